@@ -1,0 +1,71 @@
+"""A read-only view of a conversation, the same for every provider."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from toolmend.core.call import SentCall
+from toolmend.core.language import Language, language_of
+
+Role = Literal["system", "user", "assistant", "tool"]
+
+NOT_RUN = "[toolmend] "
+"""Opens every tool result that toolmend writes itself, so that it is never taken for something a tool said."""
+
+NOTE = "[toolmend note] "
+"""Opens the note on dates and references that is stored beside a user's message. It is never the user's words."""
+
+
+class Message(Struct, frozen=True):
+    role: Role
+    text: str = ""
+    calls: tuple[SentCall, ...] = ()
+    answers: str = ""
+    """For a tool result, the id of its call."""
+    reasoning: str = ""
+    opaque: bool = False
+    """Whether it also holds an image, a file or audio, from which a model can take values that we cannot see."""
+
+    @property
+    def is_correction(self) -> bool:
+        return self.role == "tool" and self.text.startswith(NOT_RUN)
+
+
+class Conversation(Struct, frozen=True):
+    messages: Sequence[Message] = ()
+    complete: bool = True
+    """False if earlier messages are out of sight, as behind MCP. Checks that argue from absence then abstain."""
+
+    @property
+    def turn_start(self) -> int:
+        """The index of the latest user message, or -1."""
+        messages = self.messages
+        index = len(messages) - 1
+        while index >= 0 and messages[index].role != "user":
+            index -= 1
+        return index
+
+    @property
+    def request(self) -> str:
+        """The text of the latest user message."""
+        index = self.turn_start
+        return self.messages[index].text if index >= 0 else ""
+
+    @property
+    def language(self) -> Language:
+        """That of the latest user message with words in it: "1004" says nothing about language."""
+        for message in reversed(self.messages):
+            if message.role == "user" and any(map(str.isalpha, message.text[:400])):
+                return language_of(message.text)
+        return "en"
+
+
+class Now(Struct, frozen=True):
+    """The present, as a caller or a front knows it."""
+
+    instant: datetime
+    """Always has a time zone."""
+    local: bool = True
+    """Whether that zone is the user's. If not, every date that it now is somewhere may be today."""

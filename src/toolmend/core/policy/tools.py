@@ -1,0 +1,54 @@
+"""What the operator declares about one tool, and how tools are named."""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum
+from typing import Any, Literal
+
+from msgspec import field, structs
+
+from toolmend.core.policy.section import Section
+
+Rule = str | Callable[..., Any]
+
+
+class Effect(StrEnum):
+    READ = "read"
+    WRITE = "write"
+    IRREVERSIBLE = "irreversible"
+
+
+class ToolPolicy(Section, frozen=True):
+    effect: Effect | None = None
+    """None means `write`."""
+    rules: Sequence[Any] = ()
+    """Each a `Rule`: an expression over the parameters, or a predicate that takes them by name."""
+    vocabulary: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Parameter, then business word, then the value or values that the word means."""
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """Parameter, then where its values come from, as in `query_orders[].id`."""
+    context: Mapping[str, str] = field(default_factory=dict)
+    """Parameter, then the key of the application's context that fills it."""
+    examples: Sequence[str] = ()
+    """Requests that this tool serves, for routing."""
+    confirm: bool | None = None
+    """Whether the user approves each call. None leaves it to the effect."""
+    preview: Any = None
+    """Shown in a confirmation: a template over the arguments, or a function that takes them by name."""
+    timeout: float | None = None
+    """Seconds that an Agent waits for the function."""
+    show_errors: bool | None = None
+    """Whether the model may see an exception's text, which can hold secrets."""
+
+    def overridden_by(self, other: "ToolPolicy") -> "ToolPolicy":
+        """`other` wins where it says something; rules add up, since each one is a guard."""
+        given = {name: value for name, value in structs.asdict(other).items() if value not in (None, (), [], {})}
+        return structs.replace(self, **given | {"rules": (*self.rules, *other.rules)})
+
+
+class Naming(Section, frozen=True):
+    """How a plugin's functions are advertised."""
+
+    scheme: Literal["qualified", "short"] = "qualified"
+    """`qualified` always prefixes the plugin; `short` does so only where names collide."""
+    separator: str = "-"
+    """Between plugin and function. It may be empty, and may occur inside either name."""

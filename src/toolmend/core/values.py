@@ -1,0 +1,67 @@
+"""JSON values and the places in them. No function here changes its input."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import UNSET
+
+Json = dict[str, Any]
+Path = tuple[str | int, ...]
+
+ABSENT: Any = UNSET
+"""No value at all, as opposed to null."""
+
+
+def show_path(path: Path) -> str:
+    """`("items", 0, "sku")` as `items[0].sku`."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+
+
+def value_at(value: Any, path: Path) -> Any:
+    """The value at `path`, or `ABSENT`."""
+    for step in path:
+        if not isinstance(value, list if isinstance(step, int) else dict):
+            return ABSENT
+        try:
+            value = value[step]
+        except LookupError:
+            return ABSENT
+    return value
+
+
+def with_values(value: Any, changes: dict[Path, Any]) -> Any:
+    """A copy of `value` with each path set, or removed where its new value is `ABSENT`.
+
+    Only the containers along the paths are copied, each of them once.
+    """
+    if () in changes:
+        return changes[()]
+    below: dict[Any, dict[Path, Any]] = {}
+    for path, new in changes.items():
+        below.setdefault(path[0], {})[path[1:]] = new
+    copy = dict(enumerate(value)) if isinstance(value, list) else dict(value)
+    for step, inner in below.items():
+        copy[step] = with_values(copy.get(step, {}), inner)
+    kept = {step: item for step, item in copy.items() if item is not ABSENT}
+    return list(kept.values()) if isinstance(value, list) else kept
+
+
+def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Every string, number, boolean and null in `value`, with its place, in document order."""
+    if not isinstance(value, (dict, list)):
+        yield path, value
+        return
+    stack = [(path, _entries(value))]
+    while stack:
+        parent, entries = stack[-1]
+        for step, item in entries:
+            if isinstance(item, (dict, list)):
+                stack.append(((*parent, step), _entries(item)))
+                break
+            yield (*parent, step), item
+        else:
+            stack.pop()
+
+
+def _entries(container: dict[str, Any] | list[Any]) -> Iterator[tuple[str | int, Any]]:
+    return iter(container.items()) if isinstance(container, dict) else enumerate(container)

@@ -1,0 +1,1 @@
+"""The ways into toolmend. Each is a thin driver of the same state machine."""

@@ -1,0 +1,157 @@
+"""Provider messages as `Message`s: OpenAI Chat and Responses, Anthropic and Gemini, as dicts or SDK objects.
+
+The four shapes share no keys with different meanings, so they are told apart by shape and may be mixed.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+
+from toolmend.core.call import SentCall
+from toolmend.core.conversation import NOTE, Message, Role
+from toolmend.core.errors import InputError
+from toolmend.core.values import Json
+
+_ROLES: dict[Any, Role] = {
+    "system": "system",
+    "developer": "system",
+    "user": "user",
+    "assistant": "assistant",
+    "model": "assistant",
+    "tool": "tool",
+    "function": "tool",
+}
+_MEDIA = ("image", "file", "audio", "document", "video", "screenshot")
+_GEMINI_MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
+
+
+def read_messages(items: Iterable[Any]) -> list[Message]:
+    """One provider message can become several, since results and notes are split from the user's words."""
+    messages: list[Message] = []
+    try:
+        for item in items:
+            if type(item) is dict and len(item) == 2 and type(text := item.get("content")) is str and NOTE not in text:
+                messages.append(Message(_ROLES[item["role"]], text))
+            else:
+                _read(item, messages)
+    except (AttributeError, LookupError, TypeError) as error:
+        raise InputError(f"a message is in no provider's format ({type(error).__name__}: {error})") from None
+    return messages
+
+
+def read_assistant(reply: Any) -> Message:
+    """A model's reply as one message. It may be text, a message, or a list of blocks or Responses items."""
+    if type(reply) is Message:
+        return reply
+    if isinstance(reply, str):
+        return Message("assistant", reply)
+    parts = read_messages([{"role": "assistant", "content": reply} if isinstance(reply, list) else reply])
+    return parts[-1] if parts else Message("assistant")
+
+
+def plain(item: Any) -> Json:
+    """An SDK object as the dict that it stands for."""
+    return item if isinstance(item, Mapping) else item.model_dump(exclude_none=True)  # type: ignore[return-value]
+
+
+def _read(item: Any, messages: list[Message]) -> None:
+    if type(item) is not dict:
+        if isinstance(item, (Message, str)):
+            messages.append(Message("user", item) if isinstance(item, str) else item)
+            return
+        item = plain(item)
+    if "role" in item:
+        role, content = _ROLES[item["role"] or "user"], item.get("content") or item.get("parts") or ""
+    elif "parts" in item:
+        role, content = "user", item["parts"]
+    elif "type" in item:
+        role, content = "assistant", [item]
+    else:
+        role, content = "assistant", item.get("content") or ""
+        if "content" not in item and "tool_calls" not in item:
+            raise KeyError("role")
+    calls = tuple([_chat_call(call) for call in listed]) if (listed := item.get("tool_calls")) else ()
+    thought = item.get("reasoning_content") or item.get("reasoning")
+    reasoning = thought if type(thought) is str else ""
+    answers = item.get("tool_call_id") or ""
+    if type(content) is str and (role != "user" or NOTE not in content):
+        messages.append(Message(role, content, calls, answers, reasoning))
+        return
+    blocks = _Blocks(content)
+    messages += blocks.results
+    text, _, note = "\n".join(blocks.texts).partition(NOTE) if role == "user" else ("\n".join(blocks.texts), "", "")
+    calls += tuple(blocks.calls)
+    if text or calls or not blocks.results:
+        messages.append(Message(role, text, calls, answers, reasoning + blocks.reasoning, blocks.opaque))
+    if note:
+        messages.append(Message("system", NOTE + note))
+
+
+def _chat_call(call: Any) -> SentCall:
+    if type(call) is not dict:
+        call = plain(call)
+    function = call.get("function") or call.get("custom") or call
+    name = function.get("name")
+    arguments = function["arguments"] if "arguments" in function else function.get("input", "")
+    return SentCall(call.get("id") or "", name if type(name) is str else "", arguments)
+
+
+class _Blocks:
+    """What a list of Anthropic blocks, Gemini parts, OpenAI content parts or Responses items holds."""
+
+    def __init__(self, content: Any) -> None:
+        self.texts: list[str] = []
+        self.calls: list[SentCall] = []
+        self.results: list[Message] = []
+        self.reasoning = ""
+        self.opaque = False
+        self._add_all(content)
+
+    def _add_all(self, content: Any) -> None:
+        for block in content if isinstance(content, (list, tuple)) else [content]:
+            if isinstance(block, (Mapping, str)) or hasattr(block, "model_dump"):
+                self._add({"text": block} if isinstance(block, str) else plain(block))
+            elif block is not None:
+                self.texts.append(_as_text(block))
+
+    def _add(self, block: Json) -> None:
+        kind = str(block.get("type") or "")
+        if kind == "tool_use":
+            self.calls.append(SentCall(block.get("id") or "", block.get("name") or "", block.get("input", "")))
+        elif kind == "function_call":
+            self.calls.append(SentCall(block.get("call_id") or "", block.get("name") or "", block.get("arguments", "")))
+        elif call := block.get("functionCall") or block.get("function_call"):
+            self.calls.append(SentCall(call.get("id") or call["name"], call["name"], call.get("args") or {}))
+        elif kind == "tool_result":
+            self._add_result(block.get("tool_use_id"), block.get("content"))
+        elif kind == "function_call_output":
+            self._add_result(block.get("call_id"), block.get("output"))
+        elif answer := block.get("functionResponse") or block.get("function_response"):
+            body = answer.get("response") or {}
+            if len(body) == 1 and body.keys() <= {"output", "error", "result"}:
+                (body,) = body.values()
+            self._add_result(answer.get("id") or answer.get("name"), _as_text(body))
+        elif kind == "message":
+            self._add_all(block.get("content"))
+        elif "thinking" in kind or kind == "reasoning" or block.get("thought"):
+            thought = block.get("thinking") or block.get("text") or block.get("content")
+            self.reasoning += "".join(_Blocks(thought).texts)
+        elif isinstance(text := block.get("text", block.get("refusal")), str):
+            self.texts.append(text)
+        elif any(word in kind for word in _MEDIA) or any(key in block for key in _GEMINI_MEDIA):
+            self.opaque = True
+        elif kind:
+            # A server-side tool's work: the model may take values from it, but it is nobody's words.
+            self.results.append(Message("tool", _as_text(block)))
+        elif not block.keys() <= {"thoughtSignature", "thought_signature"}:
+            self.texts.append(_as_text(block))
+
+    def _add_result(self, call_id: str | None, content: Any) -> None:
+        inner = _Blocks(content)
+        text = "\n".join([*inner.texts, *(result.text for result in inner.results)])
+        self.results.append(Message("tool", text, answers=call_id or "", opaque=inner.opaque))
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode()
