@@ -1,12 +1,18 @@
 """Tools, and the plugins that group them."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NewType
 
 from msgspec import Struct
 
 from toolmend.core.policy import Naming, ToolPolicy
 from toolmend.core.values import Json
+
+IdempotencyKey = NewType("IdempotencyKey", str)
+"""A parameter of this type is hidden from the model and gets a key that is the same for every attempt at one call."""
+
+DECLARED = "__toolmend__"
+"""The attribute in which `@tool` leaves a `Tool` with what was declared."""
 
 
 class Tool(Struct, frozen=True):
@@ -18,6 +24,8 @@ class Tool(Struct, frozen=True):
     """What the tool declares about itself. A `Policy` overrides it, setting by setting."""
     function: Callable[..., Any] | None = None
     plugin: str = ""
+    bind: Callable[[Json, str], tuple[list[Any], Json]] | None = None
+    """Turns arguments and an idempotency key into what `function` takes. Without it, the arguments go in by name."""
 
 
 class Plugin(Struct, frozen=True):

@@ -20,11 +20,11 @@ def show_path(path: Path) -> str:
 def value_at(value: Any, path: Path) -> Any:
     """The value at `path`, or `ABSENT`."""
     for step in path:
-        if not isinstance(value, list if isinstance(step, int) else dict):
-            return ABSENT
-        try:
+        if isinstance(value, dict):
+            value = value.get(step, ABSENT)
+        elif isinstance(value, list) and isinstance(step, int) and step < len(value):
             value = value[step]
-        except LookupError:
+        else:
             return ABSENT
     return value
 

@@ -1,0 +1,31 @@
+"""The `toolmend` command. Each subcommand is the `command` of the module with its name, imported on first use."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from toolmend.cli.streams import printable
+from toolmend.core.errors import ToolmendError
+
+_COMMANDS = ("check", "when", "route", "understand", "lint", "serve", "mcp", "report")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"toolmend.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ToolmendError as error:
+            raise click.ClickException(printable(str(error))) from None
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="toolmend")
+def main() -> None:
+    """Make LLM tool calls reliable. Output is for people on a terminal, and JSON Lines into a pipe."""

@@ -1,0 +1,17 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from toolmend.core.policy import Policy
+from toolmend.files import load_policy
+
+
+def _load(context: click.Context, parameter: click.Parameter, path: Path | None) -> Policy:
+    return Policy() if path is None else load_policy(path)
+
+
+config_option = click.option(
+    "--config", "policy", type=click.Path(path_type=Path), callback=_load, metavar="FILE", help="A TOML policy."
+)

@@ -1,0 +1,89 @@
+"""Records in, records out: what the commands that process JSON Lines share."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from toolmend.core.errors import InputError, ToolmendError
+from toolmend.core.values import Json
+from toolmend.files import read_records
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False, default=msgspec.to_builtins).encode
+
+
+def for_people() -> bool:
+    return sys.stdout.isatty()
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that it cannot drive a terminal."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+@cache
+def console() -> "Console":
+    """Prints text as it is, with no markup. Pass anything that came from outside through `printable`."""
+    from rich.console import Console
+
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def as_json(value: Any) -> str:
+    return _encode(value)
+
+
+def emit(record: Any) -> None:
+    """Write one line of UTF-8 JSON, whatever the locale."""
+    sys.stdout.buffer.write(f"{_encode(record)}\n".encode(errors="backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def for_each_record(stream: IO[bytes], handle: Callable[[Json], None]) -> None:
+    """Give each record to `handle`, with its line number as `id` if it has none.
+
+    A bad line is reported and the others go on; the exit status is then 1.
+    """
+    failed = False
+    with _progress(stream) as advance:
+        for number, record in read_records(stream):
+            try:
+                if not isinstance(record, dict):
+                    raise record if isinstance(record, InputError) else InputError("not a JSON object")
+                record.setdefault("id", number)
+                handle(record)
+            except ToolmendError as error:
+                failed = True
+                print(printable(f"line {number}: {error}"), file=sys.stderr)
+            advance()
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+@contextmanager
+def _progress(stream: IO[bytes]) -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty() or stream.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    size = None
+    if stream.seekable():
+        start, size = stream.tell(), stream.seek(0, 2)
+        stream.seek(start)
+    screen = console() if for_people() else Console(stderr=True)
+    with Progress(console=screen, transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task("Reading", total=size)
+        yield lambda: progress.update(task, completed=stream.tell() if size else 0)

@@ -1,0 +1,45 @@
+"""`@tool`: what a function declares about itself."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.policy import Effect, Rule, ToolPolicy
+from toolmend.core.tool import DECLARED, Tool
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Declarations(TypedDict, total=False):
+    """The fields of `ToolPolicy`, for type checkers."""
+
+    effect: Effect | Literal["read", "write", "irreversible"]
+    rules: Sequence[Rule]
+    vocabulary: Mapping[str, Mapping[str, Any]]
+    sources: Mapping[str, str]
+    context: Mapping[str, str]
+    examples: Sequence[str]
+    confirm: bool
+    preview: str | Callable[..., str]
+    timeout: float
+    show_errors: bool
+
+
+@overload
+def tool(function: Function, /) -> Function: ...
+@overload
+def tool(
+    *, name: str = "", description: str = "", **declared: Unpack[Declarations]
+) -> Callable[[Function], Function]: ...
+def tool(function: Any = None, /, *, name: str = "", description: str = "", **declared: Any) -> Any:
+    """Mark a function or method as a tool. It stays the same callable."""
+    try:
+        policy = ToolPolicy(**declared)
+    except TypeError as error:
+        raise DefinitionError(f"@tool: {error}") from None
+
+    def declare(function: Function) -> Function:
+        setattr(getattr(function, "__func__", function), DECLARED, Tool(name, description, policy=policy))
+        return function
+
+    return declare if function is None else declare(function)

@@ -1,0 +1,104 @@
+"""Policies, tool lists and case files, as people save them: UTF-8, with or without a byte order mark."""
+
+import io
+import json
+import os
+import tomllib
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from toolmend.core.errors import DefinitionError, InputError
+from toolmend.core.policy import Policy, ToolPolicy
+
+MAX_LINE = 128 * 2**20
+"""Bytes in one record."""
+
+
+def load_policy(path: str | os.PathLike[str]) -> Policy:
+    """Read a TOML policy. Unknown keys are errors."""
+    try:
+        settings = tomllib.loads(_read_text(path))
+        # msgspec does not name the key of a table in its errors, so each tool is converted under its name.
+        if isinstance(tools := settings.get("tools"), dict):
+            settings["tools"] = {name: _tool_policy(name, table) for name, table in tools.items()}
+        return msgspec.convert(settings, Policy)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise DefinitionError(f"{path}: {error}") from None
+
+
+def load_tools(path: str | os.PathLike[str]) -> list[Any]:
+    """Read tool definitions: a JSON array, an object with `tools`, or one definition on each line."""
+    records = list(read_records(io.BytesIO(_read_text(path).encode())))
+    for line, record in records:
+        if isinstance(record, InputError):
+            raise InputError(f"{path}: line {line}: {record}")
+    return [record for _, record in records]
+
+
+def read_records(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
+    """Each JSON value with its line number, or an `InputError` in the place of one that cannot be read.
+
+    JSON Lines are streamed. A JSON array, or one indented object, is read whole; an array's items count as lines.
+    """
+    lines = ((number, line) for number, line in enumerate(_lines(stream), 1) if not line.isspace())
+    first = next(((number, line) for number, line in lines if line.removeprefix(_BOM).strip()), None)
+    if first is None:
+        return
+    opening = first[1].removeprefix(_BOM).strip()
+    if opening == b"{" or opening.startswith(b"["):
+        rest = stream.read(MAX_LINE)
+        whole = _parse(first[1] + rest)
+        if not isinstance(whole, InputError):
+            yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
+            return
+        if opening in (b"{", b"[") or opening.endswith((b",", b"{")):
+            yield first[0], whole
+            return
+        following = enumerate(_lines(io.BytesIO(rest + stream.readline(MAX_LINE))), first[0] + 1)
+        lines = ((number, line) for number, line in chain(following) if not line.isspace())
+    for number, line in chain([first], lines):
+        yield number, _parse(line)
+
+
+_BOM = "\ufeff".encode()
+
+
+def _lines(stream: IO[bytes]) -> Iterator[bytes]:
+    while line := stream.readline(MAX_LINE + 1):
+        yield line
+        while len(line) > MAX_LINE and not line.endswith(b"\n"):
+            line = stream.readline(MAX_LINE + 1)
+
+
+def _parse(data: bytes) -> Any:
+    if len(data) > MAX_LINE:
+        return InputError(f"longer than the limit of {MAX_LINE // 2**20} MiB")
+    try:
+        return json.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        return InputError("not UTF-8 text; save the file as UTF-8")
+    except json.JSONDecodeError as error:
+        place = f"column {error.colno}" if error.lineno == 1 else f"line {error.lineno}, column {error.colno}"
+        return InputError(f"not JSON: {error.msg} ({place})")
+    except (RecursionError, ValueError) as error:
+        return InputError(f"not readable as JSON: {error}")
+
+
+def _read_text(path: str | os.PathLike[str]) -> str:
+    try:
+        return Path(path).read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save the file as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _tool_policy(name: str, table: Any) -> ToolPolicy:
+    try:
+        return msgspec.convert(table, ToolPolicy)
+    except msgspec.ValidationError as error:
+        raise msgspec.ValidationError(f"[tools.{name}] {error}") from None

@@ -1,0 +1,153 @@
+"""Arguments walked beside their schema, mending keys and values at any depth. The input is never changed."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.limits import MAX_DEPTH, MAX_FINDINGS
+from toolmend.core.values import Json, Path
+from toolmend.repair.scalars import respell, retype
+from toolmend.repair.spelling import closest_first, fold
+from toolmend.schema.node import ANYTHING, Node, json_type
+
+_KEY_DEBRIS = re.compile(r"</?[\w|]+>|\\(?=_)")
+_LONGEST_KEY = 256
+# Any of these suggests several values, or a list that did not parse, rather than one item.
+_LIST_LIKE = re.compile(r"[,;|\n，、；]|^\s*[\[{(]|^\s*(?:null|none)?\s*$", re.IGNORECASE)
+_SCHEMA_ECHO = {"value", "type", "description"}
+
+Aligned = tuple[Any, list[Finding]]
+
+
+def align(value: Any, node: Node, was_said: Callable[[str], bool]) -> Aligned:
+    """The mended value, with its repairs and undeclared keys. What cannot be mended is left for the validator."""
+    findings: list[Finding] = []
+    return _Aligner(was_said).value(value, node, (), findings), findings
+
+
+class _Aligner:
+    def __init__(self, was_said: Callable[[str], bool]) -> None:
+        self._was_said = was_said
+        self._unions: dict[tuple[Path, Node], Aligned] = {}
+
+    def value(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
+        if node is ANYTHING or len(path) > MAX_DEPTH:
+            return value
+        if not _has_type(value, node):
+            value = self._retyped(value, node, path, findings)
+        if node.branches and not node.enum:
+            value = self._union(value, node, path, findings)
+        if type(value) is dict:
+            return self._object(value, node, path, findings)
+        if type(value) is list:
+            return [self.value(item, node.own_child(at), (*path, at), findings) for at, item in enumerate(value)]
+        if node.enum and value not in node.enum and (repair := respell(value, node, path, self._was_said)):
+            findings.append(repair)
+            return repair.after
+        return value
+
+    def _retyped(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
+        if type(value) is dict and "value" in value and value.keys() <= _SCHEMA_ECHO and _echoes(value, node):
+            findings.append(Finding("value_wrapped", Kind.FORM, path, before=value, after=value["value"]))
+            value = value["value"]
+            if _has_type(value, node):
+                return value
+        if repair := retype(value, node, path):
+            findings.append(repair)
+            value = repair.after
+        if "array" in node.types and not _has_type(value, node) and self._is_one_item(value, node, path):
+            findings.append(Finding("value_for_list", Kind.INFERRED, path, before=value, after=[value]))
+            return [value]
+        return value
+
+    def _is_one_item(self, value: Any, node: Node, path: Path) -> bool:
+        if value is None or (type(value) is str and _LIST_LIKE.search(value) and value not in node.items.enum):
+            return False
+        item = node.own_child(0)
+        return "array" not in item.types and (_has_type(value, item) or retype(value, item, path) is not None)
+
+    def _object(self, sent: Json, node: Node, path: Path, findings: list[Finding]) -> Json:
+        declared = node.properties
+        renamed = {} if sent.keys() <= declared.keys() else self._keys(sent, node, path, findings)
+        mended = {}
+        for written, item in sent.items():
+            key = renamed.get(written, written)
+            child = node.own_child(key)
+            if item is None and key in declared and key not in node.required and not _takes_null(child):
+                findings.append(Finding("null_omitted", Kind.FORM, (*path, key), before=None))
+            else:
+                mended[key] = self.value(item, child, (*path, key), findings)
+        return mended
+
+    def _keys(self, sent: Json, node: Node, path: Path, findings: list[Finding]) -> dict[str, str]:
+        """New names for undeclared keys. Those with none get a doubt, since a tool would ignore them unseen."""
+        declared = node.properties
+        elsewhere = {key for branch in node.branches for key in branch.properties}
+        strays = [key for key in sent if key not in declared and key not in elsewhere]
+        spellings = {key: _key_fold(key) for key in strays} if declared else {}
+        renamed = {}
+        for name in declared:
+            folded = fold(name)
+            claimants = [key for key, spelling in spellings.items() if spelling == folded]
+            if len(claimants) == 1 and name not in sent and sum(fold(other) == folded for other in declared) == 1:
+                renamed[claimants[0]] = name
+                findings.append(Finding("key_form", Kind.FORM, (*path, name), before=claimants[0], after=name))
+        if not node.invites_keys and not node.branches:
+            kind = Kind.FAULT if node.keywords.get("additionalProperties") is False else Kind.DOUBT
+            findings += (
+                Finding("key_undeclared", kind, (*path, key), before=sent[key], options=closest_first(key, declared))
+                for key in [key for key in strays if key not in renamed][:MAX_FINDINGS]
+            )
+        return renamed
+
+    def _union(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
+        # Each alternative of a recursive union leads back to the union, so without a memo depth costs exponentially.
+        if (path, node) not in self._unions:
+            self._unions[path, node] = value, []
+            self._unions[path, node] = self._best_alternative(value, node, path)
+        value, found = self._unions[path, node]
+        findings += found
+        return value
+
+    def _best_alternative(self, value: Any, node: Node, path: Path) -> Aligned:
+        branches = [branch for branch in node.branches if branch.accepts(value)]
+        if branches and not isinstance(value, (dict, list)):
+            return value, []
+        readings: list[Aligned] = []
+        for branch in branches or node.branches:
+            found: list[Finding] = []
+            mended = self.value(value, branch, path, found)
+            if branch.accepts(mended):
+                # A key that the union's own level declares is no stray in one of its alternatives.
+                shared = {(*path, key) for key in node.properties}
+                readings.append(
+                    (mended, [one for one in found if one.kind is not Kind.DOUBT or one.path not in shared])
+                )
+        readings = [reading for reading in readings if not reading[1]] or readings
+        certain = [one for one in readings if all(finding.kind is Kind.FORM for finding in one[1])] or readings
+        return certain[0] if certain and all(mended == certain[0][0] for mended, _ in certain) else (value, [])
+
+
+def _has_type(value: Any, node: Node) -> bool:
+    kind, types = json_type(value), node.types
+    if kind in types or not types:
+        return True
+    return "number" in types if kind == "integer" else kind == "number" and "integer" in types and value.is_integer()
+
+
+def _takes_null(node: Node) -> bool:
+    return not node.types or ("null" in node.types and node.accepts(None))
+
+
+def _echoes(wrapper: Json, node: Node) -> bool:
+    """Whether the keys beside `value` only repeat the schema, so that nothing is lost with them."""
+    kind = wrapper.get("type")
+    return (kind is None or (type(kind) is str and kind in node.types)) and wrapper.get("description") in (
+        None,
+        node.description,
+    )
+
+
+def _key_fold(key: str) -> str:
+    return fold(_KEY_DEBRIS.sub("", key)) if len(key) <= _LONGEST_KEY else key

@@ -1,0 +1,99 @@
+"""From a name that is not advertised to the tool that was meant, by lookup and never by splitting the name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.tool import Tool
+from toolmend.core.words import words_of
+from toolmend.repair.spelling import closest_first, fold, is_typo, within_two_edits
+from toolmend.schema.toolset import Offer, Toolset
+
+Resolver = Callable[[str, Sequence[Tool]], Tool | None]
+"""Gets the name as called and the advertised tools; returns one of them, or None to leave it to toolmend."""
+
+_LONGEST = 512
+_DEBRIS = re.compile(r"""^[\s"'`]+|(?:<[/|｜].*|\(\)|:\d+)?["'`]*\s*$|\\(?=_)""", re.DOTALL)
+_NAMESPACE = re.compile(r"\.|::?|/|__")
+# Namespaces that models make up, and that say nothing about which tool is meant.
+_GENERIC = frozenset("function functions func tool tools default api mcp assistant call action actions plugin".split())
+# A first word like these belongs to the tool's own name: `force-push` is not the tool `push` of a plugin `force`.
+_NOT_A_PLUGIN = frozenset(
+    """add all auto batch bulk cancel check clear close create de delete disable drop dry edit enable fetch find force
+    full get hard list make mass no non not open post pre purge put re read remove reset run save search send set show
+    soft start stop un undo update write""".split()
+)
+
+
+def resolve_name(sent: str, toolset: Toolset, resolver: Resolver | None = None) -> tuple[Offer | None, Finding]:
+    """The tool, if there is one reading, and the finding that says how it was found or why not."""
+    if not toolset.offers:
+        return None, Finding("no_tools", Kind.FAULT, before=sent)
+    if resolver and (chosen := resolver(sent, [offer.tool for offer in toolset.offers])):
+        for offer in toolset.offers:
+            if offer.tool == chosen:
+                return offer, Finding("name_resolved", Kind.FORM, before=sent, after=offer.legal_name)
+    name = _DEBRIS.sub("", sent) if len(sent) <= _LONGEST else ""
+    candidates, code, kind = _respelled(name, toolset), "name_form", Kind.FORM
+    if not candidates:
+        candidates, code, kind = _guessed(name, toolset), "name_guess", Kind.INFERRED
+    if len(candidates) == 1:
+        return candidates[0], Finding(code, kind, before=sent, after=candidates[0].legal_name)
+    options = closest_first(name, (offer.legal_name for offer in candidates or toolset.offers))
+    return None, Finding("name_ambiguous" if candidates else "name_unknown", Kind.FAULT, before=sent, options=options)
+
+
+def known_tool(name: str, toolset: Toolset) -> Offer | None:
+    """The tool that `name` stands for, without a finding. Cheap enough to try on any word of a reply."""
+    if offer := toolset.by_name.get(name):
+        return offer
+    name = _DEBRIS.sub("", name) if len(name) <= _LONGEST else ""
+    candidates = _respelled(name, toolset) or _guessed(name, toolset)
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _respelled(name: str, toolset: Toolset) -> list[Offer]:
+    spellings = [name]
+    if (half := name[: len(name) // 2]) * 2 == name:
+        spellings.append(half)  # Some servers resend the name in each chunk of a stream.
+    marks = _NAMESPACE.finditer(name)
+    spellings += (name[mark.end() :] for mark in marks if _GENERIC.issuperset(words_of(name[: mark.start()])))
+    for spelling in spellings:
+        if offer := toolset.by_name.get(spelling):
+            return [offer]
+        if found := toolset.derived(_by_fold).get(fold(spelling)):
+            return found
+    bare = toolset.derived(_by_bare_name)
+    return next((found for spelling in spellings if (found := bare.get(fold(spelling)))), [])
+
+
+def _guessed(name: str, toolset: Toolset) -> list[Offer]:
+    _, dot, tail = name.partition(".")
+    if dot and (offer := toolset.by_name.get(tail)):
+        return [offer]
+    near = within_two_edits(name, toolset.by_name)
+    if not any(is_typo(name, known) for known in near):
+        return []
+    return list(dict.fromkeys(toolset.by_name[known] for known in near))
+
+
+def _by_fold(toolset: Toolset) -> dict[str, list[Offer]]:
+    index = defaultdict(list)
+    for offer in toolset.offers:
+        for spelling in {fold(offer.name), fold(offer.legal_name), fold(f"{offer.tool.plugin} {offer.tool.name}")}:
+            index[spelling].append(offer)
+    return dict(index)
+
+
+def _by_bare_name(toolset: Toolset) -> dict[str, list[Offer]]:
+    index = defaultdict(list)
+    for offer in toolset.offers:
+        name = offer.name
+        tails = [name[mark.end() :] for mark in _NAMESPACE.finditer(name)]
+        plugin, hyphen, function = name.partition("-")
+        if hyphen and "-" not in function and plugin.lower() not in _NOT_A_PLUGIN:
+            tails.append(function)
+        for tail in {fold(tail) for tail in ([offer.tool.name] if offer.tool.plugin else tails)} - {""}:
+            index[tail].append(offer)
+    return dict(index)

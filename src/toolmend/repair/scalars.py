@@ -1,0 +1,101 @@
+"""A value of the wrong type or spelling as the one that it stands for. Nothing is rounded, clamped or stripped."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.values import ABSENT, Path
+from toolmend.reading import decoded
+from toolmend.repair.spelling import fold, is_typo, only_doubling_differs, within_two_edits
+from toolmend.schema.node import Node
+
+# No leading zeros: 02134 is a code, and would lose a digit.
+_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,999})(?P<rest>(?:\.[0-9]{1,999})?(?:[eE][-+]?[0-9]{1,3})?)")
+_CHINESE_NUMBER = re.compile(r"负?[零〇一二两三四五六七八九十百千万亿]{1,24}(?:点[零〇一二三四五六七八九]{1,9})?")
+_BOOLEANS = {"true": True, "false": False}
+# Case is all that separates minutes from months, milli from mega and bits from bytes.
+_CASED_UNIT = re.compile(r"\d+ ?[mM]|[mM](?:W|Hz|Pa|V|A|J)h?|[KMGT]b(?:ps|/s)?")
+_LONGEST_MEMBER = 256
+
+
+def retype(value: Any, node: Node, path: Path) -> Finding | None:
+    """The repair for a value whose type `node` does not allow, if it has one reading."""
+    types = node.types
+    after = ABSENT
+    if type(value) is str:
+        text = value.strip()
+        if text[:1] in ("[", "{"):
+            after = _container(text, types)
+        elif "boolean" in types and text.lower() in _BOOLEANS:
+            after = _BOOLEANS[text.lower()]
+        elif "null" in types and text in ("null", "None"):
+            return Finding("value_type", Kind.FORM, path, "null", value, None)
+        elif "integer" in types or "number" in types:
+            if _CHINESE_NUMBER.fullmatch(text):
+                return _chinese_number(value, types, path)
+            after = _number(_narrow(text), types)
+    elif type(value) is int and "string" in types:
+        after = str(value)
+    if after is ABSENT:
+        return None
+    return Finding("value_type", Kind.FORM, path, " or ".join(sorted(types)), value, after)
+
+
+def respell(value: Any, node: Node, path: Path, was_said: Callable[[str], bool]) -> Finding | None:
+    """The repair for a value that is not in the enum, if one member is meant."""
+    text = str(value).lower() if type(value) is bool else value
+    if type(text) is not str or len(text) > _LONGEST_MEMBER:
+        return None
+    members = [member for member in node.enum if type(member) is str]
+    folded = fold(text)
+    if same := [member for member in members if fold(member) == folded]:
+        if len(same) > 1 or (text.strip() != same[0] and any(map(_CASED_UNIT.fullmatch, (text, same[0])))):
+            return None
+        return Finding("enum_form", Kind.FORM, path, before=value, after=same[0])
+    near = within_two_edits(text, members)
+    if len(near) != 1 or not is_typo(text, near[0]):
+        return None
+    # A word that the user wrote is no slip of the model's: a county is not a country.
+    if not only_doubling_differs(text, near[0]) and was_said(text):
+        return None
+    return Finding("enum_typo", Kind.INFERRED, path, before=value, after=near[0])
+
+
+def _container(text: str, types: frozenset[str]) -> Any:
+    wanted = ("array", list) if text[0] == "[" else ("object", dict)
+    value = decoded(text) if wanted[0] in types or "array" in types else ABSENT
+    return value if isinstance(value, wanted[1]) else ABSENT
+
+
+def _narrow(text: str) -> str:
+    """Full-width digits as ASCII. NFKC alone would also turn 10² into 102."""
+    if text.isascii() or not all("！" <= character <= "～" for character in text):
+        return text
+    return unicodedata.normalize("NFKC", text)
+
+
+def _number(text: str, types: frozenset[str]) -> Any:
+    found = _NUMBER.fullmatch(text)
+    # A leading plus is how telephone numbers are written, and "1.000" is a thousand in much of the world.
+    if not found or text[0] == "+":
+        return ABSENT
+    if not found["rest"]:
+        return int(text)
+    if "number" in types:
+        return float(text) if Decimal(repr(float(text))) == Decimal(text) else ABSENT
+    return int(text.partition(".")[0]) if found["rest"] in (".0", ".00") else ABSENT
+
+
+def _chinese_number(value: str, types: frozenset[str], path: Path) -> Finding | None:
+    import cn2an
+
+    try:
+        number = cn2an.cn2an(value.strip().replace("两", "二"), "strict")
+    except ValueError:
+        return None
+    if isinstance(number, float) and "number" not in types:
+        return None
+    return Finding("value_numeral", Kind.INFERRED, path, before=value, after=number)

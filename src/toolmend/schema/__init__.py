@@ -1,0 +1,1 @@
+"""Tools and their JSON Schemas: read, normalised, compiled and named."""

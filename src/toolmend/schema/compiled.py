@@ -1,0 +1,93 @@
+"""A schema, ready to validate. Compiling never opens a file or a URL."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+from urllib.parse import quote
+
+import jsonschema_rs
+import msgspec
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.memo import TextMemo
+from toolmend.core.values import Json, Path, show_path
+from toolmend.schema.node import Node
+from toolmend.schema.normalise import normalise
+from toolmend.schema.walk import rewrite
+
+_PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
+_ROOT = "urn:toolmend:root"
+
+
+class Schema:
+    def __init__(self, written: Json) -> None:
+        self.json = normalise(written)
+        self._nodes: dict[Path, Node] = {}
+        self._validator = _compile(self.json)
+        self.is_valid: Callable[[Any], bool] = self._validator.is_valid
+        self.declares_all: Callable[[Any], bool] = _compile(rewrite(self.json, _closed)).is_valid
+        """A quick test that a valid value has no undeclared key. It may say no to one that has none."""
+        self.root = self.node(())
+
+    def errors(self, value: Any) -> Iterator[jsonschema_rs.ValidationError]:
+        return self._validator.iter_errors(value)
+
+    def at(self, path: Path) -> Node:
+        """The node for a place in the arguments."""
+        node = self.root
+        for step in path:
+            node = node.child(step)
+        return node
+
+    def node(self, pointer: Path) -> Node:
+        """The node for a place in the schema."""
+        return self._nodes.get(pointer) or self._build(pointer, {})
+
+    def _build(self, pointer: Path, unfinished: dict[Path, Node]) -> Node:
+        # Nodes are published only when whole, because threads share a schema.
+        if known := self._nodes.get(pointer) or unfinished.get(pointer):
+            return known
+        node = unfinished[pointer] = Node(self, pointer)
+        node.link(lambda branch: self._build(branch, unfinished))
+        return self._nodes.setdefault(pointer, node)
+
+    def validator(self, pointer: Path) -> Callable[[Any], bool]:
+        steps = (quote(str(step).replace("~", "~0").replace("/", "~1")) for step in pointer)
+        return _compile({"$ref": "/".join((f"{_ROOT}#", *steps))}, registry=self._registry).is_valid
+
+    @cached_property
+    def _registry(self) -> jsonschema_rs.Registry:
+        return jsonschema_rs.Registry([(_ROOT, self.json)], retriever=_refuse)
+
+
+def compile_schema(written: Json) -> Schema:
+    """Equal schemas share one `Schema`, since every request of a conversation repeats its tools."""
+    if not isinstance(written, dict):
+        raise DefinitionError(f"a schema must be an object, not {type(written).__name__}")
+    try:
+        return _COMPILED[msgspec.json.encode(written)]
+    except jsonschema_rs.ValidationError as error:
+        where = show_path(tuple(error.instance_path)) or "the root"
+        raise DefinitionError(f"bad schema at {where}: {error.message}") from None
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        raise DefinitionError(f"bad schema: {error}") from None
+
+
+def _compile(schema: Json, **options: Any) -> jsonschema_rs.Validator:
+    # The mask keeps a large value from being copied into the message of each error.
+    return jsonschema_rs.Draft202012Validator(
+        schema, offline=True, validate_formats=True, pattern_options=_PATTERNS, mask="the value", **options
+    )
+
+
+def _refuse(uri: str) -> Any:
+    raise DefinitionError(f"a schema may not refer to {uri}")
+
+
+def _closed(schema: Json) -> Json:
+    if "properties" in schema:
+        schema["additionalProperties"] = False
+    return schema
+
+
+_COMPILED: TextMemo[bytes, Schema] = TextMemo(lambda text: Schema(msgspec.json.decode(text)), budget=2 * 2**20)

@@ -1,0 +1,88 @@
+"""Tools from whatever a developer has: functions, plugins, or OpenAI, Anthropic, Gemini and MCP definitions."""
+
+import inspect
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.policy import Effect, ToolPolicy
+from toolmend.core.tool import DECLARED, Plugin, Tool
+from toolmend.core.values import Json
+
+_SCHEMA_KEYS = (
+    "parameters",
+    "input_schema",
+    "inputSchema",
+    "parameters_json_schema",
+    "parametersJsonSchema",
+)
+_GROUP_KEYS = ("functionDeclarations", "function_declarations", "tools")
+_UNDECLARED = ToolPolicy()
+_HINTED = {effect: ToolPolicy(effect=effect) for effect in Effect}
+
+
+def read_tools(sources: Any, plugin: Plugin | None = None) -> Iterator[tuple[Tool, Plugin | None]]:
+    """Each tool in `sources`, with the plugin that it belongs to."""
+    if isinstance(sources, (str, bytes)):
+        raise DefinitionError("tools must be a list of functions, Plugins or definitions, not text")
+    listed = isinstance(sources, Iterable) and not isinstance(sources, Mapping) and not hasattr(sources, "model_dump")
+    for number, source in enumerate(sources if listed else [sources], 1):
+        if isinstance(source, Tool):
+            yield source, plugin
+        elif isinstance(source, Plugin):
+            yield from read_tools(source.tools, source)
+        elif isinstance(source, Mapping):
+            yield from _read_definition(source, number, plugin)
+        elif methods := _declared_methods(source):
+            yield from read_tools(methods, plugin)
+        elif callable(source):
+            # pydantic takes longer to import than all the rest, and definitions do not need it.
+            from toolmend.schema.functions import tool_from_function
+
+            yield tool_from_function(source), plugin
+        elif hasattr(source, "model_dump"):
+            yield from _read_definition(
+                source.model_dump(mode="json", by_alias=True, exclude_none=True), number, plugin
+            )
+        else:
+            raise DefinitionError(f"tool {number}: a {type(source).__name__} is no function, Plugin or definition")
+
+
+def _declared_methods(source: Any) -> list[Any]:
+    names = [name for name, member in inspect.getmembers_static(type(source)) if _is_declared(member)]
+    return [getattr(source, name) for name in names]
+
+
+def _is_declared(member: Any) -> bool:
+    return hasattr(getattr(member, "__func__", member), DECLARED)
+
+
+def _read_definition(
+    outer: Mapping[str, Any], number: int, plugin: Plugin | None
+) -> Iterator[tuple[Tool, Plugin | None]]:
+    for key in _GROUP_KEYS:
+        if isinstance(outer.get(key), list):
+            yield from read_tools(outer[key], plugin)
+            return
+    kind = outer.get("type")
+    inner = outer.get(kind) if isinstance(kind, str) else outer.get("function")
+    definition = inner if isinstance(inner, Mapping) else outer
+    name = definition.get("name")
+    schema: Json | None = next((definition[key] for key in _SCHEMA_KEYS if definition.get(key) is not None), None)
+    if not (isinstance(name, str) and name):
+        if kind == "function" or schema is not None or "description" in definition or not outer:
+            raise DefinitionError(f"tool {number} has no name")
+        return  # A server-side tool, which is never called by name.
+    if schema is None and kind in (None, "function"):
+        schema = {"type": "object", "properties": {}}
+    hints = outer.get("annotations") or definition.get("annotations")
+    yield Tool(name, str(definition.get("description") or ""), schema, _hinted(hints)), plugin
+
+
+def _hinted(hints: Any) -> ToolPolicy:
+    if not isinstance(hints, Mapping):
+        return _UNDECLARED
+    if hints.get("readOnlyHint") is True:
+        return _HINTED[Effect.READ]
+    # MCP's default for this hint is true, which would make every unannotated tool wait for approval.
+    return _HINTED[Effect.IRREVERSIBLE] if hints.get("destructiveHint") is True else _UNDECLARED

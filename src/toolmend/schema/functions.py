@@ -1,0 +1,102 @@
+"""Python functions as tools: a schema from the signature, and real values from JSON arguments."""
+
+import functools
+import inspect
+import re
+import typing
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import docstring_parser
+import msgspec
+import pydantic
+from pydantic.fields import FieldInfo
+from pydantic.json_schema import GenerateJsonSchema
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.tool import DECLARED, IdempotencyKey, Tool
+from toolmend.core.values import Json
+from toolmend.schema.walk import rewrite
+
+_CHINESE_HEADINGS = {"参数": "Args", "參數": "Args", "返回": "Returns", "返回值": "Returns", "异常": "Raises"}
+_CHINESE_HEADING = re.compile(rf"^({'|'.join(_CHINESE_HEADINGS)})[:：][ \t]*$", re.MULTILINE)
+_CHINESE_ENTRY = re.compile(r"^([ \t]+\w+(?: ?\([^)\n]*\))?)：", re.MULTILINE)
+
+
+class Signature:
+    """A function's parameters as one pydantic model. Fields go by alias, as a parameter may have any name."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        source = getattr(function, "func", function)
+        self.name: str = getattr(source, "__name__", type(source).__name__)
+        self.description, described = _read_docstring(inspect.getdoc(source) or "")
+        try:
+            parameters = inspect.signature(function, eval_str=True).parameters.values()
+            # What a partial has bound is the developer's choice, not the model's.
+            bound = function.keywords if isinstance(function, functools.partial) else {}
+            named = [one for one in parameters if one.name not in bound and "VAR" not in one.kind.name]
+            self._keys = [one.name for one in named if _is_key(one.annotation)]
+            self._fields = {f"p{index}": one for index, one in enumerate(named) if one.name not in self._keys}
+            takes_more = any(one.kind is one.VAR_KEYWORD for one in parameters)
+            fields: Json = {field: _field(one, described.get(one.name)) for field, one in self._fields.items()}
+            config = pydantic.ConfigDict(extra="allow" if takes_more else "forbid")
+            self._model = pydantic.create_model(self.name, __config__=config, **fields)
+            self.schema: Json = rewrite(self._model.model_json_schema(schema_generator=_Generator), _without_title)
+        except (NameError, TypeError, ValueError, pydantic.PydanticUserError) as error:
+            raise DefinitionError(f"tool {self.name}: its signature has no JSON Schema: {error}") from None
+
+    def bind(self, arguments: Json, idempotency_key: str = "") -> tuple[list[Any], Json]:
+        """Positional and keyword arguments with real dates, enums and models. Raises `pydantic.ValidationError`."""
+        parsed = self._model.model_validate_json(msgspec.json.encode(arguments))
+        positional, named = [], dict(parsed.model_extra or {}) | dict.fromkeys(self._keys, idempotency_key)
+        for field, parameter in self._fields.items():
+            if parameter.kind is parameter.POSITIONAL_ONLY:
+                positional.append(getattr(parsed, field))
+            elif field in parsed.model_fields_set or _declares_field(parameter):
+                named[parameter.name] = getattr(parsed, field)
+        return positional, named
+
+
+def tool_from_function(function: Callable[..., Any]) -> Tool:
+    signature = Signature(function)
+    declared: Tool = getattr(getattr(function, "func", function), DECLARED, Tool(""))
+    name, description = declared.name or signature.name, declared.description or signature.description
+    return Tool(name, description, signature.schema, declared.policy, function, bind=signature.bind)
+
+
+class _Generator(GenerateJsonSchema):
+    def time_schema(self, schema: Any) -> Json:
+        # The `time` format demands a UTC offset, which Python's time does not.
+        return {"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?$"}
+
+
+def _is_key(annotation: Any) -> bool:
+    return annotation is IdempotencyKey or IdempotencyKey in typing.get_args(annotation)
+
+
+def _declares_field(parameter: inspect.Parameter) -> bool:
+    return isinstance(parameter.default, FieldInfo) or parameter.default is parameter.empty
+
+
+def _field(parameter: inspect.Parameter, description: str | None) -> tuple[Any, Any]:
+    annotation = Any if parameter.annotation is parameter.empty else parameter.annotation
+    if typing.get_origin(annotation) is Annotated:
+        description = next((note for note in typing.get_args(annotation)[1:] if isinstance(note, str)), description)
+    details: Json = {"description": description} if description else {}
+    default = ... if parameter.default is parameter.empty else parameter.default
+    return Annotated[annotation, pydantic.Field(alias=parameter.name, **details)], default
+
+
+def _without_title(schema: Json) -> Json:
+    schema.pop("title", None)
+    return schema
+
+
+def _read_docstring(text: str) -> tuple[str, dict[str, str]]:
+    if _CHINESE_HEADING.search(text):
+        text = _CHINESE_HEADING.sub(lambda found: f"{_CHINESE_HEADINGS[found[1]]}:", text)
+        text = _CHINESE_ENTRY.sub(r"\1: ", text)
+    # The parser strips the common indent of all lines but the first, which would flatten a leading section.
+    parsed = docstring_parser.parse(f"\n{text}")
+    described = {one.arg_name: " ".join((one.description or "").split()) for one in parsed.params}
+    return (parsed.description or "").strip(), described

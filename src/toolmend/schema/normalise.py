@@ -1,0 +1,122 @@
+"""Schemas as people and SDKs write them, restated in JSON Schema 2020-12."""
+
+import re
+from typing import Any
+
+from toolmend.core.values import Json
+from toolmend.schema.walk import rewrite
+
+_TYPES = {
+    "dict": "object",
+    "list": "array",
+    "tuple": "array",
+    "float": "number",
+    "double": "number",
+    "int": "integer",
+    "long": "integer",
+    "str": "string",
+    "bool": "boolean",
+    "none": "null",
+}
+_ANY_TYPE = {"any", "", "type_unspecified"}
+_COUNTS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties")
+# The Gemini SDK dumps its schemas in snake case.
+_SNAKE = {re.sub(r"[A-Z]", r"_\g<0>", name).lower(): name for name in (*_COUNTS, "anyOf", "additionalProperties")}
+_SNAKE |= {"ref": "$ref", "defs": "$defs"}
+_NULL_IS_A_VALUE = ("const", "default")
+
+
+def normalise(schema: Json) -> Json:
+    """A copy whose root is an object."""
+    root: Json = rewrite(schema, _restate)
+    if isinstance(root.get("required"), bool):
+        del root["required"]
+    return root if "type" in root else {"type": "object", **root}
+
+
+def _restate(written: Json) -> Json:
+    schema = {
+        _SNAKE.get(key, key): value for key, value in written.items() if value is not None or key in _NULL_IS_A_VALUE
+    }
+    schema.pop("$schema", None)
+    if "defs" in written:
+        schema["$defs"] = {name: rewrite(item, _restate) for name, item in written["defs"].items()}
+    if "ref" in written:
+        schema["$ref"] = str(written["ref"]).replace("#/defs/", "#/$defs/")
+    _restate_type(schema)
+    _restate_required(schema)
+    _restate_older_drafts(schema)
+    for keyword in _COUNTS:
+        if isinstance(count := schema.get(keyword), str) and count.isdecimal():
+            schema[keyword] = int(count)
+    return _with_null(schema) if schema.pop("nullable", False) is True else schema
+
+
+def _restate_type(schema: Json) -> None:
+    written = schema.get("type")
+    if not isinstance(written, (str, list)):
+        return
+    names = [
+        str(getattr(name, "value", name)).lower() for name in (written if isinstance(written, list) else [written])
+    ]
+    if _ANY_TYPE.intersection(names):
+        del schema["type"]
+        return
+    names = list(dict.fromkeys(_TYPES.get(name, name) for name in names))
+    schema["type"] = names[0] if len(names) == 1 else names
+    # Gemini can only spell an enum's members as strings.
+    if written == "INTEGER" and all(isinstance(one, str) and one.isdecimal() for one in schema.get("enum", [None])):
+        schema["enum"] = [int(one) for one in schema["enum"]]
+
+
+def _restate_required(schema: Json) -> None:
+    """Draft 3 put `"required": true` on the property. Children come first, so each parent lifts its own."""
+    properties = schema.get("properties")
+    children = [*properties.items()] if isinstance(properties, dict) else []
+    flagged = [name for name, child in children if _take_flag(child)]
+    _take_flag(schema.get("items"))
+    listed = schema.get("required")
+    if isinstance(listed, list):
+        schema["required"] = [*dict.fromkeys(map(str, listed + flagged))]
+    elif flagged:
+        if listed is True:
+            schema[_OWN_FLAG] = True
+        schema["required"] = flagged
+
+
+_OWN_FLAG = "x-required"
+
+
+def _take_flag(child: Any) -> bool:
+    if not isinstance(child, dict):
+        return False
+    return bool(child.pop("required") if isinstance(child.get("required"), bool) else child.pop(_OWN_FLAG, False))
+
+
+def _restate_older_drafts(schema: Json) -> None:
+    if isinstance(schema.get("items"), list):
+        if tuple_items := schema.pop("items"):
+            schema["prefixItems"] = tuple_items
+        if "additionalItems" in schema:
+            schema["items"] = schema.pop("additionalItems")
+    for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
+        if isinstance(schema.get(exclusive), bool) and schema.pop(exclusive) and bound in schema:
+            schema[exclusive] = schema.pop(bound)
+    if isinstance(anchor := schema.get("$id"), str) and anchor.startswith("#"):
+        del schema["$id"]
+        if re.fullmatch(r"#[A-Za-z_][\w.-]*", anchor):
+            schema["$anchor"] = anchor[1:]
+    if not isinstance(schema.get("examples", []), list):
+        schema["examples"] = [schema["examples"]]
+
+
+def _with_null(schema: Json) -> Json:
+    if not schema.keys().isdisjoint(("$ref", "allOf", "anyOf", "oneOf", "const")):
+        flag = {"required": schema.pop("required")} if isinstance(schema.get("required"), bool) else {}
+        return {"anyOf": [schema, {"type": "null"}], **flag}
+    if "type" in schema:
+        names = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
+        schema["type"] = [*dict.fromkeys([*names, "null"])]
+    if isinstance(schema.get("enum"), list) and None not in schema["enum"]:
+        schema["enum"] = [*schema["enum"], None]
+    return schema

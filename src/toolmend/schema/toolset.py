@@ -1,0 +1,98 @@
+"""The tools that a model may call now, under the names that it was given."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any, Literal, Self, TypeVar
+
+from msgspec import structs
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.policy import Effect, Naming, Policy
+from toolmend.core.tool import Plugin, Tool
+from toolmend.core.values import Json
+from toolmend.schema.compiled import Schema, compile_schema
+from toolmend.schema.definitions import read_tools
+from toolmend.schema.naming import legal_names, name_tools
+
+Derived = TypeVar("Derived")
+Format = Literal["openai", "responses", "anthropic", "gemini", "mcp"]
+
+
+class _Memoising:
+    def __init__(self) -> None:
+        self._derived: dict[Any, Any] = {}
+
+    def derived(self, build: Callable[[Self], Derived]) -> Derived:
+        """`build(self)`, worked out once. Checks keep their per-tool plans here, off the path of each call."""
+        try:
+            return self._derived[build]  # type: ignore[no-any-return]
+        except KeyError:
+            plan = self._derived[build] = build(self)
+            return plan
+
+
+class Offer(_Memoising):
+    """A tool as it is advertised, with the policy's word on it."""
+
+    def __init__(self, tool: Tool, name: str, legal_name: str, description: str, policy: Policy) -> None:
+        super().__init__()
+        self.tool = tool
+        self.name = name
+        """What the application calls it."""
+        self.legal_name = legal_name
+        """The same, or a stand-in that every provider accepts."""
+        self.description = description
+        self.policy = tool.policy
+        qualified = [f"{tool.plugin}{mark}{tool.name}" for mark in ".-"] if tool.plugin else []
+        for key in dict.fromkeys([tool.name, *qualified, legal_name, name]):
+            if key in policy.tools:
+                self.policy = self.policy.overridden_by(policy.tools[key])
+        self.effect = self.policy.effect or Effect.WRITE
+        waits = self.effect is Effect.IRREVERSIBLE or (
+            self.effect is Effect.WRITE and policy.approvals.confirm == "writes"
+        )
+        self.needs_confirmation = waits if self.policy.confirm is None else self.policy.confirm
+
+    @cached_property
+    def schema(self) -> Schema:
+        """For a tool without parameters of its own, one that accepts any object."""
+        try:
+            return compile_schema({} if self.tool.parameters is None else self.tool.parameters)
+        except DefinitionError as error:
+            raise DefinitionError(f"tool {self.name}: {error}") from None
+
+    def definition(self, form: Format = "openai") -> Json:
+        """The tool in a provider's form. For Gemini, one function declaration."""
+        head = {"name": self.legal_name, "description": self.description}
+        key = {"anthropic": "input_schema", "gemini": "parametersJsonSchema", "mcp": "inputSchema"}.get(form)
+        body = head | {key or "parameters": self.schema.json}
+        if form == "openai":
+            return {"type": "function", "function": body}
+        return {"type": "function", **body, "strict": False} if form == "responses" else body
+
+
+class Toolset(_Memoising):
+    def __init__(self, offers: Iterable[Offer]) -> None:
+        super().__init__()
+        self.offers: Sequence[Offer] = tuple(offers)
+        self.by_name = {name: offer for offer in self.offers for name in (offer.legal_name, offer.name)}
+        """Exact names only."""
+
+    @classmethod
+    def of(cls, tools: Any, policy: Policy | None = None, naming: Naming | None = None) -> "Toolset":
+        return cls.named(list(read_tools(tools)), policy or Policy(), naming)
+
+    @classmethod
+    def named(cls, tools: Sequence[tuple[Tool, Plugin | None]], policy: Policy, naming: Naming | None) -> "Toolset":
+        described: dict[str, tuple[Tool, str]] = {}
+        for (tool, plugin), (name, description) in zip(tools, name_tools(tools, naming or policy.naming), strict=True):
+            owned = structs.replace(tool, plugin=plugin.name) if plugin else tool
+            first, _ = described.setdefault(name, (owned, description))
+            if first != owned:
+                raise DefinitionError(f"two tools would be advertised as {name!r}: {_label(first)} and {_label(owned)}")
+        entries = zip(described.items(), legal_names(list(described)), strict=True)
+        return cls(Offer(tool, name, legal, description, policy) for (name, (tool, description)), legal in entries)
+
+
+def _label(tool: Tool) -> str:
+    return f"{tool.name!r} of plugin {tool.plugin!r}" if tool.plugin else repr(tool.name)

@@ -1,0 +1,1 @@
+"""Everything that toolmend says to a model or a user, in English and Chinese."""

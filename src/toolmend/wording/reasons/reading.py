@@ -1,0 +1,5 @@
+"""Findings on reading a reply."""
+
+from toolmend.core.language import Phrase
+
+REASONS: dict[str, Phrase] = {}
