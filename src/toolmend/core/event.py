@@ -1,0 +1,27 @@
+"""One entry of the audit."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+EventKind = Literal["repair", "correction", "question", "doubt", "approval", "fallback", "limit", "history"]
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    """Nothing but `detail` may hold a value or a user's words."""
+
+    kind: EventKind
+    """`doubt` is one that the model stood by; `history` is the healing of earlier messages."""
+    code: str
+    """A finding's code, a step of an approval, or which limit was reached."""
+    model: str = ""
+    tool: str = ""
+    """Empty if the model named no advertised tool."""
+    path: str = ""
+    """As in `items[].sku`, with `*` for a key that the schema does not declare."""
+    shadow: bool = False
+    """Whether it was only observed."""
+    time: float = 0.0
+    """Seconds since the epoch, set when it is recorded."""
+    detail: dict[str, Any] | None = None
+    """The finding's values and evidence, if the policy asks for them."""
