@@ -33,7 +33,9 @@ def cpu_seconds(
     return [min(times) for times in zip(*timed, strict=True)]
 
 
-def compare(case: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object], target: float = 2.0) -> Row:
+def compare(
+    case: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object], target: float | None = 2.0
+) -> Row:
     our_time, their_time = cpu_seconds(ours, theirs)
     return Row(case, our_time, peer, their_time, target)
 

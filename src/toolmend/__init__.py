@@ -41,6 +41,7 @@ _HOMES = {
     "Mender": "mender",
     "Router": "routing",
     "find_times": "when",
+    "load_embedder": "fronts.embeddings",
     "load_policy": "files",
     "note": "note",
     "understand": "understanding",

@@ -85,7 +85,7 @@ class Mender:
         except KeyError as error:
             raise DefinitionError(f"no tool is advertised as {error}") from None
         subset = copy.copy(mender)
-        subset.toolset, subset._renamed = Toolset(offers), {}
+        subset.toolset, subset._renamed = Toolset(offers, mender.toolset.whole), {}
         return subset
 
     def review(
@@ -101,7 +101,7 @@ class Mender:
     ) -> Review:
         """
         Args:
-            reply: The assistant's message, in any provider's form, or its text.
+            reply: The assistant's message or the whole response, in any provider's form, or its text.
             messages: The conversation before it. With none, checks that need it abstain.
             now: The present for the user. With none and no stated date, relative dates are not judged.
             finish_reason: The provider's reason for the end of the reply.
@@ -118,7 +118,7 @@ class Mender:
         else:
             earlier = read_messages(messages)
             conversation = Conversation(earlier, bool(earlier))
-        cut = finish_reason in CUT_REASONS
+        cut = (finish_reason or message.finish_reason) in CUT_REASONS
         proposals, text = read_reply(message, self._known, conversation, cut=cut, text_calls=text_calls)
         present = None if now is None else self._present(now)
         calls = []
@@ -193,7 +193,9 @@ _NO_CALL = SentCall("", "", None)
 def _untouched(sent: SentCall, proposal: Proposal, offer: Offer) -> Call:
     """A call to a tool without a schema. Its arguments may be free text, so nothing is read into them."""
     if proposal.index is not None and sent.name in (offer.name, offer.legal_name):
-        return Call(sent.id, offer.name, sent.arguments, decide((), offer), offer.tool, proposal.index)
+        free_text = offer.tool.parameters is None or proposal.findings or proposal.arguments is ABSENT
+        arguments = sent.arguments if free_text else proposal.arguments
+        return Call(sent.id, offer.name, arguments, decide((), offer), offer.tool, proposal.index)
     problems = (Finding("name_guess", Kind.FAULT, before=proposal.name, after=offer.legal_name),)
     told = correction(proposal.name, problems, "en", may_insist=False)
     return Call(sent.id, offer.name, None, Verdict.RETRY, offer.tool, proposal.index, (), problems, told)

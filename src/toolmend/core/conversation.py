@@ -27,6 +27,8 @@ class Message(Struct, frozen=True):
     reasoning: str = ""
     opaque: bool = False
     """Whether it also holds an image, a file or audio, from which a model can take values that we cannot see."""
+    finish_reason: str | None = None
+    """For a reply that was given as a provider's whole response."""
 
     @property
     def is_correction(self) -> bool:

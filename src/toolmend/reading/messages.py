@@ -22,6 +22,8 @@ _ROLES: dict[Any, Role] = {
     "tool": "tool",
     "function": "tool",
 }
+_RESPONSE_KEYS = frozenset({"choices", "candidates", "output", "message", "stop_reason"})
+_FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "done_reason", "status")
 _MEDIA = ("image", "file", "audio", "document", "video", "screenshot")
 _GEMINI_MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
 
@@ -41,13 +43,27 @@ def read_messages(items: Iterable[Any]) -> list[Message]:
 
 
 def read_assistant(reply: Any) -> Message:
-    """A model's reply as one message. It may be text, a message, or a list of blocks or Responses items."""
+    """A model's reply as one message. It may be text, a message, a list of blocks or items, or a whole response."""
     if type(reply) is Message:
         return reply
-    if isinstance(reply, str):
-        return Message("assistant", reply)
-    parts = read_messages([{"role": "assistant", "content": reply} if isinstance(reply, list) else reply])
-    return parts[-1] if parts else Message("assistant")
+    if isinstance(reply, (str, list)):
+        reply = {"role": "assistant", "content": reply}
+    elif type(reply) is not dict and hasattr(reply, "model_dump"):
+        reply = plain(reply)
+    if type(reply) is dict and not _RESPONSE_KEYS.isdisjoint(reply):
+        return _read_response(reply)
+    message = read_messages([reply])[-1]
+    return message if message.role == "assistant" else Message("assistant")
+
+
+def _read_response(response: Json) -> Message:
+    try:
+        (choice,) = response.get("choices") or response.get("candidates") or [response]
+        body = choice.get("message") or choice.get("output") or choice.get("content") or ""
+    except (AttributeError, TypeError, ValueError):
+        raise InputError("a response must hold exactly one choice; review each choice by itself") from None
+    reason = next((choice[key] for key in _FINISH_KEYS if choice.get(key)), None)
+    return msgspec.structs.replace(read_assistant(body), finish_reason=getattr(reason, "value", reason))
 
 
 def plain(item: Any) -> Json:

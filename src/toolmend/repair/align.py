@@ -9,7 +9,7 @@ from toolmend.core.limits import MAX_DEPTH, MAX_FINDINGS
 from toolmend.core.values import Json, Path
 from toolmend.repair.scalars import respell, retype
 from toolmend.repair.spelling import closest_first, fold
-from toolmend.schema.node import ANYTHING, Node, json_type
+from toolmend.schema.node import ANYTHING, Node
 
 _KEY_DEBRIS = re.compile(r"</?[\w|]+>|\\(?=_)")
 _LONGEST_KEY = 256
@@ -34,7 +34,7 @@ class _Aligner:
     def value(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
         if node is ANYTHING or len(path) > MAX_DEPTH:
             return value
-        if not _has_type(value, node):
+        if not node.allows_type_of(value):
             value = self._retyped(value, node, path, findings)
         if node.branches and not node.enum:
             value = self._union(value, node, path, findings)
@@ -51,12 +51,12 @@ class _Aligner:
         if type(value) is dict and "value" in value and value.keys() <= _SCHEMA_ECHO and _echoes(value, node):
             findings.append(Finding("value_wrapped", Kind.FORM, path, before=value, after=value["value"]))
             value = value["value"]
-            if _has_type(value, node):
+            if node.allows_type_of(value):
                 return value
         if repair := retype(value, node, path):
             findings.append(repair)
             value = repair.after
-        if "array" in node.types and not _has_type(value, node) and self._is_one_item(value, node, path):
+        if "array" in node.types and not node.allows_type_of(value) and self._is_one_item(value, node, path):
             findings.append(Finding("value_for_list", Kind.INFERRED, path, before=value, after=[value]))
             return [value]
         return value
@@ -65,7 +65,7 @@ class _Aligner:
         if value is None or (type(value) is str and _LIST_LIKE.search(value) and value not in node.items.enum):
             return False
         item = node.own_child(0)
-        return "array" not in item.types and (_has_type(value, item) or retype(value, item, path) is not None)
+        return "array" not in item.types and (item.allows_type_of(value) or retype(value, item, path) is not None)
 
     def _object(self, sent: Json, node: Node, path: Path, findings: list[Finding]) -> Json:
         declared = node.properties
@@ -127,13 +127,6 @@ class _Aligner:
         readings = [reading for reading in readings if not reading[1]] or readings
         certain = [one for one in readings if all(finding.kind is Kind.FORM for finding in one[1])] or readings
         return certain[0] if certain and all(mended == certain[0][0] for mended, _ in certain) else (value, [])
-
-
-def _has_type(value: Any, node: Node) -> bool:
-    kind, types = json_type(value), node.types
-    if kind in types or not types:
-        return True
-    return "number" in types if kind == "integer" else kind == "number" and "integer" in types and value.is_integer()
 
 
 def _takes_null(node: Node) -> bool:

@@ -10,7 +10,7 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.values import Json, Path, show_path, value_at
 from toolmend.schema.compiled import Schema
-from toolmend.schema.node import json_type
+from toolmend.schema.node import Node
 
 _LIMITS = frozenset(
     """minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems
@@ -20,30 +20,30 @@ _LIMITS = frozenset(
 
 def find_faults(arguments: Json, schema: Schema) -> list[Finding]:
     """At least one fault for arguments that are not valid."""
-    faults = islice(_faults(schema.errors(arguments), arguments, schema), MAX_FINDINGS)
+    faults = islice(_faults(schema.errors(arguments), (), arguments, schema), MAX_FINDINGS)
     return list(faults) or [Finding("schema_mismatch", Kind.FAULT, evidence="schema")]
 
 
-def _faults(errors: Iterable[ValidationError], arguments: Json, schema: Schema) -> Iterator[Finding]:
+def _faults(errors: Iterable[ValidationError], base: Path, whole: Any, schema: Schema) -> Iterator[Finding]:
+    """`errors` are about `whole`, which stands at `base` in the arguments."""
     for error in errors:
-        path = _path(error.instance_path, arguments)
-        keyword, details = error.kind.name, error.kind.as_dict() if error.kind.name == "required" else {}
-        value, node = value_at(arguments, path), schema.at(path)
+        below = _path(error.instance_path, whole)
+        path, value, keyword = base + below, value_at(whole, below), error.kind.name
+        pointer = tuple(error.schema_path)
+        node = schema.node(pointer[:-1])
         if keyword == "required":
-            place = (*path, str(details["property"]))
-            about = schema.at(place)
-            label = f"{show_path(place)} ({about.description.rstrip('.。')})" if about.description else show_path(place)
-            yield Finding("missing_value", Kind.FAULT, place, label, options=about.enum)
+            yield _missing((*path, error.kind.as_dict()["property"]), node, schema)
         elif keyword == "additionalProperties":
-            declared = tuple(node.properties)
             for key in error.kind.as_dict()["unexpected"]:
-                yield Finding("key_undeclared", Kind.FAULT, (*path, key), before=value[key], options=declared)
+                yield Finding(
+                    "key_undeclared", Kind.FAULT, (*path, key), before=value[key], options=(*node.properties,)
+                )
         elif node.enum and value not in node.enum:
             yield Finding("not_allowed", Kind.FAULT, path, before=value, options=node.enum)
-        elif keyword in ("anyOf", "oneOf") and (closest := _closest_alternative(error)):
-            yield from _faults(closest, arguments, schema)
-        elif keyword == "type" or (node.types and not {json_type(value), "number"} & node.types):
-            yield Finding("wrong_type", Kind.FAULT, path, " or ".join(sorted(node.types)) or "other", value)
+        elif keyword == "type" or not node.allows_type_of(value):
+            yield Finding("wrong_type", Kind.FAULT, path, " or ".join(sorted(node.types)), value)
+        elif keyword in ("anyOf", "oneOf") and (closest := _closest_alternative(value, pointer, schema)):
+            yield from _faults(closest, path, value, schema)
         elif keyword in _LIMITS:
             yield Finding("out_of_range", Kind.FAULT, path, f"{keyword}: {error.kind.value}", value)
         elif keyword in ("pattern", "format"):
@@ -52,19 +52,24 @@ def _faults(errors: Iterable[ValidationError], arguments: Json, schema: Schema) 
             yield Finding("schema_mismatch", Kind.FAULT, path, keyword, value)
 
 
-def _closest_alternative(error: ValidationError) -> list[ValidationError]:
-    """The errors of the alternative that the value is nearest to; none if it has the type of none."""
-    depth = len(error.instance_path)
-    alternatives: list[list[ValidationError]] = getattr(error.kind, "context", [])
-    if not all(alternatives):
-        return []
-    plausible = [
-        errors
-        for errors in alternatives
-        if not any(one.kind.name == "type" and len(one.instance_path) == depth for one in errors)
+def _missing(place: Path, parent: Node, schema: Schema) -> Finding:
+    node = parent.properties.get(str(place[-1])) or schema.at(place)
+    label = f"{show_path(place)} ({node.description.rstrip('.。')})" if node.description else show_path(place)
+    return Finding("missing_value", Kind.FAULT, place, label, options=node.enum)
+
+
+def _closest_alternative(value: Any, union: Path, schema: Schema) -> list[ValidationError]:
+    """The errors of the alternative that the value is nearest to. None if it fits one, as it can under `oneOf`."""
+    pointers = [(*union, index) for index in range(len(value_at(schema.json, union)))]
+    alternatives = [
+        list(islice(schema.errors(value, pointer), MAX_FINDINGS))
+        for pointer in pointers
+        if schema.node(pointer).allows_type_of(value)
     ]
     # A wrong constant is usually a discriminator, which rules its alternative out.
-    return min(plausible, key=lambda errors: (any(one.kind.name == "const" for one in errors), len(errors)), default=[])
+    return min(
+        alternatives, key=lambda errors: (any(one.kind.name == "const" for one in errors), len(errors)), default=[]
+    )
 
 
 def _path(steps: list[str | int], value: Any) -> Path:

@@ -34,13 +34,11 @@ def resolve_name(sent: str, toolset: Toolset, resolver: Resolver | None = None) 
         for offer in toolset.offers:
             if offer.tool == chosen:
                 return offer, Finding("name_resolved", Kind.FORM, before=sent, after=offer.legal_name)
-    name = _DEBRIS.sub("", sent) if len(sent) <= _LONGEST else ""
-    candidates, code, kind = _respelled(name, toolset), "name_form", Kind.FORM
-    if not candidates:
-        candidates, code, kind = _guessed(name, toolset), "name_guess", Kind.INFERRED
+    candidates, kind = _candidates(sent, toolset)
     if len(candidates) == 1:
+        code = "name_form" if kind is Kind.FORM else "name_guess"
         return candidates[0], Finding(code, kind, before=sent, after=candidates[0].legal_name)
-    options = closest_first(name, (offer.legal_name for offer in candidates or toolset.offers))
+    options = closest_first(sent, (offer.legal_name for offer in candidates or toolset.offers))
     return None, Finding("name_ambiguous" if candidates else "name_unknown", Kind.FAULT, before=sent, options=options)
 
 
@@ -48,15 +46,22 @@ def known_tool(name: str, toolset: Toolset) -> Offer | None:
     """The tool that `name` stands for, without a finding. Cheap enough to try on any word of a reply."""
     if offer := toolset.by_name.get(name):
         return offer
-    name = _DEBRIS.sub("", name) if len(name) <= _LONGEST else ""
-    candidates = _respelled(name, toolset) or _guessed(name, toolset)
+    candidates, _ = _candidates(name, toolset)
     return candidates[0] if len(candidates) == 1 else None
+
+
+def _candidates(sent: str, toolset: Toolset) -> tuple[list[Offer], Kind]:
+    name = _DEBRIS.sub("", sent) if len(sent) <= _LONGEST else ""
+    respelled = _respelled(name, toolset.whole)
+    found = respelled or _guessed(name, toolset.whole)
+    advertised = all(offer.name in toolset.by_name for offer in found)
+    return found if advertised else [], Kind.FORM if respelled else Kind.INFERRED
 
 
 def _respelled(name: str, toolset: Toolset) -> list[Offer]:
     spellings = [name]
-    if (half := name[: len(name) // 2]) * 2 == name:
-        spellings.append(half)  # Some servers resend the name in each chunk of a stream.
+    if 0 < (period := (name + name).find(name, 1)) < len(name):
+        spellings.append(name[:period])  # Some servers resend the name in each chunk of a stream.
     marks = _NAMESPACE.finditer(name)
     spellings += (name[mark.end() :] for mark in marks if _GENERIC.issuperset(words_of(name[: mark.start()])))
     for spelling in spellings:

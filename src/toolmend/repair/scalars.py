@@ -12,9 +12,11 @@ from toolmend.reading import decoded
 from toolmend.repair.spelling import fold, is_typo, only_doubling_differs, within_two_edits
 from toolmend.schema.node import Node
 
-# No leading zeros: 02134 is a code, and would lose a digit.
-_NUMBER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,999})(?P<rest>(?:\.[0-9]{1,999})?(?:[eE][-+]?[0-9]{1,3})?)")
+# No leading zero or plus: 02134 and +4420 are codes, and would lose a character.
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(?P<rest>(?:\.[0-9]{1,999})?(?:[eE][-+]?[0-9]{1,3})?)")
 _CHINESE_NUMBER = re.compile(r"负?[零〇一二两三四五六七八九十百千万亿]{1,24}(?:点[零〇一二三四五六七八九]{1,9})?")
+# Two digits side by side are an estimate (三四十) or a code; a leading zero is a code too.
+_ESTIMATE = re.compile(r"[^点]*[一二两三四五六七八九]{2}|\s*[零〇][^点]")
 _BOOLEANS = {"true": True, "false": False}
 # Case is all that separates minutes from months, milli from mega and bits from bytes.
 _CASED_UNIT = re.compile(r"\d+ ?[mM]|[mM](?:W|Hz|Pa|V|A|J)h?|[KMGT]b(?:ps|/s)?")
@@ -79,21 +81,23 @@ def _narrow(text: str) -> str:
 
 def _number(text: str, types: frozenset[str]) -> Any:
     found = _NUMBER.fullmatch(text)
-    # A leading plus is how telephone numbers are written, and "1.000" is a thousand in much of the world.
-    if not found or text[0] == "+":
+    if not found:
         return ABSENT
     if not found["rest"]:
         return int(text)
     if "number" in types:
         return float(text) if Decimal(repr(float(text))) == Decimal(text) else ABSENT
+    # Not ".000": in much of the world, 1.000 is a thousand.
     return int(text.partition(".")[0]) if found["rest"] in (".0", ".00") else ABSENT
 
 
 def _chinese_number(value: str, types: frozenset[str], path: Path) -> Finding | None:
     import cn2an
 
+    if _ESTIMATE.match(value):
+        return None
     try:
-        number = cn2an.cn2an(value.strip().replace("两", "二"), "strict")
+        number = cn2an.cn2an(value.strip(), "normal")
     except ValueError:
         return None
     if isinstance(number, float) and "number" not in types:

@@ -23,14 +23,21 @@ class Schema:
     def __init__(self, written: Json) -> None:
         self.json = normalise(written)
         self._nodes: dict[Path, Node] = {}
-        self._validator = _compile(self.json)
-        self.is_valid: Callable[[Any], bool] = self._validator.is_valid
+        self._explainers: dict[Path, jsonschema_rs.Validator] = {}
+        self.is_valid: Callable[[Any], bool] = _compile(self.json).is_valid
         self.declares_all: Callable[[Any], bool] = _compile(rewrite(self.json, _closed)).is_valid
         """A quick test that a valid value has no undeclared key. It may say no to one that has none."""
         self.root = self.node(())
 
-    def errors(self, value: Any) -> Iterator[jsonschema_rs.ValidationError]:
-        return self._validator.iter_errors(value)
+    def errors(self, value: Any, pointer: Path = ()) -> Iterator[jsonschema_rs.ValidationError]:
+        """What is wrong with `value` under a part of the schema. A union that fails is one error, with no causes.
+
+        Left to itself the validator explains every alternative, which on a recursive union doubles with each level.
+        """
+        if pointer not in self._explainers:
+            unions = dict.fromkeys(("anyOf", "oneOf"), self._union_keyword)
+            self._explainers[pointer] = self._part(pointer, keywords=unions)
+        return self._explainers[pointer].iter_errors(value)
 
     def at(self, path: Path) -> Node:
         """The node for a place in the arguments."""
@@ -52,8 +59,27 @@ class Schema:
         return self._nodes.setdefault(pointer, node)
 
     def validator(self, pointer: Path) -> Callable[[Any], bool]:
+        return self._part(pointer).is_valid
+
+    def _part(self, pointer: Path, **options: Any) -> jsonschema_rs.Validator:
         steps = (quote(str(step).replace("~", "~0").replace("/", "~1")) for step in pointer)
-        return _compile({"$ref": "/".join((f"{_ROOT}#", *steps))}, registry=self._registry).is_valid
+        return _compile({"$ref": "/".join((f"{_ROOT}#", *steps))}, registry=self._registry, **options)
+
+    @cached_property
+    def _union_keyword(self) -> type:
+        node = self.node
+
+        class Union:
+            def __init__(self, parent: Json, alternatives: list[Any], place: list[str | int]) -> None:
+                self._alternatives = [(*place, index) for index in range(len(alternatives))]
+                self._exactly_one = place[-1] == "oneOf"
+
+            def validate(self, value: Any) -> None:
+                matches = sum(node(pointer).accepts(value) for pointer in self._alternatives)
+                if not matches or (self._exactly_one and matches > 1):
+                    raise ValueError("no single alternative fits")
+
+        return Union
 
     @cached_property
     def _registry(self) -> jsonschema_rs.Registry:

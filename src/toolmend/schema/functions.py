@@ -38,10 +38,13 @@ class Signature:
             self._keys = [one.name for one in named if _is_key(one.annotation)]
             self._fields = {f"p{index}": one for index, one in enumerate(named) if one.name not in self._keys}
             takes_more = any(one.kind is one.VAR_KEYWORD for one in parameters)
+            reserved = [*bound, *self._keys] if takes_more else []
             fields: Json = {field: _field(one, described.get(one.name)) for field, one in self._fields.items()}
             config = pydantic.ConfigDict(extra="allow" if takes_more else "forbid")
             self._model = pydantic.create_model(self.name, __config__=config, **fields)
             self.schema: Json = rewrite(self._model.model_json_schema(schema_generator=_Generator), _without_title)
+            if reserved:
+                self.schema["propertyNames"] = {"not": {"enum": reserved}}
         except (NameError, TypeError, ValueError, pydantic.PydanticUserError) as error:
             raise DefinitionError(f"tool {self.name}: its signature has no JSON Schema: {error}") from None
 

@@ -89,6 +89,14 @@ class Node:
     def accepts(self) -> Callable[[Any], bool]:
         return (lambda _: True) if self._pointer is None else self._document.validator(self._pointer)
 
+    def allows_type_of(self, value: Any) -> bool:
+        kind, types = json_type(value), self.types
+        if kind in types or not types:
+            return True
+        if kind == "integer":
+            return "number" in types
+        return kind == "number" and "integer" in types and value.is_integer()
+
     def child(self, step: str | int) -> "Node":
         """The node for a key or an index. In a union, that of the first alternative that describes it."""
         found = self.own_child(step)

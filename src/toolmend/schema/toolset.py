@@ -72,8 +72,10 @@ class Offer(_Memoising):
 
 
 class Toolset(_Memoising):
-    def __init__(self, offers: Iterable[Offer]) -> None:
+    def __init__(self, offers: Iterable[Offer], whole: "Toolset | None" = None) -> None:
         super().__init__()
+        self.whole: Toolset = whole or self
+        """The set that this one was chosen from. A name that means one of the others must not be mended into ours."""
         self.offers: Sequence[Offer] = tuple(offers)
         self.by_name = {name: offer for offer in self.offers for name in (offer.legal_name, offer.name)}
         """Exact names only."""

@@ -1,0 +1,175 @@
+import pytest
+
+from tests.cases import codes, definition, review_one, user
+
+
+def choice(*members):
+    return {"type": "string", "enum": list(members)}
+
+
+def list_of(items):
+    return {"type": "array", "items": {"type": items} if isinstance(items, str) else items}
+
+
+def sent(schema, value, effect="write", messages=()):
+    return review_one([definition("act", {"v": schema}, ["v"], effect)], "act", {"v": value}, messages)
+
+
+POINT = {"type": "object", "properties": {"xPos": {"type": "integer"}}, "required": ["xPos"]}
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "mended"),
+    [
+        ("integer", "42", 42),
+        ("integer", " -7 ", -7),
+        ("integer", "４２", 42),
+        ("integer", "3.0", 3),
+        ("integer", "9" * 25, int("9" * 25)),
+        ("number", "0.25", 0.25),
+        ("boolean", "False", False),
+        ("string", 1042, "1042"),
+        ({"type": ["integer", "null"]}, "null", None),
+        ({"enum": [1, 2]}, "2", 2),
+        (list_of("integer"), '["1", 2]', [1, 2]),
+        (list_of(POINT), [{"x_pos": "3"}], [{"xPos": 3}]),
+        (POINT, '{"xPos": 3}', {"xPos": 3}),
+        ({"anyOf": [POINT, {"type": "null"}]}, {"XPOS": 3}, {"xPos": 3}),
+        ({"anyOf": [POINT, list_of("integer")]}, ["1"], [1]),
+        ({"allOf": [POINT, {"properties": {"y": {"type": "integer"}}}]}, {"xPos": 1, "y": "2"}, {"xPos": 1, "y": 2}),
+        ({"type": "object", "additionalProperties": {"type": "integer"}}, {"0": "1"}, {"0": 1}),
+        ("string", {"type": "string", "value": "a"}, "a"),
+        (choice("on_hold"), "On Hold", "on_hold"),
+        (choice("true", "false"), True, "true"),
+    ],
+)
+def test_form_repairs(schema, value, mended):
+    call = sent(schema, value)
+    assert (call.verdict, repr(call.arguments["v"])) == ("run", repr(mended))
+    assert call.repairs
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "code"),
+    [
+        ("integer", 2.5, "wrong_type"),
+        ("integer", "2.5", "wrong_type"),
+        ("integer", "0042", "wrong_type"),
+        ("integer", "1.000", "wrong_type"),
+        ("integer", "1,000", "wrong_type"),
+        ("integer", "10²", "wrong_type"),
+        ("integer", "3 boxes", "wrong_type"),
+        ("integer", "两三", "wrong_type"),
+        ("integer", True, "wrong_type"),
+        ("number", "0.1234567890123456789012", "wrong_type"),
+        ("number", "1e999", "wrong_type"),
+        ("number", "NaN", "wrong_type"),
+        ("boolean", "maybe", "wrong_type"),
+        ("boolean", 2, "wrong_type"),
+        ("string", 1.10, "wrong_type"),
+        ("string", ["a", "b"], "wrong_type"),
+        ("string", None, "wrong_type"),
+        ("integer", {"type": "hours", "value": 3}, "wrong_type"),
+        (list_of("string"), "red, blue", "wrong_type"),
+        (list_of("string"), '["red", "blu', "wrong_type"),
+        (list_of("string"), "", "wrong_type"),
+        ({"type": "integer", "maximum": 10}, 11, "out_of_range"),
+        ({"type": "string", "maxLength": 2}, "abc", "out_of_range"),
+        ({"type": "string", "pattern": "^[A-Z]+$"}, "abc", "wrong_pattern"),
+        ({"type": "string", "format": "email"}, "nobody", "wrong_format"),
+        ({**list_of("integer"), "uniqueItems": True}, [1, 1], "schema_mismatch"),
+        ({"anyOf": [POINT, list_of("integer")]}, {}, "missing_value"),
+        (choice("active"), "inactive", "not_allowed"),
+        (choice("unpaid"), "paid", "not_allowed"),
+        (choice("typical"), "atypical", "not_allowed"),
+        (choice("Ireland"), "Iceland", "not_allowed"),
+        (choice("created"), "-created", "not_allowed"),
+        (choice("A+"), "A-", "not_allowed"),
+        (choice("15"), "1.5", "not_allowed"),
+        (choice("1M"), "1m", "not_allowed"),
+        (choice("MB"), "Mb", "not_allowed"),
+        (choice("Ab", "aB"), "ab", "not_allowed"),
+        (choice("已付款"), "未付款", "not_allowed"),
+    ],
+)
+def test_refusals_leave_the_value_alone(schema, value, code):
+    call = sent(schema, value, "read")
+    assert (call.verdict, call.arguments["v"], codes(call)) == ("retry", value, [code])
+
+
+@pytest.mark.parametrize(
+    ("schema", "value", "mended"),
+    [(list_of("string"), "red", ["red"]), (choice("travelled"), "traveled", "travelled"), ("integer", "两千五", 2500)],
+)
+def test_inferred_repairs_run_a_read_and_are_suggested_for_a_write(schema, value, mended):
+    read, write = sent(schema, value, "read"), sent(schema, value)
+    assert (read.verdict, read.arguments["v"]) == ("run", mended)
+    assert (write.verdict, write.repairs, write.problems[0].after) == ("retry", (), mended)
+    assert "unchanged" not in write.correction
+
+
+def test_the_users_own_word_is_no_typo():
+    assert sent(choice("country"), "county", "read", [user("Group them by county")]).verdict == "retry"
+
+
+def test_two_readings_of_a_union_are_refused():
+    assert sent({"anyOf": [list_of("integer"), list_of("boolean"), POINT]}, ["1", "true"]).verdict == "retry"
+    other = {"type": "object", "properties": {"x_pos": {"type": "integer"}}, "required": ["x_pos"]}
+    assert sent({"anyOf": [POINT, other]}, {"XPOS": 1}).verdict == "retry"
+
+
+def test_null_is_dropped_only_where_it_can_mean_nothing_else():
+    tools = [definition("act", {"plain": "string", "nullable": {"type": ["string", "null"]}, "free": {}})]
+    call = review_one(tools, "act", {"plain": None, "nullable": None, "free": None})
+    assert (call.arguments, codes(call)) == ({"nullable": None, "free": None}, ["null_omitted"])
+
+
+EDIT = {"path": "string", "dryRun": "boolean"}
+
+
+@pytest.mark.parametrize("keywords", [{}, {"additionalProperties": True}, {"additionalProperties": False}])
+def test_a_key_is_respelled_even_where_the_schema_allows_it(keywords):
+    call = review_one([definition("edit", EDIT, **keywords)], "edit", {"path": "a", "dry_run": True})
+    assert (call.verdict, call.arguments) == ("run", {"path": "a", "dryRun": True})
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"preview": True}, {"dryRun": False, "dry_run": True}, {"dry-run": False, "dry_run": True}]
+)
+def test_an_undeclared_key_is_never_dropped_or_chosen(arguments):
+    call = review_one([definition("edit", EDIT)], "edit", arguments)
+    assert (call.verdict, call.arguments, set(codes(call))) == ("retry", arguments, {"key_undeclared"})
+
+
+def test_keys_that_the_schema_invites_are_fine():
+    assert codes(sent({"type": "object"}, {"any": 1})) == []
+    assert codes(sent({**POINT, "additionalProperties": True}, {"xPos": 1, "any": 1})) == []
+    assert (
+        codes(sent({"properties": {"kind": {}}, "oneOf": [POINT, {"required": ["y"]}]}, {"kind": 1, "xPos": 1})) == []
+    )
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"args": {"path": "a"}}, {"edit": {"path": "a"}}, {"name": "edit", "arguments": '{"path": "a"}'}]
+)
+def test_a_wrapper_is_removed(arguments):
+    assert review_one([definition("edit", EDIT)], "edit", arguments).arguments == {"path": "a"}
+
+
+@pytest.mark.parametrize("arguments", [{"name": "erase", "arguments": {"path": "a"}}, {"except": {"path": "a"}}])
+def test_what_only_looks_like_a_wrapper_stays(arguments):
+    call = review_one([definition("edit", EDIT)], "edit", arguments)
+    assert (call.verdict, call.arguments) == ("retry", arguments)
+
+
+def test_a_deep_recursive_union_takes_no_exponential_time():
+    def operator(name):
+        return {"type": "object", "properties": {"op": {"const": name}, "of": {"$ref": "#/$defs/e"}}}
+
+    expression = {"anyOf": [operator("neg"), operator("abs"), {"type": "integer"}]}
+    tools = [definition("act", {"v": {"$ref": "#/$defs/e"}}, **{"$defs": {"e": expression}})]
+    value, mended, broken = "7", 7, "seven"
+    for _ in range(100):
+        value, mended, broken = ({"op": "abs", "of": inner} for inner in (value, mended, broken))
+    assert review_one(tools, "act", {"v": value}).arguments == {"v": mended}
+    assert review_one(tools, "act", {"v": broken}).verdict == "retry"

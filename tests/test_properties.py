@@ -1,0 +1,89 @@
+"""What holds for every call, whatever the model sends."""
+
+import copy
+import json
+
+import jsonschema
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cases import calling, definition, user
+from toolmend import Mender
+
+LINE = {
+    "type": "object",
+    "properties": {"unitCount": {"type": "integer", "minimum": 0}, "parts": {"$ref": "#/properties/lines"}},
+    "required": ["unitCount"],
+}
+PROPERTIES = {
+    "text": "string",
+    "ratio": "number",
+    "urgent": "boolean",
+    "state": {"enum": ["on_hold", "active"]},
+    "either": {"anyOf": [{"type": "integer"}, {"type": "array", "items": {"type": "string"}}, {"type": "null"}]},
+    "lines": {"type": "array", "items": LINE},
+}
+TOOL = definition("act", PROPERTIES, ["text"], "read")
+MENDER = Mender([TOOL])
+ORACLE = jsonschema.Draft202012Validator(TOOL["function"]["parameters"])
+
+numbers = st.integers() | st.floats(allow_nan=False, allow_infinity=False)
+lines = st.recursive(
+    st.just([]),
+    lambda inner: st.lists(st.fixed_dictionaries({"unitCount": st.integers(0)}, optional={"parts": inner}), max_size=2),
+    max_leaves=4,
+)
+sound = st.fixed_dictionaries(
+    {"text": st.text()},
+    optional={
+        "ratio": numbers,
+        "urgent": st.booleans(),
+        "state": st.sampled_from(["on_hold", "active"]),
+        "either": st.none() | st.integers() | st.lists(st.text(max_size=4), max_size=2),
+        "lines": lines,
+    },
+)
+keys = st.sampled_from([*PROPERTIES, "Text", "unitCount", "unit_count", "parts", "value", "arguments", "0", ""])
+near = st.sampled_from(["5", "05", "1.5", "true", "On Hold", "inactive", "activve", "null", '["a"]', "[", "", "三"])
+anything = st.recursive(
+    st.none() | st.booleans() | numbers | near | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3) | inner.map(json.dumps),
+    max_leaves=6,
+)
+damaged = st.builds(dict.__or__, sound, st.dictionaries(keys, anything, max_size=2))
+
+
+def calls(arguments, messages=()):
+    return MENDER.review(calling("act", arguments), messages).calls
+
+
+@given(sound)
+def test_a_sound_call_is_unchanged(arguments):
+    (call,) = calls(arguments, [user(json.dumps(arguments, ensure_ascii=False))])
+    assert (json.dumps(call.arguments), call.repairs) == (json.dumps(arguments), ())
+
+
+@given(damaged | anything | st.text())
+def test_what_runs_is_valid_and_needs_no_more_repair(arguments):
+    for call in calls(arguments):
+        if call.verdict == "run":
+            assert ORACLE.is_valid(call.arguments)
+            (again,) = calls(call.arguments)
+            assert (again.arguments, again.repairs) == (call.arguments, ())
+        else:
+            assert call.correction
+
+
+@given(damaged)
+def test_input_is_never_changed(arguments):
+    reply = {"role": "assistant", "content": [{"type": "tool_use", "id": "c", "name": "act", "input": arguments}]}
+    given_values = (reply, [user("Go on")], TOOL)
+    before = copy.deepcopy(given_values)
+    MENDER.review(*given_values[:2])
+    assert given_values == before
+
+
+@given(sound)
+def test_no_proper_prefix_runs(arguments):
+    text = json.dumps(arguments)
+    assert all(call.verdict == "retry" for end in range(1, len(text)) for call in calls(text[:end]))
