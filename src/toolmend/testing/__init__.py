@@ -1,0 +1,10 @@
+"""A scripted model on a loopback port, to test agents through the real SDKs with no key and no network.
+
+It uses only the standard library and none of the rest of toolmend, so it is an independent judge of what is sent.
+"""
+
+from toolmend.testing.model import ScriptedModel, Step
+from toolmend.testing.request import Request
+from toolmend.testing.script import Reply, call, error, hang, say
+
+__all__ = ["Reply", "Request", "ScriptedModel", "Step", "call", "error", "hang", "say"]

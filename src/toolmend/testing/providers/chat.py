@@ -1,0 +1,119 @@
+"""OpenAI Chat Completions. A model named after Mistral or DeepSeek adds that provider's rules."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from toolmend.testing.providers.base import (
+    INPUT_TOKENS,
+    OUTPUT_TOKENS,
+    Provider,
+    pieces,
+    require,
+    require_calls,
+    require_tools,
+    text_of,
+)
+from toolmend.testing.providers.schemas import require_strict_openai
+from toolmend.testing.request import Entry, Json, Request
+from toolmend.testing.script import Reply, ToolCall
+
+NAME = r"[a-zA-Z0-9_-]{1,64}"
+ROLES: dict[str, Any] = {"developer": "system"} | {role: role for role in ("system", "user", "assistant", "tool")}
+_USAGE = {
+    "prompt_tokens": INPUT_TOKENS,
+    "completion_tokens": OUTPUT_TOKENS,
+    "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+}
+
+
+class Chat(Provider):
+    last_event = "data: [DONE]\n\n"
+
+    def read(self, request: Request) -> None:
+        body, messages = request.body, request.body["messages"]
+        functions = [tool["function"] for tool in body.get("tools") or () if "function" in tool]
+        request.tools = [function["name"] for function in functions]
+        choice = body.get("tool_choice") or "auto"
+        request.tool_choice = choice if choice in ("auto", "none") else "required"
+        request.transcript = [_entry(message) for message in messages]
+        require(body.get("tools") != [], "tools cannot be empty")
+        for key in ("tool_choice", "parallel_tool_calls"):
+            require(body.get(key) is None or body.get("tools"), f"{key} is only allowed with tools")
+        require_tools(request.tools, NAME, 128)
+        for function in functions:
+            if function.get("strict"):
+                require_strict_openai(function["parameters"])
+        is_mistral = _is_mistral(request)
+        require_calls(request.transcript, NAME, r"[a-zA-Z0-9]{9}" if is_mistral else r".{1,64}")
+        if is_mistral:
+            roles = [message["role"] for message in messages]
+            require(("tool", "user") not in pairwise(roles), "the role user cannot follow the role tool")
+        for message in messages:
+            require(message.get("tool_calls") != [], "tool_calls cannot be empty")
+            require(len(message.get("tool_calls") or ()) <= 128, "more than 128 calls in one message")
+            require(message.get("content") is not None or message.get("tool_calls"), "content cannot be null")
+            if request.model.startswith("deepseek") and request.tools and message["role"] == "assistant":
+                require(message.get("reasoning_content") is not None, "reasoning_content must be sent back")
+
+    def whole(self, reply: Reply, request: Request) -> Json:
+        message: Json = {"role": "assistant", "content": reply.text or (None if reply.calls else "")}
+        if thinking := _thinking(reply, request):
+            message["reasoning_content"] = thinking
+        if reply.calls:
+            message["tool_calls"] = _calls(reply, request)
+        choice = {"index": 0, "message": message, "finish_reason": _finish(reply)}
+        return _head(request, "chat.completion") | {"choices": [choice], "usage": _USAGE}
+
+    def events(self, reply: Reply, request: Request) -> Iterator[Json]:
+        head = _head(request, "chat.completion.chunk")
+        deltas: list[Json] = [{"role": "assistant"}]
+        deltas += ({"reasoning_content": piece} for piece in pieces(_thinking(reply, request)))
+        deltas += ({"content": piece} for piece in pieces(reply.text))
+        for index, call in enumerate(_calls(reply, request)):
+            parts = [call | {"function": call["function"] | {"arguments": ""}}]
+            parts += ({"function": {"arguments": piece}} for piece in pieces(call["function"]["arguments"]))
+            deltas += ({"tool_calls": [{"index": index, **part}]} for part in parts)
+        for delta in deltas:
+            yield head | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
+        yield head | {"choices": [{"index": 0, "delta": {}, "finish_reason": _finish(reply)}]}
+        if (request.body.get("stream_options") or {}).get("include_usage"):
+            yield head | {"choices": [], "usage": _USAGE}
+
+
+def _entry(message: Json) -> Entry:
+    role = ROLES[message["role"]]
+    calls = tuple(_sent(call) for call in message.get("tool_calls") or ())
+    return Entry(role, text_of(message.get("content")), calls, message.get("tool_call_id"))
+
+
+def _sent(call: Json) -> ToolCall:
+    if call.get("type") == "custom":
+        return ToolCall(call["custom"]["name"], "{}", call.get("id"))
+    require(isinstance(call["function"]["arguments"], str), "arguments must be a string")
+    return ToolCall(call["function"]["name"], call["function"]["arguments"], call.get("id"))
+
+
+def _calls(reply: Reply, request: Request) -> list[Json]:
+    calls = []
+    for index, call in enumerate(reply.calls):
+        made = f"c{request.number:05}{index:03}" if _is_mistral(request) else f"call_{request.number}_{index}"
+        function = {"name": call.name, "arguments": call.arguments}
+        calls.append({"id": made if call.id is None else call.id, "type": "function", "function": function})
+    return calls
+
+
+def _is_mistral(request: Request) -> bool:
+    return request.model.startswith("mistral")
+
+
+def _thinking(reply: Reply, request: Request) -> str:
+    return reply.thinking or ("Thinking." if request.model.startswith("deepseek") else "")
+
+
+def _finish(reply: Reply) -> str:
+    return "length" if reply.is_cut else "tool_calls" if reply.calls else "stop"
+
+
+def _head(request: Request, kind: str) -> Json:
+    return {"id": f"chatcmpl-{request.number}", "object": kind, "created": 1, "model": request.model}
