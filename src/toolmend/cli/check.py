@@ -1,6 +1,7 @@
 """`toolmend check`: review recorded replies."""
 
 import json
+from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 import click
@@ -9,6 +10,7 @@ from msgspec import structs
 from toolmend.cli.options import config_option
 from toolmend.cli.streams import as_json, console, emit, for_each_record, for_people, printable
 from toolmend.core.call import Call, Review, Verdict
+from toolmend.core.conversation import Message
 from toolmend.core.errors import InputError
 from toolmend.core.memo import TextMemo
 from toolmend.core.policy import Policy
@@ -61,26 +63,30 @@ def _record(call: Call) -> Json:
 
 
 def _show(case: Json, review: Review) -> None:
-    reply = read_assistant(case["reply"])
-    console().print(printable(str(case["id"])), style="bold")
-    if not review.calls + review.withheld:
-        _row("text", reply.text)
-    for call in review.calls + review.withheld:
+    from rich.text import Text
+
+    shown = Text.assemble((f"{printable(str(case['id']))}\n", "bold"))
+    for label, text, style in _rows(read_assistant(case["reply"]), review.calls + review.withheld):
+        line = printable(text[:_WIDEST]).replace("\n", "\\n") + "…" * (len(text) > _WIDEST)
+        shown.append(f"  {label:8}{line}\n", style)
+    console().print(shown, soft_wrap=True)
+
+
+def _rows(reply: Message, calls: Sequence[Call]) -> Iterator[tuple[str, str, str]]:
+    if not calls:
+        yield "text", reply.text, ""
+    for call in calls:
         sent = None if call.index is None else reply.calls[call.index]
-        _row("sent", f"{sent.name} {_text(sent.arguments)}" if sent else reply.text or reply.reasoning)
+        yield "sent", f"{sent.name} {_text(sent.arguments)}" if sent else reply.text or reply.reasoning, ""
         outcome = f"{call.name} {_text(call.arguments)}"
         if call.verdict in (Verdict.RETRY, Verdict.ASK):
             outcome = call.question or "back to the model"
-        _row(call.verdict, f"{outcome} (would {call.shadowed})" if call.shadowed else outcome, _COLOURS[call.verdict])
+        if call.shadowed:
+            outcome += f" (would {call.shadowed})"
+        yield call.verdict, outcome, _COLOURS[call.verdict]
         for finding in call.repairs + call.problems:
-            _row("", f"{finding.code}: {explain(finding)}", "dim")
-    console().print()
+            yield "", f"{finding.code}: {explain(finding)}", "dim"
 
 
 def _text(arguments: Any) -> str:
     return arguments if isinstance(arguments, str) else as_json(arguments)
-
-
-def _row(label: str, text: str, style: str = "") -> None:
-    line = printable(text[:_WIDEST]).replace("\n", "\\n") + "…" * (len(text) > _WIDEST)
-    console().print(f"  {label:8}{line}", style=style, soft_wrap=True)
