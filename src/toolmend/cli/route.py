@@ -1,0 +1,82 @@
+"""`toolmend route`: rank tools for a request."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from toolmend.cli.options import config_option
+from toolmend.cli.streams import console, emit, for_each_record, for_people, printable
+from toolmend.core.errors import InputError
+from toolmend.core.policy import Policy
+from toolmend.core.values import Json
+from toolmend.files import load_tools
+from toolmend.fronts.embeddings import embedder_for, load_embedder
+from toolmend.routing import Basis, Decision, Route, Router
+
+_COLOURS = {Decision.PICK: "green", Decision.ASK: "magenta", Decision.NONE: "yellow"}
+_ABSTAINED = (
+    "The request is not in the tools' language. Give them examples in it, or a multilingual --embeddings model."
+)
+_SHOWN = 5
+
+
+@click.command("route")
+@click.argument("text", required=False)
+@click.option(
+    "--tools", "path", type=click.Path(path_type=Path), required=True, metavar="FILE", help="Definitions, as JSON."
+)
+@click.option("--embeddings", metavar="MODEL", help="A hub name, a folder, or 'default'. Overrides the policy's.")
+@click.option("--jsonl", is_flag=True, help="Read {id, text} from each line of standard input.")
+@config_option
+def command(text: str | None, path: Path, embeddings: str | None, jsonl: bool, policy: Policy) -> None:
+    """Rank tools for a request, and decide: pick, ask or none.
+
+    The request is TEXT, or else standard input.
+    """
+    if jsonl and text is not None:
+        raise click.UsageError("give TEXT or --jsonl, not both")
+    tools = load_tools(path)
+    router = Router(tools, policy, embedder=load_embedder(embeddings) if embeddings else embedder_for(policy))
+    if not router.toolset.offers:
+        raise InputError(f"{path}: holds no tool definitions")
+
+    def route(case: Json) -> None:
+        if not isinstance(case.get("text"), str):
+            raise InputError("'text' must be a string" if "text" in case else "'text' is missing")
+        found = router.route(case["text"])
+        if for_people():
+            _show(case["text"], found)
+        else:
+            emit({"id": case["id"], **_record(found)})
+
+    if jsonl:
+        for_each_record(sys.stdin.buffer, route)
+    else:
+        route({"id": 1, "text": _standard_input() if text is None else text})
+
+
+def _standard_input() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("standard input is not UTF-8 text") from None
+
+
+def _record(route: Route) -> Json:
+    ranked = [{"name": one.name, "confidence": round(one.confidence, 4)} for one in route.ranked]
+    asked = {"question": route.question, "options": route.options} if route.question else {}
+    return {"decision": route.decision, "ranked": ranked, "basis": route.basis, **asked}
+
+
+def _show(text: str, route: Route) -> None:
+    console().print(printable(" ".join(text[:200].split())), style="bold")
+    console().print(printable(f"  {route.decision} {route.name or ''}"), style=_COLOURS[route.decision])
+    if route.basis is Basis.NOTHING:
+        console().print(f"  {_ABSTAINED}")
+    for line in (route.question or "").splitlines():
+        console().print(printable(f"  {line}"))
+    for one in route.ranked[:_SHOWN]:
+        if one.confidence >= 0.005:
+            console().print(printable(f"  {one.confidence:5.0%}  {one.name}"), style="dim")
+    console().print()

@@ -1,0 +1,73 @@
+"""What kind of thing a request or a tool does.
+
+"Which orders were cancelled?" has every word of `cancel_order`, and must never be routed to it.
+"""
+
+import re
+from enum import IntFlag
+
+from toolmend.core.words import words_of
+
+
+class Action(IntFlag):
+    LOOK = 1
+    MAKE = 2
+    CHANGE = 4
+    UNDO = 8
+
+
+_VERBS = {
+    Action.LOOK: """get show list view display retrieve fetch read see tell search find lookup look query check count
+        describe browse 查 看 搜 找 列出 显示 获取 哪 多少 怎么样""",
+    Action.MAKE: """create add insert make book reserve buy purchase send pay refund transfer submit write
+        创建 新建 添加 新增 预订 预约 购买 下单 发送 支付 付款 退款 转账 提交 写入""",
+    Action.CHANGE: """update set modify edit change rename move reschedule replace
+        修改 更新 更改 改成 改为 编辑 设置 移动 重命名""",
+    Action.UNDO: """delete remove cancel revoke erase purge wipe destroy terminate
+        删 移除 取消 撤销 撤回 作废 清空 清除 注销""",
+}
+_ACTIONS = {verb: int(action) for action, verbs in _VERBS.items() for verb in verbs.split()}
+_CHINESE = "|".join(verb for verb in _ACTIONS if not verb.isascii())
+_STATE = re.compile(rf"(?:已经?|被|未)(?:{_CHINESE})[除掉]?|(?:{_CHINESE})[除掉]?[了过]?的")
+_REFUSAL = re.compile(rf"(?:不要|不用|不想|不是|无需|(?<![分特识类级区个性告])别)(?:{_CHINESE})[除掉]?")
+_ENGLISH_REFUSAL = re.compile(r"(?:n['’]?t|\b[Nn]ot|\b[Nn]ever) (?:(?:want|need) to )?([a-z]+)")
+_CHINESE_VERB = re.compile(_CHINESE)
+_QUESTION_WORDS = frozenset("what which where when who whose why is are was were did has".split())
+_DETERMINERS = frozenset("a an the my our your this that any of".split())
+_IDIOM = re.compile(r"get (?:an?|me an?|rid)\b|tell (?!me|us)|check (?:in|out)\b")
+_WORD = re.compile(r"[a-z]+")
+
+# What a tool does, then what it may be asked for: booking starts with a search, and "remove a tag" may be an update.
+_SERVES = {
+    Action.LOOK: Action.LOOK | Action.MAKE,
+    Action.MAKE: Action.MAKE | Action.CHANGE,
+    Action.CHANGE: Action.MAKE | Action.CHANGE | Action.UNDO,
+    Action.UNDO: Action.UNDO,
+}
+
+
+def without_refusals(text: str) -> str:
+    """`text` less the actions that it rules out, as in "don't cancel it"."""
+    text = _ENGLISH_REFUSAL.sub(lambda found: " " if found[1] in _ACTIONS else found[0], text)
+    return text if text.isascii() else _REFUSAL.sub(" ", text)
+
+
+def asked_for(text: str) -> int:
+    """The `Action`s in a request. "My refund", "cancelled" and 已取消 name things and states, and ask for nothing."""
+    words = _WORD.findall(_IDIOM.sub("a ", text.lower()))
+    asked = int(bool(words) and words[0] in _QUESTION_WORDS)
+    for verb in _ACTIONS.keys() & words:
+        at = words.index(verb)
+        if at == 0 or words[at - 1] not in _DETERMINERS:
+            asked |= _ACTIONS[verb]
+    for verb in () if text.isascii() else _CHINESE_VERB.findall(_STATE.sub(" ", text)):
+        asked |= _ACTIONS[verb]
+    return asked
+
+
+def served_by(name: str, *, reads: bool) -> int:
+    """The `Action`s that a request may ask for when this tool is the right one. Its name's first verb says which."""
+    verbs = [word for word in words_of(name) if word in _ACTIONS] or _CHINESE_VERB.findall(name)
+    if not (reads or verbs):
+        return int(~Action(0))
+    return int(_SERVES[Action.LOOK if reads else Action(_ACTIONS[verbs[0]])])

@@ -1,0 +1,110 @@
+"""The public face of routing."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any
+
+from msgspec import Struct
+
+from toolmend.core.errors import DefinitionError, InputError
+from toolmend.core.language import language_of
+from toolmend.core.policy import Naming, Policy
+from toolmend.routing.answers import chosen
+from toolmend.routing.calibration import confidences
+from toolmend.routing.evidence import CONTENDERS, Basis, Witness
+from toolmend.routing.semantic import Embedder
+from toolmend.schema.toolset import Toolset
+from toolmend.wording.routing import which_tool
+
+_MOST_OPTIONS = 4
+_OPTION_SHARE = 0.25
+"""A tool is offered if it has this share of the best one's confidence, or is within the margin of it."""
+
+
+class Decision(StrEnum):
+    PICK = "pick"
+    ASK = "ask"
+    NONE = "none"
+
+
+class Candidate(Struct, frozen=True, gc=False):
+    name: str
+    confidence: float
+    """The probability that this is the tool meant. Over all tools, they add up to at most 1."""
+
+
+class Route(Struct, frozen=True):
+    decision: Decision
+    ranked: tuple[Candidate, ...]
+    basis: Basis
+    question: str | None = None
+    """For `ask`: the text to show to the user."""
+    options: tuple[str, ...] = ()
+    """For `ask`: the tools that the question offers, in its order."""
+
+    @property
+    def name(self) -> str | None:
+        """The tool that was picked."""
+        return self.ranked[0].name if self.decision is Decision.PICK else None
+
+
+class Router:
+    """Finds the tool that a request is for. It keeps no conversation, so threads can share one."""
+
+    def __init__(
+        self,
+        tools: Any,
+        policy: Policy | None = None,
+        *,
+        naming: Naming | None = None,
+        embedder: Embedder | None = None,
+    ) -> None:
+        """
+        Args:
+            tools: Whatever a `Mender` takes, or its `toolset`.
+            policy: Its `routing` section, its language, and the tools' examples and vocabulary.
+            naming: How plugins' functions are named, if not as the policy says.
+            embedder: From `load_embedder`, or any function from texts to vectors. None routes by words alone.
+        """
+        self.policy = policy or Policy()
+        self.toolset = tools if isinstance(tools, Toolset) else Toolset.of(tools, self.policy, naming)
+        self._names = [offer.name for offer in self.toolset.offers]
+        if embedder is None:
+            self._witness = self.toolset.derived(_by_words)
+        elif callable(embedder):
+            self._witness = Witness(self.toolset.offers, embedder)
+        else:
+            raise DefinitionError("embedder must be a function, such as toolmend.load_embedder(model)")
+
+    def route(self, text: str, *, limit: int = 10) -> Route:
+        """Rank the `limit` best tools for a request, and decide."""
+        if not isinstance(text, str):
+            raise InputError(f"a request must be text, not {type(text).__name__}")
+        evidence = self._witness.weigh(text, max(limit, CONTENDERS))
+        shares = confidences(evidence)
+        order = sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
+        ranked = tuple([Candidate(self._names[evidence.tools[at]], shares[at]) for at in order])
+        shown, rules = ranked[: max(limit, 1)], self.policy.routing
+        if not any(shares) or sum(shares) < rules.none_below:
+            return Route(Decision.NONE, shown, evidence.basis)
+        best = ranked[0].confidence
+        if best >= rules.pick_above and (len(ranked) == 1 or best - ranked[1].confidence >= rules.margin):
+            return Route(Decision.PICK, shown, evidence.basis)
+        least = min(best - rules.margin, best * _OPTION_SHARE)
+        options = tuple(one.name for one in ranked[:_MOST_OPTIONS] if one.confidence >= least)
+        described = [(name, self.toolset.by_name[name].tool.description) for name in options]
+        question = which_tool(described, self.policy.language or language_of(text))
+        return Route(Decision.ASK, shown, evidence.basis, question, options)
+
+    def answer(self, asked: Route | Sequence[str], reply: str) -> str | None:
+        """The tool that `reply` chooses from a question, or from its stored `options`. None if that is not clear."""
+        names = asked.options if isinstance(asked, Route) else asked
+        try:
+            offer = chosen(reply, [self.toolset.by_name[name] for name in names])
+        except KeyError as error:
+            raise DefinitionError(f"no tool is advertised as {error}") from None
+        return offer.name if offer else None
+
+
+def _by_words(toolset: Toolset) -> Witness:
+    return Witness(toolset.offers, None)

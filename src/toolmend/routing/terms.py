@@ -1,0 +1,36 @@
+"""Text as the terms by which a request and a tool are compared."""
+
+import re
+import unicodedata
+
+from Stemmer import Stemmer
+
+from toolmend.core.memo import TextMemo
+from toolmend.core.words import words_of
+from toolmend.routing.lexicon import FILLERS, STOP_WORDS
+
+# Han, kana and Thai put no spaces between words.
+_UNSPACED = r"\u3400-\u9fff\u3040-\u30ff\u0e00-\u0e7f"
+_RUN = re.compile(rf"[{_UNSPACED}]+|[^\W\d_{_UNSPACED}]{{2,}}")
+_IS_UNSPACED = re.compile(rf"[{_UNSPACED}]").match
+_FILLER = re.compile("|".join(FILLERS))
+
+
+def terms_of(text: str) -> list[str]:
+    """In order, with repeats: the stem of each word and part of an identifier, and each pair of Chinese characters.
+
+    Numbers and words like "please" and 帮我 are left out, since they say nothing about which tool is meant.
+    """
+    return [term for run in _RUN.findall(unicodedata.normalize("NFKC", text)) for term in _TERMS[run]]
+
+
+def _split(run: str) -> tuple[str, ...]:
+    if _IS_UNSPACED(run):
+        parts = filter(None, _FILLER.split(run))
+        return tuple(part[at : at + 2] for part in parts for at in range(max(1, len(part) - 1)))
+    words = [word for word in (words_of(run) if run.isascii() else [run.casefold()]) if len(word) > 1]
+    # A stemmer must not be shared between threads, and costs under a microsecond to make.
+    return tuple(Stemmer("english", 0).stemWords([word for word in words if word not in STOP_WORDS]))
+
+
+_TERMS = TextMemo(_split, budget=16 * 2**20)
