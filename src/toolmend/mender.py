@@ -119,7 +119,7 @@ class Mender:
             earlier = read_messages(messages)
             conversation = Conversation(earlier, bool(earlier))
         cut = (finish_reason or message.finish_reason) in CUT_REASONS
-        proposals, text = read_reply(message, self._known, conversation, cut=cut, text_calls=text_calls)
+        proposals, text = read_reply(message, self.known, conversation, cut=cut, text_calls=text_calls)
         present = None if now is None else self._present(now)
         calls = []
         for proposal in proposals:
@@ -137,6 +137,12 @@ class Mender:
                 )
                 calls.append(judge(sent.id, proposal, scene, checks, cut))
         return _shadowed(message, calls) if self.policy.mode == "shadow" else Review(tuple(calls), text)
+
+    def known(self, name: str) -> Offer | None:
+        """The advertised tool that a name stands for, spelling repairs allowed for."""
+        if self._resolver and name not in self.toolset.by_name:
+            return resolve_name(name, self.toolset, self._resolver)[0]
+        return known_tool(name, self.toolset)
 
     def _advertise(self, toolset: Toolset) -> None:
         self.toolset = toolset
@@ -159,11 +165,6 @@ class Mender:
                 raise
             _log.warning("calls pass unchecked: %r", str(error))
             return False
-
-    def _known(self, name: str) -> Offer | None:
-        if self._resolver and name not in self.toolset.by_name:
-            return resolve_name(name, self.toolset, self._resolver)[0]
-        return known_tool(name, self.toolset)
 
     def _present(self, now: datetime | date | str | Now) -> Now:
         if isinstance(now, Now):

@@ -98,7 +98,7 @@ def _read(item: Any, messages: list[Message]) -> None:
     messages += blocks.results
     text, _, note = "\n".join(blocks.texts).partition(NOTE) if role == "user" else ("\n".join(blocks.texts), "", "")
     calls += tuple(blocks.calls)
-    if text or calls or not blocks.results:
+    if text.strip() or calls or blocks.opaque or not (blocks.results or note):
         messages.append(Message(role, text, calls, answers, reasoning + blocks.reasoning, blocks.opaque))
     if note:
         messages.append(Message("system", NOTE + note))
