@@ -1,0 +1,88 @@
+"""The arguments of a native call: strictly if possible, else as the values that the text holds."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.limits import MAX_CALLS
+from toolmend.core.values import ABSENT
+from toolmend.reading.strict import check_value, strict_value
+from toolmend.reading.tolerant import Scanner
+from toolmend.reading.unreadable import CUT, Unreadable
+
+_TOKEN = r"<[|｜][^<>]{1,40}>|</[^<>\s]{1,40}>|<tool_call\|?>"
+_BEFORE = re.compile(rf"(?:[\s\ufeff]++|```\w*+|`|{_TOKEN})*+").match
+_AFTER = re.compile(rf"(?:[\s`}}\]);,]++|\\n|{_TOKEN})*+").match
+_OVER_ESCAPED = re.compile(r'\s*+\{(?:\s|\\n)*+\\"').match
+_MOST_ENCODINGS = 3
+
+Repairs = dict[str, None]
+
+
+def read_arguments(raw: Any, encodings: int = 0) -> tuple[list[Any], Repairs]:
+    """The values in `raw`, of which blank text has none and joined objects several, and the repairs' codes."""
+    if type(raw) is not str:
+        if raw is not ABSENT:
+            check_value(raw)
+        return [raw], {}
+    return mend_arguments(raw, strict_value(raw), encodings)
+
+
+def mend_arguments(raw: str, strict: Any, encodings: int = 0) -> tuple[list[Any], Repairs]:
+    """As `read_arguments`, for text whose strict value is already known."""
+    if strict is ABSENT and '\\"' in raw and _OVER_ESCAPED(raw):
+        strict = strict_value(f'"{raw}"')
+    if strict is ABSENT:
+        return _tolerated(raw)
+    if type(strict) is str and encodings < _MOST_ENCODINGS and strict.lstrip()[:1] in ("{", '"', ""):
+        values, repairs = read_arguments(strict, encodings + 1)
+        return values, {"json_encoded": None} | repairs
+    return [strict], {}
+
+
+def as_findings(repairs: Iterable[str], before: Any, after: Any) -> tuple[Finding, ...]:
+    # A bare word may be text, or a variable that the model took to be defined.
+    return tuple(
+        [
+            Finding(code, Kind.INFERRED if code == "json_unquoted" else Kind.FORM, (), "", before, after)
+            for code in repairs
+        ]
+    )
+
+
+def _tolerated(raw: str) -> tuple[list[Any], Repairs]:
+    if not raw.isascii():
+        check_value(raw)
+    scanner, values = Scanner(raw), []
+    repairs, end = scanner.repairs, len(raw)
+    at = 0 if raw[:1] == "{" else _skip(_BEFORE, scanner)
+    while at < end:
+        if raw[at] != "{" and (values or raw[at] != "["):
+            raise Unreadable("json_broken")
+        if len(values) == MAX_CALLS:
+            raise Unreadable("too_many_calls", evidence=str(MAX_CALLS))
+        values.append(scanner.container())
+        at = scanner.at if scanner.at == end else _skip(_AFTER, scanner)
+        if at == end and raw[-1] != "}" and raw.rstrip().endswith(","):
+            raise Unreadable(CUT)
+    if len(values) > 1:
+        # Some servers open a stream with empty arguments, or send the whole again at its end.
+        distinct = list({repr(value): value for value in values if value != {}}.values()) or [{}]
+        if len(distinct) == 1:
+            values, repairs["json_repeated"] = distinct, None
+        elif {} in values:
+            values, repairs["json_repeated"] = [value for value in values if value != {}], None
+    elif values and not repairs:
+        repairs["json_debris"] = None
+    return values, repairs
+
+
+def _skip(pattern: Any, scanner: Scanner) -> int:
+    skipped = pattern(scanner.text, scanner.at)
+    if skipped[0].strip(" \t\r\n,") and (skipped.end() < len(scanner.text) or scanner.at):
+        scanner.repairs["json_debris"] = None
+    elif skipped[0].strip() and not scanner.at:
+        raise Unreadable("json_broken")
+    scanner.at = skipped.end()
+    return scanner.at

@@ -1,0 +1,106 @@
+"""Calls as JSON: Hermes, Qwen, Llama, early Mistral, Granite, Command R, and copies of a provider's wire form."""
+
+import re
+from typing import Any
+
+from toolmend.core.call import Proposal
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.values import ABSENT, Json
+from toolmend.reading.arguments import as_findings, read_arguments
+from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.tolerant import Scanner
+from toolmend.reading.tools import KnownTools
+from toolmend.reading.unreadable import Unreadable
+
+_NAMES = ("name", "function", "tool", "tool_name", "function_name", "func_name", "recipient_name", "action")
+_ARGUMENTS = ("arguments", "parameters", "params", "args", "input", "tool_input", "action_input", "kwargs")
+_HOLDERS = ("tool_calls", "tool_uses", "function_calls", "tool_call", "function_call", "functionCall", "function")
+_BESIDE = frozenset({"type", "id", "index", "call_id", "tool_call_id", "role", "content", "thought", "reasoning"})
+CALL_KEYS = _BESIDE.union(_NAMES, _ARGUMENTS, _HOLDERS)
+PARALLEL = frozenset({"multi_tool_use.parallel", "multi_tool_use_parallel", "functions.multi_tool_use.parallel"})
+
+_START = re.compile(rf"""[\[(\s]{{0,200}}+(?:\{{|(?<=[\[(\s])["']{NAME}["']\s*+,\s*+\{{)""").match
+NAMED = re.compile(rf"""["'“](?:{"|".join(_NAMES)})["'”]\s*+[:：]\s*+["'“]({NAME})["'”]""")
+_HAS_ARGUMENTS = re.compile(rf"""["'“](?:{"|".join(_ARGUMENTS)})["'”]\s*+[:：]""").search
+_DEFINITION = re.compile(
+    r"""["']parameters["']\s*+:\s*+\{\s*+["'](?:type["']\s*+:\s*+["'](?:object|dict)|properties)"""
+)
+_GLANCE = 1000
+
+
+def read_objects(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
+    if text[at] not in "{[" or not _START(text, at):
+        return None
+    scanner = Scanner(text, at)
+    try:
+        value = scanner.container()
+    except Unreadable as error:
+        glance = at, at + _GLANCE
+        named = NAMED.search(text, *glance)
+        if named and (marked or (_HAS_ARGUMENTS(text, *glance) and not _DEFINITION.search(text, *glance))):
+            error.name = named[1]
+        raise
+    calls = calls_in(value, tools, marked)
+    if calls is None:
+        raise Unreadable("call_broken", scanner.at)
+    if scanner.repairs:
+        written = text[at : scanner.at]
+        calls = [with_findings(call, as_findings(scanner.repairs, written, call.arguments)) for call in calls]
+    return Written(calls, scanner.at)
+
+
+def with_findings(call: Proposal, findings: tuple[Finding, ...], index: int | None = None) -> Proposal:
+    return Proposal(call.name, call.arguments, findings + call.findings, index, call.positional)
+
+
+def calls_in(value: Any, tools: KnownTools, marked: bool) -> list[Proposal] | None:
+    """The calls that a value spells out, or None if it is other data. Beside a call, other data is a fault."""
+    if type(value) is dict:
+        return _object_calls(value, tools, marked)
+    if type(value) is not list:
+        return None
+    if len(value) == 2 and type(value[0]) is str and type(value[1]) is dict:
+        return [Proposal(value[0], value[1])]
+    parts = [calls_in(item, tools, marked) for item in value]
+    calls = [call for part in parts for call in part or ()]
+    return [*calls, _broken("")] if calls and None in parts else calls or None
+
+
+def _object_calls(value: Json, tools: KnownTools, marked: bool) -> list[Proposal] | None:
+    keys = value.keys() - _BESIDE
+    if len(keys) == 1:
+        (key,) = keys
+        if key in _HOLDERS and type(value[key]) in (dict, list):
+            return calls_in(value[key], tools, marked)
+        if len(value) == 1 and type(value[key]) is dict and _is_identifier(key, marked) and tools(key):
+            return [Proposal(key, value[key])]
+    name_key = next((key for key in _NAMES if type(value.get(key)) is str), None)
+    if name_key is None:
+        return None
+    name, key = value[name_key], next((key for key in _ARGUMENTS if key in value), None)
+    if key is None and not marked:
+        return None
+    arguments = value.get(key or "", ABSENT)
+    is_schema = type(arguments) is dict and "properties" in arguments and arguments.get("type") in ("object", "dict")
+    if not marked and key == "parameters" and (is_schema or "description" in value):
+        return None
+    if keys - {name_key, key} or (key is None and "content" in value):
+        return [_broken(name)]
+    if name in PARALLEL and not tools(name):
+        return calls_in(arguments, tools, marked)
+    if type(arguments) is not str:
+        return [Proposal(name, arguments)]
+    try:
+        values, repairs = read_arguments(arguments)
+    except Unreadable as error:
+        return [Proposal(name, ABSENT, (error.finding,))]
+    return [Proposal(name, one, as_findings(repairs, arguments, one)) for one in values or [ABSENT]]
+
+
+def _is_identifier(key: str, marked: bool) -> bool:
+    """`{"weather": {...}}` is as good an answer as a call; `{"get_weather": {...}}` is not."""
+    return marked or not key.isalpha()
+
+
+def _broken(name: str) -> Proposal:
+    return Proposal(name, ABSENT, (Finding("call_broken", Kind.FAULT),))

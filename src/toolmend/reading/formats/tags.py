@@ -1,0 +1,113 @@
+"""Calls in XML-like tags: Qwen3-Coder, Seed, Llama's `<function=`, invoke-XML, MiniMax, DeepSeek's DSML, and GLM.
+
+They are not XML. Values stand unescaped between the tags, and only the schema says whether one is text.
+"""
+
+import re
+from typing import Any
+
+from toolmend.core.call import Proposal
+from toolmend.core.values import ABSENT, Json
+from toolmend.reading.formats.headed import read_body
+from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.strict import strict_value
+from toolmend.reading.tools import KnownTools
+from toolmend.reading.unreadable import CUT, Unreadable
+from toolmend.schema.toolset import Offer
+
+PREFIX = r"(?:[|｜]{1,2}DSML[|｜]{1,2}[ ]?|\w{1,16}:)?"
+_CALL = re.compile(
+    rf"""<{PREFIX}(?:function|invoke)(?:=|\s++name\s*+=\s*+)["']?({NAME})["']?\s*+(?:(/?)>|(?=\{{))\s*+"""
+)
+_KEY = re.compile(
+    rf"""\s*+<{PREFIX}param(?:eter)?(=|\s++name\s*+=\s*+)["']?([^<>"'\n]{{1,256}}+)["']?(?:\s++string="(\w++)")?\s*+>"""
+)
+_VALUE_END = re.compile(rf"</{PREFIX}param(?:eter)?>(?=\s*+(?:</?{PREFIX}(?:param|function|invoke|tool_call)|\Z))")
+_NESTED = re.compile(rf"<{PREFIX}(?:parameter|function|invoke)(?:=|\s++name\s*+=)|<arg_(?:key|value)>")
+_CALL_END = re.compile(rf"\s*+</{PREFIX}(?:function|invoke|tool_call)>")
+
+_GLM_NAME = re.compile(rf"({NAME})\s*+(?:<tool_sep>\s*+)?(?=<arg_key>|</tool_call>)")
+_GLM_KEY = re.compile(r"\s*+<arg_key>([^<>]{1,256}+)</arg_key>\s*+<arg_value>")
+_GLM_VALUE_END = re.compile(r"</arg_value>(?=\s*+(?:<arg_key>|</tool_call>|\Z))")
+_CDATA = re.compile(r"<!\[CDATA\[((?:(?!\]\]>).)*+)\]\]>", re.DOTALL)
+
+
+def read_tags(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
+    head = _CALL.match(text, at)
+    if head is None:
+        return None
+    name, at = head[1], head.end()
+    if head[2]:
+        return Written([Proposal(name, {})], at, marked=True)
+    if text.startswith("{", at):
+        calls, at = read_body(name, text, at, tools)
+        return Written(calls, closed.end() if (closed := _CALL_END.match(text, at)) else at, marked=True)
+    offer = tools(name)
+    arguments: Json = {}
+    while tag := _KEY.match(text, at):
+        value, at = _value(name, text, tag.end(), _VALUE_END)
+        style, key, is_string = tag[1], tag[2].strip(), tag[3]
+        if is_string != "true":
+            # Templates put a value on lines of its own; those two line breaks are theirs.
+            if style == "=" or value.startswith("\n"):
+                value = value.removeprefix("\n").removesuffix("\n")
+            value = cdata[1] if (cdata := _CDATA.fullmatch(value)) else value
+        typed = value if is_string == "true" else _typed(value, key, None if is_string else offer)
+        _add(name, arguments, key, typed, at)
+    return Written([Proposal(name, arguments)], _closed(name, text, at), marked=True)
+
+
+def read_glm(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
+    head = _GLM_NAME.match(text, at) if marked else None
+    if head is None:
+        return None
+    name, at = head[1], head.end()
+    offer = tools(name)
+    arguments: Json = {}
+    while tag := _GLM_KEY.match(text, at):
+        value, at = _value(name, text, tag.end(), _GLM_VALUE_END)
+        key = tag[1].strip()
+        _add(name, arguments, key, _typed(value, key, offer), at)
+    return Written([Proposal(name, arguments)], _closed(name, text, at), marked=True)
+
+
+def _value(name: str, text: str, at: int, ending: re.Pattern[str]) -> tuple[str, int]:
+    end = ending.search(text, at)
+    if end is None:
+        raise _unreadable(name, "call_broken" if text.rstrip().endswith(">") else CUT, len(text))
+    # An opening tag inside means that this value's own end is missing, and that it has swallowed the next.
+    if _NESTED.search(text, at, end.start()):
+        raise _unreadable(name, "call_broken", end.end())
+    return text[at : end.start()], end.end()
+
+
+def _typed(text: str, key: str, offer: Offer | None) -> Any:
+    """The value that `text` stands for. Where the schema allows a string, it stays one."""
+    root = offer.schema.root if offer else None
+    types = root.child(key).types if root else frozenset()
+    if root and text == "null" and ("null" in types or key not in root.required):
+        return None
+    opener = text.lstrip()[:1]
+    if "string" in types and not (opener == "[" and "array" in types) and not (opener == "{" and "object" in types):
+        return text
+    value = strict_value(text)
+    return text if value is ABSENT else value
+
+
+def _add(name: str, arguments: Json, key: str, value: Any, at: int) -> None:
+    if key in arguments:
+        raise _unreadable(name, "key_conflict", at, key[:60])
+    arguments[key] = value
+
+
+def _closed(name: str, text: str, at: int) -> int:
+    """Without the closing tag, more values may have been on their way."""
+    if closed := _CALL_END.match(text, at):
+        return closed.end()
+    raise _unreadable(name, "call_broken" if text.find(">", at) >= 0 else CUT, at)
+
+
+def _unreadable(name: str, code: str, at: int, evidence: str = "") -> Unreadable:
+    error = Unreadable(code, at, evidence)
+    error.name = name
+    return error

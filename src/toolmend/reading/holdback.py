@@ -1,0 +1,80 @@
+"""Streamed text, let through as soon as it cannot be part of a call."""
+
+import re
+
+from toolmend.reading import intent
+from toolmend.reading.openings import GATE, LEAD, MARKER, OPENING, THOUGHT, initial, initials, telling_word
+from toolmend.schema.toolset import Toolset
+
+_MARKER = re.compile(MARKER).search
+_MARKER_BEGUN = re.compile(r"(?:<[\w:]{0,32}|\[(?:T(?:O(?:OL?)?)?)?|`{1,2}|```(?:t(?:o(?:ol?)?)?)?)\Z").search
+_GATE = re.compile(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
+_OPENING_BEGUN = re.compile(
+    rf"""{LEAD}(?:<[^<>\n]{{0,62}}+|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)["'”\s,]*+(?:A[\w ]{{0,11}}+:?\s*+)?)\Z"""
+).match
+_LONGEST_MARKER = 34
+_CONTEXT = intent.SENTENCE + _LONGEST_MARKER
+_LONGEST_DOUBT = 1024
+
+
+class Holdback:
+    """For one reply. Whatever `read_reply` would take as a call is held, and the text that it leaves starts with
+    all that was let through. Once a call has begun, the rest of the reply is held with it.
+    """
+
+    def __init__(self, tools: Toolset) -> None:
+        self._initials = tools.derived(_beginnings)
+        self._before = ""
+        self._held: list[str] = []
+        self._is_call = False
+
+    @property
+    def held(self) -> str:
+        return "".join(self._held)
+
+    def feed(self, delta: str) -> str:
+        """The text that may go out now."""
+        self._held.append(delta)
+        if self._is_call:
+            return ""
+        start = len(self._before)
+        text = self._before + "".join(self._held)
+        stop, self._is_call = self._first_doubt(text, start)
+        self._is_call |= len(text) - stop > _LONGEST_DOUBT
+        self._before, self._held = text[max(0, stop - _CONTEXT) : stop], [text[stop:]]
+        return text[start:stop]
+
+    def _first_doubt(self, text: str, start: int) -> tuple[int, bool]:
+        """Where a call may start, and whether no further text can clear that place."""
+        marker = _MARKER(text, start)
+        begun = marker or _MARKER_BEGUN(text, max(start, len(text) - _LONGEST_MARKER))
+        stop = begun.start() if begun else len(text)
+        if not start and (is_call := self._opens(text, 0)) is not None:
+            return 0, is_call
+        for gate in _GATE.finditer(text, max(0, start - _LONGEST_MARKER), stop):
+            at = gate.end()
+            is_call = self._opens(text, at) if at >= start else None
+            if is_call is not None and (gate["thought"] or self._is_announced(text, at)):
+                return at, is_call
+        return stop, marker is not None
+
+    def _opens(self, text: str, at: int) -> bool | None:
+        """True if a call opens at this gate, False if one still may, None if none can."""
+        if opening := OPENING.match(text, at):
+            word = telling_word(opening)
+            return True if word is None or initial(word) in self._initials else None
+        if begun := _OPENING_BEGUN(text, at):
+            is_bare = begun["word"] and "[" not in begun["brackets"] and "{" not in begun["brackets"]
+            follows_token = "<" in begun[0]
+            return None if is_bare and not follows_token and initial(begun["word"]) not in self._initials else False
+        return None
+
+    def _is_announced(self, text: str, at: int) -> bool:
+        window = max(0, at - intent.SENTENCE)
+        starts = [gate.end() for gate in _GATE.finditer(text, window, at) if gate["thought"]]
+        return intent.announces(text, starts[-1] if starts else window, at)
+
+
+def _beginnings(tools: Toolset) -> frozenset[str]:
+    whole = {one for offer in tools.offers for one in initials(offer)}
+    return frozenset(one[:length] for one in whole for length in range(len(one) + 1))

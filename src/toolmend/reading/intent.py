@@ -1,0 +1,114 @@
+"""Whether the words around a call show it to be an attempt, in English and Chinese."""
+
+import re
+
+from toolmend.core.conversation import Conversation
+
+SENTENCE = 240
+"""How far back the sentence before a call is looked for."""
+
+_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
+_ACTS = re.compile(
+    r"""^\W*(?:(?:tools?|function)[\ _]?calls?|action|calling(?:\ \w+)?|(?:工具|函[数數])[调調]用|[调調]用工具)\W*$
+      | \b(?:I(?:['’]ll|\ will|(?:\ am|['’]m)\ going\ to)|let\ me)\ (?:now\ |first\ |just\ )?
+        (?:call|invoke|use|run|check|look|search|fetch|get|find|query|retrieve|read)\b
+      | (?:我(?:来|來|将|將|先|现在|現在|这就|马上)|让我|讓我|正在).{0,12}(?:[调調]用|查|搜索|[获獲]取|[读讀]取)""",
+    re.VERBOSE | re.IGNORECASE,
+).search
+_PRESENTS = re.compile(
+    r"""\b(?:here(?:\ is|\ are|'s)|below\ is)\ (?:the|my)\ (?:\w+\ ){0,2}(?:calls?|invocations?)\b
+      | \b(?:function|tool)\ calls?(?:\(s\))?\ (?:[^.]{0,160}\ )?(?:is|are|should\ be|will\ be)(?:\ as\ follows)?\W*$
+      | [调調]用如下|(?:以下|下面)是.{0,12}[调調]用""",
+    re.VERBOSE | re.IGNORECASE,
+).search
+_ILLUSTRATES = re.compile(
+    r"""\b(?:for\ (?:example|instance)|an?\ (?:\w+\ )?(?:example|sample|template)|examples?\W*$|e\.g|such\ as
+      | looks?\ (?:something\ )?like|like\ (?:this|so)|as\ in\W*$|(?:format|syntax)\ (?:is|for|of)|(?:format|syntax)\W*$
+      | (?:would|could|might)(?:\ \w+)?\ (?:call|send|write|use|emit|be|run|output|reply|have)|hypothetical\w*
+      | you\ (?:can|could|would|may|should)\ (?:\w+\ )?(?:call|use|send|write|run)|how\ (?:to|you)
+      | (?:contains?|says?|said|reads|wrote|shows|returned|following\ text|instructions?)\W*$
+      | (?:not|n't|never|cannot)\ (?:going\ to\ |be\ )?(?:call|run|execut|send|invok|follow)\w*|refuse\w*)
+      | 例如|比如|示例|举例|舉例|例子|范例|範例|样例|格式|像这样|像這樣|形如|假如|假设|假設|[你您]可以|内容[是为如]|內容[是為如]|写着|寫著
+      | (?:不会|不會|不能|不要|无法|無法|拒绝|拒絕)(?:去|再)?(?:调用|調用|执行|執行|运行|運行)""",
+    re.VERBOSE | re.IGNORECASE,
+).search
+_HEDGES = re.compile(
+    r"""\b(?:sorry|unfortunately|however|cannot|can't|unable|assum\w+|placeholders?|replace|example|hypothetical\w*
+      | (?:does|do|did|is|are)(?:\ not|n't)|none\ of|no\ (?:\w+\ )?(?:function|tool)|lacks?|missing|if\ you|but)\b
+      | 抱歉|对不起|對不起|无法|無法|不能|没有|沒有|缺少|假设|假設|如果|替换|替換|示例|例如|但是|不过|不過""",
+    re.VERBOSE | re.IGNORECASE,
+).search
+_DISOWNS = re.compile(
+    r"""\b(?:(?:just|only|is)\ an?\ (?:example|illustration|sample)|nothing\ (?:has|was)|placeholders?|replace\b
+      | (?:have|has|did|will|was)(?:\ not|n't)\ (?:been\ )?(?:actually\ )?(?:run|call|execut|sen[dt])
+      | (?:that|this)(?:\ is|'s)\ (?:how|what)\ (?:a|the|it|you)\b|shall\ I|should\ I|do\ you\ want\ me|would\ you\ like\ me\ to\ (?:run|proceed))
+      | 只是.{0,4}(?:示例|例子)|仅[供为作].{0,2}(?:参考|示例)|(?:尚未|并未|没有|不会)(?:真正|实际)?(?:执行|调用)|替换|替換|是否(?:执行|继续)""",
+    re.VERBOSE | re.IGNORECASE,
+).search
+_ASKS_TO_SEE = re.compile(
+    r"""\b(?:(?:do\ not|don't|without)\ (?:actually\ )?(?:run|call|execut|invok)\w*\ (?:it|any|the\ (?:tool|function|call))
+      | example\ (?:of\ )?(?:an?\ |the\ )?(?:\w+\ )?(?:tool|function)[\ -]call
+      | (?:call|request|payload)\ (?:\w+\ ){0,4}looks?\ like)
+      | (?:不要|别|不用|无需)(?:真的|实际|真正)?(?:执行|调用)|调用(?:的)?(?:示例|格式|例子)""",
+    re.VERBOSE | re.IGNORECASE,
+).search
+_ASKS_TO_COPY = re.compile(
+    r"\b(?:repeat|echo|verbatim|reformat|pretty|translate|quote)|重复|复述|原样|翻译", re.IGNORECASE
+)
+_GLANCE = 600
+
+
+def last_sentence(text: str, start: int, end: int) -> str:
+    return _SENTENCE_END.split(text[max(start, end - SENTENCE) : end].rstrip(" \t\r\n.!。！`"))[-1].strip()
+
+
+def announces(text: str, start: int, end: int) -> bool:
+    sentence = last_sentence(text, start, end)
+    return bool(_ACTS(sentence) or _PRESENTS(sentence))
+
+
+def acts(preamble: str) -> bool:
+    """Whether a few words say that the model is making a call, and not just presenting one."""
+    return len(preamble) <= SENTENCE and _ACTS(last_sentence(preamble, 0, len(preamble))) is not None
+
+
+def illustrates(text: str, start: int, end: int) -> bool:
+    """Whether `text[start:end]` leads up to an example, a quotation or a refusal."""
+    line = text[max(start, end - _GLANCE) : end].rpartition("\n")[2]
+    is_quoted = line.count("`") % 2 or line.count('"') % 2 or line.count("“") > line.count("”")
+    if is_quoted or line.lstrip().startswith((">", '{"')) or line.endswith(("'", "「")):
+        return True
+    return _ILLUSTRATES(last_sentence(text, start, end)) is not None
+
+
+def hedges(words: str) -> bool:
+    return _HEDGES(words[: _GLANCE * 3]) is not None
+
+
+def disowns(words: str) -> bool:
+    """Whether the words after a call take it back, or ask for leave first."""
+    return _DISOWNS(words[:_GLANCE]) is not None
+
+
+def was_asked_to_show(written: str, conversation: Conversation) -> bool:
+    request = conversation.request
+    ends = request if len(request) <= 2 * _GLANCE else f"{request[:_GLANCE]}\n{request[-_GLANCE:]}"
+    return bool(_ASKS_TO_SEE(ends) or (_ASKS_TO_COPY.search(ends) and _letters(written) in _letters(request)))
+
+
+class Results:
+    """The tool results of a conversation, in which to look for a call however it is spaced or escaped."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        results = (one.text for one in conversation.messages if one.role == "tool" and not one.is_correction)
+        self._letters = "\n".join(map(_letters, results))
+
+    def hold(self, written: str) -> bool:
+        return bool(self._letters) and _letters(written) in self._letters
+
+
+_LAYOUT = re.compile(r"""\\+[nrt]|```\w*|[\s\\"'`]""")
+
+
+def _letters(text: str) -> str:
+    return _LAYOUT.sub("", text)

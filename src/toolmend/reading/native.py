@@ -1,0 +1,73 @@
+"""The calls that a provider delivered as calls. One of them can turn out to hold several."""
+
+import re
+from typing import Any
+
+from toolmend.core.call import Proposal, SentCall
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.limits import MAX_CALLS
+from toolmend.core.values import ABSENT
+from toolmend.reading.arguments import as_findings, mend_arguments, read_arguments
+from toolmend.reading.formats.objects import PARALLEL, calls_in, with_findings
+from toolmend.reading.runs import read_run
+from toolmend.reading.strict import strict_value
+from toolmend.reading.tools import KnownTools, is_advertised
+from toolmend.reading.unreadable import Unreadable
+
+_HOLDS_ARGUMENTS = re.compile(r"\{|\((?!\))|<arg_key>|<parameter").search
+_MARKUP = re.compile(r"\s*+<(?:parameter|arg_key)").match
+
+
+def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]:
+    name, raw = call.name, call.arguments
+    try:
+        if type(raw) is str:
+            strict = strict_value(raw)
+            if (
+                type(strict) is dict
+                and strict
+                and name not in PARALLEL
+                and (name.isidentifier() or not _HOLDS_ARGUMENTS(name))
+            ):
+                return [Proposal(name, strict, (), index)]
+            if strict is ABSENT and "<" in raw[:16] and _MARKUP(raw):
+                return _from_markup(name, name + raw, index, tools)
+            values, repairs = mend_arguments(raw, strict)
+        else:
+            values, repairs = read_arguments(raw)
+        if _HOLDS_ARGUMENTS(name) and not is_advertised(name, tools):
+            if any(values):
+                raise Unreadable("call_broken")
+            return _from_markup(name, name, index, tools)
+        if len(values) > 1:
+            repairs = {"calls_joined": None} | repairs
+        elif name in PARALLEL and values and not is_advertised(name, tools):
+            return _unpacked(call, values[0], repairs, index, tools)
+    except Unreadable as error:
+        return [Proposal(name, ABSENT, (error.finding,), index)]
+    return [Proposal(name, value, as_findings(repairs, raw, value), index) for value in values or [ABSENT]]
+
+
+def _unpacked(call: SentCall, value: Any, repairs: dict[str, None], index: int, tools: KnownTools) -> list[Proposal]:
+    calls = calls_in(value, tools, marked=True)
+    if not calls:
+        raise Unreadable("call_broken")
+    if len(calls) > MAX_CALLS:
+        raise Unreadable("too_many_calls", evidence=str(MAX_CALLS))
+    codes = ["calls_joined", *repairs]
+    return [with_findings(one, as_findings(codes, call.name, one.name), index) for one in calls]
+
+
+def _from_markup(name: str, written: str, index: int, tools: KnownTools) -> list[Proposal]:
+    """A call that the server's parser left partly unread, in the name or in the arguments."""
+    head, tag, parameters = written.partition("<parameter")
+    if tag and "<function" not in head:
+        written = f"<function={head.strip().removesuffix('>')}>{tag}{parameters}"
+    # The server has consumed the tags around the call, and would not have delivered it without its end.
+    text = f"<tool_call>{written}</tool_call>"
+    run = read_run(text, 0, tools)
+    if not run.calls or (run.end < len(text) and not run.broken):
+        raise Unreadable("call_broken")
+    return [
+        with_findings(one, (Finding("call_in_name", Kind.FORM, (), "", name, one.name),), index) for one in run.calls
+    ]

@@ -1,0 +1,131 @@
+"""Calls that follow each other in text, with nothing but markers and punctuation between them."""
+
+import re
+
+from msgspec import Struct
+
+from toolmend.core.call import Proposal
+from toolmend.core.limits import MAX_CALLS
+from toolmend.core.values import ABSENT
+from toolmend.reading.formats import READERS
+from toolmend.reading.formats.tags import PREFIX
+from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.openings import THINKING, THOUGHT
+from toolmend.reading.tools import KnownTools
+from toolmend.reading.unreadable import CUT, Unreadable
+
+_OPENS = rf"""
+    <[|｜]?{PREFIX}(?i:(?:longcat_|start_)?(?:tool|function)[_▁ ]?(?:calls?|use|code)(?:[_▁](?:section_)?(?:begin|start))?)[|｜]?>
+  | <\|(?:python_tag|python_start|action_start|START_ACTION)\|> | <｜DSML｜\ ?calls>
+  | \[TOOL_(?:CALLS?|REQUEST)\] | ```tool_(?:code|calls?)"""
+_RESULT = r"<[|｜]?(?:tool|function)[_▁](?:response|result|output)|<\|observation\|>"
+_FILLER = re.compile(
+    rf"""[\s,;，]*+(?: (?P<opens>{_OPENS})
+      | (?!{THINKING}|{THOUGHT}|{_RESULT}|<{PREFIX}(?:invoke|parameter))
+        (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | <[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
+          | </[^<>\n]{{1,40}}+> | <tool_call\|> | <end_\w++> | <tools> | \[(?:/|END_)TOOL_\w++\] ) )?""",
+    re.VERBOSE,
+).match
+RESULT = re.compile(rf"{_RESULT}|\nObservation:")
+"""A result that the model made up for its own call."""
+
+_STRAY_CLOSERS = re.compile(r"[}\])]{0,3}+(?=[ \t]*+(?:[\n<`]|\Z))").match
+_COMMENT = re.compile(r"(?:\s*+\#\ [^\n]*+)*+").match
+_BEGUN = re.compile(
+    rf"""(?:[\[{{<]\S{{0,80}}+|{NAME}(?:[\[<]\S{{0,40}}+)?|<{PREFIX}(?:invoke|function)\s[^<>]*+)?\Z"""
+).match
+_NAME = re.compile(NAME).match
+_MOST_FILLERS = 64
+
+
+class Run(Struct):
+    start: int
+    end: int
+    calls: list[Proposal]
+    marked: bool = False
+    broken: bool = False
+    """Whether it ends in something that cannot be read, so that its true end is unknown."""
+    fences: int = 0
+
+
+def read_run(text: str, start: int, tools: KnownTools) -> Run:
+    """With no calls if none starts here; `end` is then where to look next."""
+    run = Run(start, start, [])
+    while len(run.calls) <= MAX_CALLS:
+        gap = run.end
+        at, opened = _skip_fillers(text, run)
+        try:
+            written = _read_one(text, at, tools, run.marked and (opened or not run.calls or "<" not in text[gap:at]))
+        except Unreadable as error:
+            if opened or run.calls or error.name:
+                run.marked |= text.startswith("<", at)
+                return _broken(run, error)
+            run.end = max(error.at, at)
+            return run
+        if written is None:
+            is_cut = _BEGUN(text, at) is not None and (opened or _is_next(text, gap, at, run, tools))
+            if is_cut or (opened and (run.calls or _opens_line(text, start) and not _is_mention(text, at))):
+                error = Unreadable(CUT if is_cut else "call_broken", len(text) if is_cut else at)
+                error.name = name[0] if (name := _NAME(text, at)) else ""
+                run.marked |= opened
+                return _broken(run, error)
+            return run
+        run.calls += written.calls
+        run.marked |= written.marked
+        run.end = written.end
+        for pattern in (_STRAY_CLOSERS, _COMMENT) if run.fences % 2 else (_STRAY_CLOSERS,):
+            run.end = found.end() if (found := pattern(text, run.end)) else run.end
+    run.calls.clear()
+    return _broken(run, Unreadable("too_many_calls", len(text), str(MAX_CALLS)))
+
+
+def _read_one(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
+    for reader in READERS if at < len(text) else ():
+        if written := reader(text, at, tools, marked):
+            return written
+    return None
+
+
+def _skip_fillers(text: str, run: Run) -> tuple[int, bool]:
+    """Where the next call would start, and whether a marker has promised one."""
+    opened, at = False, run.end
+    for _ in range(_MOST_FILLERS):
+        filler = _FILLER(text, at)
+        assert filler is not None
+        at = filler.end()
+        if not filler[0].strip(" \t\r\n,;，"):
+            break
+        run.end = at
+        run.fences += "```" in filler[0]
+        if filler["opens"]:
+            # Some models close a call with the tag that opened it.
+            opened = not run.calls or bool(text[at : at + 80].strip()) or "begin" in filler[0]
+            run.marked = True
+        elif "</" in filler[0]:
+            opened = False
+    return at, opened
+
+
+def _is_next(text: str, gap: int, at: int, run: Run, tools: KnownTools) -> bool:
+    """Whether the scrap at the end of the text is the start of another call."""
+    if at == len(text):
+        return bool(run.calls) and text[gap:].rstrip().endswith(",")
+    if not run.calls:
+        return text.startswith(("<function=", "<invoke "), at)
+    return text[at] in "[{<" and ">" not in text[at:] or "," in text[gap:at] or "_" in text[at:]
+
+
+def _opens_line(text: str, at: int) -> bool:
+    return at == 0 or "\n" in text[at - 1 : at + 1]
+
+
+def _is_mention(text: str, at: int) -> bool:
+    """Whether a sentence goes on after a marker, as in "<tool_call> is the tag that..."."""
+    return text[at - 1] == " " or not text[at : at + 1].isascii()
+
+
+def _broken(run: Run, error: Unreadable) -> Run:
+    name = error.name or (run.calls[-1].name if run.calls else "")
+    run.calls.append(Proposal(name, ABSENT, (error.finding,)))
+    run.end, run.broken = max(error.at, run.end), True
+    return run

@@ -1,0 +1,68 @@
+"""JSON as the standard has it, less what parsers disagree on: repeated keys, infinities and lone surrogates."""
+
+from itertools import chain
+from math import isfinite
+from typing import Any
+
+from jiter import from_json
+from msgspec.json import Encoder
+
+from toolmend.core.limits import MAX_DEPTH, MAX_TEXT
+from toolmend.core.values import ABSENT
+from toolmend.reading.unreadable import Unreadable
+
+_PLAIN = frozenset({str, int, bool, type(None)})
+_encode = Encoder(enc_hook=str).encode
+
+
+def strict_value(text: str) -> Any:
+    """The value of `text`, or `ABSENT` if it is not strict JSON."""
+    if len(text) > MAX_TEXT:
+        raise Unreadable("too_large", evidence=str(MAX_TEXT))
+    try:
+        value = from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError:
+        return ABSENT
+    if type(value) is not dict:
+        _check_levels([value], 0)
+    elif not _PLAIN.issuperset(map(type, value.values())):
+        _check_levels(list(value.values()), 1)
+    return value
+
+
+def check_value(value: Any) -> None:
+    """Hold a value that someone else decoded to the same rules."""
+    try:
+        encoded = _encode(value)
+    except RecursionError:
+        raise Unreadable("too_deep", evidence=str(MAX_DEPTH)) from None
+    except UnicodeError:
+        raise Unreadable("text_invalid") from None
+    except (TypeError, ValueError):
+        raise Unreadable("json_broken") from None
+    if len(encoded) > MAX_TEXT and len(encoded.decode()) > MAX_TEXT:
+        raise Unreadable("too_large", evidence=str(MAX_TEXT))
+    # The encoder writes NaN and the infinities as null.
+    if b"null" in encoded or encoded.count(b"[") + encoded.count(b"{") > MAX_DEPTH:
+        _check_levels([value], 0)
+
+
+def _check_levels(level: list[Any], depth: int) -> None:
+    """Level by level, so that a long run of plain values costs one pass in C."""
+    while True:
+        below: list[Any] = []
+        for item in level:
+            kind = type(item)
+            if kind is dict:
+                below.append(item.values())
+            elif kind is list:
+                below.append(item)
+            elif kind is float and not isfinite(item):
+                raise Unreadable("number_invalid")
+        if not below:
+            return
+        if (depth := depth + 1) > MAX_DEPTH:
+            raise Unreadable("too_deep", evidence=str(MAX_DEPTH))
+        level = list(chain.from_iterable(below))
+        if _PLAIN.issuperset(map(type, level)):
+            return

@@ -1,0 +1,224 @@
+"""Finding the calls in a reply's text, and telling attempts from examples, quotations and drafts."""
+
+import re
+from collections.abc import Iterator
+
+from toolmend.core.call import Proposal
+from toolmend.core.conversation import Conversation
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.limits import MAX_CALLS, MAX_TEXT
+from toolmend.core.values import ABSENT
+from toolmend.reading import intent
+from toolmend.reading.formats.objects import NAMED, with_findings
+from toolmend.reading.formats.python import read_call
+from toolmend.reading.formats.written import NAME
+from toolmend.reading.openings import GATE, MARKER, OPENING, THINKING, THOUGHT, initial, initials, telling_word
+from toolmend.reading.runs import RESULT, Run, read_run
+from toolmend.reading.strict import check_value
+from toolmend.reading.tools import KnownTools
+from toolmend.reading.unreadable import Unreadable
+
+_EVENT = re.compile(rf"(?=[<\[`◁])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
+_ANY_EVENT = re.compile(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_").search
+_LATER_CALL = re.compile(rf"(?<![\w.\\-])({NAME})\(\s*+(?:[\w\\]++\s*+=|\{{)|{NAMED.pattern}")
+_GOES_ON = re.compile(r"[ \t]*+[^\s<`.。;]").match
+_SIGNATURE = re.compile(r"[^\[{=]*+(?:\n|\Z)").match
+_IN_PROSE = (Finding("call_in_prose", Kind.INFERRED),)
+_LONGEST_PREAMBLE = 1500
+_MOST_ECHOES = 32
+
+
+def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: bool) -> tuple[list[Proposal], str]:
+    """The calls that `text` attempts, and the text without them. What stands before the first is never changed."""
+    if len(text) > MAX_TEXT:
+        is_call = OPENING.match(text) is not None
+        return ([_fault("", "too_large", str(MAX_TEXT))], "") if is_call else ([], text)
+    finder = _Finder(text, tools)
+    runs = finder.attempts()
+    if not runs:
+        return _last_thought(finder, conversation) if finder.draft and not cut else ([], text)
+    return _proposals(text, runs, conversation, finder.answer)
+
+
+def read_reasoning(reasoning: str, tools: KnownTools, conversation: Conversation) -> list[Proposal]:
+    """The calls that end a reply's reasoning, where a server's parser has missed the end of the thought."""
+    finder = _Finder(f"<think>{reasoning[-MAX_TEXT:]}</think>", tools)
+    finder.attempts()
+    return _last_thought(finder, conversation)[0] if finder.draft else []
+
+
+class _Finder:
+    def __init__(self, text: str, tools: KnownTools) -> None:
+        self.text, self._tools = text, tools
+        self.answer = 0
+        """Where the answer starts, after any reasoning."""
+        self.draft: Run | None = None
+        """The calls with which the reasoning ends."""
+
+    def attempts(self) -> list[Run]:
+        text = self.text
+        runs = self._gated()
+        at = runs[0].end if runs else 0
+        if not _ANY_EVENT(text, at):
+            return self._whole(runs)
+        prose, thinking, fences, shown = at, False, 0, False
+        for _ in range(4 * MAX_CALLS):
+            if (event := _EVENT.search(text, at)) is None:
+                break
+            at = event.end()
+            if event["thinking"]:
+                thinking = thinking or not runs
+            elif event["thought"] and (thinking or (not self.answer and event[0] != "<|end|>")):
+                # Some templates open the reasoning themselves, so its end is the first sign of it.
+                self._keep_draft(runs, event.start())
+                self.answer, thinking, fences, shown = at, False, 0, False
+                runs = self._gated()
+                at = prose = runs[0].end if runs else at
+            elif not (runs and runs[-1].broken):
+                run = read_run(text, event.start(), self._tools)
+                at = max(at, run.end)
+                if run.calls and run.marked:
+                    fences += text.count("```", prose, run.start)
+                    # One example is often followed by more, with few words between.
+                    shown = shown and not intent.announces(text, prose, run.start)
+                    shown = shown or intent.illustrates(text, prose, run.start)
+                    if not shown and not fences % 2:
+                        runs.append(run)
+                    fences, prose = fences + run.fences, at
+        else:
+            return [Run(runs[0].start, len(text), [_fault("", "too_many_calls", str(MAX_CALLS))])] if runs else []
+        if thinking:
+            self._keep_draft(runs, len(text))
+            self.answer = len(text)
+            return []
+        return self._whole(runs)
+
+    def _keep_draft(self, runs: list[Run], end: int) -> None:
+        ends_thought = runs and runs[-1].marked and not self.text[runs[-1].end : end].strip()
+        self.draft = runs[-1] if ends_thought else None
+
+    def _gated(self) -> list[Run]:
+        """The run at the start of the answer, or after the sentence that announces it."""
+        text, answer = self.text, self.answer
+        for gate, opening in self._openings():
+            if gate > answer and not intent.announces(text, answer, gate):
+                continue
+            if gate > answer and (intent.illustrates(text, answer, gate) or intent.hedges(text[answer:gate])):
+                return []
+            run = read_run(text, gate, self._tools)
+            if not run.calls or not (run.marked or self._is_attempt(run, opening)):
+                return []
+            is_plain = gate == answer or (intent.acts(text[answer:gate]) and not text[run.end :].strip())
+            if not is_plain and (not run.marked or run.fences):
+                run.calls = [with_findings(call, _IN_PROSE) for call in run.calls]
+            return [run]
+        return []
+
+    def _openings(self) -> Iterator[tuple[int, re.Match[str]]]:
+        text, answer = self.text, self.answer
+        if opening := OPENING.match(text, answer):
+            yield answer, opening
+        end = answer + _LONGEST_PREAMBLE
+        if text.find("(", answer, end) >= 0 or text.find("{", answer, end) >= 0 or text.find("<", answer, end) >= 0:
+            for gate in GATE.finditer(text, answer, end):
+                if opening := OPENING.match(text, gate.end()):
+                    yield gate.end(), opening
+
+    def _is_attempt(self, run: Run, opening: re.Match[str]) -> bool:
+        """For a run in a syntax that code and data have too."""
+        offers = [offer for call in run.calls[:_MOST_ECHOES] if (offer := self._tools(call.name))]
+        if not offers:
+            return False
+        word = telling_word(opening)
+        if word and word != offers[0].name and initial(word) not in initials(offers[0]):
+            return False
+        if run.broken:
+            return not (word and _SIGNATURE(self.text, opening.end() - 1) and run.end < len(self.text))
+        # Other code in the same block makes it a program, and more words on the same line a sentence about it.
+        rest = self.text[run.end : run.end + 80]
+        if run.fences % 2 and rest.strip() and not _LATER_CALL.search(rest):
+            return False
+        return not (word and _GOES_ON(rest) and self.text[run.end - 1] != ">")
+
+    def _whole(self, runs: list[Run]) -> list[Run]:
+        """`runs`, unless the words after them take them back. A call that would be left behind becomes a fault."""
+        if not runs:
+            return runs
+        text, last = self.text, runs[-1]
+        if last.broken:
+            last.end = len(text)
+        if result := next(filter(None, (RESULT.search(text, a.end, b.start) for a, b in zip(runs, runs[1:]))), None):
+            kept = [run for run in runs if run.end <= result.start()]
+            return [*kept, Run(result.start(), len(text), [_fault(last.calls[0].name, "calls_scattered")])]
+        after = text[last.end :]
+        if not after or after.isspace():
+            return runs
+        if intent.disowns(after):
+            return []
+        if name := self._left_behind(runs):
+            last.calls.append(_fault(name, "calls_scattered"))
+        if RESULT.match(after.lstrip(" ")) or RESULT.match(after.lstrip()):
+            last.end = len(text)
+        return runs
+
+    def _left_behind(self, runs: list[Run]) -> str | None:
+        """The tool of a later call in the text that does not merely repeat one of `runs`."""
+        calls = [call for run in runs for call in run.calls]
+        names, at = {call.name for call in calls}, runs[-1].end
+        for _ in range(_MOST_ECHOES):
+            if (later := _LATER_CALL.search(self.text, at)) is None:
+                return None
+            name, at = (later[1] or later[2]).replace("\\_", "_"), later.end()
+            if not self._tools(name) or (later[2] and name in names and RESULT.search(self.text, runs[-1].end, at)):
+                continue
+            try:
+                echo, at = read_call(self.text, later.start())
+            except Unreadable:
+                return name
+            if not any(
+                (echo.name, echo.arguments, echo.positional) == (c.name, c.arguments, c.positional) for c in calls
+            ):
+                return name
+        return calls[0].name
+
+
+def _last_thought(finder: _Finder, conversation: Conversation) -> tuple[list[Proposal], str]:
+    """With no answer after it, a call that ends the reasoning was not abandoned."""
+    text, draft = finder.text, finder.draft
+    if draft is None or text[finder.answer :].strip():
+        return [], text
+    calls, rest = _proposals(text, [draft], conversation, draft.start)
+    finding = Finding("call_in_reasoning", Kind.INFERRED)
+    return [with_findings(call, (finding,)) for call in calls], rest
+
+
+def _proposals(text: str, runs: list[Run], conversation: Conversation, answer: int) -> tuple[list[Proposal], str]:
+    ends = [0, *(run.end for run in runs)]
+    starts = [*(run.start for run in runs), len(text)]
+    rest = "".join([text[end:start] for end, start in zip(ends, starts, strict=True)])
+    results = intent.Results(conversation)
+    proposals: list[Proposal] = []
+    for run in runs:
+        written = text[run.start : run.end]
+        if run is runs[0] and intent.was_asked_to_show(written, conversation):
+            return [], text
+        faults: tuple[Finding, ...] = ()
+        if results.hold(written):
+            if rest[answer:].strip():
+                return [], text
+            faults = (Finding("call_quoted", Kind.FAULT),)
+        if not written.isascii():
+            try:
+                check_value(written)
+            except Unreadable as error:
+                faults = (error.finding,)
+        for call in run.calls:
+            moved = Finding("call_in_text", Kind.FORM, (), "", written if len(run.calls) == 1 else ABSENT, call.name)
+            proposals.append(with_findings(call, (moved, *faults)))
+    if len(proposals) > MAX_CALLS:
+        proposals = [_fault(proposals[0].name, "too_many_calls", str(MAX_CALLS))]
+    return proposals, "" if rest.isspace() else rest
+
+
+def _fault(name: str, code: str, evidence: str = "") -> Proposal:
+    return Proposal(name, ABSENT, (Finding(code, Kind.FAULT, evidence=evidence),))

@@ -1,0 +1,16 @@
+"""Why text cannot be read. The exception stays inside this package: callers get it as a finding."""
+
+from toolmend.core.finding import Finding, Kind
+
+CUT = "call_cut"
+
+
+class Unreadable(Exception):
+    def __init__(self, code: str, at: int = 0, evidence: str = "") -> None:
+        self.code, self.at, self.evidence = code, at, evidence
+        self.name = ""
+        """The tool that was being called, where a reader got that far."""
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.code, Kind.FAULT, evidence=self.evidence)
