@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from toolmend.testing.providers.base import (
@@ -41,7 +42,7 @@ class Gemini(Provider):
         system = _get(body, "system_instruction")
         request.transcript = [Entry("system", text_of(system["parts"]))] if system else []
         unsigned = False
-        for content in body["contents"]:
+        for content in _turns(body["contents"]):
             parts = content["parts"]
             require(parts, "parts cannot be empty")
             signatures = [_get(part, "thought_signature") for part in parts if _get(part, "function_call")]
@@ -82,6 +83,15 @@ class Gemini(Provider):
 
     def error(self, status: int, message: str) -> Json:
         return {"error": {"code": status, "message": message, "status": _STATUSES.get(status, "INTERNAL")}}
+
+
+def _turns(contents: list[Json]) -> Iterator[Json]:
+    """The SDK keeps each chunk of a streamed reply as a content of its own."""
+    for is_model, group in groupby(contents, lambda content: content.get("role") == "model"):
+        if is_model:
+            yield {"role": "model", "parts": [part for content in group for part in content["parts"]]}
+        else:
+            yield from group
 
 
 def _entries(content: Json, earlier: list[Entry]) -> list[Entry]:

@@ -1,0 +1,211 @@
+"""Healing one exchange: the calls that the model made in a row, and what came before it spoke again."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict, deque
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from toolmend.core.values import Json
+from toolmend.reading import decoded
+from toolmend.schema.naming import legal_name
+from toolmend.wire.history.shapes import Shape
+from toolmend.wire.history.targets import Target
+from toolmend.wording.history import EARLIER_CALL, NO_BEGINNING, UNREADABLE
+
+_skim = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+
+
+class Healer:
+    """Takes the exchanges of one history in order."""
+
+    def __init__(self, shape: Shape, target: Target, names: Mapping[str, str], is_partial: bool) -> None:
+        self._shape, self._target, self._names, self._is_partial = shape, target, names, is_partial
+        self._taken: set[str] = set()
+        self._renamed: Counter[str] = Counter()
+        self._mends = 0
+        self.codes: dict[str, None] = {}
+
+    def exchange(self, said: list[Json], after: list[Json], *, opens: bool) -> list[Json]:
+        calls, results = self._shape.calls(said), self._shape.results(after)
+        if not (calls or results):
+            return said + after
+        if not self._target.unique_ids:
+            self._taken.clear()
+        if self._shape.in_place(said, after, results) and self._is_plainly_sound(calls, results):
+            return said + after
+        before = self._mends
+        mended = self._mend(_copy(said), _copy(after), opens)
+        return said + after if self._mends == before else mended
+
+    def _is_plainly_sound(self, calls: list[Json], results: list[Json]) -> bool:
+        """The common case, with results in the order of their calls. It copies nothing, and takes the ids."""
+        if len(calls) != len(results):
+            return False
+        shape, target, ids = self._shape, self._target, set()
+        for call, result in zip(calls, results, strict=True):
+            function, answer, call_id = shape.function(call), shape.answer(result), call.get(shape.call_id) or ""
+            name = function.get("name")
+            if not (
+                type(name) is type(call_id) is str
+                and (answer.get(shape.result_id) or "") == call_id
+                and answer.get("name", name) == name
+                and name not in self._names
+                and call_id not in ids
+                and call_id not in self._taken
+                and target.is_name(name)
+                and target.is_id(call_id)
+                and self._has_object(call, function)
+                and type(answer.get("response", call)) is dict
+            ):
+                return False
+            if call_id:
+                ids.add(call_id)
+        self._taken |= ids
+        return True
+
+    def _mend(self, said: list[Json], after: list[Json], opens: bool) -> list[Json]:
+        shape = self._shape
+        calls, results = shape.calls(said), shape.results(after)
+        found, orphans = self._pair(calls, results)
+        answers = []
+        for call, result in zip(calls, found, strict=True):
+            self._mend_call(call, None if result is None else shape.answer(result))
+            if result is None:
+                self._note("history_unanswered")
+            answers.append(result or shape.no_result(call))
+        if calls and not shape.in_place(said, after, results):
+            self._note("history_order")
+        moved = {id(result) for result in answers}
+        rest = [left for item in after for left in shape.without(item, moved)]
+        if orphans and not self._is_partial:
+            rest = self._adopt(orphans, rest, opens and not said)
+        return shape.joined(said, answers, rest)
+
+    def _pair(self, calls: list[Json], results: list[Json]) -> tuple[list[Json | None], list[Json]]:
+        """The result of each call, and the results that have none. Those with equal ids pair up in order."""
+        shape = self._shape
+        found: list[Json | None] = [None] * len(calls)
+        waiting: defaultdict[object, deque[int]] = defaultdict(deque)
+        for at, call in enumerate(calls):
+            call_id, name = call.get(shape.call_id) or "", shape.function(call).get("name")
+            for key in ((call_id, name), call_id, (None, name)):
+                waiting[key].append(at)
+
+        def place(result: Json, *keys: object) -> bool:
+            for queue in (waiting[key] for key in keys):
+                while queue:
+                    if found[at := queue.popleft()] is None:
+                        found[at] = result
+                        return True
+            return False
+
+        def is_placed(result: Json, by_id: bool) -> bool:
+            answer = shape.answer(result)
+            call_id, name = answer.get(shape.result_id) or "", answer.get("name")
+            if by_id:
+                return bool(call_id) and place(result, (call_id, name), call_id)
+            # A result with an id belongs to no call that has another.
+            if call_id:
+                return place(result, ("", name))
+            return place(result, (None, name)) or (not shape.pairs_by_name and place(result, ""))
+
+        unplaced = [result for result in results if not is_placed(result, by_id=True)]
+        return found, [result for result in unplaced if not is_placed(result, by_id=False)]
+
+    def _mend_call(self, call: Json, answer: Json | None) -> None:
+        shape, target, function = self._shape, self._target, self._shape.function(call)
+        name = str(function.get("name") or "")
+        name = self._names.get(name) or (name if target.is_name(name) else legal_name(name))
+        self._set(function, "name", name, "history_name")
+        if not self._has_object(call, function):
+            arguments = _as_object(function.get(shape.arguments))
+            spelled = json.dumps(arguments, ensure_ascii=False) if shape.arguments_are_text else arguments
+            self._set(function, shape.arguments, spelled, "history_arguments")
+        call_id = call.get(shape.call_id) or ""
+        if not (type(call_id) is str and target.is_id(call_id)) or call_id in self._taken:
+            self._set(call, shape.call_id, call_id := self._new_id(str(call_id)), "history_id")
+        if call_id:
+            self._taken.add(call_id)
+        if answer is not None:
+            self._mend_answer(answer, call_id, name)
+
+    def _mend_answer(self, answer: Json, call_id: str, name: str) -> None:
+        shape = self._shape
+        if call_id and (answer.get(shape.result_id) or not shape.pairs_by_name):
+            self._set(answer, shape.result_id, call_id, "history_id")
+        if shape.pairs_by_name:
+            self._set(answer, "name", name, "history_name")
+            if not isinstance(body := answer.get("response", {}), dict):
+                self._set(answer, "response", {"output": body}, "history_result")
+        elif (own := answer.get("name")) and (own in self._names or not self._target.is_name(own)):
+            self._set(answer, "name", name, "history_name")
+
+    def _adopt(self, orphans: list[Json], rest: list[Json], opens: bool) -> list[Json]:
+        """Each orphan gets a call, so that it stays a tool's words. The call is to no real tool."""
+        shape, identities = self._shape, {id(orphan) for orphan in orphans}
+        self._note("history_orphan")
+        adopted: list[Json] = []
+        for item in rest:
+            for orphan in shape.results([item]):
+                if opens and all(earlier.get("role") in ("system", "developer") for earlier in adopted):
+                    adopted.append(shape.user(NO_BEGINNING))
+                answer, opens = shape.answer(orphan), False
+                known = {"id": answer.get(shape.result_id), "name": answer.get("name")}
+                call_id = self._new_id(str(known["id"]))
+                self._taken.add(call_id)
+                answer.update({shape.result_id: call_id} | ({"name": EARLIER_CALL} if "name" in answer else {}))
+                self._mend_answer(answer, call_id, EARLIER_CALL)
+                if answer.get("type") == "custom_tool_call_output":
+                    answer["type"] = "function_call_output"
+                stand_in = shape.stand_in(call_id, {key: value for key, value in known.items() if value})
+                adopted += shape.joined([stand_in], [orphan], [])
+            adopted += shape.without(item, identities)
+        return adopted
+
+    def _has_object(self, call: Json, function: Json) -> bool:
+        shape = self._shape
+        arguments = function.get(shape.arguments)
+        if type(arguments) is str and shape.arguments_are_text:
+            try:
+                _skim(arguments)
+            except (ValueError, RecursionError):
+                return False
+            return True
+        if arguments is None:
+            # Gemini leaves out empty arguments, and a custom tool takes free text under another key.
+            return shape.pairs_by_name or str(call.get("type")).startswith("custom")
+        return type(arguments) is dict and (self._target.takes_objects or not shape.arguments_are_text)
+
+    def _new_id(self, old: str) -> str:
+        """Nine letters and digits fit every provider's pattern."""
+        while True:
+            self._renamed[old] += 1
+            new = hashlib.sha256(f"{self._renamed[old]} {old!a}".encode()).hexdigest()[:9]
+            if new not in self._taken:
+                return new
+
+    def _set(self, holder: Json, key: str, value: Any, code: str) -> None:
+        if holder.get(key) != value:
+            holder[key] = value
+            self._note(code)
+
+    def _note(self, code: str) -> None:
+        self.codes[code] = None
+        self._mends += 1
+
+
+def _as_object(arguments: Any) -> Json:
+    if arguments is None or (isinstance(arguments, str) and not arguments.strip()):
+        return {}
+    value = decoded(arguments)
+    return value if isinstance(value, dict) else {UNREADABLE: arguments}
+
+
+def _copy(value: Any) -> Any:
+    """Unlike `deepcopy`, it makes two objects of one that is listed twice."""
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    return [_copy(item) for item in value] if isinstance(value, list) else value
