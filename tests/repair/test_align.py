@@ -141,6 +141,12 @@ def test_an_undeclared_key_is_never_dropped_or_chosen(arguments):
     assert (call.verdict, call.arguments, set(codes(call))) == ("retry", arguments, {"key_undeclared"})
 
 
+def test_an_underscore_is_dropped_only_from_a_python_keyword():
+    tools = [definition("act", {"from_": "string", "_id": "string"})]
+    assert review_one(tools, "act", {"from": "a"}).arguments == {"from_": "a"}
+    assert review_one(tools, "act", {"id": "a"}).verdict == "retry"
+
+
 def test_keys_that_the_schema_invites_are_fine():
     assert codes(sent({"type": "object"}, {"any": 1})) == []
     assert codes(sent({**POINT, "additionalProperties": True}, {"xPos": 1, "any": 1})) == []

@@ -1,5 +1,6 @@
 """Arguments walked beside their schema, mending keys and values at any depth. The input is never changed."""
 
+import keyword
 import re
 from collections.abc import Callable
 from typing import Any
@@ -88,9 +89,9 @@ class _Aligner:
         spellings = {key: _key_fold(key) for key in strays} if declared else {}
         renamed = {}
         for name in declared:
-            folded = fold(name)
+            folded = _key_fold(name)
             claimants = [key for key, spelling in spellings.items() if spelling == folded]
-            if len(claimants) == 1 and name not in sent and sum(fold(other) == folded for other in declared) == 1:
+            if len(claimants) == 1 and name not in sent and sum(_key_fold(other) == folded for other in declared) == 1:
                 renamed[claimants[0]] = name
                 findings.append(Finding("key_form", Kind.FORM, (*path, name), before=claimants[0], after=name))
         if not node.invites_keys and not node.branches:
@@ -143,4 +144,6 @@ def _echoes(wrapper: Json, node: Node) -> bool:
 
 
 def _key_fold(key: str) -> str:
+    if keyword.iskeyword(bare := key.strip("_")):
+        return bare.casefold()  # `from_` is how Python spells a parameter named `from`.
     return fold(_KEY_DEBRIS.sub("", key)) if len(key) <= _LONGEST_KEY else key
