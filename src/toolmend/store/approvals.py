@@ -1,0 +1,212 @@
+"""Approvals: asked for, then claimed at most once. No method raises because the store is down; it says so.
+
+An approval's id is a digest of all that the user agrees to, and of whose it is. The id travels in the question,
+so a stored call that has been changed no longer matches it.
+"""
+
+import inspect
+import json
+import logging
+import re
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import msgspec
+from sqlalchemy import Row
+
+from toolmend.core.approval import Approval, Claim, HeldCall, Owner, Standing
+from toolmend.core.call import Call, Verdict
+from toolmend.core.event import Event
+from toolmend.core.language import Language
+from toolmend.core.policy.approvals import ApprovalPolicy
+from toolmend.schema.toolset import Offer, Toolset
+from toolmend.store.audit import Audit
+from toolmend.store.digest import digest
+from toolmend.store.errors import StoreError
+from toolmend.store.ledger import PENDING, Ledger, Transaction
+from toolmend.store.redaction import label, tool_label
+from toolmend.wording import approvals as wording
+from toolmend.wording.quoting import sentence
+
+_CLAIMED = "claimed"
+_ID = re.compile(r"[0-9a-f]{16}")
+_log = logging.getLogger("toolmend")
+
+
+class _Terms(msgspec.Struct, frozen=True):
+    nonce: str
+    calls: tuple[HeldCall, ...]
+    summary: str
+    language: Language
+    expires: float
+    carry: str
+
+    def approval(self, owner: Owner) -> Approval:
+        approval_id = digest([owner, self])[:16]
+        question = wording.question(self.summary, approval_id, self.language)
+        return Approval(approval_id, self.calls, self.summary, question, self.expires, self.carry)
+
+
+class Approvals:
+    def __init__(self, policy: ApprovalPolicy, ledger: Ledger, audit: Audit) -> None:
+        self._policy, self._ledger, self._audit = policy, ledger, audit
+
+    def ask(
+        self,
+        calls: Sequence[Call],
+        toolset: Toolset,
+        owner: Owner,
+        language: Language,
+        model: str = "",
+        carry: str = "",
+    ) -> Approval | None:
+        """Hold `calls` until the user answers; those that need a yes are shown. None if the store is down."""
+        offers = [toolset.by_name[call.name] for call in calls]
+        pairs = list(zip(calls, offers, strict=True))
+        shown = [pair for pair in pairs if pair[0].verdict is Verdict.CONFIRM] or pairs
+        held = tuple(HeldCall(call.id, call.name, call.arguments, offer.derived(_schema)) for call, offer in pairs)
+        summary = wording.summary([(call, _preview(call, offer)) for call, offer in shown], language)
+        terms = _Terms(secrets.token_hex(16), held, summary, language, time.time() + self._policy.expires_after, carry)
+        approval, body = terms.approval(owner), json.dumps(terms, default=msgspec.to_builtins).encode()
+        about = {"model": label(model), "tools": "\n".join(tool_label(offer.tool) for _, offer in shown)}
+        try:
+            with self._ledger.transaction() as transaction:
+                transaction.add_approval(id=approval.id, owner=digest(owner), expires=terms.expires, body=body, **about)
+                transaction.add_step("asked", **about)
+        except StoreError as error:
+            _log.error("a call that needs approval was not run: %s", error)
+            return None
+        self._announce("asked", **about)
+        return approval
+
+    def claim(
+        self, approval_id: str, toolset: Toolset, owner: Owner, shown: str | None = None, release: bool = False
+    ) -> Claim:
+        """Take the right to run an approval's calls.
+
+        Args:
+            shown: The message that the user said yes to. None if the application itself approves.
+            release: Whether the calls go to an application, so that `finish` will never be called.
+        """
+
+        def decide(row: Row[Any], now: float) -> tuple[str, Claim]:
+            if row.expires <= now:
+                return Standing.EXPIRED, Claim(Standing.EXPIRED)
+            approval = _read(row, owner)
+            if approval is None or not _is_as_asked(approval, toolset, shown):
+                return Standing.ALTERED, Claim(Standing.ALTERED)
+            return Standing.RELEASED if release else _CLAIMED, Claim(Standing.GRANTED, approval)
+
+        return self._settle(approval_id, owner, PENDING, decide)
+
+    def withdraw(self, approval_id: str, owner: Owner) -> Standing:
+        withdrawn = Standing.WITHDRAWN, Claim(Standing.WITHDRAWN)
+        return self._settle(approval_id, owner, PENDING, lambda *_: withdrawn).standing
+
+    def finish(self, approval_id: str, owner: Owner, outcome: str = "") -> None:
+        """Say that the claimed calls have ended. Until then their outcome is unknown."""
+        done = Standing.DONE, Claim(Standing.DONE)
+        self._settle(approval_id, owner, _CLAIMED, lambda *_: done, outcome.encode(errors="surrogatepass"))
+
+    def look(self, approval_id: str, owner: Owner) -> Claim | None:
+        """What became of an approval, without changing it. None while it is pending."""
+        try:
+            with self._ledger.transaction(write=False) as transaction:
+                row = _find(transaction, approval_id, owner)
+        except StoreError as error:
+            _log.error("an approval could not be read: %s", error)
+            return Claim(Standing.UNAVAILABLE)
+        if row is None or row.state != PENDING:
+            return _settled(row)
+        return Claim(Standing.EXPIRED) if row.expires <= transaction.now else None
+
+    def pending(self, owner: Owner) -> Approval | None:
+        """The owner's newest approval that can still be answered."""
+        try:
+            with self._ledger.transaction(write=False) as transaction:
+                row = transaction.newest_pending(digest(owner))
+        except StoreError as error:
+            _log.error("an approval could not be read: %s", error)
+            return None
+        return None if row is None else _read(row, owner)
+
+    def _settle(
+        self,
+        approval_id: str,
+        owner: Owner,
+        source: str,
+        decide: Callable[[Row[Any], float], tuple[str, Claim]],
+        body: bytes = b"",
+    ) -> Claim:
+        """Move an approval on from the state `source`, unless it has left that state or another process wins."""
+        try:
+            with self._ledger.transaction() as transaction:
+                row, moved = _find(transaction, approval_id, owner), False
+                if row is not None and row.state == source:
+                    step, claim = decide(row, transaction.now)
+                    if not (moved := transaction.move(row, step, body)):
+                        row = _find(transaction, approval_id, owner)
+                about = ("", "") if row is None else (row.model, row.tools)
+                if not moved:
+                    step, claim = "refused", _settled(row)
+                    transaction.add_step(step, *about)
+        except StoreError as error:
+            _log.error("an approval could not be changed: %s", error)
+            return Claim(Standing.UNAVAILABLE)
+        self._announce(step, *about)
+        return claim
+
+    def _announce(self, step: str, model: str, tools: str) -> None:
+        for tool in tools.split("\n"):
+            self._audit.announce(Event("approval", str(step), model, tool, time=time.time()))
+
+
+def _find(transaction: Transaction, approval_id: str, owner: Owner) -> Row[Any] | None:
+    return transaction.approval(approval_id, digest(owner)) if _ID.fullmatch(approval_id) else None
+
+
+def _settled(row: Row[Any] | None) -> Claim:
+    if row is None or row.state == PENDING:
+        return Claim(Standing.REFUSED)
+    if row.state == _CLAIMED:
+        return Claim(Standing.UNKNOWN)
+    return Claim(Standing(row.state), outcome=row.body.decode(errors="surrogatepass"))
+
+
+def _read(row: Row[Any], owner: Owner) -> Approval | None:
+    """The approval in `row`, unless it is not the one that its id stands for."""
+    try:
+        approval = msgspec.convert(json.loads(row.body), _Terms).approval(owner)
+    except (ValueError, msgspec.ValidationError):
+        return None
+    return approval if (approval.id, approval.expires) == (row.id, row.expires) else None
+
+
+def _is_as_asked(approval: Approval, toolset: Toolset, shown: str | None) -> bool:
+    # Applications trim messages and change their line ends.
+    if shown is not None and not " ".join(shown.split()).endswith(" ".join(approval.question.split())):
+        return False
+    return all(
+        (offer := toolset.by_name.get(call.name)) and offer.derived(_schema) == call.schema for call in approval.calls
+    )
+
+
+def _schema(offer: Offer) -> str:
+    return digest(offer.tool.parameters)
+
+
+def _preview(call: Call, offer: Offer) -> str:
+    """A preview that fails is left out, since the question still shows the whole call."""
+    preview = offer.policy.preview
+    try:
+        if not callable(preview):
+            return wording.fill(preview, call.arguments) if preview else ""
+        values = call.arguments | (offer.tool.bind(call.arguments, "")[1] if offer.tool.bind else {})
+        takes = inspect.signature(preview).parameters
+        takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in takes.values())
+        return sentence(preview(**{name: value for name, value in values.items() if takes_all or name in takes}) or "")
+    except Exception as error:
+        _log.error("the preview of %s failed with %s", tool_label(offer.tool), type(error).__name__)
+        return ""

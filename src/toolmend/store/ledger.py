@@ -1,0 +1,121 @@
+"""Every statement that changes a store. What must happen at most once is a conditional UPDATE."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from toolmend.store.database import open_database
+from toolmend.store.tables import approvals, conversations, events
+
+PENDING = "pending"
+
+MEMORY_APPROVALS = 10_000
+MEMORY_BYTES = 64 * 2**20
+_PRUNE_EVERY = 600
+_PRUNE_ROWS = 100_000
+_PRUNING = int.from_bytes(b"tm-prune")
+
+
+class Ledger:
+    def __init__(self, url: str | None, retention_days: float) -> None:
+        self.database = open_database(url)
+        self._retention = retention_days * 86400
+
+    def check(self) -> None:
+        with self.transaction():
+            pass
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator["Transaction"]:
+        database = self.database
+        with database.transaction(write=write) as connection:
+            transaction = Transaction(connection, in_memory=database.in_memory)
+            if write and transaction.now >= database.prune_at:
+                database.prune_at = transaction.now + _PRUNE_EVERY
+                if transaction.prune(transaction.now - self._retention):
+                    database.prune_at = 0
+            yield transaction
+
+
+class Transaction:
+    def __init__(self, connection: Connection, *, in_memory: bool) -> None:
+        self._execute = connection.execute
+        self._dialect = connection.dialect.name
+        self._in_memory = in_memory
+        self.now = time.time()
+
+    def add_events(self, rows: Iterable[Sequence[Any]]) -> None:
+        """Each row has the columns of `tables.events`, in order. In memory, no report could read them."""
+        names = events.columns.keys()
+        if not self._in_memory and (records := [dict(zip(names, row, strict=True)) for row in rows]):
+            self._execute(events.insert(), records)
+
+    def add_approval(self, **columns: Any) -> None:
+        if self._in_memory:
+            self._make_room()
+        self._execute(approvals.insert(), columns | {"state": PENDING, "time": self.now})
+
+    def approval(self, approval_id: str, owner: str) -> Row[Any] | None:
+        return self._execute(select(approvals).where(approvals.c.id == approval_id, approvals.c.owner == owner)).first()
+
+    def newest_pending(self, owner: str) -> Row[Any] | None:
+        is_open = approvals.c.owner == owner, approvals.c.state == PENDING, approvals.c.expires > self.now
+        return self._execute(select(approvals).where(*is_open).order_by(approvals.c.time.desc()).limit(1)).first()
+
+    def move(self, row: Row[Any], state: str, body: bytes = b"") -> bool:
+        """Change an approval's state, and record that. False if it is no longer as `row` has it."""
+        unchanged = approvals.c.id == row.id, approvals.c.state == row.state
+        moved = self._execute(approvals.update().where(*unchanged).values(state=state, body=body, time=self.now))
+        if moved.rowcount:
+            self.add_step(state, row.model, row.tools)
+        return bool(moved.rowcount)
+
+    def add_step(self, step: str, model: str, tools: str) -> None:
+        self.add_events((self.now, "approval", step, model, tool, "", False, 1, None) for tool in tools.split("\n"))
+
+    def conversation(self, owner: str) -> Row[Any] | None:
+        return self._execute(select(conversations).where(conversations.c.owner == owner)).first()
+
+    def save_conversation(self, owner: str, body: bytes, version: str, after: str) -> bool:
+        """False if the store has a version other than `after`."""
+        values: Mapping[str, Any] = {"version": version, "time": self.now, "body": body}
+        insert = (postgresql if self._dialect == "postgresql" else sqlite).insert(conversations)
+        upsert = insert.values(owner=owner, **values).on_conflict_do_update(
+            index_elements=[conversations.c.owner], set_=values, where=conversations.c.version == after
+        )
+        return bool(self._execute(upsert, execution_options={"preserve_rowcount": True}).rowcount)
+
+    def forget_conversation(self, owner: str) -> None:
+        self._execute(conversations.delete().where(conversations.c.owner == owner))
+
+    def prune(self, before: float) -> bool:
+        """Delete what is past retention. True if there is more: a backlog goes in parts, so that none waits long."""
+        if (
+            self._dialect == "postgresql"
+            and not self._execute(select(func.pg_try_advisory_xact_lock(_PRUNING))).scalar()
+        ):
+            return False
+        lapsed = select(*approvals.c["id", "state", "model", "tools"]).where(
+            approvals.c.state == PENDING, approvals.c.expires <= self.now
+        )
+        for row in self._execute(lapsed).all():
+            self.move(row, "expired")
+        self._execute(approvals.delete().where(approvals.c.time < before, approvals.c.state != PENDING))
+        self._execute(conversations.delete().where(conversations.c.time < before))
+        oldest = select(events.c.time).where(events.c.time < before).order_by(events.c.time)
+        edge = self._execute(oldest.offset(_PRUNE_ROWS).limit(1)).scalar()
+        self._execute(events.delete().where(events.c.time < before if edge is None else events.c.time <= edge))
+        return edge is not None
+
+    def _make_room(self) -> None:
+        """Drop the oldest approvals, settled ones first. One that is gone is refused, so none can run twice."""
+        usage = select(func.count(), func.total(func.length(approvals.c.body)))
+        count, size = self._execute(usage).one()
+        while count >= MEMORY_APPROVALS or size > MEMORY_BYTES:
+            oldest = select(approvals.c.id).order_by(approvals.c.state == PENDING, approvals.c.time)
+            self._execute(approvals.delete().where(approvals.c.id.in_(oldest.limit(count // 8 + 1))))
+            count, size = self._execute(usage).one()

@@ -1,0 +1,99 @@
+"""What a record may say. Names come from the tool's definition, never from the model, which can put a value in one."""
+
+import re
+from itertools import islice
+from typing import Any
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.finding import Finding
+from toolmend.core.tool import Tool
+from toolmend.core.values import ABSENT, Json, Path, show_path
+from toolmend.schema.compiled import compile_schema
+from toolmend.schema.node import ANYTHING, Node
+from toolmend.wording.quoting import visible
+
+HIDDEN = "[hidden]"
+
+_NAME, _TEXT, _ITEMS, _DEPTH = 128, 200, 8, 3
+_SECRET_WORD = re.compile(
+    r"pass(?:word|wd|phrase|code)|pwd|secret|token|credential|auth(?!ors?\b|ors?_)|bearer|cookie|session|signature"
+    r"|(?:api|access|private|license|ssh).?key|(?<![a-z])(?:pass|key|pin|otp|cv[vc]|dsn|jwt)(?![a-z])"
+    r"|密[码碼钥鑰]|口令|令牌|私[钥鑰]|[验驗][证證][码碼]|[凭憑][证證据據]",
+    re.IGNORECASE,
+)
+# A URL with a user in it, or an unbroken run that is too long for a word, as keys are.
+_SECRET_SHAPE = re.compile(r"://[^/\s]*@|[A-Za-z0-9+=]{20}|(?=[A-Za-z_-]{0,24}\d)[A-Za-z0-9_-]{24}|\b[sprg]k[-_]\w")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def label(name: str) -> str:
+    """A name that is safe in a log line and in any database."""
+    return visible(name[:_NAME])
+
+
+def tool_label(tool: Tool | None) -> str:
+    return "" if tool is None else label(f"{tool.plugin}.{tool.name}" if tool.plugin else tool.name)
+
+
+def root_of(tool: Tool | None) -> Node:
+    try:
+        return ANYTHING if tool is None or tool.parameters is None else compile_schema(tool.parameters).root
+    except DefinitionError:
+        return ANYTHING
+
+
+def declared_path(path: Path, node: Node) -> str:
+    """`path` without its indexes, and with `*` for each key that the schema does not have."""
+    shown = ""
+    for step in path:
+        if isinstance(step, int):
+            shown += "[]"
+        else:
+            shown += f".{step}" if any(step in one.properties for one in (node, *node.branches)) else ".*"
+        node = node.child(step)
+    return label(shown.removeprefix("."))
+
+
+def detail_of(finding: Finding, node: Node) -> Json:
+    """A finding's values, shortened and without credentials."""
+    parts = {"path": show_path(finding.path), "evidence": finding.evidence}
+    values = {"before": finding.before, "after": finding.after, "options": list(finding.options) or ABSENT}
+    detail = {key: text for key, text in parts.items() if text}
+    detail |= {key: value for key, value in values.items() if value is not ABSENT}
+    for step in finding.path:
+        node = node.child(step)
+        if _is_secret(step, node):
+            return dict.fromkeys(detail, HIDDEN)
+    return {key: _cleaned(value, node, _DEPTH) for key, value in detail.items()}
+
+
+def _cleaned(value: Any, node: Node, depth: int) -> Any:
+    if isinstance(value, str):
+        # Text that failed to parse can hold any of the keys, so one word condemns it.
+        head = value[: _TEXT * 2]
+        holds_secrets = any(_is_secret(*pair) for pair in node.properties.items())
+        return HIDDEN if holds_secrets or _names_secret(head) or _SECRET_SHAPE.search(head) else value[:_TEXT]
+    if not isinstance(value, (dict, list)):
+        return value
+    if not depth:
+        return "…"
+    if isinstance(value, list):
+        return [_cleaned(item, node.items, depth - 1) for item in value[:_ITEMS]]
+    # A header or a variable may come as {"name": "Authorization", "value": ...}.
+    if any(isinstance(item, str) and _names_secret(item[:_NAME]) for item in value.values()):
+        return HIDDEN
+    return {
+        _cleaned(key, ANYTHING, 0): HIDDEN
+        if _is_secret(key, node.child(key))
+        else _cleaned(item, node.child(key), depth - 1)
+        for key, item in islice(value.items(), _ITEMS)
+    }
+
+
+def _is_secret(step: str | int, node: Node) -> bool:
+    marked = node.format == "password" or node.keywords.get("writeOnly") is True
+    return marked or (isinstance(step, str) and _names_secret(step[: _TEXT * 2]))
+
+
+def _names_secret(text: str) -> bool:
+    return bool(_SECRET_WORD.search(_CAMEL.sub("_", text)))

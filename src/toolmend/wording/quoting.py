@@ -1,0 +1,40 @@
+"""Text from a model or a tool, made fit to stand in a question: on one line, all visible, and inert as Markdown."""
+
+import json
+import re
+from typing import Any
+
+# Letters and marks that draw nothing, which `str.isprintable` lets through.
+_BLANKS = r"\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef"
+_HIDDEN = re.compile(rf"[{_BLANKS}]| {{33,}}")
+_PLAIN = re.compile(r"(?:[^\W_]|[-+.,:/%¥$€£]|(?<=\w)[ _](?=\w)){1,64}")
+_MARKUP = re.compile(r"[\\`*\[\]<>~$&|]|(?<!\w)_")
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def exactly(value: Any) -> str:
+    """The whole of `value`, as JSON in a code span that nothing in it can close."""
+    return "`{}`".format(visible(_encode(value)).replace("`", r"\u0060"))
+
+
+def inline(value: Any) -> str:
+    """A short, plain value as it is; any other as `exactly` gives it."""
+    text = value if isinstance(value, str) else _encode(value)
+    return text if _PLAIN.fullmatch(text) and text == visible(text) else exactly(value)
+
+
+def sentence(text: str) -> str:
+    """A sentence that may quote values. One with markup in it goes into a code span."""
+    text = visible(text)
+    return "`{}`".format(text.replace("`", r"\u0060")) if _MARKUP.search(text) else text
+
+
+def visible(text: str) -> str:
+    """`text` with line breaks, control characters, invisible ones and long gaps written as JSON escapes."""
+    if not text.isprintable():
+        text = text.translate({ord(char): _escape(char) for char in set(text) if not char.isprintable()})
+    return _HIDDEN.sub(lambda found: _escape(found[0]), text)
+
+
+def _escape(text: str) -> str:
+    return json.dumps(text)[1:-1].replace(" ", r"\u0020").replace("\x7f", r"\u007f")

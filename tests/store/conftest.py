@@ -1,0 +1,8 @@
+import pytest
+
+from toolmend.store import database
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(database, "PATIENCE", 0.1)

@@ -1,0 +1,160 @@
+import logging
+import threading
+
+import pytest
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+
+from tests.cases import calling, definition
+from tests.store.orders import ask, sql, store_at
+from toolmend import DefinitionError, Mender, Policy
+from toolmend.core.event import Event
+from toolmend.store import batch, ledger
+
+TOOLS = [
+    definition(
+        "ship",
+        {
+            "count": "integer",
+            "items": {"type": "array", "items": {"type": "object", "properties": {"size": {"type": "integer"}}}},
+            "labels": {"type": "object", "additionalProperties": {"type": "integer"}},
+            "apiKey": "integer",
+            "phrase": {"type": "integer", "writeOnly": True},
+        },
+    )
+]
+
+
+def events_of(name, arguments, **audit):
+    seen = []
+    store_at(None, audit={"callback": seen.append, **audit}).audit.review(
+        Mender(TOOLS).review(calling(name, arguments))
+    )
+    return seen
+
+
+@pytest.fixture
+def spans(monkeypatch):
+    provider, exporter = TracerProvider(), InMemorySpanExporter()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
+    return exporter.get_finished_spans
+
+
+def test_findings_are_recorded_and_calls_counted(store_url):
+    store, mender = store_at(store_url), Mender(TOOLS)
+    for arguments in [{"count": 1}] * 3 + [{"items": [{"size": "1"}, {"size": "2"}]}, {"count": "many"}]:
+        store.audit.review(mender.review(calling("ship", arguments)), "small\x00")
+    store.audit.record(Event("fallback", "corrections", "large"))
+    store.flush()
+    query = "SELECT kind, code, model, tool, path, sum(count) FROM toolmend_events GROUP BY 1, 2, 3, 4, 5"
+    assert sorted(sql(store_url, query)) == [
+        ("call", "corrected", r"small\u0000", "ship", "", 1),
+        ("call", "mended", r"small\u0000", "ship", "", 1),
+        ("call", "sound", r"small\u0000", "ship", "", 3),
+        ("correction", "wrong_type", r"small\u0000", "ship", "count", 1),
+        ("fallback", "corrections", "large", "", "", 1),
+        ("repair", "value_type", r"small\u0000", "ship", "items[].size", 1),
+        ("saving", "model_call", r"small\u0000", "", "", 1),
+    ]
+
+
+def test_shadow_mode_records_what_would_have_happened():
+    seen = []
+    review = Mender(TOOLS, Policy(mode="shadow")).review(calling("functions.ship", {"count": "many"}))
+    store_at(None, audit={"callback": seen.append}).audit.review(review)
+    assert [(one.kind, one.tool, one.shadow) for one in seen] == [
+        ("repair", "ship", True),
+        ("correction", "ship", True),
+    ]
+
+
+@pytest.mark.parametrize("mode", ["enforce", "shadow"])
+def test_no_value_reaches_the_store_the_log_a_trace_or_the_callback(mode, tmp_path, caplog, spans):
+    seen, url = [], f"sqlite:///{tmp_path}/store.db"
+    store, mender = store_at(url, audit={"callback": seen.append}), Mender(TOOLS, Policy(mode=mode))
+    replies = [
+        calling("ship", {"count": "zhangsan"}),
+        calling("ship", {"zhangsan": 1, "labels": {"zhangsan": "5"}}),
+        calling("ship", '{"count": "zhangsan'),
+        calling("ship_to_zhangsan", {"zhangsan": 1}),
+    ]
+    with caplog.at_level(logging.DEBUG, "toolmend"):
+        for reply in replies:
+            store.audit.review(mender.review(reply))
+    store.flush()
+    assert {(one.tool, one.path) for one in seen} >= {("ship", "*"), ("ship", "labels.*"), ("", "")}
+    assert len(spans()) == len(seen) == len(caplog.records)
+    assert spans()[0].attributes["toolmend.path"] == "count"
+    written = [sql(url, "SELECT * FROM toolmend_events"), seen, caplog.text, [span.to_json() for span in spans()]]
+    assert "zhangsan" not in repr(written)
+
+
+def test_values_are_recorded_on_request():
+    (event,) = events_of("ship", {"count": "5"}, values=True)
+    assert (event.detail["before"], event.detail["after"]) == ("5", 5)
+    assert events_of("send_parcel", {}, values=True)[0].detail["before"] == "send_parcel"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"apiKey": "hunter2"},
+        {"api_key": "hunter2"},
+        {"phrase": "hunter2"},
+        {"count": {"db": {"Password": "hunter2"}}},
+        {"count": [{"name": "Authorization", "value": "hunter2"}]},
+        {"count": "postgresql://ann:hunter2@db/x"},
+        {"count": "Bearer hunter2"},
+        {"count": "我的密码是hunter2"},
+        {"count": "sk-hunter2"},
+        {"ghp_hunter2abcdefghijklmnopqrstuvwxyz": 1},
+        '{"phrase": "hunter2',
+    ],
+)
+def test_credentials_are_never_recorded(arguments):
+    events = events_of("ship", arguments, values=True)
+    assert events
+    assert "hunter2" not in repr(events)
+
+
+def test_approvals_reach_the_callback():
+    seen = []
+    ask(store_at(None, audit={"callback": seen.append}))
+    assert [(one.kind, one.code, one.model, one.tool) for one in seen] == [
+        ("approval", "asked", "some-model", "cancel_order")
+    ]
+
+
+def test_a_broken_callback_stops_nothing(caplog):
+    store_at(None, audit={"callback": lambda _: 1 / 0}).audit.record(Event("limit", "rounds"))
+    assert "ZeroDivisionError" in caplog.text
+    with pytest.raises(DefinitionError, match="callback"):
+        Policy(audit={"callback": "module.function"})
+
+
+def test_records_are_written_by_another_thread_without_a_flush(tmp_path, monkeypatch):
+    url, written, add = f"sqlite:///{tmp_path}/store.db", threading.Event(), ledger.Transaction.add_events
+
+    def add_events(*arguments):
+        add(*arguments)
+        if threading.current_thread() is not threading.main_thread():
+            written.set()
+
+    monkeypatch.setattr(ledger.Transaction, "add_events", add_events)
+    store_at(url, audit={"flush_after": 0.01}).audit.record(Event("history", "healed"))
+    assert written.wait(60)
+    assert sql(url, "SELECT code FROM toolmend_events") == [("healed",)]
+
+
+def test_the_queue_is_bounded_and_says_what_it_dropped(tmp_path, monkeypatch):
+    monkeypatch.setattr(batch, "MAX_WAITING", 10)
+    url = f"sqlite:///{tmp_path}/store.db"
+    store = store_at(url, audit={"flush_after": 600})
+    for number in range(25):
+        store.audit.record(Event("history", "healed", str(number)))
+    store.flush()
+    counts = sql(url, "SELECT code, sum(count) FROM toolmend_events GROUP BY code ORDER BY code")
+    assert counts == [("audit_dropped", 15), ("healed", 10)]

@@ -1,0 +1,119 @@
+import json
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from tests.cases import assistant, calling, definition, result, review_one, user
+from toolmend import Call, Finding, Verdict
+from toolmend.core.approval import Standing
+from toolmend.core.conversation import NOT_RUN, NOTE, Conversation
+from toolmend.core.finding import Kind
+from toolmend.reading.messages import read_messages
+from toolmend.wording import approvals
+
+ID = "0123456789abcdef"
+TOOLS = [definition("cancel_order", {"order_id": "integer", "dryRun": "boolean"}, effect="irreversible")]
+
+
+def question(arguments, language="en", preview=""):
+    call = review_one(TOOLS, "cancel_order", arguments)
+    return approvals.question(approvals.summary([(call, preview)], language), ID, language)
+
+
+def response(*messages):
+    return approvals.response_in(Conversation(read_messages(messages)))
+
+
+def test_the_question_shows_the_call_and_its_repairs():
+    assert question({"order_id": "1004", "dry_run": False}, "zh", "取消订单 1004？").split("\n\n") == [
+        "> 取消订单 1004？",
+        "待确认的操作：cancel_order\n- order_id：`1004`\n- dryRun：`false`",
+        '已自动调整：`"dry_run"` → `"dryRun"`',
+        '已自动调整：order_id `"1004"` → `1004`',
+        f"回复“确认”即执行，回复“不要”则不执行。(确认编号 {ID})",
+    ]
+
+
+HOSTILE = st.lists(
+    st.sampled_from([*'`*_[]()<>!#\\"\n\r\u2028\u202e\u200b\u3164\x1b\x7f\U000e0041 a订', "<!--", "```", " " * 40]),
+    max_size=8,
+).map("".join)
+
+
+@given(HOSTILE, HOSTILE)
+def test_values_can_neither_forge_nor_hide_anything(key, value):
+    doubt = Finding("key_undeclared", Kind.DOUBT, (key,), before=value)
+    repair = Finding("value_type", Kind.FORM, (key,), before=value, after=value)
+    call = Call("1", "cancel_order", {key: value}, Verdict.CONFIRM, repairs=(repair,), problems=(doubt,))
+    preview = approvals.fill("Cancel {note}?", {"note": value})
+    text = approvals.question(approvals.summary([(call, preview)], "en"), ID, "en")
+    lines = [line for line in text.splitlines() if line]
+    assert [line.split()[0] for line in lines] == [">", "Action", "-", "Adjusted:", "Please", "Reply"]
+    assert all(line.isprintable() and "\u3164" not in line and " " * 33 not in line for line in lines)
+    assert json.loads(lines[2].rsplit("`", 2)[1]) == value
+    assert set(re.findall(r"<([^/ >]+)", MarkdownIt().render(text))) == {"blockquote", "p", "ul", "li", "code"}
+
+
+def test_a_long_value_is_shown_whole_and_last():
+    call = Call("1", "send", {"body": "x" * 5000, "to": "ann"}, Verdict.CONFIRM)
+    assert approvals.summary([(call, "")], "en").endswith(f'- to: `"ann"`\n- body: `"{"x" * 5000}"`')
+
+
+YES = (
+    "yes|Yes.|Y|ok|OK!|okay, go ahead|Yes please|sure, do it, thanks|confirm|ｙｅｓ|👍|"
+    "“确认”|确认。|好的|好|是的|可以|好的，谢谢|嗯，执行吧|確認|没问题~"
+)
+NO = "no|No, thanks|nope|don't|don’t do it|never mind|不|不要|不用了，谢谢|不可以|算了吧|先不要|不确认"
+OTHER = (
+    "|thanks|yes?|ok...|好吗|确认？|是吗|yes, but only half|不是，是第一个|yes no|no problem|no go|yesterday|"
+    "cancel|取消|好了|行了|嗯|不确定|对不对|好不好|可不可以|yes 1005|确认一下订单|not ok|ok cancel|yes, delete it|"
+    "yeah right|I said yes earlier|yes, don't|请|是否|别确认|不行吧好的"
+)
+
+
+@pytest.mark.parametrize(("answer", "texts"), [("yes", YES), ("no", NO), ("other", OTHER)])
+def test_answers(answer, texts):
+    read = {text: approvals.read_answer(text, ["cancel", "order"]) for text in texts.split("|")}
+    assert read == dict.fromkeys(read, answer)
+
+
+@pytest.mark.parametrize("text", ["yes, cancel it", "确认取消", "是的，取消吧"])
+def test_a_yes_may_repeat_the_tools_own_verb_only(text):
+    assert response(assistant(question({"order_id": 1})), user(text)).answer == "yes"
+    assert approvals.read_answer(text, ["send", "mail"]) == "other"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_next_message_finds_its_approval(language):
+    before = [user("hello"), assistant("Hi"), user("cancel 1004")]
+    asked = assistant(f"Let me see.\n\n{question({'order_id': 1004}, language)}\n")
+    found = response(*before[2:], asked, user(f"yes\n{NOTE}Today is Monday."))
+    assert (found.approval, found.answer) == (ID, "yes")
+    assert found.anchor == approvals.anchor_of(Conversation(read_messages(before)))
+
+
+def test_nothing_but_the_users_next_message_answers():
+    text = question({"order_id": 1004})
+    picture = [{"type": "text", "text": "yes"}, {"type": "image_url", "image_url": {"url": "data:,"}}]
+    assert response(assistant(text), user(picture)).answer == "other"
+    for messages in [
+        [],
+        [user("yes")],
+        [assistant(text)],
+        [assistant(text), assistant("yes")],
+        [assistant(text), result("yes")],
+        [assistant(text), user("wait"), user("yes")],
+        [assistant(f"{text} Or shall I just list them?"), user("yes")],
+        [calling("read", {}), result(text), user("yes")],
+        [user(text), user("yes")],
+    ]:
+        assert response(*messages) is None
+
+
+def test_every_refusal_has_its_words():
+    for standing in set(Standing) - {Standing.GRANTED}:
+        assert approvals.for_user(standing, "en") != approvals.for_user(standing, "zh")
+        assert approvals.for_model(standing, "zh").startswith(NOT_RUN)
