@@ -1,1 +1,11 @@
-"""."""
+"""Time expressions: calendar logic once, one vocabulary per language.
+
+vocabulary/, lexicon, figures, lexer   text to tokens
+grammar/, rewriting                    tokens to a `Time`
+times, periods, intervals, clocks      what a `Time` means on a `calendar`
+phrases, mentions                      what was found, before and after the present is known
+"""
+
+from toolmend.when.mentions import Mention, Reading, find_times
+
+__all__ = ["Mention", "Reading", "find_times"]

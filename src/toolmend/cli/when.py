@@ -1,0 +1,76 @@
+"""`toolmend when`: the times in a text."""
+
+import sys
+from datetime import datetime
+from typing import IO, get_args
+
+import click
+
+from toolmend.cli.options import config_option
+from toolmend.cli.streams import console, emit, for_each_record, for_people, printable
+from toolmend.core.errors import InputError
+from toolmend.core.policy import Policy
+from toolmend.core.values import Json
+from toolmend.when import Mention, Reading, find_times
+from toolmend.when.calendar import WeekStart
+
+
+@click.command("when")
+@click.argument("text", required=False)
+@click.option("--jsonl", is_flag=True, help="Read lines of {id, text, now?} from standard input.")
+@click.option("--now", metavar="ISO", help="When the text was written. By default, this machine's time and zone.")
+@click.option("--timezone", metavar="ZONE", help="An IANA zone. Overrides the policy's.")
+@click.option("--week-start", type=click.Choice(get_args(WeekStart)), help="Overrides the policy's.")
+@config_option
+def command(
+    text: str | None, jsonl: bool, now: str | None, timezone: str | None, week_start: WeekStart | None, policy: Policy
+) -> None:
+    """Find the times in TEXT, or in standard input, with every reading of each."""
+    if jsonl and text is not None:
+        raise click.UsageError("give TEXT or --jsonl, not both")
+
+    def answer(case: Json) -> None:
+        if "text" not in case:
+            raise InputError("'text' is missing")
+        present = next((one for one in (case.get("now"), now) if one is not None), None)
+        mentions = find_times(
+            case["text"],
+            datetime.now().astimezone() if present is None else present,
+            timezone=timezone or policy.timezone,
+            week_start=week_start or policy.week_start,
+        )
+        if for_people():
+            _show(case["id"] if jsonl else None, mentions)
+        else:
+            emit({"id": case["id"], "mentions": [mention.as_json() for mention in mentions]})
+
+    if jsonl:
+        for_each_record(sys.stdin.buffer, answer)
+    else:
+        answer({"id": 1, "text": _read(sys.stdin.buffer) if text is None else text})
+
+
+def _read(stream: IO[bytes]) -> str:
+    try:
+        return stream.read().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("standard input is not UTF-8 text") from None
+
+
+def _show(heading: object, mentions: list[Mention]) -> None:
+    if heading is not None:
+        console().print(printable(str(heading)), style="bold")
+    if not mentions:
+        console().print("No time found.", style="dim")
+    for mention in mentions:
+        console().print(printable(mention.text), style="cyan")
+        console().print(f"     {_range(mention.readings[0])}")
+        for reading in mention.alternatives:
+            console().print(f"  or {_range(reading)}", style="dim")
+
+
+def _range(reading: Reading) -> str:
+    start, end = (one and f"{one:%a} {one.isoformat()}" for one in (reading.start, reading.end))
+    if start and end:
+        return start if start == end else f"{start} to {end}"
+    return f"from {start}" if start else f"until {end}"

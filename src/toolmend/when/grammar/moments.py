@@ -1,0 +1,125 @@
+"""Times of day in company: bare hours, parts of the day, ranges of hours, zones, and the day that they fall on."""
+
+from datetime import tzinfo
+
+from toolmend.when import intervals, periods, times
+from toolmend.when.calendar import DAY, WORKDAY, Length
+from toolmend.when.clocks import Clock, DayPart
+from toolmend.when.grammar.hours import as_clock
+from toolmend.when.intervals import Bound
+from toolmend.when.periods import Selector
+from toolmend.when.rewriting import Result, Rules
+from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, Time
+
+rule = Rules()
+_HOUR = "clock|hour|figures"
+_DAY = "date|relative_part|dependent_part"
+
+
+@rule(
+    "day_part|part_letter link? clock",
+    f"day_part link? clock={_HOUR} !word|date",
+    f"clock={_HOUR} !of link? day_part !clock",
+)
+def during(day_part: DayPart, clock: Clock | int) -> Result:
+    return as_clock(clock).during(day_part)
+
+
+@rule(
+    f"first={_HOUR} to last=clock",
+    f"first=clock to last={_HOUR} !word|date|of",
+    f"first=clock to last={_HOUR} >date",
+    f"first=clock to last={_HOUR} >link >date",
+    f"<{_DAY} link|from|between? first=hour|figures to last=hour|figures !word",
+    f"from|between? first=hour|figures to last=hour|figures >{_DAY}|zone",
+    f"from|between? first=hour|figures to last=hour|figures >on >{_DAY}",
+)
+def hours(first: Clock | int, last: Clock | int) -> Result:
+    start, end = as_clock(first), as_clock(last)
+    return {"clock": start.until(end), "ends": (start, end)}
+
+
+@rule(
+    "<at clock=hour|figures !word|of|to|number|comma",
+    "<at clock=hour|figures >comma !number",
+    "clock=hour|figures >zone|relative_part",
+    "clock=hour|figures >comma >relative_part",
+    "clock=hour|figures >date >day_part",
+    "<relative_part link? clock=hour|figures !word",
+    "<date clock=hour !word|link|to|and|or|number|plain|unit|date|dash",
+    "<from clock=hour|figures >for >length",
+)
+def bare_hour(clock: Clock | int) -> Result:
+    return as_clock(clock)
+
+
+@rule("clock bracket? zone", "zone link? clock")
+def in_zone(clock: Clock, zone: tuple[tzinfo | str, ...]) -> Result:
+    return clock.in_zones(zone)
+
+
+@rule("zone date link? clock")
+def date_in_zone(zone: tuple[tzinfo | str, ...], date: Time, clock: Clock) -> Result:
+    return on_day(date, clock.in_zones(zone))
+
+
+@rule("before=date link? ends link? after=date")
+def hours_over_two_days(before: Time, ends: tuple[Clock, Clock], after: Time) -> Result:
+    return intervals.between(on_day(before, ends[0]), on_day(after, ends[1]))
+
+
+@rule("selector link? clock among period")
+def hours_inside_selector(selector: Selector, clock: Clock, period: Time) -> Result:
+    date = selector.of(period)
+    return date and on_day(date, clock)
+
+
+@rule("clock link? date link? day_part", "date link? day_part link|from|between? clock")
+def on_day_during(date: Time, day_part: DayPart, clock: Clock) -> Result:
+    return on_day(date, clock.during(day_part))
+
+
+@rule("relative_part link|from|between? clock", "clock link? relative_part", "relative_part")
+def tonight(relative_part: tuple[int, DayPart], clock: Clock | None = None) -> Time:
+    offset, part = relative_part
+    return times.inside(times.relative(DAY, offset), clock.during(part).as_time() if clock else part.as_time())
+
+
+@rule("dependent_part link? clock?")
+def that_night(dependent_part: tuple[int, DayPart], clock: Clock | None = None) -> Result:
+    return tonight(dependent_part, clock).marked(DEPENDENT)
+
+
+@rule("^from date link? bound clock !link|date", "date link? !to bound clock=hour !word")
+def bounded_on_day(date: Time, bound: Bound, clock: Clock | int) -> Result:
+    return intervals.bounded(on_day(date, as_clock(clock)), bound)
+
+
+@rule("date link|from|between|dash? clock", "clock link? date", "clock bracket|dash date")
+def on_day(date: Time, clock: Clock) -> Time:
+    return times.inside(date, clock.as_time())
+
+
+@rule("date link? day_part", "day_part of|on date")
+def part_of_day(date: Time, day_part: DayPart) -> Result:
+    return times.inside(date, day_part.as_time())
+
+
+@rule("from|between? &ends clock")
+def hours_alone(clock: Clock) -> Result:
+    return clock.as_time()
+
+
+@rule("clock")
+def clock(clock: Clock) -> Result:
+    return clock.as_time()
+
+
+@rule("day_part")
+def lone_part(day_part: DayPart) -> Result:
+    return day_part.as_time().marked(NEEDS_COMPANY)
+
+
+@rule("^for in? length sign=counted time")
+def counted_from(length: Length, sign: int, time: Time) -> Result:
+    return periods.moved(time, length, sign) if length.unit < WORKDAY and time.grain < DAY else None

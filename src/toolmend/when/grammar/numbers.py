@@ -1,0 +1,155 @@
+"""What a number is: an ordinal, an amount, a year, a month or a length of time."""
+
+from toolmend.when import figures, times
+from toolmend.when.calendar import DAY, HALF, MONTH, QUARTER, WEEK, YEAR, Length, Unit
+from toolmend.when.clocks import Clock
+from toolmend.when.rewriting import Result, Rules, senses_of
+from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
+
+rule = Rules()
+_MOST = 100_000
+
+
+@rule("ordinal_prefix number", "number ordinal_suffix")
+def ordinal(number: float, ordinal_suffix: bool = False) -> Result:
+    if not isinstance(number, int) or not number:
+        return None
+    return figures.ordinal(number) | {"suffixed": number} if ordinal_suffix else {"ordinal": number}
+
+
+@rule(
+    "label link? serial",
+    "label number !unit|month|month_mark|day_mark|hour_mark|meridiem|dash|of",
+    "number hour_mark number measure",
+    "^month number measure|counter",
+    "<month number counter",
+)
+def other_number() -> Result:
+    return {"word": True}
+
+
+@rule("serial")
+def eight_digits(serial: Time) -> Result:
+    return serial
+
+
+@rule("<month|ordinal|comma century=spelled rest=number !unit|meridiem")
+def year_in_pairs(century: int, rest: int) -> Result:
+    """Nineteen ninety-six."""
+    return {"year": century * 100 + rest} if century in (19, 20) and 0 < rest < 100 else None
+
+
+@rule("^at century=spelled rest=spelled !unit|meridiem")
+def lone_year_in_pairs(century: int, rest: int) -> Result:
+    return year_in_pairs(century, rest) if rest >= 10 else None
+
+
+@rule("year|far_year|padded year_mark", "^shift|ordinal|number|count|end_most year_prefix of? year")
+def marked_year(year: int) -> Result:
+    return times.year(year)
+
+
+@rule("year=short_year year_mark", "year=spelled year_mark >number >month_mark")
+def short_year(year: int) -> Result:
+    """18年 is also eighteen years."""
+    return senses_of(times.year(year).marked(NEEDS_CUE if year > 60 else NEEDS_COMPANY)) | {
+        "length": Length.of(year, YEAR)
+    }
+
+
+@rule("number century_mark year=short_year|spelled decade_mark")
+def decade_of_century(number: int, year: int) -> Result:
+    return decade(int(number - 1) * 100 + year) if 10 < number < 30 else None
+
+
+@rule("shift century_mark year=short_year|spelled decade_mark")
+def decade_of_last_century(shift: int, year: int) -> Result:
+    return decade_of_century(21 + shift, year)
+
+
+@rule("year decade_mark !unit|month|nth", "apostrophe? year=short_year|spelled decade_mark")
+def decade(year: int) -> Result:
+    return None if year % 10 else times.year(year, 10).marked(NEEDS_CUE * (year < 100))
+
+
+@rule("number month_mark")
+def numbered_month(number: int) -> Result:
+    """三月 is three months only after a word like 近."""
+    counted = {"count_of_units": Length.of(min(number, _MOST), MONTH)}
+    return counted | {"month": int(number), "numbered": True} if number in range(1, 13) else counted | {"unread": True}
+
+
+@rule("^month|numbered number >to >numbered !number", "^month number >and >numbered !number")
+def month_sharing_a_mark(number: int) -> Result:
+    """The 1 of 1到9月."""
+    return {"month": int(number)} if number in range(1, 13) else None
+
+
+@rule("^shift|ordinal|number|end_most unit of month !day")
+def month_of(unit: Unit, month: int) -> Result:
+    return {"month": month} if unit is MONTH else None
+
+
+@rule("^shift|count|ordinal part_prefix number part_suffix? !unit|month|meridiem", "^rolling number part_suffix")
+def numbered_part(number: int, part_prefix: Unit | None = None, part_suffix: Unit = QUARTER) -> Result:
+    """Q3, H1, week 12."""
+    unit = part_prefix or part_suffix
+    return {"part_of_year": (int(number), unit)} if number in range(1, {HALF: 3, WEEK: 54}.get(unit, 5)) else None
+
+
+@rule("<month|lunar_month|lunar_day_prefix day day_mark")
+def day_after_month(day: int) -> Result:
+    return {"day": day, "marked_day": day}
+
+
+@rule("day mark=day_mark")
+def marked_day(day: int, mark: Unit | None) -> Result:
+    """3日 is also three days."""
+    return {"day": day, "marked_day": day} | ({"count_of_units": Length.of(day, DAY)} if mark is DAY else {})
+
+
+@rule("<month number day_mark")
+def impossible_day() -> Result:
+    return {"unread": True}
+
+
+@rule("<at|weekday|relative|to|bound hour hour_letter !away", "hour hour_letter >zone")
+def hour_with_letter(hour: int) -> Result:
+    return {"clock": Clock.of(hour, exact=True)}
+
+
+@rule("every number? unit?")
+def recurring() -> Result:
+    return {"unread": True, "every": True}
+
+
+@rule("several unit")
+def vague_length(unit: Unit) -> Result:
+    return {"length": Length.of(3, unit), "vague": True}
+
+
+@rule("number and_a_half unit", "number|count unit and_a_half !unit", "number unit=half_more")
+def length_and_a_half(number: float, unit: Unit) -> Result:
+    return length(number + 0.5, unit)
+
+
+@rule("^month|hour_mark number=fraction|number|count dash? unit", "<hour_mark number unit")
+def length(number: float, unit: Unit) -> Result:
+    is_year = 1900 <= number <= 2099 and unit >= WEEK
+    return None if unit is HALF or number > _MOST or is_year else Length.of(number, unit)
+
+
+@rule("number|count units")
+def length_in_multiples(number: float, units: tuple[int, Unit]) -> Result:
+    return length(number * units[0], units[1])
+
+
+@rule(*["first=length and? second=length"] * 2)
+def compound_length(first: Length, second: Length) -> Result:
+    """Listed twice, so that it joins up to four parts."""
+    return Length(first.parts + second.parts) if first.unit > second.parts[0][1] else None
+
+
+@rule("^at year", "<among !of year=far_year !word|plain|to")
+def bare_year(year: int) -> Result:
+    return None if not 1500 <= year < 2100 else senses_of(times.year(year).marked(NEEDS_CUE)) | {"bare_year": year}

@@ -1,0 +1,151 @@
+"""Days and windows that are counted from the present or from another time."""
+
+from toolmend.when import intervals, periods, times
+from toolmend.when.calendar import DAY, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, Unit, whole
+from toolmend.when.periods import Selector
+from toolmend.when.rewriting import Result, Rules
+from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, PRESENT, RELATIVE, Time
+
+rule = Rules()
+
+
+@rule("&count_of_units marked_day away")
+def days_away_or_deadline(marked_day: int, away: int) -> Result:
+    """3日后 is in three days, and 20日前 is by the 20th."""
+    counted = periods.from_now(Length.of(marked_day, DAY), away)
+    limit = intervals.bounded(times.day_of_month(marked_day), "after" if away > 0 else "before")
+    return (times.either(counted, limit) if away > 0 or marked_day < 10 else times.either(limit, counted)).marked(LOOSE)
+
+
+@rule("^date|owner rolling &vague length")
+def vague_window(rolling: int, length: Length) -> Result:
+    return periods.window(length, rolling).marked(LOOSE)
+
+
+@rule("comparison|in? &vague length away?", "comparison length away")
+def vague_distance() -> Result:
+    return {"unread": True}
+
+
+@rule("date owner? sign=counted_after length")
+def days_beside(date: Time, sign: int, length: Length) -> Result:
+    """春节前三天 is one day, or else all three."""
+    beside = periods.moved(date, Length.of(1, DAY), sign)
+    return times.either(periods.moved(date, length, sign), intervals.lasting(beside, length, sign)).marked(LOOSE)
+
+
+@rule("rolling length|count_of_units within_after?")
+def window(rolling: int, length: Length) -> Result:
+    return periods.window(length, rolling)
+
+
+@rule("within length !counted|of", "^from length within_after", "&marked_day length=count_of_units within_after")
+def within(length: Length, within_after: int = 1) -> Result:
+    """Ahead, or else back: 三天内的订单."""
+    return times.either(periods.window(length, within_after), periods.window(length, -within_after))
+
+
+@rule("^rolling number=number|count weekdays sign=away")
+def weekdays_away(number: int, weekdays: int, sign: int) -> Result:
+    return nth_weekday_from(Selector(int(number), weekday=weekdays), sign, times.relative(DAY, 0))
+
+
+@rule(
+    "marked_day",
+    "^month day >to >marked_day",
+    "&definite day=suffixed !word|ranked|unit",
+    "<on|bound day=ordinal !ranked|unit|word",
+)
+def day_of_month(marked_day: int = 0, day: int = 0) -> Result:
+    return times.day_of_month(marked_day or day)
+
+
+@rule("<on|bound|from|to &definite day=ordinal !ranked|unit|of", "&definite day=suffixed !ranked|unit|of")
+def later_day_of_month(day: int) -> Result:
+    """Before an unknown word, the 2nd is more likely a rank than the 12th is."""
+    return times.day_of_month(day) if day > 3 else None
+
+
+@rule("day=ordinal !ranked|unit|measure", "<and|or day !word|to|link|unit")
+def ordinal_or_day(day: int) -> Result:
+    return times.day_of_month(day).marked(NEEDS_COMPANY) if day <= 31 else None
+
+
+@rule("week_of date", "unit of date")
+def week_of(date: Time, unit: Unit = WEEK) -> Result:
+    def change(calendar: Calendar, span: Span) -> list[Span]:
+        return [whole(calendar.floor(span.start, WEEK), WEEK), whole(span.start, WEEK)]
+
+    return times.derive(date, change, WEEK) if unit is WEEK else None
+
+
+@rule("outer=a_week owner|comma|on? inner=weekly", "inner=weekly among|comma? outer=a_week")
+def day_in_that_week(outer: Time, inner: Time) -> Result:
+    return times.inside(outer, inner)
+
+
+@rule("selector sign=counted date")
+def nth_weekday_from(selector: Selector, sign: int, date: Time) -> Result:
+    if selector.weekday is None or not 0 < selector.index < 100:
+        return None
+    picker = Selector(selector.index * sign, weekday=selector.weekday, count=selector.count)
+
+    def change(calendar: Calendar, span: Span) -> list[Span]:
+        reach = ONE_DAY * 7 * selector.index
+        return picker.find(
+            calendar, Span(span.end, span.end + reach) if sign > 0 else Span(span.start - reach, span.start)
+        )
+
+    return times.derive(times.settled(date), change, DAY).but(sources=(date,))
+
+
+@rule("weekly !from|to sign=counted date")
+def weekday_from(weekly: Time, sign: int, date: Time) -> Result:
+    def change(calendar: Calendar, span: Span) -> list[Span]:
+        return weekly.first_from(calendar, span.end) if sign > 0 else weekly.last_before(calendar, span.start)
+
+    return times.derive(times.settled(date), change, DAY).but(sources=(date,))
+
+
+@rule("period owner? same_time|date", "same_time|date period", "same_time date", "date owner? same_time")
+def same_point(same_time: Time | bool, period: Time | None = None, date: Time | None = None) -> Result:
+    """去年今天, this time tomorrow."""
+    other = period or date
+    if other is None or other.cycle or not (same_time is True or same_time.traits & PRESENT):
+        return None
+    return periods.same_point(other) if other.traits & RELATIVE else None
+
+
+@rule("date owner? step")
+def day_beside(date: Time, step: tuple[Unit, int]) -> Result:
+    return periods.moved(date, Length.of(abs(step[1]), step[0]), 1 if step[1] > 0 else -1)
+
+
+@rule(
+    "^for in? length sign=counted time=date|period",
+    "length sign=away time=date",
+    "time=date owner? length sign=away !from_then",
+)
+def counted_from(length: Length, sign: int, time: Time) -> Result:
+    return periods.moved(time, length, sign) if length.unit >= WORKDAY else None
+
+
+@rule(*["^length unit !from sign=counted time=date|period"] * 2)
+def one_unit_from(unit: Unit, sign: int, time: Time) -> Result:
+    """The week after a day is that whole week, or else the day a week on."""
+    found = periods.moved(time, Length.of(1, unit), sign)
+    if unit <= DAY or time.grain >= unit:
+        return found if unit >= WORKDAY else None
+    return times.derive(
+        found, lambda calendar, span: [whole(calendar.floor(span.start, unit), unit), span], unit, LOOSE
+    )
+
+
+@rule("in? length &from_then sign=away")
+def later(length: Length, sign: int) -> Result:
+    return periods.from_now(length, sign).marked(DEPENDENT)
+
+
+@rule("in? length sign=away", "in length !counted")
+def away(length: Length, sign: int = 1) -> Result:
+    return periods.from_now(length, sign)

@@ -1,0 +1,86 @@
+"""From one time to another, and from or until one."""
+
+from toolmend.when import intervals, times
+from toolmend.when.calendar import DAY, WEEK, WORKDAY, Length, Unit
+from toolmend.when.intervals import Bound
+from toolmend.when.rewriting import Result, Rules
+from toolmend.when.times import NEEDS_COMPANY, RANGE, RELATIVE, Time
+
+rule = Rules()
+_TODAY = times.relative(DAY, 0)
+
+
+@rule("now !word|plain|comma|count")
+def now() -> Result:
+    return intervals.NOW
+
+
+@rule("now")
+def now_as_an_opening() -> Result:
+    """ "Now show me" says nothing about time."""
+    return intervals.NOW.marked(NEEDS_COMPANY)
+
+
+@rule("date time")
+def today_in_an_hour(date: Time, time: Time) -> Result:
+    return time if time.cycle is None and time.grain < DAY and time.traits & date.traits & RELATIVE else None
+
+
+@rule("from? time bound_after? to_date")
+def to_date(time: Time) -> Result:
+    return between(time, _TODAY if time.grain >= DAY else intervals.NOW)
+
+
+@rule("from|between? first=time link? to last=time between_after?")
+def between(first: Time, last: Time) -> Result:
+    if last.locate is intervals.NOW.locate and first.grain >= DAY:
+        last = _TODAY
+    elif first.locate is intervals.NOW.locate and last.grain >= DAY:
+        first = _TODAY
+    return intervals.between(first, last).marked(first.traits & last.traits & NEEDS_COMPANY)
+
+
+@rule("from|between? first=date to last=day !word|unit")
+def to_bare_day(first: Time, last: int) -> Result:
+    return between(first, times.day_of_month(last)) if first.cycle is not WEEK else None
+
+
+@rule("date for length from time", "from? time for length", "for length from time")
+def lasting(time: Time, length: Length, date: Time | None = None) -> Result:
+    if length.unit >= WORKDAY and time.grain < DAY:
+        return None
+    start = times.inside(date, time) if date and time.cycle is DAY else time
+    return intervals.lasting(start, length) if start.grain < DAY or length.unit >= WORKDAY else None
+
+
+@rule("length &from bound time", "from? time bound=bound_after owner? length")
+def lasting_from(time: Time, bound: Bound, length: Length) -> Result:
+    return intervals.lasting(time, length) if bound == "since" else None
+
+
+@rule("length=length|unit ending time")
+def ending(length: Length | Unit, time: Time) -> Result:
+    return intervals.lasting(time, length if isinstance(length, Length) else Length.of(1, length), -1)
+
+
+@rule("since time")
+def since(time: Time) -> Result:
+    return bounded(time.but(leaning=-1), "since")
+
+
+@rule("from? time bound=bound_after", "bound time")
+def bounded(time: Time, bound: Bound) -> Result:
+    """A range keeps the ends that it has: 从周一到周五止, "after 9 but before 11"."""
+    if time.traits & RANGE and (bound in ("since", "until") or time.grain < DAY):
+        return time
+    return None if time.traits & NEEDS_COMPANY else intervals.bounded(time, bound)
+
+
+@rule("time and|or bound !word|time|plain|number")
+def and_later(time: Time, bound: Bound) -> Result:
+    return bounded(time, "since" if bound == "after" else "until")
+
+
+@rule("from daily")
+def from_hour(daily: Time) -> Result:
+    return bounded(daily, "since")

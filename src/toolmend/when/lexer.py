@@ -1,0 +1,139 @@
+"""Text as runs of tokens. A word that no vocabulary has ends a run, and no expression reaches across it."""
+
+import re
+from collections.abc import Iterator
+
+from toolmend.when import figures
+from toolmend.when.lexicon import CONTENT, Entry, Lexicon
+from toolmend.when.rewriting import Senses, Token
+
+_ATOM = re.compile(rf"(?:(?=[\d$€£¥￥#]|utc|gmt)(?:{figures.PATTERN}))|[a-zà-ɏ]+|[^ \t\xa0]", re.ASCII)
+_LONGEST_FIGURE = 40
+_WORD: Senses = {"word": True}
+_GROUPED = frozenset({"numeral", "multiplier", "the", "filler", "link"})
+
+
+def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
+    """The runs that may hold a time. One that is cut short by a word ends in a token of the kind `word`."""
+    run: list[Token] = []
+    worthwhile = grouped = False
+    root, search = lexicon.root, _ATOM.search
+    at = 0
+    while atom := search(text, at):
+        start, at = atom.span()
+        senses = None
+        if shape := atom.lastgroup:
+            if at - start <= _LONGEST_FIGURE and not _ends_a_code(text, start, run):
+                senses = figures.figure(shape, atom[0])
+        elif (entry := root.get(atom[0])) is not None:
+            senses, at = _longest(text, entry, at) if entry else (entry.senses, at)
+        if senses is not None and "idiom" not in senses:
+            run.append(Token(senses, start, at))
+            worthwhile = worthwhile or not CONTENT.isdisjoint(senses)
+            grouped = grouped or not _GROUPED.isdisjoint(senses)
+        elif run:
+            if worthwhile:
+                if text[start].isalnum():
+                    _drop_code(text, start, run)
+                    run.append(Token(_WORD, start, at))
+                yield _group(run) if grouped else run
+            run, worthwhile, grouped = [], False, False
+    if worthwhile:
+        yield _group(run) if grouped else run
+
+
+def _longest(text: str, entry: Entry, at: int) -> tuple[Senses | None, int]:
+    """The longest phrase that begins with the word that ends at `at`."""
+    found = entry.senses, at
+    while entry and (atom := _ATOM.search(text, at)):
+        at = atom.end()
+        if (following := entry.get(atom[0])) is not None:
+            entry = following
+            if entry.senses:
+                found = entry.senses, at
+        elif atom[0] != "-" or not text[at : at + 1].isalpha() or not text[at].isascii():
+            break
+    return found
+
+
+def _is_code_character(character: str) -> bool:
+    return character.isascii() and character.isalnum()
+
+
+def _ends_a_code(text: str, start: int, run: list[Token]) -> bool:
+    """Whether digits follow unknown letters directly, as in v2.10."""
+    return not run and start > 0 and _is_code_character(text[start - 1])
+
+
+def _drop_code(text: str, start: int, run: list[Token]) -> None:
+    """Take back the tokens that run straight into unknown letters, as in 12b."""
+    while run and run[-1].end == start and _is_code_character(text[start]) and _is_code_character(text[start - 1]):
+        start = run.pop().start
+
+
+def _group(run: list[Token]) -> list[Token]:
+    """Join number words into numbers and prepositions into one link. Articles become a sense of the next token."""
+    grouped: list[Token] = []
+    at, article = 0, None
+    while at < len(run):
+        token = run[at]
+        senses = token.senses
+        at += 1
+        if "the" in senses or "filler" in senses:
+            article = token if "the" in senses else article
+            continue
+        if "numeral" in senses or "multiplier" in senses:
+            senses, at = _numeral(run, at - 1)
+            token = Token(senses, token.start, run[at - 1].end)
+        if article:
+            token, article = Token(senses | {"definite": True}, article.start, token.end), None
+        if "link" in senses and grouped and "link" in grouped[-1].senses:
+            grouped[-1] = Token(grouped[-1].senses | senses, grouped[-1].start, token.end)
+        else:
+            grouped.append(token)
+    return grouped
+
+
+def _numeral(run: list[Token], at: int) -> tuple[Senses, int]:
+    """The longest number that starts at `at`, and the index after it."""
+    digits = _digits(run, at)
+    if len(digits) > 1:
+        senses = figures.number(int(digits), len(digits), digits[0] == "0")
+        # 两三 is "two or three", and 九八 can only be a year.
+        vague = len(digits) == 2 and digits[0] != "0"
+        return {"short_year": int(digits), "padded": int(digits), "several": True} if vague else senses, at + len(
+            digits
+        )
+    total, pending, room = 0, None, 10_000
+    while at < len(run):
+        senses = run[at].senses
+        hyphenated = "dash" in senses and room == 10 and at + 1 < len(run) and run[at].end == run[at + 1].start
+        if hyphenated:
+            senses = run[at + 1].senses
+        if room > senses.get("multiplier", room) and not hyphenated:
+            room = senses["multiplier"]
+            total, pending = total + (1 if pending is None else pending) * room, None
+        elif pending is None and senses.get("numeral", room) < room:
+            value = senses["numeral"]
+            if value >= 20:
+                total, room = total + value, 10
+            elif value or not total:
+                pending = value
+        elif pending is None and total and senses.get("ordinal", room) < room:
+            return figures.ordinal(total + senses["ordinal"]), at + 1 + hyphenated
+        else:
+            break
+        at += 1 + hyphenated
+    return figures.number(total + (pending or 0)) | {"spelled": total + (pending or 0)}, at
+
+
+def _digits(run: list[Token], at: int) -> str:
+    """A number that is spelled digit by digit, as in 二〇二五 and "oh five"."""
+    digits = ""
+    for index in range(at, min(at + 8, len(run))):
+        value = run[index].senses.get("numeral", 10)
+        if value > 9 or (digits not in ("", "0") and run[index].start != run[index - 1].end):
+            break
+        digits += str(value)
+    follows = run[at + len(digits)].senses if at + len(digits) < len(run) else _WORD
+    return "" if "multiplier" in follows else digits

@@ -1,0 +1,166 @@
+"""The rule engine. Rules run once each, in order, and replace runs of tokens with one, so the work is linear.
+
+A token has several senses, by kind: "second" is an ordinal and a unit. A pattern is a row of steps:
+
+    month          a token with that sense, whose value goes to the action's parameter `month`, if it has one
+    first=day      the same, as the parameter `first`
+    clock|hour     either sense
+    of?            an optional step
+    <of, ^of       the token before the match has that sense, or has not
+    &unit, !unit   the token that comes next has that sense, or has not
+    >unit          as a plain step, but the token stays outside the match
+
+An action returns what the tokens come to, or None to leave them alone.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from toolmend.when.calendar import DAY, MONTH, WEEK, YEAR, Length
+from toolmend.when.clocks import Clock
+from toolmend.when.times import Time
+
+Senses = dict[str, Any]
+Result = Senses | Time | Clock | Length | None
+Action = TypeVar("Action", bound=Callable[..., Result])
+
+_GRAINS = {DAY: "date", WEEK: "a_week", MONTH: "a_month", YEAR: "a_year"}
+_CYCLES = {DAY: "daily", WEEK: "weekly", MONTH: "monthly", YEAR: "yearly"}
+
+
+class Token(Struct):
+    senses: Senses
+    start: int
+    end: int
+
+
+def senses_of(result: Senses | Time | Clock | Length) -> Senses:
+    """A time is also known by its grain (`date`, `period`, `a_month`) and by its cycle (`weekly`)."""
+    if isinstance(result, Time):
+        senses = {"time": result, _GRAINS.get(result.grain, "time"): result}
+        if result.grain > DAY:
+            senses["period"] = result
+        if result.cycle:
+            senses[_CYCLES[result.cycle]] = result
+        return senses
+    if isinstance(result, dict):
+        return result
+    return {"clock": result} if isinstance(result, Clock) else {"length": result}
+
+
+class Rule:
+    __slots__ = ("_action", "_behind", "_opening", "_steps", "needs")
+
+    def __init__(self, pattern: str, action: Callable[..., Result]) -> None:
+        self._action = action
+        wanted = action.__code__.co_varnames[: action.__code__.co_argcount]
+        self._behind: list[tuple[list[str], bool]] = []
+        self._steps: list[tuple[list[str], str, str]] = []
+        for step in pattern.split():
+            mode = step[0] if step[0] in "<^>!&" else "?" if step[-1] == "?" else ""
+            name, _, listed = step.strip("<^>!&?").rpartition("=")
+            kinds = listed.split("|")
+            if mode in ("<", "^"):
+                self._behind.append((kinds, mode == "<"))
+            else:
+                name = name or kinds[0]
+                self._steps.append((kinds, name if name in wanted else "", mode))
+        required = [kinds for kinds, _, mode in self._steps if mode in ("", ">", "&")]
+        self.needs = required + [kinds for kinds, has in self._behind if has]
+        """A run must hold one kind of each set for the rule to be worth trying."""
+        first = next(at for at, (_, _, mode) in enumerate(self._steps) if not mode)
+        self._opening = frozenset(kind for kinds, _, mode in self._steps[: first + 1] if mode in "?" for kind in kinds)
+
+    def apply(self, tokens: list[Token]) -> list[Token]:
+        """The tokens with each match replaced; the same list if there was none."""
+        done: list[Token] = []
+        copied = 0
+        apart = self._opening.isdisjoint
+        for at, token in enumerate(tokens):
+            if at >= copied and not apart(token.senses) and (found := self._match(tokens, at)):
+                done += tokens[copied:at]
+                senses, copied = found
+                if "definite" in token.senses:
+                    senses = senses | {"definite": True}
+                done.append(Token(senses, token.start, tokens[copied - 1].end))
+        return done + tokens[copied:] if copied else tokens
+
+    def _match(self, tokens: list[Token], at: int) -> tuple[Senses, int] | None:
+        for kinds, has in self._behind:
+            if has == (at == 0 or tokens[at - 1].senses.keys().isdisjoint(kinds)):
+                return None
+        values = {}
+        count, end = len(tokens), at
+        for kinds, name, mode in self._steps:
+            senses = tokens[at].senses if at < count else _NOTHING
+            for kind in kinds:
+                if kind in senses:
+                    if mode == "!":
+                        return None
+                    if mode == "&":
+                        break
+                    if name:
+                        values[name] = senses[kind]
+                    at += 1
+                    end += mode != ">"
+                    break
+            else:
+                if mode in ("", ">", "&"):
+                    return None
+        result = self._action(**values)
+        return None if result is None else (senses_of(result), end)
+
+
+_NOTHING: Senses = {}
+
+
+class Rules(list[Rule]):
+    """A stage of the grammar. As a decorator, it adds a rule for each pattern."""
+
+    def __call__(self, *patterns: str) -> Callable[[Action], Action]:
+        def add(action: Action) -> Action:
+            self.extend(Rule(pattern, action) for pattern in patterns)
+            return action
+
+        return add
+
+
+class Grammar:
+    """Rules in order. A set of rules is an integer with a bit for each, which makes ruling them out cheap."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._rules = list(rules)
+        self._slots = max(len(rule.needs) for rule in self._rules)
+        self._free = 0
+        self._met_by: dict[str, int] = {}
+        for index, rule in enumerate(self._rules):
+            for slot in range(self._slots):
+                bit = 1 << (slot * len(self._rules) + index)
+                if slot >= len(rule.needs):
+                    self._free |= bit
+                    continue
+                for kind in rule.needs[slot]:
+                    self._met_by[kind] = self._met_by.get(kind, 0) | bit
+
+    def reduce(self, tokens: list[Token]) -> list[Token]:
+        index, waiting = 0, self._possible(tokens)
+        while waiting := waiting >> index << index:
+            index = (waiting & -waiting).bit_length()
+            reduced = self._rules[index - 1].apply(tokens)
+            if reduced is not tokens:
+                tokens, waiting = reduced, self._possible(reduced)
+        return tokens
+
+    def _possible(self, tokens: list[Token]) -> int:
+        """The rules whose every need is met by some token."""
+        met, met_by, count = self._free, self._met_by.get, len(self._rules)
+        for token in tokens:
+            for kind in token.senses:
+                met |= met_by(kind, 0)
+        possible = met
+        for _ in range(self._slots - 1):
+            met >>= count
+            possible &= met
+        return possible

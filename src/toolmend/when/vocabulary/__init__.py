@@ -1,0 +1,31 @@
+"""What a language must supply: words, by kind. The grammar knows the kinds and none of the words.
+
+A word may be of several kinds. Spaces and hyphens inside a phrase are interchangeable. docs/dates.md lists the kinds.
+"""
+
+from collections.abc import Mapping
+from datetime import timedelta, timezone
+from typing import Any
+
+from msgspec import Struct
+
+
+class Vocabulary(Struct, frozen=True):
+    words: Mapping[str, str | Mapping[str, Any]]
+    """For each kind, its words with `|` between them, or a table from such lists to their values."""
+    past: str
+    """Words that put a sentence in the past, so that "on Friday" is the Friday before."""
+    future: str
+    variants: tuple[str, str] = ("", "")
+    """Characters, and the ones that `words` has in their place."""
+    idioms: str = ""
+    """A regular expression for text that only looks like time, in a script without spaces."""
+
+
+def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
+    """`"mon|monday, tue|tuesday"` with a number for each group."""
+    return {group.strip(): first + index * step for index, group in enumerate(words.split(","))}
+
+
+def utc(hours: float) -> timezone:
+    return timezone(timedelta(hours=hours))
