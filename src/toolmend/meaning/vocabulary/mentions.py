@@ -1,0 +1,98 @@
+"""Where a message uses some known words, and whether it wants them or rules them out.
+
+A negation counts only where it touches the word. Any other negation or contrast in the message makes it hedged,
+since it may take back part of what the word means: "closed tickets, but not the duplicates".
+"""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+LONGEST_MESSAGE = 2000
+"""Past this a message is taken for a pasted document, whose words are not the user's wishes."""
+
+_FILLERS = (
+    r"(?:\s+(?:the|any|those|ones?|that|which|are|is|were|be|been|yet|for"
+    r"|show|include|including|list|me|want|need|an?|by|in))"
+)
+_NEGATES = re.compile(
+    rf"(?:(?:\b(?:not|(?<!there )no|non|never|without|except|exclud(?:e|ing)|skip|omit|ignor(?:e|ing)|hide"
+    r"|minus|neither|nor|dont|(?:leave|leaving|filter) out"
+    r"|(?:other|rather) than|instead of|apart from|(?:all|anything|everything) but)|n['’]t)"
+    rf"{_FILLERS}{{0,5}}[\s-]+"
+    r"|(?:(?<![是要用含算])不(?:需要|想要|想看|包[含括]|[显顯]示|[要用看含是查算])?|[别別](?:[要看查]|[给給]我)?|排除掉?|除[了去开開]|去[掉除]|剔除|[过過][滤濾]掉"
+    r"|忽略|[无無]需|(?<!有)[没沒]有?|[非未])(?:那些|任何|所有|[状狀][态態][为為是])?\s*)[\"“「'‘]?$",
+    re.IGNORECASE,
+)
+_NEGATED_AFTER = re.compile(
+    r"[\"”」'’]?(?:(?:\s+\w+)?\s+(?:excluded|excepted|aside)\b"
+    r"|(?:的[^\W不除之以]{0,3}?)?[就都也先]?(?:不[要用看算含]了?|不需要了?|除外|排除掉?|去掉)(?!\w)|(?:的\w{0,2}?)?[之以]外)",
+    re.IGNORECASE,
+)
+_ONLY = re.compile(
+    rf"(?:\b(?:only|just){_FILLERS}{{0,4}}\s+|[只仅僅](?:需要|保留|[显顯]示|[要看查限留])?\s*)$", re.IGNORECASE
+)
+_JOINS = re.compile(r"\s*(?:ones?|的)?\s*(?:or|and|nor|[,/、和或与與及]|或者|以及)\s*(?:the\s+)?", re.IGNORECASE)
+_CONTRAST = re.compile(r"(?:\bbut|但是?)\W*$", re.IGNORECASE)
+_HEDGES = re.compile(
+    r"n['’]t\b|\b(?:not|no|non|never|without|except|exclud\w+|skip|omit|ignor\w+|hide|minus|but|unless|instead|rather|out"
+    r"|actually|mean|strictly|besides|apart|aside|also|too|other|rest|separately|each|versus|vs|compar\w+|includ\w+"
+    r"|whether|if|share|percent\w*|ratio|rate)\b"
+    r"|不(?!好意思|[错錯])|[别別没沒未非无無除但还還也]|去掉|[过過][滤濾]|忽略|算了|其[他它余餘]|以外|之外|包[含括]|分[开開]|[对對]比|比[较較例]|[占佔]比|率|是否|是指|改",
+    re.IGNORECASE,
+)
+_REACH = 48
+
+
+class Mention(Struct, frozen=True):
+    word: str
+    """As it was declared."""
+    start: int
+    end: int
+    negated: bool = False
+    only: bool = False
+    """Whether the user asked for nothing else."""
+
+
+class Wishes(Struct, frozen=True):
+    mentions: tuple[Mention, ...] = ()
+    hedged: bool = False
+
+
+class Lexicon:
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = sorted(words, key=len, reverse=True)
+        self._pattern = re.compile("|".join(f"({_bounded(word)})" for word in self._words) or "(?!)", re.IGNORECASE)
+
+    def read(self, text: str) -> Wishes:
+        if len(text) > LONGEST_MESSAGE:
+            return Wishes()
+        mentions: list[Mention] = []
+        rest, position = [], 0
+        for found in self._pattern.finditer(text):
+            before = text[min(position, found.start()) : found.start()]
+            cue = _NEGATES.search(before, max(0, len(before) - _REACH))
+            after = _NEGATED_AFTER.match(text, found.end())
+            negated, only = bool(cue or after), bool(_ONLY.search(before[-_REACH:]))
+            if mentions and _JOINS.fullmatch(before):
+                # "Not A or B" rules out both, and so does "A和B都不要". After a bare comma it could be either way.
+                if mentions[-1].negated and before.strip() == ",":
+                    rest.append("not")
+                elif after:
+                    mentions[-1] = Mention(mentions[-1].word, mentions[-1].start, mentions[-1].end, True)
+                negated, only = negated or mentions[-1].negated, mentions[-1].only
+            rest.append(_CONTRAST.sub("", before[: cue.start()]) if cue else before)
+            position = after.end() if after else found.end()
+            mentions.append(Mention(self._words[(found.lastindex or 1) - 1], *found.span(), negated, only))
+        if not mentions:
+            return Wishes()
+        return Wishes(tuple(mentions), bool(_HEDGES.search(" ".join([*rest, text[position:]]))))
+
+
+def _bounded(word: str) -> str:
+    """Chinese has no spaces, so only an end that is a Latin letter or a digit needs a boundary."""
+    body = r"[\s_-]+".join(map(re.escape, re.split(r"(?<=\w)[\s_-]+(?=\w)", word.strip())))
+    edge = "[0-9A-Za-z_\u00c0-\u052f]"
+    opens, closes = (bool(re.match(edge, end)) for end in (word.strip()[0], word.strip()[-1]))
+    return f"(?<!{edge})" * opens + body + f"(?!{edge})" * closes

@@ -1,0 +1,85 @@
+"""A short note for the model on what a message's words stand for. It goes beside them and never in their place."""
+
+import json
+import re
+from collections.abc import Iterable
+from datetime import UTC, date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from toolmend.core.conversation import NOTE, Conversation, Message, Now
+from toolmend.core.errors import InputError
+from toolmend.core.language import Language
+from toolmend.core.policy import Policy
+from toolmend.meaning.references.ahead import referents
+from toolmend.reading.messages import read_messages
+from toolmend.when import Reading, find_times
+from toolmend.when.mentions import in_zone
+from toolmend.wording import note as wording
+
+_POLICY = Policy()
+_LONGEST_MESSAGE, _MOST_TIMES, _MOST_READINGS = 4000, 8, 3
+# The note has more authority than a result, so only what is too short and plain to be an instruction goes in.
+_PLAIN_VALUE = re.compile(r"(?=.{1,40}\Z)[\w#@&'./:+-]+(?:,? [\w#&'.-]+){0,3}")
+_PLAIN_KEY = re.compile(r"\w{1,30}")
+
+
+def note(
+    message: str,
+    messages: Iterable[Any] | Conversation = (),
+    *,
+    now: datetime | date | str | Now | None = None,
+    policy: Policy | None = None,
+) -> str:
+    """Today's date, and the times and references in `message`, in the user's language. Empty if there is nothing.
+
+    Args:
+        message: What the user has just written.
+        messages: The conversation before it, in any provider's form.
+        now: The present for the user. With none, the note has no dates.
+        policy: Its time zone, week start and language.
+    """
+    policy = policy or _POLICY
+    conversation = continued(messages, message)
+    language = policy.language or conversation.language
+    lines, meanings = [], []
+    if (instant := local_time(now, policy)) is not None:
+        weekday = wording.WEEKDAYS.say(language).split()[instant.weekday()]
+        zone = getattr(instant.tzinfo, "key", None) or f"UTC{instant.isoformat()[-6:]}"
+        lines.append(wording.TODAY.say(language, day=instant.date(), weekday=weekday, zone=zone))
+        times = find_times(message, instant, week_start=policy.week_start) if len(message) <= _LONGEST_MESSAGE else []
+        for mention in [one for one in times if one.relative][:_MOST_TIMES]:
+            readings = (_spelled(reading, language) for reading in mention.readings[:_MOST_READINGS])
+            meanings.append((mention.text, wording.OR.say(language).join(readings)))
+    elif isinstance(now, Now):
+        lines.append(wording.CLOCK.say(language, instant=f"{now.instant.astimezone(UTC):%Y-%m-%d %H:%M} UTC"))
+    for one in referents(conversation):
+        if _PLAIN_VALUE.fullmatch(str(one.value)):
+            value = json.dumps(one.value, ensure_ascii=False)
+            meanings.append((one.phrase.words, f"{one.key} {value}" if _PLAIN_KEY.fullmatch(one.key) else value))
+    lines += (wording.MEANS.say(language, words=words, meaning=meaning) for words, meaning in dict.fromkeys(meanings))
+    return NOTE + "\n".join(lines) if lines else ""
+
+
+def continued(messages: Iterable[Any] | Conversation, message: str) -> Conversation:
+    """The conversation once the user has added `message`."""
+    if not isinstance(message, str):
+        raise InputError(f"a message must be text, not {type(message).__name__}")
+    earlier = messages if isinstance(messages, Conversation) else Conversation(read_messages(messages))
+    return Conversation([*earlier.messages, Message("user", message)], earlier.complete)
+
+
+def local_time(now: datetime | date | str | Now | None, policy: Policy) -> datetime | None:
+    """The present in the user's zone, or None if either is not known."""
+    zone = ZoneInfo(policy.timezone) if policy.timezone else None
+    if isinstance(now, Now):
+        return in_zone(now.instant, zone) if zone or now.local else None
+    return None if now is None else in_zone(now, zone)
+
+
+def _spelled(reading: Reading, language: Language) -> str:
+    start, end = (one.isoformat() if one else None for one in (reading.start, reading.end))
+    if start and start == end:
+        return start
+    phrase = wording.RANGE if start and end else wording.SINCE if start else wording.UNTIL
+    return phrase.say(language, start=start, end=end)

@@ -1,0 +1,137 @@
+import pytest
+
+from tests.cases import calling, codes, definition, result, review_one, user
+from toolmend import DefinitionError, Mender, Policy
+
+STATE = {"enum": ["open", "waiting", "solved", "duplicate"]}
+STATES = {"type": "array", "items": STATE}
+CLOSED = ["solved", "duplicate"]
+WORDS = {
+    "closed": CLOSED,
+    "已关闭": CLOSED,
+    "已關閉": CLOSED,
+    "on hold": "waiting",
+    "挂起": "waiting",
+    "关闭中": "open",
+}
+
+
+def review(text, value, *, schema=STATES, name="state", effect="read", words=WORDS, later=(), caution="standard"):
+    policy = Policy(caution=caution, tools={"tickets": {"vocabulary": {name: words}}})
+    arguments = {} if value is None else {name: value}
+    tools = [definition("tickets", {name: schema}, effect=effect)]
+    return review_one(tools, "tickets", arguments, [user(text), *later], policy)
+
+
+@pytest.mark.parametrize(
+    ("value", "schema", "meant"),
+    [
+        (["closed"], STATES, CLOSED),
+        (["已關閉", "solved", "open"], STATES, [*CLOSED, "open"]),
+        (["已关闭的"], STATES, CLOSED),
+        ("On Hold", STATE, "waiting"),
+    ],
+)
+def test_word_sent_as_the_value_is_a_form_repair(value, schema, meant):
+    call = review("Go on", value, schema=schema, effect="write")
+    assert (call.verdict, call.arguments, codes(call)) == ("run", {"state": meant}, ["vocabulary_word"])
+
+
+def test_word_with_several_values_does_not_fit_one():
+    assert codes(review("Closed tickets", "closed", schema=STATE)) == ["vocabulary_several"]
+
+
+@pytest.mark.parametrize(
+    ("text", "sent", "meant"),
+    [
+        ("List the closed tickets", ["solved"], CLOSED),
+        ("Only CLOSED ones, please", ["duplicate"], CLOSED),
+        ("closed or on-hold tickets", ["solved", "waiting"], [*CLOSED, "waiting"]),
+        ("closed tickets but not open ones", ["solved"], CLOSED),
+        ("看看已关闭的工单", ["solved"], CLOSED),
+        ("查一下已關閉的工單", ["solved"], CLOSED),
+        ("不要挂起的，只看已关闭的", ["solved"], CLOSED),
+        ("工单列一下，不要已关闭的", ["open", "waiting", "duplicate"], ["open", "waiting"]),
+        ("已关闭的除外", ["open", "duplicate"], ["open"]),
+        ("Tickets that aren't closed", ["open", "duplicate"], ["open"]),
+    ],
+)
+def test_partial_reading_is_inferred(text, sent, meant):
+    call = review(text, sent)
+    assert (call.verdict, call.arguments) == ("run", {"state": meant})
+    assert call.repairs[0].evidence.lower() in text.lower()
+    assert review(text, sent, effect="write").verdict == "retry"
+
+
+@pytest.mark.parametrize(
+    ("text", "sent"),
+    [
+        ("List the closed tickets", ["duplicate", "solved"]),
+        ("Tickets with enclosed files", ["solved"]),
+        ("closed tickets, without duplicates", ["solved"]),
+        ("closed tickets, except duplicate", ["solved"]),
+        ("closed tickets, I mean really fixed", ["solved"]),
+        ("Of the closed tickets show the solved ones", ["solved"]),
+        ("The shop is closed. Show my tickets", None),
+        ("All tickets, including closed ones", None),
+        ("Everything but closed tickets", ["open", "waiting"]),
+        ("not closed or on hold", ["open"]),
+        ("Not only closed tickets", ["solved", "open"]),
+        ("Don't forget the closed ones", [*CLOSED, "open"]),
+        ("已关闭的工单，重复的不算", ["solved"]),
+        ("已关闭的，不对，是挂起的", ["waiting"]),
+        ("不要已关闭的", ["open", "waiting"]),
+        ("已关闭的不要", ["open", "waiting"]),
+        ("挂起和已关闭的都不要", ["open"]),
+        ("已关闭以外的工单", ["open", "waiting"]),
+        ("不要已关闭的，但重复的要", ["open", "duplicate"]),
+        ("除了已关闭的，还要挂起的", [*CLOSED, "waiting"]),
+        ("不只是已关闭的", [*CLOSED, "open"]),
+        ("是不是已关闭的", CLOSED),
+        ("有没有已关闭的工单", CLOSED),
+        ("Are there no closed tickets?", CLOSED),
+    ],
+)
+def test_other_readings_are_left_alone(text, sent):
+    assert codes(review(text, sent)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "sent", "code"),
+    [
+        ("不要已关闭的", CLOSED, "vocabulary_negated"),
+        ("Leave out the closed ones", ["solved"], "vocabulary_negated"),
+        ("只要已关闭的", None, "vocabulary_unused"),
+        ("Just the closed ones", ["open"], "vocabulary_unused"),
+    ],
+)
+def test_contradiction_goes_back_to_the_model(text, sent, code):
+    call = review(text, sent)
+    assert (call.verdict, codes(call)) == ("retry", [code])
+
+
+def test_careful_doubts_any_unused_word():
+    assert "vocabulary_unused" in codes(review("Closed tickets", None, caution="careful"))
+
+
+def test_excluding_parameter_turns_the_sense_round():
+    assert review("No closed ones", ["solved"], name="exclude_state").arguments == {"exclude_state": CLOSED}
+
+
+def test_word_may_be_shared_out_over_calls():
+    later = [calling("tickets", {"state": ["solved"]}), result([])]
+    assert codes(review("Closed tickets", ["duplicate"], later=later)) == []
+
+
+def test_word_that_is_also_a_value_is_widened_only_on_the_users_word():
+    words = {"solved": CLOSED}
+    assert codes(review("The fixed ones", ["solved"], words=words)) == []
+    assert review("The solved ones", ["solved"], words=words).arguments == {"state": CLOSED}
+
+
+@pytest.mark.parametrize(
+    "vocabulary", [{"stat": WORDS}, {"state": {"x": "gone"}}, {"state": {"x": []}}, {"state": {"": "open"}}]
+)
+def test_bad_vocabulary_is_refused(vocabulary):
+    with pytest.raises(DefinitionError, match="vocabulary"):
+        Mender([definition("tickets", {"state": STATES})], Policy(tools={"tickets": {"vocabulary": vocabulary}}))
