@@ -43,8 +43,7 @@ _HOMES = {
     "find_times": "when",
     "load_embedder": "fronts.embeddings",
     "load_policy": "files",
-    "note": "note",
-    "understand": "understanding",
+    "understand": "fronts.understand",
     "wrap": "fronts.wrap",
 }
 

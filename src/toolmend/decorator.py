@@ -39,7 +39,24 @@ def tool(function: Any = None, /, *, name: str = "", description: str = "", **de
         raise DefinitionError(f"@tool: {error}") from None
 
     def declare(function: Function) -> Function:
-        setattr(getattr(function, "__func__", function), DECLARED, Tool(name, description, policy=policy))
+        source = getattr(function, "__func__", function)
+        if policy.rules:
+            _check_rules(policy, source)
+        setattr(source, DECLARED, Tool(name, description, policy=policy))
         return function
 
     return declare if function is None else declare(function)
+
+
+def _check_rules(policy: ToolPolicy, function: Callable[..., Any]) -> None:
+    """A mistake in a rule shows where it is written, not later when the tool is first offered."""
+    import inspect
+
+    from toolmend.meaning.rules import check_rules
+
+    parameters = inspect.signature(function).parameters
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    try:
+        check_rules(policy.rules, None if takes_any else list(parameters))
+    except DefinitionError as error:
+        raise DefinitionError(f"tool {function.__name__}: {error}") from None

@@ -133,6 +133,15 @@ def test_what_a_partial_binds_is_not_the_models_to_set():
     assert not offer.schema.is_valid({"text": "a", "tenant": "other"})
 
 
+def test_a_declaration_is_checked_where_it_is_written():
+    def refund(amount: int, paid: int): ...
+
+    with pytest.raises(DefinitionError, match=r"tool refund.*payed"):
+        tool(rules=["amount <= payed"])(refund)
+    with pytest.raises(DefinitionError, match="efect"):
+        tool(efect="read")
+
+
 def unsupported(lock: "Undefined"): ...  # noqa: F821
 
 
