@@ -1,0 +1,110 @@
+"""Where requests go, and with whose key. Nothing in a request has a say in either."""
+
+import hmac
+import os
+import re
+from urllib.request import getproxies, proxy_bypass
+
+from aiohttp import web
+from multidict import CIMultiDict
+from yarl import URL
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.policy.proxy import ProxyPolicy
+from toolmend.fronts.gateway import CREDENTIAL_HEADERS, OWN_HEADERS, path_for
+
+HOP_BY_HOP = frozenset(
+    """connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer transfer-encoding
+    upgrade content-length content-encoding""".split()
+)
+_NOT_SENT = HOP_BY_HOP | {"host", "accept-encoding", "expect"}
+_SAFE_ELSEWHERE = frozenset({"content-type", "accept", "user-agent", "anthropic-version", "anthropic-beta"})
+_KEY_HEADERS = {"anthropic": "x-api-key", "gemini": "x-goog-api-key"}
+_VERSIONED = re.compile(r"/v\d\w*(?:(?:/.*)?/openai)?\Z")
+
+
+def credential_of(request: web.BaseRequest) -> str:
+    given = next(filter(None, map(request.headers.get, CREDENTIAL_HEADERS)), None)
+    return given or (request.query.get("key", "") if request.query_string else "")
+
+
+class Target:
+    def __init__(self, url: str, key: str | None, *, gets_client_key: bool) -> None:
+        self.url = _base_url(url)
+        self.host = self.url.host or ""
+        self.proxy = None if proxy_bypass(self.host) else getproxies().get(self.url.scheme)
+        self._origin, self._prefix = str(self.url.origin()), self.url.raw_path.rstrip("/")
+        self._key, self._gets_client_key = key, gets_client_key and key is None
+        self.is_own_host = gets_client_key
+
+    def url_for(self, request: web.BaseRequest, model: str | None) -> URL:
+        """A client's base URL may be the proxy's bare address, that and `/v1`, or that and the upstream's path."""
+        given = request.rel_url
+        path = given.raw_path
+        if not f"{path}/".startswith(f"{self._prefix}/"):
+            repeats_version = path.startswith("/v1/") and _VERSIONED.search(self._prefix)
+            path = self._prefix + (path.removeprefix("/v1") if repeats_version else path)
+        if given.raw_query_string and not self._gets_client_key:
+            given = (
+                given.without_query_params("key")
+                if self.is_own_host
+                else given.with_query({"alt": "sse"} if "alt" in given.query else {})
+            )
+        query = "&".join(filter(None, (self.url.raw_query_string, given.raw_query_string)))
+        return URL(f"{self._origin}{path_for(path, model) if model else path}{'?' * bool(query)}{query}", encoded=True)
+
+    def headers_for(self, request: web.BaseRequest, form: str | None) -> CIMultiDict[str]:
+        headers = CIMultiDict[str]()
+        for name, value in request.headers.items():
+            lower = name.lower()
+            # Any header may hold a secret, so another host gets only those that are known not to.
+            if (
+                lower not in _NOT_SENT and not lower.startswith(OWN_HEADERS)
+                if self.is_own_host
+                else lower in _SAFE_ELSEWHERE
+            ):
+                headers.add(name, value)
+        if self._key is not None:
+            used = [name for name in CREDENTIAL_HEADERS if headers.popall(name, None)]
+            name = used[0] if used else _KEY_HEADERS.get(form or "gemini", "authorization")
+            headers[name] = f"Bearer {self._key}" if name == "authorization" else self._key
+        return headers
+
+
+class Targets:
+    def __init__(self, upstream: str, policy: ProxyPolicy) -> None:
+        key, fallback_key = _secret(policy.upstream_key_env), _secret(policy.fallback_key_env)
+        self._token = _secret(policy.token_env)
+        if (key or fallback_key) and not self._token:
+            raise DefinitionError("proxy.token_env is needed too: without it, anyone could spend the proxy's key")
+        if self._token and not (key or fallback_key):
+            raise DefinitionError("proxy.token_env needs upstream_key_env or fallback_key_env: it stands in for a key")
+        self.main = Target(upstream, key, gets_client_key=True)
+        fallback = policy.fallback_upstream or upstream
+        is_near = _base_url(fallback).origin() == self.main.url.origin()
+        self.fallback = Target(fallback, fallback_key or (key if is_near else None), gets_client_key=is_near)
+
+    def admits(self, request: web.BaseRequest) -> bool:
+        """The token takes the place of the key, or has a header of its own where the client's key goes upstream."""
+        if self._token is None:
+            return True
+        given = request.headers.get(f"{OWN_HEADERS}token") or re.sub(r"(?i)\Abearer +", "", credential_of(request))
+        return hmac.compare_digest(given.encode(errors="replace"), self._token.encode(errors="replace"))
+
+
+def _base_url(text: str) -> URL:
+    try:
+        url = URL(text)
+    except ValueError:
+        url = URL()
+    if url.scheme not in ("http", "https") or not url.host or url.user or url.password:
+        raise DefinitionError("an upstream is a URL like https://api.openai.com/v1, with no credentials in it")
+    return url
+
+
+def _secret(variable: str | None) -> str | None:
+    if variable is None:
+        return None
+    if not (value := os.environ.get(variable, "").strip()):
+        raise DefinitionError(f"the environment variable {variable}, which the policy names, is not set")
+    return value

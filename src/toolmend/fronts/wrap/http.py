@@ -1,0 +1,158 @@
+"""An HTTP client that drives an exchange over the application's own.
+
+It is a view of that client with another `send`, so proxies, mounts, hooks, timeouts and the pool stay in force.
+"""
+
+import sys
+from collections.abc import AsyncIterator, Iterator
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+from anyio import CancelScope, to_thread
+
+from toolmend.fronts.wrap.visit import Binding, Visit
+from toolmend.turn import Block
+from toolmend.turn.http import Forward, Open, Read
+
+__all__ = ["Binding", "MendingClient", "mending"]
+
+
+class MendingClient:
+    def __init__(self, inner: Any, binding: Binding, httpx: ModuleType) -> None:
+        self.inner, self.binding, self._httpx = inner, binding, httpx
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "inner"), name)
+
+    def build_request(self, *args: Any, **options: Any) -> Any:
+        return self.inner.build_request(*args, **options)
+
+
+class _Sync(MendingClient):
+    def send(self, request: Any, *, stream: bool = False, **options: Any) -> Any:
+        if (visit := Visit.of(self._httpx, self.binding, request)) is None:
+            return self.inner.send(request, stream=stream, **options)
+        output = self._drive(visit, options)
+        first = next(output)
+        if type(first) is Forward:
+            output.close()
+            return self.inner.send(visit.forwarded(first), stream=stream, **options)
+        response = visit.response(first, _subclass(self._httpx.SyncByteStream, _SyncBody)(output))
+        if first.content is not None:
+            output.close()
+        elif not stream:
+            response.read()
+        return response
+
+    def close(self) -> None:
+        self.inner.close()
+
+    def _drive(self, visit: Visit, options: dict[str, Any]) -> Any:
+        chunks: Iterator[bytes] = iter(())
+        try:
+            effect = visit.advance(None)
+            while effect is not None:
+                result: Any = None
+                try:
+                    if effect is Read.SOME:
+                        result = next(chunks, b"")
+                    elif type(effect) is Open:
+                        if visit.upstream:
+                            visit.upstream.close()
+                        result = visit.opened(self.inner.send(visit.request_for(effect), stream=True, **options))
+                        chunks = visit.upstream.iter_bytes()
+                    elif type(effect) is Block:
+                        result = effect.work()
+                    else:
+                        yield effect
+                except Exception as error:
+                    effect = visit.fail(error)
+                else:
+                    effect = visit.advance(result)
+        finally:
+            visit.end()
+            if visit.upstream:
+                visit.upstream.close()
+
+
+class _Async(MendingClient):
+    async def send(self, request: Any, *, stream: bool = False, **options: Any) -> Any:
+        if (visit := Visit.of(self._httpx, self.binding, request)) is None:
+            return await self.inner.send(request, stream=stream, **options)
+        output = self._drive(visit, options)
+        first = await anext(output)
+        if type(first) is Forward:
+            await output.aclose()
+            return await self.inner.send(visit.forwarded(first), stream=stream, **options)
+        response = visit.response(first, _subclass(self._httpx.AsyncByteStream, _AsyncBody)(output))
+        if first.content is not None:
+            await output.aclose()
+        elif not stream:
+            await response.aread()
+        return response
+
+    async def aclose(self) -> None:
+        await self.inner.aclose()
+
+    async def _drive(self, visit: Visit, options: dict[str, Any]) -> Any:
+        chunks: Any = None
+        try:
+            effect = visit.advance(None)
+            while effect is not None:
+                result: Any = None
+                try:
+                    if effect is Read.SOME:
+                        result = await anext(chunks, b"")
+                    elif type(effect) is Open:
+                        if visit.upstream:
+                            await visit.upstream.aclose()
+                        result = visit.opened(await self.inner.send(visit.request_for(effect), stream=True, **options))
+                        chunks = visit.upstream.aiter_bytes()
+                    elif type(effect) is Block:
+                        result = await to_thread.run_sync(effect.work)
+                    else:
+                        yield effect
+                except Exception as error:
+                    effect = visit.fail(error)
+                else:
+                    effect = visit.advance(result)
+        finally:
+            visit.end()
+            if visit.upstream and not visit.upstream.is_closed:
+                with CancelScope(shield=True):
+                    await visit.upstream.aclose()
+
+
+class _SyncBody:
+    def __init__(self, output: Any) -> None:
+        self._output = output
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._output  # type: ignore[no-any-return]
+
+    def close(self) -> None:
+        self._output.close()
+
+
+class _AsyncBody:
+    def __init__(self, output: Any) -> None:
+        self._output = output
+
+    def __aiter__(self) -> AsyncIterator[bytes]:
+        return self._output  # type: ignore[no-any-return]
+
+    async def aclose(self) -> None:
+        await self._output.aclose()
+
+
+def mending(inner: Any, binding: Binding) -> MendingClient:
+    """The SDKs insist on a subclass of their HTTP client, which is httpx2's or httpx's."""
+    base = next(kind for kind in reversed(type(inner).__mro__) if kind.__name__ in ("Client", "AsyncClient"))
+    kind = _subclass(base, _Async if base.__name__ == "AsyncClient" else _Sync)
+    return kind(inner, binding, sys.modules[base.__module__.partition(".")[0]])  # type: ignore[no-any-return]
+
+
+@cache
+def _subclass(base: type, own: type) -> Any:
+    return type(f"Mending{base.__name__}", (own, base), {})

@@ -1,0 +1,9 @@
+"""From a request to a reply that an application may act on. Nothing here does I/O: generators yield effects.
+
+`machine` is the state machine, on decoded payloads. `exchange` runs it on the bytes of an HTTP request and response.
+"""
+
+from toolmend.turn.machine import Turn, verdict_of
+from toolmend.turn.records import Block, Caller, CorrectionsExhausted, Outcome, Send
+
+__all__ = ["Block", "Caller", "CorrectionsExhausted", "Outcome", "Send", "Turn", "verdict_of"]

@@ -1,0 +1,54 @@
+"""Calls that wait for the user: the question, and the reply that a yes releases."""
+
+from toolmend.core.approval import Claim, Owner, Standing
+from toolmend.core.call import Call, SentCall, Verdict
+from toolmend.turn.records import Block, Outcome, Steps
+from toolmend.turn.rounds import Round
+from toolmend.turn.setting import Setting
+from toolmend.wire.codec import as_text, decode
+from toolmend.wire.reply import Sort
+from toolmend.wording.approvals import for_user
+
+
+def ask(setting: Setting, last: Round) -> Steps[Outcome]:
+    toolset, owner = setting.mender.toolset, Owner(setting.caller.principal, setting.anchor)
+    calls = [call for call in last.calls if call.tool]
+    # What the provider put beside each call, such as a signature, goes out with it after the yes.
+    raws = [part.raw for part in last.released().parts if part.sort is Sort.CALL]
+    carry = as_text(raws) if len(raws) == len(calls) else ""
+    approval = yield Block(
+        lambda: setting.store.approvals.ask(calls, toolset, owner, setting.language, last.send.model, carry)
+    )
+    if approval is None:
+        return Outcome(last.asking(for_user(Standing.UNAVAILABLE, setting.language)), claim=Claim(Standing.UNAVAILABLE))
+    return Outcome(last.asking(approval.question), question=approval.question, approval=approval)
+
+
+def answer(
+    setting: Setting, approval_id: str, approved: bool, anchor: str, shown: str | None = None
+) -> Steps[Outcome | None]:
+    """None if the conversation goes on to the model. `shown` is the question, if the user typed the answer."""
+    wire, caller, toolset = setting.wire, setting.caller, setting.mender.toolset.whole
+    owner = Owner(caller.principal, caller.conversation or anchor)
+    if not approved:
+        yield Block(lambda: setting.store.approvals.withdraw(approval_id, owner))
+        return None
+    claim: Claim = yield Block(
+        lambda: setting.store.approvals.claim(approval_id, toolset, owner, shown, not setting.owns_loop)
+    )
+    if claim.standing is Standing.REFUSED and shown is not None:
+        return None  # The question was not ours: a model can imitate one.
+    approval, created = claim.approval, int(caller.now.instant.timestamp()) if caller.now else 0
+    carried = (decode(approval.carry) if approval else None) or ()
+    reply = wire.invented(setting.body, setting.model, f"{approval_id} {claim.standing} {created}", created, carried)
+    if approval is None:
+        told = wire.rewritten(reply, for_user(claim.standing, setting.language), ())
+        return Outcome(told, claim=claim, model=setting.model)
+    placed = [
+        (at if carried else None, SentCall(held.id, setting.shown_name(held.name), held.arguments))
+        for at, held in enumerate(approval.calls)
+    ]
+    calls = [
+        Call(one.id, one.name, one.arguments, Verdict.RUN, toolset.by_name[one.name].tool) for one in approval.calls
+    ]
+    return Outcome(wire.rewritten(reply, "", placed), tuple(calls), None, approval, claim, model=setting.model)

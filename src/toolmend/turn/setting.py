@@ -1,0 +1,76 @@
+"""What stays the same through a turn."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec import structs
+
+from toolmend.core.call import Call, Review, Verdict
+from toolmend.core.conversation import Conversation, Message
+from toolmend.core.event import Event, EventKind
+from toolmend.core.language import Language
+from toolmend.core.values import Json
+from toolmend.mender import Mender
+from toolmend.turn.records import Caller, Store
+from toolmend.wire import Reply, Wire
+from toolmend.wording.approvals import anchor_of
+
+
+class Setting:
+    def __init__(
+        self, wire: Wire, body: Json, mender: Mender, store: Store, caller: Caller, model: str, owns_loop: bool
+    ) -> None:
+        self.wire, self.body, self.mender, self.store, self.caller = wire, body, mender, store, caller
+        self.model, self.owns_loop = model, owns_loop
+        self.is_shadow = mender.policy.mode == "shadow"
+        self.text_calls = bool(mender.toolset.offers) and not wire.is_structured(body)
+
+    @cached_property
+    def conversation(self) -> Conversation:
+        return self.wire.conversation(self.body)
+
+    @property
+    def language(self) -> Language:
+        return self.mender.policy.language or self.conversation.language
+
+    @property
+    def anchor(self) -> str:
+        """What a confirmation that is asked now is bound to."""
+        return self.caller.conversation or anchor_of(self.conversation)
+
+    def shown_name(self, name: str) -> str:
+        """A tool's name in a reply that leaves the turn. A driver that owns the loop sends it straight back."""
+        offer = self.mender.toolset.whole.by_name.get(name) if self.owns_loop else None
+        return offer.legal_name if offer else name
+
+    def record(self, kind: EventKind, code: str, model: str) -> None:
+        self.store.audit.record(Event(kind, code, model, shadow=self.is_shadow))
+
+    def review(self, reply: Reply, messages: Sequence[Message], model: str) -> Review:
+        review = self.mender.review(
+            reply.message,
+            Conversation(messages, self.conversation.complete),
+            now=self.caller.now,
+            finish_reason=reply.finish,
+            context=self.caller.context,
+            text_calls=self.text_calls,
+        )
+        if review.calls or review.withheld:
+            review = self._passing_unlisted(reply, review)
+            self.store.audit.review(review, model)
+        elif reply.malformed:
+            self.record("correction", "malformed_call", model)
+        return review
+
+    def _passing_unlisted(self, reply: Reply, review: Review) -> Review:
+        """Tools that the request does not list have no schema that we can see."""
+        listed, guarded = self.mender.toolset.whole.by_name, self.mender.policy.tools
+        unlisted = {
+            at: Call(sent.id, sent.name, sent.arguments, Verdict.RUN, index=at)
+            for at, sent in enumerate(reply.message.calls)
+            if sent.name not in listed and sent.name not in guarded
+        }
+        if not (unlisted and self.wire.has_unlisted_tools(self.body)):
+            return review
+        calls = [*unlisted.values(), *(call for call in review.calls if call.index not in unlisted)]
+        return structs.replace(review, calls=tuple(sorted(calls, key=lambda call: call.index or 0)))

@@ -1,0 +1,266 @@
+"""What every provider format offers, and the edits that are the same in all of them.
+
+No method changes its input. An edit copies the containers on the way to what it replaces and shares the rest.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from msgspec import structs
+
+from toolmend.core.call import SentCall
+from toolmend.core.conversation import Conversation, Message
+from toolmend.core.errors import InputError
+from toolmend.core.values import Json
+from toolmend.reading.messages import read_messages
+from toolmend.schema.toolset import Format
+from toolmend.wire.reply import Part, Reply, Result, Sort, derived_id, message_of, string, without
+from toolmend.wire.streams import Stream
+
+Placed = tuple[int | None, SentCall]
+"""A call, and which of the reply's own calls it takes the place of."""
+
+
+class Wire(ABC):
+    form: ClassVar[Format]
+    legal_name: ClassVar[re.Pattern[str]] = re.compile(r"[A-Za-z0-9_-]{1,64}")
+    history_key: ClassVar[str] = "messages"
+    system_keys: ClassVar[tuple[str, ...]] = ()
+    hidden_history_keys: ClassVar[tuple[str, ...]] = ()
+    """With one of these, the server holds messages that the request does not show."""
+    choices_key: ClassVar[str] = ""
+    usage_key: ClassVar[str] = "usage"
+    id_shape: ClassVar[tuple[str, int]] = ("call_", 24)
+    """The prefix and length of the ids that we make."""
+    needs_ids: ClassVar[bool] = True
+    arguments_type: ClassVar[type] = str
+    heartbeat: ClassVar[bytes] = b": keep-alive\n\n"
+
+    # Requests
+
+    def history(self, body: Json) -> list[Any]:
+        items = body.get(self.history_key) or []
+        return items if isinstance(items, list) else [self.said("user", items) if isinstance(items, str) else items]
+
+    def extended(self, body: Json, items: Sequence[Json]) -> Json:
+        return body | {self.history_key: [*self.history(body), *items]}
+
+    def conversation(self, body: Json) -> Conversation:
+        try:
+            messages = read_messages(self.history(body))
+            for key in self.system_keys:
+                if system := body.get(key):
+                    content = system.get("parts") if isinstance(system, dict) else system
+                    messages[:0] = read_messages([{"role": "system", "content": content}])
+        except InputError:
+            # A server may take roles of its own. The form of its calls can still be checked.
+            return Conversation(complete=False)
+        return Conversation(messages, not any(map(body.get, self.hidden_history_keys)))
+
+    def said(self, role: str, text: str) -> Json:
+        return {"role": role, "content": text}
+
+    def with_model(self, body: Json, model: str) -> Json:
+        return body if body.get("model") == model else body | {"model": model}
+
+    def with_system_line(self, body: Json, line: str) -> Json:
+        (key,) = self.system_keys
+        system = body.get(key)
+        if isinstance(system, list):
+            return body | {key: [*system, {"type": "text", "text": line}]}
+        return body | {key: f"{system}\n\n{line}" if system else line}
+
+    def with_note(self, item: Json, note: str) -> Json:
+        """A user's message with `note` after its words."""
+        content = item["content"]
+        noted = f"{content}\n\n{note}" if isinstance(content, str) else [*content, self._user_text(note)]
+        return item | {"content": noted}
+
+    def with_names(self, value: Any, names: Mapping[str, str]) -> Any:
+        """A tool list or a tool choice, with its tools renamed and without MCP's hints, which providers refuse."""
+        if isinstance(value, list):
+            return [self.with_names(item, names) for item in value]
+        if not isinstance(value, dict):
+            return names.get(value, value) if isinstance(value, str) else value
+        kept = without(value, "annotations") if _are_hints(value.get("annotations")) else value
+        return {key: self.with_names(item, names) if key in _NAMING_KEYS else item for key, item in kept.items()}
+
+    def with_only(self, tools: list[Json], names: Sequence[str]) -> list[Json]:
+        """The functions that `names` has, in that order, after every tool of another kind."""
+        others, functions = [], {}
+        for tool in tools:
+            if group := next(filter(tool.get, ("functionDeclarations", "function_declarations")), None):
+                others += [tool | {group: kept}] if (kept := self.with_only(tool[group], names)) else []
+            elif tool.get("type") in (None, "function") and (name := (tool.get("function") or tool).get("name")):
+                functions[name] = tool
+            else:
+                others.append(tool)
+        return others + [functions[name] for name in names if name in functions]
+
+    def choice_count(self, body: Json) -> int:
+        return 1
+
+    def with_one_choice(self, body: Json) -> Json:
+        return body
+
+    def has_unlisted_tools(self, body: Json) -> bool:
+        """Whether the model may rightly call a name that the request's tool list does not hold."""
+        return False
+
+    def keeps_input(self, body: Json) -> bool:
+        """Whether the server adds what this request holds to a conversation of its own."""
+        return False
+
+    def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
+        """The request after `body`. `replay` is `reply` with the calls that `results` answer."""
+        return self.extended(body, [*self.items(replay), *self.results(results)])
+
+    @abstractmethod
+    def allowed(self, body: Json) -> list[str] | None:
+        """The tools that the request's tool choice leaves, or None for all."""
+
+    @abstractmethod
+    def is_structured(self, body: Json) -> bool:
+        """Whether the request asks for JSON as the reply's text."""
+
+    @abstractmethod
+    def results(self, results: Sequence[Result]) -> list[Json]: ...
+
+    # Replies
+
+    def read(self, payload: Json, body: Json) -> Reply:
+        parts = self._parts(payload)
+        return Reply(payload, parts, message_of(parts), self._finish(payload, body))
+
+    def refused(self, error: Any, body: Json) -> Reply | None:
+        """The reply behind an error which only says that the model's call was bad."""
+        return None
+
+    def split(self, payload: Json) -> list[Json]:
+        """A payload for each choice. The first keeps the usage."""
+        choices = payload.get(self.choices_key)
+        if not choices or len(choices) == 1:
+            return [payload]
+        shared = [payload, *[without(payload, self.usage_key)] * (len(choices) - 1)]
+        return [head | {self.choices_key: [choice]} for head, choice in zip(shared, choices, strict=True)]
+
+    def joined(self, payloads: Sequence[Json]) -> Json:
+        if len(payloads) == 1:
+            return payloads[0]
+        choices = [one[self.choices_key][0] | {"index": index} for index, one in enumerate(payloads)]
+        return payloads[0] | {self.choices_key: choices}
+
+    def with_usage(self, reply: Reply, usage: Json | None) -> Reply:
+        if usage == reply.payload.get(self.usage_key):
+            return reply
+        return structs.replace(reply, payload=reply.payload | {self.usage_key: usage})
+
+    def call_id(self, *seeds: object) -> str:
+        prefix, length = self.id_shape
+        return prefix + derived_id(*seeds)[:length]
+
+    def rewritten(self, reply: Reply, text: str, calls: Sequence[Placed], *, actions: bool = True) -> Reply:
+        """`reply` with this text and these calls. Without `actions`, it asks nothing else of the application."""
+        places: dict[int | None, list[SentCall]] = {}
+        for index, call in calls:
+            places.setdefault(index, []).append(call)
+        parts, index = [], 0
+        for part in self._with_text(reply, text):
+            if part.sort is Sort.CALL:
+                for nth, call in enumerate(places.get(index, ())):
+                    placed = part if call is part.call else Part(Sort.CALL, self._call(call, part.raw), call=call)
+                    parts.append(self._unbound(placed, None) if nth else placed)
+                index += 1
+            elif actions or part.sort is not Sort.ACTION:
+                parts.append(part)
+        parts += [Part(Sort.CALL, self._call(call, None), call=call) for call in places.get(None, ())]
+        return self._assembled(reply, parts)
+
+    def grafted(self, first: Reply, last: Reply) -> Reply:
+        """The text and calls of a later round on the reasoning of the first.
+
+        Signed reasoning is bound to the messages before it, and only the first round's are the application's own.
+        """
+        origins = (part for part in first.parts if part.sort is Sort.CALL)
+        parts = [part for part in first.parts if part.sort in (Sort.REASONING, Sort.OTHER)]
+        later = [part for part in last.parts if part.sort is not Sort.REASONING]
+        parts += [self._unbound(part, next(origins, None) if part.sort is Sort.CALL else None) for part in later]
+        return self._assembled(last, parts)
+
+    def invented(self, body: Json, model: str, seed: str, created: int, calls: Sequence[Json] = ()) -> Reply:
+        """A reply that no model wrote, empty but for `calls`, which are in the provider's form."""
+        blank = self.read(self._blank(body, model, derived_id(seed), created), body)
+        return self.read(self._with_parts(blank.payload, blank.parts + [Part(Sort.CALL, raw) for raw in calls]), body)
+
+    @abstractmethod
+    def items(self, reply: Reply) -> list[Json]:
+        """The reply as it goes into a history."""
+
+    @abstractmethod
+    def stream(self, body: Json) -> Stream: ...
+
+    @abstractmethod
+    def error(self, status: int, code: str, message: str) -> Json:
+        """An error that the provider's SDK raises, as a body or as an event."""
+
+    @abstractmethod
+    def _parts(self, payload: Json) -> list[Part]: ...
+
+    @abstractmethod
+    def _finish(self, payload: Json, body: Json) -> str | None: ...
+
+    @abstractmethod
+    def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
+        """The payload with these parts, and a finish reason that fits them."""
+
+    @abstractmethod
+    def _text(self, text: str, like: Json | None, payload: Json) -> Json: ...
+
+    @abstractmethod
+    def _call(self, call: SentCall, like: Json | None) -> Json: ...
+
+    @abstractmethod
+    def _blank(self, body: Json, model: str, unique: str, created: int) -> Json: ...
+
+    def _user_text(self, text: str) -> Json:
+        return {"type": "text", "text": text}
+
+    def _unbound(self, part: Part, origin: Part | None) -> Part:
+        """`part` without its ties to the reasoning that it came with, and with those of `origin`."""
+        return part
+
+    def _assembled(self, reply: Reply, parts: list[Part]) -> Reply:
+        return Reply(self._with_parts(reply.payload, parts), parts, message_of(parts), reply.finish)
+
+    def _with_text(self, reply: Reply, text: str) -> list[Part]:
+        parts, old = reply.parts, reply.message.text
+        if text == old:
+            return parts
+        places = [at for at, part in enumerate(parts) if part.sort is Sort.TEXT]
+        if places and text.startswith(old):
+            # Earlier blocks keep their citations.
+            places, text = places[-1:], parts[places[-1]].text + text[len(old) :]
+        at, like = (places[0], parts[places[0]].raw) if places else (len(parts), None)
+        new = [Part(Sort.TEXT, self._text(text, like, reply.payload), text)] if text.strip() else []
+        return parts[:at] + new + [part for part in parts[at:] if part.sort is not Sort.TEXT]
+
+    @staticmethod
+    def _attempt(reply: Reply, text: Any) -> Reply:
+        return structs.replace(reply, message=Message("assistant", string(text)), malformed=True)
+
+
+def reached(count: Any, cap: Any) -> bool:
+    """vLLM and llama.cpp report an ordinary end for a call that was cut, so the token count has to tell."""
+    return type(count) is int and type(cap) is int and 0 < cap <= count
+
+
+def _are_hints(annotations: Any) -> bool:
+    return isinstance(annotations, dict) and all(key == "title" or key.endswith("Hint") for key in annotations)
+
+
+_NAMING_KEYS = frozenset(
+    """name function custom tools allowed_tools functionDeclarations function_declarations functionCallingConfig
+    function_calling_config allowedFunctionNames allowed_function_names""".split()
+)

@@ -1,0 +1,138 @@
+"""OpenAI Chat Completions, and the servers that imitate it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import structs
+
+from toolmend.core.call import SentCall
+from toolmend.core.values import Json
+from toolmend.wire import quirks
+from toolmend.wire.base import Wire, reached
+from toolmend.wire.codec import as_text
+from toolmend.wire.reply import Part, Reply, Result, Sort, string, without
+from toolmend.wire.streams.chat import ChatStream, text_in
+
+
+class Chat(Wire):
+    form = "openai"
+    choices_key = "choices"
+    id_shape = quirks.ID_SHAPE
+
+    def with_system_line(self, body: Json, line: str) -> Json:
+        # Many chat templates take one system message only, and only at the start.
+        messages = self.history(body)
+        if messages and messages[0].get("role") in ("system", "developer") and messages[0].get("content"):
+            return body | {"messages": [self.with_note(messages[0], line), *messages[1:]]}
+        return body | {"messages": [self.said("system", line), *messages]}
+
+    def choice_count(self, body: Json) -> int:
+        return count if type(count := body.get("n")) is int else 1
+
+    def with_one_choice(self, body: Json) -> Json:
+        return without(body, "n")
+
+    def allowed(self, body: Json) -> list[str] | None:
+        choice = body.get("tool_choice")
+        if not isinstance(choice, dict):
+            return [] if choice == "none" else None
+        chosen = (choice.get("allowed_tools") or {}).get("tools") or [choice]
+        return [string((one.get("function") or one.get("custom") or {}).get("name")) for one in chosen]
+
+    def is_structured(self, body: Json) -> bool:
+        kind = (body.get("response_format") or {}).get("type", "text")
+        return kind != "text" or any(map(body.get, quirks.STRUCTURED_OUTPUT))
+
+    def results(self, results: Sequence[Result]) -> list[Json]:
+        return [{"role": "tool", "tool_call_id": result.id, "content": result.text} for result in results]
+
+    def refused(self, error: Any, body: Json) -> Reply | None:
+        inner = error.get("error") if isinstance(error, dict) else None
+        if not isinstance(inner, dict) or (field := quirks.REFUSED_CALL.get(string(inner.get("code")))) is None:
+            return None
+        attempt = inner.get(field)
+        seed = as_text([len(self.history(body)), attempt])
+        return self._attempt(self.invented(body, string(body.get("model")), seed, 0), attempt)
+
+    def items(self, reply: Reply) -> list[Json]:
+        message = {key: value for key, value in _message(reply.payload).items() if value is not None}
+        empty = None if message.get("tool_calls") else ""
+        return [{"role": "assistant", "content": empty} | without(message, *quirks.REPLY_ONLY)]
+
+    def stream(self, body: Json) -> ChatStream:
+        return ChatStream(self, body)
+
+    def error(self, status: int, code: str, message: str) -> Json:
+        return {"error": {"message": message, "type": "toolmend_error", "param": None, "code": code}}
+
+    def _parts(self, payload: Json) -> list[Part]:
+        message = _message(payload)
+        parts = []
+        if reasoning := {key: message[key] for key in quirks.REASONING if message.get(key) is not None}:
+            parts.append(Part(Sort.REASONING, reasoning, next(filter(None, map(string, reasoning.values())), "")))
+        if content := message.get("content"):
+            parts.append(Part(Sort.TEXT, {"content": content}, text_in(content)))
+        for raw in message.get("tool_calls") or ():
+            function = raw.get("function") or raw.get("custom") or {}
+            arguments = function.get("arguments", function.get("input"))
+            call = SentCall(string(raw.get("id")), string(function.get("name")), "" if arguments is None else arguments)
+            parts.append(Part(Sort.CALL, raw, "", call))
+        return parts
+
+    def _finish(self, payload: Json, body: Json) -> str | None:
+        count = (payload.get("usage") or {}).get("completion_tokens")
+        if self.choice_count(body) == 1 and any(reached(count, body.get(key)) for key in quirks.TOKEN_CAPS):
+            return "length"
+        return string(_choice(payload).get("finish_reason")) or None
+
+    def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
+        choice, old = _choice(payload), _message(payload)
+        message: Json = {"role": "assistant"} | without(old, "tool_calls", *quirks.REASONING) | {"content": None}
+        if "reasoning_content" in old:
+            message["reasoning_content"] = ""
+        calls = [part.raw for part in parts if part.sort is Sort.CALL]
+        for part in parts:
+            message |= {} if part.sort is Sort.CALL else part.raw
+        finish = choice.get("finish_reason")
+        if calls:
+            message["tool_calls"] = [call | {"index": at} if "index" in call else call for at, call in enumerate(calls)]
+            # A forced call ends with "stop", and stays so.
+            finish = finish if old.get("tool_calls") and finish == "stop" else "tool_calls"
+        elif old.get("tool_calls") or message["content"] != old.get("content"):
+            finish = "stop"
+        return payload | {"choices": [choice | {"message": message, "finish_reason": finish}]}
+
+    def _text(self, text: str, like: Json | None, payload: Json) -> Json:
+        return {"content": text}
+
+    def _call(self, call: SentCall, like: Json | None) -> Json:
+        raw = {"type": "function"} | (like or {}) | {"id": call.id}
+        key, field = ("custom", "input") if raw.get("custom") else ("function", "arguments")
+        return raw | {key: (raw.get(key) or {}) | {"name": call.name, field: as_text(call.arguments)}}
+
+    def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
+        message: Json = {"role": "assistant", "content": None}
+        for family, fields in quirks.REQUIRED_FIELDS.items():
+            message |= fields if family in model.lower() else {}
+        return {
+            "id": f"chatcmpl-{unique}",
+            "object": "chat.completion",
+            "created": created,
+            "model": model,
+            "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+            "usage": {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0},
+        }
+
+    def _unbound(self, part: Part, origin: Part | None) -> Part:
+        if origin and quirks.SIGNATURE in origin.raw:
+            return structs.replace(part, raw=part.raw | {quirks.SIGNATURE: origin.raw[quirks.SIGNATURE]})
+        return structs.replace(part, raw=part.raw | quirks.UNSIGNED) if quirks.SIGNATURE in part.raw else part
+
+
+def _choice(payload: Json) -> Json:
+    choices = payload.get("choices")
+    return choices[0] if choices else {}
+
+
+def _message(payload: Json) -> Json:
+    return _choice(payload).get("message") or {}

@@ -1,0 +1,135 @@
+"""OpenAI Responses."""
+
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from toolmend.core.call import SentCall
+from toolmend.core.values import Json
+from toolmend.wire.base import Wire, reached
+from toolmend.wire.codec import as_text
+from toolmend.wire.reply import Part, Reply, Result, Sort, derived_id, string, without
+from toolmend.wire.streams.responses import ResponsesStream, message_item, part_of
+
+
+class Responses(Wire):
+    form = "responses"
+    history_key = "input"
+    system_keys = ("instructions",)
+    hidden_history_keys = ("previous_response_id", "conversation", "prompt")
+
+    def has_unlisted_tools(self, body: Json) -> bool:
+        entries = [*(body.get("tools") or ()), *self.history(body)]
+        return bool(body.get("prompt")) or any(
+            entry.get("type") == "additional_tools" or entry.get("execution") == "client" for entry in entries
+        )
+
+    def keeps_input(self, body: Json) -> bool:
+        return bool(body.get("conversation"))
+
+    def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
+        if self.keeps_input(body):
+            return body | {"input": self.catching_up(reply, replay, results)}
+        items = self.items(replay)
+        if body.get("store") is False and any(_is_on_server(item) for item in items):
+            # Nothing was stored, so an id that leads to such reasoning would lead nowhere.
+            items = [without(item, "id") for item in items if item.get("type") != "reasoning"]
+        return self.extended(body, [*items, *_outputs(replay, results)])
+
+    def catching_up(self, stored: Reply, shown: Reply, results: Sequence[Result]) -> list[Json]:
+        """For a server that holds `stored`: the calls that only `shown` has, and then `results`."""
+        known = {call.id for call in stored.message.calls}
+        calls = [part for part in shown.parts if part.sort is Sort.CALL and part.call.id not in known]
+        return [*(without(part.raw, "id") for part in calls), *_outputs(stored, results)]
+
+    def allowed(self, body: Json) -> list[str] | None:
+        choice = body.get("tool_choice")
+        if not isinstance(choice, dict):
+            return [] if choice == "none" else None
+        return [string(one.get("name")) for one in choice.get("tools") or [choice]]
+
+    def is_structured(self, body: Json) -> bool:
+        return bool(((body.get("text") or {}).get("format") or {}).get("type", "text") != "text")
+
+    def results(self, results: Sequence[Result]) -> list[Json]:
+        return [{"type": "function_call_output", "call_id": one.id, "output": one.text} for one in results]
+
+    def items(self, reply: Reply) -> list[Json]:
+        items = [part.raw for part in reply.parts]
+        while items and items[-1].get("type") == "reasoning":
+            items.pop()  # The server refuses reasoning that nothing follows.
+        return items
+
+    def stream(self, body: Json) -> ResponsesStream:
+        return ResponsesStream(self, body)
+
+    def error(self, status: int, code: str, message: str) -> Json:
+        # An error event has these fields at the top, but the SDK raises only for `error`.
+        fields = {"code": code, "message": message, "param": None}
+        return {"type": "error", **fields, "error": {"type": "toolmend_error", **fields}}
+
+    def _user_text(self, text: str) -> Json:
+        return {"type": "input_text", "text": text}
+
+    def _parts(self, payload: Json) -> list[Part]:
+        return [part_of(item) for item in payload.get("output") or ()]
+
+    def _finish(self, payload: Json, body: Json) -> str | None:
+        if reached((payload.get("usage") or {}).get("output_tokens"), body.get("max_output_tokens")):
+            return "incomplete"
+        statuses = {payload.get("status"), *(part.raw.get("status") for part in self._parts(payload) if part.call.name)}
+        return "completed" if statuses.isdisjoint({"incomplete", "failed", "cancelled"}) else "incomplete"
+
+    def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
+        # `output_text` is a copy that some servers add.
+        new = without(payload, "output_text") | {"output": [part.raw for part in parts]}
+        if any(part.sort is Sort.CALL for part in self._parts(payload)) and payload.get("status") == "incomplete":
+            return new | {"status": "completed", "incomplete_details": None}
+        return new
+
+    def _text(self, text: str, like: Json | None, payload: Json) -> Json:
+        new = message_item(text, payload.get("id"))
+        return like | {"content": new["content"]} if like else new
+
+    def _call(self, call: SentCall, like: Json | None) -> Json:
+        raw = like or {"type": "function_call", "id": f"fc_{derived_id(call.id)}", "status": "completed"}
+        field = "input" if raw["type"] == "custom_tool_call" else "arguments"
+        return raw | {"call_id": call.id, "name": call.name, field: as_text(call.arguments)}
+
+    def invented(self, body: Json, model: str, seed: str, created: int, calls: Sequence[Json] = ()) -> Reply:
+        unbound = [self._unbound(part_of(raw), None).raw for raw in calls]
+        return super().invented(body, model, seed, created, unbound)
+
+    def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
+        details = {"input_tokens_details": {"cached_tokens": 0}, "output_tokens_details": {"reasoning_tokens": 0}}
+        echoed = {"tools": [], "tool_choice": "auto", "parallel_tool_calls": True, "previous_response_id": None}
+        return {
+            "id": f"resp_{unique}",
+            "object": "response",
+            "created_at": created,
+            "model": model,
+            "status": "completed",
+            "output": [],
+            "usage": {"input_tokens": 0, "output_tokens": 0, "total_tokens": 0, **details},
+        } | {key: body.get(key, default) for key, default in echoed.items()}
+
+    def _unbound(self, part: Part, origin: Part | None) -> Part:
+        # The server pairs an item with the reasoning before it by the item's id.
+        old = string(part.raw.get("id"))
+        if not old or part.sort not in (Sort.CALL, Sort.TEXT):
+            return part
+        inherited = origin and origin.raw.get("type") == part.raw.get("type") and origin.raw.get("id")
+        new = inherited or f"{old.partition('_')[0]}_{derived_id(old, part.call.id)}"
+        return structs.replace(part, raw=part.raw | {"id": new})
+
+
+def _is_on_server(item: Json) -> bool:
+    return item.get("type") == "reasoning" and not item.get("encrypted_content") and not item.get("content")
+
+
+def _outputs(reply: Reply, results: Sequence[Result]) -> list[Json]:
+    kinds = {part.call.id: part.raw["type"] for part in reply.parts if part.sort is Sort.CALL}
+    return [
+        {"type": f"{kinds.get(one.id, 'function_call')}_output", "call_id": one.id, "output": one.text}
+        for one in results
+    ]

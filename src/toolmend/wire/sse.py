@@ -1,0 +1,48 @@
+"""Server-sent events, cut apart without losing a byte, so that they can be passed on as they came."""
+
+import re
+from typing import Any
+
+from toolmend.core.values import Json
+from toolmend.wire.codec import decode, encode
+
+DONE: Json = {"done": "[DONE]"}
+"""Stands for the line that ends a Chat Completions stream, which is not JSON."""
+
+_END = re.compile(rb"\r\n\r\n|\n\r?\n|\r\r")
+_DATA = re.compile(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?data: ?([^\r\n]*)")
+
+
+class Splitter:
+    def __init__(self) -> None:
+        self._rest = bytearray()
+
+    def feed(self, chunk: bytes) -> list[bytes]:
+        """The events that `chunk` completes, each with its blank line. An empty chunk ends the stream."""
+        rest = self._rest
+        if not chunk:
+            return [bytes(rest)] if rest else []
+        searched = max(0, len(rest) - 3)
+        rest += chunk
+        events, start = [], 0
+        for end in _END.finditer(rest, searched):
+            events.append(bytes(rest[start : end.end()]))
+            start = end.end()
+        self._rest = rest[start:] if start else rest
+        return events
+
+
+def data_of(event: bytes) -> Any:
+    """What an event carries, or None for a comment. Gemini writes its errors without a field name."""
+    lines = _DATA.findall(event)
+    if not lines:
+        return decode(event) if event.lstrip().startswith(b"{") else None
+    return DONE if lines[0].startswith(b"[DONE]") else decode(b"\n".join(lines))
+
+
+def frame(event: Json) -> bytes:
+    if event is DONE:
+        return b"data: [DONE]\n\n"
+    kind = event.get("type")
+    named = b"event: %b\n" % kind.encode() if isinstance(kind, str) else b""
+    return b"%bdata: %b\n\n" % (named, encode(event))

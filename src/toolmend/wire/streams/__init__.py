@@ -1,0 +1,92 @@
+"""A streamed reply, put together from its events.
+
+The same object can go on with a stream: given the events that an application has had, it writes those that remain.
+"""
+
+from abc import ABC, abstractmethod
+from enum import Enum, auto
+from typing import Any, ClassVar, Protocol
+
+from msgspec import Struct
+
+from toolmend.core.values import Json
+from toolmend.wire.reply import Part, Reply, Sort
+
+
+class Flow(Enum):
+    """What an event means for the events that an application may have now."""
+
+    FREE = auto()
+    OPENING = auto()
+    """Opens a block of text. It waits for the text, since a history with an empty block is refused."""
+    CALL = auto()
+    END = auto()
+
+
+class Piece(Struct, frozen=True):
+    flow: Flow
+    text: str = ""
+
+
+FREE, OPENING, CALL, END = Piece(Flow.FREE), Piece(Flow.OPENING), Piece(Flow.CALL), Piece(Flow.END)
+
+
+class Reader(Protocol):
+    def read(self, payload: Json, body: Json) -> Reply: ...
+    def refused(self, error: Any, body: Json) -> Reply | None: ...
+
+
+class Stream(ABC):
+    """One choice of one response."""
+
+    ordered: ClassVar[bool] = True
+    """Whether text that follows a call has to stay behind it."""
+
+    def __init__(self, wire: Reader, body: Json) -> None:
+        self._wire, self._body = wire, body
+        self._refused: Reply | None = None
+        self.index = 0
+        """Which choice the events that it writes belong to."""
+        self.complete = False
+        """Whether the end was seen. The calls of a stream that broke must not run."""
+        self.error: Json | None = None
+        self.irregular = False
+        """Whether an SDK would put these events together wrongly, so that they have to be written anew."""
+
+    def add(self, event: Json) -> Piece:
+        if event.get("error") or event.get("type") == "error":
+            self._refused = self._wire.refused(event, self._body)
+            self.complete, self.error = (True, None) if self._refused else (False, event)
+            return END
+        return END if self.error else self._add(event)
+
+    def reply(self) -> Reply:
+        return self._refused or self._wire.read(self._payload(), self._body)
+
+    @abstractmethod
+    def say(self, text: str, payload: Json) -> list[Json]:
+        """Events that add `text`. `payload` supplies the id and model if nothing has been sent yet."""
+
+    @abstractmethod
+    def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
+        """Events for all of `reply` that has not been sent, but for its text. Only the `last` choice ends a stream."""
+
+    @abstractmethod
+    def head(self) -> Json:
+        """What is known of the payload before its content."""
+
+    @abstractmethod
+    def _add(self, event: Json) -> Piece: ...
+
+    @abstractmethod
+    def _payload(self) -> Json: ...
+
+    def _sent(self, events: list[Json]) -> list[Json]:
+        for event in events:
+            self._add(event)
+        return events
+
+    def _unsent(self, reply: Reply) -> list[Part]:
+        """Edits keep the order of all that is not text, and what was sent of it is the start."""
+        sent = sum(part.sort is not Sort.TEXT for part in self.reply().parts)
+        return [part for part in reply.parts if part.sort is not Sort.TEXT][sent:]

@@ -1,0 +1,124 @@
+"""Anthropic Messages events."""
+
+from typing import Any
+
+import jiter
+
+from toolmend.core.values import Json
+from toolmend.wire.codec import as_text
+from toolmend.wire.reply import Reply, string, without
+from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
+
+_STREAMED = {"text_delta": "text", "thinking_delta": "thinking", "input_json_delta": "partial_json"}
+_ENDING = ("stop_reason", "stop_sequence", "stop_details", "container")
+
+
+class AnthropicStream(Stream):
+    def __init__(self, wire: Reader, body: Json) -> None:
+        super().__init__(wire, body)
+        self._message: Json = {}
+        self._blocks: dict[Any, Json] = {}
+        self._pieces: dict[Any, list[str]] = {}
+        self._open: set[Any] = set()
+
+    def say(self, text: str, payload: Json) -> list[Json]:
+        events, index = self._start(payload), len(self._blocks) - 1
+        if index not in self._open or self._blocks[index].get("type") != "text":
+            index += 1
+            events += [*self._stops(), _event("start", index, content_block={"type": "text", "text": ""})]
+        return self._sent([*events, _event("delta", index, delta={"type": "text_delta", "text": text})])
+
+    def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
+        payload = reply.payload
+        events = self._start(payload) + self._stops()
+        for index, part in enumerate(self._unsent(reply), len(self._blocks)):
+            events += _block_events(index, part.raw)
+        ending = {"stop_sequence": None} | {key: payload[key] for key in _ENDING if key in payload}
+        usage = {"output_tokens": 0} | (payload.get("usage") or {})
+        return [*events, {"type": "message_delta", "delta": ending, "usage": usage}, {"type": "message_stop"}]
+
+    def head(self) -> Json:
+        return self._message
+
+    def _add(self, event: Json) -> Piece:
+        kind, index = event.get("type"), event.get("index")
+        if kind == "content_block_delta":
+            return self._add_delta(index, event["delta"])
+        if kind == "content_block_start":
+            block = self._blocks[index] = dict(event["content_block"])
+            self._pieces[index] = []
+            self._open.add(index)
+            if block.get("type") == "text":
+                return Piece(Flow.FREE, block["text"]) if block.get("text") else OPENING
+            return CALL if block.get("type") == "tool_use" else FREE
+        if kind == "content_block_stop":
+            self._open.discard(index)
+        elif kind == "message_start":
+            self._message = event["message"]
+            for at, block in enumerate(self._message.get("content") or ()):
+                self._blocks[at], self._pieces[at] = dict(block), []
+            # Calls that the model's own code makes come whole, in the first event.
+            return CALL if self._blocks else FREE
+        elif kind == "message_delta":
+            # These counts are totals so far, not increments.
+            counts = {key: value for key, value in (event.get("usage") or {}).items() if value is not None}
+            self._message = self._message | event["delta"] | {"usage": (self._message.get("usage") or {}) | counts}
+            self.complete = bool(self._message.get("stop_reason"))
+            return END
+        elif kind == "message_stop":
+            self.complete = True
+            return END
+        return FREE
+
+    def _add_delta(self, index: Any, delta: Json) -> Piece:
+        block, kind = self._blocks[index], delta.get("type")
+        if kind in _STREAMED:
+            self._pieces[index].append(piece := string(delta.get(_STREAMED[kind])))
+            if kind == "text_delta":
+                return Piece(Flow.FREE, piece)
+        elif kind == "citations_delta":
+            block["citations"] = [*(block.get("citations") or ()), delta["citation"]]
+        else:
+            block |= without(delta, "type")
+        return CALL if block.get("type") == "tool_use" else FREE
+
+    def _payload(self) -> Json:
+        return self._message | {"content": [_whole(block, self._pieces[at]) for at, block in self._blocks.items()]}
+
+    def _start(self, payload: Json) -> list[Json]:
+        usage = {"input_tokens": 0, "output_tokens": 0} | (payload.get("usage") or {})
+        message: Json = payload | {"content": [], "stop_reason": None, "usage": usage}
+        return [] if self._message else [{"type": "message_start", "message": message}]
+
+    def _stops(self) -> list[Json]:
+        return [_event("stop", index) for index in sorted(self._open)]
+
+
+def _whole(block: Json, pieces: list[str]) -> Json:
+    kind, text = block.get("type"), "".join(pieces)
+    if kind in ("text", "thinking"):
+        return block | {kind: string(block.get(kind)) + text}
+    if not text:
+        return {"input": {}} | block if kind == "tool_use" else block
+    try:
+        value = jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
+    except ValueError:
+        value = None
+    # The SDK would close cut JSON. As text it is seen for what it is.
+    return block | {"input": value if isinstance(value, dict) else text}
+
+
+def _block_events(index: int, block: Json) -> list[Json]:
+    deltas = []
+    if "input" in block:
+        deltas = [{"type": "input_json_delta", "partial_json": as_text(block["input"])}]
+        block = block | {"input": {}}
+    elif block.get("type") == "thinking":
+        deltas = [{"type": f"{key}_delta", key: block.get(key, "")} for key in ("thinking", "signature")]
+        block = block | {"thinking": "", "signature": ""}
+    middle = [_event("delta", index, delta=delta) for delta in deltas]
+    return [_event("start", index, content_block=block), *middle, _event("stop", index)]
+
+
+def _event(step: str, index: int, **fields: Any) -> Json:
+    return {"type": f"content_block_{step}", "index": index, **fields}

@@ -1,0 +1,158 @@
+"""Chat Completions chunks."""
+
+from typing import Any
+
+from toolmend.core.values import Json
+from toolmend.wire import quirks
+from toolmend.wire.codec import as_text
+from toolmend.wire.reply import Reply, Sort, string, without
+from toolmend.wire.sse import DONE
+from toolmend.wire.streams import END, FREE, Flow, Piece, Reader, Stream
+
+_TEXTS = frozenset({"refusal", *quirks.REASONING})
+
+
+def text_in(content: Any) -> str:
+    """Mistral's reasoning models send a list, in which only some entries are text."""
+    return content if type(content) is str else "".join(string(entry.get("text")) for entry in content)
+
+
+class ChatStream(Stream):
+    ordered = False
+
+    def __init__(self, wire: Reader, body: Json) -> None:
+        super().__init__(wire, body)
+        self._head: Json = {}
+        self._has_role = False
+        self._text: list[str] = []
+        self._fields: dict[str, list[Any]] = {}
+        self._calls: list[_Fragments] = []
+        self._by_index: dict[Any, _Fragments] = {}
+        self._finish: str | None = None
+        self._usage: Json | None = None
+
+    def say(self, text: str, payload: Json) -> list[Json]:
+        return [self._chunk({"content": text}, payload)]
+
+    def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
+        payload, sent = reply.payload, self._message()
+        (choice,) = payload["choices"]
+        texts = ((key, value) for key, value in choice["message"].items() if key in _TEXTS and value is not None)
+        rest = {key: value[len(sent.get(key, "")) :] for key, value in texts if value != sent.get(key)}
+        calls = [part.raw for part in reply.parts if part.sort is Sort.CALL]
+        deltas = [rest] * bool(rest) + [{"tool_calls": [call | {"index": at}]} for at, call in enumerate(calls)]
+        events = [self._chunk(delta, payload) for delta in deltas]
+        events.append(self._chunk({}, payload, choice.get("finish_reason") or "stop"))
+        if not last:
+            return events
+        # An application that did not ask for a chunk without choices may well index into it.
+        if (usage := payload.get("usage")) and (self._body.get("stream_options") or {}).get("include_usage"):
+            events.append(events[-1] | {"choices": [], "usage": usage})
+        elif usage:
+            events[-1]["usage"] = usage
+        return [*events, DONE]
+
+    def head(self) -> Json:
+        return without(self._head, "choices", "usage")
+
+    def _add(self, event: Json) -> Piece:
+        if event is DONE:
+            self.complete = True
+            return END
+        if usage := event.get("usage"):
+            self._usage = usage
+        if not (choices := event.get("choices")):
+            return END if usage else FREE
+        if not self._head:
+            self._head = event
+        flow, text = Flow.FREE, ""
+        for choice in choices:
+            for key, value in (choice.get("delta") or {}).items():
+                if not value and value != "":
+                    continue
+                if key == "content":
+                    text += text_in(value)
+                elif key == "tool_calls":
+                    flow = Flow.CALL
+                    for fragment in value:
+                        self._add_fragment(fragment)
+                elif key in _TEXTS:
+                    self._fields.setdefault(key, []).append(value)
+                elif key == "role":
+                    self._has_role = True
+            if finish := choice.get("finish_reason"):
+                self._finish, self.complete, flow = finish, True, Flow.END
+        if text:
+            self._text.append(text)
+        return Piece(flow, text)
+
+    def _add_fragment(self, fragment: Json) -> None:
+        index = fragment.get("index")
+        call = self._by_index.get(index)
+        if call is None or call.is_followed_by(fragment):
+            # Mistral and Gemini's compatible endpoint give parallel calls one index, and some servers give none.
+            self.irregular |= call is not None or index != len(self._calls)
+            call = self._by_index[index] = _Fragments()
+            self._calls.append(call)
+        self.irregular |= not call.add(fragment)
+
+    def _message(self) -> Json:
+        message: Json = {"role": "assistant", "content": "".join(self._text) or None}
+        for key, values in self._fields.items():
+            listed = [entry for value in values if isinstance(value, list) for entry in value]
+            message[key] = listed or "".join(map(string, values))
+        return message | ({"tool_calls": [call.whole() for call in self._calls]} if self._calls else {})
+
+    def _payload(self) -> Json:
+        choice = {"index": self.index, "message": self._message(), "finish_reason": self._finish}
+        return self.head() | {"object": "chat.completion", "choices": [choice], "usage": self._usage}
+
+    def _chunk(self, delta: Json, payload: Json, finish: str | None = None) -> Json:
+        head = {key: value for key, value in (self._head or payload).items() if key in _HEAD}
+        role = {} if self._has_role else {"role": "assistant"}
+        choice = {"index": self.index, "delta": role | delta, "finish_reason": finish}
+        return self._sent([head | {"object": "chat.completion.chunk", "choices": [choice]}])[0]
+
+
+_HEAD = ("id", "created", "model", "system_fingerprint", "service_tier")
+
+
+class _Fragments:
+    """The pieces of one call."""
+
+    def __init__(self) -> None:
+        self._fields: Json = {"type": "function"}
+        self._key = "function"
+        self._name = ""
+        self._arguments: list[str] = []
+
+    def is_followed_by(self, fragment: Json) -> bool:
+        """Whether `fragment` starts another call, although it has this one's index."""
+        name = (fragment.get(self._key) or {}).get("name")
+        if not (name and self._name):
+            return False
+        if fragment.get("id") and self._fields.get("id") not in (None, fragment["id"]):
+            return True
+        return bool(self._arguments) and name != self._name
+
+    def add(self, fragment: Json) -> bool:
+        """False if appending every string, as the SDK does, would give something else."""
+        regular = not (fragment.get("id") and "id" in self._fields)
+        self._key = "custom" if fragment.get("custom") else self._key
+        for key, value in fragment.items():
+            if value and key not in ("index", "function", "custom") and (key != "id" or regular):
+                self._fields[key] = value
+        function = fragment.get(self._key) or {}
+        if name := string(function.get("name")):
+            # Some servers send the whole name with every fragment, and others split it.
+            regular &= name != self._name
+            self._name += name if name != self._name else ""
+        arguments = function.get("arguments", function.get("input"))
+        if arguments not in (None, ""):
+            regular &= type(arguments) is str
+            self._arguments.append(as_text(arguments))
+        return regular
+
+    def whole(self) -> Json:
+        field = "input" if self._key == "custom" else "arguments"
+        return self._fields | {self._key: {"name": self._name, field: "".join(self._arguments)}}

@@ -1,0 +1,159 @@
+"""Responses events. The last one repeats the whole response, so it has to agree with all that was sent."""
+
+from typing import Any
+
+from toolmend.core.call import SentCall
+from toolmend.core.values import Json
+from toolmend.wire.reply import Part, Reply, Sort, derived_id, string
+from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
+
+_CALLS = {"function_call": "arguments", "custom_tool_call": "input"}
+_CALL_EVENTS = {"function_call": "function_call_arguments", "custom_tool_call": "custom_tool_call_input"}
+_CALL_STEPS = tuple(f"response.{step}." for step in _CALL_EVENTS.values())
+_ACTIONS = ("computer_call", "local_shell_call", "apply_patch_call", "mcp_approval_request")
+_ENDS = ("response.completed", "response.incomplete")
+
+
+def part_of(item: Json) -> Part:
+    kind = item.get("type")
+    if kind in _CALLS:
+        arguments = item.get(_CALLS[kind])
+        call = SentCall(string(item.get("call_id")), string(item.get("name")), "" if arguments is None else arguments)
+        return Part(Sort.CALL, item, "", call)
+    if kind in ("message", "reasoning"):
+        text = "".join(string(entry.get("text")) for entry in item.get("content") or ())
+        return Part(Sort.TEXT if kind == "message" else Sort.REASONING, item, text)
+    # A shell or a tool search runs either at the provider or in the application.
+    hosted = string((item.get("environment") or {}).get("type")).startswith("container")
+    local = (kind == "shell_call" and not hosted) or (kind == "tool_search_call" and item.get("execution") == "client")
+    return Part(Sort.ACTION if local or kind in _ACTIONS else Sort.OTHER, item)
+
+
+def message_item(text: str, *seeds: object) -> Json:
+    head = {"type": "message", "id": f"msg_{derived_id(*seeds)}", "role": "assistant", "status": "completed"}
+    return head | {"content": [_output_text(text)]}
+
+
+class ResponsesStream(Stream):
+    def __init__(self, wire: Reader, body: Json) -> None:
+        super().__init__(wire, body)
+        self._response: Json = {}
+        self._items: list[Json] = []
+        self._open: dict[Any, int] = {}
+        self._closed_parts: list[Json] = []
+        self._text: list[str] | None = None
+        """Of the latest message's open part."""
+        self._sequence = -1
+
+    def say(self, text: str, payload: Json) -> list[Json]:
+        events = self._start(payload)
+        if self._text is None:
+            events += self._close([])
+            item = message_item("", self._response.get("id"), len(self._items)) | {"status": "in_progress"}
+            events.append(self._event("output_item.added", output_index=len(self._items), item=item | {"content": []}))
+            events.append(self._event("content_part.added", **self._text_place(), part=_output_text("")))
+        return [*events, self._event("output_text.delta", **self._text_place(), delta=text, logprobs=[])]
+
+    def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
+        unsent = self._unsent(reply)
+        events = self._start(reply.payload) + self._close(reply.parts)
+        for part in unsent:
+            events += self._item_events(part.raw)
+        response = reply.payload | {"id": self._response.get("id"), "output": list(self._items)}
+        ending = "incomplete" if response.get("status") == "incomplete" else "completed"
+        return [*events, self._event(ending, response=response)]
+
+    def head(self) -> Json:
+        return self._response
+
+    def _add(self, event: Json) -> Piece:
+        kind = string(event.get("type"))
+        self._sequence = number if type(number := event.get("sequence_number")) is int else self._sequence + 1
+        if kind == "response.output_text.delta":
+            if self._text is None:
+                self._text = []
+            self._text.append(text := string(event.get("delta")))
+            return Piece(Flow.FREE, text)
+        if kind.startswith("response.output_item.") and (item := event.get("item")):
+            return self._add_item(item, done=kind.endswith(".done"))
+        if kind == "response.content_part.added" and event["part"].get("type") == "output_text":
+            self._text = []
+            return OPENING
+        if kind == "response.content_part.done" and event["part"].get("type") != "reasoning_text":
+            self._closed_parts.append(event["part"])
+            self._text = None
+        elif response := event.get("response"):
+            self._response = response
+            if kind == "response.failed":
+                output = [item for item in response.get("output") or () if not _is_for_application(item)]
+                self.error = event | {"response": response | {"output": output}}
+            self.complete = kind in _ENDS
+            return END if self.complete or self.error else FREE
+        return CALL if kind.startswith(_CALL_STEPS) else FREE
+
+    def _add_item(self, item: Json, *, done: bool) -> Piece:
+        # llama.cpp sends no `output_index`, and no `id` for a call.
+        key = item.get("id") or item.get("call_id")
+        if done and key in self._open:
+            self._items[self._open.pop(key)] = item
+        else:
+            self._open |= {} if done else {key: len(self._items)}
+            self._items.append(item)
+        if item.get("type") == "message":
+            self._text, self._closed_parts = None, []
+            return FREE if done else OPENING
+        return CALL if _is_for_application(item) else FREE
+
+    def _payload(self) -> Json:
+        listed = self.complete and self._response.get("output")
+        return self._response if listed else self._response | {"output": self._items}
+
+    def _start(self, payload: Json) -> list[Json]:
+        response: Json = payload | {"status": "in_progress", "output": [], "usage": None}
+        return [] if self._response else [self._event(step, response=response) for step in ("created", "in_progress")]
+
+    def _close(self, parts: list[Part]) -> list[Json]:
+        """End the open items: a message as far as it was sent, and others as `parts` have them."""
+        events = []
+        if self._text is not None:
+            place, text = self._text_place(), "".join(self._text)
+            events.append(self._event("output_text.done", **place, text=text, logprobs=[]))
+            events.append(self._event("content_part.done", **place, part=_output_text(text)))
+        whole = {part.raw.get("id"): part.raw for part in parts}
+        for key, index in list(self._open.items()):
+            item = self._items[index]
+            if item.get("type") == "message":
+                item = item | {"status": "completed", "content": self._closed_parts}
+            else:
+                item = whole.get(key, item)
+            events.append(self._event("output_item.done", output_index=index, item=item))
+        return events
+
+    def _item_events(self, item: Json) -> list[Json]:
+        index, kind = len(self._items), string(item.get("type"))
+        if kind not in _CALLS:
+            return [self._event(f"output_item.{step}", output_index=index, item=item) for step in ("added", "done")]
+        field, step = _CALLS[kind], _CALL_EVENTS[kind]
+        place = {"output_index": index, "item_id": item.get("id") or item.get("call_id")}
+        return [
+            self._event("output_item.added", output_index=index, item=item | {field: "", "status": "in_progress"}),
+            self._event(f"{step}.delta", **place, delta=item.get(field)),
+            self._event(f"{step}.done", **place, name=item.get("name"), **{field: item.get(field)}),
+            self._event("output_item.done", output_index=index, item=item),
+        ]
+
+    def _text_place(self) -> Json:
+        index = max((at for at, item in enumerate(self._items) if item.get("type") == "message"), default=0)
+        item_id = self._items[index].get("id") if self._items else None
+        return {"item_id": item_id, "output_index": index, "content_index": len(self._closed_parts)}
+
+    def _event(self, kind: str, /, **fields: Any) -> Json:
+        return self._sent([{"type": f"response.{kind}", "sequence_number": self._sequence + 1, **fields}])[0]
+
+
+def _is_for_application(item: Json) -> bool:
+    return part_of(item).sort in (Sort.CALL, Sort.ACTION)
+
+
+def _output_text(text: str) -> Json:
+    return {"type": "output_text", "text": text, "annotations": []}
