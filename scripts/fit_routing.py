@@ -28,7 +28,7 @@ SMALL_WEIGHT = 0.2
 FOLDS = 5
 RIDGE = 0.02
 COLUMNS = ("constant", "size", *Figures._fields)
-UNUSED = {Basis.WORDS: {"meaning"}, Basis.BOTH: {"name"}, Basis.MEANING: {"words", "lead", "name", "pairs"}}
+UNUSED = {Basis.WORDS: {"meaning", "at_odds"}, Basis.BOTH: {"name"}, Basis.MEANING: {"words", "lead", "name", "pairs"}}
 
 
 @dataclass

@@ -29,6 +29,7 @@ _VERBS = {
 _ACTIONS = {verb: int(action) for action, verbs in _VERBS.items() for verb in verbs.split()}
 _CHINESE = "|".join(verb for verb in _ACTIONS if not verb.isascii())
 _STATE = re.compile(rf"(?:已经?|被|未)(?:{_CHINESE})[除掉]?|(?:{_CHINESE})[除掉]?[了过]?的")
+_WHETHER = re.compile(r"[^帮把能]*[了过](?:吗|没有?)\W*$")
 _REFUSAL = re.compile(rf"(?:不要|不用|不想|不是|无需|(?<![分特识类级区个性告])别)(?:{_CHINESE})[除掉]?")
 _ENGLISH_REFUSAL = re.compile(r"(?:n['’]?t|\b[Nn]ot|\b[Nn]ever) (?:(?:want|need) to )?([a-z]+)")
 _CHINESE_VERB = re.compile(_CHINESE)
@@ -54,6 +55,8 @@ def without_refusals(text: str) -> str:
 
 def asked_for(text: str) -> int:
     """The `Action`s in a request. "My refund", "cancelled" and 已取消 name things and states, and ask for nothing."""
+    if _WHETHER.match(text):
+        return int(Action.LOOK)
     words = _WORD.findall(_IDIOM.sub("a ", text.lower()))
     asked = int(bool(words) and words[0] in _QUESTION_WORDS)
     for verb in _ACTIONS.keys() & words:

@@ -6,9 +6,9 @@ from operator import mul
 from toolmend.routing.evidence import Basis, Evidence
 
 WEIGHTS = {
-    Basis.WORDS: (-2.1, -0.69, 2.1, 3.1, 1.2, 6.6, 0.0, 0.0),
-    Basis.BOTH: (-2.8, -0.75, 1.1, 2.0, 0.0, 5.8, 3.6, 0.0),
-    Basis.MEANING: (-2.1, -0.73, 0.0, 0.0, 0.0, 0.0, 6.0, 0.0),
+    Basis.WORDS: (-1.84, -0.71, 2.32, 2.63, 1.1, 7.17, 0.0, 0.0),
+    Basis.BOTH: (-2.43, -0.77, 1.25, 1.24, 0.0, 6.18, 3.63, -0.96),
+    Basis.MEANING: (-2.78, -0.75, 0.0, 0.0, 0.0, 0.0, 5.64, -2.55),
 }
 """A constant, then for the log of the catalogue's size, then for `Figures`. `scripts/fit_routing.py` prints this."""
 

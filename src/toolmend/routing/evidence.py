@@ -19,6 +19,7 @@ from toolmend.schema.toolset import Offer
 CONTENDERS = 12
 _MEANING_OVER_WORDS = 4.0
 """Only for choosing the contenders."""
+_RELATED = 0.3
 _AT_ODDS = 0.45
 """What is left of the score of a tool that does another kind of thing than was asked for."""
 
@@ -49,6 +50,10 @@ class Figures(NamedTuple):
     at_odds: bool
     """Whether it does another kind of thing than was asked for."""
 
+    @property
+    def is_match(self) -> bool:
+        return self.words > 0 or self.meaning > _RELATED
+
 
 class Evidence(Struct, frozen=True):
     basis: Basis
@@ -70,9 +75,10 @@ class Witness:
     def weigh(self, text: str, count: int = CONTENDERS) -> Evidence:
         text = clipped(text)
         words, request = self._words, read_request(text)
-        scores, scale = words.scores(request), 1 / math.sqrt(1 + words.information(request))
+        scores, information, shares_script = words.match(request)
+        scale = 1 / math.sqrt(1 + information)
         similar = self._meaning.similarities(text) if self._meaning and text.strip() else None
-        if words.shares_script(request):
+        if shares_script:
             basis = Basis.BOTH if similar else Basis.WORDS
         else:
             basis = Basis.MEANING if similar else Basis.NOTHING

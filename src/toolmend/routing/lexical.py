@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
+from toolmend.core.memo import TextMemo
 from toolmend.routing.lexicon import KINDRED, VAGUE
 from toolmend.routing.profile import Profile
 from toolmend.routing.request import Request
@@ -22,6 +24,15 @@ _VAGUE, _KINDRED, _BEGINNING = 0.45, 0.45, 0.4
 _BEGINNING_LENGTH = 5
 
 Postings = list[tuple[int, float]]
+
+
+class Match(NamedTuple):
+    scores: list[float]
+    """One for each tool."""
+    information: float
+    """How much the request says, in the unit of the scores."""
+    shares_script: bool
+    """Whether at least half of the request is in a writing system that the tools use."""
 
 
 class LexicalIndex:
@@ -42,57 +53,60 @@ class LexicalIndex:
             for family in _families(term):
                 self._members[family].append(term)
         self._scripts = set(map(_script, {term[0] for term in slots}))
+        self._readings = TextMemo(self._read)
         self._postings: dict[str, Postings] = {}
         self._outlines: dict[int, tuple[dict[str, float], frozenset[tuple[str, str]]]] = {}
 
-    def shares_script(self, request: Request) -> bool:
-        """Whether at least half of the request is in a writing system that the tools use."""
-        return 2 * sum(_script(term[0]) in self._scripts for term in request.weights) >= len(request.weights)
-
-    def scores(self, request: Request) -> list[float]:
-        keys = dict(request.weights)
+    def match(self, request: Request) -> Match:
+        keys: dict[str, float] = {}
+        information, familiar = 0.0, 0
         for term, weight in request.weights.items():
-            for family in _families(term):
-                keys[family] = max(keys.get(family, 0.0), weight * _specificity(term))
+            importance, is_familiar, wider = self._readings[term]
+            information += weight * importance
+            familiar += is_familiar
+            for key, share in wider:
+                # Two words of one family are one piece of evidence.
+                if keys.get(key, 0.0) < weight * share:
+                    keys[key] = weight * share
         scores = [0.0] * self.size
         for key, weight in keys.items():
             for tool, score in self._postings.get(key) or self._weigh(key):
                 scores[tool] += weight * score
-        return scores
-
-    def information(self, request: Request) -> float:
-        """How much the request says, in the unit of the scores."""
-        return sum(weight * self._importance(term) for term, weight in request.weights.items())
+        return Match(scores, information, 2 * familiar >= len(request.weights))
 
     def overlap(self, tool: int, request: Request) -> tuple[float, int]:
         """The share of the tool's name that the request has, and the number of word pairs that they have in common."""
         name, pairs = self._outlines.get(tool) or self._outline(tool)
-        return sum(map(name.__getitem__, name.keys() & request.weights.keys())), len(pairs & request.pairs)
+        share = 0.0
+        for term, amount in name.items():
+            if term in request.weights:
+                share += amount
+        return share, len(pairs & request.pairs)
+
+    def _read(self, term: str) -> tuple[float, bool, list[tuple[str, float]]]:
+        """A term's importance, whether the tools use its script, and each key that it matches under, with a share."""
+        specificity, is_known = _VAGUE if term in _vague() else 1.0, term in self._slots
+        keys = [(term, specificity)] if is_known else []
+        families = filter(self._members.__contains__, _families(term))
+        keys += [(family, specificity * (_KINDRED if family[0] == "#" else _BEGINNING)) for family in families]
+        tools = len(self._weigh(term)) if is_known else 0
+        return specificity * self._rarity(tools), _script(term[0]) in self._scripts, keys
 
     def _weigh(self, key: str) -> Postings:
-        if key in self._slots:
-            terms, weight = [key], _specificity(key)
-        elif key in self._members:
-            terms, weight = self._members[key], _KINDRED if key[0] == "#" else _BEGINNING
-        else:
-            return []
         counts: dict[int, float] = defaultdict(float)
-        for term in terms:
+        for term in self._members.get(key, [key]):
             for slot in self._slots[term]:
                 counts[slot // _FIELDS] += self._worth[slot]
-        weight *= self._rarity(len(counts))
-        postings = self._postings[key] = [(tool, weight * n / (n + _SATURATION)) for tool, n in counts.items()]
+        rarity = self._rarity(len(counts))
+        postings = self._postings[key] = [(tool, rarity * n / (n + _SATURATION)) for tool, n in counts.items()]
         return postings
 
     def _rarity(self, tools: int) -> float:
         return math.log((self.size + _UNSEEN_TOOLS + 1) / (tools + 0.5))
 
-    def _importance(self, term: str) -> float:
-        return _specificity(term) * self._rarity(len(self._postings.get(term) or self._weigh(term)))
-
     def _outline(self, tool: int) -> tuple[dict[str, float], frozenset[tuple[str, str]]]:
         fields = self._fields[tool * _FIELDS : (tool + 1) * _FIELDS]
-        name = {term: self._importance(term) for term in fields[0]}
+        name = {term: self._readings[term][0] for term in fields[0]}
         total = sum(name.values())
         pairs = frozenset(pair for terms in fields for pair in pairwise(terms))
         outline = self._outlines[tool] = {term: amount / total for term, amount in name.items()}, pairs
@@ -113,10 +127,6 @@ def _families(term: str) -> list[str]:
     """The wider keys that a term also matches under: `#` and a row of kindred words, or `~` and a part of the term."""
     parts = term if _script(term[0]) == "CJK" else [term[:_BEGINNING_LENGTH]] * (len(term) >= _BEGINNING_LENGTH)
     return [*_kindred().get(term, ()), *(f"~{part}" for part in parts)]
-
-
-def _specificity(term: str) -> float:
-    return _VAGUE if term in _vague() else 1.0
 
 
 @cache

@@ -11,7 +11,7 @@ from toolmend.core.language import language_of
 from toolmend.core.policy import Naming, Policy
 from toolmend.routing.answers import chosen
 from toolmend.routing.calibration import confidences
-from toolmend.routing.evidence import CONTENDERS, Basis, Witness
+from toolmend.routing.evidence import CONTENDERS, Basis, Evidence, Witness
 from toolmend.routing.semantic import Embedder
 from toolmend.schema.toolset import Toolset
 from toolmend.wording.routing import which_tool
@@ -78,12 +78,8 @@ class Router:
 
     def route(self, text: str, *, limit: int = 10) -> Route:
         """Rank the `limit` best tools for a request, and decide."""
-        if not isinstance(text, str):
-            raise InputError(f"a request must be text, not {type(text).__name__}")
-        evidence = self._witness.weigh(text, max(limit, CONTENDERS))
-        shares = confidences(evidence)
-        order = sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
-        ranked = tuple([Candidate(self._names[evidence.tools[at]], shares[at]) for at in order])
+        evidence, _, ranked = self._rank(text, limit)
+        shares = [one.confidence for one in ranked]
         shown, rules = ranked[: max(limit, 1)], self.policy.routing
         if not any(shares) or sum(shares) < rules.none_below:
             return Route(Decision.NONE, shown, evidence.basis)
@@ -96,6 +92,11 @@ class Router:
         question = which_tool(described, self.policy.language or language_of(text))
         return Route(Decision.ASK, shown, evidence.basis, question, options)
 
+    def search(self, text: str, *, limit: int = 10) -> list[Candidate]:
+        """The best tools, less those that have nothing in common with `text`."""
+        evidence, order, ranked = self._rank(text, limit)
+        return [one for one, at in zip(ranked, order, strict=True) if evidence.figures[at].is_match][:limit]
+
     def answer(self, asked: Route | Sequence[str], reply: str) -> str | None:
         """The tool that `reply` chooses from a question, or from its stored `options`. None if that is not clear."""
         names = asked.options if isinstance(asked, Route) else asked
@@ -104,6 +105,14 @@ class Router:
         except KeyError as error:
             raise DefinitionError(f"no tool is advertised as {error}") from None
         return offer.name if offer else None
+
+    def _rank(self, text: str, limit: int) -> tuple[Evidence, list[int], tuple[Candidate, ...]]:
+        if not isinstance(text, str):
+            raise InputError(f"a request must be text, not {type(text).__name__}")
+        evidence = self._witness.weigh(text, max(limit, CONTENDERS))
+        shares = confidences(evidence)
+        order = sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
+        return evidence, order, tuple([Candidate(self._names[evidence.tools[at]], shares[at]) for at in order])
 
 
 def _by_words(toolset: Toolset) -> Witness:

@@ -44,7 +44,7 @@ class SemanticIndex:
         similarities = requests @ tools.T
         self._unrelated = float(similarities[~np.eye(len(_GAUGE), dtype=bool)].mean())
         self._span = float(similarities.diagonal().mean()) - self._unrelated
-        if self._span <= 0:
+        if self._span < 1e-4:
             raise DefinitionError("the embedder does not tell related English texts from unrelated ones")
         self._reads_tools = 2 * np.count_nonzero(self._vectors.any(axis=1)) > len(self._vectors)
 

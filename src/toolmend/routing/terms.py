@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import chain
 
 from Stemmer import Stemmer
 
@@ -21,7 +22,11 @@ def terms_of(text: str) -> list[str]:
 
     Numbers and words like "please" and 帮我 are left out, since they say nothing about which tool is meant.
     """
-    return [term for run in _RUN.findall(unicodedata.normalize("NFKC", text)) for term in _TERMS[run]]
+    return [*chain.from_iterable(map(_TERMS.__getitem__, text.split()))]
+
+
+def _terms_of_chunk(chunk: str) -> tuple[str, ...]:
+    return tuple(term for run in _RUN.findall(unicodedata.normalize("NFKC", chunk)) for term in _RUN_TERMS[run])
 
 
 def _split(run: str) -> tuple[str, ...]:
@@ -33,4 +38,5 @@ def _split(run: str) -> tuple[str, ...]:
     return tuple(Stemmer("english", 0).stemWords([word for word in words if word not in STOP_WORDS]))
 
 
-_TERMS = TextMemo(_split, budget=16 * 2**20)
+_TERMS = TextMemo(_terms_of_chunk, budget=16 * 2**20)
+_RUN_TERMS = TextMemo(_split)

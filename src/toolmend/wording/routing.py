@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from toolmend.core.language import Language, Phrase
 from toolmend.core.words import words_of
+from toolmend.wording.quoting import inline, sentence
 
 _WHICH = Phrase("Which of these do you mean?", "您想要的是哪一项？")
 _WHETHER = Phrase("Is this what you mean? {summary}", "您想要的是这个吗？{summary}")
@@ -30,11 +31,11 @@ _LONGEST = 160
 
 def which_tool(tools: Sequence[tuple[str, str]], language: Language) -> str:
     """`tools` are names with descriptions. A name is shown only where the descriptions do not tell them apart."""
-    summaries = [summary(name, description) for name, description in tools]
+    summaries = [sentence(summary(name, description)) for name, description in tools]
     if len(tools) == 1:
         return _WHETHER.say(language, summary=summaries[0])
     lines = [
-        f"{number}. {text}" + (f" ({name})" if summaries.count(text) > 1 else "")
+        f"{number}. {text}" + (f" ({inline(name)})" if summaries.count(text) > 1 else "")
         for number, ((name, _), text) in enumerate(zip(tools, summaries, strict=True), 1)
     ]
     return "\n".join([_WHICH.say(language), *lines])

@@ -1,0 +1,105 @@
+"""Trouble in tool definitions, found before any model meets it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.language import Language
+from toolmend.core.policy import Policy
+from toolmend.core.tool import Plugin, Tool
+from toolmend.core.values import Json
+from toolmend.lint.names import confusions, undeclared_effect
+from toolmend.lint.parameters import parameter_troubles
+from toolmend.lint.providers import PROVIDERS, USUAL_PROVIDERS, refusals, too_many
+from toolmend.lint.trouble import Spotted, Trouble
+from toolmend.meaning import plan_checks
+from toolmend.repair.spelling import closest_first
+from toolmend.schema.definitions import read_tools
+from toolmend.schema.naming import name_tools
+from toolmend.schema.toolset import Offer, Toolset
+from toolmend.wording.lint import TROUBLES
+
+__all__ = ["CODES", "PROVIDERS", "Trouble", "lint"]
+
+CODES = tuple(TROUBLES)
+_ERRORS = frozenset("name_collision schema_invalid schema_unsatisfiable policy_unknown_tool policy_invalid".split())
+_REFUSALS = frozenset({"too_many_tools", "items_missing", *(code for code in CODES if code.endswith("_refused"))})
+
+
+def lint(tools: Any, policy: Policy | None = None, *, providers: Sequence[str] = ()) -> list[Trouble]:
+    """
+    Args:
+        tools: Whatever a `Mender` takes.
+        policy: It declares effects, and is itself checked against the tools.
+        providers: What these refuse is an error. With none, what OpenAI, Anthropic or Gemini refuses is a warning.
+    """
+    if unknown := set(providers) - PROVIDERS.keys():
+        raise DefinitionError(f"no provider is called {min(unknown)!r}; there are {', '.join(PROVIDERS)}")
+    policy = policy or Policy()
+    errors = _ERRORS | _REFUSALS if providers else _ERRORS
+    spotted = _spot(tools, policy, list(dict.fromkeys(providers)) or USUAL_PROVIDERS)
+    troubles = dict.fromkeys(_in_words(one, one.code in errors, policy.language or "en") for one in spotted)
+    return sorted(troubles, key=lambda trouble: trouble.tool)
+
+
+def _spot(tools: Any, policy: Policy, providers: Sequence[str]) -> Iterator[Spotted]:
+    found = list(read_tools(tools))
+    distinct: dict[str, tuple[Tool, Plugin | None]] = {}
+    for entry, (name, _) in zip(found, name_tools(found, policy.naming), strict=True):
+        if distinct.setdefault(name, entry) != entry:
+            yield Spotted("name_collision", name, facts={"other": name})
+    offers = Toolset.named(list(distinct.values()), policy, None).offers
+    written = dict(_as_written(tools))
+    yield from confusions(offers)
+    if not policy.routing.shortlist and not any(offer.tool.function for offer in offers):
+        yield from too_many(offers, providers)
+    for offer in offers:
+        if offer.tool.parameters is not None:
+            yield from _spot_in(offer, written.get(offer.name, {}), policy, providers)
+    yield from _strays(offers, policy)
+
+
+def _spot_in(offer: Offer, written: Json, policy: Policy, providers: Sequence[str]) -> Iterator[Spotted]:
+    if not offer.tool.description.strip():
+        yield Spotted("description_missing", offer.name)
+    yield from undeclared_effect(offer, written)
+    code = "schema_invalid"
+    try:
+        yield from parameter_troubles(offer)
+        yield from refusals(offer, written, providers)
+        code = "policy_invalid"
+        plan_checks(offer, policy)
+    except DefinitionError as error:
+        yield Spotted(code, offer.name, facts={"error": str(error).removeprefix(f"tool {offer.name}: ")})
+
+
+def _strays(offers: Sequence[Offer], policy: Policy) -> Iterator[Spotted]:
+    """A misspelt entry guards nothing, and nothing else says so: one policy may serve several sets of tools."""
+    advertised = {name for offer in offers for name in (offer.name, offer.legal_name)}
+    known = advertised | {offer.tool.name for offer in offers}
+    known |= {f"{offer.tool.plugin}{mark}{offer.tool.name}" for offer in offers for mark in ".-" if offer.tool.plugin}
+    strays = [("tools", name) for name in policy.tools if name not in known]
+    strays += [("routing.always", name) for name in policy.routing.always if name not in advertised]
+    for section, name in strays:
+        closest = ", ".join(closest_first(name, sorted(advertised))[:3])
+        yield Spotted("policy_unknown_tool", name, facts={"section": section, "closest": closest})
+
+
+def _as_written(source: Any) -> Iterator[tuple[str, Json]]:
+    """Each definition by name, for what a `Tool` does not keep: `strict`, and a hint that it is not destructive."""
+    if isinstance(source, (list, tuple)):
+        for item in source:
+            yield from _as_written(item)
+    elif hasattr(source, "model_dump"):
+        yield from _as_written(source.model_dump(mode="json", by_alias=True, exclude_none=True))
+    elif isinstance(source, Mapping):
+        inner = source.get("function")
+        definition = {**source, **inner} if isinstance(inner, Mapping) else dict(source)
+        if isinstance(name := definition.get("name"), str):
+            yield name, definition
+        yield from _as_written(source.get("tools"))
+
+
+def _in_words(spotted: Spotted, is_error: bool, language: Language) -> Trouble:
+    message, fix = (phrase.say(language, tool=spotted.tool, **spotted.facts or {}) for phrase in TROUBLES[spotted.code])
+    return Trouble(spotted.code, "error" if is_error else "warning", spotted.tool, spotted.place, message, fix)

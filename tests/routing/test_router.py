@@ -1,0 +1,154 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cases import definition
+from tests.routing.shop import CHINESE, ENGLISH, LARGE
+from toolmend import DefinitionError, InputError, Mender, Plugin, Policy, Router, tool
+
+
+@pytest.mark.parametrize(
+    ("tools", "text", "name"),
+    [
+        (ENGLISH, "cancel order 1042", "cancel_order"),
+        (ENGLISH, "show my orders from last week", "query_orders"),
+        (ENGLISH, "where is my order?", "query_orders"),
+        (ENGLISH, "list refunded orders", "query_orders"),
+        (ENGLISH, "I'd like to get a refund", "refund_order"),
+        (ENGLISH, "don't cancel order 12, refund it", "refund_order"),
+        (CHINESE, "帮我查一下上周的订单", "query_orders"),
+        (CHINESE, "查一下已取消的订单", "query_orders"),
+        (CHINESE, "取消订单1042", "cancel_order"),
+        (CHINESE, "不要取消，我要退款", "refund_order"),
+        (LARGE, "please export the October invoice", "export_invoice"),
+    ],
+)
+def test_picks(tools, text, name):
+    route = Router(tools).route(text)
+    assert (route.decision, route.name, route.question) == ("pick", name, None)
+
+
+@pytest.mark.parametrize(
+    ("tools", "text"),
+    [
+        (ENGLISH[1:], "which orders were cancelled yesterday?"),
+        (ENGLISH[1:], "what is the status of my refund"),
+        (ENGLISH[:1], "cancel order 12"),
+        (CHINESE[1:], "查一下已取消的订单"),
+        (CHINESE[1:], "订单退款了吗"),
+        (CHINESE[:1], "删除订单"),
+    ],
+)
+def test_never_picks_a_tool_that_does_another_kind_of_thing(tools, text):
+    assert Router(tools).route(text).decision != "pick"
+
+
+@pytest.mark.parametrize("text", ["", "hello", "will it snow tonight", "1042"])
+@pytest.mark.parametrize("tools", [[], ENGLISH[:1], ENGLISH, LARGE], ids=len)
+def test_nothing_fits(tools, text):
+    route = Router(tools).route(text)
+    assert (route.decision, route.name, len(route.ranked)) == ("none", None, min(10, len(tools)))
+
+
+def test_asks_with_descriptions_in_the_users_language():
+    route = Router(CHINESE).route("订单1042")
+    assert route.decision == "ask"
+    heading, *lines = route.question.splitlines()
+    descriptions = {one["function"]["name"]: one["function"]["description"] for one in CHINESE}
+    assert heading == "您想要的是哪一项？"
+    assert lines == [f"{number}. {descriptions[name]}" for number, name in enumerate(route.options, 1)]
+    assert Router(CHINESE, Policy(language="en")).route("订单1042").question.startswith("Which")
+
+
+def test_twins_are_told_apart_by_name_and_a_description_stays_text():
+    twins = [definition(name, {}, description="Send [a](b)\nfax. More.") for name in ("fax_home", "fax_office")]
+    assert Router(twins).route("send a fax").question.splitlines()[1:] == [
+        "1. `Send [a](b) fax.` (fax_home)",
+        "2. `Send [a](b) fax.` (fax_office)",
+    ]
+
+
+def test_the_margin_and_the_least_confidence_are_the_policys():
+    def decision(**routing):
+        return Router(ENGLISH, Policy(routing=routing)).route("order 1042").decision
+
+    assert decision(pick_above=0) == "ask"
+    assert decision(pick_above=0, margin=0) == "pick"
+    assert decision(margin=0) == "ask"
+    assert decision(none_below=1) == "none"
+    with pytest.raises(DefinitionError, match="margin"):
+        decision(margin=15)
+
+
+@pytest.mark.parametrize("text", ["取消订单", "取消 order 这个订单吧", "отмени заказ"])
+def test_abstains_in_another_language(text):
+    route = Router(ENGLISH).route(text)
+    assert (route.decision, route.basis) == ("none", "nothing")
+    assert {one.confidence for one in route.ranked} == {0}
+
+
+def test_examples_and_vocabulary_count():
+    policy = Policy(
+        tools={
+            "refund_order": {"examples": ["I want my money back", "把钱退给我"]},
+            "query_orders": {"vocabulary": {"status": {"outstanding": "pending"}}},
+        }
+    )
+    router = Router(ENGLISH, policy)
+    assert router.route("money back for order 7").name == "refund_order"
+    assert router.route("把钱退回来").name == "refund_order"
+    assert router.route("outstanding orders").name == "query_orders"
+
+
+def test_kindred_words_and_parameter_text_count():
+    units = {"anyOf": [{"$ref": "#/$defs/Unit"}]}
+    tools = [
+        definition("forecast", {}, description="Weather for a city."),
+        definition("measure", {"unit": units}, **{"$defs": {"Unit": {"enum": ["furlong"]}}}),
+        *ENGLISH,
+    ]
+    assert Router(tools).route("will it rain?").ranked[0].name == "forecast"
+    assert Router(tools).route("in furlongs").ranked[0].name == "measure"
+
+
+def test_takes_plugins_and_a_menders_toolset():
+    @tool(examples=["wake me at seven"])
+    def ring(at: str):
+        """Sound a bell."""
+
+    tools = [Plugin("home", [ring]), *ENGLISH]
+    assert Router(tools).route("wake me at nine").name == "home-ring"
+    assert Router(Mender(tools).toolset).route("wake me at nine").name == "home-ring"
+
+
+def test_search_leaves_out_what_does_not_match():
+    assert {one.name.partition("_")[2] for one in Router(LARGE).search("webhook")} == {"webhook"}
+
+
+def test_a_request_after_a_long_document_is_read():
+    assert Router(ENGLISH).route("lorem " * 500_000 + "Now cancel the order").ranked[0].name == "cancel_order"
+
+
+def test_bad_input_is_named():
+    with pytest.raises(InputError, match="must be text"):
+        Router(ENGLISH).route(None)
+    with pytest.raises(DefinitionError, match="load_embedder"):
+        Router(ENGLISH, embedder="a/model")
+
+
+ROUTER = Router(LARGE + CHINESE)
+
+
+@given(st.lists(st.text(max_size=12) | st.sampled_from(["export", "invoice", "订单", "don't", "'", "a@b.c"])))
+def test_confidences_are_ordered_probabilities(words):
+    confidences = [one.confidence for one in ROUTER.route(" ".join(words)).ranked]
+    assert confidences == sorted(confidences, reverse=True)
+    assert confidences[-1] >= 0 and sum(confidences) <= 1 + 1e-9
+
+
+def test_routing_by_words_imports_nothing_heavy():
+    program = "import sys, toolmend; toolmend.Router([{'name': 'ab'}]).route('ab'); print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
