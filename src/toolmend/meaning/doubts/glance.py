@@ -1,0 +1,60 @@
+"""The quick look that clears most values under `standard`. Whatever it clears, a close look would clear too."""
+
+from collections.abc import Callable
+from typing import Any
+
+from toolmend.meaning.doubts.placeholders import LONGEST, is_gap
+from toolmend.meaning.doubts.slots import Role, Slot
+from toolmend.meaning.doubts.text import find_whole
+
+Glance = Callable[[Any, str], bool]
+"""Whether a value is plainly sound, given the user's latest message."""
+
+_SHORT_LIST = 16
+
+
+def glance_for(slot: Slot) -> Glance | None:
+    """None where every valid value is sound."""
+    if slot.role is Role.CHOICE:
+        return None
+    if slot.parts:
+        return lambda value, said: type(value) is str and "," in value and _is_said(value, said)
+    if slot.is_fraction or not {"percent", "percentage", "pct"}.isdisjoint(slot.words):
+        return lambda value, said: "%" not in said and "percent" not in said and _is_said(value, said)
+    return {Role.OWN: _is_clean, Role.TIME: _is_numeric, Role.KNOWLEDGE: _is_known}.get(slot.role, _is_said)
+
+
+def _is_said(value: Any, said: str) -> bool:
+    kind = type(value)
+    if kind is str:
+        return bool(value) and find_whole(value, said) >= 0
+    if kind is int or kind is float:
+        return find_whole(str(value).removesuffix(".0"), said) >= 0
+    return _each(_is_said, value, said)
+
+
+def _is_clean(value: Any, said: str) -> bool:
+    kind = type(value)
+    if kind is str:
+        if "<" in value or "&" in value or value[1:2] == ":" or value[:1] == "\\":
+            return False
+        return len(value) > LONGEST or not is_gap(value.strip().lower())
+    return kind is int or kind is float or _each(_is_clean, value, said)
+
+
+def _is_numeric(value: Any, said: str) -> bool:
+    return (type(value) is not str or value[:1].isdigit()) and _is_clean(value, said)
+
+
+def _is_known(value: Any, said: str) -> bool:
+    is_code = type(value) is str and len(value) <= 3 and value.isupper() and value != "XXX"
+    return is_code or type(value) in (int, float) or _is_said(value, said)
+
+
+def _each(glance: Glance, items: Any, said: str) -> bool:
+    if type(items) is not list or not 0 < len(items) <= _SHORT_LIST:
+        return items is None
+    for item in items:  # noqa: SIM110 - a generator would take as long as the work
+        if type(item) is list or not glance(item, said):
+            return False
+    return True

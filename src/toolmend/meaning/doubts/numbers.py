@@ -1,0 +1,141 @@
+"""The numbers in a text, and those that follow from them."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+_WORDS: dict[str, float] = (
+    {word: number for number, word in enumerate(_SMALL)}
+    | {word: 10 * number for number, word in enumerate(_TENS, 2)}
+    | {word: number for number, word in enumerate(_ORDINALS, 1)}
+    | {"twice": 2, "double": 2, "couple": 2, "pair": 2, "both": 2, "triple": 3, "half": 0.5, "quarter": 0.25}
+)
+_SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
+_SUFFIXES = _SCALES | {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "w": 1e4, "lakh": 1e5, "crore": 1e7}
+_SUFFIXES |= {
+    "百": 1e2,
+    "千": 1e3,
+    "万": 1e4,
+    "萬": 1e4,
+    "百万": 1e6,
+    "百萬": 1e6,
+    "千万": 1e7,
+    "千萬": 1e7,
+    "亿": 1e8,
+    "億": 1e8,
+}
+_HAN_DIGITS = dict(zip("零〇一二两兩俩三四五六七八九", (0, 0, 1, 2, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
+_HAN_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+
+_DIGITS = re.compile(
+    r"(\d{1,24}(?:[.,]\d{1,24}){0,6}|\.\d{1,24})"
+    r"(?:(?:e| ?[x×*] ?10(?:\^|\*\*)\(?)([-+]?\d{1,2}))?"
+    rf"(?: ?({'|'.join(sorted(_SUFFIXES, key=len, reverse=True))})(?![a-z]))?"
+)
+_HAN = re.compile(rf"[{''.join(_HAN_DIGITS | _HAN_UNITS)}]{{1,24}}")
+_DATE = re.compile(r"(\d{4})-\d\d-\d\d")
+_WORD = re.compile(r"[a-z]+")
+
+_CONVERSIONS = [
+    (re.compile(units), factors)
+    for units, factors in {
+        r"hour|\bhrs?\b|\d ?h\b|minute|\bmins?\b|小时|小時|分钟|分鐘": (60, 3600, 60_000, 3_600_000),
+        r"\bdays?\b|week|fortnight|天|周|週|星期": (7, 14, 24, 168, 1440, 86_400),
+        r"month|year|annual|quarter|decade|centur|月|年": (3, 4, 10, 12, 30, 52, 365),
+        r"kilo|milli|micro|nano|\d ?[kmµμn][a-z]{1,2}\b|second|lit(?:er|re)|gram|\bton": (1e3, 1e6, 1e9),
+        r"公里|千|毫|微|斤|吨|噸|秒": (1e3, 1e6, 500),
+        r"\d ?[kmgt]i?b\b|byte": (2**10, 2**20, 2**30),
+        r"mile|英里": (1.609, 1609.3, 5280),
+        r"feet|foot|\bft\b|inch|英尺|英寸": (12, 2.54, 30.48, 0.3048, 0.0254),
+        r"pound|\blbs?\b|磅": (0.4536, 453.6, 16),
+        r"diameter|radius|half|double|twice|直径|直徑|半|倍|斤": (2,),
+        r"折|成": (10,),
+    }.items()
+]
+MOST_TERMS = 10
+"""Numbers among which arithmetic is tried."""
+
+
+def numbers_in(text: str) -> set[float]:
+    """Every reading of every number in lower-case `text`, without its sign: `1,500` is also 1.5, 1 and 500."""
+    found: set[float] = set()
+    for digits, exponent, suffix in _DIGITS.findall(_DATE.sub(r"\1", text)):
+        readings = list(_readings(digits))
+        found.update(readings)
+        if scale := 10.0 ** int(exponent) if exponent else _SUFFIXES.get(suffix):
+            found.update(reading * scale for reading in readings)
+    found.update(_spelled(_WORD.findall(text)))
+    if not text.isascii():
+        found.update(number for run in _HAN.findall(text) for number in _chinese(run))
+        found.update([0.5] if "半" in text else [])
+    return found
+
+
+def is_among(number: float, numbers: set[float]) -> bool:
+    """Whether `number` is one of `numbers`, perhaps as a percentage or in cents."""
+    return any(abs(number * scale - one) <= 1e-9 * one for one in numbers for scale in (1, 100, 0.01))
+
+
+def follows_from(number: float, numbers: set[float], text: str) -> bool:
+    """Whether one step leads from `numbers` to `number`: a change of a unit that `text` names, or arithmetic."""
+    factors = [factor for units, some in _CONVERSIONS if units.search(text) for factor in some]
+    converted = (other for one in numbers | {1} for factor in factors for other in (one * factor, one / factor))
+    if any(abs(number - other) <= 0.005 * other for other in converted):
+        return True
+    terms = sorted(numbers - {0})[-MOST_TERMS:]
+    results = [0.0]
+    for term in terms:
+        results += [total + term for total in results]
+    for a, b in combinations(terms, 2):
+        results += (b - a, a * b, a / b, b / a, a * b / 100, b + a * b / 100, b - a * b / 100)
+    # To the cent, since prices are rounded.
+    return any(abs(number - result) <= min(0.0051, result / 200) for result in results)
+
+
+def _readings(digits: str) -> Iterator[float]:
+    for written in {digits.replace(",", ""), digits.replace(".", "").replace(",", "."), *digits.split(",")}:
+        if written.count(".") < 2 and (written == digits or "," in digits or digits[-4:-3] == "."):
+            yield float(written)
+        elif written == digits:
+            yield from map(float, filter(None, written.split(".")))
+
+
+def _spelled(words: list[str]) -> Iterator[float]:
+    total = group = 0.0
+    for word in words:
+        if word in _WORDS:
+            yield _WORDS[word]
+            group += _WORDS[word]
+        elif word in ("dozen", "hundred"):
+            group = (group or 1) * _SCALES[word]
+        elif word in _SCALES:
+            total, group = total + (group or 1) * _SCALES[word], 0
+        else:
+            if word not in ("and", "a"):
+                total = group = 0
+            continue
+        yield total + group
+
+
+def _chinese(run: str) -> Iterator[float]:
+    digits = [_HAN_DIGITS[character] for character in run if character in _HAN_DIGITS]
+    if len(digits) == len(run):
+        yield from (*digits, int("".join(map(str, digits))))
+        return
+    total = group = digit = 0
+    unit = 10
+    for character in run:
+        if character in _HAN_DIGITS:
+            digit = _HAN_DIGITS[character]
+            unit = unit if digit else 10
+        elif (unit := _HAN_UNITS[character]) < 10**4:
+            group, digit = group + (digit or 1) * unit, 0
+        else:
+            total = (total + group + digit or 1) * unit if total < unit else total + (group + digit) * unit
+            group = digit = 0
+    # A last digit counts in the next unit down: 两千五 is 2500, and 两千零五 is 2005.
+    yield total + group + digit * unit // 10

@@ -1,0 +1,194 @@
+"""Signs that a value did not come from the conversation, or not as its parameter asks."""
+
+import re
+from collections.abc import Iterator
+
+from toolmend.meaning.doubts.numbers import MOST_TERMS, follows_from, is_among, numbers_in
+from toolmend.meaning.doubts.placeholders import LONGEST, is_gap, is_stand_in, is_template
+from toolmend.meaning.doubts.signs import Sign
+from toolmend.meaning.doubts.slots import Role, Slot, Value
+from toolmend.meaning.doubts.sources import Sources
+from toolmend.meaning.doubts.text import FOREIGN, HAN, TOKEN, fold, stands_in
+from toolmend.routing.lexicon import STOP_WORDS
+
+_NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
+_DATED = re.compile(r"\d{4}[-/]\d\d?\b|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d")
+_DIGITS = re.compile(r"[0-9]+")
+_PERCENTAGE = re.compile(r"percent|百分|%")
+_PREFIXED = re.compile(r"([a-z][a-z_#-]+)([0-9]+)")
+_KINDS = frozenset("type kind category categorie genre cuisine style topic class mode level".split())
+"""Parameters that sort what was said into a class, which need not have been named."""
+_PHONE_DIGITS = 7
+_LONGEST_CODE = 5
+_SAMPLED_WORDS = 8
+_MOST_SIGNS = 20
+_MOST_NUMBERS = 40
+
+
+def origin_signs(values: list[Value], sources: Sources) -> Iterator[Sign]:
+    signs = numbers = 0
+    for path, slot, value in values:
+        if value is None or slot.role is Role.CHOICE or type(value) is bool or value == slot.default:
+            continue
+        if value in ("", []):
+            name = "value_empty" if slot.required and slot.depth == 1 and slot.role is not Role.OWN else None
+        elif type(value) is str:
+            name = _text(value, slot, sources) if len(value) <= LONGEST else None
+            if "," not in value and slot.parts and not name and not stands_in(value.lower(), slot.stated):
+                yield Sign("value_incomplete", path, value, slot.parts)
+        elif slot.role is Role.IDENTIFIER:
+            name = _identifier(str(value).removesuffix(".0"), slot, sources) if abs(value) < 1e30 else None
+        else:
+            numbers += 1
+            name = _number(abs(value), slot, sources) if numbers <= _MOST_NUMBERS and abs(value) < 1e30 else None
+        if name:
+            yield Sign(name, path, value)
+            if (signs := signs + 1) == _MOST_SIGNS:
+                return
+
+
+def _text(value: str, slot: Slot, sources: Sources) -> str | None:
+    if sources.hold_verbatim(value):
+        return None
+    text = fold(value.strip())
+    own = slot.role is Role.OWN
+    if is_gap(text) if own else is_template(text):
+        return None if sources.contain(text) or (sources.whole and not sources.binding) else "placeholder"
+    if not text or not sources.binding or (own and sources.working) or stands_in(text, slot.stated):
+        return None
+    if not own and is_stand_in(text):
+        return None if sources.contain(text) else "placeholder"
+    if slot.role is Role.IDENTIFIER:
+        return _identifier(text, slot, sources)
+    if slot.role is Role.TIME or _DATED.match(text):
+        return None
+    if _NUMERAL.fullmatch(text):
+        return _number(abs(float(text)), slot, sources)
+    is_code = slot.role is Role.KNOWLEDGE and value.isupper() and len(value) <= _LONGEST_CODE
+    if is_code or sources.contain(text) or (share := _share(text, sources)) is None:
+        return None
+    if share > 0.6:
+        is_phrase = slot.role is Role.FACT and text.isascii() and "," not in text and sources.opening
+        recombined = is_phrase and not sources.working and all(map(sources.hold, TOKEN.findall(text)))
+        return "text_reworded" if recombined else None
+    if own:
+        return "text_unsourced/own"
+    if slot.role is Role.KNOWLEDGE:
+        return None if sources.working else "text_unsourced/known"
+    if slot.words[-1:] and slot.words[-1] in _KINDS:
+        return "text_unsourced/kind"
+    if share:
+        return "text_unsourced/partly"
+    if len(text) > 2 and stands_in(text, slot.examples):
+        return "example_copied"
+    return "text_unsourced" if slot.required else "text_unsourced/optional"
+
+
+def _identifier(text: str, slot: Slot, sources: Sources) -> str | None:
+    if not sources.binding:
+        return None
+    missing = [token for token in TOKEN.findall(text) if not sources.hold(token)]
+    if "@" in text:
+        dictated = not missing and (" at " in sources.dialogue or "艾特" in sources.dialogue)
+        return None if dictated or sources.contain(text) else "identifier_unsourced"
+    if not _DIGITS.search(text):
+        return "identifier_unsourced/word" if missing and _share(text, sources) == 0 else None
+    if all(map(str.isalpha, missing)):
+        # A prefix before a number that was given is the tool's spelling of it, unless all real ones are longer.
+        parts = _PREFIXED.fullmatch(text)
+        is_stub = parts and min(sources.lengths_after(parts[1]), default=0) > len(parts[2]) + 1
+        return "identifier_unsourced" if is_stub else None
+    runs = _DIGITS.findall(text)
+    digits = "".join(runs)
+    if len(digits) >= _PHONE_DIGITS and digits[-_PHONE_DIGITS:] in "".join(_DIGITS.findall(sources.recent)):
+        return None
+    if len(runs) == 1 and len(digits) <= 15 and text.endswith(digits) and int(digits) in sources.numbers:
+        return None
+    if len(digits) > 2 or len(text) > 2:
+        return "identifier_unsourced"
+    # Small numbers also count rows, pick a default, or come from a list in the description.
+    listed = stands_in(text, slot.description) or not int(digits) or slot.depth > 1
+    return None if listed else "identifier_unsourced/small"
+
+
+def _share(text: str, sources: Sources) -> float | None:
+    """How much of `text` the conversation holds, or None where it may be a translation."""
+    if characters := HAN.findall(text)[:_SAMPLED_WORDS]:
+        pairs = ["".join(characters[at : at + 2]) for at in range(max(1, len(characters) - 1))]
+        if sources.language != "zh":
+            return None
+        # One character in common may be the same name in the other script, or shortened.
+        return 1 if any(map(sources.contain, pairs)) else None if any(map(sources.contain, characters)) else 0
+    if sources.language != "en" or FOREIGN.search(text) or FOREIGN.search(sources.dialogue):
+        return None
+    # What follows a comma only says which Paris is meant.
+    words = [word for word in TOKEN.findall(text.partition(",")[0]) if len(word) > 1][:_SAMPLED_WORDS]
+    if not words:
+        return None
+    held = [sources.contain(word[:4]) for word in words]
+    # People drop the first of two words, as in Vegas.
+    if all(held) or (held == [False, True] and sources.hold(words[1])) or _is_abbreviation(words, sources):
+        return 1
+    return sum(held) / len(words)
+
+
+def _is_abbreviation(words: list[str], sources: Sources) -> bool:
+    """NYC for New York, SFO for San Francisco, or the other way round."""
+    whole, said = "".join(words), TOKEN.findall(sources.dialogue)
+    if any(re.match(".*?".join(code[: max(2, len(code) - 1)]), whole) for code in sources.acronyms):
+        return True
+    if len(words) == 1:
+        return whole in "".join(word[0] for word in said) or (whole[:3] in said and whole[:3] not in STOP_WORDS)
+    initials = "".join(word[0] for word in words)
+    return initials not in STOP_WORDS and (initials in said or f"{initials}c" in said)
+
+
+def _number(number: float, slot: Slot, sources: Sources) -> str | None:
+    written = f"{number:.15g}"
+    if slot.role is Role.TIME or (slot.role is Role.OWN and not slot.required):
+        return None
+    if number and (scale := _scale(number, written, slot, sources)):
+        return scale
+    if not sources.binding or (sources.working and slot.role is not Role.AMOUNT):
+        return None
+    if sources.hold(written) if written.isdigit() else sources.contain(written):
+        return None
+    if is_among(number, sources.numbers) or number in numbers_in(slot.stated) or sources.contain(f"{number:,}"):
+        return None
+    if sources.language is None and number <= 1000:
+        return None
+    # Among many figures, some sum or product would fit if all were tried.
+    if sources.working and len(sources.numbers) > MOST_TERMS:
+        return None
+    if number in (0, 1):
+        return "number_unsourced/zero_or_one"
+    if follows_from(number, sources.numbers, sources.recent):
+        return "number_derived"
+    if slot.role is Role.AMOUNT:
+        return "number_unsourced/amount"
+    if slot.role is not Role.FACT:
+        return "number_unsourced/own"
+    return "number_unsourced" if slot.required else "number_unsourced/optional"
+
+
+def _scale(number: float, written: str, slot: Slot, sources: Sources) -> str | None:
+    """A percentage that the user gave, sent a hundred times too large or too small."""
+    request = sources.request
+    if "%" not in request and "percent" not in request:
+        return None
+    if number < 1:
+        in_percent = not slot.is_fraction and not {"percent", "percentage", "pct"}.isdisjoint(slot.words)
+        hundredfold = in_percent and not stands_in(written, request) and _is_percentage(f"{number * 100:.10g}", request)
+        return "percentage_as_fraction" if hundredfold else None
+    if not _is_percentage(written, request):
+        return None
+    if slot.is_fraction:
+        return "fraction_as_percentage"
+    is_rate = not {"rate", "yield", "return", "probability", "ratio"}.isdisjoint(slot.words)
+    if not is_rate and stands_in(written, re.sub(r"[0-9.]{1,24} ?(?:%|percent)", "", request)):
+        return None
+    return "scale_unstated" if not _PERCENTAGE.search(f"{slot.key} {slot.description}") else None
+
+
+def _is_percentage(written: str, text: str) -> bool:
+    return any(stands_in(written + sign, text) for sign in ("%", " %", " percent"))

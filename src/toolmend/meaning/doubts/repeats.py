@@ -1,0 +1,67 @@
+"""The same call again, when nothing suggests that it will end differently."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from toolmend.core.conversation import Message
+from toolmend.core.values import Json
+from toolmend.core.words import words_of
+from toolmend.meaning.scene import Scene
+from toolmend.reading import decoded
+
+REPEATS = 3
+"""Rounds in a row with the same calls and results, after which one more is doubted."""
+
+_WAITING = frozenset("poll wait sleep watch status progress".split())
+_STEPPING = frozenset("scroll press click next step move advance increment roll flip random draw sample".split())
+_UNFINISHED = re.compile(
+    r"(?i)\b(?:pending|running|queued|in[ _-]progress|processing|waiting|starting|building|not (?:yet|ready))\b"
+    r"|处理中|进行中|运行中|排队|等待|處理中|進行中"
+)
+_SAMPLE = 400
+_SIBLINGS = 64
+
+Round = list[tuple[str, object, str]]
+
+
+def is_repeated(scene: Scene, arguments: Json) -> bool:
+    """Polling is not a repeat, and neither is a call whose result changed or that followed any other call."""
+    offer = scene.offer
+    rounds = _rounds(scene.conversation.messages)
+    latest = next(rounds, [])
+    results = [
+        result
+        for name, sent, result in latest
+        if scene.toolset.by_name.get(name) is offer and decoded(sent) == arguments
+    ]
+    if not results or len(latest) < len(scene.proposals) or _UNFINISHED.search(results[0][:_SAMPLE]):
+        return False
+    if not (_WAITING | _STEPPING).isdisjoint(words_of(offer.tool.name)) or "sleep " in str(arguments)[:_SAMPLE]:
+        return False
+    return all(_same(next(rounds, []), latest) for _ in range(REPEATS - 1))
+
+
+def is_duplicated(scene: Scene, arguments: Json) -> bool:
+    """Whether the call stands twice in one reply, unless each run of the tool gives something new."""
+    by_name, offer = scene.toolset.by_name, scene.offer
+    twins = sum(one.arguments == arguments and by_name.get(one.name) is offer for one in scene.proposals[:_SIBLINGS])
+    return twins > 1 and _STEPPING.isdisjoint(words_of(f"{offer.tool.name} {offer.description[:_SAMPLE]}"))
+
+
+def _rounds(messages: Sequence[Message]) -> Iterator[Round]:
+    """The calls that ran since the user spoke, with their results, reply by reply from the latest."""
+    results: dict[str, str] = {}
+    for message in reversed(messages):
+        if message.role == "user":
+            return
+        if message.role == "tool" and not message.is_correction:
+            results[message.answers] = message.text
+        elif ran := [(call.name, call.arguments, results.pop(call.id)) for call in message.calls if call.id in results]:
+            yield ran
+
+
+def _same(one: Round, other: Round) -> bool:
+    return len(one) == len(other) and all(
+        a[0] == b[0] and a[2] == b[2] and (a[1] == b[1] or decoded(a[1]) == decoded(b[1]))
+        for a, b in zip(one, other, strict=True)
+    )

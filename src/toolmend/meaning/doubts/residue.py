@@ -1,0 +1,73 @@
+"""Text that was damaged on its way out of the model: by its own call markup, by HTML escaping or by JSON's."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from toolmend.core.values import Json
+from toolmend.meaning.doubts.signs import Sign
+from toolmend.meaning.doubts.slots import Value
+from toolmend.meaning.doubts.sources import Sources
+from toolmend.meaning.doubts.text import fold
+from toolmend.meaning.scene import Scene
+
+_FRAMES = frozenset("parameter param arg_value invoke function function_call function_calls tool_call".split())
+_PREFIX = r"(?:[a-z]{1,12}:|｜DSML｜)?"
+_CLOSER = re.compile(rf"</{_PREFIX}([\w-]{{1,64}})>(?=\s{{0,40}}(?:\Z|</?{_PREFIX}([\w-]{{1,64}})))")
+_OPENER = re.compile(rf"""<{_PREFIX}(?:parameter(?: name)?=["']?|arg_key>)([\w-]{{1,64}})""")
+_SPECIAL = re.compile(r"""\A<[|｜][\w"▁]{1,30}[|｜]>|<[|｜][\w"▁]{1,30}[|｜]>\Z""")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#39|#x27|#34);")
+_RAW = re.compile(r"[<>]|&(?!#?\w{1,8};)")
+_OPERATOR = re.compile(r"&amp;&amp;|[=2-]&gt;| &[lg]t;=? |&gt;&gt;|&lt;/\w{1,20}&gt;")
+_MARKUP = re.compile(r"html|xml|escap|entit|encod|转义|轉義")
+# A drive or a share, then only what a path can hold, with a control character where a separator was meant.
+_BROKEN_PATH = re.compile(
+    r"""(?:[A-Za-z]:(?=[\\\t\n\r\x08\f])|\\\w)(?=.{0,260}?[\t\n\r\x08\f]\w)[^:*?"<>|/]{1,260}\Z""", re.DOTALL
+)
+_AROUND = 8
+
+
+def residue_signs(scene: Scene, arguments: Json, values: list[Value], sources: Sources) -> Iterator[Sign]:
+    for path, slot, value in values:
+        if type(value) is not str:
+            continue
+        if _BROKEN_PATH.match(value) and not sources.contain(value):
+            yield Sign("value_backslashes", path)
+        elif "<" in value:
+            found = _markup(value, slot.key, set(scene.offer.schema.root.properties), arguments)
+            if found and not sources.contain(value[max(0, found.start() - _AROUND) : found.end()]):
+                yield Sign("value_markup", path)
+        elif "&" in value and _ENTITY.search(value) and not _RAW.search(value):
+            meant = _MARKUP.search(f"{scene.offer.name} {slot.key} {slot.description} {sources.request}".lower())
+            if not meant and _was_escaped(value, arguments, sources):
+                yield Sign("value_escaped", path)
+
+
+def _markup(text: str, key: str, parameters: set[str], arguments: Json) -> re.Match[str] | None:
+    """Where the call's own frame shows in `text`. Markup that the text itself opened is its content."""
+    tried: set[str] = set()
+    for closer in _CLOSER.finditer(text):
+        name, following = closer.groups()
+        framed = following is None or following in _FRAMES or following in parameters or following == "arg_key"
+        if framed and (name in _FRAMES or name == key) and name not in tried:
+            tried.add(name)
+            if not re.search(rf"<{_PREFIX}{re.escape(name)}\b", text[: closer.start()]):
+                return closer
+    opener = _OPENER.search(text)
+    if opener and opener[1] in parameters and opener[1] not in arguments and "</" not in text[opener.end() :]:
+        return opener
+    return _SPECIAL.search(text[:40]) or _SPECIAL.search(text, max(0, len(text) - 40))
+
+
+def _was_escaped(text: str, arguments: Json, sources: Sources) -> bool:
+    """Whether the conversation has the same passage unescaped, or it is an operator that only works so."""
+    operator = _OPERATOR.search(text)
+    found = operator or _ENTITY.search(text)
+    assert found
+    before = text[max(0, found.start() - _AROUND) : found.start()].rpartition(";")[2]
+    escaped = before + found[0] + text[found.end() : found.end() + _AROUND].partition("&")[0]
+    plain = html.unescape(escaped)
+    # An edit from the plain passage to the escaped one is deliberate.
+    if sources.contain(fold(escaped)) or any(type(other) is str and plain in other for other in arguments.values()):
+        return False
+    return bool(operator) or sources.contain(fold(plain))

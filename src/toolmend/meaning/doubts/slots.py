@@ -1,0 +1,186 @@
+"""What each parameter is for, read once from its name and description."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from toolmend.core.values import ABSENT, Json, Path
+from toolmend.core.words import words_of
+from toolmend.schema.node import Node
+
+# A call with more values than these carries data, and its first rows speak for the rest.
+_PER_PARAMETER, _PER_CALL = 300, 1000
+
+
+class Role(Enum):
+    IDENTIFIER = auto()
+    """Names one existing thing, so it can only be copied: an order, an account, an email address."""
+    AMOUNT = auto()
+    """How much money, or how many goods or people."""
+    FACT = auto()
+    """Usually the user's to give: a city, a name, a radius."""
+    KNOWLEDGE = auto()
+    """What a model knows by heart: coordinates, a currency's code, a time zone."""
+    OWN = auto()
+    """The model's to write or choose: a query, code, a page size, the id of something new."""
+    TIME = auto()
+    """Judged by `meaning.dates`."""
+    CHOICE = auto()
+    """A boolean or a member of an enum."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_IDENTIFIERS = _words(
+    """id uuid guid sku email phone mobile tel telephone iban isbn vin serial username password passcode pin otp secret
+    apikey ssn account 编号 单号 订单号 账号 卡号 工号 邮箱 手机号 电话"""
+)
+_NUMBERED = _words(
+    """order account card case ticket invoice tracking phone mobile contact flight booking reservation confirmation
+    reference policy serial passport license customer employee member docket issue pr request coupon promo voucher
+    verification product api access auth email"""
+)
+_NUMBERINGS = _words("number num no code ref reference key token address")
+_AMOUNTS = _words(
+    """amount price cost fee quantity qty total balance salary principal payment guest passenger traveler traveller
+    adult people party seat ticket night 金额 数量 价格 人数"""
+)
+_KNOWN = _words(
+    """lat latitude lon lng long longitude coordinate coord timezone tz zone currency language lang locale country state
+    ticker symbol unit iata airport url uri link endpoint domain model package library color colour 经度 纬度"""
+)
+_OWN = _words(
+    """query querie q search keyword term prompt question text content body message msg subject title summary
+    description note comment reason thought explanation answer response reply caption label tag template code command
+    cmd script sql arg expression expr formula function equation pattern regex glob selector xpath path file filename
+    filepath dir directory folder cwd string str patch diff html markdown instruction input output header format limit
+    offset page size timeout delay wait interval retry retrie depth precision decimal seed top k max min cursor token
+    line index column result ms port sort key slug task todo step plan 关键词 内容 标题 备注 原因"""
+)
+_TIMES = _words("date time datetime timestamp deadline birthday birthdate dob at since until 日期 时间")
+_CALENDAR = _words("month day weekday hour minute quarter week")
+_CREATING = _words("create add new register insert make generate write save put upsert define start init")
+_NEW = re.compile(r"(?i)\bnew\b|\bto (?:be )?(?:assign|create)|generate|random|生成|新")
+_EXAMPLES = re.compile(
+    r"(?:\be\.? ?g\b\.?|\bsuch as\b|\bexamples?\b|\bfor instance\b|\blike\b|例如|比如|示例|如[：:])"
+    r"(.{1,300}?)(?:\.\s|[。\n]|$)"
+)
+_ON_DEFAULT = re.compile(r"(?:default|默认).{0,40}|.{0,24}(?:\(default|(?:by|the|as) default)")
+_FRACTION = re.compile(r"as a (?:decimal|fraction)|in decimal|between 0(?:\.0)? and 1\b|\b0\.\d+ (?:for|means)|小数")
+_IN_PARTS = re.compile(r"""\bform(?:at)?(?: of| as|:)? ['"]([a-z]+(?: name)?, [a-z]+)[a-z ()]{0,20}['"]""")
+_LONGEST_DESCRIPTION = 4000
+_KEPT_DEPTH = 3
+
+
+class Slot:
+    """One parameter, or one key of an object inside it. The items of a list share the list's slot."""
+
+    def __init__(self, tool: str, node: Node, key: str = "", parent: "Slot | None" = None) -> None:
+        self._tool = tool
+        self._children: dict[str, Slot] = {}
+        self.key = key
+        self.node = node.items if "array" in node.types else node
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.required: bool = parent is None or (parent.required and key in parent.node.required)
+        self.default: Any = node.keywords.get("default", ABSENT)
+        about_items = self.node.description if self.node is not node else ""
+        self.description = f"{node.description} {about_items}"[:_LONGEST_DESCRIPTION].strip().lower()
+        self._listed = node.keywords.get("examples") or node.keywords.get("example") or ""
+        self.words = _singular(key[:100])
+        self.role = self._role()
+        parts = self.role is Role.FACT and _IN_PARTS.search(self.description)
+        self.parts: str = parts[1] if parts else ""
+        """A format in two parts that the description prescribes, such as "city, state"."""
+        self.is_fraction = bool(_FRACTION.search(self.description))
+
+    def child(self, key: str) -> "Slot":
+        if (slot := self._children.get(key)) is None:
+            slot = Slot(self._tool, self.node.child(key), key, self)
+            # Undeclared keys come from the model, and a recursive schema has no end, so neither is kept.
+            if key in self.node.properties and self.depth < _KEPT_DEPTH:
+                self._children[key] = slot
+        return slot
+
+    @cached_property
+    def examples(self) -> str:
+        """What the schema gives only to show the form of a value."""
+        return " ".join([*_EXAMPLES.findall(self.description), str(self._listed).lower()])
+
+    @cached_property
+    def stated(self) -> str:
+        """The rest of the description. A value found here is one that the tool's author offers."""
+        return _EXAMPLES.sub(" ", self.description)
+
+    @cached_property
+    def usual(self) -> str:
+        """What the schema or the description says of the default."""
+        return str(self.default).lower() if self.default is not ABSENT else " ".join(_ON_DEFAULT.findall(self.stated))
+
+    def _role(self) -> Role:
+        node, words = self.node, self.words or [""]
+        first, last = words[0], words[-1]
+        if node.enum or node.types - {"null"} == {"boolean"}:
+            return Role.CHOICE
+        is_time = last in _TIMES and node.types.isdisjoint(("integer", "number"))
+        if is_time or node.format in ("date", "date-time", "time") or "timestamp" in words or self.key in _CALENDAR:
+            return Role.TIME
+        if first in ("idempotency", "trace", "correlation", "nonce"):
+            return Role.OWN
+        numbered = last in _NUMBERINGS and len(words) > 1 and words[-2] in _NUMBERED
+        if last in _IDENTIFIERS or numbered or node.format in ("email", "uuid"):
+            return Role.OWN if self._is_new() else Role.KNOWLEDGE if first in _KNOWN else Role.IDENTIFIER
+        if first in ("max", "min", "page"):
+            return Role.OWN
+        if last in _AMOUNTS or (first in _AMOUNTS and last in ("size", "count", "cent", "usd")):
+            return Role.AMOUNT
+        if not _KNOWN.isdisjoint(words):
+            return Role.KNOWLEDGE
+        return Role.OWN if last in _OWN or first in ("new", "old") else Role.FACT
+
+    def _is_new(self) -> bool:
+        """Whether this identifies what the call creates: `create_page(page_id)`, but not `add_page_note(page_id)`."""
+        *owner, last = self.words or [""]
+        if last not in ("id", "uuid", "guid", "sku", "password"):
+            return False
+        if owner in (["new"], ["client", "request"]) or (owner == ["request"] and not self.required):
+            return True
+        tool = _singular(self._tool)
+        if _CREATING.isdisjoint(tool):
+            return False
+        nouns = [word for word in tool if word not in _CREATING]
+        attaches = not {"to", "for", "from", "on", "in"}.isdisjoint(nouns)
+        return bool(_NEW.search(self.description)) or (not attaches and owner[-1:] in ([], nouns[-1:]))
+
+
+Value = tuple[Path, Slot, Any]
+
+
+def values_in(parameters: Iterable[Value]) -> list[Value]:
+    """The first scalars and empty lists in each of `parameters`."""
+    found = (value for parameter in parameters for value in islice(_walk(*parameter), _PER_PARAMETER))
+    return list(islice(found, _PER_CALL))
+
+
+def all_values(arguments: Json, root: Slot) -> list[Value]:
+    return values_in(((key,), root.child(key), value) for key, value in arguments.items())
+
+
+def _walk(path: Path, slot: Slot, value: Any) -> Iterator[Value]:
+    if type(value) is dict:
+        for key, item in value.items():
+            yield from _walk((*path, key), slot.child(key), item)
+    elif type(value) is list and value:
+        for at, item in enumerate(value):
+            yield from _walk((*path, at), slot, item)
+    else:
+        yield path, slot, value
+
+
+def _singular(name: str) -> list[str]:
+    words = [word for word in words_of(name) if not word.isdigit()]
+    return [word[:-1] if word.endswith("s") and word[-2:] not in ("ss", "ms", "s") else word for word in words]

@@ -1,0 +1,38 @@
+import pytest
+
+from toolmend.meaning.doubts.numbers import follows_from, numbers_in
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("12,500 units", 12_500),
+        ("12,5 kg", 12.5),
+        ("sizes 4,5,6", 5),
+        ("$2.5m", 2_500_000),
+        ("3 x 10^8", 3e8),
+        ("two hundred and six", 206),
+        ("three million forty thousand", 3_040_000),
+        ("two dozen", 24),
+        ("两千五", 2500),
+        ("两千零五", 2005),
+        ("十五个", 15),
+        ("一万二", 12_000),
+        ("三亿五千万", 350_000_000),
+        ("二〇二七年", 2027),
+    ],
+)
+def test_numbers_are_read(text, number):
+    assert number in numbers_in(text)
+
+
+def test_a_dates_day_and_month_are_no_amounts():
+    assert numbers_in("on 2027-03-12") == {2027}
+
+
+@pytest.mark.parametrize(
+    ("number", "text", "follows"),
+    [(5400, "90 minutes", True), (5400, "90 apples", False), (3000, "3公里", True), (14, "2 weeks", True)],
+)
+def test_a_conversion_needs_its_unit(number, text, follows):
+    assert follows_from(number, numbers_in(text), text) is follows

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.cases import calling, codes, definition, result, review_one, user
+from toolmend import Mender
+
+TOOLS = [definition(name, {"target": "string"}) for name in ("build", "edit", "scroll_down", "get_status")]
+DOCS = {"target": "docs"}
+
+
+def history(*steps):
+    rounds = [(calling(name, DOCS, f"c{at}"), result(text, f"c{at}")) for at, (name, text) in enumerate(steps)]
+    return [user("Get the docs done"), *(message for pair in rounds for message in pair)]
+
+
+def test_a_fourth_identical_round_is_doubted_once():
+    stuck = history(*[("build", "failed")] * 3)
+    first = review_one(TOOLS, "build", DOCS, stuck)
+    assert (first.verdict, codes(first)) == ("retry", ["call_repeated"])
+    told = [*stuck, calling("build", DOCS), result(first.correction)]
+    assert review_one(TOOLS, "build", DOCS, told).verdict == "run"
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("build", "failed")] * 2,
+        [("build", "3 errors"), ("build", "2 errors"), ("build", "1 error")],
+        [("edit", "ok"), ("build", "failed")] * 4,
+        [("build", '{"state": "queued"}')] * 5,
+        [("build", "任务处理中")] * 5,
+        [("get_status", "amber")] * 5,
+        [("scroll_down", "ok")] * 5,
+    ],
+)
+def test_progress_polling_and_stepping_pass(steps):
+    assert codes(review_one(TOOLS, steps[-1][0], DOCS, history(*steps))) == []
+
+
+def test_other_arguments_or_a_word_from_the_user_start_afresh():
+    stuck = history(*[("build", "failed")] * 3)
+    assert codes(review_one(TOOLS, "build", {}, stuck)) == []
+    assert codes(review_one(TOOLS, "build", DOCS, [*stuck, user("Try the docs again")])) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "effect", "expected"),
+    [("pay", "write", ["call_duplicated"]), ("pay", "read", []), ("roll_die", "write", [])],
+)
+def test_a_write_twice_in_one_reply_is_doubted(name, effect, expected):
+    reply = calling(name, DOCS)
+    reply["tool_calls"] += calling(name, DOCS, "call_2")["tool_calls"]
+    review = Mender([definition(name, {"target": "string"}, effect=effect)]).review(reply, [user("The docs")])
+    assert [codes(call) for call in review.calls] == [expected] * 2

@@ -1,0 +1,155 @@
+"""Doubts that hold a call against the request as a whole."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cases import assistant, calling, codes, definition, result, review_one, user
+from toolmend import Mender, Policy
+from toolmend.meaning.doubts.signs import SUFFICIENT
+from toolmend.meaning.doubts.weights import THRESHOLDS, WEIGHTS
+from toolmend.wording.reasons import REASONS
+
+CAREFUL = Policy(caution="careful")
+FERRY = definition(
+    "book_ferry",
+    {
+        "harbour": "string",
+        "deck": {"type": "string", "enum": ["upper", "lower"]},
+        "bicycle": "boolean",
+        "seats": "integer",
+        "limit": "integer",
+    },
+    ["harbour"],
+    description="Book a ferry crossing to a harbour.",
+)
+SHELL = definition("bash", {"command": "string"}, ["command"], description="Run a shell command.")
+
+
+def ferry(said, arguments, policy=CAREFUL):
+    return codes(review_one([FERRY], "book_ferry", {"harbour": "Visby"} | arguments, [user(said)], policy))
+
+
+@pytest.mark.parametrize(
+    ("said", "arguments", "code"),
+    [
+        ("Book a ferry crossing to Turku", {}, "text_unsourced"),
+        ("Who painted the church in Visby?", {}, "tool_unfit"),
+        ("Book a ferry to Visby on the upper deck", {}, "request_uncarried"),
+        ("Book a ferry to Visby, with my bicycle", {}, "request_uncarried"),
+        ("Book a ferry to Visby for 6 people", {}, "request_uncarried"),
+        ("Book a ferry to Visby on the upper deck", {"deck": "lower"}, "choice_other"),
+    ],
+)
+def test_careful_doubts_what_standard_lets_run(said, arguments, code):
+    assert ferry(said, arguments) == [code]
+    assert ferry(said, arguments, Policy()) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "arguments"),
+    [
+        ("Book a ferry to visby, upper deck, for six with a bicycle", {"deck": "upper", "seats": 6, "bicycle": True}),
+        ("Book a ferry to Visby, not on the upper deck, without a bicycle", {}),
+        ("Book a ferry to Visby", {"limit": 20}),
+        ("Book a ferry to SFO", {"harbour": "San Francisco"}),
+        ("Book a ferry to Malmö", {"harbour": "Malmo"}),
+        ("帮我订一张去维斯比的船票，要上层", {"deck": "upper"}),
+        ("Забронируй паром до Висбю", {}),
+        ("Quiero un barco para Gotemburgo", {"harbour": "Gothenburg"}),
+    ],
+)
+def test_careful_passes_what_was_asked_and_what_it_cannot_read(said, arguments):
+    assert ferry(said, arguments) == []
+
+
+def test_standard_weighs_a_value_with_no_source_together_with_a_poor_fit():
+    assert ferry("Who painted the oldest church?", {}, Policy()) == ["text_unsourced", "tool_unfit"]
+
+
+def test_chinese_requests_are_held_against_chinese_tools():
+    tools = [definition("get_weather", {"city": "string"}, ["city"], description="查询城市的天气预报")]
+
+    def found(said, city):
+        return codes(review_one(tools, "get_weather", {"city": city}, [user(said)], CAREFUL))
+
+    assert found("杭州的天气怎么样", "杭州市") == []
+    assert found("杭州的天气怎么样", "成都") == ["text_unsourced"]
+    assert found("给杭州的同事发一封邮件", "杭州") == ["tool_unfit"]
+
+
+def test_general_tools_and_later_steps_need_not_mirror_the_request():
+    asked = [user("Why is the login page so slow?")]
+    assert codes(review_one([FERRY, SHELL], "bash", {"command": "git log -5"}, asked, CAREFUL)) == []
+    working = [*asked, calling("bash", {"command": "cat todo"}), result("get over to Visby")]
+    assert codes(review_one([FERRY, SHELL], "book_ferry", {"harbour": "Visby"}, working, CAREFUL)) == []
+
+
+def test_a_sibling_call_may_carry_what_was_said():
+    reply = calling("book_ferry", {"harbour": "Visby"})
+    reply["tool_calls"] += calling("book_ferry", {"harbour": "Turku", "deck": "upper"}, "call_2")["tool_calls"]
+    said = user("Book a ferry to Visby, and a ferry to Turku on the upper deck")
+    assert not Mender([FERRY], CAREFUL).review(reply, [said]).findings
+
+
+def cancellers(effect="write"):
+    things = ("order", "subscription")
+    return [
+        definition(f"cancel_{one}", {}, effect=effect, description=f"Cancel the customer's {one}.") for one in things
+    ]
+
+
+def test_the_user_chooses_between_two_writes_that_fit_alike_and_is_asked_once():
+    asked, reply = [user("I want to cancel")], calling("cancel_order", {})
+    call = review_one(cancellers(), "cancel_order", {}, asked, CAREFUL)
+    assert (call.verdict, codes(call)) == ("ask", ["tool_ambiguous"])
+    assert "Cancel the customer's subscription." in call.question
+    for shown in ([reply, result(call.correction)], [assistant(call.question)]):
+        answered = [*asked, *shown, user("Cancel the first")]
+        assert review_one(cancellers(), "cancel_order", {}, answered, CAREFUL).verdict == "run"
+
+
+def test_nobody_is_asked_about_a_read_a_clear_request_or_under_standard():
+    vague = [user("I want to cancel")]
+    assert review_one(cancellers("read"), "cancel_order", {}, vague, CAREFUL).verdict == "run"
+    assert review_one(cancellers(), "cancel_order", {}, [user("Cancel my order")], CAREFUL).verdict == "run"
+    assert review_one(cancellers(), "cancel_order", {}, vague).verdict == "run"
+
+
+def test_every_sign_has_a_reason_and_no_weight_decides_alone_where_it_must_not():
+    assert {name.partition("/")[0] for name in WEIGHTS.keys() | SUFFICIENT["careful"]} <= REASONS.keys()
+    assert max(WEIGHTS.values()) < THRESHOLDS["standard"]
+    assert all(weight < THRESHOLDS["careful"] for name, weight in WEIGHTS.items() if name.endswith("/own"))
+
+
+PIECES = [
+    "1,2.3",
+    ".",
+    "e9",
+    "%",
+    "万",
+    "十",
+    "²",
+    "٣",
+    "<",
+    "</parameter>",
+    "&amp;",
+    "\\u",
+    "\\ud800",
+    "@",
+    " ",
+    "a",
+    "'",
+]
+TEXTS = st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+KEYS = st.sampled_from(["", "id", "amount", "name", "rate", "query", "email", "currency", "date", "7", "城市"])
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | TEXTS
+VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner), max_leaves=6)
+
+
+@given(st.dictionaries(KEYS, VALUES, max_size=4), TEXTS, st.sampled_from(["standard", "careful"]))
+def test_any_value_gets_a_verdict_and_a_doubt_never_changes_it(arguments, said, caution):
+    tools = [definition("act", {key: {} for key in arguments}, arguments, description="Act on the record.")]
+    call = review_one(tools, "act", arguments, [user(f"Act on the {said}")], Policy(caution=caution))
+    assert call.repairs or call.arguments == arguments
+    assert bool(call.correction) == (call.verdict != "run")
