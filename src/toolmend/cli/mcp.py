@@ -1,0 +1,56 @@
+"""`toolmend mcp`: stand before an MCP server."""
+
+import logging
+import os
+import re
+import signal
+import sys
+
+import click
+from msgspec import structs
+
+from toolmend.cli.options import config_option
+from toolmend.core.policy import Policy
+from toolmend.fronts.mcp import stand_before
+from toolmend.store import default_url
+
+_HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([ -~]*?)\s*", re.ASCII)
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+def _headers(context: click.Context, parameter: click.Parameter, lines: tuple[str, ...]) -> dict[str, str]:
+    try:
+        found = [_HEADER.fullmatch(_VARIABLE.sub(lambda name: os.environ[name[1]], line)) for line in lines]
+    except KeyError as error:
+        raise click.BadParameter(f"the environment has no variable {error}") from None
+    if not all(found):
+        raise click.BadParameter("expected 'Name: value', in ASCII")
+    return {header[1]: header[2] for header in found if header}
+
+
+@click.command("mcp", context_settings={"allow_interspersed_args": False})
+@config_option
+@click.option("--url", metavar="URL", help="A server on streamable HTTP, in place of COMMAND.")
+@click.option(
+    "--header",
+    "headers",
+    multiple=True,
+    callback=_headers,
+    metavar="'NAME: VALUE'",
+    help="Sent to --url. ${VARIABLE} is read from the environment, which keeps a token out of the process list.",
+)
+@click.argument("server", nargs=-1, type=click.UNPROCESSED, metavar="[-- COMMAND...]")
+def command(policy: Policy, url: str | None, headers: dict[str, str], server: tuple[str, ...]) -> None:
+    """Stand before an MCP server and mend the calls to it.
+
+    In a host's configuration, put `toolmend mcp --` before the server's command.
+    """
+    if bool(url) == bool(server) or (headers and not url):
+        raise click.UsageError("give either -- COMMAND, or --url with any --header")
+    logging.basicConfig(format="%(name)s: %(message)s")
+    logging.getLogger("toolmend").setLevel(logging.INFO)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    policy = structs.replace(policy, store=policy.store or default_url())
+    # Python aborts at exit if a thread is still blocked on one of its own standard streams.
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    sys.exit(stand_before(url or server, policy, source, sink, headers))

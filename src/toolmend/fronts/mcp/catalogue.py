@@ -1,0 +1,102 @@
+"""The server's tools, listed by requests of our own, since a host may have read only some pages or none."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from toolmend.core.errors import InputError
+from toolmend.core.policy import Policy
+from toolmend.core.values import Json
+from toolmend.fronts.mcp import messages
+from toolmend.mender import Mender
+
+LISTING_TIME = 30
+"""Seconds for all the pages of a list."""
+
+MAX_TOOLS = 10_000
+
+_log = logging.getLogger("toolmend")
+
+
+class Catalogue:
+    def __init__(self, send: Callable[[bytes], None], policy: Policy) -> None:
+        self._send, self._policy = send, policy
+        self._tools: dict[str, Json] = {}
+        self._answers: SimpleQueue[Json] = SimpleQueue()
+        self._closed = False
+        self._listing = threading.Lock()
+        self.mender: Mender | None = None
+        """For the latest list; None if there has been none."""
+        self._changes, self._listed_at = 0, -1
+
+    @property
+    def is_current(self) -> bool:
+        """Whether nothing has hinted at a change since the latest list was begun."""
+        return self._listed_at == self._changes
+
+    def outdate(self) -> None:
+        self._changes += 1
+
+    def refresh(self, request: Json) -> None:
+        """List the tools as the client of `request`. If that fails, the last list stays."""
+        with self._listing:
+            changes = self._changes
+            try:
+                tools = self._list(messages.envelope(request))
+            except InputError as error:
+                _log.error("cannot list the server's tools: %s", error)
+                return
+            if tools != self._tools or self.mender is None:
+                self._tools, self.mender = tools, Mender(list(tools.values()), self._policy, lenient=True)
+            self._listed_at = changes
+
+    def schema_of(self, name: str) -> Json | None:
+        return self._tools.get(name, {}).get("inputSchema")
+
+    def answered(self, response: Json) -> None:
+        self._answers.put(response)
+
+    def close(self) -> None:
+        self._closed = True
+        self._answers.put({})
+
+    def _list(self, envelope: Json) -> dict[str, Json]:
+        tools: dict[str, Json] = {}
+        deadline, cursors = time.monotonic() + LISTING_TIME, []
+        params: Json = {"_meta": envelope} if envelope else {}
+        while True:
+            page = self._page(params, deadline)
+            tools |= {tool["name"]: _definition(tool) for tool in page["tools"] if _has_name(tool)}
+            if not (cursor := page.get("nextCursor")):
+                return tools
+            if cursor in cursors or len(tools) > MAX_TOOLS:
+                raise InputError(f"its pages go round in a circle, or past the limit of {MAX_TOOLS} tools")
+            cursors.append(cursor)
+            params = params | {"cursor": cursor}
+
+    def _page(self, params: Json, deadline: float) -> Json:
+        request_id = messages.own_id()
+        self._send(messages.write({"id": request_id, "method": "tools/list", "params": params}))
+        with suppress(Empty):
+            while not self._closed and time.monotonic() < deadline:
+                response = self._answers.get(timeout=max(deadline - time.monotonic(), 0))
+                if response.get("id") != request_id:
+                    continue
+                if not isinstance((page := messages.part(response, "result")).get("tools"), list):
+                    raise InputError(f"it answered with error {messages.part(response, 'error').get('code')!r:.20}")
+                return page
+        raise InputError("it did not answer")
+
+
+def _has_name(tool: object) -> bool:
+    return isinstance(name := messages.part(tool).get("name"), str) and bool(name)
+
+
+def _definition(tool: Json) -> Json:
+    # The host already asks before a destructive tool, so only the policy can make a call wait here.
+    hints = {"readOnlyHint": messages.part(tool, "annotations").get("readOnlyHint")}
+    schema = messages.part(tool, "inputSchema") or {"type": "object"}
+    return {"name": tool["name"], "description": tool.get("description"), "inputSchema": schema, "annotations": hints}

@@ -1,0 +1,140 @@
+"""Confirmation by elicitation. Either way, the stored call runs, and only if its approval can be claimed.
+
+Up to revision 2025-11-25 we send the host a request, and hold the call until the answer.
+From 2026-07-28 we answer `input_required`, and the host repeats the call with the answer and our `requestState`.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from toolmend.core.approval import Approval, Owner, Standing
+from toolmend.core.call import Call
+from toolmend.core.conversation import NOT_RUN
+from toolmend.core.language import Language
+from toolmend.core.values import Json
+from toolmend.fronts.mcp import messages
+from toolmend.fronts.mcp.messages import Id, part
+from toolmend.schema.toolset import Toolset
+from toolmend.store import Store
+from toolmend.store.digest import digest
+from toolmend.wording import approvals as wording
+from toolmend.wording.mcp import CANNOT_ASK, GO_AHEAD
+
+Value = TypeVar("Value")
+
+_KEY = "toolmend"
+_OPEN = 1024
+
+
+class Confirmations:
+    """One thread makes all the calls but `owns` and `continued`, so that a slow store holds up no other traffic."""
+
+    def __init__(
+        self,
+        store: Store,
+        identity: str,
+        language: Language,
+        *,
+        to_host: Callable[[bytes], None],
+        answer: Callable[[Json, bytes], None],
+        forward: Callable[[Json], None],
+    ) -> None:
+        self._store, self._identity, self._language = store, identity, language
+        self._to_host, self._answer, self._forward = to_host, answer, forward
+        self._prefix = f"toolmend-{digest(identity)[:8]}-"
+        self._asked: dict[str, tuple[Json, str]] = {}
+        self._paused: dict[str, tuple[Owner, Json, Any]] = {}
+        self.running: dict[Id, tuple[Owner, Json]] = {}
+        """Approved calls that the server may answer with a question of its own."""
+
+    def ask(self, request: Json, call: Call, toolset: Toolset, capabilities: Json, model: str) -> None:
+        modes = capabilities.get("elicitation")
+        if not isinstance(modes, dict) or (modes and "form" not in modes):
+            return self._answer(request, messages.tool_error(request, NOT_RUN + CANNOT_ASK.say(self._language)))
+        approval = self._store.approvals.ask([call], toolset, self._owner(request), self._language, model)
+        if approval is None:
+            return self._decline(request, Standing.UNAVAILABLE)
+        if messages.envelope(request):
+            asking = {"inputRequests": {_KEY: self._elicitation(approval)}, "requestState": self._prefix + approval.id}
+            result = {"resultType": "input_required"} | asking
+            return self._answer(request, messages.write({"id": request["id"], "result": result}))
+        question_id = messages.own_id()
+        if oldest := _put(self._asked, question_id, (request, approval.id)):
+            self._decline(oldest[0], Standing.EXPIRED)
+        return self._to_host(messages.write({"id": question_id} | self._elicitation(approval)))
+
+    def answered(self, response: Json, toolset: Toolset) -> None:
+        if asked := self._asked.pop(response["id"], None):
+            self._settle(*asked, part(response, "result"), toolset)
+
+    def cancelled(self, request_id: Id) -> None:
+        for question_id, (request, approval_id) in list(self._asked.items()):
+            if request["id"] == request_id:
+                del self._asked[question_id]
+                self._store.approvals.withdraw(approval_id, self._owner(request))
+                notice = {"method": "notifications/cancelled", "params": {"requestId": question_id}}
+                self._to_host(messages.write(notice))
+
+    def owns(self, request: Json) -> bool:
+        """Whether the host is repeating a call with a state that we gave it."""
+        return isinstance(state := request["params"].get("requestState"), str) and state.startswith(self._prefix)
+
+    def resume(self, request: Json, toolset: Toolset) -> None:
+        state = request["params"]["requestState"]
+        if (paused := self._paused.pop(state, None)) is None:
+            answer = part(request, "params", "inputResponses", _KEY)
+            return self._settle(request, state.removeprefix(self._prefix), answer, toolset)
+        owner, approved, servers_state = paused
+        if owner != self._owner(request):
+            return self._decline(request, Standing.ALTERED)
+        resumed = messages.with_call(request, approved["name"], approved["arguments"], "requestState")
+        if servers_state is not None:
+            resumed["params"]["requestState"] = servers_state
+        return self._run(resumed, owner)
+
+    def continued(self, response: Json) -> Json | None:
+        """If the server interrupts an approved call with a question, that response with a state of ours for one use."""
+        running, result = self.running.pop(response["id"], None), part(response, "result")
+        if running is None or result.get("resultType") != "input_required":
+            return None
+        state = self._prefix + messages.own_id()
+        _put(self._paused, state, (*running, result.get("requestState")))
+        return response | {"result": result | {"requestState": state}}
+
+    def _settle(self, request: Json, approval_id: str, answer: Json, toolset: Toolset) -> None:
+        approvals, owner = self._store.approvals, self._owner(request)
+        if answer.get("action") != "accept" or part(answer, "content").get("confirm") is not True:
+            return self._decline(request, approvals.withdraw(approval_id, owner))
+        claim = approvals.claim(approval_id, toolset, owner, release=True)
+        if claim.approval is None:
+            return self._decline(request, claim.standing)
+        (call,) = claim.approval.calls
+        approved = messages.with_call(request, call.name, call.arguments, "requestState", "inputResponses")
+        return self._run(approved, owner)
+
+    def _run(self, request: Json, owner: Owner) -> None:
+        if messages.envelope(request):
+            _put(self.running, request["id"], (owner, request["params"]))
+        self._forward(request)
+
+    def _decline(self, request: Json, standing: Standing) -> None:
+        self._answer(request, messages.tool_error(request, wording.for_model(standing, self._language)))
+
+    def _owner(self, request: Json) -> Owner:
+        """The call as sent stands in for the conversation, so an answer is good for no other."""
+        return Owner(self._identity, digest([request["params"]["name"], request["params"].get("arguments")]))
+
+    def _elicitation(self, approval: Approval) -> Json:
+        # A form without a field is one that some hosts accept by themselves.
+        field = {"type": "boolean", "title": GO_AHEAD.say(self._language)}
+        form = {"type": "object", "properties": {"confirm": field}, "required": ["confirm"]}
+        return {
+            "method": "elicitation/create",
+            "params": {"mode": "form", "message": approval.summary, "requestedSchema": form},
+        }
+
+
+def _put(table: dict[Any, Value], key: Any, value: Value) -> Value | None:
+    """Add an entry, and return the oldest if it had to go."""
+    table[key] = value
+    return table.pop(next(iter(table))) if len(table) > _OPEN else None

@@ -1,0 +1,110 @@
+"""The two ends of the middleware when they are pipes: one message on each line."""
+
+import shutil
+import subprocess
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import IO, Protocol
+
+from toolmend.core.errors import InputError
+from toolmend.core.values import Json
+from toolmend.files import MAX_LINE
+
+GRACE = 5
+"""Seconds that a server has to end by itself once the host has gone."""
+
+
+class Server(Protocol):
+    def send(self, line: bytes, schema: Json | None = None) -> None:
+        """`schema` is that of the tool being called, from which HTTP takes some headers."""
+
+    def run(self, deliver: Callable[[bytes], None]) -> int:
+        """Deliver each of the server's messages until it ends, and return its exit status."""
+
+    def hang_up(self) -> None:
+        """The host has gone: let the server finish, and then stop it."""
+
+    def stop(self) -> None: ...
+
+
+class Host:
+    def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
+        self.lines = _lines(source, "host")
+        self.send = _Writer(sink).send
+
+
+class Child:
+    """A server that runs as our child, with our environment and our standard error."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        try:
+            # On Windows `npx` is `npx.cmd`, which only a search of the path finds.
+            program = shutil.which(command[0]) or command[0]
+            self._process = subprocess.Popen([program, *command[1:]], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        except OSError as error:
+            raise InputError(f"cannot start {command[0]}: {error.strerror}") from None
+        assert self._process.stdin and self._process.stdout
+        self._writer, self._output = _Writer(self._process.stdin), self._process.stdout
+        self._was_stopped = False
+
+    def send(self, line: bytes, schema: Json | None = None) -> None:
+        self._writer.send(line)
+
+    def run(self, deliver: Callable[[bytes], None]) -> int:
+        failures: list[Exception] = []
+
+        def pump() -> None:
+            try:
+                for line in _lines(self._output, "server"):
+                    deliver(line)
+            except Exception as error:
+                failures.append(error)
+            self._stop_after(0 if failures else GRACE)
+
+        # The wait is for the process and not for its output, which a grandchild can hold open.
+        reader = threading.Thread(target=pump, name="toolmend-server", daemon=True)
+        reader.start()
+        status = self._process.wait()
+        reader.join(GRACE)
+        if failures:
+            raise failures[0]
+        return 0 if self._was_stopped else status if status >= 0 else 128 - status
+
+    def hang_up(self) -> None:
+        self._writer.close()
+        self._stop_after(GRACE)
+
+    def stop(self) -> None:
+        self._stop_after(0)
+
+    def _stop_after(self, seconds: float) -> None:
+        for patience, end in (seconds, self._process.terminate), (GRACE, self._process.kill):
+            try:
+                self._process.wait(patience)
+            except subprocess.TimeoutExpired:
+                self._was_stopped = True
+                end()
+
+
+class _Writer:
+    """Whole lines from any thread. A closed pipe is no error here, as the reader from that side ends the session."""
+
+    def __init__(self, sink: IO[bytes]) -> None:
+        self._sink, self._lock = sink, threading.Lock()
+
+    def send(self, line: bytes) -> None:
+        with self._lock, suppress(OSError, ValueError):
+            self._sink.write(line)
+            self._sink.flush()
+
+    def close(self) -> None:
+        with self._lock, suppress(OSError):
+            self._sink.close()
+
+
+def _lines(source: IO[bytes], sender: str) -> Iterator[bytes]:
+    while line := source.readline(MAX_LINE + 1):
+        if len(line) > MAX_LINE:
+            raise InputError(f"a message from the {sender} is longer than the limit of {MAX_LINE // 2**20} MiB")
+        yield line if line.endswith(b"\n") else line + b"\n"

@@ -1,0 +1,212 @@
+"""Where each message goes. A sound call to a known tool goes straight on; any other waits for a fresh tool list.
+
+Calls reach the server in the order that they came, but for those that wait for the user.
+"""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from toolmend.core.call import Review, Verdict
+from toolmend.core.conversation import NOT_RUN
+from toolmend.core.errors import ToolmendError
+from toolmend.core.policy import Policy
+from toolmend.core.values import Json
+from toolmend.fronts.mcp import messages
+from toolmend.fronts.mcp.catalogue import Catalogue
+from toolmend.fronts.mcp.confirmations import Confirmations
+from toolmend.fronts.mcp.messages import Id, part
+from toolmend.fronts.mcp.pipes import Host, Server
+from toolmend.fronts.mcp.reviewer import Reviewer
+from toolmend.repair.spelling import fold
+from toolmend.schema.toolset import Toolset
+from toolmend.store import Store
+from toolmend.wording.mcp import CANNOT_CHECK, ONE_AT_A_TIME
+
+_OWN = messages.OWN.encode()
+_log = logging.getLogger("toolmend")
+
+
+class Relay:
+    def __init__(self, host: Host, server: Server, policy: Policy, identity: str) -> None:
+        self._host, self._server, self._policy = host, server, policy
+        self._language = policy.language or "en"
+        self._store = Store(policy)
+        self._catalogue = Catalogue(server.send, policy)
+        self._reviewer = Reviewer()
+        self._confirmations = Confirmations(
+            self._store, identity, self._language, to_host=host.send, answer=self._answer, forward=self._forward
+        )
+        self._reviewing, self._confirming = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._last_review: Future[None] = self._reviewing.submit(lambda: None)
+        self._handshake: Json = {}
+        self._held: set[Id] = set()
+        """The calls that we have neither passed on nor answered, and that the host has not cancelled."""
+        self._releasing = threading.Lock()
+        self.failure: Exception | None = None
+
+    def serve_host(self) -> None:
+        try:
+            for line in self._host.lines:
+                self._from_host(line)
+        except Exception as error:
+            self.failure = error
+        self._reviewing.shutdown()
+        self._confirming.shutdown()
+        self._server.hang_up()
+
+    def from_server(self, line: bytes) -> None:
+        # Results can be large, and nearly all of them are no concern of ours.
+        if _OWN in line or b"list_changed" in line or self._confirmations.running:
+            message = part(messages.read(line))
+            if message.get("method") == "notifications/tools/list_changed":
+                self._catalogue.outdate()
+            elif "method" not in message and messages.is_id(message.get("id")):
+                if messages.is_own(message["id"]):
+                    return self._catalogue.answered(message)
+                if continued := self._confirmations.continued(message):
+                    line = messages.write(continued)
+        return self._host.send(line)
+
+    def close(self) -> None:
+        self._catalogue.close()
+        for workers in self._reviewing, self._confirming:
+            workers.shutdown(wait=False, cancel_futures=True)
+        self._store.flush()
+
+    def _from_host(self, line: bytes) -> None:
+        message = messages.read(line)
+        if not isinstance(message, dict):
+            return self._not_one_message(line, message)
+        method = message.get("method")
+        if method == "tools/call":
+            return self._called(message, line)
+        if method is None and messages.is_own(message.get("id")):
+            return self._confirm(None, lambda: self._confirmations.answered(message, self._toolset(message)))
+        if method == "initialize":
+            self._handshake = part(message, "params")
+        elif method == "tools/list":
+            self._catalogue.outdate()
+        elif method == "notifications/cancelled" and self._cancel(part(message, "params").get("requestId")):
+            return None
+        return self._server.send(line)
+
+    def _not_one_message(self, line: bytes, value: Any) -> None:
+        """What we cannot review must not reach a server that might read it as a call."""
+        is_batch = isinstance(value, list)
+        has_call = is_batch and any(part(item).get("method") == "tools/call" for item in value)
+        if self._policy.mode == "shadow" or (is_batch and not has_call):
+            self._server.send(line)
+        elif is_batch:
+            self._host.send(
+                messages.error(None, messages.INVALID_REQUEST, "Send each tools/call alone, not in a batch")
+            )
+        elif not line.isspace():
+            self._host.send(messages.error(None, messages.PARSE_ERROR, "A message is one JSON object in UTF-8"))
+
+    def _called(self, request: Json, line: bytes) -> None:
+        name, is_shadow = part(request, "params").get("name"), self._policy.mode == "shadow"
+        if not (isinstance(name, str) and messages.is_id(request.get("id"))):
+            refusal = messages.error(request.get("id"), messages.INVALID_PARAMS, "A tools/call needs an id and a name")
+            return self._server.send(line) if is_shadow else self._host.send(refusal)
+        if self._confirmations.owns(request):
+            self._held.add(request["id"])
+            return self._confirm(request, lambda: self._confirmations.resume(request, self._toolset(request)))
+        mender = self._catalogue.mender
+        if mender and self._catalogue.is_current and self._last_review.done():
+            with suppress(Exception):  # The full review meets the same error, and deals with it.
+                review = self._reviewer.first_look(mender, request)
+                if is_shadow or _is_as_sent(review, name):
+                    self._server.send(line, self._catalogue.schema_of(name))
+                    return self._record(review, request)
+        self._held.add(request["id"])
+        self._last_review = self._reviewing.submit(self._review, request, line)
+        return None
+
+    def _review(self, request: Json, line: bytes) -> None:
+        name, review = request["params"]["name"], None
+        try:
+            self._catalogue.refresh(request)
+            if mender := self._catalogue.mender:
+                review = self._reviewer.review(mender, request)
+                self._record(review, request)
+        except Exception as error:
+            _log.error("a call could not be reviewed: %r", error if isinstance(error, ToolmendError) else type(error))
+        if self._policy.mode == "shadow" or (_is_as_sent(review, name) if review else not self._is_guarded(name)):
+            return self._forward(request, line)
+        if review is None or len(review.calls) != 1:
+            reason = ONE_AT_A_TIME if review else CANNOT_CHECK
+            return self._answer(request, messages.tool_error(request, NOT_RUN + reason.say(self._language)))
+        (call,) = review.calls
+        if call.verdict is Verdict.RUN:
+            return self._forward(messages.with_call(request, call.name, call.arguments))
+        if call.verdict is Verdict.CONFIRM and mender:
+            about = mender.toolset, self._about(request, messages.CAPABILITIES, "capabilities"), self._client(request)
+            return self._confirm(request, lambda: self._confirmations.ask(request, call, *about))
+        return self._answer(request, messages.tool_error(request, call.correction or ""))
+
+    def _confirm(self, request: Json | None, step: Callable[[], None]) -> None:
+        def guarded() -> None:
+            try:
+                if request is None or request["id"] in self._held:
+                    step()
+            except Exception as error:
+                _log.error("a confirmation failed with %s", type(error).__name__)
+                if request is not None:
+                    self._answer(request, messages.tool_error(request, NOT_RUN + CANNOT_CHECK.say(self._language)))
+
+        self._confirming.submit(guarded)
+
+    def _cancel(self, request_id: Any) -> bool:
+        """True if the call is still with us, so that the server need never hear of it."""
+        with self._releasing:
+            if not (messages.is_id(request_id) and self._release(request_id)):
+                return False
+        self._confirm(None, lambda: self._confirmations.cancelled(request_id))
+        return True
+
+    def _forward(self, request: Json, line: bytes | None = None) -> None:
+        # Under the lock, a cancellation either stops the call or follows it to the server.
+        with self._releasing:
+            if self._release(request["id"]):
+                schema = self._catalogue.schema_of(request["params"]["name"])
+                self._server.send(line or messages.write(request), schema)
+
+    def _answer(self, request: Json, line: bytes) -> None:
+        if self._release(request["id"]):
+            self._host.send(line)
+
+    def _release(self, request_id: Id) -> bool:
+        with suppress(KeyError):
+            self._held.remove(request_id)
+            return True
+        return False
+
+    def _toolset(self, request: Json) -> Toolset:
+        """The tools as they are now, since a schema may have changed while the user was deciding."""
+        self._catalogue.refresh(request)
+        return self._catalogue.mender.toolset if self._catalogue.mender else Toolset(())
+
+    def _is_guarded(self, name: str) -> bool:
+        """Whether the operator has said something about this tool that an unchecked call would get round."""
+        return self._policy.approvals.confirm == "writes" or fold(name) in map(fold, self._policy.tools)
+
+    def _record(self, review: Review, request: Json) -> None:
+        if "requestState" not in request["params"] and "inputResponses" not in request["params"]:
+            self._store.audit.review(review, self._client(request))
+
+    def _client(self, request: Json) -> str:
+        """MCP does not name the model, so records name the host."""
+        return f"mcp:{self._about(request, messages.CLIENT, 'clientInfo').get('name', 'unknown')}"
+
+    def _about(self, request: Json, in_envelope: str, in_handshake: str) -> Json:
+        envelope = messages.envelope(request)
+        return part(envelope, in_envelope) if envelope else part(self._handshake, in_handshake)
+
+
+def _is_as_sent(review: Review, name: str) -> bool:
+    calls = review.calls
+    return len(calls) == 1 and calls[0].verdict is Verdict.RUN and calls[0].name == name and not calls[0].repairs

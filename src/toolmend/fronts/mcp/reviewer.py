@@ -1,0 +1,53 @@
+"""Verdicts on MCP calls. No conversation is in sight, so the checks that need one abstain."""
+
+import time
+from datetime import UTC, datetime
+from typing import Any
+
+from toolmend.core.call import Review, SentCall
+from toolmend.core.conversation import Conversation, Message, Now
+from toolmend.core.values import Json
+from toolmend.mender import Mender
+from toolmend.store.digest import digest
+
+_CALLS, _CORRECTIONS, _SECONDS = 256, 4, 600
+_UNSEEN = Conversation(complete=False)
+
+
+class Reviewer:
+    """It remembers recent corrections, so that a model which stands by a call gets it through.
+
+    A correction counts only for the very same call. A host sends calls in parallel and for several chats,
+    so another call with the same doubt may come from a model that has been told nothing.
+    """
+
+    def __init__(self) -> None:
+        self._told: dict[str, tuple[float, list[str]]] = {}
+
+    def first_look(self, mender: Mender, request: Json) -> Review:
+        return _review(mender, _sent(request), _UNSEEN)
+
+    def review(self, mender: Mender, request: Json) -> Review:
+        sent = _sent(request)
+        key = digest([sent.name, sent.arguments])
+        since, told = self._told.get(key, (0.0, []))
+        if time.monotonic() - since > _SECONDS:
+            told = []
+        pairs = ((Message("assistant", calls=(sent,)), Message("tool", text, answers=sent.id)) for text in told)
+        review = _review(mender, sent, Conversation([message for pair in pairs for message in pair], complete=False))
+        if corrections := [call.correction for call in review.calls if call.correction]:
+            self._told.pop(key, None)
+            self._told[key] = time.monotonic(), [*told, *corrections][-_CORRECTIONS:]
+            if len(self._told) > _CALLS:
+                del self._told[next(iter(self._told))]
+        return review
+
+
+def _sent(request: Json) -> SentCall:
+    # MCP lets a call leave its arguments out, and never cuts one short.
+    arguments: Any = request["params"].get("arguments")
+    return SentCall("call", request["params"]["name"], {} if arguments is None else arguments)
+
+
+def _review(mender: Mender, sent: SentCall, conversation: Conversation) -> Review:
+    return mender.review(Message("assistant", calls=(sent,)), conversation, now=Now(datetime.now(UTC), local=False))

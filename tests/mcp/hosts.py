@@ -1,0 +1,96 @@
+"""Two hosts: the official SDK's client before the real command, and raw lines before a scripted server."""
+
+import json
+import os
+import sys
+import threading
+from contextlib import contextmanager
+from queue import SimpleQueue
+
+from mcp import Client, StdioServerParameters
+
+from toolmend import Policy
+from toolmend.fronts.mcp import messages
+from toolmend.fronts.mcp.relay import Relay
+
+TOOLMEND = [sys.executable, "-m", "toolmend.cli", "mcp"]
+MODERN = {messages.VERSION: "2026-07-28", messages.CAPABILITIES: {"elicitation": {}}}
+
+
+def client(folder, *arguments, policy="", **options):
+    (folder / "policy.toml").write_text(f'store = "sqlite:///{folder}/store.db"\n{policy}')
+    arguments = [*TOOLMEND[1:], "--config", str(folder / "policy.toml"), *map(str, arguments)]
+    command = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
+    return Client(command, read_timeout_seconds=60, **options)
+
+
+def text_of(result):
+    return result.content[0].text
+
+
+class ScriptedServer:
+    """It lists `tools`, and answers a call with the call's own parameters."""
+
+    def __init__(self, tools):
+        self.tools, self.lines, self.calls = tools, [], []
+        self.listings = 0
+        self.may_list = threading.Event()
+        self.may_list.set()
+
+    def send(self, line, schema=None):
+        message = messages.part(messages.read(line))
+        if message.get("method") == "tools/list" and messages.is_own(message["id"]):
+            self.listings += 1
+            self.may_list.wait()
+            page = self.tools if isinstance(self.tools, dict) else {"result": {"tools": self.tools}}
+            return self.deliver(messages.write({"id": message["id"]} | page))
+        self.lines.append(line)
+        if message.get("method") == "tools/call":
+            self.calls.append(message["params"])
+        if "id" in message and "method" in message:
+            self.deliver(messages.write({"id": message["id"], "result": {"echo": message.get("params")}}))
+        return None
+
+    def hang_up(self):
+        pass
+
+
+class RawHost:
+    def __init__(self, server):
+        self.server, self.outbox, self.inbox = server, SimpleQueue(), SimpleQueue()
+        self.lines, self.send = iter(self.outbox.get, None), self.inbox.put
+
+    def say(self, message):
+        self.outbox.put(message if isinstance(message, bytes) else messages.write(message))
+
+    def hear(self):
+        return json.loads(self.inbox.get(timeout=60))
+
+    def ask(self, message):
+        self.say(message)
+        return self.hear()
+
+    def call(self, name, arguments, **more):
+        return self.ask(tools_call(name, arguments, **more))
+
+
+def tools_call(name, arguments, request_id=1, **more):
+    return {"id": request_id, "method": "tools/call", "params": {"name": name, "arguments": arguments, **more}}
+
+
+@contextmanager
+def raw_host(tools, policy=None, capabilities=None):
+    host = RawHost(ScriptedServer(tools))
+    relay = Relay(host, host.server, policy or Policy(), "scripted")
+    host.server.deliver = relay.from_server
+    thread = threading.Thread(target=relay.serve_host, daemon=True)
+    thread.start()
+    handshake = {"capabilities": {"elicitation": {}} if capabilities is None else capabilities}
+    host.ask({"id": 0, "method": "initialize", "params": handshake | {"clientInfo": {"name": "desk"}}})
+    try:
+        yield host
+    finally:
+        host.outbox.put(None)
+        thread.join(60)
+        relay.close()
+    assert relay.failure is None

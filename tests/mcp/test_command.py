@@ -1,0 +1,138 @@
+"""The real command between the official SDK's client and server, in both revisions and on both transports."""
+
+import asyncio
+import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from mcp_types import ElicitResult
+
+from tests.mcp.hosts import TOOLMEND, client, text_of
+from tests.store.orders import sql
+from toolmend import InputError
+from toolmend.cli import main
+from toolmend.fronts.mcp import list_tools
+
+SHOP = [sys.executable, str(Path(__file__).with_name("shop.py"))]
+POLICY = '[tools.cancel_order]\neffect = "irreversible"\n[tools.refund_order]\nconfirm = true\n'
+
+
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("SHOP_TOKEN", "open-sesame")
+
+
+@pytest.fixture(scope="module")
+def shop_url():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = subprocess.Popen([*SHOP, str(listener.fileno())], pass_fds=[listener.fileno()])
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        server.kill()
+        server.wait()
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+@pytest.mark.parametrize(("mode", "revision"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
+def test_a_session(mode, revision, transport, tmp_path, request):
+    questions, progress = [], []
+    if transport == "http":
+        target = ["--url", request.getfixturevalue("shop_url"), "--header", "Authorization: Bearer ${SHOP_TOKEN}"]
+    else:
+        target = ["--", *SHOP]
+
+    async def elicit(context, params):
+        questions.append(params.message)
+        content = {"reason": "late"} if params.message == "Why?" else {"confirm": "`13`" not in params.message}
+        return ElicitResult(action="accept", content=content)
+
+    async def on_progress(*report):
+        progress.append(report)
+
+    async def session():
+        async with client(tmp_path, *target, policy=POLICY, mode=mode, elicitation_callback=elicit) as host:
+            assert host.protocol_version == revision
+            assert [tool.name for tool in (await host.list_tools()).tools] == ["clear_runs"]
+            assert (await host.read_resource("shop://hours")).contents[0].text == "九点到五点"
+
+            assert text_of(await host.call_tool("functions.stock", {"shopName": "北京", "limit": "5"})) == "北京 5"
+            corrected = await host.call_tool("stock", {"limit": "lots"})
+            assert corrected.is_error
+            assert "shop_name is required" in text_of(corrected)
+
+            await host.call_tool("add_tool", {"name": f"count_{mode}"}, progress_callback=on_progress)
+            assert text_of(await host.call_tool(f"count_{mode}", {"Count": "3"})) == f"count_{mode} 3"
+
+            assert "did not approve" in text_of(await host.call_tool("cancel_order", {"order_id": 13}))
+            assert text_of(await host.call_tool("cancel_order", {"orderId": 1004})) == "cancelled"
+            assert text_of(await host.call_tool("refund_order", {"orderId": 1005})) == "refunded"
+            return json.loads(text_of(await host.call_tool("clear_runs")))
+
+    assert asyncio.run(session()) == [["cancel", 1004], ["refund", 1005, "late"]]
+    assert len(questions) == 4
+    assert progress == [(1, 1, None)]
+    repairs = sql(f"sqlite:///{tmp_path}/store.db", "SELECT tool FROM toolmend_events WHERE code = 'key_form'")
+    assert sorted(repairs) == [("cancel_order",), (f"count_{mode}",), ("refund_order",), ("stock",)]
+
+
+def test_listing_for_lint(shop_url):
+    assert [tool["name"] for tool in list_tools(SHOP)][::4] == ["clear_runs", "stock"]
+    assert "inputSchema" in list_tools(shop_url, {"Authorization": "Bearer open-sesame"})[4]
+    for target in ["/no/such/server"], [sys.executable, "-c", "pass"], "shop.example":
+        with pytest.raises(InputError):
+            list_tools(target)
+
+
+def test_it_ends_with_the_server_and_with_its_status():
+    server = [
+        sys.executable,
+        "-c",
+        "import os, sys; print(os.environ['SHOP_TOKEN'], sys.argv[1]); sys.exit(3)",
+        "--url",
+    ]
+    with subprocess.Popen([*TOOLMEND, *server], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert (process.stdout.read(), process.wait()) == (b"open-sesame --url\n", 3)
+
+
+def test_the_server_ends_with_it():
+    server = [sys.executable, "-uc", "import os, time; print(os.getpid()); time.sleep(600)"]
+    with subprocess.Popen([*TOOLMEND, "--", *server], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        pid = int(process.stdout.readline())
+        process.terminate()
+        process.wait()
+    with pytest.raises(ProcessLookupError):
+        os.kill(pid, 0)
+
+
+def test_a_server_that_is_down_fails_each_request():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        command = [*TOOLMEND, "--url", f"http://127.0.0.1:{closed.getsockname()[1]}/mcp"]
+        ping = b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n'
+        ended = subprocess.run(command, input=ping, capture_output=True, timeout=60, check=True)
+    assert "ConnectError" in json.loads(ended.stdout)["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ([], "either"),
+        (["--url", "http://127.0.0.1/", "--", "server"], "either"),
+        (["--url", "http://127.0.0.1/", "--header", "X: ${NOT_SET_ANYWHERE}"], "NOT_SET_ANYWHERE"),
+        (["--url", "http://127.0.0.1/", "--header", "X: a\r\nY: b"], "Name: value"),
+    ],
+)
+def test_bad_usage(arguments, said):
+    result = CliRunner().invoke(main, ["mcp", *arguments])
+    assert result.exit_code == 2
+    assert said in result.output
+
+
+def test_a_command_that_does_not_exist():
+    ended = subprocess.run([*TOOLMEND, "--", "/no/such/server"], input="", capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (1, "Error: cannot start /no/such/server: No such file or directory\n")
