@@ -21,6 +21,7 @@ def test_text_comes_from_the_argument_or_standard_input(route):
     answer = json.loads(route("取消订单").stdout)
     assert (answer["decision"], answer["ranked"][0]["name"], len(answer["ranked"])) == ("pick", "cancel_order", 10)
     assert json.loads(route(data="取消订单\n").stdout) == answer
+    assert json.loads(route("取消订单".encode().decode("ascii", "surrogateescape")).stdout) == answer
 
 
 def test_a_bad_line_is_named_and_the_others_go_on(route):

@@ -84,6 +84,7 @@ def test_an_enum_in_a_description(description, values):
         "Options: red, green, etc.",
         "Either name or email.",
         "Either a name or an id.",
+        "可选值：" + "或" * 200 + "!",
         "城市，可选值：北京、上海等",
     ],
 )

@@ -53,14 +53,16 @@ def command(text: str | None, path: Path, embeddings: str | None, jsonl: bool, p
     if jsonl:
         for_each_record(sys.stdin.buffer, route)
     else:
-        route({"id": 1, "text": _standard_input() if text is None else text})
+        route({"id": 1, "text": _request(text)})
 
 
-def _standard_input() -> str:
+def _request(argument: str | None) -> str:
+    # In an ASCII locale, Python hands over the bytes of a Chinese argument as escapes.
+    data = sys.stdin.buffer.read() if argument is None else argument.encode(errors="surrogateescape")
     try:
-        return sys.stdin.buffer.read().decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError("standard input is not UTF-8 text") from None
+        raise InputError("the request is not UTF-8 text") from None
 
 
 def _record(route: Route) -> Json:

@@ -14,7 +14,7 @@ from toolmend.schema.toolset import Offer
 _LONGEST = 1000
 _OBSCURE = re.compile(r"(?:arg|args|param|params|data|value|val|type|mode|flag|kind|option|options|obj|[a-z])\d*")
 
-_VALUE = r"""(?:'[^'\n]{1,40}'|"[^"\n]{1,40}"|`[^`\n]{1,40}`|[“「][^”」\n]{1,40}[”」]|[\w-]{1,30})"""
+_VALUE = r"""(?:'[^'\n]{1,40}'|"[^"\n]{1,40}"|`[^`\n]{1,40}`|[“「][^”」\n]{1,40}[”」]|(?:(?!或)[\w-]){1,30}+)"""
 _LIST = re.compile(rf"[\[(]?({_VALUE}(?:(?:,? or |,? and |, ?| ?[|/] ?|[、，或]){_VALUE})+)[\])]?(?:[.;。；\n]|$)")
 _CLOSED = re.compile(
     r"\b(?:one of(?: the following)?|(?:allowed|valid|possible|accepted|supported|available) (?:values|options)"
