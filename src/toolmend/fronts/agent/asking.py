@@ -1,0 +1,100 @@
+"""One request to the model: how its options are spelled for each provider, and how its reply is received."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from toolmend.core.errors import ToolmendError
+from toolmend.core.values import Json
+from toolmend.fronts.agent.clients import Client, error_body
+from toolmend.fronts.agent.effects import Late, Wait
+from toolmend.fronts.agent.records import Options, ToolChoice
+from toolmend.turn import Send
+from toolmend.turn.records import Steps
+from toolmend.wire import Reply
+from toolmend.wording.turn import SELF_CORRECTION
+
+_ANTHROPIC_MAX_TOKENS = 4096
+
+
+class BrokenReply(ToolmendError):
+    """The provider's answer was no reply, or its stream ended early. None of its calls was run."""
+
+
+def request_body(
+    client: Client,
+    model: str,
+    history: list[Json],
+    tools: list[Json],
+    choice: ToolChoice,
+    options: Options,
+    stream: bool,
+) -> Json:
+    wire, form = client.wire, client.wire.form
+    body: Json = {} if form == "gemini" else {"model": model} | ({"stream": True} if stream else {})
+    if form == "anthropic":
+        body["max_tokens"] = _ANTHROPIC_MAX_TOKENS
+    elif form == "openai" and stream and "mistral" not in client.host:  # Mistral counts unasked, and refuses the field.
+        body["stream_options"] = {"include_usage": True}
+    if tools:
+        body |= _tool_fields(form, tools, choice, options)
+    for key, value in options.settings.items():
+        if value is None:
+            body.pop(key, None)
+        else:
+            # The provider's own tools, such as its web search, go beside ours.
+            body[key] = [*body.get(key, ()), *value] if key == "tools" else value
+    body[wire.history_key] = list(history)
+    return wire.with_system_line(body, f"{options.system}\n\n{SELF_CORRECTION}".lstrip())
+
+
+def _tool_fields(form: str, tools: list[Json], choice: ToolChoice, options: Options) -> Json:
+    parallel = options.parallel
+    if form == "gemini":
+        mode = {"auto": "VALIDATED" if options.strict else "AUTO", "required": "ANY", "none": "NONE"}[choice]
+        return {"tools": [{"functionDeclarations": tools}], "toolConfig": {"functionCallingConfig": {"mode": mode}}}
+    if form == "anthropic":
+        single = {} if parallel is None or choice == "none" else {"disable_parallel_tool_use": not parallel}
+        return {"tools": tools, "tool_choice": {"type": "any" if choice == "required" else choice, **single}}
+    return {"tools": tools, "tool_choice": choice} | ({} if parallel is None else {"parallel_tool_calls": parallel})
+
+
+def ask(client: Client, send: Send, show: Callable[[str], Steps[None]] | None) -> Steps[Reply | None]:
+    """The reply, or None if its time ran out. With `show` it is streamed, and that gets each piece of text."""
+    try:
+        if show:
+            return (yield from _streamed(client, send, show))
+        response = yield Wait(partial(client.post, send.body, send.model, False), send.seconds)
+    except Late:
+        return None
+    except Exception as error:
+        if refused := client.wire.refused(error_body(error), send.body):
+            return refused
+        raise
+    payload = client.payload(response)
+    if not isinstance(payload, dict) or payload.get("error"):
+        raise BrokenReply(f"the provider sent no reply: {payload!r:.300}")
+    return client.wire.read(payload, send.body)
+
+
+def _streamed(client: Client, send: Send, show: Callable[[str], Steps[None]]) -> Steps[Reply]:
+    begun, assembled = time.monotonic(), client.wire.stream(send.body)
+
+    def wait(start: Callable[..., Any], *arguments: Any) -> Wait:
+        return Wait(partial(start, *arguments), send.seconds and begun + send.seconds - time.monotonic())
+
+    stream = yield wait(client.post, send.body, send.model, True)
+    try:
+        while (item := (yield wait(client.next, stream))) is not None:
+            yield from show(assembled.add(client.payload(item)).text)
+    except GeneratorExit:
+        raise
+    except BaseException:
+        with suppress(Exception):
+            yield Wait(partial(client.close, stream))
+        raise
+    if not assembled.complete:
+        raise BrokenReply(f"the provider's stream ended early: {assembled.error or 'no reason given'!r:.300}")
+    return assembled.reply()

@@ -1,0 +1,102 @@
+"""The official clients, below their typed methods.
+
+Those walk every tool's schema on each request, which is most of an agent's CPU. Below them the client still brings
+its credentials, address, headers, retries, timeouts and errors.
+"""
+
+import sys
+from abc import ABC, abstractmethod
+from importlib import import_module
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.values import Json
+from toolmend.wire import WIRES
+from toolmend.wire.codec import decode
+
+Api = Literal["chat", "responses"]
+
+
+class Client(ABC):
+    """For an asynchronous client, `post`, `next` and `close` return awaitables."""
+
+    def __init__(self, form: str, url: object, is_async: bool) -> None:
+        self.wire, self.is_async = WIRES[form], is_async
+        self.host = urlsplit(str(url)).hostname or ""
+
+    @abstractmethod
+    def post(self, body: Json, model: str, stream: bool) -> Any:
+        """A response for `payload`, or a stream for `next`."""
+
+    @abstractmethod
+    def payload(self, response: Any) -> Any:
+        """Of a whole response, or of one item of a stream."""
+
+    @abstractmethod
+    def close(self, stream: Any) -> Any: ...
+
+    def next(self, stream: Any) -> Any:
+        """None at the end."""
+        return anext(stream, None) if self.is_async else next(stream, None)
+
+
+class _Generated(Client):
+    """OpenAI's and Anthropic's clients, which share a design."""
+
+    def __init__(self, client: Any, sdk: Any, form: str, path: str, options: Json) -> None:
+        super().__init__(form, client.base_url, isinstance(client, sdk._base_client.AsyncAPIClient))
+        self._client, self._path, self._options = client, path, options
+        self._stream_type = (sdk.AsyncStream if self.is_async else sdk.Stream)[object]
+
+    def post(self, body: Json, model: str, stream: bool) -> Any:
+        how = {"cast_to": object, "stream": True, "stream_cls": self._stream_type} if stream else {"cast_to": bytes}
+        # The clients for Bedrock and Vertex take fields out of the body.
+        return self._client.post(self._path, body=dict(body), options=self._options, **how)
+
+    def payload(self, response: Any) -> Any:
+        return decode(response) if isinstance(response, bytes) else response
+
+    def close(self, stream: Any) -> Any:
+        return stream.close()
+
+
+class _Gemini(Client):
+    def __init__(self, client: Any, is_async: bool) -> None:
+        # The outer client closes the connections when it is collected.
+        self._client, self._api = client, client._api_client
+        super().__init__("gemini", self._api._http_options.base_url, is_async)
+
+    def post(self, body: Json, model: str, stream: bool) -> Any:
+        resource = import_module("google.genai._transformers").t_model(self._api, model)
+        path = f"{resource}:streamGenerateContent?alt=sse" if stream else f"{resource}:generateContent"
+        method = f"{'async_' * self.is_async}request{'_streamed' * stream}"
+        return getattr(self._api, method)("post", path, dict(body))
+
+    def payload(self, response: Any) -> Any:
+        return decode(response.body)
+
+    def close(self, stream: Any) -> Any:
+        return stream.aclose() if self.is_async else stream.close()
+
+
+def client_of(client: Any, api: Api, *, prefer_async: bool) -> Client:
+    """An SDK that has not been imported cannot have made `client`, so none is imported here."""
+    if api not in ("chat", "responses"):
+        raise DefinitionError(f"api is 'chat' or 'responses', not {api!r}")
+    openai, anthropic, genai = map(sys.modules.get, ("openai", "anthropic", "google.genai"))
+    if openai and isinstance(client, (openai.OpenAI, openai.AsyncOpenAI)):
+        form, path = ("openai", "/chat/completions") if api == "chat" else ("responses", "/responses")
+        # As the typed methods do, so that an admin key is never sent in place of the API key.
+        return _Generated(client, openai, form, path, {"security": {"bearer_auth": True}})
+    if anthropic and isinstance(client, anthropic._base_client.BaseClient):
+        return _Generated(client, anthropic, "anthropic", "/v1/messages", {})
+    if genai and isinstance(client, (genai.Client, genai.client.AsyncClient)):
+        return _Gemini(client, prefer_async or not isinstance(client, genai.Client))
+    raise DefinitionError(f"an Agent takes an OpenAI, Anthropic or google-genai client, not {type(client).__name__}")
+
+
+def error_body(error: Exception) -> Any:
+    """What the provider said, in the shape that it had on the wire."""
+    body = getattr(error, "body", None)
+    return {"error": body} if isinstance(body, dict) and "error" not in body else body

@@ -1,0 +1,168 @@
+"""The two ways to carry out the loop's effects. Each yields the text to show.
+
+Whatever an effect raises, a cancellation too, is raised inside the loop, so that it can record what has run.
+"""
+
+import asyncio
+import contextvars
+import inspect
+import threading
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from concurrent.futures import Future, wait
+from functools import partial
+from typing import Any, Generic, Self, TypeVar
+
+from toolmend.fronts.agent.effects import Job, Late, Work
+from toolmend.turn import Block
+from toolmend.turn.records import Steps
+
+Value = TypeVar("Value")
+
+
+class _Abandoned(BaseException):
+    """Nobody reads the stream any more. Unlike `GeneratorExit`, it lets the loop yield the effects that clean up."""
+
+
+class Cursor(Generic[Value]):
+    """Iterates over effects. Each is carried out in a `with` block on the cursor, and its result put in `given`."""
+
+    result: Value
+
+    def __init__(self, steps: Steps[Value]) -> None:
+        self._steps = steps
+        self._raised: BaseException | None = None
+        self.given: Any = None
+        self.is_done = False
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Any:
+        raised, given, self._raised, self.given = self._raised, self.given, None, None
+        try:
+            return self._steps.send(given) if raised is None else self._steps.throw(raised)
+        except StopIteration as stop:
+            self.result, self.is_done = stop.value, True
+            raise
+        except _Abandoned:
+            raise StopIteration from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, raised: BaseException | None, traceback: object) -> bool:
+        self._raised = _Abandoned() if isinstance(raised, GeneratorExit) else raised
+        return True
+
+
+def drive(cursor: Cursor[Any]) -> Generator[str, None, None]:
+    for effect in cursor:
+        with cursor:
+            if isinstance(effect, str):
+                yield effect
+            elif isinstance(effect, Block):
+                cursor.given = effect.work()
+            elif isinstance(effect, Work):
+                _work(effect)
+            elif effect.seconds is None:
+                cursor.given = effect.start()
+            else:
+                cursor.given = _result(_threaded(effect.start), effect.seconds)
+
+
+async def drive_async(cursor: Cursor[Any]) -> AsyncGenerator[str, None]:
+    for effect in cursor:
+        with cursor:
+            if isinstance(effect, str):
+                yield effect
+            elif isinstance(effect, Block):
+                cursor.given = await asyncio.to_thread(effect.work)
+            elif isinstance(effect, Work):
+                await asyncio.gather(*(_job(effect, at) for at in range(len(effect.jobs))))
+            else:
+                cursor.given = await _within(effect.start(), effect.seconds)
+
+
+def finish(steps: Steps[Value]) -> Value:
+    cursor = Cursor(steps)
+    for _ in drive(cursor):
+        pass
+    return cursor.result
+
+
+async def finish_async(steps: Steps[Value]) -> Value:
+    cursor = Cursor(steps)
+    async for _ in drive_async(cursor):
+        pass
+    return cursor.result
+
+
+def _work(work: Work) -> None:
+    begun, first = time.monotonic(), work.jobs[0]
+    is_inline = len(work.jobs) == 1 and first.seconds is None and not first.fresh_stack
+    futures = [] if is_inline else [_threaded(partial(_settled, job)) for job in work.jobs]
+    for at, job in enumerate(work.jobs):
+        try:
+            seconds = None if job.seconds is None else begun + job.seconds - time.monotonic()
+            value = _settled(job) if is_inline else _result(futures[at], seconds)
+        except Exception as error:
+            work.ended(at, None, error)
+        else:
+            work.ended(at, value, None)
+
+
+def _settled(job: Job) -> Any:
+    value = job.start()
+    if not inspect.isawaitable(value):
+        return value
+    # This thread may be inside an event loop already, as in a notebook.
+    return _threaded(lambda: asyncio.run(_within(value, job.seconds))).result()
+
+
+def _result(future: Future[Any], seconds: float | None) -> Any:
+    if not wait([future], seconds).done:
+        raise Late
+    return future.result()
+
+
+async def _job(work: Work, at: int) -> None:
+    async def settled(job: Job) -> Any:
+        value = job.start() if job.is_async else await asyncio.wrap_future(_threaded(job.start))
+        return await value if inspect.isawaitable(value) else value
+
+    try:
+        value = await _within(settled(work.jobs[at]), work.jobs[at].seconds)
+    except Exception as error:
+        work.ended(at, None, error)
+    else:
+        work.ended(at, value, None)
+
+
+async def _within(awaitable: Awaitable[Any], seconds: float | None) -> Any:
+    if seconds is None:
+        return await awaitable
+    try:
+        async with asyncio.timeout(seconds) as limit:
+            return await awaitable
+    except TimeoutError:
+        if limit.expired():
+            raise Late from None
+        raise
+
+
+def _threaded(start: Callable[[], Any]) -> Future[Any]:
+    """Not a pool: nested runs would wait for each other's threads, and a hung tool would keep the process alive."""
+    future: Future[Any] = Future()
+    future.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            future.set_result(start())
+        except StopIteration as stop:  # An event loop would never deliver it.
+            future.set_exception(RuntimeError(repr(stop)))
+        except BaseException as raised:
+            future.set_exception(raised)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+    return future

@@ -1,0 +1,102 @@
+"""An Agent's tools under one naming scheme and subset: how they are advertised, and how calls to them are judged."""
+
+import copy
+from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime
+from typing import Any, Self
+
+from msgspec import structs
+from pydantic import ValidationError
+
+from toolmend.core.call import Call, Review, Verdict
+from toolmend.core.conversation import Conversation, Message, Now
+from toolmend.core.errors import DefinitionError
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.limits import MAX_FINDINGS
+from toolmend.core.policy import Naming
+from toolmend.core.values import ABSENT, Json, value_at
+from toolmend.fronts.shortlist import Shortlist
+from toolmend.mender import Mender
+from toolmend.schema.toolset import Format, Offer, Toolset
+from toolmend.wire.strict import strict_definitions
+from toolmend.wording.findings import correction
+
+
+class FunctionMender(Mender):
+    """Also holds each call against the function's own types, whose validators a schema cannot express.
+
+    That happens in the review, so that no sibling runs and no person is asked before the model has been corrected.
+    """
+
+    def review(self, reply: Any, messages: Any = (), **options: Any) -> Review:
+        review = super().review(reply, messages, **options)
+        if not review.calls or self.policy.mode == "shadow":
+            return review
+        return structs.replace(review, calls=tuple(self._bound(call, messages) for call in review.calls))
+
+    def including(self, offer: Offer) -> Self:
+        wider, whole = copy.copy(self), Toolset([offer, *self.toolset.whole.offers])
+        is_whole = self.toolset is self.toolset.whole
+        wider.toolset = whole if is_whole else Toolset([offer, *self.toolset.offers], whole)
+        return wider
+
+    def present(self, now: datetime | date | str | None) -> Now:
+        """The machine's clock is trusted, and its time zone is not."""
+        return self._present(Now(datetime.now(UTC), local=False) if now is None else now)
+
+    def _bound(self, call: Call, conversation: Conversation) -> Call:
+        if call.problems and call.verdict not in (Verdict.RUN, Verdict.CONFIRM):
+            return call
+        try:
+            if call.tool and call.tool.bind:
+                call.tool.bind(call.arguments, "")
+        except ValidationError as invalid:
+            errors = invalid.errors(include_url=False, include_input=False)[:MAX_FINDINGS]
+            faults = tuple(
+                Finding("schema_mismatch", Kind.FAULT, _place(one["loc"], call), one["msg"]) for one in errors
+            )
+            name, language = self.toolset.by_name[call.name].legal_name, self.policy.language or conversation.language
+            told = correction(name, faults, language, may_insist=False)
+            return structs.replace(call, verdict=Verdict.RETRY, problems=faults, correction=told)
+        except Exception:
+            return call  # A validator's own bug. It is raised again, and reported, as the tool's failure.
+        return call
+
+
+def _place(location: tuple[str | int, ...], call: Call) -> tuple[str | int, ...]:
+    """pydantic's locations also name the members of unions, which are no places in the arguments."""
+    while value_at(call.arguments, location) is ABSENT:
+        location = location[:-1]
+    return location
+
+
+class Kit:
+    def __init__(
+        self, mender: FunctionMender, form: Format, naming: Naming | None, only: Sequence[Any] | None, strict: bool
+    ) -> None:
+        mender = mender.select(naming=naming)
+        if only is not None:
+            mender = mender.select([name for one in only for name in _names_of(one, mender.toolset)])
+        self._form, self._strict = form, strict
+        self._shortlist = Shortlist.of(mender.toolset, mender.policy, searchable=True)
+        self.mender = mender.including(self._shortlist.offers(())[0]) if self._shortlist else mender
+        self.closed = self.mender.select([])
+        """For a request that allows no call."""
+        self._latest: tuple[Sequence[Offer], list[Json]] = ((), [])
+
+    def definitions(self, messages: Sequence[Message]) -> list[Json]:
+        offers = self._shortlist.offers(messages) if self._shortlist else self.mender.toolset.offers
+        listed, definitions = self._latest
+        if offers != listed:
+            form = self._form
+            definitions = strict_definitions(offers, form) if self._strict else [one.definition(form) for one in offers]
+            self._latest = offers, definitions
+        return definitions
+
+
+def _names_of(tool: str | Callable[..., Any], toolset: Toolset) -> list[str]:
+    if isinstance(tool, str):
+        return [tool]
+    if names := [offer.name for offer in toolset.offers if offer.tool.function == tool]:
+        return names
+    raise DefinitionError(f"only: {getattr(tool, '__name__', tool)} is not one of the Agent's tools")

@@ -1,0 +1,118 @@
+"""What a caller gives an Agent, and gets back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime
+from threading import Event
+from typing import Any, Literal, Self, TypedDict, get_args
+
+from msgspec import Struct, field, structs
+
+from toolmend.core.approval import Approval, Standing
+from toolmend.core.errors import DefinitionError, ToolmendError
+from toolmend.core.finding import Finding
+from toolmend.core.policy import Naming, ToolPolicy
+from toolmend.core.tool import Tool
+from toolmend.core.values import Json
+
+ToolChoice = Literal["auto", "required", "none"]
+
+
+class RunOptions(TypedDict, total=False):
+    """The fields of `Options`, for type checkers. Those of a request win over those of its Agent."""
+
+    system: str
+    history: Sequence[Any]
+    tool_choice: ToolChoice
+    only: Sequence[str | Callable[..., Any]] | None
+    invoke: bool
+    parallel: bool | None
+    concurrent: bool
+    strict: bool
+    naming: Naming | None
+    settings: Mapping[str, Any]
+    principal: str
+    context: Mapping[str, Any] | None
+    now: datetime | date | str | None
+    cancel: Event | None
+
+
+class Options(Struct, frozen=True):
+    system: str = ""
+    history: Sequence[Any] = ()
+    """Messages in the provider's form that a new conversation starts from."""
+    tool_choice: ToolChoice = "auto"
+    """`required` holds for the first round only, or the model could never answer."""
+    only: Sequence[str | Callable[..., Any]] | None = None
+    """The tools that may be called, by advertised name or function. None is all."""
+    invoke: bool = True
+    """False hands each round's calls back, in `RunResult.pending`."""
+    parallel: bool | None = None
+    """Whether one reply may hold several calls. None leaves it to the provider."""
+    concurrent: bool = False
+    """Whether the calls of one reply run at the same time."""
+    strict: bool = False
+    naming: Naming | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """More fields for the request's body, as the provider's HTTP API spells them."""
+    principal: str = ""
+    context: Mapping[str, Any] | None = None
+    now: datetime | date | str | None = None
+    cancel: Event | None = None
+
+    def updated(self, given: RunOptions) -> Self:
+        if not given:
+            return self
+        if unknown := given.keys() - self.__struct_fields__:
+            raise DefinitionError(f"{min(unknown)!r} is no option of an Agent; the provider's own go in `settings`")
+        if given.get("tool_choice", "auto") not in get_args(ToolChoice):
+            raise DefinitionError("tool_choice is 'auto', 'required' or 'none'; name the tools in `only`")
+        if isinstance(given.get("only"), str):
+            raise DefinitionError("only takes a list of tools")
+        return structs.replace(self, **{**given, "settings": {**self.settings, **given.get("settings", {})}})
+
+
+class Invocation(Struct, frozen=True):
+    """A call that may run and, once it has, what came of it."""
+
+    id: str
+    name: str
+    arguments: Any
+    """Valid for the tool, as JSON values."""
+    key: str
+    """The same for every attempt at this call."""
+    value: Any = None
+    error: BaseException | None = None
+    tool: Tool | None = None
+    policy: ToolPolicy = ToolPolicy()
+
+    def __repr__(self) -> str:
+        ending = f"value={self.value!r}" if self.error is None else f"error={self.error!r}"
+        return f"Invocation({self.name!r}, {self.arguments!r}, {ending})"
+
+
+class RunResult(Struct, frozen=True):
+    text: str
+    """For the user: the model's answer, or text that ends with `question`."""
+    conversation: str
+    """Pass it with the next message to go on."""
+    question: str | None = None
+    approval: Approval | None = None
+    """If `question` asks for a confirmation."""
+    standing: Standing | None = None
+    """What became of the confirmation that the conversation was waiting on, if it was not simply withdrawn."""
+    calls: tuple[Invocation, ...] = ()
+    """Those that ran, in order."""
+    pending: tuple[Invocation, ...] = ()
+    """Those that the application is to run, and then `submit`."""
+    findings: tuple[Finding, ...] = ()
+    limit: str | None = None
+    """`max_rounds` or `max_depth`, if one cut the work short."""
+    finish_reason: str | None = None
+    model: str = ""
+    requests: int = 0
+    usage: Json | None = None
+    """In the provider's form, added up over all the requests."""
+
+
+class RunCancelled(ToolmendError):
+    """The `cancel` event was set. What had run by then is in the conversation."""
