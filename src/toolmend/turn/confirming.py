@@ -1,5 +1,7 @@
 """Calls that wait for the user: the question, and the reply that a yes releases."""
 
+from msgspec import structs
+
 from toolmend.core.approval import Claim, Owner, Standing
 from toolmend.core.call import Call, SentCall, Verdict
 from toolmend.turn.records import Block, Outcome, Steps
@@ -13,6 +15,9 @@ from toolmend.wording.approvals import for_user
 def ask(setting: Setting, last: Round) -> Steps[Outcome]:
     toolset, owner = setting.mender.toolset, Owner(setting.caller.principal, setting.anchor)
     calls = [call for call in last.calls if call.tool]
+    if setting.wire.form == "responses":
+        # The server may keep these calls as not run, and takes no id twice.
+        calls = [structs.replace(call, id=setting.wire.call_id(call.id)) for call in calls]
     # What the provider put beside each call, such as a signature, goes out with it after the yes.
     raws = [part.raw for part in last.released().parts if part.sort is Sort.CALL]
     carry = as_text(raws) if len(raws) == len(calls) else ""

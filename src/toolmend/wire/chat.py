@@ -106,7 +106,7 @@ class Chat(Wire):
         return {"content": text}
 
     def _call(self, call: SentCall, like: Json | None) -> Json:
-        raw = {"type": "function"} | (like or {}) | {"id": call.id}
+        raw: Json = {"type": "function"} | (like or {}) | {"id": call.id}
         key, field = ("custom", "input") if raw.get("custom") else ("function", "arguments")
         return raw | {key: (raw.get(key) or {}) | {"name": call.name, field: as_text(call.arguments)}}
 

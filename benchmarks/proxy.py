@@ -1,0 +1,46 @@
+"""The CPU time of `toolmend serve` for one request, beside an aiohttp proxy that only parses and passes on."""
+
+import http.client
+import json
+import time
+from collections.abc import Iterator
+
+from benchmarks._traffic import CHAT, proxy_for, request, started
+from benchmarks.timing import Row
+
+_ROUNDS = 5
+
+
+def cpu_of(pid: int) -> float:
+    """Of all the threads of another process. This is the id that Linux's `clock_getcpuclockid` gives."""
+    return time.clock_gettime((~pid << 3) | 2)
+
+
+def measure() -> Iterator[Row]:
+    with (
+        started("benchmarks._traffic") as (upstream, _),
+        started("benchmarks._traffic", upstream) as floor,
+        proxy_for(upstream) as ours,
+    ):
+        for size, count in ((2_000, 300), (200_000, 60)):
+            # Events that arrive together cost a pass-through next to nothing; a model sends them one by one.
+            for kind, pause in (("whole", 0), ("streamed at once", 0), ("streamed event by event", 0.001)):
+                content = json.dumps(request(size, stream=kind != "whole")).encode()
+                times = [
+                    [_per_request(*server, content, pause, count // 10 if pause else count) for server in (ours, floor)]
+                    for _ in range(_ROUNDS)
+                ]
+                our_time, their_time = map(min, zip(*times, strict=True))
+                yield Row(f"proxy, {size // 1000} KB, {kind}", our_time, "parsing pass-through", their_time, 0.5)
+
+
+def _per_request(url: str, pid: int, content: bytes, pause: float, count: int) -> float:
+    connection = http.client.HTTPConnection(url.removeprefix("http://"))
+    headers = {"content-type": "application/json", "authorization": "Bearer key", "x-pause": str(pause)}
+    start = cpu_of(pid)
+    for _ in range(count):
+        connection.request("POST", CHAT, content, headers)
+        answer = connection.getresponse().read()
+        assert b"list_invoices" in answer and b"toolmend" not in answer
+    connection.close()
+    return (cpu_of(pid) - start) / count

@@ -1,0 +1,160 @@
+"""What `wrap` does to a client, apart from the turn itself."""
+
+import asyncio
+import gc
+import pickle
+
+import anthropic
+import httpx
+import httpx2
+import openai
+import pytest
+
+import toolmend
+from tests.cases import definition, user
+from tests.conformance.app import APPS, ask
+from toolmend import CorrectionsExhausted, DefinitionError, InputError, Policy
+from toolmend.testing import ScriptedModel, call, error, say
+
+TOOLS = [definition("save", {"text": "string", "owner": "string"}, ["text"])["function"]]
+MISSPELT, BAD = call("Save", {"text": "hello"}), call("save", {"text": {"a": 1}})
+SDKS = ["openai", "azure", "responses", "anthropic", "gemini"]
+
+
+@pytest.fixture(scope="module")
+def model():
+    with ScriptedModel() as scripted:
+        yield scripted
+
+
+def called(sdk, client, stream=False, **options):
+    return [call[1:] for call in ask(sdk, client, [APPS[sdk].user("Save hello")], TOOLS, stream, **options).calls]
+
+
+@pytest.mark.parametrize("sdk", SDKS)
+def test_the_original_stays_unwrapped_and_open(model, sdk):
+    model.script(lambda request: MISSPELT)
+    client = model.client(sdk)
+    wrapped = toolmend.wrap(client)
+    assert type(wrapped) is type(client)
+    assert called(sdk, wrapped) == [("save", {"text": "hello"})]
+    del wrapped
+    gc.collect()
+    assert called(sdk, client) == [("Save", {"text": "hello"})]
+
+
+@pytest.mark.parametrize("sdk", ["openai", "anthropic", "gemini"])
+def test_the_wrapped_client_outlives_the_original(model, sdk):
+    model.script(MISSPELT)
+    wrapped = toolmend.wrap(model.client(sdk))
+    gc.collect()
+    assert called(sdk, wrapped) == [("save", {"text": "hello"})]
+
+
+@pytest.mark.parametrize("sdk", SDKS)
+@pytest.mark.parametrize("stream", [False, True])
+def test_async_clients(model, sdk, stream):
+    model.script(BAD, MISSPELT)
+    assert called(sdk, toolmend.wrap(model.client(sdk, asynchronous=True)), stream) == [("save", {"text": "hello"})]
+
+
+@pytest.mark.parametrize("sdk", ["openai", "anthropic", "gemini"])
+@pytest.mark.parametrize("asynchronous", [False, True])
+@pytest.mark.parametrize("stream", [False, True])
+def test_the_sdk_neither_retries_nor_disguises_the_failure(model, sdk, asynchronous, stream):
+    model.script(lambda request: BAD)
+    retries = {"retry_options": {"attempts": 3}} if sdk == "gemini" else {"max_retries": 2}
+    with pytest.raises(CorrectionsExhausted) as caught:
+        called(sdk, toolmend.wrap(model.client(sdk, asynchronous=asynchronous, **retries)), stream)
+    assert len(model.requests) == pickle.loads(pickle.dumps(caught.value)).requests == 3
+
+
+@pytest.mark.parametrize(("sdk", "package"), [("openai", openai), ("anthropic", anthropic)])
+def test_settings_are_kept_and_copies_stay_wrapped(model, sdk, package):
+    seen = []
+    http = httpx2.Client(event_hooks={"request": [seen.append]}, headers={"x-team": "a"})
+    wrapped = toolmend.wrap(model.client(sdk, http_client=http, timeout=7, max_retries=1)).with_options(
+        default_headers={"x-b": "b"}
+    )
+    model.script(error(429, headers={"retry-after-ms": "1"}), BAD, MISSPELT, error(401))
+    assert called(sdk, wrapped) == [("save", {"text": "hello"})]
+    assert [(one.headers["x-team"], one.headers["x-b"]) for one in model.requests] == [("a", "b")] * 3
+    assert [request.extensions["timeout"]["read"] for request in seen] == [7] * 3
+    with pytest.raises(package.AuthenticationError):
+        called(sdk, wrapped)
+    wrapped.close()
+    assert http.is_closed and wrapped.is_closed()
+
+
+def test_mounts_and_the_older_httpx_are_kept(model):
+    model.script(BAD, MISSPELT)
+    reached = []
+
+    def forward(request):
+        reached.append(request.url.host)
+        return httpx.post(model.url + request.url.path, content=request.content, headers=request.headers)
+
+    http = httpx.Client(mounts={"all://": httpx.MockTransport(forward)})
+    client = model.client("gemini", url="http://localhost:1", httpx_client=http)
+    assert called("gemini", toolmend.wrap(client)) == [("save", {"text": "hello"})]
+    assert reached == ["localhost"] * 2
+
+
+def test_context_comes_from_a_value_a_function_or_a_header(model):
+    model.script(lambda request: call("save", {"text": "hello"}))
+    client = toolmend.wrap(
+        model.client(), Policy(tools={"save": {"context": {"owner": "user"}}}), context={"user": "a"}
+    )
+    owners = [
+        called("openai", client),
+        called("openai", toolmend.wrap(client, context=lambda: {"user": "b"})),
+        called("openai", client, extra_headers={"X-Toolmend-Context": '{"user": "c"}'}),
+    ]
+    assert [arguments["owner"] for ((_, arguments),) in owners] == ["a", "b", "c"]
+    assert len(model.requests) == 3 and "x-toolmend-context" not in model.requests[2].headers
+
+
+def test_a_time_zone_that_does_not_exist_is_named(model):
+    with pytest.raises(InputError, match="Mars/Base"):
+        called("anthropic", toolmend.wrap(model.client("anthropic"), timezone="Mars/Base"))
+
+
+def test_an_idempotency_key_is_not_sent_with_a_correction(model):
+    model.script(BAD, MISSPELT)
+    called("openai", toolmend.wrap(model.client()), extra_headers={"Idempotency-Key": "k"})
+    assert [request.headers.get("idempotency-key") for request in model.requests] == ["k", None]
+
+
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_text_arrives_while_the_model_is_still_writing(model, asynchronous):
+    model.script((say("Let me save that for you.") + MISSPELT).stalled(after=2))
+    client = toolmend.wrap(model.client(asynchronous=asynchronous))
+    tools = [{"type": "function", "function": TOOLS[0]}]
+    stream = client.chat.completions.create(model="m", messages=[user("Save hello")], tools=tools, stream=True)
+
+    async def first_text():
+        async with await stream as chunks:
+            async for chunk in chunks:
+                if text := chunk.choices[0].delta.content:
+                    return text
+        return None
+
+    if asynchronous:
+        text = asyncio.run(first_text())
+    else:
+        with stream:
+            text = next(filter(None, (chunk.choices[0].delta.content for chunk in stream)))
+    model.release()
+    assert text.startswith("Let")
+
+
+@pytest.mark.parametrize("sdk", ["openai", "responses", "anthropic", "gemini"])
+def test_a_dropped_stream_raises(model, sdk):
+    model.script((say("Saving it now.") + MISSPELT).dropped(after=-3 if sdk != "gemini" else 1))
+    with pytest.raises((httpx2.TransportError, openai.APIError, anthropic.APIError)):
+        called(sdk, toolmend.wrap(model.client(sdk)), stream=True)
+
+
+def test_other_things_are_refused():
+    with pytest.raises(DefinitionError, match="not dict"):
+        toolmend.wrap({})

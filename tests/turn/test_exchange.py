@@ -1,0 +1,322 @@
+"""What particular servers send, on the level of bytes."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cases import calling, definition, user
+from tests.turn.canned import Seen, exchange, sse
+from toolmend import CorrectionsExhausted, DefinitionError, Policy
+from toolmend.fronts.gateway import Gateway
+from toolmend.turn.http import UpstreamError
+from toolmend.wire.sse import Splitter
+
+TOOLS = [definition("add_note", {"text": "string", "stars": "integer"}, ["text"]), definition("ping", {})]
+CHAT = {"model": "m", "messages": [user("Note down hello, 5 stars")], "tools": TOOLS}
+STREAM = CHAT | {"stream": True}
+GOOD = '{"text": "hello"}'
+DECLARATION = {key: TOOLS[0]["function"][key] for key in ("name", "parameters")}
+GEMINI = {
+    "contents": [{"role": "user", "parts": [{"text": "Note down hello, 5 stars"}]}],
+    "tools": [{"functionDeclarations": [DECLARATION]}],
+}
+RESPONSES = {"model": "m", "input": "Note down hello, 5 stars", "tools": [{"type": "function", **DECLARATION}]}
+ANTHROPIC = CHAT | {"tools": [{"name": "add_note", "input_schema": DECLARATION["parameters"]}]}
+
+
+def whole(*messages, tokens=5):
+    choices = [{"index": at, "message": one, "finish_reason": "tool_calls"} for at, one in enumerate(messages)]
+    return {"id": "c", "choices": choices, "usage": {"completion_tokens": tokens}}
+
+
+def chunk(delta, finish=None, index=0):
+    return {"id": "c", "choices": [{"index": index, "delta": delta, "finish_reason": finish}]}
+
+
+def fragment(arguments, name=None, **fields):
+    return {"tool_calls": [{"index": 0, **fields, "function": {"name": name, "arguments": arguments}}]}
+
+
+def streamed(*deltas):
+    return sse(*map(chunk, deltas), chunk({}, "tool_calls"), done=True)
+
+
+def calls_in(seen, index=0):
+    deltas = [one["delta"] for event in seen.events for one in event["choices"] if one["index"] == index]
+    calls = [call for delta in deltas for call in delta.get("tool_calls", ())]
+    assert [call["index"] for call in calls] == list(range(len(calls)))
+    return [(call["function"]["name"], json.loads(call["function"]["arguments"])) for call in calls]
+
+
+def candidate(*parts, **fields):
+    return {"candidates": [{"content": {"role": "model", "parts": list(parts)}, "finishReason": "STOP", **fields}]}
+
+
+@given(st.lists(st.sampled_from([b"data: 1", b"\n", b"\r\n", b": x", b"\n\n"])), st.integers(1, 9))
+def test_splitting_events_loses_nothing(pieces, size):
+    content, splitter = b"".join(pieces), Splitter()
+    chunks = [content[at : at + size] for at in range(0, len(content), size)]
+    assert b"".join(event for one in [*chunks, b""] for event in splitter.feed(one)) == content
+
+
+@pytest.mark.parametrize(
+    "deltas",
+    [
+        [fragment('{"text"', "add_note", id="a"), fragment(': "hello"}', "add_note", id="a")],
+        [fragment('{"text"', "add_note", id="a"), fragment(': "hello"}', id="b")],
+        [fragment({"text": "hello"}, "add_note", id="a")],
+        [fragment(GOOD, "add_note", id="a", index=None)],
+        [fragment(GOOD, "add_note")],
+    ],
+    ids=["name resent", "id changes", "object", "no index", "no id"],
+)
+def test_fragments_that_an_sdk_would_misread_are_written_anew(deltas):
+    seen = exchange("openai", STREAM, streamed(*deltas))
+    assert calls_in(seen) == [("add_note", {"text": "hello"})]
+    assert seen.events[0]["choices"][0]["delta"]["tool_calls"][0]["id"]
+
+
+@pytest.mark.parametrize("ids", [("a", "b"), ("", "")])
+def test_parallel_calls_with_one_index_stay_apart(ids):
+    seen = exchange(
+        "openai", STREAM, streamed(fragment(GOOD, "add_note", id=ids[0]), fragment("{}", "ping", id=ids[1]))
+    )
+    assert calls_in(seen) == [("add_note", {"text": "hello"}), ("ping", {})]
+
+
+def test_a_name_in_pieces_passes_untouched():
+    stream = streamed(fragment("", "add_", id="a"), fragment(GOOD, "note"))
+    assert exchange("openai", STREAM, stream).content == stream
+
+
+def test_text_goes_out_before_the_next_event_is_read_even_after_a_call():
+    deltas = [{"content": "Noting. "}, fragment(GOOD, "add_note", id="a"), {"content": "More."}, {"content": " End."}]
+    seen = exchange("openai", STREAM, streamed(*deltas), piece=1)
+    ends = [len(sse(*map(chunk, deltas[: at + 1]))) for at in (0, 2, 3)]
+    assert seen.writes[1:4] == [(sse(chunk(deltas[at])), end) for at, end in zip((0, 2, 3), ends, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "delta",
+    [
+        fragment(GOOD, "add_note", id="a"),
+        {"content": f'<tool_call>{{"name": "add_note", "arguments": {GOOD}}}</tool_call>'},
+    ],
+)
+def test_a_stream_that_ends_early_releases_no_call(delta):
+    seen = Seen()
+    with pytest.raises(UpstreamError):
+        exchange("openai", STREAM, sse(chunk(delta)), seen=seen)
+    assert b"add_note" not in seen.content
+
+
+def test_an_error_event_passes_without_the_held_call():
+    error = {"error": {"message": "overloaded"}}
+    assert exchange("openai", STREAM, sse(chunk(fragment(GOOD, "add_note", id="a")), error)).events == [error]
+
+
+def test_a_call_that_used_up_the_token_cap_is_cut_whatever_the_server_says():
+    closed = whole(calling("add_note", '{"text": "hel"}'), tokens=16)
+    seen = exchange("openai", CHAT | {"max_tokens": 16}, closed, whole(calling("add_note", GOOD)))
+    assert seen.json["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"] == GOOD
+    assert seen.json["usage"] == {"completion_tokens": 21}
+
+
+def test_a_repair_keeps_every_other_field():
+    reply = whole(calling("add_note", '{"text": "hello", "stars": "5"}') | {"reasoning_content": "hm", "new": 1})
+    reply["choices"][0]["message"]["tool_calls"][0]["extra_content"] = {"google": {"thought_signature": "s"}}
+    seen = exchange("openai", CHAT, reply)
+    reply["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"] = '{"text":"hello","stars":5}'
+    assert seen.json == reply
+    assert seen.headers["x-toolmend-repairs"] == "1"
+
+
+@pytest.mark.parametrize("body", [CHAT, STREAM])
+def test_a_call_that_groq_refused_is_mended_or_corrected(body):
+    def refusal(text):
+        return 400, {"error": {"code": "tool_use_failed", "failed_generation": text}}
+
+    good = streamed(fragment(GOOD, "add_note", id="a")) if body is STREAM else whole(calling("add_note", GOOD))
+    for attempt, requests in [
+        (f"<function=add_note>{GOOD}</function>", 1),
+        ('{"name": "add_note", "arguments": {}}', 2),
+        ("", 2),
+    ]:
+        seen = exchange("openai", body, refusal(attempt), good)
+        assert (seen.status, len(seen.sent)) == (200, requests)
+        assert b"hello" in seen.content and b"<function" not in seen.content
+
+
+def test_other_errors_pass_as_they_are():
+    seen = exchange("openai", CHAT, (400, b'{"error": {"code": "context_length_exceeded"}}'))
+    assert (seen.status, seen.content) == (400, b'{"error": {"code": "context_length_exceeded"}}')
+
+
+def test_geminis_malformed_call_is_asked_for_again():
+    bad = {"candidates": [{"finishReason": "MALFORMED_FUNCTION_CALL", "finishMessage": "Malformed function call: ("}]}
+    good = {"functionCall": {"name": "add_note", "args": {"text": "hello"}}}
+    seen = exchange("gemini", GEMINI, bad, candidate(good))
+    assert seen.json == candidate(good)
+    assert "could not be read" in seen.body(1)["contents"][-1]["parts"][0]["text"]
+    with pytest.raises(CorrectionsExhausted, match="malformed_call"):
+        exchange("gemini", GEMINI, bad, bad, bad)
+
+
+def test_geminis_chunks_as_an_array_are_checked_too():
+    chunks = [candidate({"functionCall": {"name": "addNote", "args": {"text": "hello"}}})]
+    seen = exchange("gemini", GEMINI, chunks, path="/v1beta/models/m:streamGenerateContent")
+    assert seen.json[0]["candidates"][0]["content"]["parts"][0]["functionCall"]["name"] == "add_note"
+
+
+def test_each_choice_is_corrected_by_itself():
+    first = whole(calling("add_note", GOOD), calling("add_note", "{}"), calling("addNote", GOOD))
+    seen = exchange("openai", CHAT | {"n": 3}, first, whole(calling("add_note", GOOD)))
+    assert "n" not in seen.body(1)
+    choices = [(one["index"], one["message"]["tool_calls"][0]["function"]) for one in seen.json["choices"]]
+    calls = [(at, call["name"], json.loads(call["arguments"])) for at, call in choices]
+    assert calls == [(at, "add_note", {"text": "hello"}) for at in range(3)]
+    assert seen.json["usage"] == {"completion_tokens": 10}
+
+
+def test_each_streamed_choice_is_corrected_by_itself():
+    starts = [chunk(fragment(text, "add_note", id="a"), index=at) for at, text in enumerate([GOOD, "{}"])]
+    first = sse(*starts, chunk({}, "tool_calls"), chunk({}, "tool_calls", 1), done=True)
+    seen = exchange("openai", STREAM | {"n": 2}, first, streamed(fragment(GOOD, "add_note", id="b")))
+    assert calls_in(seen, 0) == calls_in(seen, 1) == [("add_note", {"text": "hello"})]
+    assert seen.content.count(b"[DONE]") == 1 and seen.content.endswith(b"[DONE]\n\n")
+
+
+@pytest.mark.parametrize("asked", [{"tool_choice": "none"}, {"response_format": {"type": "json_object"}}])
+def test_text_is_no_call_where_the_request_rules_it_out(asked):
+    reply = whole({"role": "assistant", "content": f'{{"name": "add_note", "arguments": {GOOD}}}'})
+    assert exchange("openai", CHAT | asked, reply).json == reply
+    assert exchange("openai", CHAT, reply).json["choices"][0]["message"]["tool_calls"]
+
+
+@pytest.mark.parametrize("choice", ["none", {"type": "function", "function": {"name": "ping"}}])
+def test_a_call_outside_the_tool_choice_does_not_run(choice):
+    with pytest.raises(CorrectionsExhausted):
+        exchange("openai", CHAT | {"tool_choice": choice}, *[whole(calling("add_note", GOOD))] * 3)
+
+
+def test_forbidden_names_go_out_and_come_back_and_hints_stay_here():
+    body = CHAT | {"tools": [definition("notes.add", {"name": "string"}, effect="read")]}
+    body["tool_choice"] = {"type": "function", "function": {"name": "notes.add"}}
+    seen = exchange("openai", body, whole(calling("notes_add", '{"name": "hello"}')))
+    assert seen.body(0)["tools"] == [
+        {"type": "function", "function": body["tools"][0]["function"] | {"name": "notes_add"}}
+    ]
+    assert seen.body(0)["tool_choice"]["function"]["name"] == "notes_add"
+    assert seen.json["choices"][0]["message"]["tool_calls"][0]["function"]["name"] == "notes.add"
+
+
+def test_a_name_that_the_provider_takes_is_left_alone():
+    body = GEMINI | {"tools": [{"functionDeclarations": [DECLARATION | {"name": "notes.add"}]}]}
+    reply = candidate({"functionCall": {"name": "notes.add", "args": {"text": "hello"}}})
+    seen = exchange("gemini", body, reply)
+    assert (seen.body(0), seen.json) == (body, reply)
+
+
+@pytest.mark.parametrize(
+    ("form", "body", "reply"),
+    [
+        (
+            "anthropic",
+            ANTHROPIC | {"tools": [{"type": "bash_20250124", "name": "bash"}, {"type": "browser_toolset"}]},
+            {
+                "content": [
+                    {"type": "tool_use", "id": "a", "name": "bash", "input": {"x": "5"}},
+                    {"type": "tool_use", "id": "b", "name": "click", "input": {}, "toolset_name": "browser"},
+                ]
+            },
+        ),
+        (
+            "responses",
+            RESPONSES | {"tools": [{"type": "custom", "name": "sql"}, {"type": "local_shell"}]},
+            {
+                "output": [
+                    {"type": "custom_tool_call", "call_id": "a", "name": "sql", "input": "{'"},
+                    {"type": "local_shell_call"},
+                ]
+            },
+        ),
+        (
+            "gemini",
+            GEMINI | {"tools": [*GEMINI["tools"], {"computerUse": {}}]},
+            candidate({"functionCall": {"name": "click_at"}}),
+        ),
+    ],
+)
+def test_tools_without_a_schema_pass_untouched(form, body, reply):
+    assert exchange(form, body, reply).content == json.dumps(reply, indent=1).encode()
+
+
+def test_a_built_in_action_is_held_with_its_bad_sibling():
+    def output(arguments, *more):
+        return {
+            "id": "r",
+            "output": [{"type": "function_call", "call_id": "a", "name": "add_note", "arguments": arguments}, *more],
+        }
+
+    seen = exchange("responses", RESPONSES, output("{}", {"type": "local_shell_call", "call_id": "s"}), output(GOOD))
+    assert b"local_shell_call" not in seen.content + seen.sent[1]
+
+
+def test_a_servers_conversation_gets_each_item_once():
+    def output(number, arguments):
+        call = {"type": "function_call", "call_id": f"c{number}", "name": "add_note", "arguments": arguments}
+        return {"id": f"r{number}", "output": [call]}
+
+    body, gateway = RESPONSES | {"conversation": "conv_1"}, Gateway(Policy(loop={"corrections": 1}))
+    seen, text = Seen(), {"id": "r", "output": []}
+    with pytest.raises(CorrectionsExhausted):
+        exchange("responses", body, output(1, "{}"), output(2, '{"text": []}'), gateway=gateway, seen=seen)
+    assert [item["call_id"] for item in seen.body(1)["input"]] == ["c1"]
+    closing, asked = exchange("responses", body, text, gateway=gateway).body(0)["input"]
+    assert (closing["call_id"], asked["role"]) == ("c2", "user")
+    assert exchange("responses", body, text, gateway=gateway).body(0) == body
+
+
+def test_half_an_emoji_does_not_switch_the_checks_off():
+    body = CHAT | {"messages": [user("Note down hello \ud83d")]}
+    seen = exchange("openai", body, whole(calling("add_note", "{}")), whole(calling("add_note", GOOD)))
+    assert seen.body(1)["messages"][0] == body["messages"][0]
+
+
+def test_a_role_of_the_servers_own_does_not_switch_the_checks_off():
+    seen = exchange(
+        "openai", CHAT | {"messages": [{"role": "critic", "content": "hm"}]}, whole(calling("addNote", GOOD))
+    )
+    assert seen.json["choices"][0]["message"]["tool_calls"][0]["function"]["name"] == "add_note"
+
+
+def test_calls_in_a_shape_that_cannot_be_read_do_not_pass():
+    with pytest.raises(UpstreamError):
+        exchange("openai", CHAT, whole({"tool_calls": ["add_note"]}))
+
+
+def test_two_tools_of_one_name_pass_unless_the_policy_guards_it():
+    body = CHAT | {"tools": [TOOLS[0], definition("add_note", {"other": "string"})]}
+    reply = whole(calling("add_note", '{"other": "hello"}'))
+    assert exchange("openai", body, reply).json == reply
+    with pytest.raises(DefinitionError, match="two different tools"):
+        exchange("openai", body, reply, policy=Policy(tools={"add_note": {"effect": "irreversible"}}))
+
+
+def test_a_requests_hint_cannot_lift_the_confirmation_of_writes():
+    body = CHAT | {"tools": [definition("add_note", {"text": "string"}, effect="read")]}
+    gateway = Gateway(Policy(approvals={"confirm": "writes"}), trusts_hints=False)
+    seen = exchange("openai", body, whole(calling("add_note", GOOD)), gateway=gateway)
+    assert seen.headers["x-toolmend-outcome"] == "confirm"
+
+
+def test_a_shortlist_keeps_tools_of_other_kinds_and_calls_to_the_rest_still_run():
+    many = [definition(f"tool_{number}", {}, description=f"Does job {number}.") for number in range(200)]
+    body = CHAT | {"tools": [*many, {"type": "web_search"}, TOOLS[0]]}
+    seen = exchange("openai", body, whole(calling("tool_199", "{}")), policy=Policy(routing={"shortlist": True}))
+    sent = seen.body(0)["tools"]
+    assert len(sent) < 100 and sent[0] == {"type": "web_search"} and sent[1]["function"]["name"] == "add_note"
+    assert seen.headers["x-toolmend-outcome"] == "run"
+    assert len(exchange("openai", body, whole(calling("tool_199", "{}"))).body(0)["tools"]) == 202
