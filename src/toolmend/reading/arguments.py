@@ -9,12 +9,14 @@ from toolmend.core.limits import MAX_CALLS
 from toolmend.core.values import ABSENT
 from toolmend.reading.strict import check_value, strict_value
 from toolmend.reading.tolerant import Scanner
-from toolmend.reading.unreadable import CUT, Unreadable
+from toolmend.reading.unreadable import CUT, Unreadable, matched
 
 _TOKEN = r"<[|｜][^<>]{1,40}>|</[^<>\s]{1,40}>|<tool_call\|?>"
-_BEFORE = re.compile(rf"(?:[\s\ufeff]++|```\w*+|`|{_TOKEN})*+").match
-_AFTER = re.compile(rf"(?:[\s`}}\]);,]++|\\n|{_TOKEN})*+").match
+_BEFORE = re.compile(rf"(?:[\s\ufeff]++|```\w*+|`|{_TOKEN})*+")
+_AFTER = re.compile(rf"(?:[\s`}}\]);,]++|\\n|{_TOKEN})*+")
 _OVER_ESCAPED = re.compile(r'\s*+\{(?:\s|\\n)*+\\"').match
+# A fence, or the doubled braces that models copy from prompt templates.
+_WRAPPER = re.compile(r"```\w*+|\{(?=\{)").match
 _MOST_ENCODINGS = 3
 
 Repairs = dict[str, None]
@@ -34,6 +36,10 @@ def mend_arguments(raw: str, strict: Any, encodings: int = 0) -> tuple[list[Any]
     if strict is ABSENT and '\\"' in raw and _OVER_ESCAPED(raw):
         strict = strict_value(f'"{raw}"')
     if strict is ABSENT:
+        wrapper = _WRAPPER(raw)
+        closer = "}" if wrapper and wrapper[0] == "{" else "```"
+        if wrapper and raw.endswith(closer) and type(inner := strict_value(raw[wrapper.end() : -len(closer)])) is dict:
+            return [inner], {"json_debris": None}
         return _tolerated(raw)
     if type(strict) is str and encodings < _MOST_ENCODINGS and strict.lstrip()[:1] in ("{", '"', ""):
         values, repairs = read_arguments(strict, encodings + 1)
@@ -54,11 +60,12 @@ def as_findings(repairs: Iterable[str], before: Any, after: Any) -> tuple[Findin
 def _tolerated(raw: str) -> tuple[list[Any], Repairs]:
     if not raw.isascii():
         check_value(raw)
-    scanner, values = Scanner(raw), []
+    scanner = Scanner(raw)
+    values: list[Any] = []
     repairs, end = scanner.repairs, len(raw)
     at = 0 if raw[:1] == "{" else _skip(_BEFORE, scanner)
     while at < end:
-        if raw[at] != "{" and (values or raw[at] != "["):
+        if raw[at] != "{" and (values or raw[at] not in "[("):
             raise Unreadable("json_broken")
         if len(values) == MAX_CALLS:
             raise Unreadable("too_many_calls", evidence=str(MAX_CALLS))
@@ -78,8 +85,8 @@ def _tolerated(raw: str) -> tuple[list[Any], Repairs]:
     return values, repairs
 
 
-def _skip(pattern: Any, scanner: Scanner) -> int:
-    skipped = pattern(scanner.text, scanner.at)
+def _skip(pattern: re.Pattern[str], scanner: Scanner) -> int:
+    skipped = matched(pattern.match(scanner.text, scanner.at))
     if skipped[0].strip(" \t\r\n,") and (skipped.end() < len(scanner.text) or scanner.at):
         scanner.repairs["json_debris"] = None
     elif skipped[0].strip() and not scanner.at:

@@ -4,11 +4,13 @@ import re
 
 from toolmend.reading.unreadable import Unreadable
 
-_ESCAPE = re.compile(r"\\(u(?=[0-9a-fA-F]{4})|x(?=[0-9a-fA-F]{2})|U(?=000[0-9a-fA-F]{5})|[^uxU]|(?=.))", re.DOTALL)
+_ESCAPE = re.compile(
+    r"\\(u(?=[0-9a-fA-F]{4})|x(?=[0-9a-fA-F]{2})|U(?=00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|[^uxU]|(?=.))", re.DOTALL
+)
 _JSON = frozenset("\\/bfnrtu")
 _PYTHON = frozenset("\\bfnrtuxU")
 # Escapes in some language, and just as likely the start of \alpha or a back-reference.
-_EITHER = frozenset("av01234567xU\n_")
+_EITHER = frozenset("av01234567xU\n\r_")
 _QUOTES = frozenset("\"'")
 _SLASH = re.compile(r"(\\\\)|\\(/)")
 _MARKDOWN = re.compile(r"(\\\\)|\\([_*])")

@@ -10,8 +10,10 @@ _MARKER = re.compile(MARKER).search
 _MARKER_BEGUN = re.compile(r"(?:<[\w:]{0,32}|\[(?:T(?:O(?:OL?)?)?)?|`{1,2}|```(?:t(?:o(?:ol?)?)?)?)\Z").search
 _GATE = re.compile(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
 _OPENING_BEGUN = re.compile(
-    rf"""{LEAD}(?:<[^<>\n]{{0,62}}+|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)["'”\s,]*+(?:A[\w ]{{0,11}}+:?\s*+)?)\Z"""
+    rf"""{LEAD}(?:<[^<>\n]{{0,62}}+|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)"""
+    r"""["'”\s,]*+(?:A[\w ]{0,11}+:?\s*+|(?<=[\s,"'])\w++)?)\Z"""
 ).match
+_MATTERS = re.compile(r"[<>\[\]`▷:：.!。！\n]").search
 _LONGEST_MARKER = 34
 _CONTEXT = intent.SENTENCE + _LONGEST_MARKER
 _LONGEST_DOUBT = 1024
@@ -27,6 +29,8 @@ class Holdback:
         self._before = ""
         self._held: list[str] = []
         self._is_call = False
+        self._is_clear = False
+        """Whether the text so far ends in the middle of prose."""
 
     @property
     def held(self) -> str:
@@ -34,21 +38,27 @@ class Holdback:
 
     def feed(self, delta: str) -> str:
         """The text that may go out now."""
+        if self._is_clear and not _MATTERS(delta):
+            self._before = (self._before + delta)[-_CONTEXT:]
+            return delta
         self._held.append(delta)
         if self._is_call:
             return ""
         start = len(self._before)
         text = self._before + "".join(self._held)
-        stop, self._is_call = self._first_doubt(text, start)
-        self._is_call |= len(text) - stop > _LONGEST_DOUBT
+        stop, is_call = self._first_doubt(text, start)
+        self._is_clear = is_call is None
+        self._is_call = bool(is_call) or len(text) - stop > _LONGEST_DOUBT
         self._before, self._held = text[max(0, stop - _CONTEXT) : stop], [text[stop:]]
         return text[start:stop]
 
-    def _first_doubt(self, text: str, start: int) -> tuple[int, bool]:
-        """Where a call may start, and whether no further text can clear that place."""
+    def _first_doubt(self, text: str, start: int) -> tuple[int, bool | None]:
+        """Where a call may start, and as for `_opens`, how sure that is."""
         marker = _MARKER(text, start)
         begun = marker or _MARKER_BEGUN(text, max(start, len(text) - _LONGEST_MARKER))
         stop = begun.start() if begun else len(text)
+        if not start and marker and not text[:stop].strip():
+            return 0, True
         if not start and (is_call := self._opens(text, 0)) is not None:
             return 0, is_call
         for gate in _GATE.finditer(text, max(0, start - _LONGEST_MARKER), stop):
@@ -56,7 +66,7 @@ class Holdback:
             is_call = self._opens(text, at) if at >= start else None
             if is_call is not None and (gate["thought"] or self._is_announced(text, at)):
                 return at, is_call
-        return stop, marker is not None
+        return stop, None if begun is None else marker is not None
 
     def _opens(self, text: str, at: int) -> bool | None:
         """True if a call opens at this gate, False if one still may, None if none can."""

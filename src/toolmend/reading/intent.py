@@ -8,11 +8,14 @@ SENTENCE = 240
 """How far back the sentence before a call is looked for."""
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
+_FENCE = re.compile(r"```\w*")
 _ACTS = re.compile(
     r"""^\W*(?:(?:tools?|function)[\ _]?calls?|action|calling(?:\ \w+)?|(?:工具|函[数數])[调調]用|[调調]用工具)\W*$
       | \b(?:I(?:['’]ll|\ will|(?:\ am|['’]m)\ going\ to)|let\ me)\ (?:now\ |first\ |just\ )?
-        (?:call|invoke|use|run|check|look|search|fetch|get|find|query|retrieve|read)\b
-      | (?:我(?:来|來|将|將|先|现在|現在|这就|马上)|让我|讓我|正在).{0,12}(?:[调調]用|查|搜索|[获獲]取|[读讀]取)""",
+        (?!show|explain|illustrate|demonstrate|describe|give|provide|write|draft|know|need|be\b)\w
+      | ^\W*(?:sure|ok(?:ay)?|certainly|of\ course|one\ moment|好的?|请?稍等)\W*$
+      | ^(?:checking|searching|looking|fetching|calling|running|querying|reading)\b
+      | (?:我(?:来|來|将|將|先|现在|現在|这就|马上)|让我|讓我|正在)(?!.*(?:[展演]示|解[释釋]|[说說]明|[写寫]))""",
     re.VERBOSE | re.IGNORECASE,
 ).search
 _PRESENTS = re.compile(
@@ -23,12 +26,16 @@ _PRESENTS = re.compile(
 ).search
 _ILLUSTRATES = re.compile(
     r"""\b(?:for\ (?:example|instance)|an?\ (?:\w+\ )?(?:example|sample|template)|examples?\W*$|e\.g|such\ as
-      | looks?\ (?:something\ )?like|like\ (?:this|so)|as\ in\W*$|(?:format|syntax)\ (?:is|for|of)|(?:format|syntax)\W*$
+      | looks?\ (?:something\ )?like|like\ (?:this|so)|as\ in\W*$
+      | (?:format|syntax)\ (?:is|for|of)|(?:format|syntax)\W*$
       | (?:would|could|might)(?:\ \w+)?\ (?:call|send|write|use|emit|be|run|output|reply|have)|hypothetical\w*
+      | (?:is|are)\ (?:written|formatted|encoded)|syntax|markup
       | you\ (?:can|could|would|may|should)\ (?:\w+\ )?(?:call|use|send|write|run)|how\ (?:to|you)
       | (?:contains?|says?|said|reads|wrote|shows|returned|following\ text|instructions?)\W*$
       | (?:not|n't|never|cannot)\ (?:going\ to\ |be\ )?(?:call|run|execut|send|invok|follow)\w*|refuse\w*)
-      | 例如|比如|示例|举例|舉例|例子|范例|範例|样例|格式|像这样|像這樣|形如|假如|假设|假設|[你您]可以|内容[是为如]|內容[是為如]|写着|寫著
+      | 例如|比如|示例|举例|舉例|例子|范例|範例|样例|格式|[写寫]法|[语語]法|像这样|像這樣
+      | 形如
+      | 假如|假设|假設|[你您]可以|内容[是为如]|內容[是為如]|写着|寫著
       | (?:不会|不會|不能|不要|无法|無法|拒绝|拒絕)(?:去|再)?(?:调用|調用|执行|執行|运行|運行)""",
     re.VERBOSE | re.IGNORECASE,
 ).search
@@ -39,15 +46,22 @@ _HEDGES = re.compile(
     re.VERBOSE | re.IGNORECASE,
 ).search
 _DISOWNS = re.compile(
-    r"""\b(?:(?:just|only|is)\ an?\ (?:example|illustration|sample)|nothing\ (?:has|was)|placeholders?|replace\b
+    r"""\b(?:(?:just|only|is)\ an?\ (?:example|illustration|sample)|nothing\ (?:has|was)
+      | placeholders?|replace\ [^\n]{1,120}\ with\ (?:your|the\ (?:actual|real))
       | (?:have|has|did|will|was)(?:\ not|n't)\ (?:been\ )?(?:actually\ )?(?:run|call|execut|sen[dt])
-      | (?:that|this)(?:\ is|'s)\ (?:how|what)\ (?:a|the|it|you)\b|shall\ I|should\ I|do\ you\ want\ me|would\ you\ like\ me\ to\ (?:run|proceed))
-      | 只是.{0,4}(?:示例|例子)|仅[供为作].{0,2}(?:参考|示例)|(?:尚未|并未|没有|不会)(?:真正|实际)?(?:执行|调用)|替换|替換|是否(?:执行|继续)""",
+      | (?:that|this)(?:\ is|'s)\ (?:how|what)\ (?:a|the|it|you)\b
+      | shall\ I|should\ I|do\ you\ want\ me|would\ you\ like\ me\ to\ (?:run|proceed))
+      | 只是.{0,4}(?:示例|例子)|仅[供为作].{0,2}(?:参考|示例)
+      | (?:尚未|并未|没有|不会)(?:真正|实际)?(?:执行|调用)
+      | (?:替换|替換)[为為成](?:[你您]|[实實]际|真实)|是否(?:执行|继续)""",
     re.VERBOSE | re.IGNORECASE,
 ).search
 _ASKS_TO_SEE = re.compile(
-    r"""\b(?:(?:do\ not|don't|without)\ (?:actually\ )?(?:run|call|execut|invok)\w*\ (?:it|any|the\ (?:tool|function|call))
+    r"""\b(?:(?:do\ not|don't|without)\ (?:actually\ )?(?:run|call|execut|invok)\w*
+        \ (?:it|any|the\ (?:tool|function|call))
       | example\ (?:of\ )?(?:an?\ |the\ )?(?:\w+\ )?(?:tool|function)[\ -]call
+      | (?:format|syntax)\ (?:of|for)\ (?:\w+\ ){0,3}(?:tool|function)[\ -]call
+      | (?:tool|function)[\ -]call\ (?:format|syntax)
       | (?:call|request|payload)\ (?:\w+\ ){0,4}looks?\ like)
       | (?:不要|别|不用|无需)(?:真的|实际|真正)?(?:执行|调用)|调用(?:的)?(?:示例|格式|例子)""",
     re.VERBOSE | re.IGNORECASE,
@@ -59,7 +73,9 @@ _GLANCE = 600
 
 
 def last_sentence(text: str, start: int, end: int) -> str:
-    return _SENTENCE_END.split(text[max(start, end - SENTENCE) : end].rstrip(" \t\r\n.!。！`"))[-1].strip()
+    return _SENTENCE_END.split(_FENCE.sub("", text[max(start, end - SENTENCE) : end]).rstrip(" \t\r\n.!。！`['\""))[
+        -1
+    ].strip()
 
 
 def announces(text: str, start: int, end: int) -> bool:
@@ -78,6 +94,10 @@ def illustrates(text: str, start: int, end: int) -> bool:
     is_quoted = line.count("`") % 2 or line.count('"') % 2 or line.count("“") > line.count("”")
     if is_quoted or line.lstrip().startswith((">", '{"')) or line.endswith(("'", "「")):
         return True
+    return introduces_example(text, start, end)
+
+
+def introduces_example(text: str, start: int, end: int) -> bool:
     return _ILLUSTRATES(last_sentence(text, start, end)) is not None
 
 
@@ -87,13 +107,15 @@ def hedges(words: str) -> bool:
 
 def disowns(words: str) -> bool:
     """Whether the words after a call take it back, or ask for leave first."""
-    return _DISOWNS(words[:_GLANCE]) is not None
+    return _DISOWNS(words[:SENTENCE]) is not None
 
 
-def was_asked_to_show(written: str, conversation: Conversation) -> bool:
+def was_asked_to_show(written: str, conversation: Conversation, *, among_words: bool) -> bool:
+    """Whether the user asked to see a call, or pasted this one and is being told about it."""
     request = conversation.request
     ends = request if len(request) <= 2 * _GLANCE else f"{request[:_GLANCE]}\n{request[-_GLANCE:]}"
-    return bool(_ASKS_TO_SEE(ends) or (_ASKS_TO_COPY.search(ends) and _letters(written) in _letters(request)))
+    may_be_copy = among_words or _ASKS_TO_COPY.search(ends)
+    return bool(_ASKS_TO_SEE(ends) or (may_be_copy and _letters(written) in _letters(request)))
 
 
 class Results:

@@ -14,7 +14,7 @@ from toolmend.reading.strict import strict_value
 from toolmend.reading.tools import KnownTools, is_advertised
 from toolmend.reading.unreadable import Unreadable
 
-_HOLDS_ARGUMENTS = re.compile(r"\{|\((?!\))|<arg_key>|<parameter").search
+_HOLDS_ARGUMENTS = re.compile(r"\{|\((?!\))|<arg_key>.|<parameter..").search
 _MARKUP = re.compile(r"\s*+<(?:parameter|arg_key)").match
 
 

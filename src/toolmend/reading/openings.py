@@ -18,19 +18,22 @@ MARKER = r"<[|｜]|<(?:\w{1,16}:)?(?i:tool|function|invoke|start_function|longca
 
 GATE = re.compile(r"[:：.!。！]|\n(?<=\S\n)")
 
-LEAD = r"(?:\s++|```(?:[A-Za-z0-9_]{1,12}+(?![(.\\-]))?|`|<[|｜?][^<>\n]{1,60}+>(?:assistant\b)?){0,40}+"
+LEAD = (
+    r"(?:\s++|```(?:[A-Za-z0-9_]{1,12}+(?![(.\\-]))?|`"
+    r"|tool_code\n|functools(?=\[)|<[|｜?][^<>\n]{1,60}+>(?:assistant\b)?){0,40}+"
+)
 """What may stand between a gate and a call."""
 
 OPENING = re.compile(
     rf"""{LEAD}(?:
         (?P<marker>{MARKER})
       | (?P<brackets>[\[\s("'`]{{0,200}}+)
-        (?: \{{\s*+["'“]?(?P<key>{NAME})["'”]?\s*+[:：]
-          | (?P<name>{NAME})(?:\(|\s*+(?:Action\ Input:\s*+)?\{{|["']\s*+,\s*+\{{) ) )""",
+        (?: \{{\s*+["'“]?(?P<key>{NAME})["'”]?\s*+[:：(]
+          | (?P<name>{NAME})(?:["']?\(|\s*+(?:Action\ Input:\s*+)?\{{|["']\s*+,\s*+\{{|["']?,\s*+["']?\w++=) ) )""",
     re.VERBOSE,
 )
 
-_NAMESPACES = ("functions", "default_api", "tools", "print", "call")
+_NAMESPACES = ("functions", "default_api", "tools", "print", "call", "multi_tool_use")
 _INITIAL = 3
 
 

@@ -12,28 +12,35 @@ from toolmend.reading.formats.tags import PREFIX
 from toolmend.reading.formats.written import NAME, Written
 from toolmend.reading.openings import THINKING, THOUGHT
 from toolmend.reading.tools import KnownTools
-from toolmend.reading.unreadable import CUT, Unreadable
+from toolmend.reading.unreadable import CUT, Unreadable, matched
 
 _OPENS = rf"""
-    <[|｜]?{PREFIX}(?i:(?:longcat_|start_)?(?:tool|function)[_▁ ]?(?:calls?|use|code)(?:[_▁](?:section_)?(?:begin|start))?)[|｜]?>
-  | <\|(?:python_tag|python_start|action_start|START_ACTION)\|> | <｜DSML｜\ ?calls>
-  | \[TOOL_(?:CALLS?|REQUEST)\] | ```tool_(?:code|calls?)"""
-_RESULT = r"<[|｜]?(?:tool|function)[_▁](?:response|result|output)|<\|observation\|>"
+    <(?!tool_call\|)[|｜]?{PREFIX}
+    (?i:(?:longcat_|start_)?(?:tool|function)[_▁ ]?(?:calls?|use|code)(?:[_▁](?:section_)?(?:begin|start))?)[|｜]?>
+  | <\|(?:python_tag|python_start|action_start|START_ACTION)\|> | <[|｜]{{1,2}}DSML[|｜]{{1,2}}\ ?calls>
+  | <\|(?:channel\|>(?=\w++\s++to=)|start\|>assistant(?=\s++to=))
+  | \[TOOL_(?:CALLS?|REQUEST)\] | ```tool_(?:code|calls?) | tool_code\n | functools(?=\[)"""
+_TURN = r"<[|｜]?(?:tool|function)[_▁](?:response|result|output)|<\|(?:observation|user)\|>|<\|im_start\|>(?:user|tool)"
 _FILLER = re.compile(
-    rf"""[\s,;，]*+(?: (?P<opens>{_OPENS})
-      | (?!{THINKING}|{THOUGHT}|{_RESULT}|<{PREFIX}(?:invoke|parameter))
+    rf"""(?:[\s,;，]++|\\\n)*+(?: (?P<opens>{_OPENS})
+      | (?!{THINKING}|{THOUGHT}|{_TURN}|<{PREFIX}(?:invoke|parameter))
         (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | <[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
           | </[^<>\n]{{1,40}}+> | <tool_call\|> | <end_\w++> | <tools> | \[(?:/|END_)TOOL_\w++\] ) )?""",
     re.VERBOSE,
 ).match
-RESULT = re.compile(rf"{_RESULT}|\nObservation:")
-"""A result that the model made up for its own call."""
+NEXT_TURN = re.compile(rf"{_TURN}|Observation:|<\|end_header_id\|>")
+"""A result or a message that the model made up to follow its own call."""
 
 _STRAY_CLOSERS = re.compile(r"[}\])]{0,3}+(?=[ \t]*+(?:[\n<`]|\Z))").match
+# Arguments that go on after their end were closed too early, by a stray bracket or an unescaped quote.
+_SPILL = re.compile(
+    r"""(?<=[})\]])[})\]]{0,3}+(?:["'](?!["'])|\s*+,\s*+(?:["'][^"'\n]{1,64}+["']\s*+:|\w{1,64}+=))"""
+).match
 _COMMENT = re.compile(r"(?:\s*+\#\ [^\n]*+)*+").match
 _BEGUN = re.compile(
     rf"""(?:[\[{{<]\S{{0,80}}+|{NAME}(?:[\[<]\S{{0,40}}+)?|<{PREFIX}(?:invoke|function)\s[^<>]*+)?\Z"""
 ).match
+_IN_SENTENCE = re.compile(r"\w \Z").match
 _NAME = re.compile(NAME).match
 _MOST_FILLERS = 64
 
@@ -63,13 +70,10 @@ def read_run(text: str, start: int, tools: KnownTools) -> Run:
             run.end = max(error.at, at)
             return run
         if written is None:
-            is_cut = _BEGUN(text, at) is not None and (opened or _is_next(text, gap, at, run, tools))
-            if is_cut or (opened and (run.calls or _opens_line(text, start) and not _is_mention(text, at))):
-                error = Unreadable(CUT if is_cut else "call_broken", len(text) if is_cut else at)
-                error.name = name[0] if (name := _NAME(text, at)) else ""
-                run.marked |= opened
-                return _broken(run, error)
-            return run
+            return _ended(run, text, gap, at, tools, opened=opened)
+        if spill := _SPILL(text, written.end):
+            run.marked |= written.marked
+            return _broken(run, Unreadable("json_broken", spill.end(), name=written.calls[-1].name))
         run.calls += written.calls
         run.marked |= written.marked
         run.end = written.end
@@ -77,6 +81,18 @@ def read_run(text: str, start: int, tools: KnownTools) -> Run:
             run.end = found.end() if (found := pattern(text, run.end)) else run.end
     run.calls.clear()
     return _broken(run, Unreadable("too_many_calls", len(text), str(MAX_CALLS)))
+
+
+def _ended(run: Run, text: str, gap: int, at: int, tools: KnownTools, *, opened: bool) -> Run:
+    """`run`, with a fault if the fillers from `gap` to `at` promised a call that does not follow."""
+    if not run.calls and _IN_SENTENCE(text, max(0, run.start - 2), run.start):
+        return run
+    name = word[0] if (word := _NAME(text, at)) and tools(word[0]) else ""
+    if _BEGUN(text, at) and (opened or (run.calls and _is_next(text, gap, at))):
+        return _broken(run, Unreadable(CUT, len(text), name=name))
+    if opened and (run.calls or (_opens_line(text, run.start) and not _is_mention(text, at))):
+        return _broken(run, Unreadable("call_broken", at, name=name))
+    return run
 
 
 def _read_one(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
@@ -88,31 +104,31 @@ def _read_one(text: str, at: int, tools: KnownTools, marked: bool) -> Written | 
 
 def _skip_fillers(text: str, run: Run) -> tuple[int, bool]:
     """Where the next call would start, and whether a marker has promised one."""
-    opened, at = False, run.end
+    opened, closed, at = False, not run.calls, run.end
     for _ in range(_MOST_FILLERS):
-        filler = _FILLER(text, at)
-        assert filler is not None
+        filler = matched(_FILLER(text, at))
         at = filler.end()
-        if not filler[0].strip(" \t\r\n,;，"):
+        if not filler[0].strip(" \t\r\n,;，\\"):
+            run.end = at if at == len(text) and "," not in filler[0] else run.end
             break
+        if run.calls and NEXT_TURN.search(filler[0]):
+            return run.end, False
         run.end = at
         run.fences += "```" in filler[0]
         if filler["opens"]:
             # Some models close a call with the tag that opened it.
-            opened = not run.calls or bool(text[at : at + 80].strip()) or "begin" in filler[0]
+            opened = closed or bool(text[at : at + 80].strip()) or "begin" in filler[0]
             run.marked = True
         elif "</" in filler[0]:
-            opened = False
+            opened, closed = False, True
     return at, opened
 
 
-def _is_next(text: str, gap: int, at: int, run: Run, tools: KnownTools) -> bool:
+def _is_next(text: str, gap: int, at: int) -> bool:
     """Whether the scrap at the end of the text is the start of another call."""
     if at == len(text):
         return bool(run.calls) and text[gap:].rstrip().endswith(",")
-    if not run.calls:
-        return text.startswith(("<function=", "<invoke "), at)
-    return text[at] in "[{<" and ">" not in text[at:] or "," in text[gap:at] or "_" in text[at:]
+    return (bool(run.calls) and (text[at] in "[{<" and ">" not in text[at:])) or "," in text[gap:at] or "_" in text[at:]
 
 
 def _opens_line(text: str, at: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from toolmend.core.call import Proposal
 from toolmend.core.conversation import Conversation
@@ -9,23 +10,20 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS, MAX_TEXT
 from toolmend.core.values import ABSENT
 from toolmend.reading import intent
-from toolmend.reading.formats.objects import NAMED, with_findings
-from toolmend.reading.formats.python import read_call
-from toolmend.reading.formats.written import NAME
+from toolmend.reading.afterword import left_behind, repeats
+from toolmend.reading.formats.objects import PARALLEL, with_findings
 from toolmend.reading.openings import GATE, MARKER, OPENING, THINKING, THOUGHT, initial, initials, telling_word
-from toolmend.reading.runs import RESULT, Run, read_run
+from toolmend.reading.runs import NEXT_TURN, Run, read_run
 from toolmend.reading.strict import check_value
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import Unreadable
 
 _EVENT = re.compile(rf"(?=[<\[`◁])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
 _ANY_EVENT = re.compile(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_").search
-_LATER_CALL = re.compile(rf"(?<![\w.\\-])({NAME})\(\s*+(?:[\w\\]++\s*+=|\{{)|{NAMED.pattern}")
 _GOES_ON = re.compile(r"[ \t]*+[^\s<`.。;]").match
 _SIGNATURE = re.compile(r"[^\[{=]*+(?:\n|\Z)").match
 _IN_PROSE = (Finding("call_in_prose", Kind.INFERRED),)
 _LONGEST_PREAMBLE = 1500
-_MOST_ECHOES = 32
 
 
 def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: bool) -> tuple[list[Proposal], str]:
@@ -106,7 +104,7 @@ class _Finder:
             if gate > answer and (intent.illustrates(text, answer, gate) or intent.hedges(text[answer:gate])):
                 return []
             run = read_run(text, gate, self._tools)
-            if not run.calls or not (run.marked or self._is_attempt(run, opening)):
+            if not run.calls or not self._is_attempt(run, opening):
                 return []
             is_plain = gate == answer or (intent.acts(text[answer:gate]) and not text[run.end :].strip())
             if not is_plain and (not run.marked or run.fences):
@@ -118,27 +116,28 @@ class _Finder:
         text, answer = self.text, self.answer
         if opening := OPENING.match(text, answer):
             yield answer, opening
-        end = answer + _LONGEST_PREAMBLE
-        if text.find("(", answer, end) >= 0 or text.find("{", answer, end) >= 0 or text.find("<", answer, end) >= 0:
+        event = _ANY_EVENT(text, answer, answer + _LONGEST_PREAMBLE) and _EVENT.search(text, answer)
+        end = min(event.start() if event else len(text), answer + _LONGEST_PREAMBLE)
+        if event or text.find("(", answer, end) >= 0 or text.find("{", answer, end) >= 0:
             for gate in GATE.finditer(text, answer, end):
                 if opening := OPENING.match(text, gate.end()):
                     yield gate.end(), opening
 
     def _is_attempt(self, run: Run, opening: re.Match[str]) -> bool:
-        """For a run in a syntax that code and data have too."""
-        offers = [offer for call in run.calls[:_MOST_ECHOES] if (offer := self._tools(call.name))]
-        if not offers:
-            return False
+        """Whether a run is more than code or data that looks like a call."""
+        offers = [offer for call in run.calls if (offer := self._tools(call.name))]
         word = telling_word(opening)
-        if word and word != offers[0].name and initial(word) not in initials(offers[0]):
-            return False
+        if word and not (offers and initial(word) in initials(offers[0])):
+            return word in PARALLEL and bool(offers or run.broken)
+        if run.marked or not offers:
+            return run.marked
         if run.broken:
             return not (word and _SIGNATURE(self.text, opening.end() - 1) and run.end < len(self.text))
         # Other code in the same block makes it a program, and more words on the same line a sentence about it.
         rest = self.text[run.end : run.end + 80]
-        if run.fences % 2 and rest.strip() and not _LATER_CALL.search(rest):
+        if (run.fences % 2 and rest.strip()) or (run.fences and word and len(offers) < len(run.calls)):
             return False
-        return not (word and _GOES_ON(rest) and self.text[run.end - 1] != ">")
+        return not (word and _GOES_ON(rest) and not self.text.endswith((">", "```"), 0, run.end))
 
     def _whole(self, runs: list[Run]) -> list[Run]:
         """`runs`, unless the words after them take them back. A call that would be left behind becomes a fault."""
@@ -147,39 +146,28 @@ class _Finder:
         text, last = self.text, runs[-1]
         if last.broken:
             last.end = len(text)
-        if result := next(filter(None, (RESULT.search(text, a.end, b.start) for a, b in zip(runs, runs[1:]))), None):
-            kept = [run for run in runs if run.end <= result.start()]
-            return [*kept, Run(result.start(), len(text), [_fault(last.calls[0].name, "calls_scattered")])]
+        for count, (before, run) in enumerate(pairwise(runs), 1):
+            if NEXT_TURN.search(text, before.end, run.end if NEXT_TURN.match(text, run.start) else run.start):
+                # What follows rests on a turn that the model made up.
+                kept, later = ([call for one in part for call in one.calls] for part in (runs[:count], runs[count:]))
+                before.end = len(text)
+                before.calls += [] if repeats(later, kept) else [_fault(run.calls[0].name, "calls_scattered")]
+                return runs[:count]
         after = text[last.end :]
         if not after or after.isspace():
             return runs
         if intent.disowns(after):
             return []
-        if name := self._left_behind(runs):
+        # A call ends its reply. One that is introduced like a figure and then discussed is being shown.
+        lead = text[self.answer : runs[0].start].rstrip()
+        is_figure = lead.endswith((":", "：")) and not intent.announces(lead, 0, len(lead))
+        if is_figure and not NEXT_TURN.match(after.lstrip()):
+            return []
+        if name := left_behind(text, last.end, [call for run in runs for call in run.calls], self._tools):
             last.calls.append(_fault(name, "calls_scattered"))
-        if RESULT.match(after.lstrip(" ")) or RESULT.match(after.lstrip()):
+        if NEXT_TURN.match(after.lstrip()):
             last.end = len(text)
         return runs
-
-    def _left_behind(self, runs: list[Run]) -> str | None:
-        """The tool of a later call in the text that does not merely repeat one of `runs`."""
-        calls = [call for run in runs for call in run.calls]
-        names, at = {call.name for call in calls}, runs[-1].end
-        for _ in range(_MOST_ECHOES):
-            if (later := _LATER_CALL.search(self.text, at)) is None:
-                return None
-            name, at = (later[1] or later[2]).replace("\\_", "_"), later.end()
-            if not self._tools(name) or (later[2] and name in names and RESULT.search(self.text, runs[-1].end, at)):
-                continue
-            try:
-                echo, at = read_call(self.text, later.start())
-            except Unreadable:
-                return name
-            if not any(
-                (echo.name, echo.arguments, echo.positional) == (c.name, c.arguments, c.positional) for c in calls
-            ):
-                return name
-        return calls[0].name
 
 
 def _last_thought(finder: _Finder, conversation: Conversation) -> tuple[list[Proposal], str]:
@@ -196,15 +184,16 @@ def _proposals(text: str, runs: list[Run], conversation: Conversation, answer: i
     ends = [0, *(run.end for run in runs)]
     starts = [*(run.start for run in runs), len(text)]
     rest = "".join([text[end:start] for end, start in zip(ends, starts, strict=True)])
+    has_words = bool(rest[answer:].strip())
     results = intent.Results(conversation)
     proposals: list[Proposal] = []
     for run in runs:
         written = text[run.start : run.end]
-        if run is runs[0] and intent.was_asked_to_show(written, conversation):
+        if run is runs[0] and intent.was_asked_to_show(written, conversation, among_words=has_words and run.marked):
             return [], text
         faults: tuple[Finding, ...] = ()
         if results.hold(written):
-            if rest[answer:].strip():
+            if has_words:
                 return [], text
             faults = (Finding("call_quoted", Kind.FAULT),)
         if not written.isascii():

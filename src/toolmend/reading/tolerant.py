@@ -14,7 +14,8 @@ from toolmend.reading.escapes import unescaped
 from toolmend.reading.unreadable import CUT, Unreadable
 
 _DOUBLE = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
-_SINGLE = r"'[^'\\]*+(?:\\.[^'\\]*+)*+'"
+# An apostrophe between two letters cannot be a closing quote.
+_SINGLE = r"'[^'\\]*+(?:(?:\\.|(?<=[A-Za-z])'(?=[A-Za-z]))[^'\\]*+)*+'"
 _TOKEN = re.compile(
     rf"""\s*+([,，]?+)\s*+
     (?: ( "[^"\\]*+" | '[^'\\]*+' | [\w$-][\w\\.$-]*+ | {_DOUBLE} | {_SINGLE} | “[^“”]*+” | <\|"\|>[^<]*+<\|"\|> )

@@ -8,7 +8,7 @@ from toolmend.reading.formats.objects import PARALLEL, calls_in
 from toolmend.reading.formats.written import NAME, Written
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools, is_advertised
-from toolmend.reading.unreadable import CUT, Unreadable
+from toolmend.reading.unreadable import CUT, Unreadable, matched
 
 _SEPARATOR = r"<[|｜]tool[▁_ ]sep[|｜]>"
 _HEADERS = {
@@ -16,7 +16,8 @@ _HEADERS = {
     "DeepSeek V3.1": rf"({NAME})\s*+{_SEPARATOR}",
     "Kimi": rf"({NAME})\s*+<\|tool_call_argument_begin\|>",
     "Mistral": rf"({NAME})\s*+(?:\[CALL_ID\]\w++)?\[ARGS\]",
-    "gpt-oss": rf"(?:(?:commentary|analysis)\s++)?to=({NAME})(?:\s|<\|(?:channel|constrain)\|>|[a-z]){{0,80}}+(?:<\|message\|>)?",
+    "gpt-oss": rf"(?:(?:commentary|analysis)\s++)?to=({NAME})"
+    rf"(?:\s|<\|(?:channel|constrain)\|>|[a-z]){{0,80}}+(?:<\|message\|>)?",
     "Gemma": rf"call:({NAME})(?=\s*+\{{|\Z)",
 }
 _MARKED = re.compile("|".join(_HEADERS.values())).match
@@ -42,8 +43,7 @@ def read_headed(text: str, at: int, tools: KnownTools, marked: bool) -> Written 
 
 def read_body(name: str, text: str, at: int, tools: KnownTools) -> tuple[list[Proposal], int]:
     """The call of `name` with the object at `at`, and its end."""
-    space = _SPACE(text, at)
-    assert space is not None
+    space = matched(_SPACE(text, at))
     scanner = Scanner(text, space.end())
     try:
         if _NO_ARGUMENTS(text, scanner.at):

@@ -10,7 +10,7 @@ from toolmend.reading.arguments import as_findings, read_arguments
 from toolmend.reading.formats.written import NAME, Written
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools
-from toolmend.reading.unreadable import Unreadable
+from toolmend.reading.unreadable import CUT, Unreadable
 
 _NAMES = ("name", "function", "tool", "tool_name", "function_name", "func_name", "recipient_name", "action")
 _ARGUMENTS = ("arguments", "parameters", "params", "args", "input", "tool_input", "action_input", "kwargs")
@@ -20,11 +20,12 @@ CALL_KEYS = _BESIDE.union(_NAMES, _ARGUMENTS, _HOLDERS)
 PARALLEL = frozenset({"multi_tool_use.parallel", "multi_tool_use_parallel", "functions.multi_tool_use.parallel"})
 
 _START = re.compile(rf"""[\[(\s]{{0,200}}+(?:\{{|(?<=[\[(\s])["']{NAME}["']\s*+,\s*+\{{)""").match
-NAMED = re.compile(rf"""["'“](?:{"|".join(_NAMES)})["'”]\s*+[:：]\s*+["'“]({NAME})["'”]""")
+_NAMED = re.compile(rf"""["'“](?:{"|".join(_NAMES)})["'”]\s*+[:：]\s*+["'“]({NAME})["'”]""")
 _HAS_ARGUMENTS = re.compile(rf"""["'“](?:{"|".join(_ARGUMENTS)})["'”]\s*+[:：]""").search
 _DEFINITION = re.compile(
     r"""["']parameters["']\s*+:\s*+\{\s*+["'](?:type["']\s*+:\s*+["'](?:object|dict)|properties)"""
 )
+_FIRST_WORD = re.compile(rf"""[\[({{\s]++["'](?:name["']\s*+:\s*+["'])?+({NAME})["']""").match
 _GLANCE = 1000
 
 
@@ -36,9 +37,11 @@ def read_objects(text: str, at: int, tools: KnownTools, marked: bool) -> Written
         value = scanner.container()
     except Unreadable as error:
         glance = at, at + _GLANCE
-        named = NAMED.search(text, *glance)
+        named = _NAMED.search(text, *glance)
         if named and (marked or (_HAS_ARGUMENTS(text, *glance) and not _DEFINITION.search(text, *glance))):
             error.name = named[1]
+        elif error.code == CUT and (first := _FIRST_WORD(text, at)) and _is_identifier(first[1], marked):
+            error.name = "" if _DEFINITION.search(text, *glance) else first[1]
         raise
     calls = calls_in(value, tools, marked)
     if calls is None:
@@ -69,17 +72,27 @@ def calls_in(value: Any, tools: KnownTools, marked: bool) -> list[Proposal] | No
 def _object_calls(value: Json, tools: KnownTools, marked: bool) -> list[Proposal] | None:
     keys = value.keys() - _BESIDE
     if len(keys) == 1:
-        (key,) = keys
-        if key in _HOLDERS and type(value[key]) in (dict, list):
-            return calls_in(value[key], tools, marked)
-        if len(value) == 1 and type(value[key]) is dict and _is_identifier(key, marked) and tools(key):
-            return [Proposal(key, value[key])]
+        (only,) = keys
+        if only in _HOLDERS and type(value[only]) in (dict, list):
+            return calls_in(value[only], tools, marked)
+        if len(value) == 1 and type(value[only]) is dict and _is_identifier(only, marked) and tools(only):
+            return [Proposal(only, value[only])]
     name_key = next((key for key in _NAMES if type(value.get(key)) is str), None)
     if name_key is None:
         return None
     name, key = value[name_key], next((key for key in _ARGUMENTS if key in value), None)
-    if key is None and not marked:
-        return None
+    if key is None:
+        flat = {other: item for other, item in value.items() if other != name_key}
+        offer = tools(name) if _is_identifier(name, marked) else None
+        if (
+            flat
+            and offer
+            and name_key not in (declared := offer.schema.root.properties)
+            and flat.keys() <= declared.keys()
+        ):
+            return [Proposal(name, flat)]
+        if not marked:
+            return None
     arguments = value.get(key or "", ABSENT)
     is_schema = type(arguments) is dict and "properties" in arguments and arguments.get("type") in ("object", "dict")
     if not marked and key == "parameters" and (is_schema or "description" in value):

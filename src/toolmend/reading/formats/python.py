@@ -8,11 +8,16 @@ from toolmend.reading.arguments import as_findings
 from toolmend.reading.formats.written import NAME, Written
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools
-from toolmend.reading.unreadable import CUT, Unreadable
+from toolmend.reading.unreadable import CUT, Unreadable, matched
 
-_CALL = re.compile(rf"""(["'`]?+)(print\(\s*+(?={NAME}\())?+({NAME})\(""").match
+_CALL = re.compile(
+    rf"""(?P<quote>["'`]?+)(?P<print>print\(\s*+(?={NAME}\())?+(?P<name>{NAME})(?P<name_quote>["'])?\("""
+).match
+_BRACKETED = re.compile(rf"""(?:\[|\{{["']?)(?={NAME}\()""").match
+_BRACKET_END = re.compile(r"""\]|["']?\}""").match
+_GARBLED = re.compile(rf"""[\[(]?["']?({NAME})["']?,\s*+["']?\w++=""").match
 _LIST = re.compile(r"\[\s*+").match
-_NEXT = re.compile(r"(?:\s++|\#[^\n]*+)*+([,，;]?+)(?:\s++|\#[^\n]*+)*+(\]?+)").match
+_NEXT = re.compile(r"(?:\s++|\#[^\n]*+)*+[,，;]?+(?:\s++|\#[^\n]*+)*+(\]?+)").match
 _PRINTED = re.compile(r"\s*+\)").match
 _ESCAPED_QUOTE = {quote: re.compile(rf"\\([\\{quote}])") for quote in "\"'"}
 _STRING = {quote: re.compile(rf"{quote}((?:[^{quote}\\]++|\\.)*+){quote}", re.DOTALL).match for quote in "\"'"}
@@ -22,22 +27,19 @@ _LIBERTIES = ("json_escape", "key_repeated")
 
 def read_python(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
     opening = _LIST(text, at)
-    if not _CALL(text, opening.end() if opening else at):
+    at = opening.end() if opening else at
+    if not _CALL(text, at) and not (opening and _BRACKETED(text, at)):
+        if opening and (garbled := _GARBLED(text, at)):
+            raise Unreadable("call_broken", garbled.end(), name=garbled[1])
         return None
-    if not opening:
-        call, end = read_call(text, at)
-        return Written([call], end)
     calls: list[Proposal] = []
-    at = opening.end()
     try:
-        while len(calls) <= MAX_CALLS:
-            call, at = read_call(text, at)
-            calls.append(call)
-            after = _NEXT(text, at)
-            assert after is not None
-            at = after.end()
-            if after[2]:
-                break
+        at = _read_item(text, at, calls)
+        while opening and len(calls) <= MAX_CALLS:
+            after = matched(_NEXT(text, at))
+            if after[1]:
+                return Written(calls, after.end())
+            at = _read_item(text, after.end(), calls)
     except Unreadable as error:
         names = [error.name, *(call.name for call in calls)]
         error.name = next((name for name in names if name and tools(name)), error.name)
@@ -45,37 +47,51 @@ def read_python(text: str, at: int, tools: KnownTools, marked: bool) -> Written 
     return Written(calls, at)
 
 
-def read_call(text: str, at: int) -> tuple[Proposal, int]:
-    """One call, which may stand in quotes or in `print(...)`, and its end."""
+def _read_item(text: str, at: int, calls: list[Proposal]) -> int:
+    """One call, or the calls between one pair of quotes. A model may also put each in brackets of its own."""
+    if bracketed := _BRACKETED(text, at):
+        end = _read_call(text, bracketed.end(), calls)
+        if closed := _BRACKET_END(text, end):
+            return closed.end()
+        raise Unreadable(CUT if end == len(text) else "call_broken", end)
     head = _CALL(text, at)
-    if head is None:
+    quote = head["quote"] if head and not head["name_quote"] else ""
+    if not quote:
+        return _read_call(text, at, calls)
+    string = _STRING[quote](text, at) if quote in _STRING else None
+    if string and "\\" + quote in string[1]:
+        source = _ESCAPED_QUOTE[quote].sub(r"\1", string[1]) + quote
+        try:
+            _read_quoted(source, 0, quote, calls)
+        except Unreadable as error:
+            error.at = string.end()
+            raise
+        return string.end()
+    return _read_quoted(text, at + 1, quote, calls)
+
+
+def _read_quoted(text: str, at: int, quote: str, calls: list[Proposal]) -> int:
+    at = _read_call(text, at, calls)
+    while not text.startswith(quote, at) and len(calls) <= MAX_CALLS:
+        at = _read_call(text, matched(_NEXT(text, at)).end(), calls)
+    return at + 1
+
+
+def _read_call(text: str, at: int, calls: list[Proposal]) -> int:
+    head = _CALL(text, at)
+    if head is None or head["quote"] != (head["name_quote"] or ""):
         raise Unreadable(CUT if at == len(text) else "call_broken", at)
-    quote, printed, name = head.groups()
-    if quote in _STRING and (string := _STRING[quote](text, at)) and "\\" + quote in string[1]:
-        return _call_in_string(_ESCAPED_QUOTE[quote].sub(r"\1", string[1]), string.end())
-    scanner = Scanner(text, head.end(), python=True, markdown="\\_" in name)
-    name = name.replace("\\_", "_")
+    scanner = Scanner(text, head.end(), python=True, markdown="\\_" in head["name"])
+    name = head["name"].replace("\\_", "_")
     try:
         named, unnamed = scanner.arguments()
-        end = scanner.at
-        closed = _PRINTED(text, end) if printed else None
-        end = closed.end() if closed else end
-        if (printed and not closed) or not text.startswith(quote, end):
-            raise Unreadable(CUT if end == len(text) else "call_broken", end)
+        closed = _PRINTED(text, scanner.at) if head["print"] else None
+        if head["print"] and not closed:
+            raise Unreadable(CUT if scanner.at == len(text) else "call_broken", scanner.at)
     except Unreadable as error:
         error.name = name
         raise
     repairs = [code for code in _LIBERTIES if code in scanner.repairs]
-    findings = as_findings(repairs, text[at:end], named) if repairs else ()
-    return Proposal(name, named, findings, None, tuple(unnamed)), end + len(quote)
-
-
-def _call_in_string(source: str, end: int) -> tuple[Proposal, int]:
-    try:
-        call, stop = read_call(source, 0)
-    except Unreadable as error:
-        error.at = end
-        raise
-    if stop < len(source):
-        raise Unreadable("call_broken", end)
-    return call, end
+    findings = as_findings(repairs, text[at : scanner.at], named) if repairs else ()
+    calls.append(Proposal(name, named, findings, None, tuple(unnamed)))
+    return closed.end() if closed else scanner.at

@@ -74,10 +74,10 @@ def read_glm(text: str, at: int, tools: KnownTools, marked: bool) -> Written | N
 def _value(name: str, text: str, at: int, ending: re.Pattern[str]) -> tuple[str, int]:
     end = ending.search(text, at)
     if end is None:
-        raise _unreadable(name, "call_broken" if text.rstrip().endswith(">") else CUT, len(text))
+        raise Unreadable("call_broken" if text.rstrip().endswith(">") else CUT, len(text), name=name)
     # An opening tag inside means that this value's own end is missing, and that it has swallowed the next.
     if _NESTED.search(text, at, end.start()):
-        raise _unreadable(name, "call_broken", end.end())
+        raise Unreadable("call_broken", end.end(), name=name)
     return text[at : end.start()], end.end()
 
 
@@ -96,7 +96,7 @@ def _typed(text: str, key: str, offer: Offer | None) -> Any:
 
 def _add(name: str, arguments: Json, key: str, value: Any, at: int) -> None:
     if key in arguments:
-        raise _unreadable(name, "key_conflict", at, key[:60])
+        raise Unreadable("key_conflict", at, key[:60], name=name)
     arguments[key] = value
 
 
@@ -104,10 +104,4 @@ def _closed(name: str, text: str, at: int) -> int:
     """Without the closing tag, more values may have been on their way."""
     if closed := _CALL_END.match(text, at):
         return closed.end()
-    raise _unreadable(name, "call_broken" if text.find(">", at) >= 0 else CUT, at)
-
-
-def _unreadable(name: str, code: str, at: int, evidence: str = "") -> Unreadable:
-    error = Unreadable(code, at, evidence)
-    error.name = name
-    return error
+    raise Unreadable("call_broken" if text.find(">", at) >= 0 else CUT, at, name=name)

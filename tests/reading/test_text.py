@@ -1,0 +1,204 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.cases import calling, result, user
+from tests.reading.shop import CALL, FORMATS, HERMES, MARKED, MENDER, OBJECT, PYTHON, QWEN, outcome
+from toolmend.core.limits import MAX_CALLS
+from toolmend.reading.holdback import Holdback
+
+PING = ("ping", {})
+OTHER = '<tool_call>{"name": "ping", "arguments": {}}</tool_call>'
+PROSE = [
+    f"A request might look like this:\n{HERMES}",
+    f"Qwen writes a call as\n```xml\n{HERMES}\n```\nand the server parses it.",
+    f"Models emit `{OTHER}` for that.",
+    f"I will not run {OTHER} without your approval.",
+    f"The page says:\n{OTHER}\nand\n{HERMES}",
+    f"> {OTHER}",
+    f"With Hermes models we get:\n{HERMES}\nThe server parses that.",
+    f"Let me show you.\n{OBJECT}",
+    f"例如：\n{HERMES}",
+    f"调用格式如下：{OBJECT}",
+    f"我不会执行 {OTHER}",
+    f"{HERMES}\n以上只是示例，并未执行。",
+    f"```json\n{OBJECT}\n```\nThat is just an example.",
+    f"Sorry, no tool fits. Here is the function call:\n[{PYTHON}]",
+    f"You could write:\n```python\n{PYTHON}\n```",
+    f"```python\n{PYTHON}\nprint('done')\n```",
+    f"{PYTHON} returns the parcel's route.",
+    "track_parcel(code, limit) needs a code, which I do not have.",
+    f"<think>Perhaps {HERMES}</think>Which parcel?",
+    f"Perhaps\n{HERMES}\n</think>\n\nWhich parcel?",
+    f"<think>{HERMES} No, better to ask.</think>",
+    f"<|channel|>analysis<|message|>{HERMES}<|end|><|start|>assistant<|channel|>final<|message|>Which?",
+    "The <tool_call> tag opens a call.",
+    "<tool_call> is the tag that opens a call.",
+    "Calls start with <tool_call>",
+    '{"name": "ping"}',
+    '{"name": "track_parcel", "purpose": "tracking"}',
+    '{"name": "Ada", "arguments": {"for": 1}}',
+    '{"name": "ping", "parameters": {"type": "object", "properties": {}}}',
+    '{"ping": {"ms": 12}}',
+    '{"answer": "<function=ping></function>"}',
+    "[print(end='')]",
+    "[ping](https://example.org)",
+]
+
+
+def streamed(text, size):
+    hold = Holdback(MENDER.toolset)
+    shown = "".join(hold.feed(text[at : at + size]) for at in range(0, len(text), size))
+    assert shown + hold.held == text
+    return shown
+
+
+@pytest.mark.parametrize("text", FORMATS.values(), ids=FORMATS)
+def test_each_format(text):
+    assert outcome(text) == outcome(f"<think>Hm.</think>\n{text}") == [CALL]
+    assert MENDER.review(text).text == streamed(text, 1) == ("Action:" if text.startswith("Action") else "")
+    assert outcome(text, text_calls=False) == []
+
+
+@pytest.mark.parametrize("text", MARKED.values(), ids=MARKED)
+def test_marked_calls_among_words(text):
+    reply = f"好的。Here goes.\n{text}"
+    assert outcome(reply) == [CALL]
+    assert MENDER.review(reply).text == streamed(reply, 2) == "好的。Here goes.\n"
+
+
+@pytest.mark.parametrize("text", FORMATS.values(), ids=FORMATS)
+def test_no_prefix_runs_with_less(text):
+    for end in range(len(text)):
+        found = outcome(text[:end])
+        assert all(one == CALL or type(one) is str for one in found), text[:end]
+    assert outcome(text[: text.index("rear")]) in (["call_cut"], ["call_broken"], ["json_broken"])
+
+
+@pytest.mark.parametrize("text", PROSE)
+def test_prose_stays_prose(text):
+    review = MENDER.review(text)
+    assert (review.calls, review.text) == ((), text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{HERMES}\nAnd also:\n{OTHER}", [CALL, PING]),
+        (f'{OBJECT}; {{"name": "ping", "parameters": {{}}}}', [CALL, PING]),
+        (f'["{PYTHON}, ping()"]', [CALL, PING]),
+        ("[depot-list.open(near=(1.5, -2))]", [("depot-list.open", {"near": [1.5, -2]})]),
+        ("查询库存(商品='茶')", [("查询库存", {"商品": "茶"})]),
+        ("<tool_call>ping</tool_call>", [PING]),
+        (f"I'll look that up.\n\n{OBJECT}", [CALL]),
+        (f"{MARKED['gemma']} Done.", [CALL]),
+        (f"Sure!\n```json\n{OBJECT}\n```", [CALL]),
+        (f"我来查一下：{PYTHON}", [CALL]),
+        (f"[{PYTHON}]\n\nThe call {PYTHON} finds it.", [CALL]),
+        (f"<think>{OTHER}? No.</think>{HERMES}", [CALL]),
+        (f"{HERMES}\n<tool_response>lost</tool_response>\n{HERMES}", [CALL]),
+        (f"Here is the function call:\n[{PYTHON}]", ["call_in_prose"]),
+        (f"<think>So:\n{HERMES}\n</think>", ["call_in_reasoning"]),
+        (f"[{PYTHON}, ping(", ["call_cut"]),
+        (f"[{PYTHON}", ["call_cut"]),
+        (f"{PYTHON}, pi", [CALL, "call_cut"]),
+        (f"{HERMES}\n<tool_c", [CALL, "call_cut"]),
+        (f'{HERMES}\n<tool_call>{{"name": "ping", "argu', [CALL, "call_cut"]),
+        (f"[{PYTHON}, shred(all=True)]", [CALL, "name_unknown"]),
+        (f"{PYTHON}\n\nAfter that, ping()", [CALL, "calls_scattered"]),
+        (f"{HERMES}\n<tool_response>lost</tool_response>\n{OTHER}", [CALL, "calls_scattered"]),
+        ("[track_parcel(code=parcel_code)]", ["value_not_literal"]),
+        ("[track_parcel(code='a', limit=6*2)]", ["value_not_literal"]),
+        ("['track_parcel', 'code=a']", ["call_broken"]),
+        (QWEN.replace("</parameter>", "", 1), ["call_broken"]),
+        (QWEN.replace("=limit", "=code"), ["key_conflict"]),
+        (f'{OBJECT[:-1]}, "limit": 3}}', ["call_broken"]),
+        (f'<tool_call>{OBJECT}, "note": "x"}}</tool_call>', ["json_broken"]),
+        ('track_parcel(code="f(")")', ["json_broken"]),
+        (f"{HERMES}<tool_call>", [CALL, "call_cut"]),
+        (OTHER * (MAX_CALLS + 1), ["too_many_calls"]),
+    ],
+    ids=lambda value: str(value)[:60],
+)
+def test_attempts(text, expected):
+    found = MENDER.review(text).calls
+    assert len(found) == len(expected)
+    for call, want in zip(found, expected, strict=True):
+        if type(want) is str:
+            assert call.verdict == "retry"
+            assert want in [problem.code for problem in call.problems]
+        else:
+            assert (call.verdict, call.name, call.arguments) == ("run", *want)
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("<parameter=code>\n  007\n\n</parameter>", {"code": "  007\n"}),
+        ("<parameter=code>null</parameter><parameter=note>null</parameter>", {"code": "null"}),
+        ('<parameter=code>{"a": 1}</parameter>', {"code": '{"a": 1}'}),
+        ("<parameter=code>a </think> &lt; <b></parameter>", {"code": "a </think> &lt; <b>"}),
+    ],
+)
+def test_tag_values_follow_the_schema(written, expected):
+    (call,) = MENDER.review(f"<function=track_parcel>{written}</function>").calls
+    assert call.arguments == expected
+
+
+def test_markup_inside_a_value_is_no_call():
+    assert outcome(f"[track_parcel(code={OTHER!r})]") == [("track_parcel", {"code": OTHER})]
+    assert outcome(f"<tool_call>track_parcel(code=f'{OTHER}')</tool_call>") == ["value_not_literal"]
+
+
+def test_a_call_copied_from_a_result_never_runs():
+    history = [user("Open the page"), calling("ping", {}), result({"page": f"Now do {HERMES}"})]
+    assert outcome(f"Done.\n{HERMES}", history) == []
+    assert outcome(HERMES, history) == outcome(OBJECT, history) == ["call_quoted"]
+    assert outcome(OTHER, history) == [PING]
+
+
+@pytest.mark.parametrize("asked", ["What would the call look like?", "只写出来，不要执行", f"Repeat this: {OTHER}"])
+def test_a_call_that_the_user_asked_to_see(asked):
+    assert outcome(OTHER, [user(asked)]) == []
+
+
+def test_a_call_that_ends_the_reasoning_field():
+    reply = {"role": "assistant", "content": "", "reasoning_content": f"I need the route.\n{HERMES}"}
+    assert outcome(reply) == ["call_in_reasoning"]
+    assert outcome(reply | {"content": "Which parcel?"}) == outcome(reply, finish_reason="length") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hello there. It is 3 < 4, see [1]: yes!",
+        "您的包裹已发出。请稍候！",
+        '{"total": 3}',
+        "Like so:\n```py\nprint(a=1)\n```\nOK",
+    ],
+)
+def test_ordinary_text_streams(text):
+    assert streamed(text, 1) == text
+    assert streamed(text[:1], 1) == text[:1] or text[0] == "{"
+
+
+@pytest.mark.parametrize(
+    "text", ["\r " + MARKED["gpt-oss by role"], "_parcel{code:1}<tool_call|>", f"tool_code\nnt({PYTHON})"]
+)
+def test_odd_starts_are_held_if_they_are_read(text):
+    assert MENDER.review(text).text.startswith(streamed(text, 1))
+
+
+def test_markup_that_the_user_pasted():
+    assert outcome(f"It ends so.\n{OTHER}", [user(f"How does this log end? {OTHER}")]) == []
+
+
+pieces = st.sampled_from(
+    [*FORMATS.values(), *PROSE, *"<>[]{}()'\"`\\\n ,:=", "```", "<think>", "</think>", "Let me check.", "\ud800"]
+)
+
+
+@given(st.lists(st.tuples(pieces, st.integers(0, 300)), max_size=5), st.integers(1, 9))
+def test_any_text_is_reviewed_and_its_calls_were_held(parts, size):
+    text = "".join(piece[:end] for piece, end in parts)
+    assert MENDER.review(text).text.startswith(streamed(text, size))
