@@ -127,8 +127,8 @@ def _skip_fillers(text: str, run: Run) -> tuple[int, bool]:
 def _is_next(text: str, gap: int, at: int) -> bool:
     """Whether the scrap at the end of the text is the start of another call."""
     if at == len(text):
-        return bool(run.calls) and text[gap:].rstrip().endswith(",")
-    return (bool(run.calls) and (text[at] in "[{<" and ">" not in text[at:])) or "," in text[gap:at] or "_" in text[at:]
+        return text[gap:].rstrip().endswith(",")
+    return (text[at] in "[{<" and ">" not in text[at:]) or "," in text[gap:at] or "_" in text[at:]
 
 
 def _opens_line(text: str, at: int) -> bool:
