@@ -20,7 +20,7 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(TOPICS)
 
 pins:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate \
+	uv pip compile pyproject.toml --extra dev --python-version 3.11 --no-header --no-annotate \
 		--quiet --output-file constraints.txt
 
 $(BIN)/pip:
