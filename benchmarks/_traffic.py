@@ -1,6 +1,7 @@
 """Requests of a given size, and loopback servers that run as `python -m benchmarks._traffic [UPSTREAM]`.
 
-With no argument it is a model that answers at once. With one it is the floor for a proxy: it parses and passes on.
+With no argument it is a model that answers at once. With one it is the floor for a proxy, which parses
+requests and whole replies, and passes streams on unread.
 """
 
 import asyncio
@@ -111,12 +112,7 @@ def floor(upstream: str) -> web.Application:
                 return web.json_response(await answer.json())
             response = web.StreamResponse(headers={"content-type": "text/event-stream"})
             await response.prepare(request)
-            rest = b""
             async for chunk in answer.content.iter_any():
-                *events, rest = (rest + chunk).split(b"\n\n")
-                for event in events:
-                    if event.startswith(b"data: {"):
-                        json.loads(event[6:])
                 await response.write(chunk)
             return response
 

@@ -12,7 +12,6 @@ The calls of a reply go ahead together or not at all, since one may rely on anot
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
 
 from msgspec import structs
 
@@ -65,6 +64,7 @@ class Turn:
         self.healing: Sequence[Finding] = ()
         """What was wrong with the history, once there is a `request`."""
         self._wire, self._clock, self._names, self._host = wire, clock, names, host
+        self._request: Send | None = None
 
     def run(self) -> Steps[Outcome]:
         return (yield from self.resume()) or (yield from self.conclude((yield self.request)))
@@ -82,14 +82,16 @@ class Turn:
             yield from confirming.answer(self.setting, found.approval, found.answer == "yes", found.anchor, found.shown)
         )
 
-    @cached_property
+    @property
     def request(self) -> Send:
         """The first."""
-        setting = self.setting
-        body, self.healing = self._healed(setting.body, setting.model)
-        for finding in self.healing:
-            setting.record("history", finding.code, setting.model)
-        return Send(setting.body if setting.is_shadow else body, setting.model)
+        if self._request is None:
+            setting = self.setting
+            body, self.healing = self._healed(setting.body, setting.model)
+            for finding in self.healing:
+                setting.record("history", finding.code, setting.model)
+            self._request = Send(setting.body if setting.is_shadow else body, setting.model)
+        return self._request
 
     def conclude(self, first: Reply) -> Steps[Outcome]:
         """From the reply to `request`, or one of its choices, to the outcome."""

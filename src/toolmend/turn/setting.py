@@ -1,7 +1,6 @@
 """What stays the same through a turn."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from msgspec import structs
 
@@ -24,10 +23,13 @@ class Setting:
         self.model, self.owns_loop = model, owns_loop
         self.is_shadow = mender.policy.mode == "shadow"
         self.text_calls = bool(mender.toolset.offers) and not wire.is_structured(body)
+        self._conversation: Conversation | None = None
 
-    @cached_property
+    @property
     def conversation(self) -> Conversation:
-        return self.wire.conversation(self.body)
+        # Before Python 3.12, `cached_property` would make every request wait for the longest one.
+        self._conversation = self._conversation or self.wire.conversation(self.body)
+        return self._conversation
 
     @property
     def language(self) -> Language:

@@ -22,6 +22,8 @@ class Splitter:
         rest = self._rest
         if not chunk:
             return [bytes(rest)] if rest else []
+        if not rest and chunk.endswith(b"\n\n") and b"\r" not in chunk:
+            return [event + b"\n\n" for event in chunk[:-2].split(b"\n\n")]
         searched = max(0, len(rest) - 3)
         rest += chunk
         events, start = [], 0
@@ -34,6 +36,9 @@ class Splitter:
 
 def data_of(event: bytes) -> Any:
     """What an event carries, or None for a comment. Gemini writes its errors without a field name."""
+    head, found, data = event.partition(b"data: {")
+    if found and (not head or head[-1] == 10) and data.find(b"\n") == len(data) - 2 and b"data:" not in head:
+        return decode(b"{" + data)
     lines = _DATA.findall(event)
     if not lines:
         return decode(event) if event.lstrip().startswith(b"{") else None

@@ -16,8 +16,9 @@ from toolmend.core.event import Event
 from toolmend.core.policy import Policy
 from toolmend.fronts.gateway import Gateway, endpoint_of
 from toolmend.fronts.proxy.metrics import Metrics
-from toolmend.fronts.proxy.passage import Passage, Upstreams
+from toolmend.fronts.proxy.passage import Passage
 from toolmend.fronts.proxy.targets import Targets
+from toolmend.fronts.proxy.upstreams import Upstreams
 from toolmend.store import StoreError
 from toolmend.turn import CorrectionsExhausted
 from toolmend.turn.http import UpstreamError
@@ -68,13 +69,13 @@ class _Proxy:
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         endpoint = endpoint_of(request.method, request.path, request.query.get("alt") if request.query_string else None)
-        passage = Passage(request, endpoint, self._upstreams, self._bounds)
+        passage = Passage(request, endpoint, self._gateway, self._upstreams)
         started, status = time.monotonic(), _CLIENT_LEFT
         self._in_flight += 1
         self._metrics.in_flight.inc()
         try:
             async with asyncio.timeout(self._bounds.max_seconds):
-                response = await passage.run(self._gateway, await self._admit(request))
+                response = await passage.run(await self._admit(request))
             status = response.status
             return response
         except Exception as error:

@@ -62,7 +62,7 @@ class ChatStream(Stream):
         if usage := event.get("usage"):
             self._usage = usage
         if not (choices := event.get("choices")):
-            return END if usage else FREE
+            return FREE
         if not self._head:
             self._head = event
         flow, text = Flow.FREE, ""

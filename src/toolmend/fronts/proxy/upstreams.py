@@ -1,0 +1,49 @@
+"""The proxy's connections to providers."""
+
+import asyncio
+from typing import Any
+
+import aiohttp
+from aiohttp import web
+
+from toolmend.core.policy.proxy import ProxyPolicy
+from toolmend.fronts.proxy.targets import Targets
+from toolmend.turn.http import Open
+
+_CONNECT_SECONDS = 30
+_DROPPED = (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, aiohttp.ClientConnectionResetError)
+
+
+class Upstreams:
+    def __init__(self, targets: Targets, bounds: ProxyPolicy) -> None:
+        self.targets = targets
+        self._timeout = aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS, sock_read=bounds.idle_seconds)
+        self._pooled, self._fresh = self._session(force_close=False), self._session(force_close=True)
+
+    async def send(self, request: web.Request, form: str | None, effect: Open) -> aiohttp.ClientResponse:
+        target = self.targets.fallback if effect.fallback else self.targets.main
+        url, headers = target.url_for(request, effect.fallback), target.headers_for(request, form)
+        options: dict[str, Any] = {"data": effect.content or None, "proxy": target.proxy, "allow_redirects": False}
+        if not effect.is_first:
+            # A server would answer a repeated key with the reply that is being corrected.
+            headers.popall("idempotency-key", None)
+        if effect.seconds and effect.seconds < (self._timeout.sock_read or 0):
+            options["timeout"] = aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS, sock_read=effect.seconds)
+        try:
+            return await self._pooled.request(request.method, url, headers=headers, **options)
+        except aiohttp.ClientConnectorError:
+            raise
+        except _DROPPED:
+            # The server had closed a pooled connection, and may have closed the others.
+            return await self._fresh.request(request.method, url, headers=headers, **options)
+
+    async def close(self) -> None:
+        await asyncio.gather(self._pooled.close(), self._fresh.close())
+
+    def _session(self, *, force_close: bool) -> aiohttp.ClientSession:
+        return aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, force_close=force_close),
+            cookie_jar=aiohttp.DummyCookieJar(),  # One client's cookies must not go out with another's request.
+            timeout=self._timeout,
+            skip_auto_headers=("content-type", "user-agent", "accept"),
+        )
