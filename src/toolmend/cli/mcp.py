@@ -12,6 +12,7 @@ from msgspec import structs
 from toolmend.cli.options import config_option
 from toolmend.core.policy import Policy
 from toolmend.fronts.mcp import stand_before
+from toolmend.fronts.mcp.pipes import BUFFER
 from toolmend.store import default_url
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([ -~]*?)\s*", re.ASCII)
@@ -28,10 +29,7 @@ def _headers(context: click.Context, parameter: click.Parameter, lines: tuple[st
     return {header[1]: header[2] for header in found if header}
 
 
-@click.command("mcp", context_settings={"allow_interspersed_args": False})
-@config_option
-@click.option("--url", metavar="URL", help="A server on streamable HTTP, in place of COMMAND.")
-@click.option(
+header_option = click.option(
     "--header",
     "headers",
     multiple=True,
@@ -39,6 +37,12 @@ def _headers(context: click.Context, parameter: click.Parameter, lines: tuple[st
     metavar="'NAME: VALUE'",
     help="Sent to --url. ${VARIABLE} is read from the environment, which keeps a token out of the process list.",
 )
+
+
+@click.command("mcp", context_settings={"allow_interspersed_args": False})
+@config_option
+@click.option("--url", metavar="URL", help="A server on streamable HTTP, in place of COMMAND.")
+@header_option
 @click.argument("server", nargs=-1, type=click.UNPROCESSED, metavar="[-- COMMAND...]")
 def command(policy: Policy, url: str | None, headers: dict[str, str], server: tuple[str, ...]) -> None:
     """Stand before an MCP server and mend the calls to it.
@@ -52,5 +56,5 @@ def command(policy: Policy, url: str | None, headers: dict[str, str], server: tu
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     policy = structs.replace(policy, store=policy.store or default_url())
     # Python aborts at exit if a thread is still blocked on one of its own standard streams.
-    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    source, sink = os.fdopen(os.dup(0), "rb", BUFFER), os.fdopen(os.dup(1), "wb")
     sys.exit(stand_before(url or server, policy, source, sink, headers))

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from typing import Any
 
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
@@ -25,6 +26,7 @@ class Catalogue:
     def __init__(self, send: Callable[[bytes], None], policy: Policy) -> None:
         self._send, self._policy = send, policy
         self._tools: dict[str, Json] = {}
+        self._listed: list[Any] | None = None
         self._answers: SimpleQueue[Json] = SimpleQueue()
         self._closed = False
         self._listing = threading.Lock()
@@ -45,12 +47,14 @@ class Catalogue:
         with self._listing:
             changes = self._changes
             try:
-                tools = self._list(messages.envelope(request))
+                listed = self._list(messages.envelope(request))
             except InputError as error:
                 _log.error("cannot list the server's tools: %s", error)
                 return
-            if tools != self._tools or self.mender is None:
-                self._tools, self.mender = tools, Mender(list(tools.values()), self._policy, lenient=True)
+            if listed != self._listed:
+                self._tools = {tool["name"]: _definition(tool) for tool in listed if _has_name(tool)}
+                self.mender = Mender(list(self._tools.values()), self._policy, lenient=True)
+                self._listed = listed
             self._listed_at = changes
 
     def schema_of(self, name: str) -> Json | None:
@@ -63,13 +67,13 @@ class Catalogue:
         self._closed = True
         self._answers.put({})
 
-    def _list(self, envelope: Json) -> dict[str, Json]:
-        tools: dict[str, Json] = {}
+    def _list(self, envelope: Json) -> list[Any]:
+        tools: list[Any] = []
         deadline, cursors = time.monotonic() + LISTING_TIME, []
         params: Json = {"_meta": envelope} if envelope else {}
         while True:
             page = self._page(params, deadline)
-            tools |= {tool["name"]: _definition(tool) for tool in page["tools"] if _has_name(tool)}
+            tools += page["tools"]
             if not (cursor := page.get("nextCursor")):
                 return tools
             if cursor in cursors or len(tools) > MAX_TOOLS:

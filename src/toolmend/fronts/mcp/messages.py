@@ -2,7 +2,10 @@
 
 import json
 import secrets
+from contextlib import suppress
 from typing import Any
+
+import msgspec
 
 from toolmend.core.values import Json
 
@@ -20,10 +23,12 @@ Id = str | int
 
 def read(line: bytes) -> Any:
     """None if it is not JSON."""
-    try:
+    with suppress(ValueError, RecursionError):
+        return msgspec.json.decode(line)
+    # JavaScript writes half a surrogate pair where it cuts a string, and msgspec refuses that.
+    with suppress(ValueError, RecursionError):
         return json.loads(line.decode())
-    except (ValueError, RecursionError):
-        return None
+    return None
 
 
 def write(message: Json) -> bytes:

@@ -5,11 +5,14 @@ import subprocess
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from subprocess import PIPE
 from typing import IO, Protocol
 
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
 from toolmend.files import MAX_LINE
+
+BUFFER = 2**16
 
 GRACE = 5
 """Seconds that a server has to end by itself once the host has gone."""
@@ -41,7 +44,7 @@ class Child:
         try:
             # On Windows `npx` is `npx.cmd`, which only a search of the path finds.
             program = shutil.which(command[0]) or command[0]
-            self._process = subprocess.Popen([program, *command[1:]], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self._process = subprocess.Popen([program, *command[1:]], BUFFER, stdin=PIPE, stdout=PIPE)
         except OSError as error:
             raise InputError(f"cannot start {command[0]}: {error.strerror}") from None
         assert self._process.stdin and self._process.stdout

@@ -1,0 +1,36 @@
+"""What to change, for the findings that a change can prevent. Reports are for operators, and in English."""
+
+_DATES = "Set `timezone` in the policy, tell the model today's date, and describe the form that {place} takes."
+_SOURCE = "Say in the description of {place} where its value comes from, and declare that under `sources`."
+
+# A code takes the advice of the first entry that it starts with.
+_ADVICE = {
+    "name_unknown": "Models call tools that do not exist. Check the prompt for old or unadvertised tool names.",
+    "name_ambiguous": "A bare name fits several tools. Give the tools names that differ without their prefix.",
+    "name_form name_guess": "Models misspell this name. Use a short snake_case one, without a prefix if it is unique.",
+    "key_form": "Models spell {place} another way. Rename it to the convention of your other parameters.",
+    "key_undeclared": "Models send a key that the tool lacks. Add it, or say what the tool cannot do.",
+    "null_omitted": "Models send null for {place}. Allow null, or say that it should be left out.",
+    "missing_value": "Models leave out {place}. Give it a default, fill it from `context`, or describe how to find it.",
+    "enum_ not_allowed": "Name the values of {place} in its description, and declare users' words as `vocabulary`.",
+    "vocabulary_": "Say in the description of {place} which of your users' words means which value.",
+    "value_for_list": "Models send one value for {place}. Give it a plural name, and show a list in its description.",
+    "value_type wrong_type value_numeral": "Models send {place} as another type. Name the type in its description.",
+    "out_of_range": "State the limits of {place} in its description, which models heed more than the schema's.",
+    "wrong_pattern wrong_format value_incomplete": "Show the form that {place} takes in its description.",
+    "rule_broken": "State the tool's rules in its description, so that models know them before they call.",
+    "fraction_as percentage_as scale_": "Say in the description of {place} whether 25% is 25 or 0.25.",
+    "date_ time_": _DATES,
+    "placeholder identifier_ reference_ text_unsourced": _SOURCE,
+    "example_copied": "Models copy the example for {place}. Describe the form in its place.",
+    "tool_unfit tool_outranked tool_ambiguous": "Say in the description when to use this tool, and when another.",
+    "call_cut": "Calls are cut off. Raise the limit on output tokens, or let the tool take its input in parts.",
+    "call_repeated": "Models repeat this call. Make its result say what to do next, above all when it is empty.",
+    "call_in_": "The model's calls arrive as text. Turn on the server's tool-call parser for this model.",
+    "json_ arguments_": "The arguments are malformed. Use strict schemas, or fewer levels of nesting.",
+}
+
+
+def advice_for(code: str, path: str) -> str | None:
+    found = next((text for starts, text in _ADVICE.items() if code.startswith(tuple(starts.split()))), None)
+    return found and found.format(place=f"`{path}`" if path else "the parameter")
