@@ -42,9 +42,9 @@ def measure() -> Iterator[Row]:
     for size, arguments, history in (("small", SMALL, []), ("30 KB", LARGE, stock)):
         text = json.dumps(arguments)
         yield compare(f"review: valid, {size}", ours(text, history), "json + jsonschema", theirs(json.loads, text))
-        broken = repr(arguments)[:-1] + ",}"
-        peer = theirs(json_repair.loads, broken)
-        yield compare(f"review: broken, {size}", ours(broken, history), "json_repair + jsonschema", peer)
+        for kind, broken in (("Python literal", repr(arguments)[:-1] + ",}"), ("fenced", f"```json\n{text}\n```")):
+            peer = theirs(json_repair.loads, broken)
+            yield compare(f"review: {kind}, {size}", ours(broken, history), "json_repair + jsonschema", peer)
     text = json.dumps(SMALL | DAYS)
     dated, check = ours(text, [], DATES_ASKED, DATED), theirs(json.loads, text, DATED)
     yield compare(

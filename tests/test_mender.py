@@ -74,6 +74,10 @@ def test_a_correction_says_where_and_what_but_echoes_no_long_value():
     assert "必须是以下之一" in review_one([definition("pack", schema)], "pack", arguments, [user("打包")]).correction
 
 
+def test_a_call_cut_before_its_name_is_only_cut():
+    assert codes(Mender(tools()).review('<tool_call>{"na').calls[0]) == ["call_cut"]
+
+
 def test_empty_arguments():
     def verdict(properties, effect, **options):
         return review_one([definition("act", properties, effect=effect)], "act", "", **options).verdict

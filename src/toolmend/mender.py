@@ -183,6 +183,9 @@ class Mender:
 
     def _unnamed(self, sent: SentCall, proposal: Proposal, conversation: Conversation) -> Call:
         problems = tuple(one for one in proposal.findings if one.kind is Kind.FAULT)
+        if not proposal.name:
+            # A call that broke off before its name has no wrong name to hear about.
+            problems = problems[1:] or problems
         told = correction(proposal.name, problems, self.policy.language or conversation.language, may_insist=False)
         arguments = None if proposal.arguments is ABSENT else proposal.arguments
         return Call(sent.id, proposal.name, arguments, Verdict.RETRY, None, proposal.index, (), problems, told)

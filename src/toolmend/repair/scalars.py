@@ -29,7 +29,7 @@ def retype(value: Any, node: Node, path: Path) -> Finding | None:
     after = ABSENT
     if type(value) is str:
         text = value.strip()
-        if text[:1] in ("[", "{"):
+        if text[:1] in ("[", "{") or (text[:1] == "(" and "," in text):
             after = _container(text, types)
         elif "boolean" in types and text.lower() in _BOOLEANS:
             after = _BOOLEANS[text.lower()]
@@ -67,7 +67,7 @@ def respell(value: Any, node: Node, path: Path, was_said: Callable[[str], bool])
 
 
 def _container(text: str, types: frozenset[str]) -> Any:
-    wanted = ("array", list) if text[0] == "[" else ("object", dict)
+    wanted = ("object", dict) if text[0] == "{" else ("array", list)
     value = decoded(text) if wanted[0] in types or "array" in types else ABSENT
     return value if isinstance(value, wanted[1]) else ABSENT
 
