@@ -33,8 +33,8 @@ HEAVIEST = 2.5
 HEAVIEST_OWN = 1.4
 """For values that are the model's own to write, which must never stop a call by themselves."""
 SHRINKAGE = 2.0
-LOWEST_THRESHOLD = {"standard": HEAVIEST + 0.5, "careful": HEAVIEST_OWN + 0.1}
-BUDGET = {"standard": 0.0006, "careful": 0.036}
+LOWEST_THRESHOLD = {"standard": HEAVIEST + 1, "careful": HEAVIEST_OWN + 0.1}
+BUDGET = {"standard": 0.0006, "careful": 0.034}
 """The share of all replies that may be right and yet stopped by doubts."""
 
 

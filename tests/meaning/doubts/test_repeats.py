@@ -43,11 +43,16 @@ def test_other_arguments_or_a_word_from_the_user_start_afresh():
 
 
 @pytest.mark.parametrize(
-    ("name", "effect", "expected"),
-    [("pay", "write", ["call_duplicated"]), ("pay", "read", []), ("roll_die", "write", [])],
+    ("name", "effect", "said", "expected"),
+    [
+        ("pay", "write", "Pay for the docs", ["call_duplicated"]),
+        ("pay", "write", "Pay for the docs twice", []),
+        ("pay", "read", "Pay for the docs", []),
+        ("roll_die", "write", "Roll for the docs", []),
+    ],
 )
-def test_a_write_twice_in_one_reply_is_doubted(name, effect, expected):
+def test_a_write_twice_in_one_reply_is_doubted(name, effect, said, expected):
     reply = calling(name, DOCS)
     reply["tool_calls"] += calling(name, DOCS, "call_2")["tool_calls"]
-    review = Mender([definition(name, {"target": "string"}, effect=effect)]).review(reply, [user("The docs")])
+    review = Mender([definition(name, {"target": "string"}, effect=effect)]).review(reply, [user(said)])
     assert [codes(call) for call in review.calls] == [expected] * 2

@@ -119,7 +119,7 @@ def test_nobody_is_asked_about_a_read_a_clear_request_or_under_standard():
 def test_every_sign_has_a_reason_and_no_weight_decides_alone_where_it_must_not():
     assert {name.partition("/")[0] for name in WEIGHTS.keys() | SUFFICIENT["careful"]} <= REASONS.keys()
     assert max(WEIGHTS.values()) < THRESHOLDS["standard"]
-    assert all(weight < THRESHOLDS["careful"] for name, weight in WEIGHTS.items() if name.endswith("/own"))
+    assert all(weight < THRESHOLDS["careful"] for name, weight in WEIGHTS.items() if name.endswith(("/own", "/known")))
 
 
 PIECES = [

@@ -67,6 +67,7 @@ def test_what_is_the_models_own_to_write_passes(key, value):
 
 def test_made_up_values_pass_when_the_user_asks_for_them():
     assert doubts("email", "jo@example.com", "Fill the record with dummy values") == []
+    assert doubts("name", "example", "Try it out with any value") == []
     assert doubts("phone", "13912345678", "随便填一个手机号") == []
 
 
@@ -76,6 +77,7 @@ def test_made_up_values_pass_when_the_user_asks_for_them():
         ("order_id", "RX-5521", "Cancel my order"),
         ("order_id", "552", "Cancel order 5521"),
         ("order_id", 552, "Cancel order 5521"),
+        ("booking_reference", "QWKDHF", "取消我的预订"),
         ("user_id", 7, "Close my account"),
         ("order_ids", ["RX-1001", "RX-1003"], "Cancel RX-1001 and RX-1002"),
         ("email", "mira.holt@corp.io", "Write to Mira Holt, who is on corp.io"),
@@ -165,6 +167,13 @@ def test_an_amount_with_no_source_is_doubted():
     assert doubts("amount", 250, "Refund it", *looked_up({"total": 199})) == ["number_unsourced"]
     assert doubts("amount", 199, "Refund it", *looked_up({"total": 199})) == []
     assert doubts("amount", 250, "Refund it", assistant("I can offer 250."), "Fine") == []
+
+
+def test_a_name_that_the_user_never_agreed_to_is_doubted():
+    agreed = ["I need a room", assistant("The Harbour Inn, for tonight?"), "Yes, please"]
+    assert doubts("hotel", "Grand Majestic", *agreed) == ["text_unsourced"]
+    assert doubts("hotel", "Harbour Inn", *agreed) == []
+    assert doubts("hotel", "Grand Majestic", *agreed[:2], "No, the posh one", tool="book_room") == []
 
 
 def test_a_percentage_is_held_to_the_scale_of_its_parameter():

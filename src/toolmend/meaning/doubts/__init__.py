@@ -7,13 +7,10 @@ Under `standard` a glance clears the values that are plainly in the request, and
 from toolmend.core.finding import Finding
 from toolmend.core.policy import Effect, Policy
 from toolmend.core.values import Json
-from toolmend.meaning.doubts.examine import all_signs, doubts_from, standard_doubts
 from toolmend.meaning.doubts.glance import glance_for
 from toolmend.meaning.doubts.repeats import REPEATS, is_duplicated, is_repeated
-from toolmend.meaning.doubts.rivals import rival_question
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Slot, Value
-from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.scene import Check, Scene
 from toolmend.schema.toolset import Offer
 
@@ -37,13 +34,17 @@ def plan(offer: Offer, policy: Policy) -> Check:
         for key, value in arguments.items():
             if (glance := glances.get(key, _never)) and not glance(value, said):
                 suspects.append(((key,), root.child(key), value))
-        return repeats(scene, arguments) or (standard_doubts(scene, arguments, root, suspects) if suspects else [])
+        if (found := repeats(scene, arguments)) or not suspects:
+            return found
+        # The close look brings word lists and patterns that a plainly sound call never needs.
+        from toolmend.meaning.doubts.examine import standard_doubts
+
+        return standard_doubts(scene, arguments, root, suspects)
 
     def careful(scene: Scene, arguments: Json) -> list[Finding]:
-        sources = Sources(scene)
-        if question := rival_question(scene, arguments, sources):
-            return [question]
-        return repeats(scene, arguments) or doubts_from(all_signs(scene, arguments, root, sources), "careful")
+        from toolmend.meaning.doubts.examine import careful_doubts
+
+        return repeats(scene, arguments) or careful_doubts(scene, arguments, root)
 
     return careful if policy.caution == "careful" else standard
 

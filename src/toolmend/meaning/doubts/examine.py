@@ -11,7 +11,8 @@ from toolmend.meaning.doubts.oddities import oddity_signs
 from toolmend.meaning.doubts.omissions import omission_signs
 from toolmend.meaning.doubts.origins import origin_signs
 from toolmend.meaning.doubts.residue import residue_signs
-from toolmend.meaning.doubts.signs import OPENING, SUFFICIENT, Sign
+from toolmend.meaning.doubts.rivals import rival_question
+from toolmend.meaning.doubts.signs import CERTAIN, OPENING, SUFFICIENT, Sign
 from toolmend.meaning.doubts.slots import Slot, Value, all_values, values_in
 from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.doubts.text import fold
@@ -26,9 +27,17 @@ def standard_doubts(scene: Scene, arguments: Json, root: Slot, suspects: list[Va
     """`suspects` are the parameters that a glance could not clear. The request is read only if one of them is odd."""
     sources = Sources(scene)
     signs = _value_signs(scene, arguments, values_in(suspects), sources)
-    if any(sign.name in OPENING for sign in signs):
+    names = {sign.name for sign in signs}
+    if names & OPENING and not names & CERTAIN:
         signs = all_signs(scene, arguments, root, sources)
-    return doubts_from(signs, "standard")
+    return _doubts_from(signs, "standard")
+
+
+def careful_doubts(scene: Scene, arguments: Json, root: Slot) -> list[Finding]:
+    sources = Sources(scene)
+    if question := rival_question(scene, arguments, sources):
+        return [question]
+    return _doubts_from(all_signs(scene, arguments, root, sources), "careful")
 
 
 def all_signs(scene: Scene, arguments: Json, root: Slot, sources: Sources) -> list[Sign]:
@@ -40,7 +49,7 @@ def all_signs(scene: Scene, arguments: Json, root: Slot, sources: Sources) -> li
     return signs
 
 
-def doubts_from(signs: list[Sign], caution: str) -> list[Finding]:
+def _doubts_from(signs: list[Sign], caution: str) -> list[Finding]:
     """The signs that suffice alone, or else the main ones among those that weigh enough together."""
     reasons = [sign for sign in signs if sign.name in SUFFICIENT[caution]]
     names = {sign.name for sign in signs}

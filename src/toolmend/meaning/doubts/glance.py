@@ -1,4 +1,4 @@
-"""The quick look that clears most values under `standard`. Whatever it clears, a close look would clear too."""
+"""The quick look that clears most values under `standard`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +10,7 @@ from toolmend.meaning.doubts.text import find_whole
 Glance = Callable[[Any, str], bool]
 """Whether a value is plainly sound, given the user's latest message."""
 
-_SHORT_LIST = 16
+_SHORT_LIST, _SHORT_REQUEST = 16, 2000
 
 
 def glance_for(slot: Slot) -> Glance | None:
@@ -21,7 +21,8 @@ def glance_for(slot: Slot) -> Glance | None:
         return lambda value, said: type(value) is str and "," in value and _is_said(value, said)
     if slot.is_fraction or not {"percent", "percentage", "pct"}.isdisjoint(slot.words):
         return lambda value, said: "%" not in said and "percent" not in said and _is_said(value, said)
-    return {Role.OWN: _is_clean, Role.TIME: _is_numeric, Role.KNOWLEDGE: _is_known}.get(slot.role, _is_said)
+    by_role = {Role.OWN: _is_clean, Role.TIME: _is_numeric, Role.KNOWLEDGE: _is_known, Role.FACT: _is_named}
+    return by_role.get(slot.role, _is_said)
 
 
 def _is_said(value: Any, said: str) -> bool:
@@ -31,6 +32,14 @@ def _is_said(value: Any, said: str) -> bool:
     if kind is int or kind is float:
         return find_whole(str(value).removesuffix(".0"), said) >= 0
     return _each(_is_said, value, said)
+
+
+def _is_named(value: Any, said: str) -> bool:
+    """Said in any case, and perhaps followed by which one is meant: "Oslo, Norway" for "oslo"."""
+    if type(value) is not str or len(value) > LONGEST or len(said) > _SHORT_REQUEST:
+        return _is_said(value, said)
+    name, _, which = value.partition(",")
+    return _is_said(name.lower(), said.lower()) and (not which or which.replace(" ", "").isalpha())
 
 
 def _is_clean(value: Any, said: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from toolmend.meaning.dates import looks_temporal
 from toolmend.meaning.doubts.numbers import MOST_TERMS, follows_from, is_among, numbers_in
 from toolmend.meaning.doubts.placeholders import LONGEST, is_gap, is_stand_in, is_template
 from toolmend.meaning.doubts.signs import Sign
@@ -12,7 +13,6 @@ from toolmend.meaning.doubts.text import FOREIGN, HAN, TOKEN, fold, stands_in
 from toolmend.routing.lexicon import STOP_WORDS
 
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
-_DATED = re.compile(r"\d{4}[-/]\d\d?\b|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d")
 _DIGITS = re.compile(r"[0-9]+")
 _PERCENTAGE = re.compile(r"percent|百分|%")
 _PREFIXED = re.compile(r"([a-z][a-z_#-]+)([0-9]+)")
@@ -48,19 +48,19 @@ def origin_signs(values: list[Value], sources: Sources) -> Iterator[Sign]:
 
 
 def _text(value: str, slot: Slot, sources: Sources) -> str | None:
-    if sources.hold_verbatim(value):
-        return None
     text = fold(value.strip())
+    if not text or stands_in(text, sources.request) or (slot.role is not Role.OWN and sources.hold_verbatim(value)):
+        return None
     own = slot.role is Role.OWN
     if is_gap(text) if own else is_template(text):
         return None if sources.contain(text) or (sources.whole and not sources.binding) else "placeholder"
-    if not text or not sources.binding or (own and sources.working) or stands_in(text, slot.stated):
+    if not sources.binding or (own and sources.working) or stands_in(text, slot.stated):
         return None
     if not own and is_stand_in(text):
         return None if sources.contain(text) else "placeholder"
     if slot.role is Role.IDENTIFIER:
-        return _identifier(text, slot, sources)
-    if slot.role is Role.TIME or _DATED.match(text):
+        return _identifier(value.strip(), slot, sources)
+    if slot.role is Role.TIME or looks_temporal(value):
         return None
     if _NUMERAL.fullmatch(text):
         return _number(abs(float(text)), slot, sources)
@@ -68,15 +68,15 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
     if is_code or sources.contain(text) or (share := _share(text, sources)) is None:
         return None
     if share > 0.6:
-        is_phrase = slot.role is Role.FACT and text.isascii() and "," not in text and sources.opening
-        recombined = is_phrase and not sources.working and all(map(sources.hold, TOKEN.findall(text)))
-        return "text_reworded" if recombined else None
+        return "text_reworded" if slot.role is Role.FACT and _is_recombined(text, sources) else None
     if own:
         return "text_unsourced/own"
     if slot.role is Role.KNOWLEDGE:
         return None if sources.working else "text_unsourced/known"
     if slot.words[-1:] and slot.words[-1] in _KINDS:
         return "text_unsourced/kind"
+    if slot.required and sources.agreed and not sources.working and not share:
+        return "text_unsourced/agreed"
     if share:
         return "text_unsourced/partly"
     if len(text) > 2 and stands_in(text, slot.examples):
@@ -84,14 +84,17 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
     return "text_unsourced" if slot.required else "text_unsourced/optional"
 
 
-def _identifier(text: str, slot: Slot, sources: Sources) -> str | None:
+def _identifier(value: str, slot: Slot, sources: Sources) -> str | None:
     if not sources.binding:
         return None
+    text = fold(value)
     missing = [token for token in TOKEN.findall(text) if not sources.hold(token)]
     if "@" in text:
         dictated = not missing and (" at " in sources.dialogue or "艾特" in sources.dialogue)
         return None if dictated or sources.contain(text) else "identifier_unsourced"
     if not _DIGITS.search(text):
+        if missing and value.isupper() and value.isalpha() and len(value) > _LONGEST_CODE:
+            return "identifier_unsourced"
         return "identifier_unsourced/word" if missing and _share(text, sources) == 0 else None
     if all(map(str.isalpha, missing)):
         # A prefix before a number that was given is the tool's spelling of it, unless all real ones are longer.
@@ -132,6 +135,14 @@ def _share(text: str, sources: Sources) -> float | None:
     return sum(held) / len(words)
 
 
+def _is_recombined(text: str, sources: Sources) -> bool:
+    """Whether `text` is made of the request's words, which did not stand together."""
+    if not sources.opening or sources.working or "," in text or not text.isascii():
+        return False
+    words = TOKEN.findall(text)
+    return all(map(sources.hold, words)) and " ".join(words) not in " ".join(TOKEN.findall(sources.request))
+
+
 def _is_abbreviation(words: list[str], sources: Sources) -> bool:
     """NYC for New York, SFO for San Francisco, or the other way round."""
     whole, said = "".join(words), TOKEN.findall(sources.dialogue)
@@ -153,7 +164,12 @@ def _number(number: float, slot: Slot, sources: Sources) -> str | None:
         return None
     if sources.hold(written) if written.isdigit() else sources.contain(written):
         return None
-    if is_among(number, sources.numbers) or number in numbers_in(slot.stated) or sources.contain(f"{number:,}"):
+    grouped = f"{number:,.15g}"
+    if (
+        is_among(number, sources.numbers)
+        or number in numbers_in(slot.stated)
+        or ("," in grouped and sources.contain(grouped))
+    ):
         return None
     if sources.language is None and number <= 1000:
         return None

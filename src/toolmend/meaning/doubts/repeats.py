@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from toolmend.core.conversation import Message
 from toolmend.core.values import Json
 from toolmend.core.words import words_of
+from toolmend.meaning.doubts.numbers import numbers_in
 from toolmend.meaning.scene import Scene
 from toolmend.reading import decoded
 
@@ -19,6 +20,7 @@ _UNFINISHED = re.compile(
     r"|处理中|进行中|运行中|排队|等待|處理中|進行中"
 )
 _SAMPLE = 400
+_INSTRUCTIONS = 2000
 _SIBLINGS = 64
 
 Round = list[tuple[str, object, str]]
@@ -42,10 +44,16 @@ def is_repeated(scene: Scene, arguments: Json) -> bool:
 
 
 def is_duplicated(scene: Scene, arguments: Json) -> bool:
-    """Whether the call stands twice in one reply, unless each run of the tool gives something new."""
+    """Whether the call stands twice in one reply, unless that many were asked for or each run gives something new."""
     by_name, offer = scene.toolset.by_name, scene.offer
     twins = sum(one.arguments == arguments and by_name.get(one.name) is offer for one in scene.proposals[:_SIBLINGS])
-    return twins > 1 and _STEPPING.isdisjoint(words_of(f"{offer.tool.name} {offer.description[:_SAMPLE]}"))
+    if twins < 2 or not arguments:
+        return False
+    instructions = [one.text[:_INSTRUCTIONS] for one in scene.conversation.messages[:1]]
+    asked = " ".join([*instructions, scene.conversation.request[:_INSTRUCTIONS]]).lower()
+    if twins in numbers_in(asked) - numbers_in(str(arguments)[:_SAMPLE]):
+        return False
+    return _STEPPING.isdisjoint(words_of(f"{offer.tool.name} {offer.description[:_SAMPLE]}"))
 
 
 def _rounds(messages: Sequence[Message]) -> Iterator[Round]:

@@ -31,11 +31,11 @@ def residue_signs(scene: Scene, arguments: Json, values: list[Value], sources: S
     for path, slot, value in values:
         if type(value) is not str:
             continue
-        if _BROKEN_PATH.match(value) and not sources.contain(value):
+        if _BROKEN_PATH.match(value) and not sources.contain(fold(value)):
             yield Sign("value_backslashes", path)
         elif "<" in value:
             found = _markup(value, slot.key, set(scene.offer.schema.root.properties), arguments)
-            if found and not sources.contain(value[max(0, found.start() - _AROUND) : found.end()]):
+            if found and not sources.contain(fold(value[max(0, found.start() - _AROUND) : found.end()])):
                 yield Sign("value_markup", path)
         elif "&" in value and _ENTITY.search(value) and not _RAW.search(value):
             meant = _MARKUP.search(f"{scene.offer.name} {slot.key} {slot.description} {sources.request}".lower())

@@ -10,17 +10,18 @@ from toolmend.meaning.scene import Scene
 from toolmend.routing import Router
 from toolmend.schema.toolset import Offer
 
-_LEAST_CONFIDENCE = 0.2
+_LEAST_CONFIDENCE = 0.28
 """Two tools that fit equally badly are no choice to put to a user."""
 
 _ASKS = re.compile(r"(?i)[?？]|confirm|verify|please (?:provide|tell|let|choose)|确认|请提供|请选择|確認")
-_AGREES = re.compile(r"(?i)\W*(?:(?:yes|yeah|yep|yup|sure|correct|go ahead)\b|好的|是的|对|可以|确认)")
 
 
 def rival_question(scene: Scene, arguments: Json, sources: Sources) -> Finding | None:
     # A reply with several calls answers a request with several parts, which fits several tools.
     alone = len(scene.proposals) == 1 and len(scene.toolset.offers) > 1
-    if scene.offer.effect is Effect.READ or not alone or sources.working or not sources.whole or _is_answer(scene):
+    if scene.offer.effect is Effect.READ or not alone or sources.working or not sources.whole or sources.agreed:
+        return None
+    if _is_answer(scene):
         return None
     route = Router(scene.toolset, scene.policy).route(scene.conversation.request)
     confidence = {one.name: one.confidence for one in route.ranked if one.name in route.options}
@@ -49,6 +50,6 @@ def _is_answer(scene: Scene) -> bool:
             break
         if message.is_correction:
             return True
-        if message.role == "assistant" and (_ASKS.search(message.text) or _AGREES.match(conversation.request)):
+        if message.role == "assistant" and _ASKS.search(message.text):
             return True
     return False

@@ -9,6 +9,7 @@ from typing import Any
 
 from toolmend.core.values import ABSENT, Json, Path
 from toolmend.core.words import words_of
+from toolmend.meaning.dates import is_temporal_parameter
 from toolmend.schema.node import Node
 
 # A call with more values than these carries data, and its first rows speak for the rest.
@@ -62,7 +63,6 @@ _OWN = _words(
     offset page size timeout delay wait interval retry retrie depth precision decimal seed top k max min cursor token
     line index column result ms port sort key slug task todo step plan 关键词 内容 标题 备注 原因"""
 )
-_TIMES = _words("date time datetime timestamp deadline birthday birthdate dob at since until 日期 时间")
 _CALENDAR = _words("month day weekday hour minute quarter week")
 _CREATING = _words("create add new register insert make generate write save put upsert define start init")
 _NEW = re.compile(r"(?i)\bnew\b|\bto (?:be )?(?:assign|create)|generate|random|生成|新")
@@ -126,8 +126,7 @@ class Slot:
         first, last = words[0], words[-1]
         if node.enum or node.types - {"null"} == {"boolean"}:
             return Role.CHOICE
-        is_time = last in _TIMES and node.types.isdisjoint(("integer", "number"))
-        if is_time or node.format in ("date", "date-time", "time") or "timestamp" in words or self.key in _CALENDAR:
+        if is_temporal_parameter(self.key, node) or "timestamp" in words or self.key in _CALENDAR:
             return Role.TIME
         if first in ("idempotency", "trace", "correlation", "nonce"):
             return Role.OWN

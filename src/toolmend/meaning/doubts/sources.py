@@ -8,8 +8,9 @@ import msgspec
 from toolmend.core.conversation import Message
 from toolmend.core.language import Language
 from toolmend.core.memo import TextMemo
+from toolmend.meaning.doubts.language import language_read
 from toolmend.meaning.doubts.numbers import numbers_in
-from toolmend.meaning.doubts.text import TOKEN, find_whole, fold, language_read
+from toolmend.meaning.doubts.text import TOKEN, find_whole, fold, stands_in
 from toolmend.meaning.scene import Scene
 from toolmend.schema.toolset import Toolset
 
@@ -23,7 +24,12 @@ _ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
 _INVITATION = re.compile(
     r"\b(?:dummy|fake|mock|made[- ]up|make (?:\w+ )?up|invent|placeholder|up to you|you (?:choose|pick|decide))\b"
     r"|\b(?:sample|test|example|random|demo) (?:data|values?|users?|records?|rows?|accounts?|customers?|orders?)\b"
-    r"|随便|随机|虚构|编一|测试数据|示例数据|你来定|隨便|隨機"
+    r"|\b(?:any|arbitrary|(?:in)?valid|non-?existent) (?:args|arguments?|parameters?|values?)\b|\btest th\w+ tool"
+    r"|任意值|随便|随机|虚构|编一|测试数据|示例数据|你来定|隨便|隨機"
+)
+_AGREEMENT = re.compile(
+    r"\W*(?:(?:yes|yeah|yep|yup|sure|correct|right|exactly|confirmed|go ahead)\b"
+    r"|(?:that|it|this)(?:'s| is) (?:right|correct)|好的|是的|对|没错|可以|确认)"
 )
 _FOLDED = TextMemo(fold, budget=8 * 2**20)
 
@@ -40,27 +46,28 @@ class Sources:
         """Whether tools have answered since the user spoke. The model's steps then no longer mirror the request."""
 
     def hold_verbatim(self, value: str) -> bool:
+        """The cheapest test, since it needs no folded text."""
         return self._budget > 0 and self._pay(find_whole(value, self._written))
 
     def hold(self, token: str) -> bool:
         """Whether a run of lower-case letters and digits occurs whole."""
-        if self._budget <= 0:
-            return token in self._tokens
-        return self.hold_verbatim(token) or self._pay(find_whole(token, self._folded))
+        if stands_in(token, self.request):
+            return True
+        return token in self._tokens if self._budget <= 0 else self._pay(find_whole(token, self._folded))
 
     def contain(self, part: str) -> bool:
-        """Whether `part` occurs anywhere, as it is or in the folded text. Once the budget is spent, it is assumed."""
-        return self._budget <= 0 or self._pay(self._written.find(part)) or self._pay(self._folded.find(part))
+        """Whether folded `part` occurs anywhere. Once the budget is spent, it is assumed to."""
+        return self._budget <= 0 or part in self.request or self._pay(self._folded.find(part))
 
     def lengths_after(self, prefix: str) -> set[int]:
         """How many digits follow `prefix` wherever it occurs."""
         if self._budget <= 0:
             return set()
-        self._budget -= 4 * len(self._written)
+        self._budget -= 4 * self._length
         return set(map(len, re.findall(rf"{re.escape(prefix)}([0-9]+)", self._folded)))
 
     def _pay(self, found_at: int) -> bool:
-        self._budget -= found_at if found_at >= 0 else len(self._written)
+        self._budget -= found_at if found_at >= 0 else self._length
         return found_at >= 0
 
     @cached_property
@@ -78,6 +85,11 @@ class Sources:
     def opening(self) -> bool:
         """Whether the model has yet to say anything to the user, so that the request holds all that is wanted."""
         return not any(one.role == "assistant" for one in self._scene.conversation.messages[: self._start])
+
+    @cached_property
+    def agreed(self) -> bool:
+        """Whether the user has just said yes to something that the model put to them."""
+        return not self.opening and bool(_AGREEMENT.match(self.request))
 
     @cached_property
     def request(self) -> str:
@@ -131,6 +143,10 @@ class Sources:
             if message.calls:
                 parts += [_as_text(call.arguments) for call in message.calls]
         return [*parts, self._scene.toolset.derived(_descriptions)]
+
+    @cached_property
+    def _length(self) -> int:
+        return sum(map(len, self._parts))
 
     @cached_property
     def _written(self) -> str:

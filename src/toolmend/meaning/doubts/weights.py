@@ -15,22 +15,22 @@ WEIGHTS = {
     "request_uncarried": 2.5,
     "request_uncarried/flag": 2.5,
     "request_uncarried/number": 1.5,
-    "request_uncarried/number_no_room": 1.2,
+    "request_uncarried/number_no_room": 1.1,
     "request_uncarried/quoted": 1.2,
     "scale_unstated": 2.5,
-    "text_reworded": 1.9,
+    "text_reworded": 2.5,
     "text_unsourced": 2.5,
     "text_unsourced/kind": 1.1,
     "text_unsourced/known": 1.7,
     "text_unsourced/optional": 1.3,
     "text_unsourced/own": 1.4,
     "text_unsourced/partly": 2.5,
-    "tool_outranked": 1.3,
+    "tool_outranked": 1.2,
     "tool_unfit": 0.9,
     "tool_unfit/description": 0.5,
     "tool_unfit/few_values": 0.5,
     "tool_unfit/name": 0.7,
-    "tool_unfit/only_values": 0.7,
+    "tool_unfit/only_values": 0.6,
     "value_empty": 2.2,
     "value_incomplete/example": 1.7,
     "value_is_request/own": 1.4,
@@ -38,4 +38,4 @@ WEIGHTS = {
     "value_reused": 1.1,
 }
 
-THRESHOLDS = {"standard": 3.2, "careful": 1.7}
+THRESHOLDS = {"standard": 3.5, "careful": 1.8}
