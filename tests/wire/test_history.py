@@ -149,6 +149,15 @@ def test_outputs_for_calls_that_the_server_holds_are_left_alone():
         assert heal(body, "responses") is body
 
 
+def test_thinking_is_off_only_for_a_turn_that_began_without_it():
+    app, thinking = APPS["anthropic"], {"type": "enabled", "budget_tokens": 1024}
+    turn = [app.user("yes"), *app.calling(("a", "f", "{}")), *app.results(("a", "f", "ok"))]
+    assert "thinking" not in heal(request("anthropic", turn, "claude-x", thinking=thinking), "anthropic")
+    for history, model in (([*turn, app.user("next")], "claude-x"), (turn, "a-local-model")):
+        body = request("anthropic", history, model, thinking=thinking)
+        assert heal(body, "anthropic") is body
+
+
 def test_unknown_fields_survive():
     use = {"type": "tool_use", "id": "a.1", "name": "f", "input": {}, "caller": {"type": "direct"}}
     thought = {"type": "thinking", "thinking": "Hm.", "signature": "sig"}

@@ -95,8 +95,6 @@ class Run:
 
     def results(self, results: Sequence[Any]) -> Steps[RunResult]:
         yield from self._memory.load()
-        if self._memory.waiting.approval:
-            self._stop_thinking()
         yield from self._actor.receive(results)
         self._release_choice()
         return (yield from self._loop(_ask_model))
@@ -132,8 +130,6 @@ class Run:
             memory.add(outcome.hidden + self._wire.items(outcome.reply))
             if outcome.calls:
                 yield from self._show(rest)
-                if claim:
-                    self._stop_thinking()
                 rest = ""
                 self._release_choice()
                 if (yield from self._actor.act(outcome.calls, outcome.approval)):
@@ -220,12 +216,6 @@ class Run:
     def _release_choice(self) -> None:
         """A call is required at the start of a request only."""
         self._choice = "auto" if self._choice == "required" else self._choice
-
-    def _stop_thinking(self) -> None:
-        """A call that a yes releases follows no thinking, and Anthropic refuses to think on in such a turn."""
-        settings = self._options.settings
-        if self._wire.form == "anthropic" and (settings.get("thinking") or {}).get("type") == "enabled":
-            self._options = structs.replace(self._options, settings={**settings, "thinking": None})
 
     def _update(self, **changes: Any) -> None:
         self._result = structs.replace(self._result, **changes)

@@ -14,7 +14,7 @@ from toolmend.core.values import Json
 from toolmend.schema.toolset import Format
 from toolmend.wire.history.exchange import Healer
 from toolmend.wire.history.shapes import SHAPES
-from toolmend.wire.history.targets import target_of
+from toolmend.wire.history.targets import cannot_think, target_of
 
 __all__ = ["heal", "healed"]
 
@@ -53,6 +53,9 @@ def healed(
         for code, quirk in target.quirks:
             if (changed := quirk(history, body)) is not history:
                 history, healer.codes[code] = changed, None
+        if form == "anthropic" and cannot_think(history, body):
+            body = {key: value for key, value in body.items() if key != "thinking"}
+            healer.codes["history_thinking"] = None
     except (AttributeError, LookupError, TypeError, RecursionError):
         return body, ()  # Not in the provider's format, which the provider will say better than we can.
     if not healer.codes:

@@ -87,6 +87,24 @@ def _signed_current_turn(history: list[Json], body: Json) -> list[Json]:
     return changed
 
 
+def cannot_think(history: list[Json], body: Json) -> bool:
+    """Whether the turn in progress began without thinking, as one does whose call a yes released.
+
+    Anthropic refuses to start thinking in the middle of a turn. A server that never signed any is not Anthropic's.
+    """
+    if (body.get("thinking") or {}).get("type") != "enabled":
+        return False
+    opening, has_thought = None, str(body.get("model")).startswith("claude")
+    for message in history:
+        content = message["content"]
+        kind = content[0]["type"] if content and isinstance(content, list) else "text"
+        if message["role"] == "assistant":
+            opening, has_thought = opening or kind, has_thought or "thinking" in kind
+        elif message["role"] == "user" and kind != "tool_result":
+            opening = None
+    return has_thought and opening is not None and "thinking" not in opening
+
+
 def _place_of(field: str, content: Json) -> int:
     return next((at for at, part in enumerate(content.get("parts") or ()) if gemini_field(part, field)), -1)
 

@@ -1,0 +1,148 @@
+"""Confirmations in an Agent, across processes and crashes."""
+
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.conformance.app import FORMS
+from toolmend import Agent, IdempotencyKey, Policy, tool
+from toolmend.core.approval import Standing
+from toolmend.store import ConversationConflict
+from toolmend.testing import ScriptedModel, call
+
+REQUEST = "Refund payment 731."
+CRASHING = """
+import os, sys
+from openai import OpenAI
+from tests.fronts.test_agent_approvals import Till
+from toolmend.store.approvals import Approvals
+from toolmend.store.conversations import Conversations
+
+url, store, step = sys.argv[1:]
+till = Till(OpenAI(base_url=url, api_key="none"), store, then=lambda: print("ran", flush=True))
+owner, name = {"claim": (Approvals, "claim"), "finish": (Approvals, "finish"), "save": (Conversations, "save")}[step]
+setattr(owner, name, lambda *_: os._exit(9))
+till.agent.run("yes", conversation="c")
+"""
+
+
+class Till:
+    def __init__(self, client, store=None, then=lambda: None, timeout=None, **options):
+        self.refunds = []
+
+        @tool(effect="irreversible", preview="Refund {payment}?")
+        def refund(payment: int, key: IdempotencyKey):
+            self.refunds.append((payment, key))
+            then()
+            return "refunded"
+
+        policy = Policy(store=store, tools={"refund": {"timeout": timeout}})
+        self.agent = Agent(client, model="scripted", tools=[refund], policy=policy, **options)
+
+
+def clerk(request):
+    if request.user.startswith(REQUEST):
+        return call("refund", {"payment": 731})
+    return "Seen: " + ", ".join(entry.text for entry in request.transcript if entry.role == "tool")
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel(clerk) as model:
+        yield model
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_application_can_approve_once(model, form):
+    till = Till(model.client(form), api="responses" if form == "responses" else "chat")
+    asked = till.agent.run(REQUEST)
+    approval, conversation = asked.approval.id, asked.conversation
+    assert "Refund 731?" in asked.question
+    assert till.agent.awaiting(conversation) == asked.approval
+    assert till.agent.approve(approval, conversation=conversation, principal="eve").standing is Standing.REFUSED
+    assert till.agent.approve(approval, conversation="another").standing is Standing.REFUSED
+    assert till.agent.approve(approval, conversation=conversation).text == "Seen: refunded"
+    assert till.agent.approve(approval, conversation=conversation).standing is Standing.DONE
+    assert till.agent.deny(approval, conversation=conversation).standing is Standing.DONE
+    assert till.refunds == [(731, asked.approval.idempotency_key(0))]
+
+
+def test_a_denied_or_forgotten_call_never_runs(model):
+    till = Till(model.client())
+    for drop in (lambda id, name: till.agent.deny(id, conversation=name), lambda id, name: till.agent.forget(name)):
+        asked = till.agent.run(REQUEST)
+        drop(asked.approval.id, asked.conversation)
+        assert till.agent.approve(asked.approval.id, conversation=asked.conversation).standing is Standing.WITHDRAWN
+    assert till.refunds == []
+
+
+def test_a_question_that_the_model_copies_is_not_ours(model):
+    till = Till(model.client())
+    asked = till.agent.run(REQUEST)
+    model.script(asked.question, clerk)
+    till.agent.run("yes", conversation=asked.conversation)
+    again = till.agent.run("yes", conversation=asked.conversation)
+    assert (again.text, again.standing, len(till.refunds)) == ("Seen: refunded", None, 1)
+
+
+def test_an_approved_call_can_be_invoked_by_hand(model):
+    till = Till(model.client(), invoke=False)
+    asked = till.agent.run(REQUEST)
+    assert asked.pending == ()
+    (pending,) = till.agent.run("yes", conversation=asked.conversation).pending
+    assert till.agent.approve(asked.approval.id, conversation=asked.conversation).standing is Standing.UNKNOWN
+    assert till.agent.submit([till.agent.invoke(pending)], conversation=asked.conversation).text == "Seen: refunded"
+    assert till.agent.approve(asked.approval.id, conversation=asked.conversation).standing is Standing.DONE
+    assert till.refunds == [(731, asked.approval.idempotency_key(0))]
+
+
+def test_an_approved_call_that_times_out_stays_unknown(model):
+    release = threading.Event()
+    till = Till(model.client(), then=release.wait, timeout=0.02)
+    asked = till.agent.run(REQUEST)
+    assert till.agent.run("yes", conversation=asked.conversation).standing is Standing.UNKNOWN
+    assert till.agent.approve(asked.approval.id, conversation=asked.conversation).standing is Standing.UNKNOWN
+    release.set()
+
+
+def test_racing_answers_run_the_call_once_and_keep_its_result(model, store_url):
+    client = model.client()
+    tills = [Till(client, store_url) for _ in range(6)]
+    asked = tills[0].agent.run(REQUEST, conversation="c")
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda till: till.agent.approve(asked.approval.id, conversation="c"), tills))
+    assert sum(len(till.refunds) for till in tills) == 1
+    assert tills[1].agent.run("Well?", conversation="c").text == "Seen: refunded"
+
+
+@pytest.mark.parametrize(
+    ("step", "standing", "seen"),
+    [("claim", Standing.GRANTED, "refunded"), ("finish", Standing.UNKNOWN, ""), ("save", Standing.DONE, "refunded")],
+)
+def test_a_crash_loses_no_approval_and_repeats_no_call(model, tmp_path, step, standing, seen):
+    store = f"sqlite:///{tmp_path}/store.db"
+    till = Till(model.client(), store)
+    till.agent.run(REQUEST, conversation="c")
+    command = [sys.executable, "-c", CRASHING, f"{model.url}/v1", store, step]
+    crashed = subprocess.run(command, capture_output=True, text=True, cwd=__file__.rsplit("tests", 1)[0])
+    assert crashed.returncode == 9, crashed.stderr
+    assert till.agent.run("yes", conversation="c").standing is standing
+    assert crashed.stdout.count("ran") + len(till.refunds) == 1
+    after = till.agent.run("What happened?", conversation="c").text
+    assert after.endswith(f"Seen: {seen}")
+    assert after.startswith("Outcome unknown") is (standing is Standing.UNKNOWN)
+
+
+def test_a_write_is_remembered_when_another_run_takes_the_conversation(model):
+    def save():
+        agent.run("Meanwhile.", conversation="c")
+        return "saved"
+
+    agent = Agent(model.client(), model="scripted", tools=[save])
+    model.script(call("save"), clerk)
+    with pytest.raises(ConversationConflict):
+        agent.run("Save it.", conversation="c")
+    assert agent.run("Well?", conversation="c").text.endswith("saved")
