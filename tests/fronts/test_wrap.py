@@ -155,6 +155,29 @@ def test_a_dropped_stream_raises(model, sdk):
         called(sdk, toolmend.wrap(model.client(sdk)), stream=True)
 
 
+def test_azures_fallback_is_another_deployment(model):
+    model.script(BAD, MISSPELT)
+    called("azure", toolmend.wrap(model.client("azure"), Policy(loop={"corrections": 0, "fallback": ["strong"]})))
+    assert "/deployments/strong/" in model.requests[1].path
+
+
+def test_geminis_own_loop_runs_the_mended_call(model):
+    def repeat(word: str, times: int) -> str:
+        """Repeat a word."""
+        return word * times
+
+    model.script(call("Repeat", {"word": "ab", "times": "2"}), lambda request: request.results[0])
+    client = toolmend.wrap(model.client("gemini"))
+    assert "abab" in client.models.generate_content(model="m", contents="ab twice", config={"tools": [repeat]}).text
+
+
+def test_a_raw_response_says_what_was_done(model):
+    model.script(MISSPELT)
+    request = {"model": "m", "messages": [user("Save hello")], "tools": [{"type": "function", "function": TOOLS[0]}]}
+    raw = toolmend.wrap(model.client()).chat.completions.with_raw_response.create(**request)
+    assert raw.headers["x-toolmend-repairs"] == "1" and raw.elapsed.total_seconds() > 0
+
+
 def test_other_things_are_refused():
     with pytest.raises(DefinitionError, match="not dict"):
         toolmend.wrap({})

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.cases import calling, definition, user
 from tests.turn.canned import Seen, exchange, sse
-from toolmend import CorrectionsExhausted, DefinitionError, Policy
+from toolmend import CorrectionsExhausted, DefinitionError, InputError, Policy
 from toolmend.fronts.gateway import Gateway
 from toolmend.turn.http import UpstreamError
 from toolmend.wire.sse import Splitter
@@ -320,3 +320,37 @@ def test_a_shortlist_keeps_tools_of_other_kinds_and_calls_to_the_rest_still_run(
     assert len(sent) < 100 and sent[0] == {"type": "web_search"} and sent[1]["function"]["name"] == "add_note"
     assert seen.headers["x-toolmend-outcome"] == "run"
     assert len(exchange("openai", body, whole(calling("tool_199", "{}"))).body(0)["tools"]) == 202
+
+
+@pytest.mark.parametrize(
+    ("form", "body"),
+    [
+        ("openai", {"messages": [], "functions": [DECLARATION]}),
+        ("responses", RESPONSES | {"background": True}),
+        ("openai", b'{"tools": [], "x": ' + b"[" * 10**5 + b"]" * 10**5 + b"}"),
+    ],
+    ids=["functions", "background", "too deep"],
+)
+def test_a_request_that_cannot_be_checked_passes_only_where_no_tool_is_guarded(form, body):
+    assert exchange(form, body, {"id": "r"}).json == {"id": "r"}
+    with pytest.raises(InputError, match="cannot be checked"):
+        exchange(form, body, policy=Policy(tools={"add_note": {"effect": "irreversible"}}))
+
+
+def test_a_question_is_whole_after_text_that_groq_took_back():
+    attempt = f"<function=add_note>{GOOD}</function>"
+    stream = sse(
+        chunk({"content": "One moment."}), {"error": {"code": "tool_use_failed", "failed_generation": attempt}}
+    )
+    seen = exchange("openai", STREAM, stream, policy=Policy(approvals={"confirm": "writes"}))
+    text = "".join(event["choices"][0]["delta"].get("content", "") for event in seen.events)
+    assert text.startswith("One moment.\n\nAction to confirm")
+
+
+def test_a_yes_releases_nothing_to_a_request_that_forbids_calls():
+    gateway = Gateway(Policy(approvals={"confirm": "writes"}))
+    question = exchange("openai", CHAT, whole(calling("add_note", GOOD)), gateway=gateway).json["choices"][0]["message"]
+    agreed = CHAT | {"messages": [*CHAT["messages"], question, user("yes")]}
+    title = whole({"role": "assistant", "content": "A note"})
+    assert exchange("openai", agreed | {"tool_choice": "none"}, title, gateway=gateway).json == title
+    assert exchange("openai", agreed, gateway=gateway).headers["x-toolmend-outcome"] == "approved"

@@ -127,6 +127,14 @@ def test_a_fallback_starts_from_the_applications_own_history(model, talk):
     assert talk.recorded("fallback") == ["corrections_exhausted"]
 
 
+def test_a_fallback_that_fails_gives_way_to_the_next_and_then_to_the_typed_failure(model, talk):
+    talk.use(loop={"corrections": 0, "fallback": ["absent", "weak"]})
+    model.script(BAD, error(404), BAD)
+    with pytest.raises(CorrectionsExhausted):
+        talk.say(ASKED)
+    assert talk.recorded("limit") == ["corrections", "fallback_failed", "corrections"]
+
+
 def test_a_correction_that_hangs_runs_out_of_time(model, talk):
     talk.use(loop={"correction_seconds": 0.05})
     model.script(BAD, hang())

@@ -93,9 +93,10 @@ class Exchange:
                 yield Respond(head.status, {})
             return (yield from listen(self._wire, [self._relays[index]], check_time))[0]
         except Exception as error:
-            if self._clock() < deadline or isinstance(error, Answered):
-                raise
-            return None
+            # A fallback's errors are about a model, a key or a host that the application knows nothing of.
+            if send.fallback or (self._clock() >= deadline and not isinstance(error, Answered)):
+                return None
+            raise
 
     def _pass_on(self, head: Head, content: bytes) -> list[Reply]:
         """A response that is no reply is the application's to deal with, as if we were not there."""

@@ -9,6 +9,7 @@ class Gate:
         """With no toolset, text is never a call."""
         self._holdback = None if toolset is None else Holdback(toolset)
         self._blank: list[str] | None = []
+        self._shown: list[str] = []
         self.passed = 0
         """Characters let through."""
 
@@ -21,9 +22,19 @@ class Gate:
             if not text.strip():
                 return ""
             text, self._blank = "".join(self._blank), None
+        self._shown.append(text)
         self.passed += len(text)
         return text
 
+    @property
+    def shown(self) -> str:
+        return "".join(self._shown)
+
     def rest(self, text: str) -> str:
-        """What remains to be shown of the reviewed `text`, which starts with all that was let through."""
-        return text[self.passed :]
+        """What remains to be shown of the reviewed `text`. A question in it must not lose its start."""
+        shown = self.shown
+        if text.startswith(shown):
+            return text[len(shown) :]
+        # A provider can take back a reply that it has begun, or end with a trimmed copy of it.
+        _, found, after = text.partition(shown.strip())
+        return after if found else f"\n\n{text}" * bool(text)

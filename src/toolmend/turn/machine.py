@@ -78,9 +78,10 @@ class Turn:
         """The outcome, if the user's answer to a confirmation settles it without the model."""
         if self.setting.is_shadow or not (found := response_in(self.setting.conversation)):
             return None
-        return (
-            yield from confirming.answer(self.setting, found.approval, found.answer == "yes", found.anchor, found.shown)
-        )
+        approved = found.answer == "yes"
+        if approved and not self.setting.mender.toolset.offers:
+            return None  # The request forbids calls, as one for a title or a summary does.
+        return (yield from confirming.answer(self.setting, found.approval, approved, found.anchor, found.shown))
 
     @property
     def request(self) -> Send:
@@ -141,7 +142,8 @@ class Turn:
             body = wire.with_one_choice(wire.with_model(body, fallback) if fallback else body)
             send = Send(self._healed(body, model)[0], model, bool(fallback), seconds)
             if (reply := (yield send)) is None:
-                setting.record("limit", "correction_seconds", model)
+                has_failed = fallback and self._clock() < deadline
+                setting.record("limit", "fallback_failed" if has_failed else "correction_seconds", model)
                 return made + 1
             rounds.append(Round(setting, reply, send, messages))
             if not _needs_retry(rounds[-1]):

@@ -34,7 +34,7 @@ class Caller(Struct, frozen=True):
 
 
 class Send(Struct, frozen=True):
-    """Ask the model. The result is its `Reply`, or None if `seconds` went by first."""
+    """Ask the model. The result is its `Reply`, or None if `seconds` went by first or a fallback failed."""
 
     body: Json
     model: str

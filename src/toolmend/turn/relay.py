@@ -13,6 +13,9 @@ from toolmend.wire import Reply, Wire
 from toolmend.wire.sse import Splitter, data_of, frame
 from toolmend.wire.streams import FREE, Flow, Stream
 
+# These are read for every event, and an enum's members are slow to look up.
+_OPENING, _CALL, _END = Flow.OPENING, Flow.CALL, Flow.END
+
 
 class Relay:
     """For one choice."""
@@ -28,7 +31,6 @@ class Relay:
         self._held: list[bytes] = []
         self._may_overtake = not self.stream.ordered
         self._received = self._shown = 0
-        self._safe: list[str] = []
         self._writer: Stream | None = None
         self._separator = ""
 
@@ -40,21 +42,22 @@ class Relay:
             text = self._gate.feed(text)
         if self._writer:
             return self._say(text, self.stream.head())
-        if text:
-            self._safe.append(text)
         flow = piece.flow
-        if flow is Flow.CALL or flow is Flow.END or (self._held and not (piece.text and self._may_overtake)):
-            self._may_overtake &= not piece.text and flow is not Flow.END
+        if flow is _CALL or flow is _END or (self._held and not (piece.text and self._may_overtake)):
+            self._may_overtake &= not piece.text and flow is not _END
             self._held.append(raw)
             return b""
-        waiting, passed = self._waiting, self._gate.passed
-        waiting.append((self._received + (flow is Flow.OPENING), raw))
-        ready = b""
-        while waiting and waiting[0][0] <= passed:
-            self._shown, raw = waiting.popleft()
-            ready += raw
-        self._passed.append(ready)
-        return ready
+        waiting, passed, needed = self._waiting, self._gate.passed, self._received + (flow is _OPENING)
+        if waiting or needed > passed:
+            waiting.append((needed, raw))
+            raw = b""
+            while waiting and waiting[0][0] <= passed:
+                self._shown, ready = waiting.popleft()
+                raw += ready
+        else:
+            self._shown = needed
+        self._passed.append(raw)
+        return raw
 
     @property
     def response_id(self) -> str | None:
@@ -91,7 +94,7 @@ class Relay:
         for raw in Splitter().feed(b"".join(self._passed)):
             if isinstance(event := data_of(raw), dict):
                 self._writer.add(event)
-        return self._say("".join(self._safe)[self._shown :], payload)
+        return self._say(self._gate.shown[self._shown :], payload)
 
     def _say(self, text: str, payload: Json) -> bytes:
         if not (text and self._writer):

@@ -63,7 +63,8 @@ class Wire(ABC):
         return {"role": role, "content": text}
 
     def with_model(self, body: Json, model: str) -> Json:
-        return body if body.get("model") == model else body | {"model": model}
+        """Where the body names no model, the path does."""
+        return body | {"model": model} if "model" in body else body
 
     def with_system_line(self, body: Json, line: str) -> Json:
         (key,) = self.system_keys
@@ -107,6 +108,10 @@ class Wire(ABC):
 
     def has_unlisted_tools(self, body: Json) -> bool:
         """Whether the model may rightly call a name that the request's tool list does not hold."""
+        return False
+
+    def is_out_of_reach(self, body: Json) -> bool:
+        """Whether the model's calls will come in a way that we do not see."""
         return False
 
     def keeps_input(self, body: Json) -> bool:

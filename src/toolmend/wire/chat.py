@@ -32,6 +32,9 @@ class Chat(Wire):
     def with_one_choice(self, body: Json) -> Json:
         return without(body, "n")
 
+    def is_out_of_reach(self, body: Json) -> bool:
+        return bool(body.get("functions"))
+
     def allowed(self, body: Json) -> list[str] | None:
         choice = body.get("tool_choice")
         if not isinstance(choice, dict):

@@ -35,9 +35,6 @@ class Gemini(Wire):
     def said(self, role: str, text: str) -> Json:
         return {"role": "model" if role == "assistant" else role, "parts": [{"text": text}]}
 
-    def with_model(self, body: Json, model: str) -> Json:
-        return body
-
     def with_system_line(self, body: Json, line: str) -> Json:
         key = next(filter(body.get, self.system_keys), self.system_keys[0])
         return body | {key: self.with_note(body.get(key) or {}, line)}

@@ -24,6 +24,9 @@ class Responses(Wire):
             entry.get("type") == "additional_tools" or entry.get("execution") == "client" for entry in entries
         )
 
+    def is_out_of_reach(self, body: Json) -> bool:
+        return bool(body.get("background") and body.get("tools") and not body.get("stream"))
+
     def keeps_input(self, body: Json) -> bool:
         return bool(body.get("conversation"))
 

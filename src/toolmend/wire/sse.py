@@ -36,9 +36,9 @@ class Splitter:
 
 def data_of(event: bytes) -> Any:
     """What an event carries, or None for a comment. Gemini writes its errors without a field name."""
-    head, found, data = event.partition(b"data: {")
-    if found and (not head or head[-1] == 10) and data.find(b"\n") == len(data) - 2 and b"data:" not in head:
-        return decode(b"{" + data)
+    start = event.find(b"\n") + 1 if event[:6] == b"event:" else 0
+    if event[start : start + 7] == b"data: {" and (value := decode(event[start + 6 :])) is not None:
+        return value
     lines = _DATA.findall(event)
     if not lines:
         return decode(event) if event.lstrip().startswith(b"{") else None

@@ -16,7 +16,7 @@ from toolmend.core.event import Event
 from toolmend.core.policy import Policy
 from toolmend.fronts.gateway import Gateway, endpoint_of
 from toolmend.fronts.proxy.metrics import Metrics
-from toolmend.fronts.proxy.passage import Passage
+from toolmend.fronts.proxy.passage import STORE_THREADS, Passage
 from toolmend.fronts.proxy.targets import Targets
 from toolmend.fronts.proxy.upstreams import Upstreams
 from toolmend.store import StoreError
@@ -59,7 +59,7 @@ class _Proxy:
     async def health(self, request: web.Request) -> web.Response:
         """Traffic goes on without the store, so a load balancer is not told to stop it."""
         try:
-            await asyncio.to_thread(self._gateway.store.check)
+            await asyncio.wrap_future(STORE_THREADS.submit(self._gateway.store.check))
         except StoreError:
             return web.json_response({"status": "degraded", "store": "down"})
         return web.json_response({"status": "ok", "store": "ok"})

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +25,10 @@ _HEAVY = 2**20
 _ADVICE = {422: {"x-should-retry": "false"}, 500: {"x-should-retry": "false"}, 503: {"retry-after": "1"}}
 _NO_SCOPE = Scope()
 
+# A locked store or a run of huge requests must not take the default threads, which resolve host names.
+STORE_THREADS = ThreadPoolExecutor(32, "toolmend-store")
+_HEAVY_THREADS = ThreadPoolExecutor(4, "toolmend-heavy")
+
 
 class Passage:
     _upstream: aiohttp.ClientResponse
@@ -45,8 +50,10 @@ class Passage:
         try:
             while True:
                 # The events of a stream are small, however large the whole is.
-                is_heavy = size > _HEAVY and type(effect) is not bytes and not (effect is Read.SOME and result)
-                effect = await asyncio.to_thread(_next, resume, result) if is_heavy else _next(resume, result)
+                if size > _HEAVY and type(effect) is not bytes and not (effect is Read.SOME and result):
+                    effect = await asyncio.wrap_future(_HEAVY_THREADS.submit(_next, resume, result))
+                else:
+                    effect = _next(resume, result)
                 if type(effect) is Forward:
                     return await self._forward(effect.content)
                 if type(effect) is Respond and effect.content is not None:
@@ -91,7 +98,7 @@ class Passage:
         if effect is Read.SOME:
             return await self._upstream.content.readany()
         if type(effect) is Block:
-            return await asyncio.to_thread(effect.work)
+            return await asyncio.wrap_future(STORE_THREADS.submit(effect.work))
         upstream = await self._open(effect)
         return Head(upstream.status, upstream.headers.get("content-type", ""))
 

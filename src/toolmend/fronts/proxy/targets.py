@@ -18,7 +18,8 @@ HOP_BY_HOP = frozenset(
     upgrade content-length content-encoding""".split()
 )
 _NOT_SENT = HOP_BY_HOP | {"host", "accept-encoding", "expect"}
-_SAFE_ELSEWHERE = frozenset({"content-type", "accept", "user-agent", "anthropic-version", "anthropic-beta"})
+_SAFE_ELSEWHERE = frozenset("content-type accept user-agent anthropic-version anthropic-beta alt api-version".split())
+"""Any header or query parameter may hold a secret, so another host gets only these."""
 _KEY_HEADERS = {"anthropic": "x-api-key", "gemini": "x-goog-api-key"}
 _VERSIONED = re.compile(r"/v\d\w*(?:(?:/.*)?/openai)?\Z")
 
@@ -29,46 +30,40 @@ def credential_of(request: web.BaseRequest) -> str:
 
 
 class Target:
-    def __init__(self, url: str, key: str | None, *, gets_client_key: bool) -> None:
+    def __init__(self, url: str, key: str | None, *, is_upstreams_host: bool) -> None:
         self.url = _base_url(url)
         self.host = self.url.host or ""
         self.proxy = None if proxy_bypass(self.host) else getproxies().get(self.url.scheme)
         self._origin, self._prefix = str(self.url.origin()), self.url.raw_path.rstrip("/")
-        self._key, self._gets_client_key = key, gets_client_key and key is None
-        self.is_own_host = gets_client_key
+        self._key, self._is_upstreams_host = key, is_upstreams_host
 
     def url_for(self, request: web.BaseRequest, model: str | None) -> URL:
         """A client's base URL may be the proxy's bare address, that and `/v1`, or that and the upstream's path."""
         given = request.rel_url
-        path = given.raw_path
+        path = path_for(given.raw_path, model) if model else given.raw_path
         if not f"{path}/".startswith(f"{self._prefix}/"):
             repeats_version = path.startswith("/v1/") and _VERSIONED.search(self._prefix)
             path = self._prefix + (path.removeprefix("/v1") if repeats_version else path)
-        if given.raw_query_string and not self._gets_client_key:
-            given = (
-                given.without_query_params("key")
-                if self.is_own_host
-                else given.with_query({"alt": "sse"} if "alt" in given.query else {})
-            )
+        if not self._is_upstreams_host:
+            given = given.with_query({name: value for name, value in given.query.items() if name in _SAFE_ELSEWHERE})
+        elif self._key is not None:
+            given = given.without_query_params("key")
         query = "&".join(filter(None, (self.url.raw_query_string, given.raw_query_string)))
-        return URL(f"{self._origin}{path_for(path, model) if model else path}{'?' * bool(query)}{query}", encoded=True)
+        return URL(f"{self._origin}{path}{'?' * bool(query)}{query}", encoded=True)
 
     def headers_for(self, request: web.BaseRequest, form: str | None) -> CIMultiDict[str]:
-        headers = CIMultiDict[str]()
-        for name, value in request.headers.items():
-            lower = name.lower()
-            # Any header may hold a secret, so another host gets only those that are known not to.
-            if (
-                lower not in _NOT_SENT and not lower.startswith(OWN_HEADERS)
-                if self.is_own_host
-                else lower in _SAFE_ELSEWHERE
-            ):
-                headers.add(name, value)
+        headers = CIMultiDict([pair for pair in request.headers.items() if self._passes(pair[0].lower())])
         if self._key is not None:
             used = [name for name in CREDENTIAL_HEADERS if headers.popall(name, None)]
-            name = used[0] if used else _KEY_HEADERS.get(form or "gemini", "authorization")
+            form = form or ("gemini" if "key" in request.query else "anthropic" * ("anthropic-version" in headers))
+            name = used[0] if used else _KEY_HEADERS.get(form, "authorization")
             headers[name] = f"Bearer {self._key}" if name == "authorization" else self._key
         return headers
+
+    def _passes(self, header: str) -> bool:
+        if self._is_upstreams_host:
+            return header not in _NOT_SENT and not header.startswith(OWN_HEADERS)
+        return header in _SAFE_ELSEWHERE
 
 
 class Targets:
@@ -79,10 +74,10 @@ class Targets:
             raise DefinitionError("proxy.token_env is needed too: without it, anyone could spend the proxy's key")
         if self._token and not (key or fallback_key):
             raise DefinitionError("proxy.token_env needs upstream_key_env or fallback_key_env: it stands in for a key")
-        self.main = Target(upstream, key, gets_client_key=True)
+        self.main = Target(upstream, key, is_upstreams_host=True)
         fallback = policy.fallback_upstream or upstream
         is_near = _base_url(fallback).origin() == self.main.url.origin()
-        self.fallback = Target(fallback, fallback_key or (key if is_near else None), gets_client_key=is_near)
+        self.fallback = Target(fallback, fallback_key or (key if is_near else None), is_upstreams_host=is_near)
 
     def admits(self, request: web.BaseRequest) -> bool:
         """The token takes the place of the key, or has a header of its own where the client's key goes upstream."""

@@ -1,5 +1,7 @@
 """One request of a wrapped client: all that its sync and async drivers share."""
 
+import time
+from datetime import timedelta
 from functools import cache
 from types import ModuleType
 from typing import Any, Self
@@ -24,6 +26,7 @@ class Binding(Struct, frozen=True):
 class Visit:
     def __init__(self, httpx: ModuleType, binding: Binding, request: Any, endpoint: Endpoint) -> None:
         self._httpx, self._binding, self._request = httpx, binding, request
+        self._started = time.monotonic()
         self.upstream: Any = None
         # A named user stays the same when a short-lived token is renewed.
         credential = "" if "principal" in binding.given else _credential(request.headers)
@@ -78,7 +81,9 @@ class Visit:
         body = {"stream": stream} if effect.content is None else {"content": effect.content}
         version = {"http_version": upstream.extensions.get("http_version", b"HTTP/1.1")} if upstream else {}
         headers = [*kept, *effect.headers.items()]
-        return self._httpx.Response(effect.status, headers=headers, request=self._request, extensions=version, **body)
+        new = self._httpx.Response(effect.status, headers=headers, request=self._request, extensions=version, **body)
+        new.elapsed = timedelta(seconds=time.monotonic() - self._started)
+        return new
 
     def _scope(self) -> Scope:
         given = {name: value() if callable(value) else value for name, value in self._binding.given.items()}

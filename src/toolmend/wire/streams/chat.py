@@ -7,7 +7,7 @@ from toolmend.wire import quirks
 from toolmend.wire.codec import as_text
 from toolmend.wire.reply import Reply, Sort, string, without
 from toolmend.wire.sse import DONE
-from toolmend.wire.streams import END, FREE, Flow, Piece, Reader, Stream
+from toolmend.wire.streams import CALL, END, FREE, Piece, Reader, Stream
 
 _TEXTS = frozenset({"refusal", *quirks.REASONING})
 
@@ -65,7 +65,7 @@ class ChatStream(Stream):
             return FREE
         if not self._head:
             self._head = event
-        flow, text = Flow.FREE, ""
+        piece, text = FREE, ""
         for choice in choices:
             for key, value in (choice.get("delta") or {}).items():
                 if not value and value != "":
@@ -73,7 +73,7 @@ class ChatStream(Stream):
                 if key == "content":
                     text += text_in(value)
                 elif key == "tool_calls":
-                    flow = Flow.CALL
+                    piece = CALL
                     for fragment in value:
                         self._add_fragment(fragment)
                 elif key in _TEXTS:
@@ -81,14 +81,25 @@ class ChatStream(Stream):
                 elif key == "role":
                     self._has_role = True
             if finish := choice.get("finish_reason"):
-                self._finish, self.complete, flow = finish, True, Flow.END
-        if text:
-            self._text.append(text)
-        return Piece(flow, text)
+                self._finish, self.complete, piece = finish, True, END
+        if not text:
+            return piece
+        self._text.append(text)
+        return Piece(piece.flow, text)
 
     def _add_fragment(self, fragment: Json) -> None:
         index = fragment.get("index")
         call = self._by_index.get(index)
+        function = fragment.get("function") or {}
+        # Nearly every fragment is an index and some more of the arguments.
+        if (
+            call
+            and (len(fragment), len(function)) == (2, 1)
+            and index is not None
+            and (more := string(function.get("arguments")))
+        ):
+            call.arguments.append(more)
+            return
         if call is None or call.is_followed_by(fragment):
             # Mistral and Gemini's compatible endpoint give parallel calls one index, and some servers give none.
             self.irregular |= call is not None or index != len(self._calls)
@@ -124,7 +135,7 @@ class _Fragments:
         self._fields: Json = {"type": "function"}
         self._key = "function"
         self._name = ""
-        self._arguments: list[str] = []
+        self.arguments: list[str] = []
 
     def is_followed_by(self, fragment: Json) -> bool:
         """Whether `fragment` starts another call, although it has this one's index."""
@@ -133,7 +144,7 @@ class _Fragments:
             return False
         if fragment.get("id") and self._fields.get("id") not in (None, fragment["id"]):
             return True
-        return bool(self._arguments) and name != self._name
+        return bool(self.arguments) and name != self._name
 
     def add(self, fragment: Json) -> bool:
         """False if appending every string, as the SDK does, would give something else."""
@@ -150,9 +161,9 @@ class _Fragments:
         arguments = function.get("arguments", function.get("input"))
         if arguments not in (None, ""):
             regular &= type(arguments) is str
-            self._arguments.append(as_text(arguments))
+            self.arguments.append(as_text(arguments))
         return regular
 
     def whole(self) -> Json:
         field = "input" if self._key == "custom" else "arguments"
-        return self._fields | {self._key: {"name": self._name, field: "".join(self._arguments)}}
+        return self._fields | {self._key: {"name": self._name, field: "".join(self.arguments)}}

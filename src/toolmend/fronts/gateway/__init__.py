@@ -1,0 +1,112 @@
+"""What `wrap` and the proxy share: from an HTTP request to the steps that answer it."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+
+from msgspec import structs
+
+from toolmend.core.errors import DefinitionError, InputError
+from toolmend.core.policy import Policy
+from toolmend.core.values import Json
+from toolmend.fronts.gateway.endpoints import Endpoint, endpoint_of, path_for
+from toolmend.fronts.gateway.scope import CREDENTIAL_HEADERS, OWN_HEADERS, Scope
+from toolmend.store import Store
+from toolmend.turn import Block, Caller, Turn
+from toolmend.turn.exchange import Exchange
+from toolmend.turn.http import Forward, Request
+from toolmend.turn.kits import Kit, Kits
+from toolmend.turn.records import Steps
+from toolmend.turn.server_history import ServerHistory
+from toolmend.turn.shadow import observe
+from toolmend.wire import Wire
+from toolmend.wire.codec import decode, encode
+from toolmend.wire.responses import Responses
+
+__all__ = ["CREDENTIAL_HEADERS", "OWN_HEADERS", "Endpoint", "Gateway", "Scope", "endpoint_of", "path_for"]
+
+_log = logging.getLogger("toolmend")
+
+
+class Gateway:
+    """Threads can share one."""
+
+    def __init__(self, policy: Policy, *, trusts_hints: bool = True) -> None:
+        self.policy = policy
+        self.store = Store(policy)
+        self._kits = Kits(policy, trusts_hints=trusts_hints)
+        self._is_shadow = policy.mode == "shadow"
+
+    def steps(
+        self, endpoint: Endpoint, content: bytes, scope: Callable[[], Scope], credential: str, host: str
+    ) -> Steps[None]:
+        """Yields the effects of `turn.http`."""
+        wire, body = endpoint.wire, decode(content)
+        if not isinstance(body, dict) or wire.is_out_of_reach(body):
+            self._allow_unchecked("it is no JSON object, uses `functions`, or runs in the `background`")
+            yield Forward(content)
+            return
+        history = None
+        if isinstance(wire, Responses) and not self._is_shadow:
+            history = ServerHistory(wire, self.store.conversations, body)
+            yield from history.catch_up()
+        try:
+            said = scope()
+            if history and history.anchor and not said.conversation:
+                said = structs.replace(said, conversation=history.anchor)
+            caller = said.caller(credential)
+            turn = yield from self._turn(endpoint, history.body if history else body, caller, said.timezone, host)
+        except (DefinitionError, InputError) as error:
+            if not self._is_shadow:
+                raise
+            self._allow_unchecked(str(error))
+            yield Forward(content)
+            return
+        request = Request(wire, content, body, endpoint.streamed or bool(body.get("stream")), endpoint.listed)
+        if not (turn.setting.mender.toolset.whole.offers or (history and history.is_behind)):
+            yield Forward(content if turn.request.body is body else encode(turn.request.body))
+        elif self._is_shadow:
+            yield from observe(request, turn)
+        else:
+            yield from Exchange(request, turn, time.monotonic, history).run()
+
+    def _allow_unchecked(self, reason: str) -> None:
+        """The way a request is made must not lift a guard that the operator declared."""
+        if not self._is_shadow and (self.policy.tools or self.policy.approvals.confirm == "writes"):
+            raise InputError(f"the policy guards tools, and this request's calls cannot be checked: {reason}")
+        _log.warning("a request passes unchecked: %r", reason)
+
+    def _turn(self, endpoint: Endpoint, body: Json, caller: Caller, timezone: str | None, host: str) -> Steps[Turn]:
+        wire, policy = endpoint.wire, self.policy
+        try:
+            kit = self._kits.get(wire, body.get("tools"), timezone)
+            mender = kit.mender_for(wire, body)
+            if mender.toolset.whole.offers and not self._is_shadow:
+                if policy.routing.shortlist:
+                    body = yield Block(partial(_shortlisted, wire, body, kit))
+                if policy.loop.hints:
+                    from toolmend.turn.hints import with_hints
+
+                    body = with_hints(wire, body, mender.policy, caller.now)
+            model, body = endpoint.model or str(body.get("model") or ""), kit.sendable(wire, body)
+            return Turn(
+                wire, body, mender, self.store, caller, model=model, clock=time.monotonic, names=kit.names, host=host
+            )
+        except (AttributeError, LookupError, TypeError, RecursionError) as error:
+            raise InputError("the request's tools, tool choice or output format are not in this API's form") from error
+
+
+def _shortlisted(wire: Wire, body: Json, kit: Kit) -> Json:
+    from toolmend.fronts.shortlist import Shortlist
+
+    toolset, policy = kit.mender.toolset, kit.mender.policy
+    if "shortlist" not in kit.extras:
+        kit.extras["shortlist"] = Shortlist.of(toolset, policy)
+    if (shortlist := kit.extras["shortlist"]) is None:
+        return body
+    conversation = wire.conversation(body)
+    if not conversation.complete:
+        return body  # The list is worked out from the history, and earlier tools would drop off it.
+    offers = shortlist.offers(conversation.messages, forced=wire.allowed(body) or ())
+    return body | {"tools": wire.with_only(body["tools"], [offer.name for offer in offers])}

@@ -1,0 +1,40 @@
+"""Which HTTP requests ask a model for a reply, and in which format."""
+
+import re
+
+from msgspec import Struct
+
+from toolmend.wire import WIRES, Wire
+
+_ENDPOINTS = {"/chat/completions": "openai", "/responses": "responses", "/messages": "anthropic"}
+_MODEL_PATH = re.compile(r"/([^/:]+)(?::|%3[Aa])((?:streamG|g)enerateContent|(?:streamR|r)awPredict)/*\Z")
+_DEPLOYMENT = re.compile(r"/deployments/[^/]+/")
+
+
+class Endpoint(Struct, frozen=True):
+    wire: Wire
+    model: str = ""
+    """Where the path names it."""
+    streamed: bool = False
+    listed: bool = False
+
+
+def endpoint_of(method: str, path: str, alt: str | None) -> Endpoint | None:
+    """None for a request that asks no model for a reply. `alt` is the query parameter of that name."""
+    if method != "POST":
+        return None
+    for ending, form in _ENDPOINTS.items():
+        if path.rstrip("/").endswith(ending):
+            return Endpoint(WIRES[form])
+    if not (found := _MODEL_PATH.search(path)):
+        return None
+    if found[2].endswith("Predict"):
+        return Endpoint(WIRES["anthropic"], found[1]) if "/anthropic/" in path else None
+    chunked = found[2].startswith("stream")
+    return Endpoint(WIRES["gemini"], found[1], chunked and alt == "sse", chunked and alt != "sse")
+
+
+def path_for(path: str, model: str) -> str:
+    """Gemini, Vertex and Azure name the model in the path."""
+    path = _DEPLOYMENT.sub(lambda _: f"/deployments/{model}/", path)
+    return _MODEL_PATH.sub(lambda found: f"/{model.removeprefix('models/')}:{found[2]}", path)

@@ -1,0 +1,40 @@
+"""Who a request is for."""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct, structs
+
+from toolmend.core.conversation import Now
+from toolmend.core.errors import InputError
+from toolmend.core.values import Json
+from toolmend.turn import Caller
+from toolmend.wire.codec import decode
+
+OWN_HEADERS = "x-toolmend-"
+CREDENTIAL_HEADERS = ("authorization", "x-api-key", "x-goog-api-key", "api-key")
+
+
+class Scope(Struct, frozen=True):
+    """What an application says about one request."""
+
+    principal: str = ""
+    conversation: str = ""
+    timezone: str | None = None
+    context: Mapping[str, object] | None = None
+
+    def with_headers(self, header: Callable[[str], str | None]) -> "Scope":
+        given: Json = {key: value for key in self.__struct_fields__ if (value := header(OWN_HEADERS + key))}
+        if "context" in given:
+            given["context"] = decode(given["context"].encode(errors="surrogateescape"))
+            if not isinstance(given["context"], dict):
+                raise InputError("the x-toolmend-context header must hold a JSON object")
+        return structs.replace(self, **given) if given else self
+
+    def caller(self, credential: str) -> Caller:
+        try:
+            now = Now(datetime.now(ZoneInfo(self.timezone))) if self.timezone else Now(datetime.now(UTC), local=False)
+        except (LookupError, ValueError, OSError):
+            raise InputError(f"{self.timezone!r:.60} is not an IANA time zone like 'Asia/Shanghai'") from None
+        return Caller(f"{len(credential)} {credential} {self.principal}", self.conversation, self.context, now)
