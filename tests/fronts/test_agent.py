@@ -12,7 +12,7 @@ from pydantic import BaseModel, field_validator
 
 import toolmend
 from tests.cases import definition
-from tests.conformance.app import FORMS
+from tests.conformance.app import APPS, FORMS, ask
 from toolmend import DefinitionError, IdempotencyKey, InputError, Naming, Plugin, Policy, tool
 from toolmend.core.conversation import NOT_RUN, NOTE
 from toolmend.fronts.agent import Agent, AsyncAgent, RunCancelled
@@ -161,6 +161,15 @@ def test_the_prompt_only_grows_and_the_note_is_stored_once(model, agent, form):
     assert second[: len(first)] == first
     assert model.requests[1].system == f"Be brief.\n\n{SELF_CORRECTION}"
     assert (first[-1].text.count(NOTE), "2026-03-01" in first[-1].text, "2026-03-08" in second[-1].text) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_conversation_can_start_from_the_sdks_own_messages(model, agent, clients, form):
+    app = APPS[form]
+    model.script(say("Looking.", thinking="Hm.") + call("ping"), lambda request: request.results[0])
+    reply = ask(form, clients[form], [app.user("Hi.")], [{"name": "ping", "parameters": {"type": "object"}}])
+    history = [app.user("Hi."), *reply.messages, *app.results((*reply.calls[0][:2], "earlier"))]
+    assert agent(ping, form=form).run(app.user("Well?"), history=history).text == "earlier"
 
 
 def test_conversations_are_apart(model, agent):
@@ -440,5 +449,8 @@ def test_mistakes_of_the_developer_are_named(model, agent, clients):
         Agent("sk-key", model="scripted")
     with pytest.raises(DefinitionError, match="asynchronous"):
         AsyncAgent(clients["openai"], model="scripted")
+    for form in FORMS:
+        with pytest.raises(DefinitionError, match="the client that was wrapped"):
+            Agent(toolmend.wrap(clients[form]), model="scripted")
     with pytest.raises(InputError, match="text with something in it"):
         agent().run(" ")

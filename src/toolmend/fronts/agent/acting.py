@@ -5,6 +5,7 @@ nothing leaves no trace, and a crash leaves calls without results, which the mod
 For approved calls the claim takes the place of the first save.
 """
 
+import hashlib
 import secrets
 from collections import Counter
 from collections.abc import Sequence
@@ -111,7 +112,8 @@ class Actor:
                 text = told(done, memory.language)
                 self.ended.append(done)
                 # The model's next attempt at a call that failed gets the same key.
-                self._repeats[_identity(call)] -= done.error is not None
+                if done.error is not None:
+                    self._repeats[_identity(call)] -= 1
             else:
                 text = NO_RESULT if at in started else SET_ASIDE.say(memory.language)
             results.append(Result(call.id, self._wire_name(call), text, done is None or done.error is not None))
@@ -121,7 +123,7 @@ class Actor:
     def _key(self, call: Call) -> str:
         """A call that is meant twice gets two keys."""
         self._repeats[identity := _identity(call)] += 1
-        return digest(f"{self._nonce} {identity} {self._repeats[identity]}")[:32]
+        return hashlib.sha256(f"{self._nonce} {identity} {self._repeats[identity]}".encode()).hexdigest()[:32]
 
     def _invocation(self, call: Call | Invocation, key: str) -> Invocation:
         if (offer := self._toolset.by_name.get(call.name)) is None:  # Only in shadow mode.

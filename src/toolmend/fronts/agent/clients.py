@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from toolmend.core.errors import DefinitionError
 from toolmend.core.values import Json
 from toolmend.wire import WIRES
-from toolmend.wire.codec import decode
+from toolmend.wire.codec import decode, encode
 
 Api = Literal["chat", "responses"]
 
@@ -47,12 +47,14 @@ class _Generated(Client):
     def __init__(self, client: Any, sdk: Any, form: str, path: str, options: Json) -> None:
         super().__init__(form, client.base_url, isinstance(client, sdk._base_client.AsyncAPIClient))
         self._client, self._path, self._options = client, path, options
+        # The clients for Azure, Bedrock and Vertex read the body, and take fields out of it.
+        self._takes_bytes = type(client).__name__ in ("OpenAI", "AsyncOpenAI")
         self._stream_type = (sdk.AsyncStream if self.is_async else sdk.Stream)[object]
 
     def post(self, body: Json, model: str, stream: bool) -> Any:
         how = {"cast_to": object, "stream": True, "stream_cls": self._stream_type} if stream else {"cast_to": bytes}
-        # The clients for Bedrock and Vertex take fields out of the body.
-        return self._client.post(self._path, body=dict(body), options=self._options, **how)
+        sent = {"content": encode(body)} if self._takes_bytes else {"body": dict(body)}
+        return self._client.post(self._path, options=self._options, **sent, **how)
 
     def payload(self, response: Any) -> Any:
         return decode(response) if isinstance(response, bytes) else response
@@ -84,6 +86,10 @@ def client_of(client: Any, api: Api, *, prefer_async: bool) -> Client:
     """An SDK that has not been imported cannot have made `client`, so none is imported here."""
     if api not in ("chat", "responses"):
         raise DefinitionError(f"api is 'chat' or 'responses', not {api!r}")
+    http = getattr(client, "_client", None) or getattr(getattr(client, "_api_client", None), "_httpx_client", None)
+    if (wrapping := sys.modules.get("toolmend.fronts.wrap.http")) and isinstance(http, wrapping.MendingClient):
+        # Unwrapping it here would drop its policy, and leaving it would ask for every confirmation twice.
+        raise DefinitionError("an Agent mends calls itself: give it the client that was wrapped, and the policy")
     openai, anthropic, genai = map(sys.modules.get, ("openai", "anthropic", "google.genai"))
     if openai and isinstance(client, (openai.OpenAI, openai.AsyncOpenAI)):
         form, path = ("openai", "/chat/completions") if api == "chat" else ("responses", "/responses")

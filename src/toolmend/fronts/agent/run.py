@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import Struct, structs, to_builtins
 
 from toolmend.core.approval import Owner, Standing
 from toolmend.core.conversation import Conversation
@@ -39,6 +39,11 @@ def _ask_model(turn: Turn) -> Steps[Outcome]:
     return (yield from turn.conclude((yield turn.request)))
 
 
+def _as_json(messages: Any) -> Any:
+    """Messages may hold the SDKs' own objects, at any depth."""
+    return to_builtins(messages, enc_hook=plain)
+
+
 class Setup(Struct, frozen=True):
     client: Client
     model: str
@@ -65,11 +70,11 @@ class Run:
     def message(self, message: str | Json) -> Steps[RunResult]:
         if not isinstance(message, (str, dict)) or (isinstance(message, str) and not message.strip()):
             raise InputError("a message is text with something in it, or a user's message in the provider's form")
-        item = self._wire.said("user", invoking.sendable(message)) if isinstance(message, str) else message
+        item = self._wire.said("user", invoking.sendable(message)) if isinstance(message, str) else _as_json(message)
         memory, said = self._memory, read_messages([item])
         yield from memory.load()
-        if not memory.history:
-            memory.add([plain(one) for one in self._options.history])
+        if self._options.history and not memory.history:
+            memory.add(_as_json(list(self._options.history)))
         # A model can imitate a question, an earlier one's id included, so only the one that we asked is answered.
         response = response_in(Conversation([*memory.messages[-2:], *said]))
         is_answer = response is not None and response.approval == memory.waiting.approval
