@@ -16,7 +16,7 @@ NEEDS_THE_CONVERSATION = {"a day out"}
 @pytest.mark.parametrize("name", [name for name, fault in FAULTS.items() if fault.reply.calls])
 def test_every_fault_is_mended_or_corrected(name):
     fault = FAULTS[name]
-    sent = [(made.name, made.value if isinstance(made.value, dict) else made.text) for made in fault.reply.calls]
+    sent = [(made.name, made.value if isinstance(made.value, dict) else made.arguments) for made in fault.reply.calls]
     with raw_host(TOOLS, POLICY) as host:
         results = [host.call(*made)["result"] for made in sent]
         if name in NEEDS_THE_CONVERSATION:

@@ -13,6 +13,7 @@ from toolmend.core.conversation import NOT_RUN, NOTE, Conversation
 from toolmend.core.finding import Kind
 from toolmend.reading.messages import read_messages
 from toolmend.wording import approvals
+from toolmend.wording.answers import read_answer
 
 ID = "0123456789abcdef"
 TOOLS = [definition("cancel_order", {"order_id": "integer", "dryRun": "boolean"}, effect="irreversible")]
@@ -57,6 +58,23 @@ def test_values_can_neither_forge_nor_hide_anything(key, value):
     assert set(re.findall(r"<([^/ >]+)", MarkdownIt().render(text))) == {"blockquote", "p", "ul", "li", "code"}
 
 
+@pytest.mark.parametrize(
+    ("before", "is_shown"),
+    [
+        ("", True),
+        ("<think>a < b</think> A List<String> for <name>, <ann@example.com> <!-- x --> <img src='a'>", True),
+        ('<a href="x">the order</a>', True),
+        ("Shall I list your orders?\n\n<!--", False),
+        ("<DETAILS>", False),
+        ("</div><div style='display:none'>", False),
+        ("<span hidden><span></span>", False),
+    ],
+)
+def test_the_models_words_before_a_question_must_not_hide_it(before, is_shown):
+    text = question({"order_id": 1})
+    assert approvals.shows(f"{before}\n\n{text}", text) is is_shown
+
+
 def test_a_long_value_is_shown_whole_and_last():
     call = Call("1", "send", {"body": "x" * 5000, "to": "ann"}, Verdict.CONFIRM)
     assert approvals.summary([(call, "")], "en").endswith(f'- to: `"ann"`\n- body: `"{"x" * 5000}"`')
@@ -76,14 +94,14 @@ OTHER = (
 
 @pytest.mark.parametrize(("answer", "texts"), [("yes", YES), ("no", NO), ("other", OTHER)])
 def test_answers(answer, texts):
-    read = {text: approvals.read_answer(text, ["cancel", "order"]) for text in texts.split("|")}
+    read = {text: read_answer(text, ["cancel", "order"]) for text in texts.split("|")}
     assert read == dict.fromkeys(read, answer)
 
 
 @pytest.mark.parametrize("text", ["yes, cancel it", "确认取消", "是的，取消吧"])
 def test_a_yes_may_repeat_the_tools_own_verb_only(text):
     assert response(assistant(question({"order_id": 1})), user(text)).answer == "yes"
-    assert approvals.read_answer(text, ["send", "mail"]) == "other"
+    assert read_answer(text, ["send", "mail"]) == "other"
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -185,8 +185,7 @@ def _read(row: Row[Any], owner: Owner) -> Approval | None:
 
 
 def _is_as_asked(approval: Approval, toolset: Toolset, shown: str | None) -> bool:
-    # Applications trim messages and change their line ends.
-    if shown is not None and not " ".join(shown.split()).endswith(" ".join(approval.question.split())):
+    if shown is not None and not wording.shows(shown, approval.question):
         return False
     return all(
         (offer := toolset.by_name.get(call.name)) and offer.derived(_schema) == call.schema for call in approval.calls

@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, func, make_url, select
 from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
@@ -156,11 +155,11 @@ class _Sqlite:
 
 class _Postgres:
     def __init__(self, url: URL) -> None:
-        bounds: dict[str, Any] = {"connect_timeout": PATIENCE, "tcp_user_timeout": round(PATIENCE * 2000)}
+        defaults = {"connect_timeout": PATIENCE, "tcp_user_timeout": round(PATIENCE * 2000), "client_encoding": "utf8"}
         try:
             self._engine = create_engine(
                 url.set(drivername="postgresql+psycopg"),
-                connect_args={key: value for key, value in bounds.items() if key not in url.query},
+                connect_args={key: value for key, value in defaults.items() if key not in url.query},
                 isolation_level="READ COMMITTED",
                 hide_parameters=True,
                 pool_pre_ping=True,

@@ -18,9 +18,7 @@ from toolmend.core.values import ABSENT, show_path
 from toolmend.core.words import words_of
 from toolmend.wording.answers import read_answer
 from toolmend.wording.findings import explain
-from toolmend.wording.quoting import exactly, inline, sentence
-
-__all__ = ["anchor_of", "fill", "for_model", "for_user", "question", "read_answer", "response_in", "summary"]
+from toolmend.wording.quoting import exactly, hides_what_follows, inline, sentence
 
 _ACTION = Phrase("Action to confirm: {name}", "待确认的操作：{name}")
 _ARGUMENT = Phrase("- {key}: {value}", "- {key}：{value}")
@@ -78,6 +76,13 @@ def summary(calls: Sequence[tuple[Call, str]], language: Language) -> str:
 
 def question(summary: str, approval_id: str, language: Language) -> str:
     return f"{summary}\n\n{_CLOSING.say(language, id=approval_id)}"
+
+
+def shows(message: str, question: str) -> bool:
+    """Whether a message ends with the question, after no words of the model's that could hide it."""
+    # Applications trim messages and change their line ends.
+    message, question = " ".join(message.split()), " ".join(question.split())
+    return message.endswith(question) and not hides_what_follows(message.removesuffix(question))
 
 
 def fill(template: str, arguments: Mapping[str, Any]) -> str:

@@ -9,6 +9,10 @@ _BLANKS = r"\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f
 _HIDDEN = re.compile(rf"[{_BLANKS}]| {{33,}}")
 _PLAIN = re.compile(r"(?:[^\W_]|[-+.,:/%¥$€£]|(?<=\w)[ _](?=\w)){1,64}")
 _MARKUP = re.compile(r"[\\`*\[\]<>~$&|]|(?<!\w)_")
+_OPENERS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>"}
+# Tags that hide what follows by themselves, and any other with an attribute, which may be `hidden` or a style.
+_HIDING = "script|style|textarea|title|template|details|dialog|noscript|iframe|select|svg|video|audio|canvas|think"
+_TAG = re.compile(rf"<({_HIDING})\b|<([a-z][\w-]{{0,30}})[\s/][^<>]{{0,200}}?(?:=|hidden|popover)")
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -34,6 +38,21 @@ def visible(text: str) -> str:
     if not text.isprintable():
         text = text.translate({ord(char): _escape(char) for char in set(text) if not char.isprintable()})
     return _HIDDEN.sub(lambda found: _escape(found[0]), text)
+
+
+def hides_what_follows(text: str) -> bool:
+    """Whether `text` leaves some HTML open, so that a page might not show the text after it."""
+    text = text.lower()
+    last_opened = {found[1] or found[2]: found.start() for found in _TAG.finditer(text)}
+    return (
+        len(last_opened) > 32
+        or any(text.rfind(start) > text.rfind(end) for start, end in _OPENERS.items())
+        or any(
+            at > text.rfind(f"</{name}>") or text.count(f"<{name}") > text.count(f"</{name}>")
+            for name, at in last_opened.items()
+            if name not in ("img", "br", "hr", "input")
+        )
+    )
 
 
 def _escape(text: str) -> str:
