@@ -16,6 +16,8 @@ class DayPart(Struct, frozen=True):
 
     start: float
     end: float
+    reach: float = 0
+    """How much earlier than its middle its clock times are centred: one in the morning is not 13:00."""
 
     def as_time(self) -> Time:
         return Clock(((int(self.start * _HOUR), int(self.end * _HOUR)),), traits=LOOSE).as_time()
@@ -32,7 +34,7 @@ class Clock(Struct, frozen=True):
         """Unless `exact`, an hour up to 12 has two readings, and that in the waking day comes first."""
         rest = minute * 60 + second
         hours = (hour,) if exact or not 1 <= hour <= 12 else (hour + 12, hour) if hour < 7 else (hour, (hour + 12) % 24)
-        return cls(tuple([(one * _HOUR + rest,) * 2 for one in hours]), (), traits)  # type: ignore[misc]
+        return cls(tuple([(one * _HOUR + rest,) * 2 for one in hours]), (), traits)
 
     def moved(self, seconds: int) -> "Clock":
         return Clock(tuple([(start + seconds, end + seconds) for start, end in self.options]), self.zones)
@@ -46,7 +48,7 @@ class Clock(Struct, frozen=True):
 
     def during(self, part: DayPart) -> "Clock":
         """The reading nearest to the middle of `part`. One at night may fall on the next day."""
-        middle = (part.start + part.end) / 2 * _HOUR
+        middle = ((part.start + part.end) / 2 - part.reach) * _HOUR
         start, end = self.options[0]
         # "08:00 in the evening" is still in the evening.
         step = _HALF_DAY if start < 13 * _HOUR or len(self.options) > 1 else _DAY

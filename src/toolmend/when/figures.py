@@ -12,14 +12,16 @@ from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
 
 _OFFSET = r"[+-]\d\d?(?::?\d\d)?"
 _SHAPES = {
-    "amount": r"[$€£¥￥#]\d[\d,.]*|\d{1,3}(?:,\d{3})+(?!\d)|\d{1,9}(?:\.\d{1,9})?%",
-    "ymd": r"[12]\d{3}(?:-\d\d?-|/\d\d?/|\.\d\d?\.)\d\d?(?:(?!\d|\.\d)t?|(?=\d\d:))",
+    "amount": r"[$€£¥￥#] ?\d[\d,.]*|\d{1,3}(?:,\d{3})+(?!\d)|\d{1,9}(?:\.\d{1,9})?%",
+    "ymd": r"[12]\d{3}(?:-\d\d?-|/\d\d?/|\.\d\d?\.|[-/.]\d\d[-/.](?=1[3-9]|[23]\d))\d\d?"
+    r"(?:(?!\d|\.\d)t?|(?=\d\d:))",
     "dmy": r"\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)(?:[12]\d{3}(?!\d|\.\d)|(?<![.])\d\d(?![-/.:]?\d))",
     "chain": r"\d+(?:(?:-\d+(?![:\d])){2,}|(?:/\d+){2,}|(?:\.\d+){2,}|(?::\d+){3,})",
     "stamp": rf"(?<=\dt)\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|{_OFFSET}(?![:\d]))?",
     "clock": r"\d\d?(?::\d\d(?::\d\d(?:\.\d+)?)?|h\d\d)(?!\d)",
-    "ym": r"(?:19|20)\d\d(?:[-/]\d\d?|\.0\d)(?![\d年月]|[-/][a-z]{3})|\d\d?[-/](?:19|20)\d\d(?!\d)",
-    "md": r"(?:\d\d?/\d\d?|0\d-\d\d|1[0-2]-0\d|\d\d-\d\d(?= \d\d?:\d\d))(?![\d:])",
+    "ym": r"(?<![a-z]{3}[-/])(?:19|20)\d\d(?:[-/]\d\d?|\.0\d)(?![\d年月]|[-/][a-z]{3})"
+    r"|(?<![qh])(?<![a-z]{3}[-/])\d\d?[-/](?:19|20)\d\d(?![\d年])",
+    "md": r"(?:\d\d?/\d\d?|0\d-\d\d|1[0-2]-0\d|\d\d-\d\d(?= \d\d?:\d\d))(?![\d:]|\.\d)",
     "decimal": r"\d+\.\d+",
     "integer": r"\d+",
     "offset": rf"(?:utc|gmt) ?{_OFFSET}(?![:\d]| ?[ap]m)",
@@ -61,29 +63,29 @@ def figure(shape: str, text: str) -> Senses | None:
     match shape:
         case "integer" if len(text) == 8 and text[:2] in ("19", "20"):
             found = _date(int(text[:4]), (int(text[4:6]), int(text[6:])))
-            return found and {"serial": found}
+            return ({"serial": found}) if found else None
         case "integer":
             return number(values[0], len(text), padded)
         case "ymd":
             found = _date(values[0], (values[1], values[2]))
-            return found and senses_of(found) | {"stamped": found}
+            return (senses_of(found) | {"stamped": found}) if found else None
         case "dmy":
-            found = _date(values[2], *_both_ways(values[0], values[1], day_first="." in text))
+            found = _date(values[2], *both_ways(values[0], values[1], day_first="." in text))
             if len(parts[2]) == 2 and "/" not in text and 31 < values[0] < 100:
                 found = _date(values[0], (values[1], values[2]))
-            return found and senses_of(found)
+            return (senses_of(found)) if found else None
         case "ym":
             year, month = max(values), min(values)
             return (
                 senses_of(times.inside(times.year(year), times.part_of_year(month, MONTH))) if 0 < month < 13 else None
             )
         case "md":
-            pairs = _both_ways(values[0], values[1])
+            pairs = both_ways(values[0], values[1])
             if "-" in text:
                 pairs = pairs[:1] if values[0] <= 12 else pairs
             is_fraction = len(text) == 3 and values[0] < values[1] <= 4
             found = times.day_of_year(*pairs).marked(NEEDS_CUE * is_fraction) if pairs and text != "24/7" else None
-            return found and senses_of(found) | ({"fraction": values[0] / values[1]} if is_fraction else {})
+            return (senses_of(found) | ({"fraction": values[0] / values[1]} if is_fraction else {})) if found else None
         case "decimal":
             return _decimal(text, values[0], values[1], len(parts[1]))
         case "clock" | "stamp":
@@ -93,7 +95,7 @@ def figure(shape: str, text: str) -> Senses | None:
     return None
 
 
-def _both_ways(first: int, second: int, day_first: bool = False) -> list[tuple[int, int]]:
+def both_ways(first: int, second: int, day_first: bool = False) -> list[tuple[int, int]]:
     pairs = [(second, first), (first, second)] if day_first else [(first, second), (second, first)]
     return [(month, day) for month, day in dict.fromkeys(pairs) if 1 <= month <= 12 and 1 <= day <= 31]
 
@@ -108,7 +110,7 @@ def _decimal(text: str, whole: int, rest: int, places: int) -> Senses:
     senses: Senses = {"number": float(text)}
     if places == 2 and whole <= 24 and rest < 60:
         senses["figures"] = Clock.of(whole, rest)
-    if places <= 2 and (pairs := _both_ways(whole, rest)):
+    if places <= 2 and (pairs := both_ways(whole, rest)):
         senses["dotted"] = times.day_of_year(*pairs).marked(NEEDS_COMPANY)
     if 1900 <= whole <= 2099 and 1 <= rest <= 12:
         senses["dotted"] = times.inside(times.year(whole), times.part_of_year(rest, MONTH)).marked(NEEDS_COMPANY)

@@ -27,7 +27,8 @@ def between(first: Time, last: Time) -> Time:
 
 def _onward(calendar: Calendar, start: Span, first: Time, last: Time) -> list[Span]:
     if last.traits & DEPENDENT:
-        return _joined([start], last.readings(calendar.on(start.start)))
+        ends = last.readings(calendar.on(start.start))
+        return _joined([start], sorted(ends, key=lambda end: end.start) if start.timed else ends)
     # Monday to Monday is a week, but 5 March to 5 March is a day.
     earliest = start.start + _TICK * (last.cycle is WEEK or start.timed)
     for ends in last.occurrences(calendar, start.start, 1):

@@ -10,13 +10,15 @@ from toolmend.when.rewriting import Senses, Token
 _ATOM = re.compile(rf"(?:(?=[\d$€£¥￥#]|utc|gmt)(?:{figures.PATTERN}))|[a-zà-ɏ]+|[^ \t\xa0]", re.ASCII)
 _LONGEST_FIGURE = 40
 _WORD: Senses = {"word": True}
+_AFTER_WORD = [Token(_WORD, 0, 0)]
 _GROUPED = frozenset({"numeral", "multiplier", "the", "filler", "link"})
 
 
 def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
-    """The runs that may hold a time. One that is cut short by a word ends in a token of the kind `word`."""
+    """The runs that may hold a time. An unknown word at either end is a token of the kind `word`."""
     run: list[Token] = []
     worthwhile = grouped = False
+    opening: list[Token] = []
     root, search = lexicon.root, _ATOM.search
     at = 0
     while atom := search(text, at):
@@ -31,15 +33,16 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
             run.append(Token(senses, start, at))
             worthwhile = worthwhile or not CONTENT.isdisjoint(senses)
             grouped = grouped or not _GROUPED.isdisjoint(senses)
-        elif run:
-            if worthwhile:
-                if text[start].isalnum():
-                    _drop_code(text, start, run)
-                    run.append(Token(_WORD, start, at))
-                yield _group(run) if grouped else run
-            run, worthwhile, grouped = [], False, False
+            continue
+        is_word = text[start].isalnum()
+        if worthwhile:
+            if is_word:
+                _drop_code(text, start, run)
+                run.append(Token(_WORD, start, at))
+            yield opening + (_group(run) if grouped else run)
+        run, worthwhile, grouped, opening = [], False, False, _AFTER_WORD if is_word else []
     if worthwhile:
-        yield _group(run) if grouped else run
+        yield opening + (_group(run) if grouped else run)
 
 
 def _longest(text: str, entry: Entry, at: int) -> tuple[Senses | None, int]:
@@ -84,6 +87,8 @@ def _group(run: list[Token]) -> list[Token]:
             continue
         if "numeral" in senses or "multiplier" in senses:
             senses, at = _numeral(run, at - 1)
+            # "One" is also the pronoun of "the second one".
+            senses |= {"ranked": True} if "ranked" in token.senses else {}
             token = Token(senses, token.start, run[at - 1].end)
         if article:
             token, article = Token(senses | {"definite": True}, article.start, token.end), None

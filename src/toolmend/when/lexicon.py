@@ -45,6 +45,7 @@ class Lexicon:
         clue_characters |= {chr(old) for old, new in self._plain.items() if new in clue_characters or new.isdigit()}
         self._clue_characters = frozenset(clue_characters)
         self._idioms = re.compile("|".join(one.idioms for one in vocabularies if one.idioms))
+        self.contested = re.compile("|".join(one.contested for one in vocabularies if one.contested))
         self._past = _any_word("|".join(one.past for one in vocabularies))
         self._future = _any_word("|".join(one.future for one in vocabularies))
 

@@ -31,7 +31,8 @@ def window(length: Length, sign: int) -> Time:
 
     def locate(calendar: Calendar) -> list[Span]:
         now, today, unit = calendar.now, calendar.today, length.unit
-        exact = Span(*sorted((now, length.after(now, sign))), True)  # type: ignore[call-overload]
+        reached = length.after(now, sign)
+        exact = Span(now, reached, True) if sign > 0 else Span(reached, now, True)
         if unit < WORKDAY:
             return [exact]
         tomorrow, far, start = today + ONE_DAY, length.after(today, sign), calendar.floor(today, unit)
@@ -59,7 +60,8 @@ def moved(time: Time, length: Length, sign: int) -> Time:
 
     grain = min(time.grain, length.unit) if length.unit < WORKDAY or time.grain < DAY else DAY
     grain = time.grain if DAY < time.grain <= length.unit else grain
-    return times.derive(times.settled(time), change, grain, _looseness(length)).but(sources=(time,))
+    is_idiom = time.traits & times.RELATIVE and length.parts == ((1, DAY),)
+    return times.derive(times.settled(time), change, grain, _looseness(length)).but(sources=() if is_idiom else (time,))
 
 
 def from_now(length: Length, sign: int) -> Time:
@@ -75,7 +77,7 @@ def from_now(length: Length, sign: int) -> Time:
     return times.anchored(locate, DAY if length.unit >= WORKDAY else length.unit, times.RELATIVE | _looseness(length))
 
 
-def same_point(period: Time) -> Time:
+def same_point(period: Time, unit: Unit) -> Time:
     """Today's place in another week, month or year; or the time that it is now, on another day."""
 
     def change(calendar: Calendar, span: Span) -> list[Span]:
@@ -83,11 +85,11 @@ def same_point(period: Time) -> Time:
         if period.grain is DAY:
             return [instant(calendar.now + (span.start - start))]
         if period.grain is WEEK:
-            return [whole(calendar.today + (span.start - start), DAY)]
+            return [whole(calendar.today + (span.start - start), unit)]
         months = (span.start.year - start.year) * 12 + span.start.month - start.month
-        return [whole(add(calendar.today, months, MONTH), DAY)]
+        return [whole(calendar.floor(add(calendar.today, months, MONTH), unit), unit)]
 
-    return times.derive(period, change, MINUTE if period.grain is DAY else DAY)
+    return times.derive(period, change, MINUTE if period.grain is DAY else unit)
 
 
 def _looseness(length: Length) -> int:
@@ -126,9 +128,10 @@ class Selector(Struct, frozen=True):
         return [whole(start, self.unit, self.count) for start in starts if span.start <= start < span.end]
 
     def _weeks(self, calendar: Calendar, span: Span, steps: int, edge: datetime) -> list[Span]:
-        """A week belongs to the period that holds most of it, as in ISO 8601; or all of it; or any; or is seven days."""
+        """A week belongs to the period that holds most of it (ISO 8601), all of it or any; or is just seven days."""
         margins = (3, 6, 0) if self.index > 0 else (3, 0, 6)
         origins = [*(calendar.floor(edge + timedelta(margin), WEEK) for margin in margins), edge]
+        origins = origins[::-1] if self.count > 1 else origins
         weeks = [whole(add(origin, steps, WEEK), WEEK, self.count) for origin in origins]
         return [week for week in weeks if week.end > span.start and week.start < span.end]
 

@@ -4,24 +4,20 @@ An expression that is only partly understood is listed with no meaning, never wi
 """
 
 import re
+from functools import cache
 
 from msgspec import Struct
 
 from toolmend.when import times
-from toolmend.when.calendar import DAY, Calendar, Length, Span
-from toolmend.when.grammar import GRAMMAR
+from toolmend.when.calendar import DAY, WORKDAY, Calendar, Length, Span
 from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
-from toolmend.when.rewriting import Senses, Token
+from toolmend.when.rewriting import Grammar, Senses, Token
 from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, NEEDS_CUE, Time
-from toolmend.when.vocabulary.chinese import CHINESE
-from toolmend.when.vocabulary.english import ENGLISH
-
-LEXICON = Lexicon(ENGLISH, CHINESE)
 
 _SPOILS_NEXT = frozenset({"unread", "season", "edge", "lunar", "selector", "week_of", "from_last", "century_mark"})
 _SPOILS_LAST = frozenset({"season", "meridiem", "hour_mark", "month_mark", "selector", "second_shift", "lunar"})
-_UNREAD = _SPOILS_NEXT | {"unit", "weekdays", "day_part", "lunar_month", "count_of_units", "dotted", "to_date"}
+_UNREAD = _SPOILS_NEXT | {"unit", "weekdays", "lunar_month", "count_of_units", "dotted", "to_date"}
 _CUES = frozenset({"link", "bound", "from", "between"})
 _SENTENCE_END = re.compile(r"[.!?;]\s|[\n。！？；]")
 _CONTEXT = 80
@@ -41,19 +37,37 @@ class Phrase(Struct, frozen=True):
 
     def readings(self, calendar: Calendar) -> list[Span]:
         try:
-            return list(dict.fromkeys(self.time.readings(calendar, self.tense))) if self.time else []
+            spans = self.time.readings(calendar, self.tense) if self.time else []
         except (ValueError, OverflowError):
             return []
+        return [span for span in dict.fromkeys(spans) if span.timed or span.open or span.start < span.end]
+
+
+@cache
+def _lexicon() -> Lexicon:
+    """Built on first use, like the grammar, to keep the import cheap. A new language is added here."""
+    from toolmend.when.vocabulary.chinese import CHINESE
+    from toolmend.when.vocabulary.english import ENGLISH
+
+    return Lexicon(ENGLISH, CHINESE)
+
+
+@cache
+def _grammar() -> Grammar:
+    from toolmend.when.grammar import GRAMMAR
+
+    return GRAMMAR
 
 
 def find_phrases(text: str) -> list[Phrase]:
-    if not LEXICON.may_hold_time(text):
+    lexicon = _lexicon()
+    if not lexicon.may_hold_time(text):
         return []
-    plain = LEXICON.plain(text)
+    plain = lexicon.plain(text)
     phrases: list[Phrase] = []
     antecedent = None
-    for run in runs(plain, LEXICON):
-        tokens = GRAMMAR.reduce(_with_between(run))
+    for run in runs(plain, lexicon):
+        tokens = _grammar().reduce(_with_between(run))
         for at, token in enumerate(tokens):
             time = token.senses.get("time")
             if time is not None and not _is_spoiled(tokens, at):
@@ -62,12 +76,16 @@ def find_phrases(text: str) -> list[Phrase]:
                     time = _counted_from(antecedent, time)
                 elif time.cycle:
                     time = _with_neighbours(tokens, at, time)
+                if lexicon.contested.match(plain, token.start):
+                    time = _or_without_first(time, plain[token.start + 1 : token.end])
                 tense = _tense(plain, token) if time.cycle and time.cycle > DAY else 0
                 phrases.append(Phrase(token.start, token.end, time, tense, is_sure))
                 if is_sure and time.cycle is not DAY and not token.senses["time"].traits & DEPENDENT:
                     antecedent = phrases[-1]
             elif time is not None or "length" in token.senses or not _UNREAD.isdisjoint(token.senses):
-                phrases.append(Phrase(token.start, token.end, length=token.senses.get("length")))
+                length = None if "vague" in token.senses else token.senses.get("length")
+                is_sure = time is not None or _is_about_days(tokens, at)
+                phrases.append(Phrase(token.start, token.end, None, 0, is_sure, length))
     return phrases
 
 
@@ -100,9 +118,17 @@ def _is_spoiled(tokens: list[Token], at: int) -> bool:
         before = _senses(tokens, at - 2)
     if "owner" in after:
         after = _senses(tokens, at + 2)
-    if "unread" in after and tokens[at + 1].start == tokens[at].end:
+    if "unread" in after and "every" not in after:
         return True
+    for side in (-1, 1):
+        number = _senses(tokens, at + 2 * side)
+        if "number" in number and "dash" in _senses(tokens, at + side) and _touch(tokens, min(at, at + 2 * side), 2):
+            return True
     return not (_SPOILS_NEXT.isdisjoint(before) and (_SPOILS_LAST.isdisjoint(after) or "time" in after))
+
+
+def _touch(tokens: list[Token], at: int, count: int) -> bool:
+    return all(tokens[index].end == tokens[index + 1].start for index in range(at, at + count))
 
 
 def _is_vouched_for(tokens: list[Token], at: int, text: str) -> bool:
@@ -139,6 +165,12 @@ def _with_neighbours(tokens: list[Token], at: int, time: Time) -> Time:
     return time
 
 
+def _or_without_first(time: Time, rest: str) -> Time:
+    """查下周三 is 查 and 下周三, or else 查下 and 周三."""
+    other = next((one.time for one in find_phrases(rest) if (one.start, one.end) == (0, len(rest))), None)
+    return times.either(time, other) if other else time
+
+
 def _counted_from(antecedent: Phrase, time: Time) -> Time:
     """The next day is the one after the last that was mentioned, or else tomorrow."""
 
@@ -149,7 +181,16 @@ def _counted_from(antecedent: Phrase, time: Time) -> Time:
     return times.anchored(locate, time.grain, time.traits | LOOSE)
 
 
+def _is_about_days(tokens: list[Token], at: int) -> bool:
+    """Whether a word that was left over speaks of days. The 日 of 日报 does not."""
+    senses = tokens[at].senses
+    if "unit" not in senses:
+        return "dotted" not in senses
+    opens_a_word = at + 1 < len(tokens) and "word" in tokens[at + 1].senses and _touch(tokens, at, 1)
+    return senses["unit"] >= WORKDAY and not opens_a_word
+
+
 def _tense(plain: str, token: Token) -> int:
     before = _SENTENCE_END.split(plain[max(0, token.start - _CONTEXT) : token.start])[-1]
     after = _SENTENCE_END.split(plain[token.end : token.end + _CONTEXT], 1)[0]
-    return LEXICON.tense(f"{before} {after}")
+    return _lexicon().tense(f"{before} {after}")

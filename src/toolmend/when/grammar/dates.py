@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from toolmend.when import holidays, intervals, periods, times
-from toolmend.when.calendar import DAY, MONTH, WEEK, YEAR, Calendar, Length, Span, Unit, whole
+from toolmend.when.calendar import DAY, MONTH, QUARTER, WEEK, YEAR, Calendar, Length, Span, Unit, whole
+from toolmend.when.figures import both_ways
 from toolmend.when.periods import Selector
 from toolmend.when.rewriting import Result, Rules, senses_of
 from toolmend.when.times import DEPENDENT, HOLIDAY, LOOSE, NEEDS_CUE, Time
@@ -18,13 +19,23 @@ def lunar_date(month: int, day: int) -> Result:
     return {"holiday": holidays.lunar(month, day)}
 
 
+@rule("lunar a_year month day")
+def lunar_date_in_year(a_year: Time, month: int, day: int) -> Result:
+    return times.inside(a_year, holiday(holidays.lunar(month, day)))
+
+
+@rule("lunar a_year >holiday")
+def lunar_year(a_year: Time) -> Result:
+    return a_year
+
+
 @rule("lunar holiday")
 def lunar_holiday(holiday: holidays.Holiday) -> Result:
     return {"holiday": holiday}
 
 
 @rule("holiday")
-def holiday(holiday: holidays.Holiday) -> Result:
+def holiday(holiday: holidays.Holiday) -> Time:
     def locate(calendar: Calendar, base: datetime) -> list[Span]:
         day = holiday(base.year)
         return [whole(calendar.day(day.year, day.month, day.day), DAY)]
@@ -37,6 +48,7 @@ def holiday(holiday: holidays.Holiday) -> Result:
     "^month year=bare_year dash day dash month",
     "day dash month dash year=bare_year|short_year",
     "month dash day dash year=bare_year",
+    "month dash year=bare_year dash day !month",
     "^month|for day of? month of|apostrophe? year=short_year !word|to|meridiem|month",
 )
 def whole_date(year: int, month: int, day: int) -> Result:
@@ -52,9 +64,10 @@ def days_in_one_month(month: int, first: int, last: int) -> Result:
 
 @rule(
     "^month day=ordinal unit? of? month",
-    "^month|a_year day of|dash? month !suffixed|marked_day|numbered",
+    "^month|a_year !spelled day of|dash? month !suffixed|marked_day|numbered",
+    "^month|a_year day of month",
     "month comma|dash? day !unit|month_mark",
-    "day of? month !day",
+    "day of? !homonym month !day",
 )
 def day_and_month(month: int, day: int, unit: Unit = DAY) -> Result:
     return times.day_of_year((month, day)) if unit is DAY and day <= 31 else None
@@ -67,7 +80,8 @@ def date_with_spaces(year: int, month: int, day: int) -> Result:
 
 @rule("<on month=number dash day !word|link|date|weekday|relative")
 def date_with_dash(month: int, day: int) -> Result:
-    return times.day_of_year((int(month), day)) if month in range(1, 13) else None
+    pairs = both_ways(int(month), day)
+    return times.day_of_year(*pairs) if pairs and isinstance(month, int) else None
 
 
 @rule("<on dotted !word", "<weekday dotted", "dotted day_mark", "dotted >weekday|clock")
@@ -75,14 +89,29 @@ def dotted_date(dotted: Time) -> Result:
     return dotted.but(traits=0)
 
 
-@rule("month of|apostrophe year=short_year !word", "month year=short_year !word|day_mark")
+@rule(
+    "^dash|to month dash year=bare_year",
+    "month slash year=bare_year",
+    "month of|apostrophe|slash year=short_year !word",
+    "month year=short_year !word|day_mark",
+)
 def month_and_short_year(month: int, year: int) -> Result:
     return times.inside(times.year(year), times.part_of_year(month, MONTH))
 
 
-@rule("part_of_year of|apostrophe? year=short_year !word|to", "year=short_year part_of_year")
+@rule(
+    "part_of_year dash year=bare_year !part_of_year|dash",
+    "part_of_year of|apostrophe? year=short_year !word|to",
+    "year=short_year part_of_year",
+)
 def part_and_short_year(part_of_year: tuple[int, Unit], year: int) -> Result:
     return times.inside(times.year(year), numbered_part(part_of_year))
+
+
+@rule("&prefixed part_of_year")
+def part_alone(part_of_year: tuple[int, Unit]) -> Result:
+    """H1 is also a heading, and week 1 may be that of a course."""
+    return numbered_part(part_of_year).marked(NEEDS_CUE * (part_of_year[1] is not QUARTER))
 
 
 @rule("part_of_year")
@@ -125,14 +154,14 @@ def dependent(dependent: tuple[Unit, int]) -> Result:
     return senses_of(times.relative(*dependent).marked(DEPENDENT)) | {"step": dependent}
 
 
-@rule("shift? weekday comma|on|bracket? date", "date comma|bracket? weekday !date|ordinal|day|of|shift")
+@rule("shift? weekday comma|on|bracket|dash? date", "date comma|bracket? weekday !date|ordinal|day|of|shift")
 def date_with_weekday(weekday: int, date: Time) -> Result:
     if date.cycle is not YEAR and date.traits & times.RELATIVE:
         return None
     return date.but(weekday=weekday if date.cycle else None, traits=date.traits & ~NEEDS_CUE)
 
 
-@rule("shift? weekday comma? day=ordinal !unit|ranked|of|weekday", "^shift weekday bare=number !word|to|of|link")
+@rule("shift? weekday comma? day=ordinal !unit|ranked|of|weekday", "^shift weekday bare=number !word|to|of")
 def weekday_and_day(weekday: int, day: int = 0, bare: int = 0) -> Result:
     """Friday the 13th is the nearest such day, or else the nearest 13th. Friday 9 is more often an hour."""
     if (day := day or bare * (bare > 12)) not in range(1, 32):

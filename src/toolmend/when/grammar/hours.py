@@ -24,8 +24,7 @@ def after_iso_date(as_written: Clock) -> Result:
 
 @rule(
     "hour mark=hour_mark minute=number minute_mark length?",
-    "hour mark=hour_mark minute=minutes_after|minute !month_mark|to",
-    "hour mark=hour_mark minute >to",
+    "hour mark=hour_mark minute=minutes_after|minute",
     "<day_part|part_letter|relative_part hour mark=hour_mark minute=number",
 )
 def hour_and_minute(hour: int, mark: bool, minute: int, length: Length | None = None) -> Result:
@@ -84,7 +83,7 @@ def with_meridiem(clock: Clock | int, meridiem: bool) -> Result:
     return as_clock(clock).in_half(meridiem) or {"unread": True}
 
 
-@rule("hour|clock? named_hour !hour|clock")
+@rule("!day_part named_hour hour !word", "hour|clock? named_hour !hour|clock")
 def named_hour(named_hour: int, hour: Clock | int = 12) -> Result:
     """Midnight is first the one that ends the day."""
     if as_clock(hour).options[0][0] % (12 * 3600):
@@ -101,7 +100,7 @@ def past_the_hour(minutes: Length | int, clock: Clock | int) -> Result:
 @rule("minutes=minutes|length minutes_to clock=clock|hour !month", "<at minutes=number minutes_to clock=hour !word")
 def to_the_hour(minutes: Length | int, clock: Clock | int) -> Result:
     count = _in_minutes(minutes)
-    return as_clock(clock).moved(-60 * count) if count and count % 5 == 0 else None
+    return as_clock(clock).moved(-60 * count) if count and (count % 5 == 0 or isinstance(minutes, Length)) else None
 
 
 @rule("^month|from|between minutes=number minutes_to clock")

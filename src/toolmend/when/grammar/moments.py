@@ -18,7 +18,7 @@ _DAY = "date|relative_part|dependent_part"
 
 @rule(
     "day_part|part_letter link? clock",
-    f"day_part link? clock={_HOUR} !word|date",
+    f"day_part link? clock={_HOUR} !word",
     f"clock={_HOUR} !of link? day_part !clock",
 )
 def during(day_part: DayPart, clock: Clock | int) -> Result:
@@ -27,6 +27,7 @@ def during(day_part: DayPart, clock: Clock | int) -> Result:
 
 @rule(
     f"first={_HOUR} to last=clock",
+    "<from|between &padded first=figures to last=figures",
     f"first=clock to last={_HOUR} !word|date|of",
     f"first=clock to last={_HOUR} >date",
     f"first=clock to last={_HOUR} >link >date",
@@ -43,8 +44,9 @@ def hours(first: Clock | int, last: Clock | int) -> Result:
     "<at clock=hour|figures !word|of|to|number|comma",
     "<at clock=hour|figures >comma !number",
     "clock=hour|figures >zone|relative_part",
-    "clock=hour|figures >comma >relative_part",
+    "clock=hour|figures >comma|among >relative_part",
     "clock=hour|figures >date >day_part",
+    "^word|link|to|and|or|plain|label|dash|number clock=hour >date !word",
     "<relative_part link? clock=hour|figures !word",
     "<date clock=hour !word|link|to|and|or|number|plain|unit|date|dash",
     "<from clock=hour|figures >for >length",
@@ -93,6 +95,11 @@ def that_night(dependent_part: tuple[int, DayPart], clock: Clock | None = None) 
 @rule("^from date link? bound clock !link|date", "date link? !to bound clock=hour !word")
 def bounded_on_day(date: Time, bound: Bound, clock: Clock | int) -> Result:
     return intervals.bounded(on_day(date, as_clock(clock)), bound)
+
+
+@rule("clock bound=bound_after link? date", "clock or|and bound link date")
+def bounded_then_day(date: Time, bound: Bound, clock: Clock) -> Result:
+    return bounded_on_day(date, bound, clock)
 
 
 @rule("date link|from|between|dash? clock", "clock link? date", "clock bracket|dash date")

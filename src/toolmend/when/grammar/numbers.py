@@ -1,7 +1,7 @@
 """What a number is: an ordinal, an amount, a year, a month or a length of time."""
 
 from toolmend.when import figures, times
-from toolmend.when.calendar import DAY, HALF, MONTH, QUARTER, WEEK, YEAR, Length, Unit
+from toolmend.when.calendar import DAY, HALF, MINUTE, MONTH, QUARTER, WEEK, YEAR, Length, Unit
 from toolmend.when.clocks import Clock
 from toolmend.when.rewriting import Result, Rules, senses_of
 from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
@@ -21,6 +21,7 @@ def ordinal(number: float, ordinal_suffix: bool = False) -> Result:
     "label link? serial",
     "label number !unit|month|month_mark|day_mark|hour_mark|meridiem|dash|of",
     "number hour_mark number measure",
+    "&date fraction of|measure",
     "^month number measure|counter",
     "<month number counter",
 )
@@ -42,6 +43,11 @@ def year_in_pairs(century: int, rest: int) -> Result:
 @rule("^at century=spelled rest=spelled !unit|meridiem")
 def lone_year_in_pairs(century: int, rest: int) -> Result:
     return year_in_pairs(century, rest) if rest >= 10 else None
+
+
+@rule("era number year_mark")
+def year_of_era(era: int, number: int) -> Result:
+    return times.year(era + number) if number in range(1, 300) else None
 
 
 @rule("year|far_year|padded year_mark", "^shift|ordinal|number|count|end_most year_prefix of? year")
@@ -94,7 +100,11 @@ def month_of(unit: Unit, month: int) -> Result:
 def numbered_part(number: int, part_prefix: Unit | None = None, part_suffix: Unit = QUARTER) -> Result:
     """Q3, H1, week 12."""
     unit = part_prefix or part_suffix
-    return {"part_of_year": (int(number), unit)} if number in range(1, {HALF: 3, WEEK: 54}.get(unit, 5)) else None
+    return (
+        {"part_of_year": (int(number), unit), "prefixed": True}
+        if number in range(1, {HALF: 3, WEEK: 54}.get(unit, 5))
+        else None
+    )
 
 
 @rule("<month|lunar_month|lunar_day_prefix day day_mark")
@@ -113,9 +123,24 @@ def impossible_day() -> Result:
     return {"unread": True}
 
 
-@rule("<at|weekday|relative|to|bound hour hour_letter !away", "hour hour_letter >zone")
+@rule("<at|weekday|relative|from|to|bound hour hour_letter !away", "hour hour_letter >zone")
 def hour_with_letter(hour: int) -> Result:
     return {"clock": Clock.of(hour, exact=True)}
+
+
+@rule("^in|within|for|rolling|comparison hour hour_letter !away|number|length")
+def late_hour_with_letter(hour: int) -> Result:
+    return hour_with_letter(hour) if 12 < hour < 24 else None
+
+
+@rule("<in|for number apostrophe")
+def minutes_with_a_prime(number: int) -> Result:
+    return Length.of(number, MINUTE) if number < _MOST else None
+
+
+@rule("<greeting &first_name month !day|year|comma")
+def person() -> Result:
+    return {"word": True}
 
 
 @rule("every number? unit?")
@@ -139,8 +164,8 @@ def length(number: float, unit: Unit) -> Result:
     return None if unit is HALF or number > _MOST or is_year else Length.of(number, unit)
 
 
-@rule("number|count units")
-def length_in_multiples(number: float, units: tuple[int, Unit]) -> Result:
+@rule("number|count units", "<rolling units")
+def length_in_multiples(units: tuple[int, Unit], number: float = 1) -> Result:
     return length(number * units[0], units[1])
 
 
@@ -152,4 +177,4 @@ def compound_length(first: Length, second: Length) -> Result:
 
 @rule("^at year", "<among !of year=far_year !word|plain|to")
 def bare_year(year: int) -> Result:
-    return None if not 1500 <= year < 2100 else senses_of(times.year(year).marked(NEEDS_CUE)) | {"bare_year": year}
+    return None if not 1500 <= year < 2200 else senses_of(times.year(year).marked(NEEDS_CUE)) | {"bare_year": year}

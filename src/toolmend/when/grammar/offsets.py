@@ -1,10 +1,10 @@
 """Days and windows that are counted from the present or from another time."""
 
 from toolmend.when import intervals, periods, times
-from toolmend.when.calendar import DAY, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, Unit, whole
+from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, Unit, whole
 from toolmend.when.periods import Selector
 from toolmend.when.rewriting import Result, Rules
-from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, PRESENT, RELATIVE, Time
+from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, Time
 
 rule = Rules()
 
@@ -17,7 +17,7 @@ def days_away_or_deadline(marked_day: int, away: int) -> Result:
     return (times.either(counted, limit) if away > 0 or marked_day < 10 else times.either(limit, counted)).marked(LOOSE)
 
 
-@rule("^date|owner rolling &vague length")
+@rule("^date|owner rolling owner? &vague length")
 def vague_window(rolling: int, length: Length) -> Result:
     return periods.window(length, rolling).marked(LOOSE)
 
@@ -34,7 +34,7 @@ def days_beside(date: Time, sign: int, length: Length) -> Result:
     return times.either(periods.moved(date, length, sign), intervals.lasting(beside, length, sign)).marked(LOOSE)
 
 
-@rule("rolling length|count_of_units within_after?")
+@rule("rolling owner? length|count_of_units within_after?")
 def window(rolling: int, length: Length) -> Result:
     return periods.window(length, rolling)
 
@@ -55,6 +55,7 @@ def weekdays_away(number: int, weekdays: int, sign: int) -> Result:
     "^month day >to >marked_day",
     "&definite day=suffixed !word|ranked|unit",
     "<on|bound day=ordinal !ranked|unit|word",
+    "<on|bound &definite day !word|ranked|unit",
 )
 def day_of_month(marked_day: int = 0, day: int = 0) -> Result:
     return times.day_of_month(marked_day or day)
@@ -66,6 +67,11 @@ def later_day_of_month(day: int) -> Result:
     return times.day_of_month(day) if day > 3 else None
 
 
+@rule("&definite day=ordinal !word|ranked|unit|of|plain", "<clock on day !word|unit|of")
+def late_day_of_month(day: int) -> Result:
+    return times.day_of_month(day) if 10 < day <= 31 else None
+
+
 @rule("day=ordinal !ranked|unit|measure", "<and|or day !word|to|link|unit")
 def ordinal_or_day(day: int) -> Result:
     return times.day_of_month(day).marked(NEEDS_COMPANY) if day <= 31 else None
@@ -73,13 +79,20 @@ def ordinal_or_day(day: int) -> Result:
 
 @rule("week_of date", "unit of date")
 def week_of(date: Time, unit: Unit = WEEK) -> Result:
+    """The calendar week or month that holds a day, or else the one that begins with it."""
+
     def change(calendar: Calendar, span: Span) -> list[Span]:
-        return [whole(calendar.floor(span.start, WEEK), WEEK), whole(span.start, WEEK)]
+        return [whole(calendar.floor(span.start, unit), unit), whole(span.start, unit)]
 
-    return times.derive(date, change, WEEK) if unit is WEEK else None
+    return times.derive(date, change, unit) if unit in (WEEK, MONTH) else None
 
 
-@rule("outer=a_week owner|comma|on? inner=weekly", "inner=weekly among|comma? outer=a_week")
+@rule("weekly of date")
+def weekend_of(weekly: Time, date: Time) -> Result:
+    return times.inside(date, weekly).marked(LOOSE)
+
+
+@rule("outer=a_week owner|comma|on? inner=weekly", "inner=weekly among|comma|on? outer=a_week")
 def day_in_that_week(outer: Time, inner: Time) -> Result:
     return times.inside(outer, inner)
 
@@ -105,15 +118,6 @@ def weekday_from(weekly: Time, sign: int, date: Time) -> Result:
         return weekly.first_from(calendar, span.end) if sign > 0 else weekly.last_before(calendar, span.start)
 
     return times.derive(times.settled(date), change, DAY).but(sources=(date,))
-
-
-@rule("period owner? same_time|date", "same_time|date period", "same_time date", "date owner? same_time")
-def same_point(same_time: Time | bool, period: Time | None = None, date: Time | None = None) -> Result:
-    """去年今天, this time tomorrow."""
-    other = period or date
-    if other is None or other.cycle or not (same_time is True or same_time.traits & PRESENT):
-        return None
-    return periods.same_point(other) if other.traits & RELATIVE else None
 
 
 @rule("date owner? step")

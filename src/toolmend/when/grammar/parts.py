@@ -1,144 +1,13 @@
-"""This, next and last; and one time inside another."""
+"""The parts of a period: its days, its edges, its nth weekday."""
 
 from toolmend.when import periods, times
-from toolmend.when.calendar import DAY, HALF, MONTH, WEEK, WORKDAY, YEAR, Calendar, Length, Span, Unit
-from toolmend.when.clocks import DayPart
+from toolmend.when.calendar import DAY, HALF, MONTH, WEEK, YEAR, Length, Unit
 from toolmend.when.grammar.dates import numbered_part
 from toolmend.when.periods import Selector
-from toolmend.when.rewriting import Result, Rules, senses_of
-from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, NEEDS_CUE, Time
+from toolmend.when.rewriting import Result, Rules
+from toolmend.when.times import LOOSE, NEEDS_COMPANY, RANGE, Time
 
 rule = Rules()
-
-
-@rule("shift day_part")
-def this_morning(shift: int, day_part: DayPart) -> Result:
-    return {"relative_part": (shift, day_part)}
-
-
-@rule("weekday to number !word|unit|day_mark")
-def weekdays_sharing_a_word(weekday: int, number: int) -> Result:
-    """周一至五."""
-    if number not in range(weekday + 2, 8):
-        return None
-    return senses_of(times.days_of_week(weekday, int(number) - weekday)) | {"names_week": True}
-
-
-@rule("shift &names_week weekday|days_of_week|weekly")
-def day_of_named_week(shift: int, weekday: int | tuple[int, int] | Time) -> Result:
-    return times.inside(times.relative(WEEK, shift), _weekly(weekday))
-
-
-def _weekly(days: int | tuple[int, int] | Time) -> Time:
-    return days if isinstance(days, Time) else times.days_of_week(*days if isinstance(days, tuple) else (days,))
-
-
-@rule("!homonym weekday|days_of_week")
-def weekday(weekday: int | tuple[int, int]) -> Result:
-    return _weekly(weekday)
-
-
-@rule("weekday")
-def weekday_or_other_word(weekday: int) -> Result:
-    return senses_of(times.days_of_week(weekday).marked(NEEDS_CUE)) | {"homonym": True}
-
-
-@rule("unit shift=second_shift")
-def unit_after_next(unit: Unit, shift: int) -> Result:
-    return times.relative(unit, shift)
-
-
-@rule("time=weekly|yearly shift=second_shift")
-def time_after_next(time: Time, shift: int) -> Result:
-    def locate(calendar: Calendar) -> list[Span]:
-        nearest = _nearest(time, calendar, shift)
-        further = _nearest(time, calendar.on(nearest[0].start), shift) if nearest else []
-        return further + times.inside(times.relative(time.cycle or WEEK, shift), time).readings(calendar)
-
-    return times.anchored(locate, time.grain)
-
-
-def _nearest(time: Time, calendar: Calendar, sign: int) -> list[Span]:
-    """The closest occurrence on one side that does not hold today."""
-    today = calendar.today
-    found = time.occurrences(calendar, today, 1 if sign > 0 else -1)
-    return next((spans for spans in found if (spans[0].start > today if sign > 0 else spans[0].end <= today)), [])
-
-
-@rule("number rolling &plural unit")
-def window_with_number_first(number: int, rolling: int, unit: Unit) -> Result:
-    return periods.window(Length.of(number, unit), rolling) if number < 100 else None
-
-
-@rule("shift &plural unit")
-def coming_weeks() -> Result:
-    return {"unread": True}
-
-
-@rule("&definite &mostly_rolling rolling unit", "&mostly_rolling !shift rolling unit")
-def the_past_week(rolling: int, unit: Unit) -> Result:
-    found = periods.window(Length.of(1, unit), rolling)
-    return found if unit <= DAY else times.either(found, times.relative(unit, rolling))
-
-
-@rule("&definite shift unit", "&nearest shift unit")
-def the_next_week(shift: int, unit: Unit) -> Result:
-    """With an article, the last month may also be the last thirty days, and the next day follows another."""
-    if unit <= DAY or not shift:
-        return next_week(shift, unit)
-    found = times.either(times.relative(unit, shift), periods.window(Length.of(1, unit), shift))
-    return found.marked(DEPENDENT * (shift > 0))
-
-
-@rule("shift unit")
-def next_week(shift: int, unit: Unit) -> Result:
-    if unit < WORKDAY and shift:
-        return periods.window(Length.of(1, unit), 1 if shift > 0 else -1)
-    if unit is WORKDAY:
-        return periods.from_now(Length.of(1, unit), shift)
-    found = times.relative(unit, shift).marked(DEPENDENT * (unit is DAY and shift != 0))
-    return times.either(found, periods.split_at_today(found, -1)) if not shift and unit > DAY else found
-
-
-@rule("<among|edge|third|rest &definite unit", "<edge|third|rest unit")
-def the_month(unit: Unit) -> Result:
-    return times.relative(unit, 0).marked(NEEDS_COMPANY) if unit >= DAY else None
-
-
-@rule("^yearly|weekly outer=a_year owner? inner=yearly", "inner=yearly link? outer=a_year")
-def in_year(outer: Time, inner: Time) -> Result:
-    return times.inside(outer, inner)
-
-
-@rule("outer=a_year dash inner=yearly")
-def in_year_with_dash(outer: Time, inner: Time) -> Result:
-    return in_year(outer, inner) if inner.grain > MONTH or inner.grain is WEEK else None
-
-
-@rule("&nearest shift time=weekly|yearly")
-def coming_friday(shift: int, time: Time) -> Result:
-    return _shifted(time, shift, nearest_first=True)
-
-
-@rule(
-    "shift !homonym time=weekly|yearly",
-    "shift time=weekly|yearly !word|or|plain",
-    "<link|to|bound shift time=weekly|yearly",
-)
-def next_friday(shift: int, time: Time) -> Result:
-    return _shifted(time, shift, nearest_first=time.cycle is YEAR and shift != 0)
-
-
-def _shifted(time: Time, shift: int, *, nearest_first: bool) -> Time:
-    """Next Friday is that of next week, or else the first to come. This Monday may already be past, or else not."""
-    by_cycle = times.inside(times.relative(time.cycle or WEEK, shift), time)
-
-    def locate(calendar: Calendar) -> list[Span]:
-        named = by_cycle.readings(calendar)
-        nearest = _nearest(time, calendar, shift) if shift else time.first_from(calendar, calendar.today)
-        return nearest + named if nearest_first else named + nearest
-
-    return times.anchored(locate, time.grain, times.RELATIVE | times.made_of(time))
 
 
 @rule("lone_part among|link? a_year", "a_year owner|dash? lone_part")
@@ -165,10 +34,20 @@ def end_units(period: Time, end_most: int, length: Length) -> Result:
 
 
 @rule(
+    "first=day to last=day among? a_month",
+    "a_month owner? first=day to last=marked_day",
+    "a_month between|from first=day to last=day !word|unit",
+)
+def days_in_month(first: int, last: int, a_month: Time) -> Result:
+    return times.inside(a_month, periods.days_of_month(first, last).marked(RANGE)) if first < last else None
+
+
+@rule(
     "a_month owner? day=marked_day",
     "a_month owner? day >to >marked_day",
     "day=ordinal|day among a_month",
     "day=suffixed a_month",
+    "a_month on|comma? day=suffixed !ranked|unit",
 )
 def day_in_month(day: int, a_month: Time) -> Result:
     return times.inside(a_month, times.day_of_month(day))
@@ -177,7 +56,7 @@ def day_in_month(day: int, a_month: Time) -> Result:
 @rule(
     "outer=a_month owner? inner=monthly",
     "outer=a_week owner|comma|on? inner=weekly",
-    "inner=weekly among|comma? outer=a_week",
+    "inner=weekly among|comma|on? outer=a_week",
 )
 def in_month_or_week(outer: Time, inner: Time) -> Result:
     return times.inside(outer, inner)
@@ -187,6 +66,11 @@ def in_month_or_week(outer: Time, inner: Time) -> Result:
 def month_years_on(a_month: Time, length: Length) -> Result:
     count, unit = length.parts[0]
     return times.inside(times.relative(YEAR, count), a_month) if unit is YEAR and a_month.cycle else None
+
+
+@rule("edge=unit_end link? date", "date link|bound? edge=unit_end")
+def end_of_that_day(edge: Unit, date: Time) -> Result:
+    return date if edge is DAY else None
 
 
 @rule("edge=unit_end")
@@ -217,6 +101,12 @@ def middle_of_this(unit: Unit) -> Result:
 @rule("^length rest period|date", "period owner? rest_after")
 def rest(period: Time) -> Result:
     return periods.split_at_today(period, 1) if period.grain > DAY else period.but(traits=times.made_of(period))
+
+
+@rule("^length unit within_after")
+def rest_of_this(unit: Unit, within_after: int) -> Result:
+    """年内."""
+    return periods.split_at_today(times.relative(unit, 0), 1) if unit > DAY and within_after > 0 else None
 
 
 @rule("^length so_far period")

@@ -40,6 +40,11 @@ def between(first: Time, last: Time) -> Result:
     return intervals.between(first, last).marked(first.traits & last.traits & NEEDS_COMPANY)
 
 
+@rule("first=time slash last=time")
+def iso_interval(first: Time, last: Time) -> Result:
+    return None if first.cycle or last.cycle or (first.traits | last.traits) & RELATIVE else between(first, last)
+
+
 @rule("from|between? first=date to last=day !word|unit")
 def to_bare_day(first: Time, last: int) -> Result:
     return between(first, times.day_of_month(last)) if first.cycle is not WEEK else None

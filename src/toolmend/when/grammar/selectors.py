@@ -29,7 +29,11 @@ def nth_weekday(index: int, weekday: int) -> Result:
     return {"selector": Selector(index, weekday=weekday)} if index <= 5 else None
 
 
-@rule("index=ordinal|last_one days_of_week", f"index=end_most days_of_week {_OF_PERIOD}")
+@rule(
+    "^month index=ordinal days_of_week",
+    "!day index=ordinal|last_one days_of_week",
+    f"index=end_most days_of_week {_OF_PERIOD}",
+)
 def nth_weekend(index: int, days_of_week: tuple[int, int]) -> Result:
     return {"selector": Selector(index, weekday=days_of_week[0], count=days_of_week[1])}
 

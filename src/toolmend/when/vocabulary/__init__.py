@@ -9,9 +9,11 @@ from typing import Any
 
 from msgspec import Struct
 
+Words = dict[str, str | Mapping[str, Any]]
+
 
 class Vocabulary(Struct, frozen=True):
-    words: Mapping[str, str | Mapping[str, Any]]
+    words: Words
     """For each kind, its words with `|` between them, or a table from such lists to their values."""
     past: str
     """Words that put a sentence in the past, so that "on Friday" is the Friday before."""
@@ -20,6 +22,8 @@ class Vocabulary(Struct, frozen=True):
     """Characters, and the ones that `words` has in their place."""
     idioms: str = ""
     """A regular expression for text that only looks like time, in a script without spaces."""
+    contested: str = ""
+    """Likewise, for a character that may open an expression or end the word before it. Both readings are listed."""
 
 
 def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:

@@ -4,9 +4,9 @@ from toolmend.when.calendar import DAY, HALF, HOUR, MINUTE, MONTH, QUARTER, SECO
 from toolmend.when.clocks import DayPart
 from toolmend.when.holidays import FATHERS_DAY, MOTHERS_DAY, THANKSGIVING, days_after, easter, fixed, lunar
 from toolmend.when.holidays import weekday_on_or_after as floating
-from toolmend.when.vocabulary import Vocabulary, numbered, utc
+from toolmend.when.vocabulary import Vocabulary, Words, numbered, utc
 
-_MORNING, _AFTERNOON, _EVENING, _NIGHT = DayPart(4, 12), DayPart(12, 18), DayPart(17, 22), DayPart(18, 26)
+_MORNING, _AFTERNOON, _EVENING, _NIGHT = DayPart(4, 12, 1.1), DayPart(12, 18), DayPart(17, 22), DayPart(18, 26)
 _PACIFIC, _MOUNTAIN, _CENTRAL, _EASTERN = (f"America/{city}" for city in "Los_Angeles Denver Chicago New_York".split())
 
 
@@ -15,7 +15,7 @@ def _day_of(names: str) -> str:
     return "|".join(f"{name}{ending} day" for name in names.split("|") for ending in ("", "s", "'s", "s'"))
 
 
-_NUMBERS = {
+_NUMBERS: Words = {
     "numeral": {"zero|oh": 0}
     | numbered("one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen")
     | numbered("fifteen, sixteen, seventeen, eighteen, nineteen", 15)
@@ -32,13 +32,13 @@ _NUMBERS = {
     "and_a_half": "and a half|and an half|and half",
 }
 
-_UNITS = {
+_UNITS: Words = {
     "unit": {
         "second|seconds|sec|secs": SECOND,
         "minute|minutes|min|mins": MINUTE,
         "hour|hours|hr|hrs|h": HOUR,
         "business day|business days|working day|working days|work day|work days|workday|workdays|weekdays": WORKDAY,
-        "day|days|d|calendar day|calendar days|night|nights": DAY,
+        "day|days|calendar day|calendar days|night|nights": DAY,
         "week|weeks|wk|wks|calendar week|calendar weeks": WEEK,
         "month|months|mo|mos|calendar month|calendar months": MONTH,
         "quarter|quarters|qtr|qtrs": QUARTER,
@@ -50,12 +50,12 @@ _UNITS = {
     "year_prefix": "year|calendar year|cy",
     "year_mark": "ad|a.d.",
     "decade_mark": "s|'s",
-    "part_prefix": {"q|quarter": QUARTER, "h": HALF, "week|cw|calendar week|week number": WEEK},
+    "part_prefix": {"q|quarter": QUARTER, "h": HALF, "week|cw|calendar week|week number|week no.|week #": WEEK},
     "part_suffix": {"q": QUARTER},
     "week_of": "week commencing|week beginning|w/c",
 }
 
-_DAYS = {
+_DAYS: Words = {
     "month": numbered(
         "january|jan|jan., february|feb|feb.|febuary, march|mar|mar., april|apr|apr., may, june|jun|jun.,"
         "july|jul|jul., august|aug|aug., september|sep|sept|sep.|sept., october|oct|oct., november|nov|nov.,"
@@ -67,6 +67,8 @@ _DAYS = {
         0,
     ),
     "weekdays": numbered("mondays, tuesdays, wednesdays, thursdays, fridays, saturdays, sundays", 0),
+    "first_name": "april|june|august|may|jan",
+    "greeting": "ask|tell|with|thank|thanks|dear|hi|hello|ms|mrs|mr|dr|named|cc|name is",
     "homonym": "may|march|mar|mar.|jan|dec|sat|sat.|sun|sun.|wed|wed.|mon|second|first|third",
     "days_of_week": {"weekend|week end|wkend": (5, 2), "work week|working week|workweek|business week": (0, 5)},
     "relative": {
@@ -74,13 +76,20 @@ _DAYS = {
         "tomorrow|tomorrows|tmr|tmrw|tomorow|tommorow|tommorrow": (DAY, 1),
         "yesterday|yesterdays": (DAY, -1),
     },
-    "dependent": {"that day|same day": (DAY, 0)},
+    "dependent": {"that day|same day": (DAY, 0), "same week": (WEEK, 0), "same month": (MONTH, 0)}
+    | {"same quarter": (QUARTER, 0)},
     "relative_part": {"tonight|tonite": (0, _NIGHT), "last night": (-1, _NIGHT)},
-    "now": "now|right now|just now|at the moment|at present|at this time|present",
+    "now": "now|from now|right now|just now|at the moment|at present|at this time|present",
     "same_time": "this time|same time",
     "to_date": "to date|till date|so far|thus far|to the present",
     "unit_to_date": {"ytd": YEAR, "qtd": QUARTER, "mtd": MONTH, "wtd": WEEK},
-    "unit_end": {"eod|cob": DAY, "eow": WEEK, "eom|month end": MONTH, "eoq|quarter end": QUARTER, "eoy|year end": YEAR},
+    "unit_end": {
+        "eod|cob|end of day|end of the day|close of business|end of business": DAY,
+        "eow": WEEK,
+        "eom|month end": MONTH,
+        "eoq|quarter end": QUARTER,
+        "eoy|year end": YEAR,
+    },
     "holiday": {
         f"{_day_of('new year')}|new year|new year's|new years": fixed(1, 1),
         "new year's eve|new years eve|new year eve": fixed(12, 31),
@@ -130,13 +139,13 @@ _DAYS = {
     },
 }
 
-_CLOCKS = {
-    "meridiem": {"am|a.m.|a.m|a m|in the am": False, "pm|p.m.|p.m|p m|in the pm": True},
+_CLOCKS: Words = {
+    "meridiem": {"am|a.m.|a.m|a m|a. m.|in the am": False, "pm|p.m.|p.m|p m|p. m.|in the pm": True},
     "letter": {"a": False, "p": True},
     "hour_mark": {"o'clock|o\"clock|oclock|o clock|o' clock|ish": False},
     "hour_letter": "h",
-    "named_hour": {"noon|midday|mid day|noontime": 12, "midnight|mid night": 24},
-    "minutes": {"half": 30, "quarter|a quarter": 15},
+    "named_hour": {"noon|noonish|midday|mid day|noontime": 12, "midnight|mid night": 24},
+    "minutes": {"half": 30, "quarter|a quarter": 15, "three quarters": 45},
     "minutes_past": "past|after",
     "minutes_to": "to|till|before|of",
     "day_part": {
@@ -176,7 +185,7 @@ _CLOCKS = {
     },
 }
 
-_RELATIONS = {
+_RELATIONS: Words = {
     "shift": {
         "this|current|present": 0,
         "next|following|coming|upcoming|this coming|this upcoming|this next": 1,
@@ -201,7 +210,7 @@ _RELATIONS = {
     "counted": {"before|prior to|ahead of|earlier than": -1, "after|from|following|later than": 1},
     "in": "in|after|in about|in around|in another",
     "within": "within|in the space of",
-    "for": "for|lasting",
+    "for": "for|lasting|during",
     "from": "from|starting|starting from|starting at|starting on|beginning|beginning on|since",
     "since": "since",
     "between": "between",
@@ -210,14 +219,15 @@ _RELATIONS = {
     "to": "to|till|til|until|untill|through|thru|through to|up to|up until|up to and including|and ending|ending"
     "|and ending on|ending on|but before|-|--|~|~~",
     "dash": "-|/|.",
+    "slash": "/",
     "bound": {
-        "before|prior to|earlier than|less than": "before",
+        "before|prior to|earlier than|less than|<": "before",
         "by|until|till|til|untill|through|up to|up until|up to and including|no later than|not later than|on or before"
-        "|in or before|at or before|as late as|ending|ending on|before or on|before or in": "until",
-        "after|later than|greater than": "after",
+        "|in or before|at or before|as late as|ending|ending on|before or on|< =|ending with|before or in": "until",
+        "after|later than|greater than|>": "after",
         "since|starting|starting from|starting on|starting at|starting in|starting with|beginning|beginning on"
         "|beginning in|beginning from|on or after|in or after|at or after|no earlier than|not before|as early as"
-        "|after or on|after or in": "since",
+        "|after or on|> =|after or in": "since",
     },
     "bound_after": {
         "or earlier|and earlier|at the latest|or sooner": "until",
@@ -225,10 +235,10 @@ _RELATIONS = {
     },
 }
 
-_GLUE = {
+_GLUE: Words = {
     "the": "the",
     "filler": "more|entire|whole|full|exactly|calendar",
-    "link": "at|@|on|in|of|for|from|during|around|about|approximately|,|'s|sometime|circa",
+    "link": "at|@|on|in|of|for|from|as of|during|around|about|approximately|,|'s|sometime|circa",
     "at": "at|@|around|approximately",
     "on": "on",
     "of": "of",
@@ -241,14 +251,18 @@ _GLUE = {
     "label": "order|invoice|ticket|number|no.|id|version|room|flight|code|account|ref|tracking|serial|case|model",
     "measure": "dollars|usd|euros|eur|pounds|people|persons|guests|adults|items|units|times|percent|miles|km|kg|stars"
     "|points|rows|records|words|tickets|seats|rooms|cups|cup|inch|inches|of them|of us|degrees|million|billion|k",
-    "ranked": "one|option|choice|item|row|result|floor|avenue|ave|street|place|time|page|line|attempt|try|grade|edition"
+    "ranked": "one|option|choice|item|row|result|floor|avenue|ave|street|place|time|page|line|attempt|try|grade"
+    "|edition"
     "|anniversary|birthday|percentile|order|flight|hotel|round|step",
     "every": "every|each|every other",
     "unread": "closest|nearest|fiscal|fy|financial|academic|orthodox",
     "season": "spring|summer|autumn|winter|season|semester|century",
     "idiom": "up to date|out of date|good morning|good afternoon|good evening|good night|great weekend|nice weekend"
-    "|good weekend|happy new year|merry christmas|day to day|usa today|for now|now that|may i|may or|the sun|may be|may not|may have"
-    "|may also|may need|may want|may take|a second time|first name|last name|first class|second hand|last minute|my last|these days",
+    "|good weekend|happy new year|merry christmas|day to day|this second|'m|per day|per night|what day|which day"
+    "|good day|nice day|great day|usa today|for now|now that|may i|may or|the sun|tgi friday|tgi fridays"
+    "|sunday school|sunday times|sunday roast|24 hour|may be|may not|may have"
+    "|may also|may need|may want|may take|a second time|first name|last name|first class|second hand|last minute"
+    "|my last|these days",
 }
 
 ENGLISH = Vocabulary(

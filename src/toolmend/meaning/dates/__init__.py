@@ -1,0 +1,46 @@
+"""Dates in calls, held against what was said.
+
+    parameters, places, stamps   which arguments are dates, and which days they hold
+    today, said, hearing         what day it is, and what people have said about time
+    records, calls               the days in results and in other calls
+    fitting, slips, leeway, cues whether a day is one that was said, and why it might rightly be another
+    days, order, hours, spelling the findings
+
+A date passes unless there is evidence against it, and is repaired only where one slip explains it.
+"""
+
+from collections.abc import Sequence
+
+from toolmend.core.finding import Finding
+from toolmend.core.policy import Policy
+from toolmend.core.values import Json
+from toolmend.meaning.dates.parameters import is_temporal, is_temporal_parameter
+from toolmend.meaning.dates.places import Place
+from toolmend.meaning.dates.stamps import looks_temporal
+from toolmend.meaning.scene import Check, Scene
+from toolmend.schema.toolset import Offer
+
+__all__ = ["is_temporal", "is_temporal_parameter", "looks_temporal", "plan"]
+
+
+def plan(offer: Offer, policy: Policy) -> Check | None:
+    place = Place(offer.schema.root)
+    if not place.may_hold_dates:
+        return None
+    # Only a tool with dates pays for loading the grammar.
+    from toolmend.meaning.dates.days import judge_days
+    from toolmend.meaning.dates.hours import judge_hours
+    from toolmend.meaning.dates.spelling import judge_spelling
+
+    def check(scene: Scene, arguments: Json) -> Sequence[Finding]:
+        values = place.values_in(arguments)
+        if not values:
+            return ()
+        found = judge_days(scene, values, place)
+        if any(value.is_misspelled for value in values):
+            found += judge_spelling(scene, values, {finding.path for finding in found})
+        if any(value.is_timed for value in values):
+            found += judge_hours(scene, values, {finding.path for finding in found})
+        return found
+
+    return check

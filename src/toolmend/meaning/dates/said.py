@@ -1,0 +1,125 @@
+"""What one message says about time, worked out once however often the conversation comes back."""
+
+import re
+from datetime import datetime
+from functools import cached_property
+
+from msgspec import Struct
+
+from toolmend.core.memo import TextMemo
+from toolmend.meaning.dates import cues
+from toolmend.meaning.dates.today import statements
+from toolmend.when.calendar import DAY, HOUR, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, WeekStart
+from toolmend.when.intervals import NOW
+from toolmend.when.phrases import Phrase, find_phrases
+from toolmend.when.times import RELATIVE, Time
+
+LONGEST = 12_000
+"""Characters of a message that are parsed. A longer one is a pasted document, with the request at either end."""
+_MOST_CALENDARS = 16
+_FROM = re.compile(r"(?:\bfrom|从|從|自) ?$", re.IGNORECASE)
+EVER = 10**7
+
+
+class Days(Struct, frozen=True):
+    """One reading, as day ordinals. Both ends are included, and an open one is 0 or `EVER`."""
+
+    first: int
+    last: int
+
+    @classmethod
+    def of(cls, span: Span) -> "Days":
+        first, last = span.start.toordinal(), (span.end if span.timed else span.end - ONE_DAY).toordinal()
+        return cls(0 if span.open == "start" else first, EVER if span.open == "end" else last)
+
+
+class Named(Struct, frozen=True, eq=False):
+    """A time that a message names."""
+
+    text: str
+    phrase: Phrase
+    time: Time
+    may_open: bool
+    """It follows "from", which may or may not mean "since"."""
+
+    @property
+    def needs_today(self) -> bool:
+        return bool(self.time.traits & RELATIVE) or self.time.cycle in (DAY, WEEK)
+
+    def days(self, calendar: Calendar) -> list[Days]:
+        """A time in another zone is on that zone's day, or else on the user's."""
+        spans, zone = self.phrase.readings(calendar), calendar.now.tzinfo
+        foreign = [span for span in spans if span.start.tzinfo is not zone]
+        spans += [Span(one.start.astimezone(zone), one.end.astimezone(zone), True, one.open) for one in foreign]
+        return [Days.of(span) for span in spans]
+
+
+class Said:
+    def __init__(self, text: str) -> None:
+        self.is_whole = len(text) <= LONGEST
+        self.text = text = text if self.is_whole else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
+        self._phrases = find_phrases(text)
+        self.named = [
+            Named(text[one.start : one.end], one, one.time, bool(_FROM.search(text, max(0, one.start - 6), one.start)))
+            for one in self._phrases
+            if one.time
+        ]
+        self._resolved: dict[object, list[tuple[Named, list[Days]]]] = {}
+
+    def on(self, now: datetime, week_start: WeekStart) -> list[tuple[Named, list[Days]]]:
+        """The readings of each time, for a message that was written at `now`."""
+        key = now.toordinal(), now.hour, week_start
+        if (found := self._resolved.get(key)) is None:
+            if len(self._resolved) >= _MOST_CALENDARS:
+                self._resolved.clear()
+            calendar = Calendar(now, week_start)
+            found = self._resolved[key] = [(named, named.days(calendar)) for named in self.named]
+        return found
+
+    @cached_property
+    def asked(self) -> list[Named]:
+        """The days and periods that it surely names, apart from saying what day it is."""
+        stated = [(start, phrase.end) for start, phrase in statements(self.text)] if self.named else []
+        return [
+            named
+            for named in self.named
+            if named.phrase.is_sure and named.time.cycle is not DAY and named.time is not NOW
+            if not any(start <= named.phrase.start < end for start, end in stated)
+        ]
+
+    @cached_property
+    def lengths(self) -> list[Length]:
+        """Those of a day or more that are counted from nothing, as in "for three nights"."""
+        lengths = [one.length for one in self._phrases if one.length]
+        return [one for one in lengths if one.parts[0][1] >= WORKDAY or (one.unit is HOUR and one.parts[0][0] >= 24)]
+
+    @cached_property
+    def mentions_time(self) -> bool:
+        return bool(self._phrases)
+
+    @cached_property
+    def mentions_days(self) -> bool:
+        return bool(self.asked or self.lengths or self.has_unread)
+
+    @cached_property
+    def has_unread(self) -> bool:
+        """Whether it speaks of days in words that have no reading here, such as "each week" or "the summer"."""
+        return any(not one.time and not one.length and one.is_sure for one in self._phrases)
+
+    @cached_property
+    def sets_conventions(self) -> bool:
+        return cues.sets_conventions(self.text)
+
+    @cached_property
+    def derives(self) -> bool:
+        """Whether the words around its times ask for other dates to be worked out."""
+        pieces, at = [], 0
+        for named in self.named:
+            if named.phrase.is_sure:
+                # "Around 5 pm on Friday" is not vague about the day.
+                pieces += [self.text[at : named.phrase.start], "§" if named.time.grain >= DAY else "¤"]
+                at = named.phrase.end
+        return cues.derives("".join([*pieces, self.text[at:]]))
+
+
+SAID: TextMemo[str, Said] = TextMemo(Said, budget=2**19)

@@ -1,0 +1,236 @@
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from toolmend import InputError, find_times
+from toolmend.when.holidays import easter
+from toolmend.when.vocabulary.chinese import CHINESE
+from toolmend.when.vocabulary.english import ENGLISH
+
+NOW = "2026-05-14T10:20:00+08:00"  # a Thursday
+
+
+def short(reading):
+    """`05-13`, `05-13 15:00` or `05-04..05-10`, with the year only if it is not 2026."""
+    start, end = (
+        one.isoformat().removeprefix("2026-").removesuffix(":00+08:00").replace("T", " ") if one else ""
+        for one in (reading.start, reading.end)
+    )
+    return start if start == end else f"{start}..{end}"
+
+
+def found(text, now=NOW, **options):
+    return [short(mention.readings[0]) for mention in find_times(text, now, **options)]
+
+
+def rows(table):
+    return [tuple(cell.strip() for cell in line.split("=")) for line in table.strip().splitlines()]
+
+
+IN_ENGLISH = """
+    two days before yesterday = 05-11
+    a fortnight from now = 05-28
+    in 3 business days = 05-19
+    ninety minutes ago = 05-14 08:50
+    in an hour and a half = 05-14 11:50
+    Saturday of next week = 05-23
+    the week before last = 04-27..05-03
+    next weekend = 05-23..05-24
+    the quarter after next = 10-01..12-31
+    Q4'24 = 2024-10-01..2024-12-31
+    the second half of last year = 2025-07-01..2025-12-31
+    week 1 of 2027 = 2027-01-04..2027-01-10
+    the 1980s = 1980-01-01..1989-12-31
+    the last Friday of next month = 06-26
+    the first ten days of July = 07-01..07-10
+    the end of next month = 06-30
+    mid-June = 06-11..06-20
+    quarter to date = 04-01..05-14
+    the rest of this week = 05-14..05-17
+    the past 14 days = 05-01..05-14
+    the next 6 hours = 05-14 10:20..05-14 16:20
+    June 3-7 = 06-03..06-07
+    from 28 December to 3 January 2027 = 12-28..2027-01-03
+    between the 2nd and the 9th of next month = 06-02..06-09
+    Tuesday to Thursday next week = 05-19..05-21
+    February through April of last year = 2025-02-01..2025-04-30
+    since Monday = 05-11..
+    before June 2026 = ..05-31
+    2030 or later = 2030-01-01..
+    no later than 4pm tomorrow = ..05-15 16:00
+    a quarter to six tomorrow evening = 05-15 17:45
+    Saturday 11pm-2am = 05-16 23:00..05-17 02:00
+    last night at 1 = 05-14 01:00
+    tomorrow 9am PDT = 05-15 09:00:00-07:00
+    2026-01-09T08:30:00Z = 01-09 08:30:00+00:00
+    17-Sep-2031 = 2031-09-17
+    the twenty-third of June, twenty thirty = 2030-06-23
+    Easter Monday next year = 2027-03-29
+    the Tuesday after Thanksgiving 2026 = 12-01
+    this time last week = 05-07
+    the same month last year = 2025-05-01..2025-05-31
+"""
+IN_CHINESE = """
+    大前天 = 05-11
+    一个半小时后 = 05-14 11:50
+    上上个礼拜天 = 05-03
+    下下週一 = 05-25
+    这个周末 = 05-16..05-17
+    下周二至四 = 05-19..05-21
+    前年第二季度 = 2024-04-01..2024-06-30
+    明年下半年 = 2027-07-01..2027-12-31
+    二〇三〇年十一月二十三号 = 2030-11-23
+    民國114年3月2日 = 2025-03-02
+    ２０２６年７月１日 = 07-01
+    下个月最后一个周五 = 06-26
+    六月中旬 = 06-11..06-20
+    去年底 = 2025-12-31
+    本季度至今 = 04-01..05-14
+    近两周 = 05-01..05-14
+    过去的三个小时 = 05-14 07:20..05-14 10:20
+    下月3号到7号 = 06-03..06-07
+    去年11月到2月 = 2025-11-01..02-28
+    2到4月 = 02-01..04-30
+    从后天开始三天 = 05-16..05-18
+    自上週二起 = 05-05..
+    6月1日之前 = ..05-31
+    明晚七点三刻 = 05-15 19:45
+    今天晚上11点到凌晨2点 = 05-14 23:00..05-15 02:00
+    6月1日22:00至次日6:00 = 06-01 22:00..06-02 06:00
+    纽约时间明天上午九点 = 05-15 09:00:00-04:00
+    今年中秋节 = 09-25
+    2027年除夕 = 2027-02-05
+    去年的今天 = 2025-05-14
+"""
+
+
+@pytest.mark.parametrize(("text", "expected"), rows(IN_ENGLISH))
+def test_english(text, expected):
+    assert found(f"Please look up {text}, thanks") == [expected]
+
+
+@pytest.mark.parametrize(("text", "expected"), rows(IN_CHINESE))
+def test_chinese(text, expected):
+    assert found(f"请看{text}，谢谢") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("next Friday", ["05-22", "05-15"]),
+        ("last Monday", ["05-04", "05-11"]),
+        ("下周五", ["05-22"]),
+        ("查下下周一的票", ["05-25", "05-18"]),
+        ("03/04/2026", ["03-04", "04-03"]),
+        ("tomorrow at 8", ["05-15 08:00", "05-15 20:00"]),
+        ("I sent it on Monday", ["05-11", "05-18"]),
+        ("I will send it on Monday", ["05-18", "05-11"]),
+        ("before 2 June 2026", ["..06-01", "..06-02"]),
+    ],
+)
+def test_every_reading_is_listed(text, expected):
+    (mention,) = find_times(text, NOW)
+    assert list(map(short, mention.readings)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("下周一和周三", ["05-18", "05-20"]),
+        ("January and March 2023", ["2023-01-01..2023-01-31", "2023-03-01..2023-03-31"]),
+        ("Out on June 9, back the next day", ["06-09", "06-10"]),
+        ("上周天气如何", ["05-04..05-10"]),
+        ("查下上月的日报", ["04-01..04-30"]),
+    ],
+)
+def test_neighbours(text, expected):
+    assert found(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    """every Monday|每周一|每天下午3点|the summer of 2020|fiscal Q3|Q3 FY24|国庆假期|in a few days|两三天后
+    |February 30|13月5日|more than two weeks ago|2026-02-30|we may sat down|Ask June about it|look at 5 rows
+    |for 2000 dollars|v3.11.7|add 1/2 cup|order 20260101|the second one|the 12th floor|for three nights
+    |Now show me|快一点|十分感谢|三点五|5号电池|2026元""".split("|"),
+)
+def test_what_is_no_time_or_only_partly_understood_gives_nothing(text):
+    assert found(text.strip()) == []
+
+
+def test_a_mention_has_its_place_and_says_whether_it_is_relative():
+    text = "İ 从上週二起, and 5 May 2020"
+    first, second = find_times(text, NOW)
+    assert (first.text, first.offset, first.relative, first.end) == ("从上週二起", 2, True, None)
+    assert (text[second.offset :], second.relative, second.start) == ("5 May 2020", False, date(2020, 5, 5))
+
+
+@pytest.mark.parametrize(
+    ("start", "week"), [("monday", "05-04..05-10"), ("sunday", "05-03..05-09"), ("saturday", "05-02..05-08")]
+)
+def test_week_start(start, week):
+    assert found("last week", week_start=start) == [week]
+
+
+def test_hours_are_real_time_and_days_are_on_the_wall_clock():
+    eve = {"now": "2026-03-07T12:00", "timezone": "America/New_York"}
+    assert found("in 24 hours", **eve) == ["03-08 13:00:00-04:00"]
+    assert found("tomorrow at noon", **eve) == ["03-08 12:00:00-04:00"]
+    assert found("tomorrow at 2:30am", **eve) == ["03-08 03:30:00-04:00"]
+    (repeated,) = find_times("1 November 2026 at 1:30am", **eve)
+    assert list(map(short, repeated.readings)) == ["11-01 01:30:00-04:00", "11-01 01:30:00-05:00"]
+
+
+def test_a_month_on_from_the_31st_is_that_months_last_day():
+    assert found("in a month", date(2028, 1, 31)) == ["2028-02-29"]
+
+
+def test_easter():
+    assert [easter(year) for year in (1981, 2024, 2038)] == [date(1981, 4, 19), date(2024, 3, 31), date(2038, 4, 25)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"text": 5}, "text"),
+        ({"now": "soon"}, "ISO"),
+        ({"timezone": "Mars"}, "IANA"),
+        ({"week_start": "x"}, "week_start"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        find_times(**{"text": "today", "now": NOW} | arguments)
+
+
+@given(st.dates(date(1950, 1, 1), date(2100, 1, 1)))
+def test_last_weeks_wednesday_is_in_the_previous_calendar_week_on_every_day(today):
+    (mention,) = find_times("上周三", today)
+    assert [reading.start for reading in mention.readings] == [today - timedelta(today.weekday() + 5)]
+
+
+WORDS = sorted(
+    {
+        word
+        for vocabulary in (ENGLISH, CHINESE)
+        for words in vocabulary.words.values()
+        for group in ([words] if isinstance(words, str) else words)
+        for word in group.split("|")[:2]
+    }
+)
+FIGURES = "0 1 2 12 31 99 2026 0930 99999 1.5 9:30 24:00 3/4 2026-05-14 9999999999999999999999".split()
+
+
+@given(st.lists(st.sampled_from(WORDS) | st.sampled_from(FIGURES), max_size=8), st.sampled_from(["", " "]))
+def test_any_words_give_ordered_readings_of_their_own_text(words, space):
+    text = space.join(words)
+    for mention in find_times(text, datetime(2024, 2, 29, 23, 30, tzinfo=UTC)):
+        assert text[mention.offset :].startswith(mention.text)
+        assert all(one.start <= one.end for one in mention.readings if one.start and one.end)
+
+
+@pytest.mark.parametrize("piece", ["1 ", "1-", "the day after ", "一", "上", "9", "Monday to ", "twenty ", "in "])
+def test_a_long_run_of_time_words_is_read_to_its_end(piece):
+    assert found(f"{piece * 5000}; 5 May 2020")[-1] == "2020-05-05"
