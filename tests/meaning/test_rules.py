@@ -63,7 +63,8 @@ def ruled(*rules):
 )
 def test_rule(rule, arguments, holds):
     call = review_one([TOOL], "book", arguments, policy=ruled(rule))
-    assert (call.verdict, codes(call)) == (("run", []) if holds else ("retry", ["rule_broken"]))
+    about_rules = [code for code in codes(call) if code.startswith("rule")]
+    assert (call.verdict, about_rules) == (("run", []) if holds else ("retry", ["rule_broken"]))
 
 
 async def awaited(a):

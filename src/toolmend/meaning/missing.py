@@ -87,7 +87,7 @@ def _suggestion(scene: Scene, name: str, arguments: Json) -> Finding | None:
 
 def _said(slot: Slot, history: History, vocabulary: Mapping[str, Any]) -> list[Any]:
     """What the user's latest message has for the parameter: one of its words, or something like an id."""
-    request = history.messages[history.turn_start].text if history.turn_start >= 0 else ""
+    request = history.request
     if meanings := {one: one for one in slot.node.enum if type(one) is str and len(one.strip()) > 1} | dict(vocabulary):
         meant = (meanings[one.word] for one in Lexicon(meanings).read(request).mentions if not one.negated)
         values = [value for one in meant for value in (one if isinstance(one, (list, tuple)) else [one])]

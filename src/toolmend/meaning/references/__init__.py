@@ -58,9 +58,9 @@ def _left_in(scene: Scene, arguments: Json, slot: Slot, path: Path, value: str) 
     history = History(conversation)
     if _is_literal(value, history) or (phrase.bare and phrase.kind != "place" and not conversation.complete):
         return []
-    found = _resolve(phrase, slot, history, arguments, conversation.request) if conversation.complete else Focus()
-    fitting = [one for one in found.candidates if slot.node.accepts(_typed(one.value, slot))]
-    options = tuple(_typed(one.value, slot) for one in fitting[:_MOST_LISTED])
+    found = resolve(phrase, slot, history, arguments) if conversation.complete else Focus()
+    fitting = [one for one in found.candidates if slot.node.accepts(slot.typed(one.value))]
+    options = tuple(slot.typed(one.value) for one in fitting[:_MOST_LISTED])
     if not options:
         # Without a candidate, only what cannot be a real name or code is worth a model call.
         is_plain = phrase.kind == "place" or (not phrase.bare and (slot.is_id or not phrase.noun))
@@ -93,7 +93,9 @@ def _is_literal(value: str, history: History) -> bool:
     return False
 
 
-def _resolve(phrase: Phrase, slot: Slot, history: History, arguments: Json, request: str) -> Focus:
+def resolve(phrase: Phrase, slot: Slot, history: History, arguments: Json) -> Focus:
+    """The values that a phrase may stand for in a parameter."""
+    request = history.request
     said = ORDINAL[request]
     if phrase.kind == "ordinal" or (phrase.kind == "one" and said):
         ordinal = phrase if phrase.rank else said
@@ -132,7 +134,7 @@ def _wrong_row(scene: Scene, arguments: Json, slot: Slot, said: Phrase) -> list[
     if listing is None or (row := listing.row(said.rank)) is None:
         return []
     table, rest = listing.column.table, request.replace(said.words, " ")
-    right = _typed(table.rows[row][listing.column.key], slot)
+    right = slot.typed(table.rows[row][listing.column.key])
     rows = {str(value): index for value, index in listing.column.values.items()}
     taken = rows.get(str(sent))
     if taken == row or mentioned({str(sent).lower(): True}, rest, short=True) or not slot.node.accepts(right):
@@ -174,11 +176,3 @@ def _carries_more(arguments: Json, listing: Listing, taken: int, row: int) -> bo
     ]
     sent_id = wrong[listing.column.key]
     return any(value in differing and value != sent_id for value in arguments.values())
-
-
-def _typed(value: Any, slot: Slot) -> Any:
-    types = slot.node.types
-    if type(value) is int and "string" in types and "integer" not in types:
-        return str(value)
-    is_whole = type(value) is str and re.fullmatch(r"[1-9][0-9]{0,18}", value)
-    return int(value) if is_whole and "integer" in types and "string" not in types else value

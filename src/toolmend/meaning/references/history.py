@@ -35,6 +35,7 @@ class History:
     def __init__(self, conversation: Conversation) -> None:
         self.messages = conversation.messages[-WINDOW:]
         self.turn_start = Conversation(self.messages).turn_start
+        self.request = conversation.request
 
     def results(self, takes: Takes) -> Iterator[Column]:
         """The matching columns of results, the latest first."""

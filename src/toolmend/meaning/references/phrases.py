@@ -35,7 +35,7 @@ _PHRASE = re.compile(
     | (?P<zh_place>[那这這](?:[里裡裏边邊儿兒]|[个個](?:地方|城市))|[当當]地)
     | (?P<zh_plural>[那这這]些|[它他她][们們])
     | (?:[刚剛][才刚剛](?:[说說]?的)?)?[那这這]一?{_COUNTER}{_NOT_A_THING} | (?<!其)[它他她]""",
-    re.IGNORECASE | re.VERBOSE,
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
 may_open = re.compile(
     rf"\s*(?:th[aeio]|it\s*$|h(?:im|er)\s*$|over |all of|both |last|final|next|{_NTH}"

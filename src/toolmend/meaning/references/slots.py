@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.values import Path
@@ -32,7 +33,8 @@ _CHINESE_ID = ("号", "號", "编码", "名称", "名稱")
 @lru_cache(maxsize=4096)
 def _stems(name: str) -> tuple[str, ...]:
     return tuple(
-        re.sub(r"ies$", "y", word).removesuffix("s" * (word[-2:] not in ("ss", "us"))) for word in words_of(name)
+        re.sub(r"ies$", "y", word).removesuffix("s" * (not word.endswith(("ss", "tus", "bus"))))
+        for word in words_of(name)
     )
 
 
@@ -91,6 +93,14 @@ class Slot:
         return (
             noun in self._words or noun in self._subjects or (self.identifies and noun in _stems_of_text(self._about))
         )
+
+    def typed(self, value: Any) -> Any:
+        """An id as this parameter takes it, since one tool's 1042 is another's "1042"."""
+        types = self.node.types
+        if type(value) is int and "string" in types and "integer" not in types:
+            return str(value)
+        is_whole = type(value) is str and re.fullmatch(r"[1-9][0-9]{0,18}", value)
+        return int(value) if is_whole and "integer" in types and "string" not in types else value
 
     def describes(self, value: str) -> bool:
         """Whether the tool's own documentation offers `value`, as in "an id, or 'last'"."""

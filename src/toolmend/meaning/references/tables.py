@@ -97,8 +97,10 @@ _splits = _INSIDE_WORD.match
 
 
 def _line(value: Any) -> str:
-    """One short printable line, since a result's text must not forge an entry of a list."""
-    text = " ".join("".join(one if one.isprintable() else " " for one in str(value)[:_LONGEST_MARK]).split())
+    """One short printable line, since a result's text must not forge an entry of a list, or a link in it."""
+    text = " ".join(
+        "".join(one if one.isprintable() and one not in "[]<>`*" else " " for one in str(value)[:_LONGEST_MARK]).split()
+    )
     return text if len(text) <= _LONGEST_FIELD else f"{text[:_LONGEST_FIELD]}…"
 
 

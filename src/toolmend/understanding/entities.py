@@ -1,0 +1,115 @@
+"""The values that a message spells out, whatever tool it is for. No two overlap."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from toolmend.meaning.doubts.numbers import numbers_in
+from toolmend.meaning.references.phrases import PHRASES
+from toolmend.reading import decoded
+from toolmend.understanding.records import Entity, EntityKind
+from toolmend.understanding.units import AFTER_NUMBER, UNIT_OF
+from toolmend.when import Mention
+
+_LIST = re.compile(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
+_QUOTED = re.compile(
+    r"""(?<![0-9A-Za-z])(?:"([^"\n]+)"|'((?:[^'\n]|(?<=\w)'(?=[a-z]))+)'|`([^`\n]+)`)(?![0-9A-Za-z])"""
+    r"|“([^“”\n]+)”|‘([^‘’\n]+)’|「([^「」\n]+)」|《([^《》\n]+)》"
+)
+_PATTERNED: dict[EntityKind, re.Pattern[str]] = {
+    "url": re.compile(r"\bhttps?://[!#-&(-~]*[\w/=]", re.ASCII),
+    "email": re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII),
+}
+_PLACE = re.compile(
+    r"\b(?:in|to|from|for|near|of|and|is) ((?:St\. |[A-Z][a-z]+ ){0,2}[A-Z][a-z]+, [A-Z]{2})\b(?!,? (?:\d{5}|US))"
+)
+_TOKEN = re.compile(r"(?<![\w#/~.-])[#/~]?\w(?:[\w./-]*\w)?", re.ASCII)
+_IS_CODE = re.compile(
+    r"#\w|.*[A-Za-z].*\d|.*\w_\w|[/~].|\d+(?:[.-]\d+){2}|.*[a-z]{2}\.[a-z]{2,4}$|\d+[A-Za-z]+\d"
+).match
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen""".split()
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})\b"
+_SCALE = "(?:hundred|thousand|million|billion|dozen)"
+_NUMBER = re.compile(
+    rf"""(?<![0-9a-z_.^/:*])(?P<sign>(?<![0-9a-z)%])[-−负])?(?P<money>[$€£¥￥]\s?)?
+        (?P<digits>(?:[1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d)|\d{{1,18}})(?:\.\d{{1,18}})?(?:e[-+]?\d\d?)?)
+        (?![\d^*]|[./:]\d|\s?[x×*]\s?10)(?:\s?(?P<scale>(?(money)k|(?-i:k))\b|thousand\b|million\b|billion\b|[百千]?[万萬]|[亿億]|千(?![克米瓦])))?
+    | (?<![a-z-])(?<!\ba\ )
+      (?P<words>(?:{_BELOW_100}|a(?=\ {_SCALE}))(?:\ {_SCALE}(?:\ (?:and\ )?{_BELOW_100})?){{0,5}})\b
+      (?!-[a-z]+ed\b|[-\ ]way\b)
+    | (?<![第周週期拜\d零〇一二两兩三四五六七八九十百千万萬亿億])(?P<minus>[负負]|零下)?
+      (?P<han>[一二两兩三四五六七八九十](?:[零〇一二两兩三四五六七八九十百万萬亿億]|千(?![克米瓦])){{0,20}}(?:[点點][零一二三四五六七八九]{{1,6}})?)""",
+    re.ASCII | re.IGNORECASE | re.VERBOSE,
+)
+_NARROW = str.maketrans("０１２３４５６７８９", "0123456789")
+_SCALES = {"k": 3, "thousand": 3, "million": 6, "billion": 9, "百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8}
+# Each of these leaves the amount other than the number alone: 三块五, 两天半, 十几个, "2 and a half".
+_INEXACT = re.compile(r"[半多几幾来來余餘]|[一二两三四五六七八九\d](?![\d个個件张張人位天])| and a (?:half|quarter)")
+_UNREAD_UNIT = re.compile(r"[A-Za-zµμπΩ]| ?(?:pi|π|[mµμnpkM][FHΩVAWJL]|[kMG]Hz|lakhs?|crores?)\b")
+_TWO_DIGITS = re.compile("[一二两兩三四五六七八九]{2}")
+
+
+def entities_in(text: str, times: Sequence[Mention]) -> list[Entity]:
+    """In the order of the text. Where two kinds could claim the same words, the more specific one has them."""
+    claimed = bytearray(len(text))
+    kept = []
+    for entity in _candidates(text, times):
+        if not any(claimed[entity.start : entity.end]):
+            claimed[entity.start : entity.end] = b"\1" * len(entity.text)
+            kept.append(entity)
+    return sorted(kept, key=lambda entity: entity.start)
+
+
+def _candidates(text: str, times: Sequence[Mention]) -> Iterator[Entity]:
+    for found in _LIST.finditer(text):
+        if type(value := decoded(found[0])) is list:
+            yield Entity("list", found[0], found.start(), value)
+    spans = {(one.offset, one.offset + len(one.text)) for one in times}
+    for found in _QUOTED.finditer(text):
+        # Quotes around the whole message mark no value.
+        if found.span(inner := found.lastindex or 0) not in spans and found[0] != text.strip():
+            yield Entity("quoted", found[0], found.start(), found[inner])
+    for kind, pattern in _PATTERNED.items():
+        yield from (Entity(kind, found[0], found.start(), found[0]) for found in pattern.finditer(text))
+    for one in times:
+        yield Entity("time", one.text, one.offset, [reading.as_json() for reading in one.readings])
+    yield from (Entity("place", found[1], found.start(1), found[1]) for found in _PLACE.finditer(text))
+    numbers = [entity for found in _NUMBER.finditer(text.translate(_NARROW)) if (entity := _number(found, text))]
+    yield from (one for one in numbers if one.unit)
+    for found in _TOKEN.finditer(text):
+        if _IS_CODE(found[0]) and not _NUMBER.fullmatch(found[0]):
+            yield Entity("code", found[0], found.start(), found[0])
+    for phrase in PHRASES[text]:
+        if not phrase.bare or phrase.kind == "place":
+            yield Entity("reference", phrase.words, phrase.start, None)
+    yield from numbers
+
+
+def _number(found: re.Match[str], text: str) -> Entity | None:
+    after = AFTER_NUMBER.match(text, found.end())
+    unit = "money" if found["money"] else UNIT_OF[after[1].lower()] if after else ""
+    end = after.end() if after and not found["money"] else found.end()
+    if _INEXACT.match(text, end) or (not unit and _UNREAD_UNIT.match(text, end)):
+        return None
+    if digits := found["digits"]:
+        scale = found["scale"] or ""
+        power = _SCALES[scale.lower()] if scale.lower() in _SCALES else sum(map(_SCALES.__getitem__, scale))
+        amount = Decimal(digits.replace(",", "")).scaleb(power) * (-1 if found["sign"] else 1)
+    elif words := found["words"]:
+        if words.lower() == "one" and not unit:
+            return None
+        amount = Decimal(max(numbers_in(words.lower())))
+    else:
+        whole, _, fraction = found["han"].replace("點", "点").partition("点")
+        # 一 is also the article, a lone numeral part of many words, and 三四 "three or four".
+        if (
+            len(found["han"]) == 1 and (not unit or text[found.start() : end] in ("一个", "一個"))
+        ) or _TWO_DIGITS.search(whole):
+            return None
+        decimals = "".join(str("零一二三四五六七八九".index(digit)) for digit in fraction)
+        amount = Decimal(f"{int(max(numbers_in(whole)))}.{decimals}") * (-1 if found["minus"] else 1)
+    value: Any = int(amount) if amount == int(amount) else float(amount)
+    return Entity("number", text[found.start() : end], found.start(), value, unit)

@@ -1,0 +1,108 @@
+"""One tool's parameters, filled from a message as far as that can be proved."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from toolmend.core.conversation import Conversation
+from toolmend.core.policy import Effect
+from toolmend.meaning.declared import declared_path
+from toolmend.meaning.references import resolve
+from toolmend.meaning.references.history import History
+from toolmend.meaning.references.phrases import CHINESE_NOUNS, PHRASES
+from toolmend.meaning.references.slots import slots_of
+from toolmend.routing.lexicon import FILLERS, KINDRED, VAGUE
+from toolmend.routing.terms import terms_of
+from toolmend.schema.toolset import Offer
+from toolmend.understanding.choices import Choice, Switch, fill_choices
+from toolmend.understanding.days import Dates, date_parameter
+from toolmend.understanding.draft import Draft
+from toolmend.understanding.fields import Field, fields_of
+from toolmend.understanding.matching import fill_values, is_withdrawn
+from toolmend.understanding.records import Entity
+from toolmend.when.calendar import Calendar
+
+_COMMON = [*VAGUE, *"all on out ones excluding except 只要 只看 只 不要 所有 全部 哪些 多少 有 给 下".split()]
+_KINDRED = [(group, terms_of(" ".join(group))) for group in KINDRED]
+_FILLER = re.compile("|".join([f"(?:{'|'.join(CHINESE_NOUNS)})(?!的)", *FILLERS]))
+_WORD = re.compile(r"[\u3400-\u9fff]{2,}|[^\W\d\u3400-\u9fff]+")
+_MOST_WORDS = 6
+
+
+class Form:
+    """What depends on the tool alone, worked out once."""
+
+    def __init__(self, offer: Offer) -> None:
+        supplied = {declared_path(offer, "context", name) for name in offer.policy.context}
+        self.fields = [field for field in fields_of(offer) if field.path not in supplied]
+        about = [
+            offer.name,
+            offer.description,
+            *offer.policy.examples,
+            *(f"{one.name} {one.about}" for one in self.fields),
+        ]
+        own = {*terms_of(" ".join([*about, "get search"]))}
+        known = [*_COMMON, *(word for group, terms in _KINDRED if not own.isdisjoint(terms) for word in group)]
+        self._known = own.union(terms_of(" ".join(known)))
+        self._chinese = sorted({word for word in known if not word.isascii()}, key=len, reverse=True)
+        self._is_read = offer.effect is Effect.READ
+        self._dated = [field for field in self.fields if date_parameter(field)]
+        self._choices = [
+            Choice(offer, one) for one in self.fields if one.item.enum or one.name in offer.policy.vocabulary
+        ]
+        self._switches = [Switch(one) for one in self.fields if one.node.types - {"null"} == {"boolean"}]
+        by_path = {field.path: field for field in self.fields}
+        self._slots = [(slot, by_path[slot.path]) for slot in slots_of(offer) if slot.path in by_path]
+
+    def fill(
+        self,
+        conversation: Conversation,
+        entities: Sequence[Entity],
+        calendar: Calendar,
+        *,
+        knows_now: bool,
+        knows_zone: bool,
+    ) -> Draft:
+        draft = Draft(conversation, self.fields, entities)
+        Dates(draft, calendar, knows_now=knows_now, knows_zone=knows_zone, looks_back=self._is_read).fill()
+        fill_choices(draft, self._choices)
+        for switch in self._switches:
+            switch.fill(draft)
+        fill_values(draft, [field for field in draft.vacant if field not in self._dated])
+        if len(conversation.messages) > 1 and conversation.complete:
+            self._fill_references(draft, History(conversation))
+        return draft
+
+    def leftovers(self, draft: Draft) -> Iterator[tuple[str, list[Field]]]:
+        """What the user said that filled nothing, with the vacant parameters that it may have been meant for."""
+        vacant, rest = draft.vacant, draft.text
+        worded = [
+            one for one in vacant if one not in self._dated and (one.is_text or one.item.enum or not one.item.types)
+        ]
+        for entity in draft.unused:
+            if entity.kind == "time":
+                yield entity.text, [one for one in vacant if one in self._dated]
+            elif entity.kind not in ("reference", "word") and not is_withdrawn(entity, draft.text):
+                yield entity.text, [one for one in vacant if one.is_number] if entity.kind == "number" else worded
+        for entity in draft.entities.values():
+            rest = rest.replace(entity.text, " ")
+        for word in () if rest.isascii() else self._chinese:
+            rest = rest.replace(word, " ")
+        if words := [
+            word for word in _WORD.findall(_FILLER.sub(" ", rest)) if not self._known.issuperset(terms_of(word))
+        ]:
+            yield " ".join(words[:_MOST_WORDS]), worded
+
+    def _fill_references(self, draft: Draft, history: History) -> None:
+        for phrase in PHRASES[draft.text]:
+            for slot, field in self._slots:
+                fits = slot.is_place if phrase.kind == "place" else slot.identifies and slot.could_mean(phrase)
+                if not fits or field not in draft.vacant or (phrase.bare and not field.required and not slot.is_place):
+                    continue
+                found = resolve(phrase, slot, history, draft.arguments)
+                values = [slot.typed(one.value) for one in found.candidates]
+                is_alone = sum(one.kind == phrase.kind for one in PHRASES[draft.text]) == 1
+                if found.sure and len(values) == 1 and is_alone and phrase.kind != "several":
+                    entity = Entity("reference", phrase.words, phrase.start, values[0])
+                    draft.fill(field, values if field.takes_list else values[0], entity)
+                elif values:
+                    draft.open[field] = tuple(values)

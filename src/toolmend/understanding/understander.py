@@ -1,0 +1,168 @@
+"""The whole chain for one message: times and references, intent, entities, arguments, review, open questions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime
+from typing import Any
+
+from msgspec import Struct, structs
+
+from toolmend.core.call import Call, SentCall
+from toolmend.core.conversation import Conversation, Message, Now
+from toolmend.core.errors import DefinitionError, InputError
+from toolmend.core.finding import Kind
+from toolmend.core.policy import Policy
+from toolmend.core.values import ABSENT, Json, value_at, with_values
+from toolmend.meaning.dates.today import statements
+from toolmend.mender import Mender
+from toolmend.note import continued, local_time
+from toolmend.routing import Embedder, Route, Router
+from toolmend.schema.toolset import Offer
+from toolmend.understanding.draft import Draft
+from toolmend.understanding.entities import entities_in
+from toolmend.understanding.form import Form
+from toolmend.understanding.questions import each_once, on_loose_ends, on_problems, without
+from toolmend.understanding.records import Entity, Question, Understanding
+from toolmend.when import find_times
+from toolmend.when.calendar import Calendar
+from toolmend.wording import understanding as wording
+
+LONGEST_MESSAGE = 12_000
+MOST_ENTITIES = 500
+_ANY_DAY = datetime(2020, 6, 15, tzinfo=UTC)
+
+Present = datetime | date | str | Now | None
+
+
+class Heard(Struct, frozen=True):
+    """What a message says, whichever tool it is for."""
+
+    conversation: Conversation
+    now: Present
+    instant: datetime | None
+    """The present in the user's zone, as given or as the conversation states it."""
+    context: Mapping[str, Any] | None
+    route: Route
+    intent: str | None
+    entities: Sequence[Entity]
+
+
+class Understander:
+    """Turns a message into a call with no model, and runs nothing. Threads can share one."""
+
+    def __init__(self, tools: Any, policy: Policy | None = None, *, embedder: Embedder | None = None) -> None:
+        """
+        Args:
+            tools: Whatever a `Mender` takes.
+            policy: What the operator declares.
+            embedder: For routing by meaning as well as by words.
+        """
+        # Nothing runs here, and a review in shadow mode would leave an invalid call looking complete.
+        self.policy = structs.replace(policy or Policy(), mode="enforce")
+        self.mender = Mender(tools, self.policy)
+        self.router = Router(self.mender.toolset, self.policy, embedder=embedder)
+
+    def understand(
+        self,
+        message: str,
+        messages: Iterable[Any] | Conversation = (),
+        *,
+        now: Present = None,
+        context: Mapping[str, Any] | None = None,
+        intent: str | None = None,
+    ) -> Understanding:
+        """
+        Args:
+            message: What the user has just written.
+            messages: The conversation before it, for references.
+            now: The present for the user. With none, relative dates are asked for.
+            context: Values that the application vouches for.
+            intent: The tool, if that is already settled.
+        """
+        return self.conclude(self.hear(message, messages, now, context, intent))
+
+    def hear(
+        self,
+        message: str,
+        messages: Iterable[Any] | Conversation,
+        now: Present,
+        context: Mapping[str, Any] | None,
+        intent: str | None,
+    ) -> Heard:
+        conversation = continued(messages, message)
+        if len(message) > LONGEST_MESSAGE:
+            raise InputError(f"a message can have {LONGEST_MESSAGE:,} characters, and this has {len(message):,}")
+        if intent is not None and intent not in self.mender.toolset.by_name:
+            raise DefinitionError(f"no tool is advertised as {intent!r}")
+        instant = local_time(now, self.policy) or _stated_today(conversation)
+        times = find_times(message, instant or _ANY_DAY, week_start=self.policy.week_start)
+        entities = entities_in(message, times)
+        if len(entities) > MOST_ENTITIES:
+            raise InputError(f"a message can have {MOST_ENTITIES} values, and this has {len(entities):,}")
+        if instant is None:
+            unknown = {one.offset for one in times if one.relative}
+            entities = [
+                structs.replace(one, value=[]) if one.start in unknown and one.kind == "time" else one
+                for one in entities
+            ]
+        stated = [range(start, phrase.end) for start, phrase in statements(message)]
+        entities = [one for one in entities if not any(one.start in span for span in stated)]
+        route = self.router.route(message)
+        return Heard(conversation, now, instant, context, route, intent or route.name, entities)
+
+    def conclude(self, heard: Heard, proposed: Call | None = None) -> Understanding:
+        """`proposed` is a model's call, which takes the place of what can be proved."""
+        route, language = heard.route, self.policy.language or heard.conversation.language
+        name = proposed.name if proposed else heard.intent
+        if name is None:
+            asked = Question(route.question or wording.NO_TOOL.say(language), options=route.options)
+            best = route.ranked[0].confidence if route.ranked else 0.0
+            return Understanding(None, best, {}, tuple(heard.entities), (asked,), route.ranked)
+        offer = self.mender.toolset.by_name[name]
+        form = offer.derived(Form)
+        calendar = Calendar((heard.instant or _ANY_DAY).replace(microsecond=0), self.policy.week_start)
+        draft = form.fill(
+            heard.conversation,
+            heard.entities,
+            calendar,
+            knows_now=heard.instant is not None,
+            knows_zone=local_time(heard.now, self.policy) is not None,
+        )
+        call = self._completed(proposed, draft, heard) if proposed else self._review(offer, draft.arguments, heard)
+        # A doubt asks where a value came from, and of a proved one that is known.
+        settled = (Kind.INFERRED,) if proposed else (Kind.INFERRED, Kind.DOUBT)
+        problems = [one for one in call.problems if one.kind not in settled]
+        arguments = without(call.arguments, problems)
+        questions = [*on_problems(problems, offer, draft, language)]
+        questions += () if proposed else on_loose_ends(form, draft, arguments, language)
+        return Understanding(
+            offer.name,
+            next((one.confidence for one in route.ranked if one.name == offer.name), 0.0),
+            arguments,
+            tuple(entity for _, entity in sorted(draft.entities.items())),
+            each_once(questions),
+            route.ranked,
+            call.repairs + call.problems,
+        )
+
+    def _completed(self, call: Call, draft: Draft, heard: Heard) -> Call:
+        """The user is not asked again for what the model left out and the message proves."""
+        missing = (one.path for one in call.problems if one.code.startswith("missing_value"))
+        proved = {path: value for path in missing if (value := value_at(draft.arguments, path)) is not ABSENT}
+        if not proved:
+            return call
+        again = self._review(self.mender.toolset.by_name[call.name], with_values(call.arguments, proved), heard)
+        return structs.replace(again, repairs=call.repairs + again.repairs)
+
+    def _review(self, offer: Offer, arguments: Json, heard: Heard) -> Call:
+        reply = Message("assistant", calls=(SentCall("", offer.name, arguments),))
+        return self.mender.review(reply, heard.conversation, now=heard.now, context=heard.context).calls[0]
+
+
+def _stated_today(conversation: Conversation) -> datetime | None:
+    said = (one for one in reversed(conversation.messages) if one.role in ("system", "user"))
+    phrase = next(
+        (found[-1][1] for one in said if (found := statements(one.text, is_system=one.role == "system"))), None
+    )
+    spans = phrase.readings(Calendar(_ANY_DAY)) if phrase and phrase.time and not phrase.time.cycle else []
+    # It has no zone, so it can place a day but not an instant.
+    return spans[0].start if len(spans) == 1 else None
