@@ -155,6 +155,14 @@ def test_a_dropped_stream_raises(model, sdk):
         called(sdk, toolmend.wrap(model.client(sdk)), stream=True)
 
 
+@pytest.mark.parametrize("asynchronous", [False, True])
+def test_a_correction_survives_one_dropped_connection(model, asynchronous):
+    model.script(BAD, MISSPELT.dropped(), MISSPELT, BAD, BAD.dropped(), BAD.dropped())
+    assert called("openai", toolmend.wrap(model.client(asynchronous=asynchronous))) == [("save", {"text": "hello"})]
+    with pytest.raises(openai.APIConnectionError):
+        called("openai", toolmend.wrap(model.client(asynchronous=asynchronous)))
+
+
 def test_azures_fallback_is_another_deployment(model):
     model.script(BAD, MISSPELT)
     called("azure", toolmend.wrap(model.client("azure"), Policy(loop={"corrections": 0, "fallback": ["strong"]})))

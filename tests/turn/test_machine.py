@@ -174,6 +174,15 @@ def test_anything_but_a_yes_withdraws_the_call(model, talk):
     assert not talk.say("yes").calls
 
 
+def test_a_question_that_the_model_copied_is_its_own_to_follow_up(model, talk):
+    talk.use(tools=GUARDED)
+    model.script(ERASE)
+    question = talk.say(ASKED).text
+    model.script(question, "I will call it now.")
+    talk.say("what?")
+    assert talk.say("yes").text == "I will call it now."
+
+
 def test_another_principals_yes_releases_nothing(model, talk):
     talk.use("ann", tools=GUARDED)
     model.script(ERASE, "Yes to what?")

@@ -78,6 +78,8 @@ class Turn:
         """The outcome, if the user's answer to a confirmation settles it without the model."""
         if self.setting.is_shadow or not (found := response_in(self.setting.conversation)):
             return None
+        if sum(found.approval in one.text for one in self.setting.conversation.messages if one.role == "assistant") > 1:
+            return None  # The model has copied an earlier question, and may mean another action by it.
         approved = found.answer == "yes"
         if approved and not self.setting.mender.toolset.offers:
             return None  # The request forbids calls, as one for a title or a summary does.

@@ -66,8 +66,11 @@ class Outcome(Struct, frozen=True):
     requests: int = 0
 
 
-class CorrectionsExhausted(ToolmendError):
-    """No model sent calls that may run, within the policy's bounds. Nothing was run, and no message was added."""
+class CorrectionsExhausted(ToolmendError, RuntimeError):
+    """No model sent calls that may run, within the policy's bounds. Nothing was run, and no message was added.
+
+    It is a `RuntimeError` because retry policies, such as LangGraph's, leave those alone.
+    """
 
     def __init__(
         self,

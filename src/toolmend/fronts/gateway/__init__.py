@@ -56,7 +56,7 @@ class Gateway:
             if history and history.anchor and not said.conversation:
                 said = structs.replace(said, conversation=history.anchor)
             caller = said.caller(credential)
-            turn = yield from self._turn(endpoint, history.body if history else body, caller, said.timezone, host)
+            turn = yield from self.turn(endpoint, history.body if history else body, caller, said.timezone, host)
         except (DefinitionError, InputError) as error:
             if not self._is_shadow:
                 raise
@@ -77,7 +77,8 @@ class Gateway:
             raise InputError(f"the policy guards tools, and this request's calls cannot be checked: {reason}")
         _log.warning("a request passes unchecked: %r", reason)
 
-    def _turn(self, endpoint: Endpoint, body: Json, caller: Caller, timezone: str | None, host: str) -> Steps[Turn]:
+    def turn(self, endpoint: Endpoint, body: Json, caller: Caller, timezone: str | None, host: str) -> Steps[Turn]:
+        """For a request that brings its own tools."""
         wire, policy = endpoint.wire, self.policy
         try:
             kit = self._kits.get(wire, body.get("tools"), timezone)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct, structs
@@ -23,6 +24,12 @@ class Scope(Struct, frozen=True):
     conversation: str = ""
     timezone: str | None = None
     context: Mapping[str, object] | None = None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Scope":
+        """Each field may be given as a function, which is called now."""
+        values = {name: value() if callable(value) else value for name, value in given.items()}
+        return cls(**{name: value for name, value in values.items() if value is not None})
 
     def with_headers(self, header: Callable[[str], str | None]) -> "Scope":
         given: Json = {key: value for key in self.__struct_fields__ if (value := header(OWN_HEADERS + key))}

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
+from toolmend.fronts.frameworks import adapter_for
 from toolmend.fronts.gateway import Gateway
 from toolmend.fronts.wrap.http import Binding, MendingClient, mending
 
@@ -34,7 +35,8 @@ def wrap(
     and changes only what is given.
 
     Args:
-        client: An OpenAI, AzureOpenAI, Anthropic or google-genai client, sync or async.
+        client: An OpenAI, AzureOpenAI, Anthropic or google-genai client, sync or async. Or a model of LangChain,
+            Pydantic AI, OpenAI Agents or Semantic Kernel.
         context: Values that the application vouches for, such as the signed-in customer.
         principal: The user, to whom approvals are bound.
         conversation: The application's id for the conversation, to which approvals are bound.
@@ -46,7 +48,7 @@ def wrap(
 
     def bound(http: Any, sdk_error: type[Exception] | None = None) -> Any:
         inner, earlier = (http.inner, http.binding) if isinstance(http, MendingClient) else (http, None)
-        gateway = earlier.gateway if earlier and policy is None else _gateway(policy or _DEFAULT_POLICY)
+        gateway = earlier.gateway if earlier and policy is None else gateway_for(policy)
         return mending(inner, Binding(gateway, (earlier.given if earlier else {}) | given, sdk_error))
 
     if "google" in packages and hasattr(client, "_api_client"):
@@ -57,11 +59,17 @@ def wrap(
                 raise DefinitionError("wrap cannot change Bedrock's signed requests; use Mender on its replies")
             sdk: Any = client
             return sdk.copy(http_client=bound(sdk._client, getattr(__import__(package), error)))  # type: ignore[no-any-return]
-    raise DefinitionError(f"wrap takes an OpenAI, Anthropic or google-genai client, not {type(client).__name__}")
+    if adapter := adapter_for(packages):
+        return adapter(client, policy, given)  # type: ignore[no-any-return]
+    raise DefinitionError(
+        "wrap takes an OpenAI, Anthropic or google-genai client, or a model of LangChain, Pydantic AI, OpenAI Agents "
+        f"or Semantic Kernel, not {type(client).__name__}"
+    )
 
 
-def _gateway(policy: Policy) -> Gateway:
+def gateway_for(policy: Policy | None) -> Gateway:
     """Clients that are wrapped for each request still share compiled tools and connections to the store."""
+    policy = policy or _DEFAULT_POLICY
     with _lock:
         if (gateway := next((one for one in _gateways if one.policy is policy or one.policy == policy), None)) is None:
             gateway = Gateway(policy)

@@ -27,6 +27,8 @@ class Visit:
     def __init__(self, httpx: ModuleType, binding: Binding, request: Any, endpoint: Endpoint) -> None:
         self._httpx, self._binding, self._request = httpx, binding, request
         self._started = time.monotonic()
+        self._effect: Any = None
+        self._repeated: Open | None = None
         self.upstream: Any = None
         # A named user stays the same when a short-lived token is renewed.
         credential = "" if "principal" in binding.given else _credential(request.headers)
@@ -43,6 +45,12 @@ class Visit:
         return self._step(self._steps.send, result)
 
     def fail(self, error: Exception) -> Any:
+        httpx, effect = self._httpx, self._effect
+        # llama.cpp, for one, drops its connection after a stream, and by now the SDK can no longer try again.
+        is_dropped = isinstance(error, (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError))
+        if is_dropped and type(effect) is Open and not effect.is_first and effect is not self._repeated:
+            self._repeated = effect
+            return effect
         return self._step(self._steps.throw, error)
 
     def end(self) -> None:
@@ -86,13 +94,12 @@ class Visit:
         return new
 
     def _scope(self) -> Scope:
-        given = {name: value() if callable(value) else value for name, value in self._binding.given.items()}
-        scope = Scope(**{name: value for name, value in given.items() if value is not None})
-        return scope.with_headers(self._request.headers.get)
+        return Scope.of(self._binding.given).with_headers(self._request.headers.get)
 
     def _step(self, resume: Any, value: Any) -> Any:
         try:
-            return resume(value)
+            self._effect = resume(value)
+            return self._effect
         except StopIteration:
             return None
         except ToolmendError as error:
