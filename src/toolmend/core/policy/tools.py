@@ -38,6 +38,8 @@ class ToolPolicy(Section, frozen=True):
     """Seconds that an Agent waits for the function."""
     show_errors: bool | None = None
     """Whether the model may see an exception's text, which can hold secrets."""
+    output: bool | None = None
+    """Whether the tool only carries a framework's structured output. Its calls then pass untouched."""
 
     def overridden_by(self, other: "ToolPolicy") -> "ToolPolicy":
         """`other` wins where it says something; rules add up, since each one is a guard."""
