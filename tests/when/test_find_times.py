@@ -62,6 +62,9 @@ IN_ENGLISH = """
     no later than 4pm tomorrow = ..05-15 16:00
     a quarter to six tomorrow evening = 05-15 17:45
     Saturday 11pm-2am = 05-16 23:00..05-17 02:00
+    7pm the day after tomorrow = 05-16 19:00
+    at 9 the day after tomorrow = 05-16 09:00
+    Monday in two weeks = 05-25
     last night at 1 = 05-14 01:00
     tomorrow 9am PDT = 05-15 09:00:00-07:00
     2026-01-09T08:30:00Z = 01-09 08:30:00+00:00
@@ -73,6 +76,7 @@ IN_ENGLISH = """
     the same month last year = 2025-05-01..2025-05-31
 """
 IN_CHINESE = """
+    明后天 = 05-15..05-16
     大前天 = 05-11
     一个半小时后 = 05-14 11:50
     上上个礼拜天 = 05-03
@@ -141,6 +145,8 @@ def test_every_reading_is_listed(text, expected):
         ("下周一和周三", ["05-18", "05-20"]),
         ("January and March 2023", ["2023-01-01..2023-01-31", "2023-03-01..2023-03-31"]),
         ("Out on June 9, back the next day", ["06-09", "06-10"]),
+        ("9月3、4、5号", ["09-03", "09-04", "09-05"]),
+        ("<p>yesterday</p>", ["05-13"]),
         ("上周天气如何", ["05-04..05-10"]),
         ("查下上月的日报", ["04-01..04-30"]),
     ],

@@ -93,7 +93,8 @@ def _group(run: list[Token]) -> list[Token]:
         if article:
             token, article = Token(senses | {"definite": True}, article.start, token.end), None
         if "link" in senses and grouped and "link" in grouped[-1].senses:
-            grouped[-1] = Token(grouped[-1].senses | senses, grouped[-1].start, token.end)
+            last = grouped[-1]
+            grouped[-1] = Token(last.senses | senses, token.start if "comma" in last.senses else last.start, token.end)
         else:
             grouped.append(token)
     return grouped

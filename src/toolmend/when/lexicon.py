@@ -10,7 +10,8 @@ from toolmend.when.vocabulary import Vocabulary
 
 _ATOM = re.compile(r"[a-zà-ɏ]+|\d+|\S")
 _TIME_KINDS = frozenset(
-    """unit units month weekday weekdays days_of_week relative dependent relative_part dependent_part now unit_to_date
+    """unit units month weekday weekdays days_of_week relative relative_pair dependent
+    relative_part dependent_part now unit_to_date
     unit_end holiday lunar_month part_of_year days_of_month meridiem hour_mark named_hour
     hour_letter day_part day_mark month_mark decade_mark half_more week_of season""".split()
 )

@@ -19,6 +19,7 @@ _SPOILS_NEXT = frozenset({"unread", "season", "edge", "lunar", "selector", "week
 _SPOILS_LAST = frozenset({"season", "meridiem", "hour_mark", "month_mark", "selector", "second_shift", "lunar"})
 _UNREAD = _SPOILS_NEXT | {"unit", "weekdays", "lunar_month", "count_of_units", "dotted", "to_date"}
 _CUES = frozenset({"link", "bound", "from", "between"})
+_TIES = frozenset({"dash", "to", "at"})
 _SENTENCE_END = re.compile(r"[.!?;]\s|[\n。！？；]")
 _CONTEXT = 80
 _NOTHING: Senses = {}
@@ -76,6 +77,7 @@ def find_phrases(text: str) -> list[Phrase]:
                     time = _counted_from(antecedent, time)
                 elif time.cycle:
                     time = _with_neighbours(tokens, at, time)
+                    token.senses = token.senses | {"time": time}
                 if lexicon.contested.match(plain, token.start):
                     time = _or_without_first(time, plain[token.start + 1 : token.end])
                 tense = _tense(plain, token) if time.cycle and time.cycle > DAY else 0
@@ -120,11 +122,20 @@ def _is_spoiled(tokens: list[Token], at: int) -> bool:
         after = _senses(tokens, at + 2)
     if "unread" in after and "every" not in after:
         return True
-    for side in (-1, 1):
-        number = _senses(tokens, at + 2 * side)
-        if "number" in number and "dash" in _senses(tokens, at + side) and _touch(tokens, min(at, at + 2 * side), 2):
-            return True
+    if _has_stray_number(tokens, at):
+        return True
     return not (_SPOILS_NEXT.isdisjoint(before) and (_SPOILS_LAST.isdisjoint(after) or "time" in after))
+
+
+def _has_stray_number(tokens: list[Token], at: int) -> bool:
+    """Whether a number that counts nothing is tied to the time, and so was meant as a part of it."""
+    before = _senses(tokens, at - 1)
+    if "number" in _senses(tokens, at - 2) and "dash" in before and _touch(tokens, at - 2, 2):
+        return True
+    place = at + 1 + (not _TIES.isdisjoint(_senses(tokens, at + 1)))
+    number = _senses(tokens, place)
+    is_bare = "number" in number and ("hour" in number or "day" in number or "figures" in number)
+    return is_bare and _senses(tokens, place + 1).keys().isdisjoint(("word", "unit", "of", "measure", "counter", "to"))
 
 
 def _touch(tokens: list[Token], at: int, count: int) -> bool:

@@ -14,10 +14,10 @@ from toolmend.meaning.dates.leeway import Leeway
 from toolmend.meaning.dates.order import misordered
 from toolmend.meaning.dates.parameters import Role
 from toolmend.meaning.dates.places import Place, Value
-from toolmend.meaning.dates.said import SAID
+from toolmend.meaning.dates.said import said_in
 from toolmend.meaning.dates.slips import Slip, mismatch, slips_for
 from toolmend.meaning.scene import Scene
-from toolmend.when.calendar import YEAR
+from toolmend.when.calendar import DAY, YEAR
 from toolmend.when.times import RANGE
 
 _RECENT, _STALE = 400, 60
@@ -34,18 +34,21 @@ def judge_days(scene: Scene, values: list[Value], place: Place) -> list[Finding]
 
 
 def _are_plainly_said(scene: Scene, values: list[Value]) -> bool:
-    """Whether the request names one time, and the call has it. The work on most sound calls ends here."""
+    """Whether the call's dates are the request's, no more and no fewer. The work on most sound calls ends here."""
     now = scene.now
     if now is None:
         return False
-    heard = SAID[scene.conversation.request].on(now.instant, scene.policy.week_start)
-    if len(heard) != 1 or heard[0][0].time.cycle is YEAR:
-        return False
-    (named, readings), today = heard[0], now.instant.toordinal()
+    heard = said_in(scene.conversation.request).on(now.instant, scene.policy.week_start)
+    today, used = now.instant.toordinal(), set()
     for value in values:
-        if not any(fits(day, value, named, days, today) for day in days_of(value, now) for days in readings):
+        day = days_of(value, now)[0]
+        for named, readings in heard:
+            if any(fits(day, value, named, days, today) for days in (readings[:1] if named.time.cycle else readings)):
+                used.add(named)
+                break
+        else:
             return False
-    return True
+    return len(used) == len(heard)
 
 
 class _Trial:
@@ -90,11 +93,19 @@ class _Trial:
         if is_checkout and len(spoken) == 1 and not unused and not spoken[0].named.time.traits & RANGE:
             return None  # A room for tomorrow is left the day after.
         around = [one for one in spoken if one.holds(days[0])]
-        if around and not any(slip.size == 1 or (slip.heard in unused and slip.heard not in around) for slip in slips):
+        if around and not any(self._is_more_than_a_part(value, slip, around, unused) for slip in slips):
             # A part of a period, such as its working days or a first page.
             is_whole_meant = self._is_careful and not self._calls.beside and slips
             return mismatch(value, around[0], spoken) if is_whole_meant else None
         return self._wrong(value, slips, spoken, unused) if slips else self._unsourced(value, spoken, unused)
+
+    def _is_more_than_a_part(self, value: Value, slip: Slip, around: list[Heard], unused: list[Heard]) -> bool:
+        """Whether a day inside a period is still a slip: one day in, a named start missed, or another day meant."""
+        if slip.heard not in around:
+            return slip.size == 1 or slip.heard in unused
+        time = slip.heard.named.time
+        names_its_start = bool(time.traits & RANGE) and time.grain <= DAY and value.parameter.role is Role.START
+        return not self._calls.beside and (slip.size == 1 or (names_its_start and slip.size == 7))
 
     def _carries(self, value: Value, one: Heard) -> bool:
         days = self._days[value.path]

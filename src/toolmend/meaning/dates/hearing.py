@@ -2,17 +2,19 @@
 
 from datetime import UTC, datetime
 from functools import cached_property
+from operator import attrgetter
 
 from msgspec import Struct
 
 from toolmend.core.conversation import NOTE, Message
 from toolmend.meaning.dates import records
-from toolmend.meaning.dates.said import LONGEST, SAID, Days, Named, Said
+from toolmend.meaning.dates.said import LONGEST, Days, Named, Said, said_in
 from toolmend.meaning.dates.today import todays
 from toolmend.meaning.scene import Scene
 
 _BUDGET = 2 * LONGEST
 """Characters of speech that are parsed, going back from the end. What is older is searched like a tool result."""
+_MESSAGE_COST = 100
 
 
 class Speech(Struct, frozen=True):
@@ -32,7 +34,7 @@ class Heard(Struct, frozen=True):
 
     @property
     def is_asked(self) -> bool:
-        return self.named in self.speech.said.asked
+        return self.speech.said.asks_for(self.named)
 
     def holds(self, day: int) -> bool:
         return any(days.first <= day <= days.last for days in self.readings)
@@ -44,21 +46,27 @@ class Hearing:
         self.todays = todays(scene)
         self.speeches: list[Speech] = []
         """The newest first."""
-        self.unparsed: list[str] = []
         spent, is_current, has_request = 0, True, False
         for age, message in enumerate(reversed(scene.conversation.messages)):
+            is_note = message.text.startswith(NOTE)
             # Users often send one request as several messages.
-            is_current = is_current and not (
-                has_request and message.role != "user" and not message.text.startswith(NOTE)
-            )
-            if message.role == "tool" or not message.text or message.text.startswith(NOTE):
+            is_current = is_current and not (has_request and message.role != "user" and not is_note)
+            if message.role == "tool" or not message.text or is_note or (spent >= _BUDGET and message.role != "user"):
                 continue
-            if spent < _BUDGET or not has_request:
-                spent += min(len(message.text), LONGEST) + 100
-                self.speeches.append(Speech(message, SAID[message.text], is_current and message.role != "system", age))
-            if spent >= _BUDGET or len(message.text) > LONGEST:
-                self.unparsed.append(message.text)
+            if spent >= _BUDGET and has_request:
+                break
+            spent += min(len(message.text), LONGEST) + _MESSAGE_COST
+            self.speeches.append(Speech(message, said_in(message.text), is_current and message.role != "system", age))
             has_request = has_request or message.role == "user"
+
+    @cached_property
+    def unparsed(self) -> list[str]:
+        parsed = {id(speech.message) for speech in self.speeches if len(speech.message.text) <= LONGEST}
+        return [
+            one.text
+            for one in self.scene.conversation.messages
+            if one.role != "tool" and id(one) not in parsed and not one.text.startswith(NOTE)
+        ]
 
     @cached_property
     def by_user(self) -> list[Speech]:
@@ -68,7 +76,7 @@ class Hearing:
     def sees_all(self) -> bool:
         """Whether a date that is found nowhere is really not there."""
         conversation = self.scene.conversation
-        return conversation.complete and not any(message.opaque for message in conversation.messages)
+        return conversation.complete and not any(map(attrgetter("opaque"), conversation.messages))
 
     def heard(self, day: int) -> list[Heard]:
         """The newest first. With no today, a date without a year is taken around `day`, and a relative one left out."""

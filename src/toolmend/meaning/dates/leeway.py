@@ -55,6 +55,7 @@ class Leeway:
             or self._was_meant_earlier(value, day, heard)
             or self._follows_on(value, day, heard)
             or self._is_today_elsewhere(day, heard)
+            or self._counts_from_the_prompt(value, day, heard)
             for day in days
         )
 
@@ -118,6 +119,19 @@ class Leeway:
             return False
         present = (one for one in heard if one.speech.is_current and one.named.time.traits & PRESENT)
         return any(one.named.time.grain is DAY and cues.names_a_place(one.speech.said.text) for one in present)
+
+    def _counts_from_the_prompt(self, value: Value, day: int, heard: list[Heard]) -> bool:
+        """A system message may give today in words that are not recognised as doing so."""
+        given = [
+            one for one in heard if one.speech.message.role == "system" and one.is_asked and not one.named.needs_today
+        ]
+        return any(
+            fits(day, value, one.named, days, anchor)
+            for anchor in _first_days([one for one in given if one.named.time.grain <= DAY])
+            for one in heard
+            if one.speech.message.role == "user"
+            for days in one.named.days(self._calendar(anchor))
+        )
 
     def _follows_on(self, value: Value, day: int, heard: list[Heard]) -> bool:
         """After "last week's orders", Wednesday is that week's, and the previous week is the one before that."""

@@ -1,6 +1,7 @@
 """What one message says about time, worked out once however often the conversation comes back."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
 
@@ -56,8 +57,7 @@ class Named(Struct, frozen=True, eq=False):
 
 class Said:
     def __init__(self, text: str) -> None:
-        self.is_whole = len(text) <= LONGEST
-        self.text = text = text if self.is_whole else f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
+        self.text = text = _ends_of(text)
         self._phrases = find_phrases(text)
         self.named = [
             Named(text[one.start : one.end], one, one.time, bool(_FROM.search(text, max(0, one.start - 6), one.start)))
@@ -86,6 +86,10 @@ class Said:
             if named.phrase.is_sure and named.time.cycle is not DAY and named.time is not NOW
             if not any(start <= named.phrase.start < end for start, end in stated)
         ]
+
+    @cached_property
+    def asks_for(self) -> Callable[[Named], bool]:
+        return frozenset(self.asked).__contains__
 
     @cached_property
     def lengths(self) -> list[Length]:
@@ -120,6 +124,14 @@ class Said:
                 pieces += [self.text[at : named.phrase.start], "§" if named.time.grain >= DAY else "¤"]
                 at = named.phrase.end
         return cues.derives("".join([*pieces, self.text[at:]]))
+
+
+def said_in(text: str) -> Said:
+    return SAID[_ends_of(text)]
+
+
+def _ends_of(text: str) -> str:
+    return text if len(text) <= LONGEST else f"{text[: LONGEST // 2 - 1]}\n{text[-LONGEST // 2 :]}"
 
 
 SAID: TextMemo[str, Said] = TextMemo(Said, budget=2**19)

@@ -24,7 +24,7 @@ _OPENING = re.compile(
           | current[ _]?(?:(?:local|system|server|utc)[ _])?(?:date|time|day)(?:[ _/]?(?:and[ ]|&[ ])?time)?
         ) (?:[ ]\([^()]{1,30}\)|[ ]in[ ][\w/ ]{1,30}?(?=[ ]is|:))? (?:[ ]is|[ ]were|[ ]as|[ ]to[ ]be)?
       | (?:今[天日]|[现現]在(?=的?[是日时時])|[当當]前|系[统統])的?(?:日期|[时時][间間]){0,2}[是为為]?
-      | (?P<bare> (?<![a-z])(?:now(?:[ ]is)?|it(?:[ ]is|'s)(?:[ ]currently|[ ]now)?)
+      | (?P<bare> (?<![a-z])(?:now(?:[ ]is)?|(?<=the[ ])date[ ]is|it(?:[ ]is|'s)(?:[ ]currently|[ ]now)?)
                 | (?<![^\n<])(?:date|time|日期|[时時][间間])(?=[:：>]) )
     )""",
     re.VERBOSE,
@@ -38,7 +38,8 @@ def todays(scene: Scene) -> list[datetime]:
     """One moment on each such day, the surest first."""
     now = scene.now
     found = [] if now is None else [now.instant] if now.local else around_the_world(now.instant)
-    stated = (_stated(one, now is not None) for one in reversed(scene.conversation.messages) if one.role in _STATING)
+    stating = [one for one in scene.conversation.messages if one.role in _STATING and _STATEMENTS[one.text]]
+    stated = (_stated(message, now is not None) for message in reversed(stating))
     if (phrase := next(filter(None, stated), None)) and phrase.time:
         spans = phrase.readings(Calendar(now.instant if now else ANY_DAY))
         for span in spans[:1] if phrase.time.cycle else spans:
@@ -62,8 +63,6 @@ def statements(text: str, *, is_system: bool = False) -> list[tuple[int, Phrase]
 
 
 def _stated(message: Message, knows_year: bool) -> Phrase | None:
-    if not _STATEMENTS[message.text]:
-        return None
     phrases = [phrase for _, phrase in statements(message.text, is_system=message.role == "system")]
     usable = [one for one in phrases if knows_year or (one.time and not one.time.cycle)]
     return max(reversed(usable), key=lambda one: one.is_sure, default=None)

@@ -149,6 +149,12 @@ def relative(relative: tuple[Unit, int]) -> Result:
     return times.relative(*relative)
 
 
+@rule("relative_pair")
+def relative_pair(relative_pair: tuple[Unit, int]) -> Result:
+    unit, offset = relative_pair
+    return intervals.between(times.relative(unit, offset), times.relative(unit, offset + 1))
+
+
 @rule("dependent")
 def dependent(dependent: tuple[Unit, int]) -> Result:
     return senses_of(times.relative(*dependent).marked(DEPENDENT)) | {"step": dependent}

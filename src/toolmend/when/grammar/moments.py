@@ -48,7 +48,7 @@ def hours(first: Clock | int, last: Clock | int) -> Result:
     "clock=hour|figures >date >day_part",
     "^word|link|to|and|or|plain|label|dash|number clock=hour >date !word",
     "<relative_part link? clock=hour|figures !word",
-    "<date clock=hour !word|link|to|and|or|number|plain|unit|date|dash",
+    "<date !spelled clock=hour !word|link|to|and|or|number|plain|unit|date|dash",
     "<from clock=hour|figures >for >length",
 )
 def bare_hour(clock: Clock | int) -> Result:

@@ -143,6 +143,11 @@ def person() -> Result:
     return {"word": True}
 
 
+@rule("<at|to|from|bound clock=figures hour_letter|plural", "clock hour_letter", "&padded clock=figures unit")
+def military_time(clock: Clock) -> Result:
+    return Clock((min(clock.options),))
+
+
 @rule("every number? unit?")
 def recurring() -> Result:
     return {"unread": True, "every": True}
@@ -153,12 +158,17 @@ def vague_length(unit: Unit) -> Result:
     return {"length": Length.of(3, unit), "vague": True}
 
 
+@rule("^month|hour_mark number dash|or number unit", "^month|hour_mark number to number unit >away")
+def length_between_two(unit: Unit) -> Result:
+    return vague_length(unit)
+
+
 @rule("number and_a_half unit", "number|count unit and_a_half !unit", "number unit=half_more")
 def length_and_a_half(number: float, unit: Unit) -> Result:
     return length(number + 0.5, unit)
 
 
-@rule("^month|hour_mark number=fraction|number|count dash? unit", "<hour_mark number unit")
+@rule("^month|hour_mark number=fraction|number|count dash? !definite unit", "<hour_mark number unit")
 def length(number: float, unit: Unit) -> Result:
     is_year = 1900 <= number <= 2099 and unit >= WEEK
     return None if unit is HALF or number > _MOST or is_year else Length.of(number, unit)

@@ -145,6 +145,14 @@ def one_unit_from(unit: Unit, sign: int, time: Time) -> Result:
     )
 
 
+@rule(
+    "weekly in length !counted|away", "weekly in? length sign=away", "in length on weekly", "length sign=away on weekly"
+)
+def weekday_weeks_away(weekly: Time, length: Length, sign: int = 1) -> Result:
+    count, unit = length.parts[0]
+    return times.inside(times.relative(WEEK, sign * count), weekly) if unit is WEEK else None
+
+
 @rule("in? length &from_then sign=away")
 def later(length: Length, sign: int) -> Result:
     return periods.from_now(length, sign).marked(DEPENDENT)

@@ -73,6 +73,11 @@ def end_of_that_day(edge: Unit, date: Time) -> Result:
     return date if edge is DAY else None
 
 
+@rule("edge=unit_end link? period", "period edge=unit_end")
+def end_of_that_period(edge: Unit, period: Time) -> Result:
+    return periods.edge(period, -1) if edge is period.grain else None
+
+
 @rule("edge=unit_end")
 def end_of_unit(edge: Unit) -> Result:
     return times.relative(DAY, 0) if edge is DAY else periods.edge(times.relative(edge, 0), -1)

@@ -1,6 +1,6 @@
 """What a language must supply: words, by kind. The grammar knows the kinds and none of the words.
 
-A word may be of several kinds. Spaces and hyphens inside a phrase are interchangeable. docs/dates.md lists the kinds.
+A word may be of several kinds. Spaces and hyphens inside a phrase are interchangeable.
 """
 
 from collections.abc import Mapping

@@ -50,9 +50,9 @@ _UNITS: Words = {
 _DAYS: Words = {
     "month": {"元月": 1},
     "weekday": _WEEKDAYS,
-    "days_of_week": {"周末|个周末|双休日": (5, 2)},
+    "days_of_week": {"周末|个周末|双休日|周六日": (5, 2)},
     # 上周三 names its week, so it has one reading where "last Wednesday" can have two.
-    "names_week": "|".join([*_WEEKDAYS, "周末|个周末"]),
+    "names_week": "|".join([*_WEEKDAYS, "周末|个周末|周六日"]),
     "relative": {"大前天|大前日": (DAY, -3), "前天|前日": (DAY, -2), "昨天|昨日|昨儿|寻日|琴日": (DAY, -1)}
     | {"今天|今日|本日|今儿|即日": (DAY, 0), "明天|明日|明儿|听日": (DAY, 1), "后天|后日": (DAY, 2)}
     | {"大后天|大后日": (DAY, 3), "大前年": (YEAR, -3), "前年": (YEAR, -2), "去年|旧年": (YEAR, -1)}
@@ -63,6 +63,12 @@ _DAYS: Words = {
         "前一天|前一日": (DAY, -1),
     }
     | {"同年": (YEAR, 0), "次年|翌年": (YEAR, 1), "同月": (MONTH, 0), "次月": (MONTH, 1)},
+    "relative_pair": {
+        "昨今两天": (DAY, -1),
+        "今明两天|今明天": (DAY, 0),
+        "明后天|明后两天": (DAY, 1),
+        "今明两年": (YEAR, 0),
+    },
     "relative_part": {"今早|今晨|今朝": (0, _MORNING), "明早|明晨": (1, _MORNING), "昨晨": (-1, _MORNING)}
     | {"今晚|今夜": (0, _NIGHT), "明晚": (1, _NIGHT), "昨晚|昨夜": (-1, _NIGHT), "前晚": (-2, _NIGHT)},
     "dependent_part": {"当晚|当夜": (0, _NIGHT)},

@@ -52,7 +52,7 @@ _UNITS: Words = {
     "decade_mark": "s|'s",
     "part_prefix": {"q|quarter": QUARTER, "h": HALF, "week|cw|calendar week|week number|week no.|week #": WEEK},
     "part_suffix": {"q": QUARTER},
-    "week_of": "week commencing|week beginning|w/c",
+    "week_of": "week commencing|week beginning|w/c|week starting|week starting on",
 }
 
 _DAYS: Words = {
@@ -142,8 +142,8 @@ _DAYS: Words = {
 _CLOCKS: Words = {
     "meridiem": {"am|a.m.|a.m|a m|a. m.|in the am": False, "pm|p.m.|p.m|p m|p. m.|in the pm": True},
     "letter": {"a": False, "p": True},
-    "hour_mark": {"o'clock|o\"clock|oclock|o clock|o' clock|ish": False},
-    "hour_letter": "h",
+    "hour_mark": {"o'clock|o\"clock|oclock|o clock|o' clock|ish|-ish": False},
+    "hour_letter": "h|hrs",
     "named_hour": {"noon|noonish|midday|mid day|noontime": 12, "midnight|mid night": 24},
     "minutes": {"half": 30, "quarter|a quarter": 15, "three quarters": 45},
     "minutes_past": "past|after",
@@ -221,10 +221,10 @@ _RELATIONS: Words = {
     "dash": "-|/|.",
     "slash": "/",
     "bound": {
-        "before|prior to|earlier than|less than|<": "before",
+        "before|prior to|earlier than|less than": "before",
         "by|until|till|til|untill|through|up to|up until|up to and including|no later than|not later than|on or before"
         "|in or before|at or before|as late as|ending|ending on|before or on|< =|ending with|before or in": "until",
-        "after|later than|greater than|>": "after",
+        "after|later than|greater than": "after",
         "since|starting|starting from|starting on|starting at|starting in|starting with|beginning|beginning on"
         "|beginning in|beginning from|on or after|in or after|at or after|no earlier than|not before|as early as"
         "|after or on|> =|after or in": "since",
@@ -238,7 +238,7 @@ _RELATIONS: Words = {
 _GLUE: Words = {
     "the": "the",
     "filler": "more|entire|whole|full|exactly|calendar",
-    "link": "at|@|on|in|of|for|from|as of|during|around|about|approximately|,|'s|sometime|circa",
+    "link": "at|@|on|in|of|for|from|as of|throughout|during|around|about|approximately|,|'s|sometime|circa",
     "at": "at|@|around|approximately",
     "on": "on",
     "of": "of",
