@@ -7,7 +7,9 @@ import logging
 import threading
 from datetime import date
 
+import httpx2
 import pytest
+from openai import OpenAI
 from pydantic import BaseModel, field_validator
 
 import toolmend
@@ -15,7 +17,7 @@ from tests.cases import definition
 from tests.conformance.app import APPS, FORMS, ask
 from toolmend import DefinitionError, IdempotencyKey, InputError, Naming, Plugin, Policy, tool
 from toolmend.core.conversation import NOT_RUN, NOTE
-from toolmend.fronts.agent import Agent, AsyncAgent, RunCancelled
+from toolmend.fronts.agent import Agent, AsyncAgent, BrokenReply, RunCancelled
 from toolmend.testing import ScriptedModel, call, error, hang, say
 from toolmend.wording.turn import SELF_CORRECTION
 
@@ -303,6 +305,13 @@ def test_a_model_that_never_stops_calling_is_stopped_at_128_rounds(model, agent)
     assert (len(result.calls), result.limit, "could not finish" in result.text) == (128, "max_rounds", True)
 
 
+def test_a_call_written_as_text_is_no_final_answer(model, agent):
+    model.script(lambda request: '<tool_call>{"name": "ping", "arguments": {}}</tool_call>')
+    stream = agent(ping, policy=Policy(loop={"max_rounds": 1})).stream("Go on.")
+    assert "".join(stream) == stream.result.text
+    assert (stream.result.text.startswith("I reached the limit"), len(stream.result.calls)) == (True, 1)
+
+
 def nesting(request):
     return echo(request) or (call("deeper") if request.tools else "bottom")
 
@@ -349,9 +358,9 @@ def test_a_failed_run_keeps_what_it_changed_and_nothing_else(model, agent):
     clerk = agent(ping, save)
     for name, kept in (("ping", 0), ("save", 3)):
         model.script(call(name), error(500))
-        with pytest.raises(Exception, match="scripted error"):
+        with pytest.raises(Exception, match="scripted error") as raised:
             clerk.run("Go on.", conversation=name)
-        assert len(clerk.history(name)) == kept
+        assert (len(clerk.history(name)), hasattr(raised.value, "__notes__")) == (kept, bool(kept))
 
 
 def test_cancelling_records_what_ran_what_may_have_and_what_did_not(model):
@@ -424,6 +433,37 @@ def test_leaving_an_async_stream_runs_nothing_more(model):
 
     model.script(say("One moment, please.") + call("ping"))
     assert (asyncio.run(main()), len(model.requests)) == ([], 1)
+
+
+def test_in_shadow_mode_calls_run_as_they_were_sent(model, agent):
+    model.script(call("stock", {"item": "tea", "limit": "2"}) + call("Ping"), echo)
+    result = agent(stock, ping, policy=Policy(mode="shadow")).run("Count 2 tea.")
+    assert (result.text.split(" | ")[0], "LookupError" in result.text, result.requests) == ("6", True, 2)
+    assert {finding.code for finding in result.findings} >= {"value_type", "name_form"}
+
+
+def test_a_call_that_the_provider_refuses_is_corrected():
+    refusal = {"error": {"code": "tool_use_failed", "failed_generation": "<function=ping", "message": "Bad call."}}
+    answer = {"choices": [{"message": {"role": "assistant", "content": "Sorry."}, "finish_reason": "stop"}]}
+    responses = [
+        httpx2.Response(400, json=refusal),
+        httpx2.Response(200, json=answer),
+        httpx2.Response(200, text="<p>"),
+    ]
+    http = httpx2.Client(transport=httpx2.MockTransport(lambda request: responses.pop(0)))
+    clerk = Agent(OpenAI(api_key="none", base_url="http://localhost/v1", http_client=http), model="m", tools=[ping])
+    assert clerk.run("Go on.").text == "Sorry."
+    with pytest.raises(BrokenReply, match="no reply"):
+        clerk.run("Go on.")
+
+
+def test_a_paused_turn_is_sent_back(model):
+    def reply(text, reason):
+        return httpx2.Response(200, json={"content": [{"type": "text", "text": text}], "stop_reason": reason})
+
+    responses = [reply("Searching.", "pause_turn"), reply("Found.", "end_turn")]
+    http = httpx2.Client(transport=httpx2.MockTransport(lambda request: responses.pop(0)))
+    assert Agent(model.client("anthropic", http_client=http), model="m").run("Search.").text == "Found."
 
 
 def test_a_large_catalogue_is_shortlisted_and_searchable(model, agent):

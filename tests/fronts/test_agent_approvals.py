@@ -116,6 +116,7 @@ def test_racing_answers_run_the_call_once_and_keep_its_result(model, store_url):
         list(pool.map(lambda till: till.agent.approve(asked.approval.id, conversation="c"), tills))
     assert sum(len(till.refunds) for till in tills) == 1
     assert tills[1].agent.run("Well?", conversation="c").text == "Seen: refunded"
+    tills[0].agent._store.flush()  # While the database is still there.
 
 
 @pytest.mark.parametrize(

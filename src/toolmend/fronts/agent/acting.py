@@ -65,8 +65,8 @@ class Actor:
             self.is_unsure = any(isinstance(call.error, TimeoutError) for call in self.ended[-len(ours) :])
             if not self.is_unsure:
                 yield from memory.finish(approval.id)
-        if acts:
-            yield from memory.save(results)
+        if acts or theirs:
+            yield from memory.save(results if acts else ())
         return not theirs
 
     def receive(self, values: Sequence[Any]) -> Steps[None]:

@@ -1,5 +1,7 @@
 """The loop for one request: take a turn, run its calls, and again until the model answers or the user is asked."""
 
+import itertools
+import secrets
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,9 +9,10 @@ from typing import Any
 from msgspec import Struct, structs, to_builtins
 
 from toolmend.core.approval import Owner, Standing
-from toolmend.core.conversation import Conversation
+from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import InputError
 from toolmend.core.event import Event
+from toolmend.core.policy import Effect
 from toolmend.core.values import Json
 from toolmend.fronts.agent import invoking
 from toolmend.fronts.agent.acting import Actor
@@ -18,12 +21,14 @@ from toolmend.fronts.agent.clients import Client
 from toolmend.fronts.agent.kit import Kit
 from toolmend.fronts.agent.memory import Memory, Waiting
 from toolmend.fronts.agent.records import Options, RunResult, ToolChoice
+from toolmend.fronts.agent.screen import Screen
 from toolmend.note import note
 from toolmend.reading.messages import plain, read_messages
 from toolmend.store import Store
 from toolmend.turn import Block, Caller, CorrectionsExhausted, Outcome, Send, Turn
 from toolmend.turn.gate import Gate
 from toolmend.turn.records import Steps
+from toolmend.wire import Reply
 from toolmend.wire.codec import decode
 from toolmend.wire.usage import added
 from toolmend.wording import agent as wording
@@ -56,7 +61,7 @@ class Run:
     """Each public method is one way into the loop. An instance serves one of them, once."""
 
     def __init__(self, setup: Setup, conversation: str, stream: bool) -> None:
-        self._setup, self._options, self._stream = setup, setup.options, stream
+        self._setup, self._options, self._screen = setup, setup.options, Screen(stream)
         self._wire, self._policy = setup.client.wire, setup.kit.mender.policy
         options, self._owner = setup.options, Owner(setup.options.principal, conversation)
         self._caller = Caller(options.principal, conversation, options.context, setup.kit.mender.present(options.now))
@@ -65,7 +70,6 @@ class Run:
         self._result = RunResult("", conversation, model=setup.model)
         self._choice: ToolChoice = options.tool_choice
         self._notice = ""
-        self._gap = self._next_gap = ""
 
     def message(self, message: str | Json) -> Steps[RunResult]:
         if not isinstance(message, (str, dict)) or (isinstance(message, str) and not message.strip()):
@@ -115,39 +119,18 @@ class Run:
             memory.add(decode(claim.outcome) or [])
             return
         approved, self._notice = wording.APPROVED.say(memory.language), for_user(claim.standing, memory.language)
-        memory.add([self._wire.said("user", approved), self._wire.said("assistant", self._notice)])
-        yield from self._show(self._notice)
+        memory.add([self._wire.said("user", approved), *self._wire.items(self._own_reply(self._notice))])
+        yield from self._screen.end(self._notice)
 
     def _loop(self, start: Start) -> Steps[RunResult]:
-        memory, loop, rounds = self._memory, self._policy.loop, 0
-        memory.waiting = Waiting()
-        while True:
-            self._actor.check_cancel()
-            if self._choice != "none" and self._options.invoke:
-                if invoking.depth.get() >= loop.max_depth:
-                    self._limit("max_depth")
-                elif rounds >= loop.max_rounds:
-                    self._limit("max_rounds")
-            outcome, rest = yield from self._turn(start)
-            start, rounds, claim = _ask_model, rounds + 1, outcome.claim
-            if claim and claim.standing in _LEAVES_NO_TRACE:
-                break
-            memory.add(outcome.hidden + self._wire.items(outcome.reply))
-            if outcome.calls:
-                yield from self._show(rest)
-                rest = ""
-                self._release_choice()
-                if (yield from self._actor.act(outcome.calls, outcome.approval)):
-                    continue
-            elif outcome.reply.finish == "pause_turn" and not self._result.limit and rounds <= loop.max_rounds:
-                yield from self._show(rest)
-                continue
-            elif outcome.approval:
-                memory.waiting = Waiting(approval=outcome.approval.id)
-            yield from memory.save()
-            break
-        # A question is shown only once it is saved, so that its answer always finds it.
-        yield from self._show(rest)
+        self._memory.waiting = Waiting()
+        try:
+            outcome = yield from self._rounds(start)
+        except Exception as error:
+            # Sending the message again in a new conversation would repeat them.
+            if count := sum(call.policy.effect is not Effect.READ for call in self._actor.ended):
+                error.add_note(f"{count} call(s) that can change things ran before this; the conversation has them.")
+            raise
         return structs.replace(
             self._result,
             text="\n\n".join(filter(None, (self._notice, outcome.reply.message.text))),
@@ -159,36 +142,61 @@ class Run:
             finish_reason=outcome.reply.finish,
         )
 
-    def _turn(self, start: Start) -> Steps[tuple[Outcome, str]]:
-        """The outcome, and what has not been shown of its text."""
-        client, kit, model, wire = self._setup.client, self._setup.kit, self._result.model, self._wire
+    def _rounds(self, start: Start) -> Steps[Outcome]:
+        memory, loop = self._memory, self._policy.loop
+        for rounds in itertools.count():
+            self._actor.check_cancel()
+            if self._choice != "none" and self._options.invoke:
+                if invoking.depth.get() >= loop.max_depth:
+                    self._limit("max_depth")
+                elif rounds >= loop.max_rounds:
+                    self._limit("max_rounds")
+            outcome = yield from self._turn(_ask_model if rounds else start)
+            if outcome.claim and outcome.claim.standing in _LEAVES_NO_TRACE:
+                break
+            memory.add(outcome.hidden + self._wire.items(outcome.reply))
+            # Anthropic pauses a long turn of its own tools, and goes on when it is sent back.
+            is_paused = outcome.reply.finish == "pause_turn" and not outcome.question and rounds < loop.max_rounds
+            if not (outcome.calls or is_paused):
+                memory.waiting = Waiting(approval=outcome.approval.id if outcome.approval else "")
+                yield from memory.save()
+                break
+            yield from self._screen.end(outcome.reply.message.text)
+            self._release_choice()
+            if outcome.calls and not (yield from self._actor.act(outcome.calls, outcome.approval)):
+                return outcome
+        # A question is shown only once it is saved, so that its answer always finds it.
+        yield from self._screen.end(outcome.reply.message.text)
+        return outcome
+
+    def _turn(self, start: Start) -> Steps[Outcome]:
+        client, kit, model, screen = self._setup.client, self._setup.kit, self._result.model, self._screen
         # Some servers ignore a tool choice, so at a limit they get no tools. Anthropic needs them to read a history.
-        tools = [] if self._result.limit and wire.form != "anthropic" else kit.definitions(self._memory.messages)
-        body = request_body(client, model, self._memory.history, tools, self._choice, self._options, self._stream)
+        tools = [] if self._result.limit and self._wire.form != "anthropic" else kit.definitions(self._memory.messages)
+        body = request_body(client, model, self._memory.history, tools, self._choice, self._options, screen.is_on)
         mender = kit.closed if self._choice == "none" else kit.mender
         options: Json = {"model": model, "clock": time.monotonic, "owns_loop": True, "host": client.host}
-        turn = Turn(wire, body, mender, self._setup.store, self._caller, **options)
-        steps, given, gate = start(turn), None, Gate(None)
-        self._gap = self._next_gap
+        turn = Turn(self._wire, body, mender, self._setup.store, self._caller, **options)
+        steps, given = start(turn), None
         try:
             while True:
                 effect = steps.send(given)
-                if not isinstance(effect, Send):
+                if isinstance(effect, Send):
+                    self._actor.check_cancel()
+                    if screen.is_on:
+                        screen.begin(Gate(kit.mender.toolset) if self._result.limit else turn.gate())
+                    given = yield from ask(client, effect, self._feed if screen.is_on else None)
+                else:
                     given = yield effect
-                    continue
-                self._actor.check_cancel()
-                gate, self._gap = turn.gate() if self._stream else gate, self._next_gap
-                given = yield from ask(client, effect, self._through(gate) if self._stream else None)
         except StopIteration as stop:
-            outcome: Outcome = stop.value
+            outcome: Outcome = self._without_written_calls(stop.value) if self._result.limit else stop.value
         except CorrectionsExhausted as exhausted:
             if not self._result.limit:
                 raise
             # The model goes on calling tools that it no longer has.
-            text, gate = wording.UNFINISHED.say(self._memory.language), Gate(None)
-            reply = wire.rewritten(wire.invented(body, model, repr(self._caller.now), 0), text, ())
+            screen.begin()
             spent: Json = {name: getattr(exhausted, name) for name in ("findings", "usage", "requests")}
-            outcome, self._gap = Outcome(reply, model=model, **spent), self._next_gap
+            outcome = Outcome(self._own_reply(wording.UNFINISHED.say(self._memory.language)), model=model, **spent)
         result = self._result
         self._update(
             findings=result.findings + outcome.findings,
@@ -197,20 +205,24 @@ class Run:
             requests=result.requests + outcome.requests,
             usage=added(result.usage, outcome.usage),
         )
-        return outcome, gate.rest(outcome.reply.message.text)
+        return outcome
 
-    def _through(self, gate: Gate) -> Callable[[str], Steps[None]]:
-        def show(text: str) -> Steps[None]:
-            self._actor.check_cancel()
-            return self._show(gate.feed(text) if text else "")
+    def _without_written_calls(self, outcome: Outcome) -> Outcome:
+        """A model that has lost its tools may write a call as text, which is no answer."""
+        written = Message("assistant", outcome.reply.message.text)
+        review = self._setup.kit.mender.review(written, Conversation(self._memory.messages))
+        if outcome.calls or not review.calls:
+            return outcome
+        text = "\n\n".join(filter(str.strip, (review.text, wording.UNFINISHED.say(self._memory.language))))
+        return structs.replace(outcome, reply=self._wire.rewritten(outcome.reply, text, ()))
 
-        return show
+    def _feed(self, text: str) -> Steps[None]:
+        self._actor.check_cancel()
+        return self._screen.feed(text)
 
-    def _show(self, text: str) -> Steps[None]:
-        """The texts of different replies are set apart by a blank line."""
-        if text and self._stream:
-            gap, self._gap, self._next_gap = self._gap, "", "\n\n"
-            yield gap + text
+    def _own_reply(self, text: str) -> Reply:
+        blank = self._wire.invented({}, self._result.model, secrets.token_hex(8), 0)
+        return self._wire.rewritten(blank, text, ())
 
     def _limit(self, name: str) -> None:
         self._setup.store.audit.record(Event("limit", name, self._result.model))
