@@ -3,53 +3,54 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from toolmend.core.call import Call, Review, Verdict
-from toolmend.core.errors import DefinitionError, InputError, ToolmendError
-from toolmend.core.finding import Finding
-from toolmend.core.policy import Effect, Naming, Policy
-from toolmend.core.tool import IdempotencyKey, Plugin, Tool
-from toolmend.decorator import tool
-
-if TYPE_CHECKING:
-    from toolmend.files import load_policy
-    from toolmend.mender import Mender
-
-__all__ = [
-    "Call",
-    "DefinitionError",
-    "Effect",
-    "Finding",
-    "IdempotencyKey",
-    "InputError",
-    "Mender",
-    "Naming",
-    "Plugin",
-    "Policy",
-    "Review",
-    "Tool",
-    "ToolmendError",
-    "Verdict",
-    "load_policy",
-    "tool",
-]
-
-# Imported on first use, so that a program pays only for the fronts that it has.
+# Each name is imported on first use, so that a program pays only for the fronts that it has.
 _HOMES = {
-    "Agent": "fronts.agent",
-    "AsyncAgent": "fronts.agent",
-    "CorrectionsExhausted": "turn",
-    "Mender": "mender",
-    "Router": "routing",
-    "find_times": "when",
-    "load_embedder": "fronts.embeddings",
-    "load_policy": "files",
-    "understand": "fronts.understand",
-    "wrap": "fronts.wrap",
+    "core.call": ("Call", "Review", "Verdict"),
+    "core.errors": ("DefinitionError", "InputError", "ToolmendError"),
+    "core.finding": ("Finding",),
+    "core.policy": ("Effect", "Naming", "Policy", "ToolPolicy"),
+    "core.tool": ("IdempotencyKey", "Plugin", "Tool"),
+    "decorator": ("tool",),
+    "files": ("load_policy",),
+    "fronts.agent": ("Agent", "AsyncAgent", "RunResult"),
+    "fronts.embeddings": ("load_embedder",),
+    "fronts.understand": ("understand", "understand_async"),
+    "fronts.wrap": ("wrap",),
+    "mender": ("Mender",),
+    "routing": ("Router",),
+    "turn": ("CorrectionsExhausted",),
+    "when": ("find_times",),
 }
 
+if TYPE_CHECKING:
+    from toolmend.core.call import Call as Call, Review as Review, Verdict as Verdict
+    from toolmend.core.errors import (
+        DefinitionError as DefinitionError,
+        InputError as InputError,
+        ToolmendError as ToolmendError,
+    )
+    from toolmend.core.finding import Finding as Finding
+    from toolmend.core.policy import Effect as Effect, Naming as Naming, Policy as Policy, ToolPolicy as ToolPolicy
+    from toolmend.core.tool import IdempotencyKey as IdempotencyKey, Plugin as Plugin, Tool as Tool
+    from toolmend.decorator import tool as tool
+    from toolmend.files import load_policy as load_policy
+    from toolmend.fronts.agent import Agent as Agent, AsyncAgent as AsyncAgent, RunResult as RunResult
+    from toolmend.fronts.embeddings import load_embedder as load_embedder
+    from toolmend.fronts.understand import understand as understand, understand_async as understand_async
+    from toolmend.fronts.wrap import wrap as wrap
+    from toolmend.mender import Mender as Mender
+    from toolmend.routing import Router as Router
+    from toolmend.turn import CorrectionsExhausted as CorrectionsExhausted
+    from toolmend.when import find_times as find_times
+else:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                value = globals()[name] = getattr(import_module(f"toolmend.{home}"), name)
+                return value
         raise AttributeError(f"module 'toolmend' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"toolmend.{_HOMES[name]}"), name)
-    return value
+
+    def __dir__() -> list[str]:
+        return __all__
