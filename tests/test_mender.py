@@ -7,7 +7,7 @@ from google.genai import types as gemini
 from openai.types.chat import ChatCompletionMessage
 
 from tests.cases import calling, codes, definition, result, review_one, user
-from toolmend import InputError, Mender, Policy
+from toolmend import InputError, Mender, Naming, Plugin, Policy
 
 PROPERTIES = {"count": "integer", "tags": {"type": "array", "items": {"type": "string"}}}
 
@@ -154,3 +154,51 @@ def test_threads_share_a_mender():
     with ThreadPoolExecutor(8) as pool:
         reviews = pool.map(lambda count: mender.review(calling("Pack", {"Count": str(count)})), range(2000))
         assert [review.calls[0].arguments for review in reviews] == [{"count": count} for count in range(2000)]
+
+
+GEMINI_CALL = {"functionCall": {"name": "pack", "args": {"count": 2}}}
+ITEM = {"type": "function_call", "call_id": "1", "name": "pack", "arguments": '{"count": 2}'}
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdicts"),
+    [
+        ({"candidates": [{"content": {"parts": [GEMINI_CALL]}}]}, ["run"]),
+        ({"role": "assistant", "content": None, "function_call": ITEM}, ["run"]),
+        ({"status": "completed", "output": [ITEM | {"status": "incomplete"}]}, ["retry"]),
+        ({"role": "model", "parts": [{"functionCall": {"args": {}}}]}, ["retry"]),
+        ([{"type": "tool_use", "id": "1", "name": 5, "input": {}}], ["retry"]),
+        ({"promptFeedback": {"blockReason": "SAFETY"}}, []),
+    ],
+)
+def test_unusual_replies(reply, verdicts):
+    assert [call.verdict for call in Mender(tools()).review(reply).calls] == verdicts
+
+
+def test_parallel_calls_that_share_an_id_are_each_told_once():
+    mender = Mender(tools())
+    calls = [calling("pack", {"count": 2, "box": box}, "same")["tool_calls"][0] for box in "ab"]
+    reply = {"role": "assistant", "tool_calls": calls}
+    messages = [user("Pack 2 in a and 2 in b")]
+    told = [result(call.correction, "same") for call in mender.review(reply, messages).calls]
+    assert [call.verdict for call in mender.review(reply, [*messages, reply, *told]).calls] == ["run", "run"]
+
+
+def test_another_naming_does_not_bring_back_tools_that_were_left_out():
+    mender = Mender([Plugin("desk", [definition("show", {}), definition("wipe", {})])]).select(["desk-show"])
+    verdicts = [mender.review(calling(name, {}), naming=Naming("short")).calls[0].verdict for name in ("show", "wipe")]
+    assert verdicts == ["run", "retry"]
+
+
+def test_an_output_tool_passes_untouched():
+    policy = Policy(
+        approvals={"confirm": "writes"}, tools={"answer": {"output": True}, "final_result_x": {"effect": "write"}}
+    )
+    names = ("final_result", "answer", "final_result_x", "final_results")
+    calls = [review_one([definition(name, {"n": "integer"})], name, {"n": "1"}, policy=policy) for name in names]
+    assert [(call.verdict, call.arguments["n"]) for call in calls] == [("run", "1")] * 2 + [("confirm", 1)] * 2
+
+
+def test_a_policy_holds_under_semantic_kernels_name_for_gemini():
+    policy = Policy(tools={"desk-wipe": {"effect": "irreversible"}})
+    assert review_one([definition("desk__wipe", {})], "desk__wipe", {}, policy=policy).verdict == "confirm"

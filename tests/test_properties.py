@@ -4,8 +4,7 @@ import copy
 import json
 
 import jsonschema
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.cases import calling, definition, user
 from toolmend import Mender

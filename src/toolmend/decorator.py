@@ -1,6 +1,8 @@
 """`@tool`: what a function declares about itself."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial, update_wrapper
+from types import MethodType
 from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 
 from toolmend.core.errors import DefinitionError
@@ -38,11 +40,15 @@ def tool(function: Any = None, /, *, name: str = "", description: str = "", **de
     except TypeError as error:
         raise DefinitionError(f"@tool: {error}") from None
 
-    def declare(function: Function) -> Function:
+    def declare(function: Any) -> Any:
+        earlier = getattr(function, DECLARED, None)
+        if isinstance(function, MethodType) or (earlier and earlier.function is function):
+            # Marking it in place would also change the tool that others have made of the same function.
+            function = update_wrapper(partial(function), function)
         source = getattr(function, "__func__", function)
         if policy.rules:
             _check_rules(policy, source)
-        setattr(source, DECLARED, Tool(name, description, policy=policy))
+        setattr(source, DECLARED, Tool(name, description, policy=policy, function=source))
         return function
 
     return declare if function is None else declare(function)
@@ -59,4 +65,4 @@ def _check_rules(policy: ToolPolicy, function: Callable[..., Any]) -> None:
     try:
         check_rules(policy.rules, None if takes_any else list(parameters))
     except DefinitionError as error:
-        raise DefinitionError(f"tool {function.__name__}: {error}") from None
+        raise DefinitionError(f"tool {getattr(function, 'func', function).__name__}: {error}") from None

@@ -58,8 +58,8 @@ def read_records(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
         if opening in (b"{", b"[") or opening.endswith((b",", b"{")):
             yield first[0], whole
             return
-        following = enumerate(_lines(io.BytesIO(rest + stream.readline(MAX_LINE))), first[0] + 1)
-        lines = ((number, line) for number, line in chain(following) if not line.isspace())
+        following = chain(_lines(io.BytesIO(rest + stream.readline(MAX_LINE))), _lines(stream))
+        lines = ((number, line) for number, line in enumerate(following, first[0] + 1) if not line.isspace())
     for number, line in chain([first], lines):
         yield number, _parse(line)
 

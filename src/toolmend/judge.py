@@ -8,6 +8,7 @@ from msgspec import structs
 from toolmend.core.call import Call, Proposal, Verdict
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language
+from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.values import ABSENT, with_values
 from toolmend.meaning import Checks
 from toolmend.meaning.scene import Scene
@@ -57,7 +58,8 @@ class _Case:
         if not (schema.is_valid(self._arguments) and schema.declares_all(self._arguments)):
             self._arguments, found = align(self._arguments, schema.root, self._was_said)
             self._file(found)
-        return self.check(checks)
+        # A correction that is already full gains nothing from more checks, which cost time for each stray key.
+        return self if len(self._problems) >= MAX_FINDINGS else self.check(checks)
 
     def check(self, checks: Checks, start: int = -1, first: Sequence[Finding] = ()) -> "_Case":
         """Check meaning. The checks before `start` are known to find nothing, and the one there found `first`."""

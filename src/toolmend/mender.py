@@ -76,6 +76,10 @@ class Mender:
             if naming not in self._renamed:
                 renamed = copy.copy(self)
                 renamed._advertise(Toolset.named(self._tools, self.policy, naming))
+                if self.toolset is not self.toolset.whole:
+                    chosen = {(offer.tool.plugin, offer.tool.name) for offer in self.toolset.offers}
+                    kept = [offer for offer in renamed.toolset.offers if (offer.tool.plugin, offer.tool.name) in chosen]
+                    renamed.toolset = Toolset(kept, renamed.toolset)
                 self._renamed[naming] = renamed
             mender = self._renamed[naming]
         if only is None:
@@ -158,7 +162,7 @@ class Mender:
 
     def _has_schema(self, offer: Offer) -> bool:
         try:
-            return offer.tool.parameters is not None and bool(offer.schema)
+            return offer.tool.parameters is not None and not offer.is_output and bool(offer.schema)
         except DefinitionError as error:
             # A guard that the operator declared must not lapse because a request's schema is broken.
             if not self._lenient or offer.policy.rules or offer.policy.context:

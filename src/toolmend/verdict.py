@@ -12,7 +12,7 @@
 
 from collections.abc import Sequence
 
-from toolmend.core.call import Verdict
+from toolmend.core.call import SentCall, Verdict
 from toolmend.core.conversation import Conversation
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language
@@ -46,10 +46,16 @@ class Told:
     def __init__(self, conversation: Conversation, offer: Offer, toolset: Toolset) -> None:
         turn = conversation.messages[conversation.turn_start + 1 :]
         self._corrected: list[tuple[object, str]] = []
-        calls = {}
+        waiting: dict[str, list[SentCall]] = {}
         for message in turn:
-            calls.update({call.id: call for call in message.calls})
-            if not message.is_correction or (call := calls.get(message.answers)) is None:
+            # Gemini and some local servers give parallel calls one id or none. Results then pair up in order.
+            waiting |= {call.id: [] for call in message.calls}
+            for call in reversed(message.calls):
+                waiting[call.id].append(call)
+            if message.role != "tool" or not waiting.get(message.answers):
+                continue
+            call = waiting[message.answers].pop()
+            if not message.is_correction:
                 continue
             if (toolset.by_name.get(call.name) or resolve_name(call.name, toolset)[0]) is offer:
                 self._corrected.append((decoded(call.arguments), message.text))

@@ -65,6 +65,11 @@ MARKED = {
     "gpt-oss": f"<|channel|>commentary to=functions.track_parcel <|constrain|>json<|message|>{BODY}<|call|>",
     "gpt-oss by role": f"<|start|>assistant to=functions.track_parcel"
     f"<|channel|>commentary json<|message|>{BODY}<|call|>",
+    "llama tag with parentheses": f"<function=track_parcel({BODY})</function>",
+    "llama tag with a comma": f"<function=track_parcel,{BODY}</function>",
+    "llama tag around the name": f"<function>track_parcel</function>{BODY}",
+    "named tag": f'<tool_call name="track_parcel">{BODY}</tool_call>',
+    "dsml with spaces": DSML.replace("｜DSML｜", " | DSML | "),
     "gemma": '<|tool_call>call:track_parcel{code:<|"|>0731, rear<|"|>,limit:12}<tool_call|>',
     "functiongemma": "<start_function_call>call:track_parcel{code:<escape>0731, rear<escape>,limit:12}"
     "<end_function_call>",
@@ -83,6 +88,9 @@ UNMARKED = {
     "pair": repr([CALL]),
     "phi": f"functools[{OBJECT}]",
     "gemini without its fence": f"tool_code\nprint(default_api.{PYTHON})",
+    "mistral without its opener": f"track_parcel[ARGS]{BODY}",
+    "glm without its opener": f"track_parcel{GLM}</tool_call>",
+    "deepseek without its opener": f"function<｜tool▁sep｜>track_parcel\n```json\n{BODY}\n```<｜tool▁call▁end｜>",
     "glm-4": f"track_parcel\n{BODY}",
     "react": f"Action: track_parcel\nAction Input: {BODY}",
     "python": PYTHON,

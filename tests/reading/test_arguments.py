@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
+from tests.cases import calling
 from tests.reading.shop import ARGUMENTS, BODY, GLM, HERMES, MENDER, PYTHON, QWEN
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Conversation, Message
@@ -162,3 +162,24 @@ def test_python_literals_read_as_python_does(value):
 def test_no_proper_prefix_has_a_value(value, write):
     text = write(value)
     assert all(found[0] is ABSENT for end in range(len(text)) for found in read(text[:end]))
+
+
+@pytest.mark.parametrize("raw", [f'"{BODY}"', f"'{BODY}'", f'""{BODY}', f'{BODY}""', f"null{BODY}", f"json\n{BODY}"])
+def test_empty_pieces_and_quotes_around_the_object(raw):
+    assert decoded(raw) == ARGUMENTS
+
+
+@pytest.mark.parametrize("raw", [f'{BODY}"}}', f'{BODY}"', f'"x"{BODY}', f'"{BODY}'])
+def test_what_may_be_part_of_a_string_is_no_debris(raw):
+    assert decoded(raw) is ABSENT
+
+
+def test_the_parallel_wrapper_is_known_by_its_key():
+    raw = json.dumps({"tool_uses": [{"recipient_name": "functions.ping", "parameters": {}}] * 2})
+    assert [call.name for call in MENDER.review(calling("parallel", raw)).calls] == ["ping", "ping"]
+    assert [call.name for call in MENDER.review(calling("store_blob", raw)).calls] == ["store_blob"]
+
+
+def test_joined_calls_do_not_each_record_the_whole_text():
+    review = MENDER.review(calling("store_blob", '{"a": 1}{"a": 2}'))
+    assert [finding.before for finding in review.findings] == [ABSENT, ABSENT]

@@ -1,9 +1,8 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.cases import calling, result, user
-from tests.reading.shop import CALL, FORMATS, HERMES, MARKED, MENDER, OBJECT, PYTHON, QWEN, outcome
+from tests.reading.shop import BODY, CALL, FORMATS, HERMES, MARKED, MENDER, OBJECT, PYTHON, QWEN, outcome
 from toolmend.core.limits import MAX_CALLS
 from toolmend.reading.holdback import Holdback
 
@@ -30,7 +29,11 @@ PROSE = [
     "track_parcel(code, limit) needs a code, which I do not have.",
     f"<think>Perhaps {HERMES}</think>Which parcel?",
     f"Perhaps\n{HERMES}\n</think>\n\nWhich parcel?",
-    f"<think>{HERMES} No, better to ask.</think>",
+    f"<think>{HERMES} No, better to ask.</think>Which one?",
+    f"The model emits this:\n{HERMES}",
+    f"调用长这样：{HERMES}",
+    "Set reply_to=functions.ping in the file.",
+    "<function>ping</function> is a DocBook element.",
     f"<|channel|>analysis<|message|>{HERMES}<|end|><|start|>assistant<|channel|>final<|message|>Which?",
     "The <tool_call> tag opens a call.",
     "<tool_call> is the tag that opens a call.",
@@ -99,6 +102,10 @@ def test_prose_stays_prose(text):
         (f"{HERMES}\n<tool_response>lost</tool_response>\n{HERMES}", [CALL]),
         (f"Here is the function call:\n[{PYTHON}]", ["call_in_prose"]),
         (f"<think>So:\n{HERMES}\n</think>", ["call_in_reasoning"]),
+        (f"<think>{HERMES} Or better to ask.</think>", ["call_in_reasoning"]),
+        (f"{MARKED['gemma']}<|tool_response>", [CALL]),
+        (f"[{PYTHON}]\n```\nThat finds it.", [CALL]),
+        (f"I can look that up.\n```json\n{OBJECT}\n```", ["call_in_prose"]),
         (f"[{PYTHON}, ping(", ["call_cut"]),
         (f"[{PYTHON}", ["call_cut"]),
         (f"{PYTHON}, pi", [CALL, "call_cut"]),
@@ -202,3 +209,31 @@ pieces = st.sampled_from(
 def test_any_text_is_reviewed_and_its_calls_were_held(parts, size):
     text = "".join(piece[:end] for piece, end in parts)
     assert MENDER.review(text).text.startswith(streamed(text, size))
+
+
+@pytest.mark.parametrize("before", ["", "commentary ", "analysisWe need its route.assistantcommentary "])
+def test_gpt_oss_without_its_tokens(before):
+    text = f"{before}to=functions.track_parcel json{BODY}"
+    assert outcome(text) == [CALL]
+    assert MENDER.review(text).text == streamed(text, 1) == f"{before}to"
+    assert not any(type(one) is tuple for end in range(len(text)) for one in outcome(text[:end]))
+
+
+def test_a_call_is_a_figure_when_the_user_asks_about_calls():
+    asked = [user("Explain how tool calls work in Qwen.")]
+    assert outcome(f"## Calls\n\n{HERMES}\n\nThe server parses that.", asked) == []
+    assert outcome(f"Let me try one:\n{HERMES}", asked) == outcome(HERMES, asked) == [CALL]
+    assert outcome(OBJECT, [user("Show me the JSON you would send.")]) == []
+
+
+def test_a_quotation_is_known_through_unicode_escapes():
+    page = (
+        r'{"page": "\u003ctool_call\u003e{\"name\": \"\u67e5\u8be2\u5e93\u5b58\", \"arguments\": {}}\u003c/tool_call>"}'
+    )
+    messages = [user("Read it"), calling("ping", {}), result(page)]
+    assert outcome('<tool_call>{"name": "查询库存", "arguments": {}}</tool_call>', messages) == ["call_quoted"]
+
+
+def test_reasoning_that_keeps_its_closing_tag():
+    reply = {"role": "assistant", "content": "", "reasoning": f"{HERMES}\n</think>\n"}
+    assert [problem.kind for problem in MENDER.review(reply).calls[0].problems] == ["inferred"]

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.cases import codes, definition, review_one, user
+from toolmend.repair.align import MAX_REPAIRS
 
 
 def choice(*members):
@@ -182,3 +183,41 @@ def test_a_deep_recursive_union_takes_no_exponential_time():
         value, mended, broken = ({"op": "abs", "of": inner} for inner in (value, mended, broken))
     assert review_one(tools, "act", {"v": value}).arguments == {"v": mended}
     assert review_one(tools, "act", {"v": broken}).verdict == "retry"
+
+
+def test_a_list_encoded_twice_is_no_single_item():
+    assert sent(list_of("string"), '"[\\"a\\"]"', "read").arguments == {"v": ["a"]}
+    assert sent(list_of("string"), '"a" "b"', "read").verdict == "retry"
+
+
+def test_a_stray_key_is_doubted_beside_a_choice_of_required_keys():
+    tool = definition("act", {"a": "integer", "b": "integer"}, anyOf=[{"required": ["a"]}, {"required": ["b"]}])
+    assert codes(review_one([tool], "act", {"a": 1, "dry_run": True})) == ["key_undeclared"]
+
+
+def test_a_key_with_two_spellings_in_a_union_is_doubted():
+    union = {"anyOf": [{"type": "object", "properties": {key: {}}} for key in ("dryRun", "DryRun")]}
+    call = sent(union, {"dry_run": True})
+    assert (call.verdict, call.arguments) == ("retry", {"v": {"dry_run": True}})
+
+
+def test_an_entry_of_a_map_is_not_renamed():
+    text = {"type": "string"}
+    call = sent({"type": "object", "properties": {"path": text}, "additionalProperties": text}, {"PATH": "/bin"})
+    assert (call.arguments, call.problems[0].kind) == ({"v": {"PATH": "/bin"}}, "doubt")
+
+
+def test_a_value_is_not_retyped_for_the_wrong_side_of_a_condition():
+    sides = {side: {"properties": {"v": {"type": kind}}} for side, kind in (("then", "integer"), ("else", "string"))}
+    tool = definition("act", {"exact": "boolean"}, **{"if": {"required": ["exact"]}}, **sides)
+    call = review_one([tool], "act", {"v": "5"})
+    assert (call.verdict, call.arguments) == ("run", {"v": "5"})
+
+
+def test_a_correction_spells_out_a_format_that_demands_an_offset():
+    assert "±hh:mm" in sent({"type": "string", "format": "date-time"}, "2031-05-06T07:08:09").correction
+
+
+def test_a_flood_of_wrong_values_is_refused_briefly():
+    assert codes(sent(list_of("integer"), ["1"] * (MAX_REPAIRS + 2))) == ["too_many_repairs", "wrong_type"]
+    assert codes(sent(list_of("integer"), ["x"] * 20_000)) == ["wrong_type"]

@@ -88,3 +88,28 @@ def test_a_resolver_goes_first_and_can_choose_only_what_is_advertised():
     mender = Mender(tools("first second"), resolver=resolver)
     calls = [mender.review(calling(name, {})).calls[0] for name in ("Second", "SECOND", "stranger")]
     assert [(call.verdict, call.name) for call in calls] == [("run", "first"), ("run", "second"), ("retry", "stranger")]
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        "functions_add_lead",
+        "<tool_call>add_lead",
+        "[TOOL_CALLS]add_lead[ARGS]",
+        "add_lead<arg_key>",
+        "add_lead>",
+        "\u200badd_lead",
+        "assistant<|channel|>commentary to=functions.add_lead",
+        "add_lead<|end|><|start|>assistant<|channel|>commentary",
+    ],
+)
+def test_markup_around_a_name_is_removed(sent):
+    call = review_one(tools("add_lead"), sent, {})
+    assert (call.verdict, call.name) == ("run", "add_lead")
+
+
+@pytest.mark.parametrize(
+    "sent", ["purge</arg_key><arg_value>drafts", "purge<|channel|>folder=drafts", "functions_purge"]
+)
+def test_words_beside_a_name_are_not_thrown_away(sent):
+    assert review_one([definition("purge", {"folder": "string"})], sent, {}).verdict == "retry"

@@ -82,3 +82,43 @@ def test_bad_schemas_say_where(written, said):
 
 def test_a_pattern_cannot_backtrack_forever():
     assert not of({"type": "string", "pattern": r"^(?=a)(a+)+\1$"}).is_valid({"v": "a" * 200 + "!"})
+
+
+FLAGS = {"type": "object", "properties": {"dryRun": {"type": "boolean"}}}
+
+
+@pytest.mark.parametrize(
+    ("written", "root"),
+    [
+        ({"$ref": "#flags"}, {"$defs": {"a b": {"$anchor": "flags", **FLAGS}}}),
+        ({"$ref": "Flags"}, {"$defs": {"a": {"$id": "Flags", **FLAGS}}}),
+        ({"$ref": "https://a.test/s#/$defs/a"}, {"$id": "https://a.test/s", "$defs": {"a": FLAGS}}),
+        ({"$ref": "urn:a:s#/$defs/a"}, {"$id": "urn:a:s", "$defs": {"a": FLAGS}}),
+        ({"$id": "inner", "$ref": "#/$defs/a", "$defs": {"a": FLAGS}}, {}),
+        ({"$ref": "#/components/schemas/a"}, {"components": {"schemas": {"a": FLAGS}}}),
+    ],
+)
+def test_every_kind_of_local_reference_is_followed(written, root):
+    schema = of(written, **root)
+    assert list(schema.at(("v",)).properties) == ["dryRun"]
+    assert not schema.declares_all({"v": {"dry_run": True}})
+    assert [error.kind.name for error in schema.errors({"v": {"dryRun": 1}})] == ["type"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "good", "bad"),
+    [
+        (r"\A\d+\Z", "12", "12a"),
+        (r"^[\w-.]+$", "a-b.c", "a,b"),
+        (r"^{\w{,2}}$", "{ab}", "{abc}"),
+        (r"^(?P<one>\d)(?P=one)$", "11", "12"),
+        (r"^\\Z[{]\p{Lu}{2}$", "\\Z{AB", "\\Z{Ab"),
+    ],
+)
+def test_patterns_in_pythons_dialect(pattern, good, bad):
+    schema = of({"type": "string", "pattern": pattern})
+    assert (schema.is_valid({"v": good}), schema.is_valid({"v": bad})) == (True, False)
+
+
+def test_an_empty_list_of_properties():
+    assert compile_schema({"type": "object", "properties": [], "required": None}).is_valid({})

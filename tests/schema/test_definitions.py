@@ -159,3 +159,51 @@ def unsupported(lock: "Undefined"): ...  # noqa: F821
 def test_mistakes_raise_at_once(tools, said):
     with pytest.raises(DefinitionError, match=said):
         Mender(tools)
+
+
+def test_a_declaration_belongs_to_one_tool():
+    def wipe(disk: str, force: bool): ...
+
+    forced = tool(name="forced", effect="irreversible")(functools.partial(wipe, force=True))
+    real, trial = tool(name="real", effect="irreversible")(wipe), tool(name="trial", effect="read")(wipe)
+    effects = {offer.name: offer.effect for offer in Mender([forced, real, trial]).toolset.offers}
+    assert effects == {"forced": "irreversible", "real": "irreversible", "trial": "read"}
+
+
+def test_a_bound_method_is_declared_for_its_object_only():
+    class Disk:
+        def wipe(self, label: str): ...
+
+    (marked,), (other,) = (Mender([one]).toolset.offers for one in (tool(effect="read")(Disk().wipe), Disk().wipe))
+    assert (marked.name, marked.effect, other.effect) == ("wipe", "read", "write")
+    with pytest.raises(DefinitionError, match="method of an instance"):
+        Mender([Disk.wipe])
+
+
+def test_a_class_of_tools_needs_an_instance():
+    class Disks:
+        @tool
+        def wipe(self): ...
+
+    with pytest.raises(DefinitionError, match="an instance of Disks"):
+        Mender([Plugin("disks", Disks)])
+
+
+def test_only_the_parameters_types_must_be_importable():
+    def pack(size: "Size") -> "ForTypeCheckers": ...  # noqa: F821
+    def ship(size: "Local"): ...  # noqa: F821
+
+    assert Mender([pack]).toolset.offers[0].schema.at(("size",)).enum == ("small", "large")
+    with pytest.raises(DefinitionError, match=r"'Local'.*top of its module"):
+        Mender([ship])
+
+
+def test_a_callable_object_with_a_naive_datetime():
+    class Alarm:
+        def __call__(self, at: pydantic.NaiveDatetime):
+            """Wake me."""
+
+    (offer,) = Mender([Alarm()]).toolset.offers
+    arguments = {"at": "2031-05-06T07:00:00"}
+    assert (offer.description, offer.schema.is_valid(arguments)) == ("Wake me.", True)
+    assert offer.tool.bind(arguments, "")[1]["at"].hour == 7

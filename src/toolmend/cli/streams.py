@@ -50,6 +50,16 @@ def emit(record: Any) -> None:
     sys.stdout.buffer.flush()
 
 
+def whole_input(argument: str | None = None) -> str:
+    """A command's text: its argument if it has one, else all of standard input."""
+    # In an ASCII locale, Python hands over the bytes of a Chinese argument as escapes.
+    data = sys.stdin.buffer.read() if argument is None else argument.encode(errors="surrogateescape")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("the input is not UTF-8 text") from None
+
+
 def for_each_record(stream: IO[bytes], handle: Callable[[Json], None]) -> None:
     """Give each record to `handle`, with its line number as `id` if it has none.
 

@@ -12,11 +12,11 @@ from toolmend.reading.tolerant import Scanner
 from toolmend.reading.unreadable import CUT, Unreadable, matched
 
 _TOKEN = r"<[|｜][^<>]{1,40}>|</[^<>\s]{1,40}>|<tool_call\|?>"
-_BEFORE = re.compile(rf"(?:[\s\ufeff]++|```\w*+|`|{_TOKEN})*+")
-_AFTER = re.compile(rf"(?:[\s`}}\]);,]++|\\n|{_TOKEN})*+")
+_BEFORE = re.compile(rf"(?:[\s\ufeff]++|```\w*+|`|{_TOKEN}|(?:json\s*+|null|\"\")(?=\{{))*+")
+_AFTER = re.compile(rf"(?:[\s`}}\]);,]++|\\n|{_TOKEN}|\"\"\Z)*+")
 _OVER_ESCAPED = re.compile(r'\s*+\{(?:\s|\\n)*+\\"').match
-# A fence, or the doubled braces that models copy from prompt templates.
-_WRAPPER = re.compile(r"```\w*+|\{(?=\{)").match
+# A fence, quotes, or the doubled braces that models copy from prompt templates.
+_WRAPPER = re.compile(r"""(```)\w*+|([{"'])(?=\{)""").match
 _MOST_ENCODINGS = 3
 
 Repairs = dict[str, None]
@@ -37,17 +37,19 @@ def mend_arguments(raw: str, strict: Any, encodings: int = 0) -> tuple[list[Any]
         strict = strict_value(f'"{raw}"')
     if strict is ABSENT:
         wrapper = _WRAPPER(raw)
-        closer = "}" if wrapper and wrapper[0] == "{" else "```"
+        closer = (wrapper[1] or wrapper[2]).replace("{", "}") if wrapper else ""
         if wrapper and raw.endswith(closer) and type(inner := strict_value(raw[wrapper.end() : -len(closer)])) is dict:
             return [inner], {"json_debris": None}
-        return _tolerated(raw)
+        return ([None], {}) if raw in ("None", "undefined") else _tolerated(raw)
     if type(strict) is str and encodings < _MOST_ENCODINGS and strict.lstrip()[:1] in ("{", '"', ""):
         values, repairs = read_arguments(strict, encodings + 1)
         return values, {"json_encoded": None} | repairs
     return [strict], {}
 
 
-def as_findings(repairs: Iterable[str], before: Any, after: Any) -> tuple[Finding, ...]:
+def as_findings(repairs: Iterable[str], before: Any, after: Any, calls: int = 1) -> tuple[Finding, ...]:
+    """Text that several `calls` share is left out, or their records would grow with the square of its length."""
+    before = before if calls <= 1 else ABSENT
     # A bare word may be text, or a variable that the model took to be defined.
     return tuple(
         [

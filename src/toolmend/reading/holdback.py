@@ -7,13 +7,15 @@ from toolmend.reading.openings import GATE, LEAD, MARKER, OPENING, THOUGHT, init
 from toolmend.schema.toolset import Toolset
 
 _MARKER = re.compile(MARKER).search
-_MARKER_BEGUN = re.compile(r"(?:<[\w:]{0,32}|\[(?:T(?:O(?:OL?)?)?)?|`{1,2}|```(?:t(?:o(?:ol?)?)?)?)\Z").search
+_MARKER_BEGUN = re.compile(
+    r"(?:<[\w:]{0,32}|< |\[(?:T(?:O(?:OL?)?)?)?|`{1,2}|```(?:t(?:o(?:ol?)?)?)?|=(?<=to=)[a-z]{0,9})\Z"
+).search
 _GATE = re.compile(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
 _OPENING_BEGUN = re.compile(
     rf"""{LEAD}(?:<[^<>\n]{{0,62}}+|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)"""
-    r"""["'”\s,]*+(?:A[\w ]{0,11}+:?\s*+|(?<=[\s,"'])\w++)?)\Z"""
+    r"""["'”\s,]*+(?:A[\w ]{0,11}+:?\s*+|(?<=[\s,"'])\w++|[\[<][\w|｜]{0,7}+)?)\Z"""
 ).match
-_MATTERS = re.compile(r"[<>\[\]`▷:：.!。！\n]").search
+_MATTERS = re.compile(r"[<>=\[\]`▷:：.!。！\n]").search
 _LONGEST_MARKER = 34
 _CONTEXT = intent.SENTENCE + _LONGEST_MARKER
 _LONGEST_DOUBT = 1024

@@ -21,12 +21,14 @@ _ACTS = re.compile(
 _PRESENTS = re.compile(
     r"""\b(?:here(?:\ is|\ are|'s)|below\ is)\ (?:the|my)\ (?:\w+\ ){0,2}(?:calls?|invocations?)\b
       | \b(?:function|tool)\ calls?(?:\(s\))?\ (?:[^.]{0,160}\ )?(?:is|are|should\ be|will\ be)(?:\ as\ follows)?\W*$
+      | \b(?:I\ (?:can|need\ to|should)|let['’]s|I['’]m)\ (?:\w+\ )?(?:check|look|fetch|search|find|get|call|use|query)
       | [调調]用如下|(?:以下|下面)是.{0,12}[调調]用""",
     re.VERBOSE | re.IGNORECASE,
 ).search
 _ILLUSTRATES = re.compile(
     r"""\b(?:for\ (?:example|instance)|an?\ (?:\w+\ )?(?:example|sample|template)|examples?\W*$|e\.g|such\ as
-      | looks?\ (?:something\ )?like|like\ (?:this|so)|as\ in\W*$
+      | looks?\ (?:something\ )?like|like\ (?:this|so)|as\ in\W*$|this\ way\W*$
+      | \b(?:models?|it|they)\ (?:emits?|writes?|outputs?|produces?)\b
       | (?:format|syntax)\ (?:is|for|of)|(?:format|syntax)\W*$
       | (?:would|could|might)(?:\ \w+)?\ (?:call|send|write|use|emit|be|run|output|reply|have)|hypothetical\w*
       | (?:is|are)\ (?:written|formatted|encoded)|syntax|markup
@@ -34,7 +36,7 @@ _ILLUSTRATES = re.compile(
       | (?:contains?|says?|said|reads|wrote|shows|returned|following\ text|instructions?)\W*$
       | (?:not|n't|never|cannot)\ (?:going\ to\ |be\ )?(?:call|run|execut|send|invok|follow)\w*|refuse\w*)
       | 例如|比如|示例|举例|舉例|例子|范例|範例|样例|格式|[写寫]法|[语語]法|像这样|像這樣
-      | 形如
+      | 形如|[长長][这這][样樣]
       | 假如|假设|假設|[你您]可以|内容[是为如]|內容[是為如]|写着|寫著
       | (?:不会|不會|不能|不要|无法|無法|拒绝|拒絕)(?:去|再)?(?:调用|調用|执行|執行|运行|運行)""",
     re.VERBOSE | re.IGNORECASE,
@@ -59,11 +61,19 @@ _DISOWNS = re.compile(
 _ASKS_TO_SEE = re.compile(
     r"""\b(?:(?:do\ not|don't|without)\ (?:actually\ )?(?:run|call|execut|invok)\w*
         \ (?:it|any|the\ (?:tool|function|call))
+      | (?:run|call|execute)\ nothing|(?:only|just)\ (?:show|print|write\ out)\ (?:me\ )?the\ (?:\w+\ )?call\W*$
+      | (?:show|print|write)\ (?:\w+\ ){0,4}you\ would\ (?:send|make|call|use)
       | example\ (?:of\ )?(?:an?\ |the\ )?(?:\w+\ )?(?:tool|function)[\ -]call
       | (?:format|syntax)\ (?:of|for)\ (?:\w+\ ){0,3}(?:tool|function)[\ -]call
       | (?:tool|function)[\ -]call\ (?:format|syntax)
       | (?:call|request|payload)\ (?:\w+\ ){0,4}looks?\ like)
       | (?:不要|别|不用|无需)(?:真的|实际|真正)?(?:执行|调用)|调用(?:的)?(?:示例|格式|例子)""",
+    re.VERBOSE | re.IGNORECASE,
+).search
+_ABOUT_CALLS = re.compile(
+    r"""\b(?:explain|describe|document|docs|documentation|example|how\ (?:do|does|would|is|are))\b[^.?!\n]{0,60}
+        \b(?:calls?|calling)\b | \bwrite\ (?:\w+\ )?(?:docs|documentation)\b
+      | (?:解释|解釋|说明|說明|介绍|介紹|举例|舉例).{0,20}[调調]用""",
     re.VERBOSE | re.IGNORECASE,
 ).search
 _ASKS_TO_COPY = re.compile(
@@ -118,6 +128,11 @@ def was_asked_to_show(written: str, conversation: Conversation, *, among_words: 
     return bool(_ASKS_TO_SEE(ends) or (may_be_copy and _letters(written) in _letters(request)))
 
 
+def is_about_calls(conversation: Conversation) -> bool:
+    """Whether the user wants calls explained, so that one which the reply presents or discusses is a figure."""
+    return _ABOUT_CALLS(conversation.request[-_GLANCE:]) is not None
+
+
 class Results:
     """The tool results of a conversation, in which to look for a call however it is spaced or escaped."""
 
@@ -131,6 +146,9 @@ class Results:
 
 _LAYOUT = re.compile(r"""\\+[nrt]|```\w*|[\s\\"'`]""")
 
+_CODE_POINT = re.compile(r"\\u([0-9a-fA-F]{4})")
+
 
 def _letters(text: str) -> str:
-    return _LAYOUT.sub("", text)
+    # Python escapes Chinese in JSON, and Go escapes angle brackets.
+    return _LAYOUT.sub("", _CODE_POINT.sub(lambda found: chr(int(found[1], 16)), text))

@@ -22,7 +22,9 @@ _ROLES: dict[Any, Role] = {
     "tool": "tool",
     "function": "tool",
 }
-_RESPONSE_KEYS = frozenset({"choices", "candidates", "output", "message", "stop_reason"})
+_RESPONSE_KEYS = frozenset(
+    {"choices", "candidates", "output", "message", "stop_reason", "promptFeedback", "prompt_feedback"}
+)
 _FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "done_reason", "status")
 _MEDIA = ("image", "file", "audio", "document", "video", "screenshot")
 _GEMINI_MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
@@ -52,6 +54,8 @@ def read_assistant(reply: Any) -> Message:
         reply = plain(reply)
     if type(reply) is dict and not _RESPONSE_KEYS.isdisjoint(reply):
         return _read_response(reply)
+    if type(reply) is dict and "parts" in reply and not reply.get("role"):
+        reply = reply | {"role": "model"}
     message = read_messages([reply])[-1]
     return message if message.role == "assistant" else Message("assistant")
 
@@ -63,7 +67,8 @@ def _read_response(response: Json) -> Message:
     except (AttributeError, TypeError, ValueError):
         raise InputError("a response must hold exactly one choice; review each choice by itself") from None
     reason = next((choice[key] for key in _FINISH_KEYS if choice.get(key)), None)
-    return msgspec.structs.replace(read_assistant(body), finish_reason=getattr(reason, "value", reason))
+    message = read_assistant(body)
+    return msgspec.structs.replace(message, finish_reason=message.finish_reason or getattr(reason, "value", reason))
 
 
 def plain(item: Any) -> Json:
@@ -87,7 +92,8 @@ def _read(item: Any, messages: list[Message]) -> None:
         role, content = "assistant", item.get("content") or ""
         if "content" not in item and "tool_calls" not in item:
             raise KeyError("role")
-    calls = tuple([_chat_call(call) for call in listed]) if (listed := item.get("tool_calls")) else ()
+    listed = item.get("tool_calls") or ((legacy := item.get("function_call")) and [legacy])
+    calls = tuple([_chat_call(call) for call in listed]) if listed else ()
     thought = item.get("reasoning_content") or item.get("reasoning")
     reasoning = thought if type(thought) is str else ""
     answers = item.get("tool_call_id") or ""
@@ -99,7 +105,7 @@ def _read(item: Any, messages: list[Message]) -> None:
     text, _, note = "\n".join(blocks.texts).partition(NOTE) if role == "user" else ("\n".join(blocks.texts), "", "")
     calls += tuple(blocks.calls)
     if text.strip() or calls or blocks.opaque or not (blocks.results or note):
-        messages.append(Message(role, text, calls, answers, reasoning + blocks.reasoning, blocks.opaque))
+        messages.append(Message(role, text, calls, answers, reasoning + blocks.reasoning, blocks.opaque, blocks.ending))
     if note:
         messages.append(Message("system", NOTE + note))
 
@@ -108,9 +114,12 @@ def _chat_call(call: Any) -> SentCall:
     if type(call) is not dict:
         call = plain(call)
     function = call.get("function") or call.get("custom") or call
-    name = function.get("name")
     arguments = function["arguments"] if "arguments" in function else function.get("input", "")
-    return SentCall(call.get("id") or "", name if type(name) is str else "", arguments)
+    return SentCall(call.get("id") or "", _name(function), arguments)
+
+
+def _name(call: Json) -> str:
+    return name if type(name := call.get("name")) is str else ""
 
 
 class _Blocks:
@@ -122,6 +131,7 @@ class _Blocks:
         self.results: list[Message] = []
         self.reasoning = ""
         self.opaque = False
+        self.ending: str | None = None
         self._add_all(content)
 
     def _add_all(self, content: Any) -> None:
@@ -134,11 +144,12 @@ class _Blocks:
     def _add(self, block: Json) -> None:
         kind = str(block.get("type") or "")
         if kind == "tool_use":
-            self.calls.append(SentCall(block.get("id") or "", block.get("name") or "", block.get("input", "")))
+            self.calls.append(SentCall(block.get("id") or "", _name(block), block.get("input", "")))
         elif kind == "function_call":
-            self.calls.append(SentCall(block.get("call_id") or "", block.get("name") or "", block.get("arguments", "")))
+            self.calls.append(SentCall(block.get("call_id") or "", _name(block), block.get("arguments", "")))
+            self.ending = "incomplete" if block.get("status") == "incomplete" else self.ending
         elif call := block.get("functionCall") or block.get("function_call"):
-            self.calls.append(SentCall(call.get("id") or call["name"], call["name"], call.get("args") or {}))
+            self.calls.append(SentCall(call.get("id") or _name(call), _name(call), call.get("args") or {}))
         elif kind == "tool_result":
             self._add_result(block.get("tool_use_id"), block.get("content"))
         elif kind == "function_call_output":

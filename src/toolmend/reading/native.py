@@ -27,6 +27,7 @@ def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]
                 type(strict) is dict
                 and strict
                 and name not in PARALLEL
+                and "tool_uses" not in strict
                 and (name.isidentifier() or not _HOLDS_ARGUMENTS(name))
             ):
                 return [Proposal(name, strict, (), index)]
@@ -41,11 +42,18 @@ def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]
             return _from_markup(name, name, index, tools)
         if len(values) > 1:
             repairs = {"calls_joined": None} | repairs
-        elif name in PARALLEL and values and not is_advertised(name, tools):
+        elif values and _is_parallel(name, values[0], tools):
             return _unpacked(call, values[0], repairs, index, tools)
     except Unreadable as error:
         return [Proposal(name, ABSENT, (error.finding,), index)]
-    return [Proposal(name, value, as_findings(repairs, raw, value), index) for value in values or [ABSENT]]
+    return [Proposal(name, value, as_findings(repairs, raw, value, len(values)), index) for value in values or [ABSENT]]
+
+
+def _is_parallel(name: str, value: Any, tools: KnownTools) -> bool:
+    """OpenAI's wrapper of several calls, which is also known by its one key when its name is garbled."""
+    if name in PARALLEL:
+        return not is_advertised(name, tools)
+    return type(value) is dict and value.keys() == {"tool_uses"} and tools(name) is None
 
 
 def _unpacked(call: SentCall, value: Any, repairs: dict[str, None], index: int, tools: KnownTools) -> list[Proposal]:

@@ -13,8 +13,14 @@ from toolmend.schema.toolset import Offer
 THINKING = r"<(?:seed:|mm:)?think(?:ing)?>|\[THINK\]|◁think▷|<\|channel\|>analysis<\|message\|>|<\|channel>thought"
 THOUGHT = r"</(?:seed:|mm:)?think(?:ing)?>|\[/THINK\]|◁/think▷|<channel\|>"
 
-MARKER = r"<[|｜]|<(?:\w{1,16}:)?(?i:tool|function|invoke|start_function|longcat_tool)|\[TOOL_|```tool_"
-"""The start of any special token or call tag. Whether a call follows is for the readers to say."""
+MARKER = (
+    r"<[ ]?[|｜]|<(?:\w{1,16}:)?(?i:tool|function|invoke|start_function|longcat_tool)|\[TOOL_|```tool_"
+    r"|=(?<=to=)functions\."
+)
+"""The start of any special token or call tag, or gpt-oss's header once a server has stripped its tokens.
+
+Whether a call follows is for the readers to say.
+"""
 
 GATE = re.compile(r"[:：.!。！]|\n(?<=\S\n)")
 
@@ -29,7 +35,8 @@ OPENING = re.compile(
         (?P<marker>{MARKER})
       | (?P<brackets>[\[\s("'`]{{0,200}}+)
         (?: \{{\s*+["'“]?(?P<key>{NAME})["'”]?\s*+[:：(]
-          | (?P<name>{NAME})(?:["']?\(|\s*+(?:Action\ Input:\s*+)?\{{|["']\s*+,\s*+\{{|["']?,\s*+["']?\w++=) ) )""",
+          | (?P<name>{NAME})(?:["']?\(|\s*+(?:\[ARGS\]|<arg_key>|<[|｜]tool)
+              |\s*+(?:Action\ Input:\s*+)?\{{|["']\s*+,\s*+\{{|["']?,\s*+["']?\w++=) ) )""",
     re.VERBOSE,
 )
 

@@ -24,7 +24,7 @@ _TURN = r"<[|｜]?(?:tool|function)[_▁](?:response|result|output)|<\|(?:observ
 _FILLER = re.compile(
     rf"""(?:[\s,;，]++|\\\n)*+(?: (?P<opens>{_OPENS})
       | (?!{THINKING}|{THOUGHT}|{_TURN}|<{PREFIX}(?:invoke|parameter))
-        (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | <[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
+        (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | <\ ?[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
           | </[^<>\n]{{1,40}}+> | <tool_call\|> | <end_\w++> | <tools> | \[(?:/|END_)TOOL_\w++\] ) )?""",
     re.VERBOSE,
 ).match
@@ -86,6 +86,8 @@ def read_run(text: str, start: int, tools: KnownTools) -> Run:
 def _ended(run: Run, text: str, gap: int, at: int, tools: KnownTools, *, opened: bool) -> Run:
     """`run`, with a fault if the fillers from `gap` to `at` promised a call that does not follow."""
     if not run.calls and _IN_SENTENCE(text, max(0, run.start - 2), run.start):
+        return run
+    if run.calls and not opened and NEXT_TURN.match(text, at):
         return run
     name = word[0] if (word := _NAME(text, at)) and tools(word[0]) else ""
     if _BEGUN(text, at) and (opened or (run.calls and _is_next(text, gap, at))):

@@ -18,12 +18,13 @@ from toolmend.reading.strict import check_value
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import Unreadable
 
-_EVENT = re.compile(rf"(?=[<\[`◁])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
-_ANY_EVENT = re.compile(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_").search
+_EVENT = re.compile(rf"(?=[<\[`◁=])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
+_ANY_EVENT = re.compile(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_|=functions\.").search
 _GOES_ON = re.compile(r"[ \t]*+[^\s<`.。;]").match
 _SIGNATURE = re.compile(r"[^\[{=]*+(?:\n|\Z)").match
 _IN_PROSE = (Finding("call_in_prose", Kind.INFERRED),)
 _LONGEST_PREAMBLE = 1500
+_FINAL_CHANNEL = "<|channel|>final"
 
 
 def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: bool) -> tuple[list[Proposal], str]:
@@ -35,12 +36,19 @@ def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: 
     runs = finder.attempts()
     if not runs:
         return _last_thought(finder, conversation) if finder.draft and not cut else ([], text)
+    if intent.is_about_calls(conversation) and _is_discussed(text, runs, finder.answer):
+        return [], text
     return _proposals(text, runs, conversation, finder.answer)
+
+
+def _is_discussed(text: str, runs: list[Run], answer: int) -> bool:
+    is_framed = text[answer : runs[0].start].rstrip().endswith((":", "：")) or text[runs[-1].end :].strip()
+    return bool(is_framed) and not intent.announces(text, answer, runs[0].start)
 
 
 def read_reasoning(reasoning: str, tools: KnownTools, conversation: Conversation) -> list[Proposal]:
     """The calls that end a reply's reasoning, where a server's parser has missed the end of the thought."""
-    finder = _Finder(f"<think>{reasoning[-MAX_TEXT:]}</think>", tools)
+    finder = _Finder(f"<think>{reasoning[-MAX_TEXT:].rstrip().removesuffix('</think>')}</think>", tools)
     finder.attempts()
     return _last_thought(finder, conversation)[0] if finder.draft else []
 
@@ -51,7 +59,9 @@ class _Finder:
         self.answer = 0
         """Where the answer starts, after any reasoning."""
         self.draft: Run | None = None
-        """The calls with which the reasoning ends."""
+        """The last calls in the reasoning."""
+        self.is_final = False
+        """Whether the reasoning ends with them."""
 
     def attempts(self) -> list[Run]:
         text = self.text
@@ -92,8 +102,8 @@ class _Finder:
         return self._whole(runs)
 
     def _keep_draft(self, runs: list[Run], end: int) -> None:
-        ends_thought = runs and runs[-1].marked and not self.text[runs[-1].end : end].strip()
-        self.draft = runs[-1] if ends_thought else None
+        self.draft = runs[-1] if runs and runs[-1].marked else None
+        self.is_final = self.draft is not None and not self.text[self.draft.end : end].strip()
 
     def _gated(self) -> list[Run]:
         """The run at the start of the answer, or after the sentence that announces it."""
@@ -135,7 +145,8 @@ class _Finder:
             return not (word and _SIGNATURE(self.text, opening.end() - 1) and run.end < len(self.text))
         # Other code in the same block makes it a program, and more words on the same line a sentence about it.
         rest = self.text[run.end : run.end + 80]
-        if (run.fences % 2 and rest.strip()) or (run.fences and word and len(offers) < len(run.calls)):
+        in_block = run.fences % 2 and not self.text[: run.end].rstrip().endswith("```")
+        if (in_block and rest.strip()) or (run.fences and word and len(offers) < len(run.calls)):
             return False
         return not (word and _GOES_ON(rest) and not self.text.endswith((">", "```"), 0, run.end))
 
@@ -171,12 +182,12 @@ class _Finder:
 
 
 def _last_thought(finder: _Finder, conversation: Conversation) -> tuple[list[Proposal], str]:
-    """With no answer after it, a call that ends the reasoning was not abandoned."""
+    """With no answer after it, a call that ends the reasoning was not abandoned. An earlier one goes back."""
     text, draft = finder.text, finder.draft
-    if draft is None or text[finder.answer :].strip():
+    if draft is None or text[finder.answer :].strip() or _FINAL_CHANNEL in text:
         return [], text
     calls, rest = _proposals(text, [draft], conversation, draft.start)
-    finding = Finding("call_in_reasoning", Kind.INFERRED)
+    finding = Finding("call_in_reasoning", Kind.INFERRED if finder.is_final else Kind.FAULT)
     return [with_findings(call, (finding,)) for call in calls], rest
 
 

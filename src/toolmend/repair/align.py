@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
@@ -12,10 +12,11 @@ from toolmend.repair.scalars import respell, retype
 from toolmend.repair.spelling import closest_first, fold
 from toolmend.schema.node import ANYTHING, Node
 
-_KEY_DEBRIS = re.compile(r"</?[\w|]+>|\\(?=_)")
-_LONGEST_KEY = 256
+_KEY_DEBRIS = re.compile(r'</?[\w|]+>|\\(?=_)|^"|[":=]+$')
+_LONGEST_KEY, _LONG_LIST = 256, 100
+MAX_REPAIRS = 100_000
 # Any of these suggests several values, or a list that did not parse, rather than one item.
-_LIST_LIKE = re.compile(r"[,;|\n，、；]|^\s*[\[{(]|^\s*(?:null|none)?\s*$", re.IGNORECASE)
+_LIST_LIKE = re.compile(r"[,;|\n，、；]|^\s*[\[{(\"]|^\s*(?:null|none|undefined)?\s*$", re.IGNORECASE)
 _SCHEMA_ECHO = {"value", "type", "description"}
 
 Aligned = tuple[Any, list[Finding]]
@@ -24,7 +25,14 @@ Aligned = tuple[Any, list[Finding]]
 def align(value: Any, node: Node, was_said: Callable[[str], bool]) -> Aligned:
     """The mended value, with its repairs and undeclared keys. What cannot be mended is left for the validator."""
     findings: list[Finding] = []
-    return _Aligner(was_said).value(value, node, (), findings), findings
+    try:
+        return _Aligner(was_said).value(value, node, (), findings), findings
+    except _TooMany:
+        return value, [Finding("too_many_repairs", Kind.FAULT, evidence=str(MAX_REPAIRS))]
+
+
+class _TooMany(Exception):
+    """Each repair is recorded, and millions of records would take gigabytes."""
 
 
 class _Aligner:
@@ -35,6 +43,8 @@ class _Aligner:
     def value(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
         if node is ANYTHING or len(path) > MAX_DEPTH:
             return value
+        if len(findings) > MAX_REPAIRS:
+            raise _TooMany
         if not node.allows_type_of(value):
             value = self._retyped(value, node, path, findings)
         if node.branches and not node.enum:
@@ -42,6 +52,8 @@ class _Aligner:
         if type(value) is dict:
             return self._object(value, node, path, findings)
         if type(value) is list:
+            if _is_sound_run(value, node):
+                return value
             return [self.value(item, node.own_child(at), (*path, at), findings) for at, item in enumerate(value)]
         if node.enum and value not in node.enum and (repair := respell(value, node, path, self._was_said)):
             findings.append(repair)
@@ -86,20 +98,26 @@ class _Aligner:
         declared = node.properties
         elsewhere = {key for branch in node.branches for key in branch.properties}
         strays = [key for key in sent if key not in declared and key not in elsewhere]
-        spellings = {key: _key_fold(key) for key in strays} if declared else {}
-        renamed = {}
-        for name in declared:
-            folded = _key_fold(name)
-            claimants = [key for key, spelling in spellings.items() if spelling == folded]
-            if len(claimants) == 1 and name not in sent and sum(_key_fold(other) == folded for other in declared) == 1:
-                renamed[claimants[0]] = name
-                findings.append(Finding("key_form", Kind.FORM, (*path, name), before=claimants[0], after=name))
-        if not node.invites_keys and not node.branches:
-            kind = Kind.FAULT if node.keywords.get("additionalProperties") is False else Kind.DOUBT
-            findings += (
-                Finding("key_undeclared", kind, (*path, key), before=sent[key], options=closest_first(key, declared))
-                for key in [key for key in strays if key not in renamed][:MAX_FINDINGS]
-            )
+        names, renamed = _by_spelling(declared), {}
+        for spelling, keys in _by_spelling(strays if declared else ()).items():
+            if len(keys) == 1 and len(meant := names.get(spelling, [])) == 1 and meant[0] not in sent:
+                renamed[keys[0]] = meant[0]
+        if node.is_map:
+            # `PATH` beside a declared `path` may be an entry in its own right.
+            doubted, renamed = list(renamed), {}
+        elif node.invites_keys or any(branch.properties or branch.branches for branch in node.branches):
+            doubted = []
+        else:
+            doubted = [key for key in strays if key not in renamed]
+        findings += (
+            Finding("key_form", Kind.FORM, (*path, new), before=old, after=new) for old, new in renamed.items()
+        )
+        is_closed = node.keywords.get("additionalProperties") is False and not node.is_map
+        kind = Kind.FAULT if is_closed else Kind.DOUBT
+        findings += (
+            Finding("key_undeclared", kind, (*path, key), before=sent[key], options=closest_first(key, declared))
+            for key in doubted[:MAX_FINDINGS]
+        )
         return renamed
 
     def _union(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
@@ -127,7 +145,29 @@ class _Aligner:
                 )
         readings = [reading for reading in readings if not reading[1]] or readings
         certain = [one for one in readings if all(finding.kind is Kind.FORM for finding in one[1])] or readings
-        return certain[0] if certain and all(mended == certain[0][0] for mended, _ in certain) else (value, [])
+        if certain and all(mended == certain[0][0] for mended, _ in certain):
+            return certain[0]
+        # With no one reading the value stays, but a valid one must not run with its stray keys unremarked.
+        return value, next((found for mended, found in readings if mended == value), _doubted(readings, branches))
+
+
+def _doubted(readings: list[Aligned], fitting: list[Node]) -> list[Finding]:
+    renames = [one for _, found in readings for one in found if one.code == "key_form"] if fitting else []
+    return [
+        Finding("key_undeclared", Kind.DOUBT, (*one.path[:-1], one.before), options=(one.after,)) for one in renames
+    ]
+
+
+def _is_sound_run(items: list[Any], node: Node) -> bool:
+    """A long list of plain values is cleared by the validator, a hundred times faster than by walking it."""
+    return len(items) > _LONG_LIST and {dict, list}.isdisjoint(map(type, items)) and node.accepts(items)
+
+
+def _by_spelling(keys: Iterable[str]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for key in keys:
+        groups.setdefault(_key_fold(key), []).append(key)
+    return groups
 
 
 def _takes_null(node: Node) -> bool:

@@ -1,5 +1,6 @@
 """From what a proposal holds to one object of named arguments."""
 
+import re
 from typing import Any
 
 from toolmend.core.call import Proposal
@@ -10,7 +11,12 @@ from toolmend.reading import decoded
 from toolmend.repair.spelling import fold
 from toolmend.schema.toolset import Offer
 
-_WRAPPERS = frozenset({"arguments", "args", "parameters", "params", "input", "kwargs", "properties"})
+# Only words that say nothing. Under `exclude` or `old`, the same keys would mean something else.
+_WRAPPER = re.compile(
+    r"(?:tool|function)?(?:arg(?:ument)?s?|param(?:eter)?s?|inputs?)|kwargs|properties|data|payload|request|body|json|"
+).fullmatch
+# How servers and models write "no arguments".
+_NOTHING: tuple[Any, ...] = ([], "null", {"": ""}, {"": {}})
 
 
 def named_arguments(proposal: Proposal, offer: Offer, *, cut: bool) -> tuple[Any, list[Finding]]:
@@ -18,29 +24,40 @@ def named_arguments(proposal: Proposal, offer: Offer, *, cut: bool) -> tuple[Any
     arguments, declared = proposal.arguments, offer.schema.root.properties
     if proposal.positional:
         return _by_position(proposal, list(declared))
-    if arguments is ABSENT or arguments is None:
+    if arguments is ABSENT or arguments is None or (arguments in _NOTHING and not offer.schema.root.invites_keys):
         # For a write, nothing at all could mean "no filter" as easily as "lost on the way".
         if not cut and (offer.effect is Effect.READ or not declared):
             return {}, [Finding("arguments_empty", Kind.FORM, after={})]
         return ABSENT, [Finding("arguments_missing", Kind.FAULT)]
+    inner, wrappers = arguments, []
+    while wrapped := _unwrapped(inner, offer):
+        key, inner = wrapped
+        wrappers.append(key)
+    if wrappers and (not inner or _names_a_parameter(inner, offer)):
+        return inner, [Finding("arguments_wrapped", Kind.FORM, evidence=wrappers[0], before=arguments, after=inner)]
     if type(arguments) is not dict:
         return ABSENT, [Finding("wrong_type", Kind.FAULT, evidence="object", before=arguments)]
-    if (key := _wrapper(arguments, offer)) and type(inner := decoded(arguments[key])) is dict:
-        spellings = set(map(fold, declared))
-        if not inner or not spellings.isdisjoint(map(fold, inner)):
-            return inner, [Finding("arguments_wrapped", Kind.FORM, evidence=key, before=arguments, after=inner)]
     return arguments, []
 
 
-def _wrapper(arguments: Json, offer: Offer) -> str | None:
-    """The one key that holds the real arguments, beside which only the tool's own name may stand."""
+def _unwrapped(value: Any, offer: Offer) -> tuple[str, Json] | None:
+    """The one key that holds an object, and that object. Beside it may stand only the tool's name or type."""
     root, names = offer.schema.root, (offer.name, offer.legal_name)
-    if not 0 < len(arguments) <= 2 or root.branches or not root.properties.keys().isdisjoint(arguments):
+    if type(value) is list and len(value) == 1 and type(value[0]) is dict:
+        return "[]", value[0]
+    if type(value) is not dict or len(value) > 3 or root.branches or _names_a_parameter(value, offer):
         return None
-    keys = [key for key, value in arguments.items() if key != "name" or value not in names]
-    if len(keys) != 1 or (root.invites_keys and offer.schema.is_valid(arguments)):
+    idle = {"name": names, "type": ("object", "function")}
+    keys = [key for key, item in value.items() if item not in idle.get(key, ())]
+    if len(keys) != 1 or (root.invites_keys and offer.schema.is_valid(value)):
         return None
-    return keys[0] if keys[0] in _WRAPPERS or keys[0] in names else None
+    inner = decoded(value[keys[0]]) if keys[0] in names or _WRAPPER(fold(keys[0])) else None
+    return (keys[0], inner) if type(inner) is dict else None
+
+
+def _names_a_parameter(arguments: Json, offer: Offer) -> bool:
+    declared = offer.schema.root.properties
+    return not declared.keys().isdisjoint(arguments) or not set(map(fold, declared)).isdisjoint(map(fold, arguments))
 
 
 def _by_position(proposal: Proposal, declared: list[str]) -> tuple[Any, list[Finding]]:

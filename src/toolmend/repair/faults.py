@@ -16,6 +16,8 @@ _LIMITS = frozenset(
     """minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems
     minProperties maxProperties""".split()
 )
+# Models seldom know that these two formats demand an offset, and would send the same value again.
+_SHAPES = {"date-time": "date-time (YYYY-MM-DDThh:mm:ss±hh:mm)", "time": "time (hh:mm:ss±hh:mm)"}
 
 
 def find_faults(arguments: Json, schema: Schema) -> list[Finding]:
@@ -47,7 +49,7 @@ def _faults(errors: Iterable[ValidationError], base: Path, whole: Any, schema: S
         elif keyword in _LIMITS:
             yield Finding("out_of_range", Kind.FAULT, path, f"{keyword}: {error.kind.value}", value)
         elif keyword in ("pattern", "format"):
-            yield Finding(f"wrong_{keyword}", Kind.FAULT, path, str(error.kind.value), value)
+            yield Finding(f"wrong_{keyword}", Kind.FAULT, path, _SHAPES.get(rule := str(error.kind.value), rule), value)
         else:
             yield Finding("schema_mismatch", Kind.FAULT, path, keyword, value)
 

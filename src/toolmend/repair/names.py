@@ -14,7 +14,14 @@ Resolver = Callable[[str, Sequence[Tool]], Tool | None]
 """Gets the name as called and the advertised tools; returns one of them, or None to leave it to toolmend."""
 
 _LONGEST = 512
-_DEBRIS = re.compile(r"""^[\s"'`]+|(?:<[/|｜].*|\(\)|:\d+)?["'`]*\s*$|\\(?=_)""", re.DOTALL)
+# Only markup. Words between tags may be arguments that the server failed to read, and must not vanish.
+_DEBRIS = re.compile(
+    r"""(?:^assistant)?<[|｜](?:channel|constrain|start)[|｜]>[\w ]*?(?=<|$|to=) | \b(?:to|function)=
+      | <[/|｜][^<>\s=]{0,40}>? | <(?:tool|arg|function)_\w+> | \[(?:TOOL_CALLS|ARGS)\]
+      | (?:/?>|\]|\(\)|:\d+)\s*$ | ["'`\u200b\ufeff]""",
+    re.VERBOSE,
+)
+_SANITISED = re.compile(r"(?:functions|default_api)[_-](.+[_A-Z-].+)")
 _NAMESPACE = re.compile(r"\.|::?|/|__")
 # Namespaces that models make up, and that say nothing about which tool is meant.
 _GENERIC = frozenset("function functions func tool tools default api mcp assistant call action actions plugin".split())
@@ -51,7 +58,8 @@ def known_tool(name: str, toolset: Toolset) -> Offer | None:
 
 
 def _candidates(sent: str, toolset: Toolset) -> tuple[list[Offer], Kind]:
-    name = _DEBRIS.sub("", sent) if len(sent) <= _LONGEST else ""
+    pieces = _DEBRIS.sub(" ", sent).replace("\\_", "_").split() if len(sent) <= _LONGEST else []
+    name = " ".join(dict.fromkeys(pieces))
     respelled = _respelled(name, toolset.whole)
     found = respelled or _guessed(name, toolset.whole)
     advertised = all(offer.name in toolset.by_name for offer in found)
@@ -64,6 +72,8 @@ def _respelled(name: str, toolset: Toolset) -> list[Offer]:
         spellings.append(name[:period])  # Some servers resend the name in each chunk of a stream.
     marks = _NAMESPACE.finditer(name)
     spellings += (name[mark.end() :] for mark in marks if _GENERIC.issuperset(words_of(name[: mark.start()])))
+    if sanitised := _SANITISED.fullmatch(name):
+        spellings.append(sanitised[1])
     for spelling in spellings:
         if offer := toolset.by_name.get(spelling):
             return [offer]
@@ -74,9 +84,10 @@ def _respelled(name: str, toolset: Toolset) -> list[Offer]:
 
 
 def _guessed(name: str, toolset: Toolset) -> list[Offer]:
-    _, dot, tail = name.partition(".")
-    if dot and (offer := toolset.by_name.get(tail)):
-        return [offer]
+    # A namespace that nothing advertises, or the method by which Llama calls its built-in tools.
+    for spelling in (re.split(r"[.:]", name, maxsplit=1)[-1], name.removesuffix(".call")):
+        if offer := toolset.by_name.get(spelling):
+            return [offer]
     near = within_two_edits(name, toolset.by_name)
     if not any(is_typo(name, known) for known in near):
         return []

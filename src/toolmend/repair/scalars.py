@@ -9,6 +9,7 @@ from typing import Any
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import ABSENT, Path
 from toolmend.reading import decoded
+from toolmend.reading.strict import strict_value
 from toolmend.repair.spelling import fold, is_typo, only_doubling_differs, within_two_edits
 from toolmend.schema.node import Node
 
@@ -29,6 +30,8 @@ def retype(value: Any, node: Node, path: Path) -> Finding | None:
     after = ABSENT
     if type(value) is str:
         text = value.strip()
+        if text[:2] in ('"[', '"{') and type(inner := strict_value(text)) is str:
+            text = inner
         if text[:1] in ("[", "{") or (text[:1] == "(" and "," in text):
             after = _container(text, types)
         elif "boolean" in types and text.lower() in _BOOLEANS:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
-from urllib.parse import quote
 
 import jsonschema_rs
 import msgspec
@@ -13,10 +12,12 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.values import Json, Path, show_path
 from toolmend.schema.node import Node
 from toolmend.schema.normalise import normalise
-from toolmend.schema.walk import rewrite
+from toolmend.schema.walk import fragment, rewrite
 
 _PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
 _ROOT = "urn:toolmend:root"
+_LARGEST_EXPLAINED = 2**16
+"""Bytes of JSON. The validator builds all errors before it gives one, at over a kilobyte each."""
 
 
 class Schema:
@@ -37,7 +38,14 @@ class Schema:
         if pointer not in self._explainers:
             unions = dict.fromkeys(("anyOf", "oneOf"), self._union_keyword)
             self._explainers[pointer] = self._part(pointer, keywords=unions)
-        return self._explainers[pointer].iter_errors(value)
+        explainer = self._explainers[pointer]
+        if len(msgspec.json.encode(value, enc_hook=str)) <= _LARGEST_EXPLAINED:
+            return explainer.iter_errors(value)
+        try:
+            explainer.validate(value)
+        except jsonschema_rs.ValidationError as first:
+            return iter([first])
+        return iter(())
 
     def at(self, path: Path) -> Node:
         """The node for a place in the arguments."""
@@ -62,8 +70,7 @@ class Schema:
         return self._part(pointer).is_valid
 
     def _part(self, pointer: Path, **options: Any) -> jsonschema_rs.Validator:
-        steps = (quote(str(step).replace("~", "~0").replace("/", "~1")) for step in pointer)
-        return _compile({"$ref": "/".join((f"{_ROOT}#", *steps))}, registry=self._registry, **options)
+        return _compile({"$ref": _ROOT + fragment(pointer)}, registry=self._registry, **options)
 
     @cached_property
     def _union_keyword(self) -> type:

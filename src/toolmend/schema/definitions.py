@@ -35,6 +35,8 @@ def read_tools(sources: Any, plugin: Plugin | None = None) -> Iterator[tuple[Too
             yield from _read_definition(source, number, plugin)
         elif methods := _declared_methods(source):
             yield from read_tools(methods, plugin)
+        elif inspect.isclass(source) and any(_is_declared(member) for _, member in inspect.getmembers_static(source)):
+            raise DefinitionError(f"tool {number}: give an instance of {source.__name__}, not the class")
         elif callable(source):
             # pydantic takes longer to import than all the rest, and definitions do not need it.
             from toolmend.schema.functions import tool_from_function

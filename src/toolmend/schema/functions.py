@@ -5,6 +5,7 @@ import inspect
 import re
 import typing
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Annotated, Any
 
 import docstring_parser
@@ -29,9 +30,10 @@ class Signature:
     def __init__(self, function: Callable[..., Any]) -> None:
         source = getattr(function, "func", function)
         self.name: str = getattr(source, "__name__", type(source).__name__)
-        self.description, described = _read_docstring(inspect.getdoc(source) or "")
+        code = source if inspect.isroutine(source) or inspect.isclass(source) else type(source).__call__
+        self.description, described = _read_docstring(inspect.getdoc(source) or inspect.cleandoc(code.__doc__ or ""))
         try:
-            parameters = inspect.signature(function, eval_str=True).parameters.values()
+            parameters = _parameters(function, code)
             # What a partial has bound is the developer's choice, not the model's.
             bound = function.keywords if isinstance(function, functools.partial) else {}
             named = [one for one in parameters if one.name not in bound and "VAR" not in one.kind.name]
@@ -45,7 +47,10 @@ class Signature:
             self.schema: Json = rewrite(self._model.model_json_schema(schema_generator=_Generator), _without_title)
             if reserved:
                 self.schema["propertyNames"] = {"not": {"enum": reserved}}
-        except (NameError, TypeError, ValueError, pydantic.PydanticUserError) as error:
+        except NameError as error:
+            advice = "a type in a string annotation must be defined at the top of its module"
+            raise DefinitionError(f"tool {self.name}: {error}; {advice}") from None
+        except (TypeError, ValueError, pydantic.PydanticUserError) as error:
             raise DefinitionError(f"tool {self.name}: its signature has no JSON Schema: {error}") from None
 
     def bind(self, arguments: Json, idempotency_key: str = "") -> tuple[list[Any], Json]:
@@ -62,7 +67,7 @@ class Signature:
 
 def tool_from_function(function: Callable[..., Any]) -> Tool:
     signature = Signature(function)
-    declared: Tool = getattr(getattr(function, "func", function), DECLARED, Tool(""))
+    declared: Tool = getattr(function, DECLARED, None) or getattr(getattr(function, "func", None), DECLARED, Tool(""))
     name, description = declared.name or signature.name, declared.description or signature.description
     return Tool(name, description, signature.schema, declared.policy, function, bind=signature.bind)
 
@@ -71,6 +76,24 @@ class _Generator(GenerateJsonSchema):
     def time_schema(self, schema: Any) -> Json:
         # The `time` format demands a UTC offset, which Python's time does not.
         return {"type": "string", "pattern": r"^([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?$"}
+
+    def datetime_schema(self, schema: Any) -> Json:
+        # `date-time` demands the offset that a `NaiveDatetime` forbids, so that no value would do.
+        if schema.get("tz_constraint") == "naive":
+            return {"type": "string", "pattern": r"^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?$"}
+        return super().datetime_schema(schema)
+
+
+def _parameters(function: Callable[..., Any], code: Any) -> list[inspect.Parameter]:
+    """With their annotations evaluated. The return type is not, as it is often imported for type checkers only."""
+    parameters = list(inspect.signature(function).parameters.values())
+    if parameters and parameters[0].name == "self" and parameters[0].annotation is inspect.Parameter.empty:
+        raise TypeError("`self` is not bound; give the method of an instance")
+    code = inspect.unwrap(code)
+    scope = getattr(code, "__globals__", None) or getattr(inspect.getmodule(code), "__dict__", {})
+    written = SimpleNamespace(__annotations__={one.name: one.annotation for one in parameters})
+    hints = typing.get_type_hints(written, scope, include_extras=True)
+    return [one.replace(annotation=hints[one.name]) for one in parameters]
 
 
 def _is_key(annotation: Any) -> bool:

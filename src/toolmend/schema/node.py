@@ -62,10 +62,13 @@ class Node:
         """Every declared key, those of conditional parts included."""
         parts = [*self._parts, *self._conditional_parts()]
         found: dict[str, Node] = {}
+        unconditional = {name for _, part in self._parts for name in part.get("properties", ())}
         for pointer, part in parts:
             for name in part.get("properties", ()):
                 if name not in found:
                     found[name] = self._document.node((*pointer, "properties", name))
+                elif name not in unconditional:
+                    found[name] = ANYTHING  # Which description applies depends on the other values.
         for _, part in parts:
             found |= {name: ANYTHING for name in part.get("required", ()) if found and name not in found}
         return found
@@ -76,6 +79,11 @@ class Node:
         extra = self.keywords.get("additionalProperties", self.keywords.get("unevaluatedProperties"))
         free = extra is None and "properties" not in self.keywords and not self.properties
         return free or "patternProperties" in self.keywords or extra not in (None, False)
+
+    @cached_property
+    def is_map(self) -> bool:
+        """Whether undeclared keys have a schema of their own, as entries do."""
+        return "patternProperties" in self.keywords or bool(self._extra.keywords)
 
     @cached_property
     def items(self) -> "Node":

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from toolmend.core.values import Json
+from toolmend.schema.references import localise
 from toolmend.schema.walk import rewrite
 
 _TYPES = {
@@ -24,11 +25,18 @@ _COUNTS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "m
 _SNAKE = {re.sub(r"[A-Z]", r"_\g<0>", name).lower(): name for name in (*_COUNTS, "anyOf", "additionalProperties")}
 _SNAKE |= {"ref": "$ref", "defs": "$defs"}
 _NULL_IS_A_VALUE = ("const", "default")
+# What Python's `re` takes and the validator does not. Other escapes and quantifiers are matched only to be passed over.
+_PATTERN_PART = re.compile(
+    r"\[\^?\]?(?:\\.|[^\]\\])*+\]|\(\?P(?:<|=\w+\))|\\[pPux]\{\w[\w=]*\}|\\.|\{\d*,\d+\}|\{\d+,?\}|[{}]"
+)
+_HYPHEN_AFTER_CLASS = re.compile(r"(\\[wdsWDS])-")
+_RESPELLED = {r"\A": "^", r"\Z": "$", "(?P<": "(?<", "{": r"\{", "}": r"\}"}
 
 
 def normalise(schema: Json) -> Json:
     """A copy whose root is an object."""
     root: Json = rewrite(schema, _restate)
+    localise(root)
     if isinstance(root.get("required"), bool):
         del root["required"]
     return root if "type" in root else {"type": "object", **root}
@@ -43,6 +51,10 @@ def _restate(written: Json) -> Json:
         schema["$defs"] = {name: rewrite(item, _restate) for name, item in written["defs"].items()}
     if "ref" in written:
         schema["$ref"] = str(written["ref"]).replace("#/defs/", "#/$defs/")
+    if schema.get("properties") == []:
+        schema["properties"] = {}  # PHP and Lua encode an empty map so.
+    if isinstance(schema.get("pattern"), str):
+        schema["pattern"] = _PATTERN_PART.sub(_restate_pattern, schema["pattern"])
     _restate_type(schema)
     _restate_required(schema)
     _restate_older_drafts(schema)
@@ -50,6 +62,15 @@ def _restate(written: Json) -> Json:
         if isinstance(count := schema.get(keyword), str) and count.isdecimal():
             schema[keyword] = int(count)
     return _with_null(schema) if schema.pop("nullable", False) is True else schema
+
+
+def _restate_pattern(found: re.Match[str]) -> str:
+    part = found[0]
+    if part.startswith("["):
+        return _HYPHEN_AFTER_CLASS.sub(r"\1\\-", part)
+    if part.startswith("(?P="):
+        return rf"\k<{part[4:-1]}>"
+    return "{0" + part[1:] if part.startswith("{,") else _RESPELLED.get(part, part)
 
 
 def _restate_type(schema: Json) -> None:

@@ -1,5 +1,6 @@
 """The tools that a model may call now, under the names that it was given."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self, TypeVar
@@ -7,7 +8,7 @@ from typing import Any, Literal, Self, TypeVar
 from msgspec import structs
 
 from toolmend.core.errors import DefinitionError
-from toolmend.core.policy import Effect, Naming, Policy
+from toolmend.core.policy import Effect, Naming, Policy, ToolPolicy
 from toolmend.core.tool import Plugin, Tool
 from toolmend.core.values import Json
 from toolmend.schema.compiled import Schema, compile_schema
@@ -16,6 +17,10 @@ from toolmend.schema.naming import legal_names, name_tools
 
 Derived = TypeVar("Derived")
 Format = Literal["openai", "responses", "anthropic", "gemini", "mcp"]
+
+_UNDECLARED = ToolPolicy()
+_OUTPUT_NAME = re.compile(r"final_result(?:_|\Z)")
+"""Pydantic AI's names for its output tools."""
 
 
 class _Memoising:
@@ -44,14 +49,19 @@ class Offer(_Memoising):
         self.description = description
         self.policy = tool.policy
         qualified = [f"{tool.plugin}{mark}{tool.name}" for mark in ".-"] if tool.plugin else []
-        for key in dict.fromkeys([tool.name, *qualified, legal_name, name]):
+        # Semantic Kernel advertises `orders-cancel` to Gemini as `orders__cancel`.
+        for key in dict.fromkeys([name.replace("__", "-", 1), tool.name, *qualified, legal_name, name]):
             if key in policy.tools:
                 self.policy = self.policy.overridden_by(policy.tools[key])
         self.effect = self.policy.effect or Effect.WRITE
         waits = self.effect is Effect.IRREVERSIBLE or (
             self.effect is Effect.WRITE and policy.approvals.confirm == "writes"
         )
-        self.needs_confirmation = waits if self.policy.confirm is None else self.policy.confirm
+        is_named_so = self.policy == _UNDECLARED and _OUTPUT_NAME.match(name) is not None
+        self.is_output = self.policy.output or is_named_so
+        """Whether the tool only carries a framework's structured output, which the framework checks itself."""
+        asks = waits if self.policy.confirm is None else self.policy.confirm
+        self.needs_confirmation = asks and not self.is_output
 
     @cached_property
     def schema(self) -> Schema:

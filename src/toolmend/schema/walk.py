@@ -1,15 +1,17 @@
 """The one traversal of a schema's subschemas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
+from urllib.parse import quote
 
-from toolmend.core.values import Json
+from toolmend.core.values import Json, Path
 
-_NAMED = frozenset({"properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies"})
+# OpenAPI keeps its definitions under `components` and `schemas`.
+_NAMED = frozenset("properties patternProperties $defs definitions dependentSchemas dependencies schemas".split())
 _LISTED = frozenset({"allOf", "anyOf", "any_of", "oneOf", "prefixItems", "items"})
 _SINGLE = frozenset(
     {"items", "additionalItems", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else"}
-    | {"unevaluatedItems", "unevaluatedProperties"}
+    | {"unevaluatedItems", "unevaluatedProperties", "components"}
 )
 
 
@@ -29,3 +31,19 @@ def rewrite(schema: Any, change: Callable[[Json], Json]) -> Any:
         elif keyword in _SINGLE:
             copy[keyword] = rewrite(value, change)
     return change(copy)
+
+
+def subschemas(schema: Json) -> Iterator[tuple[Path, Json]]:
+    """Those directly below `schema`, with the steps to each."""
+    for keyword, value in schema.items():
+        if keyword in _NAMED and isinstance(value, dict):
+            yield from (((keyword, name), item) for name, item in value.items() if isinstance(item, dict))
+        elif keyword in _LISTED and isinstance(value, list):
+            yield from (((keyword, at), item) for at, item in enumerate(value) if isinstance(item, dict))
+        elif keyword in _SINGLE and isinstance(value, dict):
+            yield (keyword,), value
+
+
+def fragment(pointer: Path) -> str:
+    """A place in a schema as a `$ref` spells it."""
+    return "/".join(("#", *(quote(str(step).replace("~", "~0").replace("/", "~1"), safe="$") for step in pointer)))

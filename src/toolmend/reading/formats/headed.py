@@ -16,13 +16,14 @@ _HEADERS = {
     "DeepSeek V3.1": rf"({NAME})\s*+{_SEPARATOR}",
     "Kimi": rf"({NAME})\s*+<\|tool_call_argument_begin\|>",
     "Mistral": rf"({NAME})\s*+(?:\[CALL_ID\]\w++)?\[ARGS\]",
-    "gpt-oss": rf"(?:(?:commentary|analysis)\s++)?to=({NAME})"
+    "gpt-oss": rf"(?:(?:(?:commentary|analysis)\s++)?to|(?<=to))=({NAME})"
     rf"(?:\s|<\|(?:channel|constrain)\|>|[a-z]){{0,80}}+(?:<\|message\|>)?",
     "Gemma": rf"call:({NAME})(?=\s*+\{{|\Z)",
 }
 _MARKED = re.compile("|".join(_HEADERS.values())).match
 # GLM-4 and Mistral put the bare name before the object; ReAct prompts add a label.
 _PLAIN = re.compile(rf"({NAME})\s*+(?:Action Input:\s*+)?(?=\{{)").match
+_TOKEN = re.compile(r"[<\[]|=functions\.").search
 _KIMI_ID = re.compile(r"^functions\.|:\d+$")
 _SPACE = re.compile(r"\s*+").match
 _NO_ARGUMENTS = re.compile(r"<[|｜](?:tool[▁_]call[▁_]end|call)|</function>").match
@@ -38,7 +39,7 @@ def read_headed(text: str, at: int, tools: KnownTools, marked: bool) -> Written 
     if header and tools(bare := _KIMI_ID.sub("", name)) and not is_advertised(name, tools):
         name = bare
     calls, end = read_body(name, text, found.end(), tools)
-    return Written(calls, end, marked=header is not None and (marked or "<" in header[0] or "[" in header[0]))
+    return Written(calls, end, marked=header is not None and (marked or _TOKEN(header[0]) is not None))
 
 
 def read_body(name: str, text: str, at: int, tools: KnownTools) -> tuple[list[Proposal], int]:

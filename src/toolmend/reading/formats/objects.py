@@ -48,7 +48,9 @@ def read_objects(text: str, at: int, tools: KnownTools, marked: bool) -> Written
         raise Unreadable("call_broken", scanner.at)
     if scanner.repairs:
         written = text[at : scanner.at]
-        calls = [with_findings(call, as_findings(scanner.repairs, written, call.arguments)) for call in calls]
+        calls = [
+            with_findings(call, as_findings(scanner.repairs, written, call.arguments, len(calls))) for call in calls
+        ]
     return Written(calls, scanner.at)
 
 
@@ -107,7 +109,7 @@ def _object_calls(value: Json, tools: KnownTools, marked: bool) -> list[Proposal
         values, repairs = read_arguments(arguments)
     except Unreadable as error:
         return [Proposal(name, ABSENT, (error.finding,))]
-    return [Proposal(name, one, as_findings(repairs, arguments, one)) for one in values or [ABSENT]]
+    return [Proposal(name, one, as_findings(repairs, arguments, one, len(values))) for one in values or [ABSENT]]
 
 
 def _is_identifier(key: str, marked: bool) -> bool:

@@ -15,9 +15,10 @@ from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT, Unreadable
 from toolmend.schema.toolset import Offer
 
-PREFIX = r"(?:[|｜]{1,2}DSML[|｜]{1,2}[ ]?|\w{1,16}:)?"
+PREFIX = r"(?:[ ]?[|｜]{1,2}[ ]?DSML[ ]?[|｜]{1,2}[ ]?|\w{1,16}:)?"
 _CALL = re.compile(
-    rf"""<{PREFIX}(?:function|invoke)(?:=|\s++name\s*+=\s*+)["']?({NAME})["']?\s*+(?:(/?)>|(?=\{{))\s*+"""
+    rf"""<{PREFIX}(?:function|invoke|tool_call)(?:[=/]|\s++name\s*+=\s*+|>(?={NAME}</function>\s*+\{{))"""
+    rf"""["']?({NAME})["']?\s*+(?:(/?)>|(?:</function>|[,(=])?\s*+(?=\{{))\s*+"""
 )
 _KEY = re.compile(
     rf"""\s*+<{PREFIX}param(?:eter)?(=|\s++name\s*+=\s*+)["']?([^<>"'\n]{{1,256}}+)["']?(?:\s++string="(\w++)")?\s*+>"""
@@ -58,8 +59,8 @@ def read_tags(text: str, at: int, tools: KnownTools, marked: bool) -> Written | 
 
 
 def read_glm(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
-    head = _GLM_NAME.match(text, at) if marked else None
-    if head is None:
+    head = _GLM_NAME.match(text, at)
+    if head is None or not (marked or text.startswith("<arg_key>", head.end())):
         return None
     name, at = head[1], head.end()
     offer = tools(name)

@@ -42,6 +42,9 @@ REASONS = {
     "out_of_range": Phrase("{place} is outside its limit ({evidence}).", "{place} 超出限制（{evidence}）。"),
     "wrong_pattern": Phrase("{place} must match the pattern {evidence}.", "{place} 必须匹配模式 {evidence}。"),
     "wrong_format": Phrase("{place} must be a valid {evidence}.", "{place} 必须是有效的 {evidence}。"),
+    "too_many_repairs": Phrase(
+        "More than {evidence} keys or values do not fit the schema.", "超过 {evidence} 个键或值不符合 schema。"
+    ),
     "schema_mismatch": Phrase("{place} does not fit the schema ({evidence}).", "{place} 不符合 schema（{evidence}）。"),
 }
 
