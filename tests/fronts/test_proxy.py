@@ -261,6 +261,21 @@ def test_an_approval_is_bound_to_the_credential(model, http):
     assert outcomes == ["text", "approved", "not_approved"]
 
 
+def test_with_the_store_down_only_confirmations_stop(model, http, tmp_path):
+    (tmp_path / "file").touch()
+    policy = Policy(store=f"sqlite:///{tmp_path}/file/toolmend.db", tools={"erase": {"effect": "irreversible"}})
+    model.script(call("erase"), MISSPELT)
+    with proxy(model.url, policy) as url:
+        body = BODY | {"tools": [TOOL, definition("erase", {})]}
+        refused, mended = (http.post(url + CHAT, json=body) for _ in range(2))
+        assert http.get(f"{url}/healthz").json() == {"status": "degraded", "store": "down"}
+    assert (
+        refused.headers["x-toolmend-outcome"] == "not_approved"
+        and "tool_calls" not in refused.json()["choices"][0]["message"]
+    )
+    assert mended.headers["x-toolmend-outcome"] == "run"
+
+
 def test_the_proxys_own_key_needs_a_token(echo, monkeypatch):
     monkeypatch.setenv("KEY", "own-key")
     monkeypatch.setenv("TOKEN", "token")

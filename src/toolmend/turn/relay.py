@@ -26,8 +26,8 @@ class Relay:
         """The current round's."""
         self._gate = new_gate()
         self._passed: list[bytes] = []
-        self._waiting: deque[tuple[int, bytes]] = deque()
-        """Each with the number of characters that the gate has to let through first."""
+        self._waiting: deque[tuple[int, int, bytes]] = deque()
+        """Each after the number of characters that the gate has to let through first, and the length of the text."""
         self._held: list[bytes] = []
         self._may_overtake = not self.stream.ordered
         self._received = self._shown = 0
@@ -49,13 +49,13 @@ class Relay:
             return b""
         waiting, passed, needed = self._waiting, self._gate.passed, self._received + (flow is _OPENING)
         if waiting or needed > passed:
-            waiting.append((needed, raw))
+            waiting.append((needed, self._received, raw))
             raw = b""
             while waiting and waiting[0][0] <= passed:
-                self._shown, ready = waiting.popleft()
+                _, self._shown, ready = waiting.popleft()
                 raw += ready
         else:
-            self._shown = needed
+            self._shown = self._received
         self._passed.append(raw)
         return raw
 
@@ -70,7 +70,7 @@ class Relay:
         return bool(self._held or self._waiting or self._writer)
 
     def unchanged(self) -> bytes:
-        return b"".join([*(raw for _, raw in self._waiting), *self._held])
+        return b"".join([*(raw for *_, raw in self._waiting), *self._held])
 
     def next_round(self) -> bytes:
         caught_up = self._start_writing(self.stream.head())

@@ -87,7 +87,8 @@ class ServerHistory:
 
     def _may_be_continued(self) -> bool:
         """An application that sends the model's earlier items back keeps its history itself."""
-        replayed = (item.get("role") == "assistant" or "call_id" in item for item in self._wire.history(self.body))
+        items = (item for item in self._wire.history(self.body) if isinstance(item, dict))
+        replayed = (item.get("role") == "assistant" or "call_id" in item for item in items)
         return self.body.get("store") is not False and bool(self._continues or not any(replayed))
 
     def _save(self, owner: Owner, data: str) -> None:

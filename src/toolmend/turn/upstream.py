@@ -23,7 +23,7 @@ class Reading:
         return None
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if isinstance(error, (AttributeError, LookupError, TypeError)):
+        if isinstance(error, (AttributeError, LookupError, TypeError, ValueError)):
             raise UpstreamError("the provider's reply is not in the format of this endpoint") from error
 
 

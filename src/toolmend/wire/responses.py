@@ -18,8 +18,11 @@ class Responses(Wire):
     system_keys = ("instructions",)
     hidden_history_keys = ("previous_response_id", "conversation", "prompt")
 
+    def said(self, role: str, text: str) -> Json:
+        return {"type": "message", "role": role, "content": text}  # llama.cpp needs the type.
+
     def has_unlisted_tools(self, body: Json) -> bool:
-        entries = [*(body.get("tools") or ()), *self.history(body)]
+        entries = [one for one in (*(body.get("tools") or ()), *self.history(body)) if isinstance(one, dict)]
         return bool(body.get("prompt")) or any(
             entry.get("type") == "additional_tools" or entry.get("execution") == "client" for entry in entries
         )
