@@ -42,18 +42,21 @@ def note(
     policy = policy or _POLICY
     conversation = continued(messages, message)
     language = policy.language or conversation.language
-    lines, meanings = [], []
+    lines, meanings, pointed = [], [], referents(conversation)
+    pointing = [range(one.phrase.start, one.phrase.start + len(one.phrase.words)) for one in pointed]
     if (instant := local_time(now, policy)) is not None:
         weekday = wording.WEEKDAYS.say(language).split()[instant.weekday()]
         zone = getattr(instant.tzinfo, "key", None) or f"UTC{instant.isoformat()[-6:]}"
         lines.append(wording.TODAY.say(language, day=instant.date(), weekday=weekday, zone=zone))
         times = find_times(message, instant, week_start=policy.week_start) if len(message) <= _LONGEST_MESSAGE else []
-        for mention in [one for one in times if one.relative][:_MOST_TIMES]:
+        # "The 2nd" is a row here, and so not also a day.
+        times = [one for one in times if one.relative and not any(one.offset in span for span in pointing)]
+        for mention in times[:_MOST_TIMES]:
             readings = (_spelled(reading, language) for reading in mention.readings[:_MOST_READINGS])
             meanings.append((mention.text, wording.OR.say(language).join(readings)))
     elif isinstance(now, Now):
         lines.append(wording.CLOCK.say(language, instant=f"{now.instant.astimezone(UTC):%Y-%m-%d %H:%M} UTC"))
-    for one in referents(conversation):
+    for one in pointed:
         if _PLAIN_VALUE.fullmatch(str(one.value)):
             value = json.dumps(one.value, ensure_ascii=False)
             meanings.append((one.phrase.words, f"{one.key} {value}" if _PLAIN_KEY.fullmatch(one.key) else value))

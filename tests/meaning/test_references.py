@@ -59,6 +59,11 @@ def about_references(call):
         ("列表里的第二个", A, B),
         ("看一下最后一笔", A, C),
         ("second", A, B),
+        ("I'd like number two", A, B),
+        ("Was the third one settled?", A, C),
+        ("And the second?", A, B),
+        ("第三", "第三", C),
+        ("第二张是不是付过了", A, B),
         ("Open the Bookcase one", "that one", B),
     ],
 )
@@ -124,6 +129,9 @@ def test_the_user_counts_in_the_assistants_list(reply):
         ("第一个超过一百的", B),
         ("未付款的第一个", B),
         ("第二个月的发票", C),
+        ("从下往上第一个", C),
+        ("从第二个开始打开", C),
+        ("Starting with the first one, open them", B),
         ("第一次买的那张", C),
     ],
 )
@@ -224,6 +232,17 @@ def test_question_lists_the_candidates_and_its_answer_resolves():
 def test_that_one_is_not_inferred_when_the_talk_has_moved_on(text):
     call = get(text, "that one", listed("One.", ROWS[:1]))
     assert (call.verdict, codes(call)) == ("retry", ["reference_unsure"])
+
+
+@pytest.mark.parametrize("sent", ["the invoice", "the previous one", "those", "上一张", "该发票", "上面那个"])
+def test_other_words_never_run_as_an_id(sent):
+    call = get("Void", sent, listed("One.", ROWS[:1]), name="void_invoice")
+    assert call.verdict == "retry"
+    assert A in call.correction
+
+
+def test_position_is_no_id_even_when_the_row_is_unclear():
+    assert codes(get("The second one over 100", "2")) == ["reference_other_row"]
 
 
 def test_item_of_a_list():

@@ -87,6 +87,8 @@ SKUS = {"skus": {"type": "array", "items": {"type": "string"}}}
         ("from April 2 to April 5", STAY, {"check_in": "04/02/2031", "check_out": "04/05/2031"}),
         ("check out tomorrow", STAY, {"check_out": "03/08/2031"}),
         ("tomorrow at 7pm", {"date": DAY, "time": "string"}, {"date": "2031-03-08", "time": "19:00"}),
+        ("at 2031-03-05T16:45:00Z", {"at": about("YYYY-MM-DDTHH:MM:SS", "string")}, {"at": "2031-03-05T16:45:00Z"}),
+        ("path D:/logs/app.txt", {"path": "string"}, {"path": "D:/logs/app.txt"}),
         ("released in 2019", {"year": "integer"}, {"year": 2019}),
         ("the past 5 days", {"days": "integer"}, {"days": 5}),
         ("转两千五百块", {"amount": "number", "count": "integer"}, {"amount": 2500}),
@@ -160,6 +162,8 @@ def test_fills_what_it_can_prove(text, properties, arguments):
         ("I don't think it is pending", {"status": STATES["items"]}),
         ("it is not very urgent", {"is_urgent": "boolean"}),
         ("the one titled 'pending review'", {"status": STATES["items"]}),
+        ("whose job is 'clerk'", {"table": "string"}),
+        ("my network is 5120", {"span": about("In seconds.")}),
         ("AB-1 and AB-2", {"order_id": "string"}),
     ],
 )
@@ -173,6 +177,10 @@ def test_asks_for_the_rest(text, properties):
 )
 def test_condition_that_fills_nothing_is_not_dropped(text):
     assert not shop.understand(text, now=NOW, intent="query_orders").complete
+
+
+def test_time_that_cannot_be_read_is_not_dropped():
+    assert not fill("over the summer", RANGE).complete
 
 
 def test_relative_date_needs_a_present():

@@ -1,11 +1,11 @@
 """Dates, ranges and times of day, written as each parameter prescribes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from toolmend.meaning.dates.parameters import Parameter, Role, describe
 from toolmend.meaning.dates.said import SAID, Days, Named
@@ -13,6 +13,7 @@ from toolmend.meaning.dates.spelling import write
 from toolmend.routing.terms import terms_of
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
+from toolmend.understanding.records import Entity
 from toolmend.when.calendar import DAY, ONE_DAY, Calendar, Span
 from toolmend.when.times import LOOSE, RANGE, RELATIVE
 
@@ -23,6 +24,7 @@ _DERIVED = re.compile(
     re.IGNORECASE,
 )
 _REFUSED = re.compile(r"(?:\bnot(?: on| for)?|不是|不要)\s*$", re.IGNORECASE)
+_ZONED = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)")
 _CLAUSE_END = re.compile(r"[,.;，。；]|\band\b")
 _A_SEASON, _ISO = 92, "YYYY-MM-DD"
 
@@ -40,13 +42,26 @@ def date_parameter(field: Field) -> Parameter | None:
     return structs.replace(found, clock="HH:MM") if is_clock else structs.replace(found, layout=_ISO)
 
 
+class Present(Struct, frozen=True):
+    calendar: Calendar
+    knows_day: bool
+    """If not, the calendar is of any day, and serves only for what does not depend on it."""
+    knows_zone: bool
+
+
+def times_in(text: str, present: Present) -> Iterator[Entity]:
+    """From the parse that the review of the call uses too."""
+    for named in SAID[text].named:
+        if named.phrase.is_sure and (spans := named.phrase.readings(present.calendar)):
+            readings = [_as_json(span) for span in spans] if present.knows_day or not _is_relative(named) else []
+            yield Entity("time", named.text, named.phrase.start, readings)
+
+
 class Dates:
-    def __init__(
-        self, draft: Draft, calendar: Calendar, *, knows_now: bool, knows_zone: bool, looks_back: bool
-    ) -> None:
+    def __init__(self, draft: Draft, present: Present, *, looks_back: bool) -> None:
         """`looks_back` says that the tool may be asked about the past."""
-        self._draft, self._calendar = draft, calendar
-        self._knows_now, self._knows_zone, self._looks_back = knows_now, knows_zone, looks_back
+        self._draft, self._present, self._looks_back = draft, present, looks_back
+        self._readings: dict[Named, list[Span]] = {}
         self._parameters = {field: found for field in draft.vacant if (found := date_parameter(field))}
 
     def fill(self) -> None:
@@ -106,13 +121,18 @@ class Dates:
         return own[0] if len(own) == 1 else None
 
     def _spans(self, named: Named) -> list[Span]:
-        return named.phrase.readings(self._calendar)
+        if named not in self._readings:
+            self._readings[named] = named.phrase.readings(self._present.calendar)
+        return self._readings[named]
 
     def _put(self, field: Field, named: Named) -> None:
         parameter, time = self._parameters[field], named.time
-        needs_now = parameter.layout and (time.traits & RELATIVE or time.cycle)
-        if time.traits & LOOSE or (needs_now and not self._knows_now):
+        needs_now = parameter.layout and _is_relative(named)
+        if time.traits & LOOSE or (needs_now and not self._present.knows_day):
             self._draft.open[field] = ()
+            return
+        if parameter.clock and parameter.layout == _ISO and not parameter.is_epoch and _ZONED.fullmatch(named.text):
+            self._draft.fill(field, named.text, self._draft.entities[named.phrase.start])
             return
         spans = self._likely(self._spans(named), parameter)
         if (spans[0].open, parameter.role) in (("start", Role.START), ("end", Role.END)):
@@ -121,7 +141,7 @@ class Dates:
             spans = [*map(_whole_days, spans)]
         if parameter.clock and spans[0].open and parameter.role is not Role.POINT:
             spans = [structs.replace(span, open=None) for span in spans]
-        written = dict.fromkeys(write(span, time, parameter, self._knows_zone) for span in spans)
+        written = dict.fromkeys(write(span, time, parameter, self._present.knows_zone) for span in spans)
         values = [_epoch(one, field) if parameter.is_epoch else one for one in written if one]
         if len(written) == 1 and values:
             self._draft.fill(field, values if field.takes_list else values[0], self._draft.entities[named.phrase.start])
@@ -138,13 +158,24 @@ class Dates:
             return spans[:1]
         if any(0 < abs(one.first - first.first) < 365 for one in days):
             return spans
-        today, past = self._calendar.now.toordinal(), _A_SEASON * (self._looks_back and not parameter.is_trip)
+        today, past = self._present.calendar.now.toordinal(), _A_SEASON * (self._looks_back and not parameter.is_trip)
         near = [
             span
             for span, one in zip(spans, days, strict=True)
             if one.first - today <= 3 * _A_SEASON - 2 * past and today - one.last <= past
         ]
         return near or spans
+
+
+def _is_relative(named: Named) -> bool:
+    return bool(named.time.traits & RELATIVE or named.time.cycle)
+
+
+def _as_json(span: Span) -> dict[str, str | None]:
+    ends = (span.start, span.end) if span.timed else (span.start.date(), (span.end - ONE_DAY).date())
+    return {
+        side: None if span.open == side else end.isoformat() for side, end in zip(("start", "end"), ends, strict=True)
+    }
 
 
 def _whole_days(span: Span) -> Span:

@@ -1,7 +1,7 @@
 """The values that a message spells out, whatever tool it is for. No two overlap."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -10,7 +10,6 @@ from toolmend.meaning.references.phrases import PHRASES
 from toolmend.reading import decoded
 from toolmend.understanding.records import Entity, EntityKind
 from toolmend.understanding.units import AFTER_NUMBER, UNIT_OF
-from toolmend.when import Mention
 
 _LIST = re.compile(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
 _QUOTED = re.compile(
@@ -24,10 +23,11 @@ _PATTERNED: dict[EntityKind, re.Pattern[str]] = {
 _PLACE = re.compile(
     r"\b(?:in|to|from|for|near|of|and|is) ((?:St\. |[A-Z][a-z]+ ){0,2}[A-Z][a-z]+, [A-Z]{2})\b(?!,? (?:\d{5}|US))"
 )
-_TOKEN = re.compile(r"(?<![\w#/~.-])[#/~]?\w(?:[\w./-]*\w)?", re.ASCII)
+_TOKEN = re.compile(r"(?<![\w#/~.\\-])(?:[A-Z]:[/\\]|~/|\.\.?/|[#/])?\w(?:[\w./\\-]*\w)?", re.ASCII)
 _IS_CODE = re.compile(
-    r"#\w|.*[A-Za-z].*\d|.*\w_\w|[/~].|\d+(?:[.-]\d+){2}|.*[a-z]{2}\.[a-z]{2,4}$|\d+[A-Za-z]+\d"
+    r"#\w|.*[A-Za-z].*\d|.*\w_\w|(?:[A-Z]:|[~.]+|/[\w.-]+)[/\\]|\d+(?:[.-]\d+){2}|.*[a-z]{2}\.[a-z]{2,4}$|\d+[A-Za-z]+\d"
 ).match
+_LONGEST_CODE = 256
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()
 _TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
@@ -52,35 +52,34 @@ _UNREAD_UNIT = re.compile(r"[A-Za-zµμπΩ]| ?(?:pi|π|[mµμnpkM][FHΩVAWJL]|[
 _TWO_DIGITS = re.compile("[一二两兩三四五六七八九]{2}")
 
 
-def entities_in(text: str, times: Sequence[Mention]) -> list[Entity]:
+def entities_in(text: str, times: Iterable[Entity]) -> list[Entity]:
     """In the order of the text. Where two kinds could claim the same words, the more specific one has them."""
     claimed = bytearray(len(text))
     kept = []
-    for entity in _candidates(text, times):
+    for entity in _candidates(text, list(times)):
         if not any(claimed[entity.start : entity.end]):
             claimed[entity.start : entity.end] = b"\1" * len(entity.text)
             kept.append(entity)
     return sorted(kept, key=lambda entity: entity.start)
 
 
-def _candidates(text: str, times: Sequence[Mention]) -> Iterator[Entity]:
+def _candidates(text: str, times: Sequence[Entity]) -> Iterator[Entity]:
     for found in _LIST.finditer(text):
         if type(value := decoded(found[0])) is list:
             yield Entity("list", found[0], found.start(), value)
-    spans = {(one.offset, one.offset + len(one.text)) for one in times}
+    spans = {(one.start, one.end) for one in times}
     for found in _QUOTED.finditer(text):
         # Quotes around the whole message mark no value.
         if found.span(inner := found.lastindex or 0) not in spans and found[0] != text.strip():
             yield Entity("quoted", found[0], found.start(), found[inner])
     for kind, pattern in _PATTERNED.items():
         yield from (Entity(kind, found[0], found.start(), found[0]) for found in pattern.finditer(text))
-    for one in times:
-        yield Entity("time", one.text, one.offset, [reading.as_json() for reading in one.readings])
+    yield from times
     yield from (Entity("place", found[1], found.start(1), found[1]) for found in _PLACE.finditer(text))
     numbers = [entity for found in _NUMBER.finditer(text.translate(_NARROW)) if (entity := _number(found, text))]
     yield from (one for one in numbers if one.unit)
     for found in _TOKEN.finditer(text):
-        if _IS_CODE(found[0]) and not _NUMBER.fullmatch(found[0]):
+        if len(found[0]) <= _LONGEST_CODE and _IS_CODE(found[0]) and not _NUMBER.fullmatch(found[0]):
             yield Entity("code", found[0], found.start(), found[0])
     for phrase in PHRASES[text]:
         if not phrase.bare or phrase.kind == "place":

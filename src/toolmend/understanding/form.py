@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from toolmend.core.conversation import Conversation
 from toolmend.core.policy import Effect
+from toolmend.meaning.dates.said import SAID
 from toolmend.meaning.declared import declared_path
 from toolmend.meaning.references import resolve
 from toolmend.meaning.references.history import History
@@ -14,18 +15,17 @@ from toolmend.routing.lexicon import FILLERS, KINDRED, VAGUE
 from toolmend.routing.terms import terms_of
 from toolmend.schema.toolset import Offer
 from toolmend.understanding.choices import Choice, Switch, fill_choices
-from toolmend.understanding.days import Dates, date_parameter
+from toolmend.understanding.days import Dates, Present, date_parameter
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field, fields_of
 from toolmend.understanding.matching import fill_values, is_withdrawn
 from toolmend.understanding.records import Entity
-from toolmend.when.calendar import Calendar
 
 _COMMON = [*VAGUE, *"all on out ones excluding except 只要 只看 只 不要 所有 全部 哪些 多少 有 给 下".split()]
 _KINDRED = [(group, terms_of(" ".join(group))) for group in KINDRED]
 _FILLER = re.compile("|".join([f"(?:{'|'.join(CHINESE_NOUNS)})(?!的)", *FILLERS]))
 _WORD = re.compile(r"[\u3400-\u9fff]{2,}|[^\W\d\u3400-\u9fff]+")
-_MOST_WORDS = 6
+_MOST_WORDS, _LONGEST_QUOTE = 6, 60
 
 
 class Form:
@@ -53,17 +53,9 @@ class Form:
         by_path = {field.path: field for field in self.fields}
         self._slots = [(slot, by_path[slot.path]) for slot in slots_of(offer) if slot.path in by_path]
 
-    def fill(
-        self,
-        conversation: Conversation,
-        entities: Sequence[Entity],
-        calendar: Calendar,
-        *,
-        knows_now: bool,
-        knows_zone: bool,
-    ) -> Draft:
+    def fill(self, conversation: Conversation, entities: Sequence[Entity], present: Present) -> Draft:
         draft = Draft(conversation, self.fields, entities)
-        Dates(draft, calendar, knows_now=knows_now, knows_zone=knows_zone, looks_back=self._is_read).fill()
+        Dates(draft, present, looks_back=self._is_read).fill()
         fill_choices(draft, self._choices)
         for switch in self._switches:
             switch.fill(draft)
@@ -83,6 +75,8 @@ class Form:
                 yield entity.text, [one for one in vacant if one in self._dated]
             elif entity.kind not in ("reference", "word") and not is_withdrawn(entity, draft.text):
                 yield entity.text, [one for one in vacant if one.is_number] if entity.kind == "number" else worded
+        if self._dated and not any(one.kind == "time" for one in draft.entities.values()) and SAID[rest].has_unread:
+            yield rest.strip()[:_LONGEST_QUOTE], [one for one in vacant if one in self._dated]
         for entity in draft.entities.values():
             rest = rest.replace(entity.text, " ")
         for word in () if rest.isascii() else self._chinese:
@@ -101,7 +95,7 @@ class Form:
                 found = resolve(phrase, slot, history, draft.arguments)
                 values = [slot.typed(one.value) for one in found.candidates]
                 is_alone = sum(one.kind == phrase.kind for one in PHRASES[draft.text]) == 1
-                if found.sure and len(values) == 1 and is_alone and phrase.kind != "several":
+                if found.sure and len(values) == 1 and is_alone and phrase.kind != "vague":
                     entity = Entity("reference", phrase.words, phrase.start, values[0])
                     draft.fill(field, values if field.takes_list else values[0], entity)
                 elif values:

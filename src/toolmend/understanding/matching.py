@@ -18,7 +18,8 @@ from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
 from toolmend.understanding.units import CUES
 
-_ENOUGH, _MARGIN, _LABELLED = 1.3, 1.0, 4.0
+_HINT, _ENOUGH, _MARGIN, _LABELLED = 0.3, 1.3, 1.0, 4.0
+_PREDICATE = re.compile(r"\w(?: is|'s| ?=)\s*$")
 _BREAK = re.compile(r"[,;!?，。；！？\n]|\.\s|\band\b|[和及]")
 _NOUN_END = re.compile(
     r"[,.;!?，。；！？\n(]|\b(?:and|with|in|at|for|to|from|on|by|if|is|or|when|that|using|over|the|an?)\b|的"
@@ -214,10 +215,17 @@ def _is_clear(
         return all(scores[pair] - score >= _MARGIN for score in rivals.values())
     # With nothing to announce it, a value goes only where nothing else could and something must.
     is_alone = all(
-        other[0] == at and not other[1].required and score <= min(scores[pair], 0.3) for other, score in rivals.items()
+        other[0] == at and not other[1].required and score <= min(scores[pair], _HINT)
+        for other, score in rivals.items()
     )
     kind = value.entities[0].kind
     is_likely = kind in ("number", "list") or (kind == "quoted" and not was_contested and not value.has_rival)
+    # "The job is 'clerk'" says what the value is for, and a bare number is no answer to "in seconds".
+    is_for_another = _PREDICATE.search(value.before) or (
+        kind == "number" and field.units and not value.entities[0].unit
+    )
+    if is_for_another and scores[pair] < _HINT:
+        return False
     return field.required and is_alone and is_likely and scores[pair] >= 0
 
 

@@ -17,12 +17,12 @@ from toolmend.mender import Mender
 from toolmend.note import continued, local_time
 from toolmend.routing import Embedder, Route, Router
 from toolmend.schema.toolset import Offer
+from toolmend.understanding.days import Present, times_in
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.entities import entities_in
 from toolmend.understanding.form import Form
 from toolmend.understanding.questions import each_once, on_loose_ends, on_problems, without
 from toolmend.understanding.records import Entity, Question, Understanding
-from toolmend.when import find_times
 from toolmend.when.calendar import Calendar
 from toolmend.wording import understanding as wording
 
@@ -30,16 +30,15 @@ LONGEST_MESSAGE = 12_000
 MOST_ENTITIES = 500
 _ANY_DAY = datetime(2020, 6, 15, tzinfo=UTC)
 
-Present = datetime | date | str | Now | None
+When = datetime | date | str | Now | None
 
 
 class Heard(Struct, frozen=True):
     """What a message says, whichever tool it is for."""
 
     conversation: Conversation
-    now: Present
-    instant: datetime | None
-    """The present in the user's zone, as given or as the conversation states it."""
+    now: When
+    present: Present
     context: Mapping[str, Any] | None
     route: Route
     intent: str | None
@@ -66,7 +65,7 @@ class Understander:
         message: str,
         messages: Iterable[Any] | Conversation = (),
         *,
-        now: Present = None,
+        now: When = None,
         context: Mapping[str, Any] | None = None,
         intent: str | None = None,
     ) -> Understanding:
@@ -84,7 +83,7 @@ class Understander:
         self,
         message: str,
         messages: Iterable[Any] | Conversation,
-        now: Present,
+        now: When,
         context: Mapping[str, Any] | None,
         intent: str | None,
     ) -> Heard:
@@ -93,21 +92,17 @@ class Understander:
             raise InputError(f"a message can have {LONGEST_MESSAGE:,} characters, and this has {len(message):,}")
         if intent is not None and intent not in self.mender.toolset.by_name:
             raise DefinitionError(f"no tool is advertised as {intent!r}")
-        instant = local_time(now, self.policy) or _stated_today(conversation)
-        times = find_times(message, instant or _ANY_DAY, week_start=self.policy.week_start)
-        entities = entities_in(message, times)
+        local = local_time(now, self.policy)
+        instant = local or _stated_today(conversation)
+        calendar = Calendar((instant or _ANY_DAY).replace(microsecond=0), self.policy.week_start)
+        present = Present(calendar, knows_day=instant is not None, knows_zone=local is not None)
+        entities = entities_in(message, times_in(message, present))
         if len(entities) > MOST_ENTITIES:
             raise InputError(f"a message can have {MOST_ENTITIES} values, and this has {len(entities):,}")
-        if instant is None:
-            unknown = {one.offset for one in times if one.relative}
-            entities = [
-                structs.replace(one, value=[]) if one.start in unknown and one.kind == "time" else one
-                for one in entities
-            ]
         stated = [range(start, phrase.end) for start, phrase in statements(message)]
         entities = [one for one in entities if not any(one.start in span for span in stated)]
         route = self.router.route(message)
-        return Heard(conversation, now, instant, context, route, intent or route.name, entities)
+        return Heard(conversation, now, present, context, route, intent or route.name, entities)
 
     def conclude(self, heard: Heard, proposed: Call | None = None) -> Understanding:
         """`proposed` is a model's call, which takes the place of what can be proved."""
@@ -119,14 +114,7 @@ class Understander:
             return Understanding(None, best, {}, tuple(heard.entities), (asked,), route.ranked)
         offer = self.mender.toolset.by_name[name]
         form = offer.derived(Form)
-        calendar = Calendar((heard.instant or _ANY_DAY).replace(microsecond=0), self.policy.week_start)
-        draft = form.fill(
-            heard.conversation,
-            heard.entities,
-            calendar,
-            knows_now=heard.instant is not None,
-            knows_zone=local_time(heard.now, self.policy) is not None,
-        )
+        draft = form.fill(heard.conversation, heard.entities, heard.present)
         call = self._completed(proposed, draft, heard) if proposed else self._review(offer, draft.arguments, heard)
         # A doubt asks where a value came from, and of a proved one that is known.
         settled = (Kind.INFERRED,) if proposed else (Kind.INFERRED, Kind.DOUBT)

@@ -15,7 +15,7 @@ from toolmend.meaning.references.cues import asks_more, points_elsewhere
 from toolmend.meaning.references.focus import Candidate, Focus, focus
 from toolmend.meaning.references.history import History, other_calls
 from toolmend.meaning.references.ordinals import Listing, listing_before
-from toolmend.meaning.references.phrases import LONGEST_PHRASE, ORDINAL, PHRASES, Phrase, as_phrase, may_open
+from toolmend.meaning.references.phrases import LONGEST_PHRASE, PHRASES, Phrase, as_phrase, may_open, ordinal_in
 from toolmend.meaning.references.slots import Slot, is_destination, is_name, slots_of
 from toolmend.meaning.references.tables import mentioned
 from toolmend.meaning.scene import Check, Scene
@@ -42,7 +42,12 @@ def plan(offer: Offer, policy: Policy) -> Check | None:
                     if type(item) is str and len(item) <= LONGEST_PHRASE and may_open(item):
                         findings += _left_in(scene, arguments, slot, (*slot.path, at), item)
         conversation = scene.conversation
-        if identifying and not findings and len(conversation.messages) > 2 and (said := ORDINAL[conversation.request]):
+        if (
+            identifying
+            and not findings
+            and len(conversation.messages) > 2
+            and (said := ordinal_in(conversation.request))
+        ):
             for slot in identifying:
                 findings += _wrong_row(scene, arguments, slot, said)
         return findings
@@ -66,7 +71,7 @@ def _left_in(scene: Scene, arguments: Json, slot: Slot, path: Path, value: str) 
         is_plain = phrase.kind == "place" or (not phrase.bare and (slot.is_id or not phrase.noun))
         return [Finding("reference_unresolved", Kind.DOUBT, path, before=value)] if is_plain else []
     may_be_a_name = phrase.bare and phrase.kind != "place" and not slot.is_id
-    if not found.sure or may_be_a_name or phrase.kind == "several" or len(fitting) < len(found.candidates):
+    if not found.sure or may_be_a_name or phrase.kind == "vague" or len(fitting) < len(found.candidates):
         return [Finding("reference_unsure", Kind.DOUBT, path, before=value, options=options)]
     if len(options) == 1:
         return [Finding("reference_resolved", Kind.INFERRED, path, phrase.words, value, options[0])]
@@ -96,7 +101,7 @@ def _is_literal(value: str, history: History) -> bool:
 def resolve(phrase: Phrase, slot: Slot, history: History, arguments: Json) -> Focus:
     """The values that a phrase may stand for in a parameter."""
     request = history.request
-    said = ORDINAL[request]
+    said = ordinal_in(request)
     if phrase.kind == "ordinal" or (phrase.kind == "one" and said):
         ordinal = phrase if phrase.rank else said
         listing = listing_before(history, slot.takes)
@@ -130,23 +135,29 @@ def _wrong_row(scene: Scene, arguments: Json, slot: Slot, said: Phrase) -> list[
     if type(sent) not in (str, int) or not scene.conversation.complete or path[0] in scene.context:
         return []
     history = History(scene.conversation)
-    listing = listing_before(history, slot.takes) if _is_plain(said, slot, request) else None
+    is_plain = _is_plain(said, slot, request)
+    # However the user narrowed it down, a position is no id.
+    listing = listing_before(history, slot.takes) if is_plain or str(sent) == str(said.rank) else None
     if listing is None or (row := listing.row(said.rank)) is None:
         return []
     table, rest = listing.column.table, request.replace(said.words, " ")
     right = slot.typed(table.rows[row][listing.column.key])
-    rows = {str(value): index for value, index in listing.column.values.items()}
-    taken = rows.get(str(sent))
+    rows = listing.column.values
+    taken = rows.get(str(sent), rows.get(int(sent)) if re.fullmatch(r"[0-9]{1,18}", str(sent)) else None)
     if taken == row or mentioned({str(sent).lower(): True}, rest, short=True) or not slot.node.accepts(right):
         return []
-    if said.words[-1].isdigit() and any(value.lstrip("#").isdigit() and len(value) < 4 for value in rows):
+    if said.bare and not said.words.isalpha() and any(re.fullmatch(r"#?\d{1,3}", str(value)) for value in rows):
         return []
     if taken is None and str(sent) not in map(str, (said.rank, listing.order.index(row), listing.order.index(row) + 1)):
         return []
-    if taken is not None and (taken in mentioned(table.details, rest) or _is_covered(scene, history, sent, right)):
+    if taken is not None and (
+        not is_plain or taken in mentioned(table.details, rest) or _is_covered(scene, history, sent, right)
+    ):
         return []
-    if listing.sure and (
-        taken is None or not (asks_more(request, said) or _carries_more(arguments, listing, taken, row))
+    if (
+        is_plain
+        and listing.sure
+        and (taken is None or not (asks_more(request, said) or _carries_more(arguments, listing, taken, row)))
     ):
         code = "reference_number" if taken is None else "reference_wrong_row"
         return [Finding(code, Kind.INFERRED, path, said.words, sent, right)]

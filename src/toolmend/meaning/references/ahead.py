@@ -35,7 +35,7 @@ def referents(conversation: Conversation) -> list[Referent]:
 def _candidate(phrase: Phrase, request: str, history: History) -> Candidate | None:
     if phrase.kind == "place":
         columns = [*history.arguments(is_destination)]
-    elif phrase.kind == "several" or phrase.bare or points_elsewhere(request, phrase):
+    elif phrase.kind == "vague" or phrase.bare or points_elsewhere(request, phrase):
         return None
     elif phrase.kind == "ordinal":
         listing = listing_before(history, _holds_id) or listing_before(history, _holds_name)

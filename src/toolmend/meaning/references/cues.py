@@ -14,19 +14,22 @@ _ASSENT = re.compile(
 )
 _REORDERS = re.compile(
     r"\b(?:sort|order(?:ed)? by|rank|revers|filter|alphabet"
-    r"|(?!interest|request|suggest|guest|test|rest)\w+est\b|most|least)"
-    r"|排[序列]|[倒逆]序|按|[筛篩][选選]|最(?![后後])",
+    r"|(?!interest|latest|request|suggest|guest|test|rest)\w+est\b|most|least)"
+    r"|排[序列]|[倒逆]序|按|[筛篩][选選]|最(?![后後近好])",
     re.IGNORECASE,
 )
 _LOOKS_ELSEWHERE = re.compile(
-    r"n['’]t\b|\b(?:not|no(?!\.)|never|except|but|besides|other|others|another|rest|remaining|after|before|above|below|next|previous"
-    r"|skip|keep|leave|without|like|similar|than|instead of|same|all|every\w*"
-    r"|both|two|three|page|from the (?:end|bottom))\b"
-    r"|不(?![错錯])|[别別除另余餘留换換]|其[他它]|剩|以外|之外|[跳略][过過]|[类類]似|一[样樣]|全部|所有|都|[页頁]|[上下]一",
+    r"n['’]t\b|\b(?:not|no(?!\.)|never|except|but|besides|other|others|another|rest|remaining"
+    r"|after|before|above|below|next|previous"
+    r"|skip|keep|leave|without|(?<!d )like|similar|than|instead of|same|all|every\w*"
+    r"|both|two|three|page|from the (?:end|bottom)|backwards?|starting|beginning|onwards?|up to|through)\b"
+    r"|[从從往起]|[开開]始|倒[着著]|反[过過]来|(?<![是要能])不(?![错錯]|好意思)"
+    r"|[别別除另余餘留换換]|其[他它]|剩|以外|之外|[跳略][过過]|[类類]似|一[样樣]|全部|所有|都|[页頁]|[上下]一",
     re.IGNORECASE,
 )
 _ASKS_MORE = re.compile(
-    r"\b(?:and|also|plus|then|or|compar\w+|versus|vs)\b|[&和跟与與及或比再]|[还還]有|然[后後]|[顺順]便", re.IGNORECASE
+    r"\b(?:(?<=\w )and|also|plus|then|or|compar\w+|versus|vs)\b|[&和跟与與及或比再]|[还還]有|然[后後]|[顺順]便",
+    re.IGNORECASE,
 )
 _REMARK = re.compile(
     r"\b(?:is|was|has|looks|seems|came|already)\b|[没沒][问問][题題]|已[经經]?|是|了|可以|不[错錯]", re.IGNORECASE
@@ -71,7 +74,9 @@ def brings_more(text: str, is_known: Callable[[str], bool]) -> bool:
         # Beside "there", a count or a "next" is about the day or the party, not about the place.
         if any(one.kind == "place" for one in phrases):
             phrases = phrases if not _DENIES.search(clause) else ()
-        elif any(one.rank or points_elsewhere(clause, one) for one in phrases) or _LOOKS_ELSEWHERE.search(clause):
+        elif any(one.rank or points_elsewhere(clause, one) for one in phrases) or (
+            not phrases and _LOOKS_ELSEWHERE.search(clause)
+        ):
             return True
         if (going and not is_known(going[1] or going[2])) or not (phrases or is_known(clause)):
             return True

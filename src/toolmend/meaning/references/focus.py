@@ -16,7 +16,7 @@ _NAME = re.compile(
     r"(?<=[a-z,] )[A-Z][a-z]+|(?<![A-Za-z0-9-])(?:[A-Za-z]+[-_]?\d[\w-]*|\d{4,})|[\"“「《][^\"”」》]+", re.ASCII
 )
 _CALENDAR = re.compile(r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w*|\w+day|20\d\d")
-_MOST_COLUMNS = 12
+_MOST_COLUMNS, _MOST_CANDIDATES = 12, 50
 
 
 class Candidate(Struct, frozen=True):
@@ -42,7 +42,7 @@ def focus(history: History, columns: Sequence[Column]) -> Focus:
     for at in reversed(range(len(history.messages) if columns else 0)):
         message = history.messages[at]
         if here := [column for column in columns if _together(history, column.at, at)]:
-            found = [Candidate(value, column) for column in here for value in islice(column.values, MOST_ROWS)]
+            found = [Candidate(value, column) for column in here for value in islice(column.values, _MOST_CANDIDATES)]
         elif message.role in ("user", "assistant"):
             found = mentioned(marks, message.text)
             sure = sure and not _moves_on(message, history.messages[columns[0].at].text, marks)

@@ -1,5 +1,6 @@
 """Business words, and the values that the operator says they mean."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ from toolmend.core.words import words_of
 from toolmend.meaning.declared import declared_path
 from toolmend.meaning.references.history import other_calls
 from toolmend.meaning.scene import Check, Scene
-from toolmend.meaning.vocabulary.mentions import Lexicon, Mention
+from toolmend.meaning.vocabulary.mentions import LONGEST_MESSAGE, Lexicon, Mention
 from toolmend.schema.toolset import Offer
 
 _EXCLUDING = frozenset("exclude excluded excludes excluding except not without skip ignore ignored omit".split())
@@ -49,6 +50,7 @@ class Vocabulary:
         taken = [*self.members, *(value for values in folded.values() for value in values)]
         self._taken = {value for value in taken if type(value) is str}
         self._spellings = folded
+        self._openings = [re.split(r"[\s_-]", word.strip())[0] for word in folded]
         self.wishes = TextMemo(Lexicon(self.meanings).read, budget=2**17)
 
     def check(self, scene: Scene, arguments: Json) -> list[Finding]:
@@ -62,7 +64,10 @@ class Vocabulary:
             after = values if self.takes_list else values[0]
             findings.append(Finding("vocabulary_word", Kind.FORM, self.path, words[0], sent, after))
             sent = after
-        wishes = self.wishes[scene.conversation.request]
+        request = scene.conversation.request
+        if len(request) > LONGEST_MESSAGE or not any(map(request.casefold().__contains__, self._openings)):
+            return findings
+        wishes = self.wishes[request]
         if wishes.mentions and not wishes.hedged and (finding := self._against(wishes.mentions, values, sent, scene)):
             findings.append(finding)
         return findings
@@ -92,7 +97,11 @@ class Vocabulary:
             lacking = [value for value in meant if value not in values and value not in unwanted]
             if not lacking or all(value in self._elsewhere(scene) for value in lacking):
                 continue
-            if inside and self.takes_list and not self._is_spelled_out(inside, wanted, mention):
+            if (
+                inside
+                and self.takes_list
+                and not self._is_spelled_out(inside, wanted, mention, scene.conversation.request)
+            ):
                 partial = [self.meanings[one.word] for one in wanted]
                 whole = (value for each in partial if any(one in values for one in each) for value in each)
                 after = _distinct([*(value for value in whole if value not in unwanted), *values])
@@ -102,11 +111,14 @@ class Vocabulary:
                 return Finding("vocabulary_unused", Kind.DOUBT, self.path, mention.word, sent, options=(*lacking,))
         return None
 
-    def _is_spelled_out(self, values: list[Any], wanted: list[Mention], mention: Mention) -> bool:
+    def _is_spelled_out(self, values: list[Any], wanted: list[Mention], mention: Mention, request: str) -> bool:
         """Whether the user also named just these values, which is more precise than the word."""
         others = [self.meanings[one.word] for one in wanted if one.word != mention.word]
         narrower = [each for each in others if all(value in values for value in each)]
-        return all(any(value in each for each in narrower) for value in values)
+        # "With a refund" names `refunded`, though not to the letter.
+        rest = f"{request[: mention.start]} {request[mention.end :]}".lower()
+        hinted = [value for value in values if type(value) is str and len(value) > 5 and value[:6].lower() in rest]
+        return all(value in hinted or any(value in each for each in narrower) for value in values)
 
     def _elsewhere(self, scene: Scene) -> Iterator[Any]:
         """The values in the turn's other calls to this tool, among which the model may have shared the word out."""

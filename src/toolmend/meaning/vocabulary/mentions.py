@@ -36,12 +36,19 @@ _ONLY = re.compile(
 _JOINS = re.compile(r"\s*(?:ones?|的)?\s*(?:or|and|nor|[,/、和或与與及]|或者|以及)\s*(?:the\s+)?", re.IGNORECASE)
 _CONTRAST = re.compile(r"(?:\bbut|但是?)\W*$", re.IGNORECASE)
 _HEDGES = re.compile(
-    r"n['’]t\b|\b(?:not|no|non|never|without|except|exclud\w+|skip|omit|ignor\w+|hide|minus|but|unless|instead|rather|out"
-    r"|actually|mean|strictly|besides|apart|aside|also|too|other|rest|separately|each|versus|vs|compar\w+|includ\w+"
-    r"|whether|if|share|percent\w*|ratio|rate)\b"
-    r"|不(?!好意思|[错錯])|[别別没沒未非无無除但还還也]|去掉|[过過][滤濾]|忽略|算了|其[他它余餘]|以外|之外|包[含括]|分[开開]|[对對]比|比[较較例]|[占佔]比|率|是否|是指|改",
+    r"n['’]t\b|\b(?:not|no|non|never|without|except|exclud\w+|skip|omit|ignor\w+|hide|minus|but|unless|instead|rather"
+    r"|(?:leav\w+|filter\w*)(?: \w+){0,3} out|actually|mean|strictly|apart|aside|separately|each|versus|vs|where|whose"
+    r"|share|percent\w*|ratio|rate)\b"
+    r"|[不别別没沒未非无無除但且率改]|去掉|[过過][滤濾]|忽略|算了|以外|之外|分[开開]|比例|[占佔]比|是指|其中|[里裡中]面?\w{1,6}的",
     re.IGNORECASE,
 )
+_ADDS = re.compile(r"\b(?:also|too|besides|includ\w+|whether|if)\b|[还還也]|包[含括]|是否", re.IGNORECASE)
+"""Beside a negation, these may undo it: 除了 is "except", but 除了…还要 is "besides"."""
+_HARMLESS = re.compile(
+    r"(\w)不\1|有[没沒]有|不好意思|不[错錯急]|其[他它余餘]的?都?不[要用看]|\bno (?:rush|hurry)\b", re.IGNORECASE
+)
+_OF_THE_SPEAKER = re.compile(r"(?:\b(?:I|we)(?:['’](?:ve|m|re)| have| am| are| just)* |我[们們]?)$", re.IGNORECASE)
+_ENDS_A_REMARK = re.compile(r"了?[，。；]\s*\w")
 _REACH = 48
 
 
@@ -69,16 +76,20 @@ class Lexicon:
         if len(text) > LONGEST_MESSAGE:
             return Wishes()
         mentions: list[Mention] = []
-        rest, position = [], 0
+        rest, position, is_unclear = [], 0, False
         for found in self._pattern.finditer(text):
             before = text[min(position, found.start()) : found.start()]
+            # "I closed my account" and 对账已关闭，… report something, and ask for nothing.
+            is_remark = _ENDS_A_REMARK.match(text, found.end()) and re.search(r"[^\W为為是要看查成到]$", before[-1:])
+            if is_remark or _OF_THE_SPEAKER.search(before[-_REACH:]):
+                is_unclear = True
             cue = _NEGATES.search(before, max(0, len(before) - _REACH))
             after = _NEGATED_AFTER.match(text, found.end())
             negated, only = bool(cue or after), bool(_ONLY.search(before[-_REACH:]))
             if mentions and _JOINS.fullmatch(before):
                 # "Not A or B" rules out both, and so does "A和B都不要". After a bare comma it could be either way.
                 if mentions[-1].negated and before.strip() == ",":
-                    rest.append("not")
+                    is_unclear = True
                 elif after:
                     mentions[-1] = Mention(mentions[-1].word, mentions[-1].start, mentions[-1].end, True)
                 negated, only = negated or mentions[-1].negated, mentions[-1].only
@@ -87,7 +98,9 @@ class Lexicon:
             mentions.append(Mention(self._words[(found.lastindex or 1) - 1], *found.span(), negated, only))
         if not mentions:
             return Wishes()
-        return Wishes(tuple(mentions), bool(_HEDGES.search(" ".join([*rest, text[position:]]))))
+        others = _HARMLESS.sub(" ", " ".join([*rest, text[position:]]))
+        is_hedged = _HEDGES.search(others) or (any(one.negated for one in mentions) and _ADDS.search(others))
+        return Wishes(tuple(mentions), is_unclear or bool(is_hedged))
 
 
 def _bounded(word: str) -> str:
