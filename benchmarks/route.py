@@ -1,17 +1,26 @@
-"""Routing by words, beside stock bm25s. bm25s only ranks; toolmend also weighs confidence and decides."""
+"""Routing by words, beside bm25s: stock, which is its fastest, and with the Snowball stemmer that toolmend uses too.
+
+Both take text and give ten ranked names. toolmend also matches kindred words and pairs, weighs confidence, decides and
+words a question. A build has no warm cache and includes the first request, since toolmend leaves some work until then.
+"""
 
 import random
 import resource
 import subprocess
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate
 
 import bm25s
+from Stemmer import Stemmer
 
-from benchmarks.timing import Row, compare, cpu_seconds
+from benchmarks.timing import Row, cpu_seconds
 from toolmend import Router
 from toolmend.routing.lexicon import KINDRED, VAGUE
+
+Ranker = Callable[[str], list[str]]
 
 PEER = f"bm25s {bm25s.__version__}"
 OUR_START = "from toolmend import Router; Router([{'name': 'find_order'}]).route('find my order')"
@@ -50,35 +59,44 @@ def catalogue(size: int, prose: Prose) -> list[dict]:
     return [*map(tool, range(size))]
 
 
-def their_index(tools: list[dict]) -> bm25s.BM25:
+def our_ranker(tools: list[dict]) -> Ranker:
+    router = Router(tools)
+    return lambda text: [one.name for one in router.route(text).ranked]
+
+
+def their_ranker(tools: list[dict], *, stems: bool) -> Ranker:
     def text(tool: dict) -> str:
         parameters = (f"{name} {one['description']}" for name, one in tool["parameters"]["properties"].items())
         return " ".join([tool["name"], tool["description"], *parameters]).replace("_", " ")
 
-    index = bm25s.BM25()
-    index.index(bm25s.tokenize([*map(text, tools)], stopwords="en", show_progress=False), show_progress=False)
-    return index
+    def tokens(texts: str | list[str]) -> object:
+        return bm25s.tokenize(texts, stopwords="en", stemmer=stemmer, show_progress=False)
+
+    stemmer, names, index = Stemmer("english") if stems else None, [tool["name"] for tool in tools], bm25s.BM25()
+    index.index(tokens([*map(text, tools)]), show_progress=False)
+    return lambda text: [names[at] for at in index.retrieve(tokens(text), k=10, show_progress=False)[0][0].tolist()]
 
 
 def rows(size: int) -> Iterator[Row]:
     prose = Prose()
     tools = catalogue(size, prose)
-    yield compare(f"Index {size:,} tools", lambda: Router(tools), PEER, lambda: their_index(tools), target=None)
-    router, index = Router(tools), their_index(tools)
     texts = [f"Can you {prose(3)} for my {prose(4)} please?" for _ in range(200)]
+    builders = our_ranker, partial(their_ranker, stems=False), partial(their_ranker, stems=True)
 
-    def ours() -> None:
-        for text in texts:
-            router.route(text)
+    def beside_both(case: str, actions: list[Callable[[], object]], repeats: int = 1) -> Iterator[Row]:
+        ours, stock, stemmed = (seconds / repeats for seconds in cpu_seconds(*actions))
+        yield Row(case, ours, PEER, stock)
+        yield Row(case, ours, f"{PEER}, stemming", stemmed)
 
-    def theirs() -> None:
-        for text in texts:
-            index.retrieve(bm25s.tokenize(text, stopwords="en", show_progress=False), k=10, show_progress=False)
-
-    our_time, their_time = (seconds / len(texts) for seconds in cpu_seconds(ours, theirs))
-    yield Row(f"Route among {size:,} tools", our_time, PEER, their_time, None)
+    yield from beside_both(f"Index {size:,} tools", [lambda build=build: build(tools)(texts[0]) for build in builders])
+    rankers = [build(tools) for build in builders]
     if size == 1000:
-        yield Row("Route among 1,000 tools", our_time, "a budget of 1 ms", 1e-3, 1.0)
+        start = time.process_time()
+        for text in texts[:20]:
+            rankers[0](text)
+        yield Row("The first requests among 1,000 tools", (time.process_time() - start) / 20, "a budget", 1e-3, 1.0)
+    runs = [lambda rank=rank: [*map(rank, texts)] for rank in rankers]
+    yield from beside_both(f"Route among {size:,} tools", runs, len(texts))
 
 
 def start_up(program: str) -> float:

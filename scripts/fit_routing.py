@@ -8,7 +8,6 @@ catalogue. `gold` lists the acceptable tools, and is empty for a request that no
 
 import argparse
 import json
-import math
 import random
 from dataclasses import dataclass
 from functools import cache
@@ -20,15 +19,21 @@ from scipy.optimize import minimize
 from toolmend import Policy
 from toolmend.files import load_tools
 from toolmend.fronts.embeddings import load_embedder
-from toolmend.routing.evidence import CONTENDERS, Basis, Evidence, Figures, Witness
+from toolmend.routing.calibration import Weights, logits
+from toolmend.routing.evidence import CONTENDERS, Basis, Evidence
+from toolmend.routing.witness import Witness
 from toolmend.schema.toolset import Toolset
 
 SMALL_SIZES = (3, 10, 40)
 SMALL_WEIGHT = 0.2
 FOLDS = 5
 RIDGE = 0.02
-COLUMNS = ("constant", "size", *Figures._fields)
-UNUSED = {Basis.WORDS: {"meaning", "at_odds"}, Basis.BOTH: {"name"}, Basis.MEANING: {"words", "lead", "name", "pairs"}}
+COLUMNS = Weights._fields
+UNUSED = {
+    Basis.WORDS: {"meaning", "at_odds"},
+    Basis.BOTH: {"lead_by_size"},
+    Basis.MEANING: {"words", "lead", "lead_by_size"},
+}
 
 
 @dataclass
@@ -79,9 +84,10 @@ class Table:
         self.figures = np.zeros((len(rows), CONTENDERS + 1, len(COLUMNS)))
         self.possible = np.zeros((len(rows), CONTENDERS + 1), bool)
         self.right = self.possible.copy()
+        units = np.eye(len(COLUMNS)).tolist()  # Logits are linear in the weights.
         for at, row in enumerate(rows):
             count = len(row.right)
-            self.figures[at, :count] = [(1, math.log(row.evidence.size), *own) for own in row.evidence.figures]
+            self.figures[at, :count] = np.transpose([logits(row.evidence, one) for one in units])
             self.possible[at, :count] = self.possible[at, -1] = True
             self.right[at, :count], self.right[at, -1] = row.right, not any(row.right)
         self.basis = np.array([row.evidence.basis for row in rows])
@@ -122,15 +128,17 @@ class Table:
 
 
 def report(table):
-    confidences, least = table.held_out(), Policy().routing.pick_above
+    confidences, rules = table.held_out(), Policy().routing
     right = np.take_along_axis(table.right, np.argsort(-confidences, axis=1, kind="stable"), axis=1)
-    picked = confidences.max(axis=1) >= least
-    print("| Ranking | Tools | Top 1 | Top 10 | Picks right | Picked |\n|---|---|---|---|---|---|")
+    picked, none = confidences.max(axis=1) >= rules.pick_above, confidences.sum(axis=1) < rules.none_below
+    print("| Ranking | Tools | Top 1 | Top 10 | Picks right | Picked | None, in scope | None, out of it |")
+    print("|---" * 8 + "|")
     for embedded in (False, True):
         for size in (0, *SMALL_SIZES):
             rows = (table.embedded == embedded) & (table.size == size)
             inside = rows & table.in_scope
             shares = right[inside, 0], right[inside, :10].any(axis=1), right[rows & picked, 0], picked[inside]
+            shares += none[inside], none[rows & ~inside]
             cells = "embeddings" if embedded else "words", size or "all", *(f"{100 * one.mean():.1f}" for one in shares)
             print("|", " | ".join(map(str, cells)), "|")
 
@@ -146,7 +154,7 @@ def main():
     report(table)
     print("\nWEIGHTS = {")
     for basis in UNUSED:
-        print(f"    Basis.{basis.name}: {tuple(table.fit(basis).round(2).tolist())},")
+        print(f"    Basis.{basis.name}: Weights{tuple(table.fit(basis).round(2).tolist())},")
     print("}")
 
 

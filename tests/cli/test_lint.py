@@ -1,4 +1,5 @@
 import json
+import socket
 import subprocess
 import sys
 
@@ -25,14 +26,25 @@ def helper(): ...
 shop = toolmend.Plugin("shop", [delete_order])
 '''
 SERVER = '''
+import socket, sys, uvicorn
 from mcp.server.mcpserver import MCPServer
+from starlette.responses import Response
 server = MCPServer("shop")
 
 @server.tool()
 def list_orders(start_date: str) -> str:
     """Lists orders."""
 
-server.run()
+if sys.argv[1:]:
+    app = server.streamable_http_app()
+
+    async def guarded(scope, receive, send):
+        allowed = scope["type"] != "http" or (b"x-key", b"sesame") in scope["headers"]
+        await (app if allowed else Response(status_code=401))(scope, receive, send)
+
+    uvicorn.Server(uvicorn.Config(guarded, log_level="error")).run([socket.socket(fileno=int(sys.argv[1]))])
+else:
+    server.run()
 '''
 
 
@@ -68,12 +80,30 @@ def test_an_mcp_server(lint):
     assert lint("--mcp", "--", sys.executable, "server.py") == (1, ["list_orders date_without_format"])
 
 
+def test_an_mcp_server_at_a_url(lint, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "sesame")
+    with socket.create_server(("127.0.0.1", 0)) as door:
+        url, command = (
+            f"http://127.0.0.1:{door.getsockname()[1]}/mcp",
+            [sys.executable, "server.py", str(door.fileno())],
+        )
+        with subprocess.Popen(command, cwd=tmp_path, pass_fds=[door.fileno()]) as server:
+            try:
+                let_in, refused = lint("--url", url, "--header", "X-Key: ${SHOP_KEY}"), lint("--url", url)
+            finally:
+                server.kill()
+    assert let_in == (1, ["list_orders date_without_format"])
+    assert refused[0] == 2 and "cannot list the MCP server's tools" in refused[1]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["absent.json"], "No such file"),
         (["broken.py"], "ZeroDivisionError"),
         (["shop:absent"], "has no 'absent'"),
+        (["tools.json", "--header", "A: b"], "needs --url"),
+        (["--url", "shop"], "starts with http"),
         ([], "found no tools"),
         (["tools.json", "--ignore", "nonsense"], "is none of"),
     ],

@@ -1,8 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.cases import calling, definition, result, user
 from tests.routing.shop import ENGLISH, LARGE, SUBJECTS, VERBS
@@ -112,3 +111,8 @@ def test_it_only_appends_until_it_is_full_and_never_passes_the_limit(opening, st
     for earlier, later in pairwise(lists):
         assert 0 < len(later) <= kind[1]
         assert later[: len(earlier)] == earlier or len(later) == kind[1]
+
+
+def test_keeps_the_tool_that_carries_structured_output():
+    toolset = Toolset.of([*LARGE, definition("final_result", {"answer": "string"})])
+    assert "final_result" in names(shortlist(toolset=toolset), user("export the invoice"))

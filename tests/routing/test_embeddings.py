@@ -104,3 +104,16 @@ def test_a_folder_without_a_model_is_named(tmp_path):
 def test_a_useless_embedder_is_refused(embedder):
     with pytest.raises(DefinitionError, match="embedder"):
         Router(TOOLS, embedder=embedder)
+
+
+def test_a_failed_download_is_not_called_a_missing_model(monkeypatch):
+    def unreachable(*_):
+        raise errors.LocalEntryNotFoundError("no connection")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", unreachable)
+    with pytest.raises(DefinitionError, match=r"cannot download tokenizer\.json .* no connection"):
+        load_embedder("example/model")
+
+
+def test_a_refused_action_is_not_picked_for_its_meaning(embedder):
+    assert Router(ENGLISH[1:], embedder=embedder).route("I don't want to cancel my order").decision != "pick"

@@ -2,8 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.cases import definition
 from tests.routing.shop import CHINESE, ENGLISH, LARGE
@@ -23,6 +22,11 @@ from toolmend import DefinitionError, InputError, Mender, Plugin, Policy, Router
         (CHINESE, "查一下已取消的订单", "query_orders"),
         (CHINESE, "取消订单1042", "cancel_order"),
         (CHINESE, "不要取消，我要退款", "refund_order"),
+        (ENGLISH, "cancel my purchase", "cancel_order"),
+        (ENGLISH, "cancel the second one", "cancel_order"),
+        (ENGLISH, "cancel 1042, it is too slow", "cancel_order"),
+        (CHINESE, "把那笔取消吧", "cancel_order"),
+        (CHINESE, "不想要了，取消好了", "cancel_order"),
         (LARGE, "please export the October invoice", "export_invoice"),
     ],
 )
@@ -46,11 +50,30 @@ def test_never_picks_a_tool_that_does_another_kind_of_thing(tools, text):
     assert Router(tools).route(text).decision != "pick"
 
 
+@pytest.mark.parametrize(
+    ("tools", "text"),
+    [
+        (ENGLISH, "cancel my gym membership"),
+        (ENGLISH, "Cancel dinner with Bob"),
+        (ENGLISH[1:], "I don't want to cancel my order"),
+        (CHINESE, "取消我的健身房会员"),
+        (CHINESE, "把会议取消"),
+        (CHINESE[1:], "不要取消订单"),
+    ],
+)
+def test_never_picks_a_write_for_another_thing_or_a_refusal(tools, text):
+    assert Router(tools).route(text).decision != "pick"
+
+
 @pytest.mark.parametrize("text", ["", "hello", "will it snow tonight", "1042"])
 @pytest.mark.parametrize("tools", [[], ENGLISH[:1], ENGLISH, LARGE], ids=len)
 def test_nothing_fits(tools, text):
     route = Router(tools).route(text)
     assert (route.decision, route.name, len(route.ranked)) == ("none", None, min(10, len(tools)))
+
+
+def test_a_common_verb_alone_is_no_reason_to_ask():
+    assert Router(ENGLISH).route("tell me a joke").decision == "none"
 
 
 def test_asks_with_descriptions_in_the_users_language():
@@ -149,6 +172,20 @@ def test_confidences_are_ordered_probabilities(words):
     assert confidences[-1] >= 0 and sum(confidences) <= 1 + 1e-9
 
 
-def test_routing_by_words_imports_nothing_heavy():
-    program = "import sys, toolmend; toolmend.Router([{'name': 'ab'}]).route('ab'); print('numpy' in sys.modules)"
+def test_only_a_router_imports_numpy():
+    program = "import sys, toolmend.routing; toolmend.Mender([{'name': 'ab'}]); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("text", ["export the invoice", "export", "webhook", "nonsense"])
+def test_a_longer_ranking_starts_with_the_shorter_one(text):
+    short, whole = ([one.name for one in ROUTER.route(text, limit=limit).ranked] for limit in (10, 1000))
+    assert (short, len(whole)) == (whole[:10], len(LARGE + CHINESE))
+
+
+def test_words_side_by_side_count_for_more():
+    tools = [
+        definition("one", {}, description="Card, gift, credit."),
+        definition("two", {}, description="Gift, credit card."),
+    ]
+    assert Router(tools).route("credit card").ranked[0].name == "two"

@@ -1,5 +1,7 @@
 import pytest
+from hypothesis import given, strategies as st
 
+from toolmend.routing.corpus import Corpus
 from toolmend.routing.request import read_request
 from toolmend.routing.terms import terms_of
 
@@ -30,3 +32,11 @@ def test_a_value_stands_for_its_kind():
 def test_quoted_words_count_for_less():
     weights = read_request("'cancel' the message").weights
     assert weights["cancel"] < weights["messag"]
+
+
+@given(st.lists(st.text("abAB_.' 1éＰ订单的ÿ\n\u3000", max_size=12), max_size=5))
+def test_a_corpus_has_the_terms_of_each_text(texts):
+    corpus, terms = Corpus(texts), [*map(terms_of, texts)]
+    assert corpus.lengths.tolist() == [*map(len, terms)]
+    for term in corpus.numbers:
+        assert corpus.texts_with([term]).tolist() == [at for at, own in enumerate(terms) for one in own if one == term]

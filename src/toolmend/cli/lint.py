@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from toolmend.cli.mcp import header_option
 from toolmend.cli.options import config_option
 from toolmend.cli.streams import console, emit, for_people, printable
 from toolmend.core.errors import InputError, ToolmendError
@@ -31,6 +32,7 @@ class _Unreadable(click.ClickException):
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @click.option("--mcp", is_flag=True, help="The arguments, after --, are the command of an MCP server.")
 @click.option("--url", help="The address of an MCP server.")
+@header_option
 @click.option(
     "--provider", "providers", type=click.Choice(list(PROVIDERS)), multiple=True, help="What it refuses is an error."
 )
@@ -41,6 +43,7 @@ def command(
     sources: Sequence[str],
     mcp: bool,
     url: str | None,
+    headers: dict[str, str],
     providers: Sequence[str],
     ignored: Sequence[str],
     fail_on: str,
@@ -55,8 +58,10 @@ def command(
         raise click.BadParameter(f"{min(unknown)!r} is none of {', '.join(CODES)}", param_hint="--ignore")
     if mcp and not sources:
         raise click.UsageError("--mcp needs the server's command, as in: toolmend lint --mcp -- python server.py")
+    if headers and not url:
+        raise click.UsageError("--header needs --url")
     try:
-        tools = _load(sources, mcp, url)
+        tools = _load(sources, mcp, url, headers)
         if not (count := sum(1 for _ in read_tools(tools))):
             raise InputError("found no tools to check")
         found = lint(tools, policy, providers=providers)
@@ -72,8 +77,8 @@ def command(
         raise click.exceptions.Exit(1)
 
 
-def _load(sources: Sequence[str], mcp: bool, url: str | None) -> list[Any]:
-    served = list_tools(url) if url else []
+def _load(sources: Sequence[str], mcp: bool, url: str | None, headers: dict[str, str]) -> list[Any]:
+    served = list_tools(url, headers) if url else []
     if mcp:
         return [*served, *list_tools(sources)]
     return [*served, *map(_read, sources or ([] if url else ["-"]))]

@@ -6,7 +6,7 @@ import logging
 import os
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -53,11 +53,9 @@ class _Model:
         from tokenizers import Tokenizer, Truncation
 
         vocabulary, weights = _find(name, "tokenizer.json"), _find(name, *_WEIGHTS)
-        if vocabulary is None or weights is None:
-            raise DefinitionError(
-                f"embeddings: found no folder or hub model {name!r} with tokenizer.json and model.onnx"
-            )
-        pooling = _find(name, _POOLING)
+        pooling = None
+        with suppress(DefinitionError):  # Exports often lack it, and then take the mean.
+            pooling = _find(name, _POOLING)
         try:
             self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
             self._session = onnxruntime.InferenceSession(str(weights), providers=["CPUExecutionProvider"])
@@ -87,10 +85,13 @@ class _Model:
 _load = lru_cache(maxsize=2)(_Model)
 
 
-def _find(model: str, *files: str) -> Path | None:
+def _find(model: str, *files: str) -> Path:
     """The first of `files` that the model has. What was downloaded before is used without asking the hub."""
+    failure = f"found no folder or hub model {model!r} with {' or '.join(files)}"
     if (folder := Path(model).expanduser()).is_dir():
-        return next((folder / file for file in files if (folder / file).is_file()), None)
+        if found := [folder / file for file in files if (folder / file).is_file()]:
+            return found[0]
+        raise DefinitionError(f"embeddings: {failure}")
     from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
     for file in files:
@@ -98,9 +99,11 @@ def _find(model: str, *files: str) -> Path | None:
             known = try_to_load_from_cache(model, file)
             if known is None or isinstance(known, str):
                 return Path(known or hf_hub_download(model, file))
-        except (errors.EntryNotFoundError, errors.HfHubHTTPError, errors.HFValidationError) as error:
-            _log.debug("%s of %s: %s", file, model, error)
-    return None
+        except (errors.RemoteEntryNotFoundError, errors.RepositoryNotFoundError, errors.HFValidationError):
+            continue
+        except OSError as error:
+            failure = f"cannot download {' or '.join(files)} of {model!r}: {error}"
+    raise DefinitionError(f"embeddings: {failure}")
 
 
 class _Cached:

@@ -43,7 +43,8 @@ class Shortlist:
         self.search_tool = self._search_tool() if searchable else None
         """A read, for the front to run like any other tool."""
         own = Toolset.of(self.search_tool or ()).offers
-        self._always = [*own, *filter(None, map(toolset.by_name.get, self._rules.always))]
+        outputs = [offer for offer in toolset.offers if offer.is_output]  # No request names the way to end a run.
+        self._always = [*own, *outputs, *filter(None, map(toolset.by_name.get, self._rules.always))]
 
     @classmethod
     def of(cls, toolset: Toolset, policy: Policy, *, searchable: bool = False, limit: int | None = None) -> Self | None:

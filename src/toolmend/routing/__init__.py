@@ -1,7 +1,6 @@
 """Ranking tools for a request, and deciding whether to pick one, ask the user, or say that none fits."""
 
-from toolmend.routing.evidence import Basis
+from toolmend.routing.evidence import Basis, Embedder
 from toolmend.routing.router import Candidate, Decision, Route, Router
-from toolmend.routing.semantic import Embedder
 
 __all__ = ["Basis", "Candidate", "Decision", "Embedder", "Route", "Router"]

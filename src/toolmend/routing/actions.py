@@ -5,8 +5,10 @@
 
 import re
 from enum import IntFlag
+from itertools import takewhile
 
 from toolmend.core.words import words_of
+from toolmend.routing.lexicon import STOP_WORDS
 
 
 class Action(IntFlag):
@@ -32,11 +34,22 @@ _STATE = re.compile(rf"(?:已经?|被|未)(?:{_CHINESE})[除掉]?|(?:{_CHINESE})
 _WHETHER = re.compile(r"[^帮把能]*[了过](?:吗|没有?)\W*$")
 _REFUSAL = re.compile(rf"(?:不要|不用|不想|不是|无需|(?<![分特识类级区个性告])别)(?:{_CHINESE})[除掉]?")
 _ENGLISH_REFUSAL = re.compile(r"(?:n['’]?t|\b[Nn]ot|\b[Nn]ever) (?:(?:want|need) to )?([a-z]+)")
+_MAY_REFUSE = re.compile(r"t (?<=[no'’]t )|r (?<=ever )").search
 _CHINESE_VERB = re.compile(_CHINESE)
 _QUESTION_WORDS = frozenset("what which where when who whose why is are was were did has".split())
 _DETERMINERS = frozenset("a an the my our your this that any of".split())
 _IDIOM = re.compile(r"get (?:an?|me an?|rid)\b|tell (?!me|us)|check (?:in|out)\b")
 _WORD = re.compile(r"[a-z]+")
+
+ALTERING = frozenset(map(int, (Action.CHANGE, Action.UNDO, Action.CHANGE | Action.UNDO)))
+"""What a request asks for when it only alters something that exists."""
+_ALTER = "|".join(verb for verb, action in _ACTIONS.items() if action in ALTERING)
+_TARGET = re.compile(rf"\b(?:{_ALTER}) (?:all )?(?:(?:{'|'.join(_DETERMINERS)}) )?+((?:[a-z]+\b ?){{0,4}})")
+# After 改成 comes a value, and 好了 or 不要了 is no thing.
+_CHINESE_TARGET = re.compile(
+    rf"把(\w{{1,20}}?)(?:{_ALTER})|(?![a-z]|改[成为])(?:{_ALTER})[除掉]?+(?![好不就算的])(\w{{0,20}})"
+)
+_POINTER = re.compile(r"\bones?$|(?:它们?|[这那一二两三四五六七八九十几\d][个些笔条单项])[给都]?[了吧]?$")
 
 # What a tool does, then what it may be asked for: booking starts with a search, and "remove a tag" may be an update.
 _SERVES = {
@@ -49,13 +62,14 @@ _SERVES = {
 
 def without_refusals(text: str) -> str:
     """`text` less the actions that it rules out, as in "don't cancel it"."""
-    text = _ENGLISH_REFUSAL.sub(lambda found: " " if found[1] in _ACTIONS else found[0], text)
+    if _MAY_REFUSE(text):
+        text = _ENGLISH_REFUSAL.sub(lambda found: " " if found[1] in _ACTIONS else found[0], text)
     return text if text.isascii() else _REFUSAL.sub(" ", text)
 
 
 def asked_for(text: str) -> int:
     """The `Action`s in a request. "My refund", "cancelled" and 已取消 name things and states, and ask for nothing."""
-    if _WHETHER.match(text):
+    if not text.isascii() and _WHETHER.match(text):
         return int(Action.LOOK)
     words = _WORD.findall(_IDIOM.sub("a ", text.lower()))
     asked = int(bool(words) and words[0] in _QUESTION_WORDS)
@@ -66,6 +80,14 @@ def asked_for(text: str) -> int:
     for verb in () if text.isascii() else _CHINESE_VERB.findall(_STATE.sub(" ", text)):
         asked |= _ACTIONS[verb]
     return asked
+
+
+def target_of(text: str) -> str:
+    """The thing in "cancel my gym membership", 取消健身卡 or 把健身卡取消. "The second one" and 那笔 name none."""
+    found = _TARGET.search(text.lower()) or _CHINESE_TARGET.search(text)
+    words = "".join(found.groups("")).split() if found else []
+    target = " ".join(takewhile(lambda word: word not in STOP_WORDS, words))
+    return "" if _POINTER.search(target) else target
 
 
 def served_by(name: str, *, reads: bool) -> int:

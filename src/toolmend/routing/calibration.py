@@ -1,30 +1,48 @@
 """From evidence to probabilities: a softmax over the contenders and one more outcome, that no tool fits."""
 
 from math import exp, log
-from operator import mul
+from typing import NamedTuple
 
 from toolmend.routing.evidence import Basis, Evidence
 
+
+class Weights(NamedTuple):
+    constant: float
+    size: float
+    words: float
+    lead: float
+    """For the lexical score as a share of the best one."""
+    lead_by_size: float
+    """To lead among a thousand tools says more than among three."""
+    meaning: float
+    at_odds: float
+
+
 WEIGHTS = {
-    Basis.WORDS: (-1.84, -0.71, 2.32, 2.63, 1.1, 7.17, 0.0, 0.0),
-    Basis.BOTH: (-2.43, -0.77, 1.25, 1.24, 0.0, 6.18, 3.63, -0.96),
-    Basis.MEANING: (-2.78, -0.75, 0.0, 0.0, 0.0, 0.0, 5.64, -2.55),
+    Basis.WORDS: Weights(-1.03, -0.99, 2.56, 1.53, 0.43, 0.0, 0.0),
+    Basis.BOTH: Weights(-2.4, -0.78, 1.58, 1.05, 0.0, 3.63, -0.45),
+    Basis.MEANING: Weights(-2.73, -0.74, 0.0, 0.0, 0.0, 5.58, -2.1),
 }
-"""A constant, then for the log of the catalogue's size, then for `Figures`. `scripts/fit_routing.py` prints this."""
+"""`scripts/fit_routing.py` prints this."""
 
 _AT_ODDS_AT_MOST = 0.5
+
+
+def logits(evidence: Evidence, weights: Weights) -> list[float]:
+    constant, for_size, for_words, for_lead, for_lead_by_size, for_meaning, for_odds = weights
+    size = log(evidence.size)
+    base = constant + for_size * size
+    slope = for_words * evidence.scale + (for_lead + for_lead_by_size * size) / (1 + max(evidence.words))
+    rows = zip(evidence.words, evidence.meanings, evidence.at_odds, strict=True)
+    return [base + slope * words + for_meaning * meaning + (for_odds if odd else 0.0) for words, meaning, odd in rows]
 
 
 def confidences(evidence: Evidence) -> list[float]:
     if evidence.basis is Basis.NOTHING or not evidence.tools:
         return [0.0] * len(evidence.tools)
-    constant, for_size, *weights = WEIGHTS[evidence.basis]
-    base = constant + for_size * log(evidence.size)
-    logits = [base + sum(map(mul, weights, figures)) for figures in evidence.figures]
-    highest = max(0.0, *logits)
-    odds = [exp(logit - highest) for logit in logits]
+    found = logits(evidence, WEIGHTS[evidence.basis])
+    highest = max(max(found), 0.0)
+    odds = [exp(logit - highest) for logit in found]
     total = exp(-highest) + sum(odds)
-    return [
-        min(one / total, _AT_ODDS_AT_MOST) if figures.at_odds else one / total
-        for one, figures in zip(odds, evidence.figures, strict=True)
-    ]
+    most = total * _AT_ODDS_AT_MOST
+    return [(most if odd and one > most else one) / total for one, odd in zip(odds, evidence.at_odds, strict=True)]

@@ -1,17 +1,21 @@
-"""BM25F over the tools' own words, with kindred words and word beginnings as weaker matches."""
+"""BM25F over the tools' own words and pairs of words, with kindred words and word beginnings as weaker matches."""
 
 import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
 
 from toolmend.core.memo import TextMemo
+from toolmend.routing.corpus import Corpus
 from toolmend.routing.lexicon import KINDRED, VAGUE
 from toolmend.routing.profile import Profile
-from toolmend.routing.request import Request
 from toolmend.routing.terms import terms_of
 
 _FIELD_WEIGHTS = (1.8, 1.5, 1.5, 0.7, 1.2, 0.6)
@@ -20,19 +24,27 @@ _FIELDS = len(_FIELD_WEIGHTS)
 _SATURATION, _LENGTH_PENALTY = 1.0, 0.7
 _UNSEEN_TOOLS = 100
 """Added to the catalogue's size, so that a word which all of three tools share is still evidence for them."""
-_VAGUE, _KINDRED, _BEGINNING = 0.45, 0.45, 0.4
+_VAGUE, _KINDRED, _BEGINNING, _PAIR = 0.45, 0.5, 0.3, 0.25
 _BEGINNING_LENGTH = 5
+_NO_FOLLOWERS: frozenset[int] = frozenset()
 
-Postings = list[tuple[int, float]]
+
+class _Postings(Struct, frozen=True, eq=False, gc=False):
+    """The tools that have a term, a family or a pair. Bytes join several times faster than small arrays do."""
+
+    count: int
+    tools: bytes
+    scores: bytes
 
 
-class Match(NamedTuple):
-    scores: list[float]
-    """One for each tool."""
-    information: float
-    """How much the request says, in the unit of the scores."""
-    shares_script: bool
-    """Whether at least half of the request is in a writing system that the tools use."""
+class _Term(Struct, frozen=True, gc=False):
+    importance: float
+    is_familiar: bool
+    """Whether the tools use its script."""
+    postings: list[tuple[_Postings, float]]
+    """Its own and its families', each with the share that it counts for."""
+    number: int | None
+    followers: frozenset[int]
 
 
 class LexicalIndex:
@@ -40,93 +52,84 @@ class LexicalIndex:
 
     def __init__(self, profiles: Sequence[Profile]) -> None:
         self.size = len(profiles)
-        self._fields = [terms_of(text) for profile in profiles for text in profile]
-        """The terms of field f of tool t are at the slot `t * _FIELDS + f`."""
-        slots: dict[str, list[int]] = defaultdict(list)
-        for slot, terms in enumerate(self._fields):
-            for term in terms:
-                slots[term].append(slot)
-        self._slots = dict(slots)
-        self._worth = _occurrence_worth([len(terms) for terms in self._fields])
-        self._members: dict[str, list[str]] = defaultdict(list)
-        for term in slots:
-            for family in _families(term):
-                self._members[family].append(term)
-        self._scripts = set(map(_script, {term[0] for term in slots}))
-        self._readings = TextMemo(self._read)
-        self._postings: dict[str, Postings] = {}
-        self._outlines: dict[int, tuple[dict[str, float], frozenset[tuple[str, str]]]] = {}
+        self._corpus = Corpus(chain.from_iterable(profiles))
+        """Field f of tool t is its text `t * _FIELDS + f`."""
+        lengths = self._corpus.lengths.reshape(-1, _FIELDS)
+        usual = np.maximum(lengths.sum(axis=0), 1) / np.maximum((lengths > 0).sum(axis=0), 1)
+        self._worth = (_FIELD_WEIGHTS / (1 + _LENGTH_PENALTY * (lengths / usual - 1))).ravel()
+        """Of a word in each text: less in a field that is longer than usual."""
+        self._with_part: dict[str, list[str]] = defaultdict(list)
+        for term in self._corpus.numbers:
+            for part in _parts(term):
+                self._with_part[part].append(term)
+        self._scripts = set(map(_script, {term[0] for term in self._corpus.numbers}))
+        self._terms = TextMemo(self._read, budget=16 * 2**20)
+        # The catalogue bounds what these two hold.
+        self._family, self._pair = cache(self._weigh_family), cache(self._weigh_pair)
 
-    def match(self, request: Request) -> Match:
-        keys: dict[str, float] = {}
+    def match(self, weights: dict[str, float]) -> tuple[NDArray[Any], float, bool]:
+        """Each tool's score, how much the request says in the same unit, and whether half of it is in their script."""
+        shares: dict[_Postings, float] = {}
         information, familiar = 0.0, 0
-        for term, weight in request.weights.items():
-            importance, is_familiar, wider = self._readings[term]
-            information += weight * importance
-            familiar += is_familiar
-            for key, share in wider:
+        last, followers = "", _NO_FOLLOWERS
+        for text, weight in weights.items():
+            term = self._terms[text]
+            information += weight * term.importance
+            familiar += term.is_familiar
+            for postings, share in term.postings:
                 # Two words of one family are one piece of evidence.
-                if keys.get(key, 0.0) < weight * share:
-                    keys[key] = weight * share
-        scores = [0.0] * self.size
-        for key, weight in keys.items():
-            for tool, score in self._postings.get(key) or self._weigh(key):
-                scores[tool] += weight * score
-        return Match(scores, information, 2 * familiar >= len(request.weights))
+                if postings not in shares:
+                    shares[postings] = weight * share
+            if term.number in followers:
+                shares[self._pair(last, text)] = weight * _PAIR
+            last, followers = text, term.followers
+        tools = np.frombuffer(b"".join([one.tools for one in shares]), np.intp)
+        scores = np.array([*shares.values()]).repeat([one.count for one in shares])
+        scores *= np.frombuffer(b"".join([one.scores for one in shares]))
+        return np.bincount(tools, scores, self.size), information, 2 * familiar >= len(weights)
 
-    def overlap(self, tool: int, request: Request) -> tuple[float, int]:
-        """The share of the tool's name that the request has, and the number of word pairs that they have in common."""
-        name, pairs = self._outlines.get(tool) or self._outline(tool)
-        share = 0.0
-        for term, amount in name.items():
-            if term in request.weights:
-                share += amount
-        return share, len(pairs & request.pairs)
+    def lacking(self, terms: Sequence[str], tools: NDArray[Any]) -> list[bool]:
+        """For each of `tools`, whether it has none of the telling words in `terms`, nor any of their kindred."""
+        telling = set(terms) - _vague()
+        found = [one.tools for term in telling for one, share in self._terms[term].postings if share > _BEGINNING]
+        lacks = np.full(self.size, bool(telling))
+        lacks[np.frombuffer(b"".join(found), np.intp)] = False
+        return lacks[tools].tolist()  # type: ignore[no-any-return]
 
-    def _read(self, term: str) -> tuple[float, bool, list[tuple[str, float]]]:
-        """A term's importance, whether the tools use its script, and each key that it matches under, with a share."""
-        specificity, is_known = _VAGUE if term in _vague() else 1.0, term in self._slots
-        keys = [(term, specificity)] if is_known else []
-        families = filter(self._members.__contains__, _families(term))
-        keys += [(family, specificity * (_KINDRED if family[0] == "#" else _BEGINNING)) for family in families]
-        tools = len(self._weigh(term)) if is_known else 0
-        return specificity * self._rarity(tools), _script(term[0]) in self._scripts, keys
+    def _read(self, text: str) -> _Term:
+        corpus, specificity = self._corpus, _VAGUE if text in _vague() else 1.0
+        families = [([word for word in row if word in corpus.numbers], _KINDRED) for row in _kindred().get(text, ())]
+        families += [(self._with_part.get(part, []), _BEGINNING) for part in _parts(text)]
+        postings = [(self._family(*words), specificity * share) for words, share in families if words]
+        tools, followers = 0, _NO_FOLLOWERS
+        if number := corpus.numbers.get(text):
+            own = self._weigh(corpus.texts_with([text]))
+            postings.append((own, specificity))
+            tools, followers = own.count, corpus.followers(text)
+        return _Term(specificity * self._rarity(tools), _script(text[0]) in self._scripts, postings, number, followers)
 
-    def _weigh(self, key: str) -> Postings:
-        counts: dict[int, float] = defaultdict(float)
-        for term in self._members.get(key, [key]):
-            for slot in self._slots[term]:
-                counts[slot // _FIELDS] += self._worth[slot]
-        rarity = self._rarity(len(counts))
-        postings = self._postings[key] = [(tool, rarity * n / (n + _SATURATION)) for tool, n in counts.items()]
-        return postings
+    def _weigh_family(self, *terms: str) -> _Postings:
+        return self._weigh(self._corpus.texts_with(terms))
+
+    def _weigh_pair(self, first: str, second: str) -> _Postings:
+        return self._weigh(self._corpus.texts_with_pair(first, second))
+
+    def _weigh(self, texts: NDArray[Any]) -> _Postings:
+        counts = np.bincount(texts // _FIELDS, self._worth[texts])
+        tools = (counts > 0).nonzero()[0]
+        counts = counts[tools]
+        scores = self._rarity(len(tools)) * counts / (counts + _SATURATION)
+        return _Postings(len(tools), tools.tobytes(), scores.tobytes())
 
     def _rarity(self, tools: int) -> float:
         return math.log((self.size + _UNSEEN_TOOLS + 1) / (tools + 0.5))
 
-    def _outline(self, tool: int) -> tuple[dict[str, float], frozenset[tuple[str, str]]]:
-        fields = self._fields[tool * _FIELDS : (tool + 1) * _FIELDS]
-        name = {term: self._readings[term][0] for term in fields[0]}
-        total = sum(name.values())
-        pairs = frozenset(pair for terms in fields for pair in pairwise(terms))
-        outline = self._outlines[tool] = {term: amount / total for term, amount in name.items()}, pairs
-        return outline
 
-
-def _occurrence_worth(lengths: list[int]) -> list[float]:
-    """For each slot: a word counts for less in a field that is longer than usual."""
-    worth = [0.0] * len(lengths)
-    for field, weight in enumerate(_FIELD_WEIGHTS):
-        column = lengths[field::_FIELDS]
-        usual = sum(column) / sum(map(bool, column)) if any(column) else 1
-        worth[field::_FIELDS] = [weight / (1 + _LENGTH_PENALTY * (length / usual - 1)) for length in column]
-    return worth
-
-
-def _families(term: str) -> list[str]:
-    """The wider keys that a term also matches under: `#` and a row of kindred words, or `~` and a part of the term."""
-    parts = term if _script(term[0]) == "CJK" else [term[:_BEGINNING_LENGTH]] * (len(term) >= _BEGINNING_LENGTH)
-    return [*_kindred().get(term, ()), *(f"~{part}" for part in parts)]
+def _parts(term: str) -> Sequence[str]:
+    """The beginning of a long word, or each Chinese character."""
+    if len(term) >= _BEGINNING_LENGTH:
+        return (term[:_BEGINNING_LENGTH],)
+    return term if "\u3400" <= term[0] <= "\u9fff" else ()
 
 
 @cache
@@ -135,11 +138,12 @@ def _vague() -> frozenset[str]:
 
 
 @cache
-def _kindred() -> dict[str, list[str]]:
+def _kindred() -> dict[str, list[tuple[str, ...]]]:
     rows = defaultdict(list)
-    for number, words in enumerate(KINDRED):
-        for term in set(terms_of(" ".join(words))):
-            rows[term].append(f"#{number}")
+    for words in KINDRED:
+        row = tuple(dict.fromkeys(terms_of(" ".join(words))))
+        for term in row:
+            rows[term].append(row)
     return dict(rows)
 
 

@@ -1,11 +1,10 @@
 """A request as weighted terms. What it asks for counts for more than the values that it carries."""
 
 import re
-from itertools import pairwise
 
 from msgspec import Struct
 
-from toolmend.routing.actions import asked_for, without_refusals
+from toolmend.routing.actions import ALTERING, Action, asked_for, target_of, without_refusals
 from toolmend.routing.terms import terms_of
 
 _ENDS = 1000
@@ -14,6 +13,7 @@ _FADE = 0.03
 """People say what they want first, and give the particulars afterwards."""
 
 _QUOTED = re.compile(r"""("[^"\n]{1,200}"|(?<!\w)'[^'\n]{1,200}'(?!\w)|[“「《][^”」》\n]{1,200}[”」》])""")
+_MAY_QUOTE = re.compile("[\"'“「《]").search
 # Each of these values stands for the word that a tool would use for it.
 _SHAPES = re.compile(
     r"(?P<url>https?://[!-~]+|\b(?:[a-z0-9-]{1,63}\.){1,4}(?:com|org|net|io|cn|dev|ai)\b(?:/[!-~]*)?)"
@@ -21,14 +21,16 @@ _SHAPES = re.compile(
     r"|(?P<calculate>\d(?: ?[*^×÷] ?| [+/] )\d)",
     re.IGNORECASE | re.ASCII,
 )
-_MAY_HAVE_SHAPE = re.compile(r"[@*^×÷+/]|\.[a-z]").search
+_MAY_HAVE_SHAPE = re.compile(r"[@*^×÷+/.](?!(?<=\.)(?![a-z]))").search
 
 
-class Request(Struct, frozen=True):
+class Request(Struct, frozen=True, gc=False):
     weights: dict[str, float]
-    pairs: frozenset[tuple[str, str]]
-    """Terms that stand side by side."""
+    """In the order in which they first occur."""
     actions: int
+    """The `Action`s that it asks for."""
+    target: list[str]
+    """The terms of the thing that it asks to change or undo, if it names one."""
 
 
 def clipped(text: str) -> str:
@@ -39,13 +41,15 @@ def clipped(text: str) -> str:
 def read_request(text: str) -> Request:
     if _MAY_HAVE_SHAPE(text):
         text = _SHAPES.sub(lambda found: f" {found.lastgroup} ", text)
-    parts = _QUOTED.split(without_refusals(text))
+    wanted = without_refusals(text)
+    parts = _QUOTED.split(wanted) if _MAY_QUOTE(wanted) else [wanted]
     weights: dict[str, float] = {}
-    terms: list[str] = []
     for at, part in enumerate(parts):
         share = _QUOTED_WEIGHT if at % 2 else 1.0
-        found = terms_of(part)
-        for position, term in enumerate(found, len(terms)):
-            weights.setdefault(term, share / (1 + _FADE * position))
-        terms += found
-    return Request(weights, frozenset(pairwise(terms)), asked_for(" ".join(parts[::2])))
+        for term in terms_of(part):
+            if term not in weights:
+                weights[term] = share / (1 + _FADE * len(weights))
+    own_words = " ".join(parts[::2])
+    # Someone who only says what not to do is asking for no write.
+    actions = asked_for(own_words) or (0 if wanted == text else int(Action.LOOK))
+    return Request(weights, actions, terms_of(target_of(own_words)) if actions in ALTERING else [])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
@@ -11,10 +11,13 @@ from toolmend.core.language import language_of
 from toolmend.core.policy import Naming, Policy
 from toolmend.routing.answers import chosen
 from toolmend.routing.calibration import confidences
-from toolmend.routing.evidence import CONTENDERS, Basis, Evidence, Witness
-from toolmend.routing.semantic import Embedder
-from toolmend.schema.toolset import Toolset
-from toolmend.wording.routing import which_tool
+from toolmend.routing.evidence import CONTENDERS, Basis, Embedder, Evidence
+from toolmend.schema.toolset import Offer, Toolset
+from toolmend.wording.quoting import sentence
+from toolmend.wording.routing import summary, which_tool
+
+if TYPE_CHECKING:
+    from toolmend.routing.witness import Witness
 
 _MOST_OPTIONS = 4
 _OPTION_SHARE = 0.25
@@ -69,33 +72,30 @@ class Router:
         self.policy = policy or Policy()
         self.toolset = tools if isinstance(tools, Toolset) else Toolset.of(tools, self.policy, naming)
         self._names = [offer.name for offer in self.toolset.offers]
-        if embedder is None:
-            self._witness = self.toolset.derived(_by_words)
-        elif callable(embedder):
-            self._witness = Witness(self.toolset.offers, embedder)
-        else:
+        if not (embedder is None or callable(embedder)):
             raise DefinitionError("embedder must be a function, such as toolmend.load_embedder(model)")
+        self._witness = self.toolset.derived(_witness) if embedder is None else _witness(self.toolset, embedder)
 
     def route(self, text: str, *, limit: int = 10) -> Route:
         """Rank the `limit` best tools for a request, and decide."""
-        evidence, _, ranked = self._rank(text, limit)
-        shares = [one.confidence for one in ranked]
-        shown, rules = ranked[: max(limit, 1)], self.policy.routing
-        if not any(shares) or sum(shares) < rules.none_below:
+        evidence, shares, order = self._rank(text, limit)
+        ranked, rules = self._candidates(evidence, shares, order[: max(limit, _MOST_OPTIONS)]), self.policy.routing
+        shown = ranked[: max(limit, 1)]
+        if not (total := sum(shares)) or total < rules.none_below:
             return Route(Decision.NONE, shown, evidence.basis)
         best = ranked[0].confidence
         if best >= rules.pick_above and (len(ranked) == 1 or best - ranked[1].confidence >= rules.margin):
             return Route(Decision.PICK, shown, evidence.basis)
         least = min(best - rules.margin, best * _OPTION_SHARE)
-        options = tuple(one.name for one in ranked[:_MOST_OPTIONS] if one.confidence >= least)
-        described = [(name, self.toolset.by_name[name].tool.description) for name in options]
-        question = which_tool(described, self.policy.language or language_of(text))
+        options = tuple([one.name for one in ranked[:_MOST_OPTIONS] if one.confidence >= least])
+        described = [self.toolset.by_name[name].derived(_described) for name in options]
+        question = which_tool(options, described, self.policy.language or language_of(text))
         return Route(Decision.ASK, shown, evidence.basis, question, options)
 
     def search(self, text: str, *, limit: int = 10) -> list[Candidate]:
         """The best tools, less those that have nothing in common with `text`."""
-        evidence, order, ranked = self._rank(text, limit)
-        return [one for one, at in zip(ranked, order, strict=True) if evidence.figures[at].is_match][:limit]
+        evidence, shares, order = self._rank(text, limit)
+        return list(self._candidates(evidence, shares, [*filter(evidence.is_match, order)][:limit]))
 
     def answer(self, asked: Route | Sequence[str], reply: str) -> str | None:
         """The tool that `reply` chooses from a question, or from its stored `options`. None if that is not clear."""
@@ -106,14 +106,25 @@ class Router:
             raise DefinitionError(f"no tool is advertised as {error}") from None
         return offer.name if offer else None
 
-    def _rank(self, text: str, limit: int) -> tuple[Evidence, list[int], tuple[Candidate, ...]]:
+    def _rank(self, text: str, limit: int) -> tuple[Evidence, list[float], list[int]]:
+        """The contenders, the confidence of each, and their order."""
         if not isinstance(text, str):
             raise InputError(f"a request must be text, not {type(text).__name__}")
         evidence = self._witness.weigh(text, max(limit, CONTENDERS))
         shares = confidences(evidence)
-        order = sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
-        return evidence, order, tuple([Candidate(self._names[evidence.tools[at]], shares[at]) for at in order])
+        return evidence, shares, sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
+
+    def _candidates(self, evidence: Evidence, shares: list[float], order: list[int]) -> tuple[Candidate, ...]:
+        names, tools = self._names, evidence.tools
+        return tuple([Candidate(names[tools[at]], shares[at]) for at in order])
 
 
-def _by_words(toolset: Toolset) -> Witness:
-    return Witness(toolset.offers, None)
+def _described(offer: Offer) -> str:
+    return sentence(summary(offer.name, offer.tool.description))
+
+
+def _witness(toolset: Toolset, embedder: Embedder | None = None) -> "Witness":
+    # Every Mender imports this module, and few need NumPy.
+    from toolmend.routing.witness import Witness
+
+    return Witness(toolset.offers, embedder)

@@ -1,17 +1,15 @@
 """Ranking by meaning, with any embedding model."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
-from toolmend.core.errors import DefinitionError, MissingExtra
+import numpy as np
+from numpy.typing import NDArray
+
+from toolmend.core.errors import DefinitionError
 from toolmend.core.words import words_of
+from toolmend.routing.evidence import Embedder
 from toolmend.routing.profile import Profile
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-Embedder = Callable[[Sequence[str]], Any]
-"""Gives one vector for each text, as lists or an array. A vector of zeros means that it cannot read that text."""
 
 # One model scores unrelated texts 0.05 and another 0.75. These pairs show where a model's "unrelated" and "fits" lie.
 _GAUGE = {
@@ -32,10 +30,6 @@ _GAUGE = {
 
 class SemanticIndex:
     def __init__(self, profiles: Sequence[Profile], embedder: Embedder) -> None:
-        try:
-            import numpy as np
-        except ImportError:
-            raise MissingExtra("Routing with an embedder", "embeddings") from None
         self._embedder = embedder
         passages = [_passages(profile) for profile in profiles]
         vectors = self._embed([*_GAUGE, *_GAUGE.values(), *(text for texts in passages for text in texts)])
@@ -48,18 +42,14 @@ class SemanticIndex:
             raise DefinitionError("the embedder does not tell related English texts from unrelated ones")
         self._reads_tools = 2 * np.count_nonzero(self._vectors.any(axis=1)) > len(self._vectors)
 
-    def similarities(self, text: str) -> list[float] | None:
+    def similarities(self, text: str) -> NDArray[Any] | None:
         """For each tool, about 0 if it is unrelated and 1 if it fits. None if the model cannot read either side."""
-        import numpy as np
-
         if not self._reads_tools or not (vector := self._embed([text])[0]).any():
             return None
         best = np.maximum.reduceat(self._vectors @ vector, self._starts)
-        return ((best - self._unrelated) / self._span).tolist()  # type: ignore[no-any-return]
+        return (best - self._unrelated) / self._span
 
-    def _embed(self, texts: Sequence[str]) -> "NDArray[Any]":
-        import numpy as np
-
+    def _embed(self, texts: Sequence[str]) -> NDArray[Any]:
         vectors = np.asarray(self._embedder(texts), dtype=np.float32)
         if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
             raise DefinitionError(f"the embedder must give one vector of numbers for each of {len(texts)} texts")

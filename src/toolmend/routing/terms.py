@@ -1,6 +1,7 @@
 """Text as the terms by which a request and a tool are compared."""
 
 import re
+import threading
 import unicodedata
 from itertools import chain
 
@@ -25,18 +26,28 @@ def terms_of(text: str) -> list[str]:
     return [*chain.from_iterable(map(_TERMS.__getitem__, text.split()))]
 
 
-def _terms_of_chunk(chunk: str) -> tuple[str, ...]:
-    return tuple(term for run in _RUN.findall(unicodedata.normalize("NFKC", chunk)) for term in _RUN_TERMS[run])
+def terms_of_chunk(chunk: str) -> list[str]:
+    """The same for text without spaces, and not remembered."""
+    if chunk.isalpha() and chunk.isascii() and chunk[1:].islower():
+        # Most are one plain word, and the patterns cost five times as much.
+        return [] if (word := chunk.lower()) in STOP_WORDS else [_ENGLISH.stem(word)]
+    return [term for run in _RUN.findall(unicodedata.normalize("NFKC", chunk)) for term in _split(run)]
 
 
-def _split(run: str) -> tuple[str, ...]:
+def _split(run: str) -> list[str]:
     if _IS_UNSPACED(run):
         parts = filter(None, _FILLER.split(run))
-        return tuple(part[at : at + 2] for part in parts for at in range(max(1, len(part) - 1)))
-    words = [word for word in (words_of(run) if run.isascii() else [run.casefold()]) if len(word) > 1]
-    # A stemmer must not be shared between threads, and costs under a microsecond to make.
-    return tuple(Stemmer("english", 0).stemWords([word for word in words if word not in STOP_WORDS]))
+        return [part[at : at + 2] for part in parts for at in range(max(1, len(part) - 1))]
+    words = words_of(run) if run.isascii() else [run.casefold()]
+    return [_ENGLISH.stem(word) for word in words if len(word) > 1 and word not in STOP_WORDS]
 
 
-_TERMS = TextMemo(_terms_of_chunk, budget=16 * 2**20)
-_RUN_TERMS = TextMemo(_split)
+class _English(threading.local):
+    """A stemmer must not be shared between threads."""
+
+    def __init__(self) -> None:
+        self.stem = Stemmer("english", 0).stemWord
+
+
+_ENGLISH = _English()
+_TERMS = TextMemo(terms_of_chunk, budget=16 * 2**20)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from toolmend.core.language import Language, Phrase
 from toolmend.core.words import words_of
-from toolmend.wording.quoting import inline, sentence
+from toolmend.wording.quoting import inline
 
 _WHICH = Phrase("Which of these do you mean?", "您想要的是哪一项？")
 _WHETHER = Phrase("Is this what you mean? {summary}", "您想要的是这个吗？{summary}")
@@ -29,16 +29,14 @@ _FIRST_SENTENCE = re.compile(r".{8,}?(?:[。！？]|(?<!e\.g)(?<!i\.e)[.!?](?= )
 _LONGEST = 160
 
 
-def which_tool(tools: Sequence[tuple[str, str]], language: Language) -> str:
-    """`tools` are names with descriptions. A name is shown only where the descriptions do not tell them apart."""
-    summaries = [sentence(summary(name, description)) for name, description in tools]
-    if len(tools) == 1:
+def which_tool(names: Sequence[str], summaries: Sequence[str], language: Language) -> str:
+    """`summaries` are safe to show. A name is shown only where they do not tell the tools apart."""
+    if len(names) == 1:
         return _WHETHER.say(language, summary=summaries[0])
-    lines = [
-        f"{number}. {text}" + (f" ({inline(name)})" if summaries.count(text) > 1 else "")
-        for number, ((name, _), text) in enumerate(zip(tools, summaries, strict=True), 1)
-    ]
-    return "\n".join([_WHICH.say(language), *lines])
+    question = _WHICH.say(language)
+    for at, text in enumerate(summaries):
+        question += f"\n{at + 1}. {text} ({inline(names[at])})" if summaries.count(text) > 1 else f"\n{at + 1}. {text}"
+    return question
 
 
 def summary(name: str, description: str) -> str:

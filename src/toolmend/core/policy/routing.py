@@ -15,7 +15,7 @@ class RoutingPolicy(Section, frozen=True):
     """The user is asked when the two best tools are closer than this."""
     pick_above: _Share = 0.62
     """The user is asked when the best tool's confidence is lower."""
-    none_below: _Share = 0.35
+    none_below: _Share = 0.45
     """No tool fits when the confidences of all of them add up to less."""
     embeddings: str | None = None
     """A model's name on the Hugging Face hub, its folder, or `default`. None routes by words alone."""
