@@ -8,8 +8,7 @@ import click
 import msgspec
 
 from toolmend.cli.options import config_option
-from toolmend.cli.streams import as_json, console, emit, for_each_record, for_people, printable
-from toolmend.cli.when import _read
+from toolmend.cli.streams import as_json, console, emit, for_each_record, for_people, printable, whole_input
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
@@ -75,7 +74,7 @@ def command(
     if jsonl:
         for_each_record(sys.stdin.buffer, answer)
     else:
-        answer({"id": 1, "text": _read(sys.stdin.buffer) if text is None else text})
+        answer({"id": 1, "text": whole_input() if text is None else text})
 
 
 def _show(text: str, found: Understanding) -> None:

@@ -113,9 +113,8 @@ class Switch:
 
     def __init__(self, field: Field) -> None:
         self.field = field
-        own = field.words[-len(field.words) :]
+        own = field.words
         self._denies = own[0] in _DENYING
-        self._is_plain = own[0] in _AFFIRMING or own[-1] in _AFFIRMING
         core = " ".join(word for word in own if word not in _AFFIRMING | _DENYING)
         chinese = re.fullmatch(r"是否(?:需要|包含|[为為要])?([\u3400-\u9fff]{2,6})\W*", field.about)
         names = {core, core.removesuffix("s"), f"{core}s"} if len(core) > 2 or not core.isascii() else set()
