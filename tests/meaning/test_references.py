@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from tests.cases import assistant, calling, codes, definition, result, review_one, user
 from toolmend import DefinitionError, Mender, Policy

@@ -74,7 +74,7 @@ def command(
     if jsonl:
         for_each_record(sys.stdin.buffer, answer)
     else:
-        answer({"id": 1, "text": whole_input() if text is None else text})
+        answer({"id": 1, "text": whole_input(text)})
 
 
 def _show(text: str, found: Understanding) -> None:
