@@ -3,7 +3,7 @@
 `machine` is the state machine, on decoded payloads. `exchange` runs it on the bytes of an HTTP request and response.
 """
 
-from toolmend.turn.machine import Turn, verdict_of
+from toolmend.turn.machine import Turn
 from toolmend.turn.records import Block, Caller, CorrectionsExhausted, Outcome, Send
 
-__all__ = ["Block", "Caller", "CorrectionsExhausted", "Outcome", "Send", "Turn", "verdict_of"]
+__all__ = ["Block", "Caller", "CorrectionsExhausted", "Outcome", "Send", "Turn"]

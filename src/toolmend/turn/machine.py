@@ -32,7 +32,7 @@ from toolmend.wording.approvals import response_in
 _PRECEDENCE = (Verdict.RUN, Verdict.CONFIRM, Verdict.RETRY, Verdict.ASK)
 
 
-def verdict_of(calls: Sequence[Call]) -> Verdict:
+def _verdict_of(calls: Sequence[Call]) -> Verdict:
     """Of a reply as a whole. A question comes first, because its answer may change every call."""
     return max((call.verdict for call in calls), key=_PRECEDENCE.index, default=Verdict.RUN)
 
@@ -156,7 +156,7 @@ class Turn:
     def _deliver(self, last: Round) -> Steps[Outcome]:
         if self.setting.is_shadow:
             return Outcome(last.received, last.review.calls)
-        verdict = verdict_of(last.calls)
+        verdict = _verdict_of(last.calls)
         if verdict is Verdict.ASK:
             question = "\n".join(dict.fromkeys(call.question for call in last.calls if call.question))
             return Outcome(last.asking(question), question=question)
@@ -169,7 +169,7 @@ class Turn:
 
 
 def _needs_retry(current: Round) -> bool:
-    return current.is_unreadable or verdict_of(current.calls) is Verdict.RETRY
+    return current.is_unreadable or _verdict_of(current.calls) is Verdict.RETRY
 
 
 def _failure(calls: Sequence[Call], requests: int) -> str:
