@@ -16,6 +16,7 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec import structs
 
 from toolmend.core.call import Call, Verdict
+from toolmend.core.conversation import Conversation
 from toolmend.core.finding import Finding
 from toolmend.core.values import Json
 from toolmend.mender import Mender
@@ -51,6 +52,7 @@ class Turn:
         owns_loop: bool = False,
         names: Mapping[str, str] = {},
         host: str = "",
+        conversation: Conversation | None = None,
     ) -> None:
         """
         Args:
@@ -59,8 +61,9 @@ class Turn:
             owns_loop: Whether the driver runs the calls itself, and keeps correction rounds in its history.
             names: The application's name, then the request's, for each tool that is renamed.
             host: Of the provider, some of which have rules of their own for a history.
+            conversation: That of `body`, if the driver has read it already.
         """
-        self.setting = Setting(wire, body, mender, store, caller, model, owns_loop)
+        self.setting = Setting(wire, body, mender, store, caller, model, owns_loop, conversation)
         self.healing: Sequence[Finding] = ()
         """What was wrong with the history, once there is a `request`."""
         self._wire, self._clock, self._names, self._host = wire, clock, names, host

@@ -17,13 +17,21 @@ from toolmend.wording.approvals import anchor_of
 
 class Setting:
     def __init__(
-        self, wire: Wire, body: Json, mender: Mender, store: Store, caller: Caller, model: str, owns_loop: bool
+        self,
+        wire: Wire,
+        body: Json,
+        mender: Mender,
+        store: Store,
+        caller: Caller,
+        model: str,
+        owns_loop: bool,
+        conversation: Conversation | None,
     ) -> None:
         self.wire, self.body, self.mender, self.store, self.caller = wire, body, mender, store, caller
         self.model, self.owns_loop = model, owns_loop
         self.is_shadow = mender.policy.mode == "shadow"
         self.text_calls = bool(mender.toolset.offers) and not wire.is_structured(body)
-        self._conversation: Conversation | None = None
+        self._conversation = conversation
 
     @property
     def conversation(self) -> Conversation:
