@@ -202,3 +202,8 @@ def test_an_output_tool_passes_untouched():
 def test_a_policy_holds_under_semantic_kernels_name_for_gemini():
     policy = Policy(tools={"desk-wipe": {"effect": "irreversible"}})
     assert review_one([definition("desk__wipe", {})], "desk__wipe", {}, policy=policy).verdict == "confirm"
+
+
+def test_ids_that_are_not_text():
+    messages = [user("Pack 2"), calling("pack", {}, {"n": 1}), result("no", {"n": 1})]
+    assert Mender(tools()).review(calling("pack", {"count": 2, "box": 1}, 7), messages).calls[0].id == "7"

@@ -23,14 +23,17 @@ def judge(call_id: str, proposal: Proposal, scene: Scene, checks: Checks, cut: b
     """The call that `proposal` comes to. The work on a sound one ends at the first `return`."""
     offer, arguments = scene.offer, proposal.arguments
     schema = offer.schema
-    is_plain = type(arguments) is dict and not proposal.findings and not proposal.positional
+    repairs = proposal.findings
+    is_plain = type(arguments) is dict and not proposal.positional
+    if repairs and {repair.kind for repair in repairs} != _ONLY_FORM:
+        is_plain = False
     if not (is_plain and schema.is_valid(arguments) and schema.declares_all(arguments)):
         return _Case(proposal, scene).mend(checks, cut).call(call_id)
     for at, check in enumerate(checks.resolving + checks.judging):
         if found := check(scene, arguments):
             return _Case(proposal, scene).check(checks, at, found).call(call_id)
     verdict = Verdict.CONFIRM if offer.needs_confirmation else Verdict.RUN
-    return Call(call_id, offer.name, arguments, verdict, offer.tool, proposal.index)
+    return Call(call_id, offer.name, arguments, verdict, offer.tool, proposal.index, repairs)
 
 
 class _Case:
@@ -44,10 +47,10 @@ class _Case:
         self._stood_by: list[Finding] = []
         self._versions = [proposal.arguments]
         self._told: Told | None = None
+        self._file(proposal.findings)
 
     def mend(self, checks: Checks, cut: bool) -> "_Case":
         offer = self._scene.offer
-        self._file(self._proposal.findings)
         if any(problem.kind is Kind.FAULT for problem in self._problems):
             return self
         self._arguments, found = named_arguments(self._proposal, offer, cut=cut)
@@ -156,4 +159,5 @@ class _Case:
         return self._scene.policy.language or self._scene.conversation.language
 
 
+_ONLY_FORM = {Kind.FORM}
 _SPELLING_ONLY = frozenset({"key_form", "value_type", "value_wrapped", "value_for_list", "value_numeral"})

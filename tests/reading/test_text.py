@@ -234,6 +234,15 @@ def test_a_quotation_is_known_through_unicode_escapes():
     assert outcome('<tool_call>{"name": "查询库存", "arguments": {}}</tool_call>', messages) == ["call_quoted"]
 
 
-def test_reasoning_that_keeps_its_closing_tag():
-    reply = {"role": "assistant", "content": "", "reasoning": f"{HERMES}\n</think>\n"}
-    assert [problem.kind for problem in MENDER.review(reply).calls[0].problems] == ["inferred"]
+@pytest.mark.parametrize(
+    ("thought", "kinds"),
+    [
+        (f"{HERMES}\n</think>\n", ["inferred"]),
+        (f"We need its route.{OBJECT}", ["inferred"]),
+        (f"{OBJECT} will not do.", []),
+        ('So: {"name": "Ada", "arguments": {}}', []),
+    ],
+)
+def test_how_a_thought_with_no_answer_ends(thought, kinds):
+    review = MENDER.review({"role": "assistant", "content": "", "reasoning": thought})
+    assert [problem.kind for call in review.calls for problem in call.problems] == kinds

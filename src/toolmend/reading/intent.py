@@ -70,6 +70,8 @@ _ASKS_TO_SEE = re.compile(
       | (?:不要|别|不用|无需)(?:真的|实际|真正)?(?:执行|调用)|调用(?:的)?(?:示例|格式|例子)""",
     re.VERBOSE | re.IGNORECASE,
 ).search
+_MAY_ASK_TO_SEE = re.compile("call|run|execut|invok|would|look|执行|调用").search
+"""Each wording above has one of these, which are ten times quicker to look for."""
 _ABOUT_CALLS = re.compile(
     r"""\b(?:explain|describe|document|docs|documentation|example|how\ (?:do|does|would|is|are))\b[^.?!\n]{0,60}
         \b(?:calls?|calling)\b | \bwrite\ (?:\w+\ )?(?:docs|documentation)\b
@@ -124,8 +126,10 @@ def was_asked_to_show(written: str, conversation: Conversation, *, among_words: 
     """Whether the user asked to see a call, or pasted this one and is being told about it."""
     request = conversation.request
     ends = request if len(request) <= 2 * _GLANCE else f"{request[:_GLANCE]}\n{request[-_GLANCE:]}"
-    may_be_copy = among_words or _ASKS_TO_COPY.search(ends)
-    return bool(_ASKS_TO_SEE(ends) or (may_be_copy and _letters(written) in _letters(request)))
+    if _MAY_ASK_TO_SEE(ends.lower()) and _ASKS_TO_SEE(ends):
+        return True
+    has_markup = "{" in request or "(" in request or "<" in request
+    return has_markup and bool(among_words or _ASKS_TO_COPY.search(ends)) and _letters(written) in _letters(request)
 
 
 def is_about_calls(conversation: Conversation) -> bool:
@@ -137,8 +141,8 @@ class Results:
     """The tool results of a conversation, in which to look for a call however it is spaced or escaped."""
 
     def __init__(self, conversation: Conversation) -> None:
-        results = (one.text for one in conversation.messages if one.role == "tool" and not one.is_correction)
-        self._letters = "\n".join(map(_letters, results))
+        results = [one.text for one in conversation.messages if one.role == "tool" and not one.is_correction]
+        self._letters = "\n".join(map(_letters, results)) if results else ""
 
     def hold(self, written: str) -> bool:
         return bool(self._letters) and _letters(written) in self._letters

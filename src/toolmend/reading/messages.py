@@ -96,7 +96,7 @@ def _read(item: Any, messages: list[Message]) -> None:
     calls = tuple([_chat_call(call) for call in listed]) if listed else ()
     thought = item.get("reasoning_content") or item.get("reasoning")
     reasoning = thought if type(thought) is str else ""
-    answers = item.get("tool_call_id") or ""
+    answers = str(item.get("tool_call_id") or "")
     if type(content) is str and (role != "user" or NOTE not in content):
         messages.append(Message(role, content, calls, answers, reasoning))
         return
@@ -115,7 +115,7 @@ def _chat_call(call: Any) -> SentCall:
         call = plain(call)
     function = call.get("function") or call.get("custom") or call
     arguments = function["arguments"] if "arguments" in function else function.get("input", "")
-    return SentCall(call.get("id") or "", _name(function), arguments)
+    return SentCall(str(call.get("id") or ""), _name(function), arguments)
 
 
 def _name(call: Json) -> str:
@@ -144,12 +144,12 @@ class _Blocks:
     def _add(self, block: Json) -> None:
         kind = str(block.get("type") or "")
         if kind == "tool_use":
-            self.calls.append(SentCall(block.get("id") or "", _name(block), block.get("input", "")))
+            self.calls.append(SentCall(str(block.get("id") or ""), _name(block), block.get("input", "")))
         elif kind == "function_call":
-            self.calls.append(SentCall(block.get("call_id") or "", _name(block), block.get("arguments", "")))
+            self.calls.append(SentCall(str(block.get("call_id") or ""), _name(block), block.get("arguments", "")))
             self.ending = "incomplete" if block.get("status") == "incomplete" else self.ending
         elif call := block.get("functionCall") or block.get("function_call"):
-            self.calls.append(SentCall(call.get("id") or _name(call), _name(call), call.get("args") or {}))
+            self.calls.append(SentCall(str(call.get("id") or _name(call)), _name(call), call.get("args") or {}))
         elif kind == "tool_result":
             self._add_result(block.get("tool_use_id"), block.get("content"))
         elif kind == "function_call_output":
@@ -177,7 +177,7 @@ class _Blocks:
     def _add_result(self, call_id: str | None, content: Any) -> None:
         inner = _Blocks(content)
         text = "\n".join([*inner.texts, *(result.text for result in inner.results)])
-        self.results.append(Message("tool", text, answers=call_id or "", opaque=inner.opaque))
+        self.results.append(Message("tool", text, answers=str(call_id or ""), opaque=inner.opaque))
 
 
 def _as_text(value: Any) -> str:

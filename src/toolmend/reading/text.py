@@ -14,12 +14,13 @@ from toolmend.reading.afterword import left_behind, repeats
 from toolmend.reading.formats.objects import PARALLEL, with_findings
 from toolmend.reading.openings import GATE, MARKER, OPENING, THINKING, THOUGHT, initial, initials, telling_word
 from toolmend.reading.runs import NEXT_TURN, Run, read_run
-from toolmend.reading.strict import check_value
+from toolmend.reading.strict import check_value, strict_value
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import Unreadable
 
 _EVENT = re.compile(rf"(?=[<\[`◁=])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
 _ANY_EVENT = re.compile(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_|=functions\.").search
+_LONE = re.compile(r"\s*+(?:<tool_call>(.*)</tool_call>|```json(.*)```|(\{.*\}))\s*+", re.DOTALL).fullmatch
 _GOES_ON = re.compile(r"[ \t]*+[^\s<`.。;]").match
 _SIGNATURE = re.compile(r"[^\[{=]*+(?:\n|\Z)").match
 _IN_PROSE = (Finding("call_in_prose", Kind.INFERRED),)
@@ -32,13 +33,27 @@ def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: 
     if len(text) > MAX_TEXT:
         is_call = OPENING.match(text) is not None
         return ([_fault("", "too_large", str(MAX_TEXT))], "") if is_call else ([], text)
+    if call := _lone_call(text, tools):
+        return _proposals(text, [Run(0, len(text), [call])], conversation, 0)
     finder = _Finder(text, tools)
     runs = finder.attempts()
     if not runs:
         return _last_thought(finder, conversation) if finder.draft and not cut else ([], text)
-    if intent.is_about_calls(conversation) and _is_discussed(text, runs, finder.answer):
+    if _is_discussed(text, runs, finder.answer) and intent.is_about_calls(conversation):
         return [], text
     return _proposals(text, runs, conversation, finder.answer)
+
+
+def _lone_call(text: str, tools: KnownTools) -> Proposal | None:
+    """The commonest reply by far, which needs no search: one call in strict JSON, and nothing else."""
+    found = _LONE(text)
+    try:
+        value = strict_value(found[found.lastindex or 0]) if found else None
+    except Unreadable:
+        return None
+    if type(value) is not dict or len(value) != 2 or type(name := value.get("name")) is not str or not tools(name):
+        return None
+    return Proposal(name, arguments) if type(arguments := value.get("arguments")) is dict else None
 
 
 def _is_discussed(text: str, runs: list[Run], answer: int) -> bool:
@@ -48,7 +63,13 @@ def _is_discussed(text: str, runs: list[Run], answer: int) -> bool:
 
 def read_reasoning(reasoning: str, tools: KnownTools, conversation: Conversation) -> list[Proposal]:
     """The calls that end a reply's reasoning, where a server's parser has missed the end of the thought."""
-    finder = _Finder(f"<think>{reasoning[-MAX_TEXT:].rstrip().removesuffix('</think>')}</think>", tools)
+    thought = reasoning[-MAX_TEXT:].rstrip().removesuffix("</think>")
+    if (bare := thought.rfind('{"name"')) >= 0 and not _ANY_EVENT(thought):
+        # gpt-oss ends a thought with a call's JSON, and no marker.
+        run = read_run(thought, bare, tools)
+        if run.calls and not run.broken and run.end == len(thought) and tools(run.calls[0].name):
+            thought = f"{thought[:bare]}<tool_call>{thought[bare:]}"
+    finder = _Finder(f"<think>{thought}</think>", tools)
     finder.attempts()
     return _last_thought(finder, conversation)[0] if finder.draft else []
 
@@ -192,9 +213,10 @@ def _last_thought(finder: _Finder, conversation: Conversation) -> tuple[list[Pro
 
 
 def _proposals(text: str, runs: list[Run], conversation: Conversation, answer: int) -> tuple[list[Proposal], str]:
-    ends = [0, *(run.end for run in runs)]
-    starts = [*(run.start for run in runs), len(text)]
-    rest = "".join([text[end:start] for end, start in zip(ends, starts, strict=True)])
+    rest = text[: runs[0].start]
+    if len(runs) > 1:
+        rest += "".join([text[before.end : run.start] for before, run in pairwise(runs)])
+    rest += text[runs[-1].end :]
     has_words = bool(rest[answer:].strip())
     results = intent.Results(conversation)
     proposals: list[Proposal] = []
