@@ -67,9 +67,11 @@ def reply(name: str, arguments: str, call_id: str = "c") -> Json:
     return {"role": "assistant", "content": None, "tool_calls": [call]}
 
 
-def ours(text: str, history: list[Json], asked: str = ASKED, schema: Json = SCHEMA) -> Callable[[], object]:
+def ours(
+    text: str, history: list[Json], asked: str = ASKED, schema: Json = SCHEMA, *, in_text: bool = False
+) -> Callable[[], object]:
     mender = Mender([{"name": "find_parcels", "description": "Find a customer's parcels.", "parameters": schema}])
-    sent, numbers = reply("find_parcels", text), count()
+    sent, numbers = {"role": "assistant", "content": text} if in_text else reply("find_parcels", text), count()
 
     def review() -> Any:
         # The user's message is new each time, as it is in service, so that no cache knows it.
