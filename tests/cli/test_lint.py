@@ -100,6 +100,7 @@ def test_an_mcp_server_at_a_url(lint, tmp_path, monkeypatch):
     ("arguments", "cause"),
     [
         (["absent.json"], "No such file"),
+        (["absent.yaml"], "No such file"),
         (["broken.py"], "ZeroDivisionError"),
         (["shop:absent"], "has no 'absent'"),
         (["tools.json", "--header", "A: b"], "needs --url"),

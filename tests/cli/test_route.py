@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -20,6 +21,7 @@ def route(tmp_path):
 def test_text_comes_from_the_argument_or_standard_input(route):
     answer = json.loads(route("取消订单").stdout)
     assert (answer["decision"], answer["ranked"][0]["name"], len(answer["ranked"])) == ("pick", "cancel_order", 10)
+    assert route("export", "the", "invoice").stdout == route("export the invoice").stdout
     assert json.loads(route(data="取消订单\n").stdout) == answer
     assert json.loads(route("取消订单".encode().decode("ascii", "surrogateescape")).stdout) == answer
 
@@ -36,6 +38,13 @@ def test_the_policy_applies(route, tmp_path):
     (tmp_path / "policy.toml").write_text('[tools.refund_order]\nexamples = ["reverse the charge"]')
     done = route("reverse that charge", "--config", str(tmp_path / "policy.toml"))
     assert json.loads(done.stdout)["ranked"][0]["name"] == "refund_order"
+
+
+def test_tools_can_come_from_python(route, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    (tmp_path / "bells.py").write_text("def ring_bell(): ...\nTOOLS = [ring_bell]")
+    done = route("ring the bell", "--tools", str(tmp_path / "bells.py"))
+    assert json.loads(done.stdout)["ranked"][0]["name"] == "ring_bell"
 
 
 def test_mistakes_are_explained(route, tmp_path):

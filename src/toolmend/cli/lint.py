@@ -1,10 +1,8 @@
 """`toolmend lint`: find trouble in tool definitions."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,13 +12,12 @@ from toolmend.cli.options import config_option
 from toolmend.cli.streams import console, emit, for_people, printable
 from toolmend.core.errors import InputError, ToolmendError
 from toolmend.core.policy import Policy
-from toolmend.files import load_tools, read_records
+from toolmend.files import read_records
 from toolmend.fronts.mcp import list_tools
-from toolmend.fronts.modules import load_module_tools
+from toolmend.fronts.modules import load_source
 from toolmend.lint import CODES, PROVIDERS, Trouble, lint
 from toolmend.schema.definitions import read_tools
 
-_MODULE = re.compile(r"(?:.*\.py|(?!.*\.jsonl?$)[^\W\d]\w*(?:\.\w+)*)(?::\w+)?", re.IGNORECASE)
 _COLOURS = {"error": "red", "warning": "yellow"}
 
 
@@ -58,12 +55,14 @@ def command(
         raise click.BadParameter(f"{min(unknown)!r} is none of {', '.join(CODES)}", param_hint="--ignore")
     if mcp and not sources:
         raise click.UsageError("--mcp needs the server's command, as in: toolmend lint --mcp -- python server.py")
+    if not (sources or url) and sys.stdin.isatty():
+        raise click.UsageError("give a SOURCE, --mcp or --url, or pipe in JSON")
     if headers and not url:
         raise click.UsageError("--header needs --url")
     try:
         tools = _load(sources, mcp, url, headers)
         if not (count := sum(1 for _ in read_tools(tools))):
-            raise InputError("found no tools to check")
+            raise InputError("found no tools to check; in a module, list them in TOOLS or name them, as in app:kit")
         found = lint(tools, policy, providers=providers)
     except ToolmendError as error:
         raise _Unreadable(printable(str(error))) from None
@@ -91,8 +90,7 @@ def _read(source: str) -> Any:
             if isinstance(record, InputError):
                 raise InputError(f"standard input: line {line}: {record}")
         return {"tools": list(records.values())}
-    is_module = _MODULE.fullmatch(source) and (source.endswith(".py") or not Path(source).is_file())
-    tools = load_module_tools(source) if is_module else load_tools(source)
+    tools = load_source(source)
     return {"tools": list(tools) if isinstance(tools, (list, tuple)) else [tools]}
 
 

@@ -1,45 +1,43 @@
 """`toolmend route`: rank tools for a request."""
 
 import sys
-from pathlib import Path
 
 import click
 
 from toolmend.cli.options import config_option
-from toolmend.cli.streams import console, emit, for_each_record, for_people, printable
+from toolmend.cli.streams import console, emit, for_each_record, for_people, printable, whole_input
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
-from toolmend.files import load_tools
 from toolmend.fronts.embeddings import embedder_for, load_embedder
+from toolmend.fronts.modules import load_source
 from toolmend.routing import Basis, Decision, Route, Router
 
 _COLOURS = {Decision.PICK: "green", Decision.ASK: "magenta", Decision.NONE: "yellow"}
 _ABSTAINED = (
     "The request is not in the tools' language. Give them examples in it, or a multilingual --embeddings model."
 )
+_NO_FIT = "No tool is likely to fit."
 _SHOWN = 5
 
 
 @click.command("route")
-@click.argument("text", required=False)
-@click.option(
-    "--tools", "path", type=click.Path(path_type=Path), required=True, metavar="FILE", help="Definitions, as JSON."
-)
+@click.argument("words", nargs=-1, metavar="[TEXT]")
+@click.option("--tools", "source", required=True, metavar="SOURCE", help="A JSON file, or a Python file or module.")
 @click.option("--embeddings", metavar="MODEL", help="A hub name, a folder, or 'default'. Overrides the policy's.")
 @click.option("--jsonl", is_flag=True, help="Read {id, text} from each line of standard input.")
 @config_option
-def command(text: str | None, path: Path, embeddings: str | None, jsonl: bool, policy: Policy) -> None:
+def command(words: tuple[str, ...], source: str, embeddings: str | None, jsonl: bool, policy: Policy) -> None:
     """Rank tools for a request, and decide: pick, ask or none.
 
     The request is TEXT, or else standard input.
     """
-    if jsonl and text is not None:
+    if jsonl and words:
         raise click.UsageError("give TEXT or --jsonl, not both")
-    tools = load_tools(path)
+    tools = load_source(source)
     router = Router(tools, policy, embedder=load_embedder(embeddings) if embeddings else embedder_for(policy))
     if not router.toolset.offers:
-        raise InputError(f"{path}: holds no tool definitions")
+        raise InputError(f"{source}: holds no tool definitions")
 
     def route(case: Json) -> None:
         if not isinstance(case.get("text"), str):
@@ -53,16 +51,7 @@ def command(text: str | None, path: Path, embeddings: str | None, jsonl: bool, p
     if jsonl:
         for_each_record(sys.stdin.buffer, route)
     else:
-        route({"id": 1, "text": _request(text)})
-
-
-def _request(argument: str | None) -> str:
-    # In an ASCII locale, Python hands over the bytes of a Chinese argument as escapes.
-    data = sys.stdin.buffer.read() if argument is None else argument.encode(errors="surrogateescape")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("the request is not UTF-8 text") from None
+        route({"id": 1, "text": whole_input(" ".join(words) if words else None)})
 
 
 def _record(route: Route) -> Json:
@@ -73,9 +62,9 @@ def _record(route: Route) -> Json:
 
 def _show(text: str, route: Route) -> None:
     console().print(printable(" ".join(text[:200].split())), style="bold")
-    console().print(printable(f"  {route.decision} {route.name or ''}"), style=_COLOURS[route.decision])
-    if route.basis is Basis.NOTHING:
-        console().print(f"  {_ABSTAINED}")
+    console().print(printable(f"  {route.decision} {route.name or ''}".rstrip()), style=_COLOURS[route.decision])
+    if route.decision is Decision.NONE:
+        console().print(f"  {_ABSTAINED if route.basis is Basis.NOTHING else _NO_FIT}", soft_wrap=True)
     for line in (route.question or "").splitlines():
         console().print(printable(f"  {line}"))
     for one in route.ranked[:_SHOWN]:

@@ -1,6 +1,7 @@
-"""The tools that a Python module defines. Loading one runs its code."""
+"""The tools in a JSON file or a Python module. Loading a module runs its code."""
 
 import inspect
+import re
 import sys
 from contextlib import redirect_stdout
 from importlib import import_module
@@ -12,11 +13,19 @@ from typing import Any
 
 from toolmend.core.errors import InputError
 from toolmend.core.tool import DECLARED, Plugin, Tool
+from toolmend.files import load_tools
 from toolmend.schema.definitions import read_tools
 
+_MODULE = re.compile(r"(?:.*\.py|(?!.*\.(?:jsonl?|ya?ml|toml|txt)$)[^\W\d]\w*(?:\.\w+)*)(?::\w+)?", re.IGNORECASE)
 
-def load_module_tools(source: str) -> Any:
-    """`source` is `file.py` or `package.module`, with `:name` after it if only that variable holds the tools."""
+
+def load_source(source: str) -> Any:
+    """A JSON file, `file.py` or `package.module`. The last two take `:name` if only that variable holds the tools."""
+    is_module = _MODULE.fullmatch(source) and (source.endswith(".py") or not Path(source).is_file())
+    return _module_tools(source) if is_module else load_tools(source)
+
+
+def _module_tools(source: str) -> Any:
     where, colon, name = source.rpartition(":")
     if not (colon and name.isidentifier()):
         where, name = source, ""
