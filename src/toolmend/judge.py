@@ -25,8 +25,7 @@ def judge(call_id: str, proposal: Proposal, scene: Scene, checks: Checks, cut: b
     schema = offer.schema
     repairs = proposal.findings
     is_plain = type(arguments) is dict and not proposal.positional
-    if repairs and {repair.kind for repair in repairs} != _ONLY_FORM:
-        is_plain = False
+    is_plain = is_plain and (not repairs or {repair.kind for repair in repairs} == _ONLY_FORM)
     if not (is_plain and schema.is_valid(arguments) and schema.declares_all(arguments)):
         return _Case(proposal, scene).mend(checks, cut).call(call_id)
     for at, check in enumerate(checks.resolving + checks.judging):
@@ -61,8 +60,9 @@ class _Case:
         if not (schema.is_valid(self._arguments) and schema.declares_all(self._arguments)):
             self._arguments, found = align(self._arguments, schema.root, self._was_said)
             self._file(found)
-        # A correction that is already full gains nothing from more checks, which cost time for each stray key.
-        return self if len(self._problems) >= MAX_FINDINGS else self.check(checks)
+        # A correction that is already full gains nothing from more checks, which are slow on a flood of mistakes.
+        is_full = len(self._problems) >= MAX_FINDINGS or any(one.code == "too_many_repairs" for one in self._problems)
+        return self if is_full else self.check(checks)
 
     def check(self, checks: Checks, start: int = -1, first: Sequence[Finding] = ()) -> "_Case":
         """Check meaning. The checks before `start` are known to find nothing, and the one there found `first`."""

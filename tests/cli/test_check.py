@@ -106,3 +106,9 @@ def test_a_terminal_shows_before_after_and_why():
 def test_a_reply_cannot_drive_the_terminal(tmp_path):
     (tmp_path / "case.jsonl").write_text(json.dumps(CASE | {"reply": "\x1b]0;owned\x07[red]hi"}))
     assert r"\x1b]0;owned\x07[red]hi" in on_a_terminal("check", str(tmp_path / "case.jsonl"))
+
+
+def test_lines_past_the_size_limit_follow_a_first_line_that_only_looks_like_an_array(monkeypatch):
+    monkeypatch.setattr("toolmend.files.MAX_LINE", 2 * len(LINE.encode()))
+    outcome = CliRunner().invoke(main, ["check"], input="[info] started\n" + f"{LINE}\n" * 9)
+    assert (outcome.exit_code, [*map(json.loads, outcome.stdout.splitlines())]) == (1, [ANSWER] * 9)

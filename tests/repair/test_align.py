@@ -219,5 +219,14 @@ def test_a_correction_spells_out_a_format_that_demands_an_offset():
 
 
 def test_a_flood_of_wrong_values_is_refused_briefly():
-    assert codes(sent(list_of("integer"), ["1"] * (MAX_REPAIRS + 2))) == ["too_many_repairs", "wrong_type"]
+    assert codes(sent(list_of("integer"), ["1"] * (MAX_REPAIRS + 2))) == ["too_many_repairs"]
     assert codes(sent(list_of("integer"), ["x"] * 20_000)) == ["wrong_type"]
+
+
+def test_a_fault_deep_in_a_large_union_is_traced_only_part_of_the_way():
+    value = ["x" * 70_000]
+    for _ in range(50):
+        value = [value]
+    tree = {"anyOf": [{"type": "integer"}, list_of({"$ref": "#/properties/v"})]}
+    (fault,) = sent(tree, value).problems
+    assert (fault.code, len(fault.path)) == ("schema_mismatch", 9)

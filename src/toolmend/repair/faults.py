@@ -9,7 +9,7 @@ from jsonschema_rs import ValidationError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.values import Json, Path, show_path, value_at
-from toolmend.schema.compiled import Schema
+from toolmend.schema.compiled import Schema, is_small
 from toolmend.schema.node import Node
 
 _LIMITS = frozenset(
@@ -18,6 +18,8 @@ _LIMITS = frozenset(
 )
 # Models seldom know that these two formats demand an offset, and would send the same value again.
 _SHAPES = {"date-time": "date-time (YYYY-MM-DDThh:mm:ss±hh:mm)", "time": "time (hh:mm:ss±hh:mm)"}
+_DEEPEST_LARGE = 8
+"""Levels to which a fault in a large value is traced through unions, each of which validates it again."""
 
 
 def find_faults(arguments: Json, schema: Schema) -> list[Finding]:
@@ -44,7 +46,7 @@ def _faults(errors: Iterable[ValidationError], base: Path, whole: Any, schema: S
             yield Finding("not_allowed", Kind.FAULT, path, before=value, options=node.enum)
         elif keyword == "type" or not node.allows_type_of(value):
             yield Finding("wrong_type", Kind.FAULT, path, " or ".join(sorted(node.types)), value)
-        elif keyword in ("anyOf", "oneOf") and (closest := _closest_alternative(value, pointer, schema)):
+        elif keyword in ("anyOf", "oneOf") and (closest := _closest_alternative(value, path, pointer, schema)):
             yield from _faults(closest, path, value, schema)
         elif keyword in _LIMITS:
             yield Finding("out_of_range", Kind.FAULT, path, f"{keyword}: {error.kind.value}", value)
@@ -60,8 +62,10 @@ def _missing(place: Path, parent: Node, schema: Schema) -> Finding:
     return Finding("missing_value", Kind.FAULT, place, label, options=node.enum)
 
 
-def _closest_alternative(value: Any, union: Path, schema: Schema) -> list[ValidationError]:
+def _closest_alternative(value: Any, path: Path, union: Path, schema: Schema) -> list[ValidationError]:
     """The errors of the alternative that the value is nearest to. None if it fits one, as it can under `oneOf`."""
+    if len(path) > _DEEPEST_LARGE and not is_small(value):
+        return []
     pointers = [(*union, index) for index in range(len(value_at(schema.json, union)))]
     alternatives = [
         list(islice(schema.errors(value, pointer), MAX_FINDINGS))

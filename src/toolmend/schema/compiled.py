@@ -39,7 +39,7 @@ class Schema:
             unions = dict.fromkeys(("anyOf", "oneOf"), self._union_keyword)
             self._explainers[pointer] = self._part(pointer, keywords=unions)
         explainer = self._explainers[pointer]
-        if len(msgspec.json.encode(value, enc_hook=str)) <= _LARGEST_EXPLAINED:
+        if is_small(value):
             return explainer.iter_errors(value)
         try:
             explainer.validate(value)
@@ -91,6 +91,11 @@ class Schema:
     @cached_property
     def _registry(self) -> jsonschema_rs.Registry:
         return jsonschema_rs.Registry([(_ROOT, self.json)], retriever=_refuse)
+
+
+def is_small(value: Any) -> bool:
+    """Whether all that is wrong with `value` can be worked out cheaply."""
+    return len(msgspec.json.encode(value, enc_hook=str)) <= _LARGEST_EXPLAINED
 
 
 def compile_schema(written: Json) -> Schema:
