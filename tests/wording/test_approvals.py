@@ -1,9 +1,11 @@
+import html
 import json
 import re
+import textwrap
+import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from tests.cases import assistant, calling, definition, result, review_one, user
@@ -65,6 +67,9 @@ def test_values_can_neither_forge_nor_hide_anything(key, value):
         ("<think>a < b</think> A List<String> for <name>, <ann@example.com> <!-- x --> <img src='a'>", True),
         ('<a href="x">the order</a>', True),
         ("Shall I list your orders?\n\n<!--", False),
+        ("<!-- --&gt; --＞ --<p>> -- >", False),
+        ("Shall I list your orders?\x1b[8m", False),
+        ("<hr title='>", False),
         ("<DETAILS>", False),
         ("</div><div style='display:none'>", False),
         ("<span hidden><span></span>", False),
@@ -82,13 +87,15 @@ def test_a_long_value_is_shown_whole_and_last():
 
 YES = (
     "yes|Yes.|Y|ok|OK!|okay, go ahead|Yes please|sure, do it, thanks|confirm|ｙｅｓ|👍|"
+    "👍🏽|**yes**|'yes'|好的😊|go ahead and do it|Yes, I want to proceed|好吧|确认吧|"
     "“确认”|确认。|好的|好|是的|可以|好的，谢谢|嗯，执行吧|確認|没问题~"
 )
 NO = "no|No, thanks|nope|don't|don’t do it|never mind|不|不要|不用了，谢谢|不可以|算了吧|先不要|不确认"
 OTHER = (
     "|thanks|yes?|ok...|好吗|确认？|是吗|yes, but only half|不是，是第一个|yes no|no problem|no go|yesterday|"
     "cancel|取消|好了|行了|嗯|不确定|对不对|好不好|可不可以|yes 1005|确认一下订单|not ok|ok cancel|yes, delete it|"
-    "yeah right|I said yes earlier|yes, don't|请|是否|别确认|不行吧好的"
+    "yeah right|I said yes earlier|yes, don't|请|是否|别确认|不行吧好的|"
+    "correct it|please correct|没问题吧|对吧|是吧|可以的吧|好的。。。|yes and|ok 🤔"
 )
 
 
@@ -135,3 +142,34 @@ def test_every_refusal_has_its_words():
     for standing in set(Standing) - {Standing.GRANTED}:
         assert approvals.for_user(standing, "en") != approvals.for_user(standing, "zh")
         assert approvals.for_model(standing, "zh").startswith(NOT_RUN)
+
+
+def as_plain_text(text):
+    return html.unescape(re.sub(r"<[^>]+>", "", MarkdownIt().render(text)))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: " ".join(text.split()),
+        lambda text: textwrap.fill(text, 11),
+        lambda text: text.replace("\n", "<br>").replace("<b>", "&lt;b>").replace("&amp;", "&amp;amp;"),
+        lambda text: re.sub(r"([-.()>])", r"\\\1", text),
+        lambda text: re.sub(r'"(.*?)"', r"“\1”", text),
+        lambda text: unicodedata.normalize("NFKD", text),
+        lambda text: text.replace("(", "（").replace(")", "）"),
+        lambda text: text.replace("\n- ", "\n• "),
+        html.escape,
+        MarkdownIt().render,
+        as_plain_text,
+    ],
+)
+@pytest.mark.parametrize(("language", "yes"), [("en", "yes, cancel it"), ("zh", "确认取消")])
+def test_a_yes_counts_after_an_application_has_reworked_the_question(change, language, yes):
+    call = Call("1", "cancel_order", {"amount": -5, "note": "<b> &amp; café"}, Verdict.CONFIRM)
+    asked = approvals.question(approvals.summary([(call, "Cancel it?")], language), ID, language)
+    found = response(assistant(change(f"Sure.\n\n{asked}")), user(yes))
+    assert (found.approval, found.answer) == (ID, "yes")
+    assert approvals.shows(found.shown, asked)
+    for old, new in ("-5", "5"), ("-5", "-50"), ("amount", "count"), ("café", "cafe"), ("Cancel it?", ""):
+        assert not approvals.shows(change(asked.replace(old, new)), asked)

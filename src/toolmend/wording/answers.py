@@ -10,7 +10,8 @@ _FIRM = "yes|y|yep|yeah|yup|confirm|confirmed|i confirm|确认|確認|确定|確
 _YES = (
     "ok|okay|sure|alright|all right|approve|approved|i approve|agree|agreed|i agree|absolutely|definitely|certainly|"
     "of course|correct|that's right|that's correct|that is correct|sounds good|looks good|lgtm|go|go ahead|go for it|"
-    "do it|do that|let's do it|please do|proceed|continue|run it|i'm sure|i am sure|👍|✅|"
+    "do it|do that|let's do it|please do|proceed|continue|run it|i'm sure|i am sure|👍|👌|✅|"
+    "i want to proceed|i'd like to proceed|you can proceed|you may proceed|that's fine|fine by me|"
     "好|可以|行|同意|我同意|批准|没问题|沒問題|执行|執行|继续|繼續|当然|當然|就这样办|就这么办|确认无误|確認無誤"
 )
 _NO = (
@@ -18,7 +19,7 @@ _NO = (
     "not yet|deny|decline|reject|👎|❌|不|否|不是|不要|不用|不行|不好|不对|不對|不可以|不同意|不确认|不確認|"
     "不执行|不執行|不要执行|不要執行|别执行|別執行|不了|不要了|不用了|先不要|先别|算了|拒绝|拒絕|停止|别|別"
 )
-_COURTESY = "please|thanks|thank you|it|now|请|請|谢谢|謝謝|麻烦了|的|吧|啊|呀|哦|嗯|滴|它"
+_COURTESY = "please|pls|thanks|thank you|thx|it|and|now|请|請|谢谢|謝謝|麻烦了|的|吧|啊|呀|哦|嗯|滴|它"
 _VERBS = {
     "cancel": "取消",
     "delete": "删除|刪除",
@@ -40,7 +41,11 @@ _WORD = re.compile(
     "|".join(rf"(?<![a-z]){word}(?![a-z])" if word.isascii() else word for word in sorted(_SENSE, key=len)[::-1])
 )
 # Neither a question mark nor an ellipsis is among them: both show doubt.
-_MARKS = re.compile(r"""(?:[\s,!;、。"“”「」\ufe0f]|\.(?!\.))*~*""")
+_MARKS = re.compile(r"""(?:[\s,!;、"'“”「」*\ufe0f🙂😊🙏\U0001f3fb-\U0001f3ff]|[.。](?![.。]))*~*""")
+# Made of the words of a yes, but none: a request to correct it, a question without its mark, a broken-off sentence.
+_LOOKALIKE = re.compile(
+    r"correct (?:it|now|and)|please correct|(?:[对對是]|没错|沒錯|可以|没问题|沒問題|[确確]定)的?吧|是哦|\band\W*$"
+)
 _LONGEST = 80
 
 
@@ -49,7 +54,7 @@ def read_answer(text: str, verbs: Collection[str] = ()) -> Answer:
     if len(text := text.strip()) > _LONGEST:
         return "other"
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
-    if not _MARKS.fullmatch(_WORD.sub(" ", text)):
+    if _LOOKALIKE.search(text) or not _MARKS.fullmatch(_WORD.sub(" ", text)):
         return "other"
     senses = {_SENSE[word] for word in _WORD.findall(text)} - {""}
     if "firm" in senses:

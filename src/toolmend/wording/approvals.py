@@ -3,6 +3,7 @@
 A question ends with its approval's id. So the next request shows by itself whether it answers one, and which.
 """
 
+import hashlib
 import re
 import string
 from collections import defaultdict
@@ -17,6 +18,7 @@ from toolmend.core.language import Language, Phrase
 from toolmend.core.values import ABSENT, show_path
 from toolmend.core.words import words_of
 from toolmend.wording.answers import read_answer
+from toolmend.wording.copies import bare, before_copy, readings
 from toolmend.wording.findings import explain
 from toolmend.wording.quoting import exactly, hides_what_follows, inline, sentence
 
@@ -28,8 +30,9 @@ _CLOSING = Phrase(
     'Reply "yes" to go ahead, or "no" to leave it. (confirmation {id})',
     "回复“确认”即执行，回复“不要”则不执行。(确认编号 {id})",
 )
-_ID = re.compile(r"\((?:confirmation|确认编号) ([0-9a-f]{16})\)\s*\Z")
-_ACTIONS = re.compile(r"^(?:Action to confirm: |待确认的操作：)(.*)$", re.MULTILINE)
+# These two are for text as `bare` leaves it.
+_ID = re.compile(r"\((?:confirmation|确认编号)([0-9a-f]{16})\)\Z")
+_ACTIONS = re.compile(r"(?:Actiontoconfirm|待确认的操作):(.{1,130}?)(?:-\w+:|Reply|回复|[^\w.-])")
 
 _FOR_USER = {
     Standing.UNKNOWN: Phrase(
@@ -80,9 +83,8 @@ def question(summary: str, approval_id: str, language: Language) -> str:
 
 def shows(message: str, question: str) -> bool:
     """Whether a message ends with the question, after no words of the model's that could hide it."""
-    # Applications trim messages and change their line ends.
-    message, question = " ".join(message.split()), " ".join(question.split())
-    return message.endswith(question) and not hides_what_follows(message.removesuffix(question))
+    before = before_copy(message, question)
+    return before is not None and not hides_what_follows(before)
 
 
 def fill(template: str, arguments: Mapping[str, Any]) -> str:
@@ -107,16 +109,24 @@ def response_in(conversation: Conversation) -> Response | None:
     if last < 0 or messages[last].role != "user" or (asked := _before(messages, last)) < 0:
         return None
     shown, reply = messages[asked], messages[last]
-    if shown.role != "assistant" or shown.calls or not (found := _ID.search(shown.text.rstrip()[-64:])):
+    if shown.role != "assistant" or shown.calls or not (approval_id := _id_in(shown.text)):
         return None
-    names = _ACTIONS.findall(shown.text)
+    names = _ACTIONS.findall(bare(min(readings(shown.text), key=len)))
     answer = "other" if reply.opaque else read_answer(reply.text, words_of(names[0]) if len(names) == 1 else ())
-    return Response(found[1], answer, shown.text, anchor_of(Conversation(messages[:asked])))
+    return Response(approval_id, answer, shown.text, anchor_of(Conversation(messages[:asked])))
 
 
 def anchor_of(conversation: Conversation) -> str:
-    """The request that led to a question. Unlike the start of a history, it survives trimming and summaries."""
-    return " ".join(conversation.request.split())
+    """A digest of the request that led to a question. Unlike the start of a history, that survives trimming."""
+    return hashlib.sha256(bare(conversation.request).encode(errors="surrogatepass")).hexdigest()
+
+
+def _id_in(message: str) -> str | None:
+    tail = message.rstrip()[-120:]
+    # This runs for every request, and few messages have a closing bracket so near their end.
+    if ")" not in tail and "）" not in tail:
+        return None
+    return next((found[1] for text in readings(tail) if (found := _ID.search(bare(text)))), None)
 
 
 def _before(messages: Sequence[Message], index: int) -> int:

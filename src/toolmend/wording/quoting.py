@@ -13,6 +13,7 @@ _OPENERS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>"}
 # Tags that hide what follows by themselves, and any other with an attribute, which may be `hidden` or a style.
 _HIDING = "script|style|textarea|title|template|details|dialog|noscript|iframe|select|svg|video|audio|canvas|think"
 _TAG = re.compile(rf"<({_HIDING})\b|<([a-z][\w-]{{0,30}})[\s/][^<>]{{0,200}}?(?:=|hidden|popover)")
+_WHOLE_TAG = re.compile(r"""<(?:[^<>"']|"[^"<]*"|'[^'<]*')*+>""")
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -41,18 +42,22 @@ def visible(text: str) -> str:
 
 
 def hides_what_follows(text: str) -> bool:
-    """Whether `text` leaves some HTML open, so that a page might not show the text after it."""
+    """Whether `text` leaves some HTML open or drives a terminal, so that the text after it might not be shown."""
     text = text.lower()
     last_opened = {found[1] or found[2]: found.start() for found in _TAG.finditer(text)}
     return (
-        len(last_opened) > 32
+        "\x1b" in text
+        or "\x9b" in text
+        or len(last_opened) > 32
         or any(text.rfind(start) > text.rfind(end) for start, end in _OPENERS.items())
-        or any(
-            at > text.rfind(f"</{name}>") or text.count(f"<{name}") > text.count(f"</{name}>")
-            for name, at in last_opened.items()
-            if name not in ("img", "br", "hr", "input")
-        )
+        or any(_is_open(name, at, text) for name, at in last_opened.items())
     )
+
+
+def _is_open(name: str, at: int, text: str) -> bool:
+    if name in ("img", "br", "hr", "input"):
+        return not _WHOLE_TAG.match(text, at)
+    return at > text.rfind(f"</{name}>") or text.count(f"<{name}") > text.count(f"</{name}>")
 
 
 def _escape(text: str) -> str:
