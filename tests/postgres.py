@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from toolmend.store import batch
+
 
 def absent(what):
     """Skip a test for want of a program, except in CI."""
@@ -39,7 +41,7 @@ def postgres_server():
             command = [Path(initdb).resolve().with_name(program), "-D", "data", *arguments]
             subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
 
-        run("initdb", "-U", "toolmend", "--pwfile=password", "--auth=scram-sha-256", "-EUTF8", "--no-locale", "-N")
+        run("initdb", "-U", "toolmend", "--pwfile=password", "--auth=md5", "-EUTF8", "--no-locale", "-N")
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
         probe.close()
@@ -61,6 +63,9 @@ def postgres_url(postgres_server):
     with psycopg.connect(postgres_server, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
     yield make_url(postgres_server).set(database=name).render_as_string(hide_password=False)
+    for (database, *_), waiting in list(batch._batches.items()):
+        if name in database.name:
+            waiting.flush()  # Or else its writer would go on trying a database that is gone.
     with psycopg.connect(postgres_server, autocommit=True) as admin:
         admin.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
 

@@ -12,6 +12,7 @@ from tests.store.orders import ask, sql, store_at
 from toolmend import Mender, Policy
 from toolmend.cli import main, streams
 from toolmend.core.event import Event
+from toolmend.wording.report import advice_for
 
 MARKUP = ['<img src=x onerror="document.title=1">', "</style></svg><script>document.title=2</script>", "[red]查询&amp;"]
 
@@ -128,3 +129,9 @@ def test_the_page_in_chromium(tmp_path, page):
     assert height(".sound") > 50
     page.set_viewport_size({"width": 380, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+@pytest.mark.parametrize("code", ["choice_unasked", "context_absent", "calls_joined", "value_escaped", "call_broken"])
+def test_findings_that_a_change_can_prevent_have_advice(code):
+    assert advice_for(code, "ship")
+    assert advice_for("context_filled", "ship") is None

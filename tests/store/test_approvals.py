@@ -29,7 +29,9 @@ def test_a_finished_approval_gives_its_outcome_and_no_call(store_url):
     again = claim(store, approval)
     assert (again.standing, again.outcome, again.approval) == (Standing.DONE, "已取消", None)
     assert store.approvals.look(approval.id, ANN) == again
-    assert steps(store_url) == ["asked", "claimed", "done", "refused"]
+    assert [step for step in steps(store_url) if step != "refused"] == ["asked", "claimed", "done"]
+    store.flush()
+    assert sorted(steps(store_url)) == ["asked", "claimed", "done", "refused"]
 
 
 def test_a_released_approval_cannot_be_replayed_and_keeps_no_values(store_url):

@@ -1,7 +1,9 @@
 import socket
 import sqlite3
 import stat
+import threading
 import time
+from contextlib import contextmanager, suppress
 
 import psycopg
 import pytest
@@ -11,7 +13,7 @@ from tests.cases import calling
 from tests.store.orders import ANN, MENDER, ask, claim, connected, sql, store_at
 from toolmend import DefinitionError
 from toolmend.core.approval import Owner, Standing
-from toolmend.store import StoreError, ledger, tables
+from toolmend.store import StoreError, database, ledger, tables
 from toolmend.store.database import open_database
 
 REVIEW = MENDER.review(calling("cancel_order", {"order_id": 1}))
@@ -160,3 +162,49 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     with pytest.raises(StoreError, match="not a database"), connected(f"sqlite:///{tmp_path}/notes.txt"):
         pass
     assert (tmp_path / "notes.txt").read_text() == "my notes " * 100
+
+
+@contextmanager
+def relayed(url):
+    """Yields a URL that leads to the same server, and an event that is set while bytes get through."""
+    target, flowing = make_url(url), threading.Event()
+
+    def pump(source, sink):
+        with suppress(OSError), sink:
+            while data := source.recv(2**16):
+                flowing.wait()
+                sink.sendall(data)
+
+    def accept():
+        with suppress(OSError):
+            while True:
+                ends = port.accept()[0], socket.create_connection((target.host, target.port or 5432))
+                for pair in ends, ends[::-1]:
+                    threading.Thread(target=pump, args=pair, daemon=True).start()
+
+    flowing.set()
+    with socket.create_server(("127.0.0.1", 0)) as port:
+        threading.Thread(target=accept, daemon=True).start()
+        yield target.set(host="127.0.0.1", port=port.getsockname()[1]).render_as_string(False), flowing
+
+
+def test_a_server_that_stops_answering_is_given_up(postgres_url, monkeypatch):
+    monkeypatch.setattr(database, "PATIENCE", 0.4)
+    with relayed(postgres_url) as (url, flowing):
+        store = store_at(url)
+        approval = ask(store)
+        with pytest.raises(StoreError, match="has not answered"), connected(url):
+            flowing.clear()
+        flowing.set()
+        store.check()
+        flowing.clear()
+        assert claim(store, approval).standing is Standing.UNAVAILABLE
+        flowing.set()
+        assert claim(store, approval).standing is Standing.GRANTED
+
+
+def test_a_report_may_take_longer_than_other_queries(postgres_url, monkeypatch):
+    monkeypatch.setattr(database, "PATIENCE", 0.2)
+    store_at(postgres_url).check()
+    with open_database(postgres_url).reading() as connection:
+        assert connection.exec_driver_sql("SELECT 1 FROM pg_sleep(0.6)").scalar() == 1

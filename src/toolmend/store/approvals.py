@@ -78,7 +78,7 @@ class Approvals:
         except StoreError as error:
             _log.error("a call that needs approval was not run: %s", error)
             return None
-        self._announce("asked", **about)
+        _tell(self._audit.announce, "asked", **about)
         return approval
 
     def claim(
@@ -143,24 +143,26 @@ class Approvals:
         """Move an approval on from the state `source`, unless it has left that state or another process wins."""
         try:
             with self._ledger.transaction() as transaction:
-                row, moved = _find(transaction, approval_id, owner), False
+                row, step = _find(transaction, approval_id, owner), None
                 if row is not None and row.state == source:
                     step, claim = decide(row, transaction.now)
-                    if not (moved := transaction.move(row, step, body)):
-                        row = _find(transaction, approval_id, owner)
-                about = ("", "") if row is None else (row.model, row.tools)
-                if not moved:
-                    step, claim = "refused", _settled(row)
-                    transaction.add_step(step, *about)
+                    if not transaction.move(row, step, body):
+                        row, step = _find(transaction, approval_id, owner), None
         except StoreError as error:
             _log.error("an approval could not be changed: %s", error)
             return Claim(Standing.UNAVAILABLE)
-        self._announce(step, *about)
+        about = ("", "") if row is None else (row.model, row.tools)
+        if step is None:
+            # A refusal changes nothing, so it need not wait for the disk.
+            _tell(self._audit.record, "refused", *about)
+            return _settled(row)
+        _tell(self._audit.announce, step, *about)
         return claim
 
-    def _announce(self, step: str, model: str, tools: str) -> None:
-        for tool in tools.split("\n"):
-            self._audit.announce(Event("approval", str(step), model, tool, time=time.time()))
+
+def _tell(hear: Callable[[Event], None], step: str, model: str, tools: str) -> None:
+    for tool in tools.split("\n"):
+        hear(Event("approval", str(step), model, tool, time=time.time()))
 
 
 def _find(transaction: Transaction, approval_id: str, owner: Owner) -> Row[Any] | None:

@@ -46,7 +46,8 @@ class Audit:
         event = Event(event.kind, event.code, model, tool, path, event.shadow, event.time or time.time(), detail)
         if self._batch:
             text = None if detail is None else json.dumps(detail, default=str)
-            self._batch.add((event.time, event.kind, event.code, model, tool, path, event.shadow, text))
+            # To the second, so that a burst of the same finding is one row.
+            self._batch.add((event.time // 1, event.kind, event.code, model, tool, path, event.shadow, text))
         self.announce(event)
 
     def announce(self, event: Event) -> None:

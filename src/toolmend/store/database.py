@@ -7,13 +7,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
 
 from toolmend.core.errors import DefinitionError, MissingExtra
 from toolmend.store import tables
 from toolmend.store.errors import StoreError
+
+if TYPE_CHECKING:
+    from toolmend.store.postgres import Postgres
 
 PATIENCE = 5
 """Seconds to wait for a connection or a lock."""
@@ -30,17 +34,17 @@ class Database:
         self.name = url.set(query={}).render_as_string(hide_password=True)
         self.in_memory = False
         self.prune_at = 0.0
-        self._backend: _Sqlite | _Postgres
+        self._backend: _Sqlite | Postgres
         if url.get_backend_name() == "sqlite":
             self.in_memory = url.database in (None, "", ":memory:")
             self._backend = _Sqlite(None if self.in_memory else Path(str(url.database)))
         else:
-            self._backend = _Postgres(url)
+            self._backend = _postgres(url)
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
         """Durable once it ends. The format is read in each, since a newer replica may have moved it on."""
-        with self._failures(), self._backend.connect(create=True) as connection:
+        with self._failures(), self._backend.connect(for_report=False) as connection:
             if not connection.info.get("migrated"):
                 self._migrate(connection)
             self._backend.begin(connection, write=write)
@@ -51,7 +55,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """For a report: it creates and changes nothing."""
-        with self._failures(), self._backend.connect(create=False) as connection:
+        with self._failures(), self._backend.connect(for_report=True) as connection:
             if not tables.format_of(connection):
                 raise StoreError("it holds no toolmend records")
             yield connection
@@ -86,12 +90,12 @@ class _Sqlite:
         self._engine = self._new_engine()
 
     @contextmanager
-    def connect(self, *, create: bool) -> Iterator[Connection]:
+    def connect(self, *, for_report: bool) -> Iterator[Connection]:
         if not self._lock.acquire(timeout=PATIENCE):
             raise StoreError("it is busy")
         try:
             if self._path:
-                self._check_file(self._path, create=create)
+                self._check_file(self._path, create=not for_report)
             with self._engine.connect() as connection:
                 yield connection
         finally:
@@ -153,38 +157,12 @@ class _Sqlite:
             self._inode = inode
 
 
-class _Postgres:
-    def __init__(self, url: URL) -> None:
-        defaults = {"connect_timeout": PATIENCE, "tcp_user_timeout": round(PATIENCE * 2000), "client_encoding": "utf8"}
-        try:
-            self._engine = create_engine(
-                url.set(drivername="postgresql+psycopg"),
-                connect_args={key: value for key, value in defaults.items() if key not in url.query},
-                isolation_level="READ COMMITTED",
-                hide_parameters=True,
-                pool_pre_ping=True,
-                pool_timeout=PATIENCE,
-            )
-        except ImportError:
-            raise MissingExtra("A PostgreSQL store", "postgres") from None
-
-    def connect(self, *, create: bool) -> Connection:
-        return self._engine.connect()
-
-    def begin(self, connection: Connection, *, write: bool) -> None:
-        # Local to the transaction, so that it also holds behind a pooler.
-        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{PATIENCE}s'")
-
-    def lock_for_migration(self, connection: Connection) -> None:
-        self.begin(connection, write=True)
-        connection.execute(select(func.pg_advisory_xact_lock(int.from_bytes(b"toolmend"))))
-
-    def before_fork(self) -> None:
-        pass
-
-    def after_fork(self, *, child: bool) -> None:
-        if child:
-            self._engine.dispose(close=False)
+def _postgres(url: URL) -> "Postgres":
+    try:
+        from toolmend.store.postgres import Postgres
+    except ImportError:
+        raise MissingExtra("A PostgreSQL store", "postgres") from None
+    return Postgres(url, PATIENCE)
 
 
 def open_database(url: str | None) -> Database:

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from toolmend.store.database import open_database
 from toolmend.store.tables import approvals, conversations, events
@@ -18,6 +18,11 @@ MEMORY_BYTES = 64 * 2**20
 _PRUNE_EVERY = 600
 _PRUNE_ROWS = 100_000
 _PRUNING = int.from_bytes(b"tm-prune")
+
+# Building a statement costs more than running it, and these run while a lock is held.
+_FIND = select(approvals).where(approvals.c.id == bindparam("id"), approvals.c.owner == bindparam("owner"))
+_MOVE = approvals.update().where(approvals.c.id == bindparam("which"), approvals.c.state == bindparam("source"))
+_ADD_APPROVAL, _ADD_EVENT = approvals.insert(), events.insert()
 
 
 class Ledger:
@@ -52,15 +57,15 @@ class Transaction:
         """Each row has the columns of `tables.events`, in order. In memory, no report could read them."""
         names = events.columns.keys()
         if not self._in_memory and (records := [dict(zip(names, row, strict=True)) for row in rows]):
-            self._execute(events.insert(), records)
+            self._execute(_ADD_EVENT, records)
 
     def add_approval(self, **columns: Any) -> None:
         if self._in_memory:
             self._make_room()
-        self._execute(approvals.insert(), columns | {"state": PENDING, "time": self.now})
+        self._execute(_ADD_APPROVAL, columns | {"state": PENDING, "time": self.now})
 
     def approval(self, approval_id: str, owner: str) -> Row[Any] | None:
-        return self._execute(select(approvals).where(approvals.c.id == approval_id, approvals.c.owner == owner)).first()
+        return self._execute(_FIND, {"id": approval_id, "owner": owner}).first()
 
     def newest_pending(self, owner: str) -> Row[Any] | None:
         is_open = approvals.c.owner == owner, approvals.c.state == PENDING, approvals.c.expires > self.now
@@ -68,8 +73,8 @@ class Transaction:
 
     def move(self, row: Row[Any], state: str, body: bytes = b"") -> bool:
         """Change an approval's state, and record that. False if it is no longer as `row` has it."""
-        unchanged = approvals.c.id == row.id, approvals.c.state == row.state
-        moved = self._execute(approvals.update().where(*unchanged).values(state=state, body=body, time=self.now))
+        change = {"which": row.id, "source": row.state, "state": state, "body": body, "time": self.now}
+        moved = self._execute(_MOVE, change)
         if moved.rowcount:
             self.add_step(state, row.model, row.tools)
         return bool(moved.rowcount)
@@ -83,7 +88,7 @@ class Transaction:
     def save_conversation(self, owner: str, body: bytes, version: str, after: str) -> bool:
         """False if the store has a version other than `after`."""
         values: Mapping[str, Any] = {"version": version, "time": self.now, "body": body}
-        insert = (postgresql if self._dialect == "postgresql" else sqlite).insert(conversations)
+        insert = import_module(f"sqlalchemy.dialects.{self._dialect}").insert(conversations)
         upsert = insert.values(owner=owner, **values).on_conflict_do_update(
             index_elements=[conversations.c.owner], set_=values, where=conversations.c.version == after
         )

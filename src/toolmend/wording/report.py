@@ -2,6 +2,7 @@
 
 _DATES = "Set `timezone` in the policy, tell the model today's date, and describe the form that {place} takes."
 _SOURCE = "Say in the description of {place} where its value comes from, and declare that under `sources`."
+_MALFORMED = "The arguments are malformed. Use strict schemas, or fewer levels of nesting."
 
 # A code takes the advice of the first entry that it starts with.
 _ADVICE = {
@@ -21,13 +22,21 @@ _ADVICE = {
     "rule_broken": "State the tool's rules in its description, so that models know them before they call.",
     "fraction_as percentage_as scale_": "Say in the description of {place} whether 25% is 25 or 0.25.",
     "date_ time_": _DATES,
-    "placeholder identifier_ reference_ text_unsourced": _SOURCE,
+    "placeholder identifier_ reference_ text_unsourced number_unsourced value_reused": _SOURCE,
+    "choice_ value_empty": "Models fill in {place} unasked. Make it optional, and say when to leave it out.",
+    "value_not_ value_is_request text_reworded": "Say in the description of {place} exactly what text it takes.",
+    "value_backslashes value_escaped value_markup": "Say in the description of {place} that it takes unescaped text.",
+    "context_mismatch": "Models send a {place} other than the one in `context`. Say that it should be left out.",
+    "context_absent": "Requests come without the `context` that fills {place}. Send it with each one.",
+    "rule_failed": "One of the tool's rules raises an error. Check it against missing and null arguments.",
+    "schema_mismatch": "No alternative of {place} fits. Use one plain schema, or a tool for each alternative.",
+    "call_duplicated calls_": "Models garble parallel calls. Let the tool take a list, or turn parallel calls off.",
     "example_copied": "Models copy the example for {place}. Describe the form in its place.",
     "tool_unfit tool_outranked tool_ambiguous": "Say in the description when to use this tool, and when another.",
     "call_cut": "Calls are cut off. Raise the limit on output tokens, or let the tool take its input in parts.",
     "call_repeated": "Models repeat this call. Make its result say what to do next, above all when it is empty.",
     "call_in_": "The model's calls arrive as text. Turn on the server's tool-call parser for this model.",
-    "json_ arguments_": "The arguments are malformed. Use strict schemas, or fewer levels of nesting.",
+    "json_ arguments_ call_broken key_repeated value_wrapped": _MALFORMED,
 }
 
 
