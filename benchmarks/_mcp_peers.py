@@ -1,19 +1,18 @@
-"""`server COUNT` is an MCP server that does no work. `relay COMMAND...` is the plainest pass-through on the SDK."""
+"""`server COUNT [TTL]` is an MCP server that does no work. `relay COMMAND...` is a plain pass-through on the SDK."""
 
 import json
 import sys
 
 
-def serve(count):
+def serve(count, lifetime=None):
     properties = {"text": {"type": "string"}, "limit": {"type": "integer"}, "dryRun": {"type": "boolean"}}
     schema = {"type": "object", "properties": properties, "required": ["text"]}
     tools = [{"name": f"tool_{n}", "description": f"Does job {n}.", "inputSchema": schema} for n in range(count)]
+    listed = {"tools": tools} | ({} if lifetime is None else {"ttlMs": lifetime})
     for line in sys.stdin:
         request = json.loads(line)
         text = request["params"].get("arguments", {}).get("text")
-        result = (
-            {"tools": tools} if request["method"] == "tools/list" else {"content": [{"type": "text", "text": text}]}
-        )
+        result = listed if request["method"] == "tools/list" else {"content": [{"type": "text", "text": text}]}
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
 
 
@@ -35,7 +34,7 @@ async def relay(command):
 
 if __name__ == "__main__":
     if sys.argv[1] == "server":
-        serve(int(sys.argv[2]))
+        serve(*map(int, sys.argv[2:]))
     else:
         import asyncio
 

@@ -5,26 +5,30 @@ import os
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
-from pathlib import Path
+import time
+from contextlib import ExitStack, contextmanager
+from statistics import fmean
 
 from benchmarks.timing import Row
 
 PEERS = [sys.executable, "-m", "benchmarks._mcp_peers"]
 PEER = "SDK pass-through"
 TEXT = "A line of the file, with 中文 in it.\n"
+SOUND, BROKEN = {"text": "notes", "limit": 5}, {"text": "notes", "limit": "5", "dry_run": True}
+# The server's arguments are its number of tools, and the lifetime that it gives its list.
 CASES = [
-    ("small call, 14 tools", 14, {"text": "notes", "limit": 5}, 4000),
-    ("small call, 200 tools", 200, {"text": "notes", "limit": 5}, 4000),
-    ("200 KB call and result", 14, {"text": TEXT * 5400}, 300),
-    ("mended call, 14 tools", 14, {"text": "notes", "limit": "5", "dry_run": True}, 2000),
-    ("mended call, 200 tools", 200, {"text": "notes", "limit": "5", "dry_run": True}, 2000),
+    ("small call, 14 tools", ["14"], SOUND, 2000),
+    ("small call, 200 tools", ["200"], SOUND, 2000),
+    ("200 KB call and result", ["14"], {"text": TEXT * 5400}, 150),
+    ("mended call, 14 tools", ["14"], BROKEN, 2000),
+    ("mended call, 200 tools", ["200"], BROKEN, 2000),
+    ("mended call, 14 tools, listed anew for each (ttlMs 0)", ["14", "0"], BROKEN, 1000),
 ]
 
 
 def cpu_of(process):
-    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    """Of all its threads, ended ones too: Linux gives each process a clock whose id follows from its pid."""
+    return time.clock_gettime(~process.pid << 3 | 2)
 
 
 def spend(process, arguments, count):
@@ -38,20 +42,30 @@ def spend(process, arguments, count):
     return (cpu_of(process) - before) / count
 
 
+@contextmanager
+def fronts(server, folder):
+    # With bytecode cached, as it is in an installation.
+    environment = os.environ | {"XDG_STATE_HOME": folder, "PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(subprocess.Popen([*front, *PEERS, "server", *server], env=environment, **pipes))
+            for front in ([sys.executable, "-m", "toolmend.cli", "mcp", "--"], [*PEERS, "relay"])
+        ]
+
+
 def measure():
-    for case, tools, arguments, count in CASES:
-        with ExitStack() as stack:
-            environment = os.environ | {"XDG_STATE_HOME": stack.enter_context(tempfile.TemporaryDirectory())}
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-            processes = [
-                stack.enter_context(subprocess.Popen([*front, *PEERS, "server", str(tools)], env=environment, **pipes))
-                for front in ([sys.executable, "-m", "toolmend.cli", "mcp", "--"], [*PEERS, "relay"])
-            ]
-            for process in processes:
-                spend(process, arguments, 20)
-            if case == CASES[0][0]:
-                yield Row("MCP: start", cpu_of(processes[0]), PEER, cpu_of(processes[1]), None)
-            rounds = [[spend(process, arguments, count) for process in processes] for _ in range(2)]
-            ours, theirs = map(min, zip(*rounds, strict=True))
-            # A mended call also pays for a fresh tool list, which the pass-through has nothing to match.
-            yield Row(f"MCP: {case}", ours, PEER, theirs, None if case.startswith("mended") else 2.0)
+    starts = []
+    with tempfile.TemporaryDirectory() as folder:
+        for case, server, arguments, count in CASES:
+            with fronts(server, folder) as processes:
+                starts.append([])
+                for process in processes:
+                    spend(process, arguments, 1)
+                    starts[-1].append(cpu_of(process))
+                rounds = [[spend(process, arguments, count) for process in processes] for _ in range(4)]
+            # The first round warms up. The others are summed, as the audit is written only once a second.
+            ours, theirs = map(fmean, zip(*rounds[1:], strict=True))
+            yield Row(f"MCP: {case}", ours, PEER, theirs)
+    ours, theirs = map(min, zip(*starts, strict=True))
+    yield Row("MCP: start, to the first result", ours, PEER, theirs)

@@ -2,8 +2,10 @@
 
 import json
 import os
+import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import SimpleQueue
 
@@ -17,11 +19,28 @@ TOOLMEND = [sys.executable, "-m", "toolmend.cli", "mcp"]
 MODERN = {messages.VERSION: "2026-07-28", messages.CAPABILITIES: {"elicitation": {}}}
 
 
-def client(folder, *arguments, policy="", **options):
+def configured(folder, policy):
     (folder / "policy.toml").write_text(f'store = "sqlite:///{folder}/store.db"\n{policy}')
-    arguments = [*TOOLMEND[1:], "--config", str(folder / "policy.toml"), *map(str, arguments)]
+    return [*TOOLMEND, "--config", str(folder / "policy.toml")]
+
+
+def client(folder, *arguments, policy="", **options):
+    arguments = [*configured(folder, policy)[1:], *map(str, arguments)]
     command = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     return Client(command, read_timeout_seconds=60, **options)
+
+
+@contextmanager
+def listening(folder, *arguments, policy=""):
+    """Yields the URL of the real command."""
+    command = [*configured(folder, policy), "--port", "0", *map(str, arguments)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stderr.readline().split("listening on ")[1].strip()
+        finally:
+            process.terminate()
+            said = process.communicate(timeout=60)[1]
+    assert "Traceback" not in said, said
 
 
 def text_of(result):
@@ -31,13 +50,18 @@ def text_of(result):
 class ScriptedServer:
     """It lists `tools`, and answers a call with the call's own parameters."""
 
+    is_lossless = True
+
     def __init__(self, tools):
+        self.started, self.ended = threading.Event(), threading.Event()
+        self.announces = False
         self.tools, self.lines, self.calls = tools, [], []
         self.listings = 0
         self.may_list = threading.Event()
         self.may_list.set()
 
     def send(self, line, schema=None):
+        self.started.wait()
         message = messages.part(messages.read(line))
         if message.get("method") == "tools/list" and messages.is_own(message["id"]):
             self.listings += 1
@@ -48,11 +72,17 @@ class ScriptedServer:
         if message.get("method") == "tools/call":
             self.calls.append(message["params"])
         if "id" in message and "method" in message:
-            self.deliver(messages.write({"id": message["id"], "result": {"echo": message.get("params")}}))
+            result = {"echo": message.get("params"), "capabilities": {"tools": {"listChanged": self.announces}}}
+            self.deliver(messages.write({"id": message["id"], "result": result}))
         return None
 
+    def run(self, deliver):
+        self.deliver = deliver
+        self.started.set()
+        return not self.ended.wait()
+
     def hang_up(self):
-        pass
+        self.ended.set()
 
 
 class RawHost:
@@ -79,18 +109,16 @@ def tools_call(name, arguments, request_id=1, **more):
 
 
 @contextmanager
-def raw_host(tools, policy=None, capabilities=None):
+def raw_host(tools, policy=None, capabilities=None, **server):
     host = RawHost(ScriptedServer(tools))
-    relay = Relay(host, host.server, policy or Policy(), "scripted")
-    host.server.deliver = relay.from_server
-    thread = threading.Thread(target=relay.serve_host, daemon=True)
-    thread.start()
-    handshake = {"capabilities": {"elicitation": {}} if capabilities is None else capabilities}
-    host.ask({"id": 0, "method": "initialize", "params": handshake | {"clientInfo": {"name": "desk"}}})
-    try:
-        yield host
-    finally:
-        host.outbox.put(None)
-        thread.join(60)
-        relay.close()
-    assert relay.failure is None
+    vars(host.server).update(server)
+    with ThreadPoolExecutor(1) as thread:
+        status = thread.submit(Relay(host, host.server, policy or Policy(), "scripted").run)
+        try:
+            handshake = {"capabilities": {"elicitation": {}} if capabilities is None else capabilities}
+            host.ask({"id": 0, "method": "initialize", "params": handshake | {"clientInfo": {"name": "desk"}}})
+            yield host
+        finally:
+            host.server.may_list.set()
+            host.outbox.put(None)
+    assert status.result() == 0

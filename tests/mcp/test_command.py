@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from mcp import Client
 from mcp_types import ElicitResult
 
-from tests.mcp.hosts import TOOLMEND, client, text_of
+from tests.mcp.hosts import TOOLMEND, client, listening, text_of
 from tests.store.orders import sql
 from toolmend import InputError
 from toolmend.cli import main
@@ -37,7 +38,14 @@ def shop_url():
         server.wait()
 
 
-@pytest.mark.parametrize("transport", ["stdio", "http"])
+@pytest.fixture(scope="module")
+def listener(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("listener")
+    with listening(folder, "--", *SHOP, policy=POLICY) as url:
+        yield url
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http", "listener"])
 @pytest.mark.parametrize(("mode", "revision"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
 def test_a_session(mode, revision, transport, tmp_path, request):
     questions, progress = [], []
@@ -54,8 +62,12 @@ def test_a_session(mode, revision, transport, tmp_path, request):
     async def on_progress(*report):
         progress.append(report)
 
-    async def session():
-        async with client(tmp_path, *target, policy=POLICY, mode=mode, elicitation_callback=elicit) as host:
+    async def session(options):
+        if transport == "listener":
+            host = Client(request.getfixturevalue("listener"), read_timeout_seconds=60, **options)
+        else:
+            host = client(tmp_path, *target, policy=POLICY, **options)
+        async with host:
             assert host.protocol_version == revision
             assert [tool.name for tool in (await host.list_tools()).tools] == ["clear_runs"]
             assert (await host.read_resource("shop://hours")).contents[0].text == "九点到五点"
@@ -73,9 +85,12 @@ def test_a_session(mode, revision, transport, tmp_path, request):
             assert text_of(await host.call_tool("refund_order", {"orderId": 1005})) == "refunded"
             return json.loads(text_of(await host.call_tool("clear_runs")))
 
-    assert asyncio.run(session()) == [["cancel", 1004], ["refund", 1005, "late"]]
+    runs = asyncio.run(session({"mode": mode, "elicitation_callback": elicit}))
+    assert runs == [["cancel", 1004], ["refund", 1005, "late"]]
     assert len(questions) == 4
     assert progress == [(1, 1, None)]
+    if transport == "listener":
+        return
     repairs = sql(f"sqlite:///{tmp_path}/store.db", "SELECT tool FROM toolmend_events WHERE code = 'key_form'")
     assert sorted(repairs) == [("cancel_order",), (f"count_{mode}",), ("refund_order",), ("stock",)]
 

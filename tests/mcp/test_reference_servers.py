@@ -8,7 +8,7 @@ import subprocess
 
 from mcp import Client, StdioServerParameters
 
-from tests.mcp.hosts import client, text_of
+from tests.mcp.hosts import client, listening, text_of
 from tests.postgres import absent
 
 
@@ -38,6 +38,15 @@ def test_a_misspelt_dry_run_gives_the_diff_and_edits_nothing(tmp_path):
     assert file.read_text() == "draft\n"
     assert not written.is_error
     assert (tmp_path / "new.txt").read_text() == "新的"
+
+
+def test_a_server_that_knows_only_stdio_and_the_older_revision_is_served_on_http(tmp_path):
+    (file := tmp_path / "notes.txt").write_text("draft\n")
+    edit = "edit_file", {"path": str(file), "edits": [{"oldText": "draft", "newText": "final"}], "dry_run": True}
+    with listening(tmp_path, "--", server("mcp-server-filesystem"), tmp_path) as url:
+        (diff,) = results(Client(url), edit)
+    assert "-draft\n+final" in text_of(diff)
+    assert file.read_text() == "draft\n"
 
 
 def test_git(tmp_path):

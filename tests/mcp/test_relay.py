@@ -4,7 +4,7 @@ import pytest
 
 from tests.mcp.hosts import MODERN, raw_host, tools_call
 from toolmend import Policy
-from toolmend.fronts.mcp import messages
+from toolmend.fronts.mcp import catalogue, messages
 from toolmend.store import StoreError, ledger
 
 
@@ -66,16 +66,42 @@ def test_a_fault_never_gets_through():
         assert host.server.calls == []
 
 
-def test_nothing_is_mended_by_an_old_list():
+@pytest.mark.parametrize(
+    ("page", "server", "unpromised"),
+    [
+        ({}, {}, 0),
+        ({}, {"announces": True, "is_lossless": False}, 0),
+        ({"ttlMs": 0}, {"announces": True}, 600),
+        ({"ttlMs": 1e-6}, {}, 600),
+    ],
+)
+def test_nothing_is_mended_by_an_old_list(page, server, unpromised, monkeypatch):
+    monkeypatch.setattr(catalogue, "UNPROMISED", unpromised)
+    with raw_host({"result": {"tools": TOOLS} | page}, **server) as host:
+        host.call("edit_file", {})
+        host.server.tools = [tool("edit_file", dry_run="string")]
+        assert host.call("edit_file", {"dry_run": "true"})["result"]["echo"]["arguments"] == {"dry_run": "true"}
+
+
+def test_a_tool_that_has_just_appeared_unannounced_is_neither_renamed_nor_refused():
     with raw_host(TOOLS) as host:
         host.call("edit_file", {})
-        host.server.tools = [tool("edit_file", dry_run="string"), tool("editFile")]
-        host.call("edit_file", {"dry_run": "true"})
-        host.call("editFile", {})
-        assert host.server.calls[1:] == [
-            {"name": "edit_file", "arguments": {"dry_run": "true"}},
-            {"name": "editFile", "arguments": {}},
-        ]
+        for name in "editFile", "launch":
+            host.server.tools = [*TOOLS, tool(name)]
+            assert host.call(name, {})["result"]["echo"]["name"] == name
+
+
+@pytest.mark.parametrize(("page", "server"), [({"ttlMs": 600_000}, {}), ({}, {"announces": True})])
+def test_a_list_that_the_server_vouches_for_serves_until_it_says_otherwise(page, server, monkeypatch):
+    monkeypatch.setattr(catalogue, "UNPROMISED", 0)
+    with raw_host({"result": {"tools": TOOLS} | page}, **server) as host:
+        for _ in range(3):
+            assert host.call("editFile", {"dry_run": True})["result"]["echo"]["arguments"] == {"dryRun": True}
+        assert host.server.listings == 1
+        host.server.tools = [tool("edit_file", dry_run="boolean")]
+        host.server.deliver(messages.write({"method": "notifications/tools/list_changed"}))
+        host.hear()
+        assert host.call("editFile", {"dry_run": True})["result"]["echo"]["arguments"] == {"dry_run": True}
 
 
 @pytest.mark.parametrize("hint", ["notification", "listing"])

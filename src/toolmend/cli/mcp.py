@@ -1,5 +1,6 @@
 """`toolmend mcp`: stand before an MCP server."""
 
+import gc
 import logging
 import os
 import re
@@ -11,9 +12,6 @@ from msgspec import structs
 
 from toolmend.cli.options import config_option
 from toolmend.core.policy import Policy
-from toolmend.fronts.mcp import stand_before
-from toolmend.fronts.mcp.pipes import BUFFER
-from toolmend.store import default_url
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([ -~]*?)\s*", re.ASCII)
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
@@ -43,18 +41,37 @@ header_option = click.option(
 @config_option
 @click.option("--url", metavar="URL", help="A server on streamable HTTP, in place of COMMAND.")
 @header_option
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="Serve hosts on streamable HTTP at http://127.0.0.1:N/mcp, in place of stdio.",
+)
 @click.argument("server", nargs=-1, type=click.UNPROCESSED, metavar="[-- COMMAND...]")
-def command(policy: Policy, url: str | None, headers: dict[str, str], server: tuple[str, ...]) -> None:
+def command(
+    policy: Policy, url: str | None, headers: dict[str, str], port: int | None, server: tuple[str, ...]
+) -> None:
     """Stand before an MCP server and mend the calls to it.
 
     In a host's configuration, put `toolmend mcp --` before the server's command.
     """
     if bool(url) == bool(server) or (headers and not url):
         raise click.UsageError("give either -- COMMAND, or --url with any --header")
+    # A host waits for this start, and what imports make is never garbage.
+    gc.disable()
+    from toolmend.fronts.mcp import listen_before, stand_before
+    from toolmend.fronts.mcp.pipes import BUFFER, PipedHost
+    from toolmend.store import Store, default_url
+
+    policy = structs.replace(policy, store=policy.store or default_url())
+    Store(policy)  # A bad URL is refused before any server starts.
+    gc.freeze()
+    gc.enable()
     logging.basicConfig(format="%(name)s: %(message)s")
     logging.getLogger("toolmend").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    policy = structs.replace(policy, store=policy.store or default_url())
+    if port is not None:
+        return listen_before(url or server, policy, port, headers)
     # Python aborts at exit if a thread is still blocked on one of its own standard streams.
     source, sink = os.fdopen(os.dup(0), "rb", BUFFER), os.fdopen(os.dup(1), "wb")
-    sys.exit(stand_before(url or server, policy, source, sink, headers))
+    sys.exit(stand_before(url or server, policy, PipedHost(source, sink), headers))

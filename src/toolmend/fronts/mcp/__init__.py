@@ -1,28 +1,26 @@
-"""Middleware between an MCP host, on standard input and output, and one server.
+"""Middleware between an MCP host and one server.
 
 It relays lines and holds no session of its own, so whatever it does not mend passes byte for byte, in any
-revision of the protocol. The MCP SDK is needed only to reach a server over HTTP, and for `list_tools`.
+revision of the protocol. The MCP SDK is needed only for HTTP, and for `list_tools`.
 """
 
-import threading
+import os
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
-from typing import IO
 
-from toolmend.core.errors import MissingExtra
+from toolmend.core.errors import DefinitionError, MissingExtra
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.mcp.pipes import Child, Host, Server
 from toolmend.fronts.mcp.relay import Relay
 
-__all__ = ["list_tools", "stand_before"]
+__all__ = ["list_tools", "listen_before", "stand_before"]
 
 
 def stand_before(
-    target: Sequence[str] | str, policy: Policy, source: IO[bytes], sink: IO[bytes], headers: Mapping[str, str]
+    target: Sequence[str] | str, policy: Policy, host: Host, headers: Mapping[str, str], session: str = ""
 ) -> int:
     """Relay until either side ends, and return the server's exit status. `target` is a command, or a URL."""
-    host = Host(source, sink)
     server: Server
     if isinstance(target, str):
         _require_sdk()
@@ -32,17 +30,23 @@ def stand_before(
     else:
         server = Child(target)
     try:
-        relay = Relay(host, server, policy, identity=repr(target))
-        threading.Thread(target=relay.serve_host, name="toolmend-host", daemon=True).start()
-        try:
-            status = server.run(relay.from_server)
-            if relay.failure:
-                raise relay.failure
-            return status
-        finally:
-            relay.close()
+        return Relay(host, server, policy, identity=repr(target) + session).run()
     finally:
         server.stop()
+
+
+def listen_before(target: Sequence[str] | str, policy: Policy, port: int, headers: Mapping[str, str]) -> None:
+    """Serve hosts on streamable HTTP until a signal, with a server of its own behind each session."""
+    token = os.environ.get(policy.proxy.token_env or "", "")
+    if not token and (headers or policy.proxy.token_env):
+        raise DefinitionError(
+            "hosts need a token, since any program on this machine can reach the port: "
+            "set the environment variable that proxy.token_env names in the policy"
+        )
+    _require_sdk()
+    from toolmend.fronts.mcp.listener import listen
+
+    listen(port, token, lambda host, session: stand_before(target, policy, host, headers, session))
 
 
 def list_tools(target: Sequence[str] | str, headers: Mapping[str, str] | None = None) -> list[Json]:
@@ -55,4 +59,4 @@ def list_tools(target: Sequence[str] | str, headers: Mapping[str, str] | None = 
 
 def _require_sdk() -> None:
     if find_spec("mcp") is None:
-        raise MissingExtra("Connecting to this MCP server", "mcp")
+        raise MissingExtra("This MCP connection", "mcp")

@@ -1,6 +1,7 @@
 """The server's tools, listed by requests of our own, since a host may have read only some pages or none."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -19,6 +20,9 @@ LISTING_TIME = 30
 
 MAX_TOOLS = 10_000
 
+UNPROMISED = 1.0
+"""Seconds for which a list serves to mend arguments, if the server gives it no lifetime and announces no changes."""
+
 _log = logging.getLogger("toolmend")
 
 
@@ -32,12 +36,21 @@ class Catalogue:
         self._listing = threading.Lock()
         self.mender: Mender | None = None
         """For the latest list; None if there has been none."""
+        self.announces_changes = False
         self._changes, self._listed_at = 0, -1
+        self._begun, self._lifetime = 0.0, math.inf
 
     @property
     def is_current(self) -> bool:
         """Whether nothing has hinted at a change since the latest list was begun."""
         return self._listed_at == self._changes
+
+    def is_fresh(self, *, by_promise: bool) -> bool:
+        """Whether the list is young enough to mend a call by. `by_promise` goes by the server's word alone."""
+        lifetime = self._lifetime
+        if lifetime == math.inf and not self.announces_changes:
+            lifetime = 0 if by_promise else UNPROMISED
+        return time.monotonic() - self._begun < lifetime
 
     def outdate(self) -> None:
         self._changes += 1
@@ -45,17 +58,18 @@ class Catalogue:
     def refresh(self, request: Json) -> None:
         """List the tools as the client of `request`. If that fails, the last list stays."""
         with self._listing:
-            changes = self._changes
+            changes, begun = self._changes, time.monotonic()
             try:
-                listed = self._list(messages.envelope(request))
+                pages = self._list(messages.envelope(request))
             except InputError as error:
                 _log.error("cannot list the server's tools: %s", error)
                 return
-            if listed != self._listed:
+            if (listed := [tool for page in pages for tool in page["tools"]]) != self._listed:
                 self._tools = {tool["name"]: _definition(tool) for tool in listed if _has_name(tool)}
                 self.mender = Mender(list(self._tools.values()), self._policy, lenient=True)
                 self._listed = listed
-            self._listed_at = changes
+            self._lifetime = min(map(_lifetime, pages))
+            self._listed_at, self._begun = changes, begun
 
     def schema_of(self, name: str) -> Json | None:
         return self._tools.get(name, {}).get("inputSchema")
@@ -67,16 +81,16 @@ class Catalogue:
         self._closed = True
         self._answers.put({})
 
-    def _list(self, envelope: Json) -> list[Any]:
-        tools: list[Any] = []
-        deadline, cursors = time.monotonic() + LISTING_TIME, []
+    def _list(self, envelope: Json) -> list[Json]:
+        pages: list[Json] = []
+        deadline, cursors, count = time.monotonic() + LISTING_TIME, [], 0
         params: Json = {"_meta": envelope} if envelope else {}
         while True:
-            page = self._page(params, deadline)
-            tools += page["tools"]
+            pages.append(page := self._page(params, deadline))
+            count += len(page["tools"])
             if not (cursor := page.get("nextCursor")):
-                return tools
-            if cursor in cursors or len(tools) > MAX_TOOLS:
+                return pages
+            if cursor in cursors or count > MAX_TOOLS:
                 raise InputError(f"its pages go round in a circle, or past the limit of {MAX_TOOLS} tools")
             cursors.append(cursor)
             params = params | {"cursor": cursor}
@@ -93,6 +107,10 @@ class Catalogue:
                     raise InputError(f"it answered with error {messages.part(response, 'error').get('code')!r:.20}")
                 return page
         raise InputError("it did not answer")
+
+
+def _lifetime(page: Json) -> float:
+    return min(given, 1e12) / 1000 if isinstance(given := page.get("ttlMs"), (int, float)) else math.inf
 
 
 def _has_name(tool: object) -> bool:

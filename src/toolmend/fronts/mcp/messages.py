@@ -13,12 +13,14 @@ VERSION = "io.modelcontextprotocol/protocolVersion"
 CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
 CLIENT = "io.modelcontextprotocol/clientInfo"
 
-PARSE_ERROR, INVALID_REQUEST, INVALID_PARAMS = -32700, -32600, -32602
+PARSE_ERROR, INVALID_REQUEST, INVALID_PARAMS, INTERNAL_ERROR = -32700, -32600, -32602, -32603
 
 OWN = f"toolmend-{secrets.token_hex(4)}-"
 """Opens the id of each request of ours, which neither side nor another middleware can then clash with."""
 
 Id = str | int
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def read(line: bytes) -> Any:
@@ -32,7 +34,7 @@ def read(line: bytes) -> Any:
 
 
 def write(message: Json) -> bytes:
-    return json.dumps({"jsonrpc": "2.0"} | message, separators=(",", ":")).encode() + b"\n"
+    return _encode({"jsonrpc": "2.0"} | message).encode() + b"\n"
 
 
 def part(message: Any, *keys: str) -> Json:

@@ -18,7 +18,18 @@ GRACE = 5
 """Seconds that a server has to end by itself once the host has gone."""
 
 
+class Host(Protocol):
+    @property
+    def lines(self) -> Iterator[bytes]:
+        """Its messages, until it has gone."""
+
+    def send(self, line: bytes) -> None: ...
+
+
 class Server(Protocol):
+    is_lossless: bool
+    """Whether every notification of the server's is sure to reach us."""
+
     def send(self, line: bytes, schema: Json | None = None) -> None:
         """`schema` is that of the tool being called, from which HTTP takes some headers."""
 
@@ -31,7 +42,7 @@ class Server(Protocol):
     def stop(self) -> None: ...
 
 
-class Host:
+class PipedHost:
     def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
         self.lines = _lines(source, "host")
         self.send = _Writer(sink).send
@@ -39,6 +50,8 @@ class Host:
 
 class Child:
     """A server that runs as our child, with our environment and our standard error."""
+
+    is_lossless = True
 
     def __init__(self, command: Sequence[str]) -> None:
         try:

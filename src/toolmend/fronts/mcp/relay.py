@@ -1,4 +1,5 @@
-"""Where each message goes. A sound call to a known tool goes straight on; any other waits for a fresh tool list.
+"""Where each message goes. A sound call goes straight on, as does a mended one while the tool list is fresh.
+Any other waits for a new list.
 
 Calls reach the server in the order that they came, but for those that wait for the user.
 """
@@ -10,7 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from toolmend.core.call import Review, Verdict
+from toolmend.core.call import Call, Review, Verdict
 from toolmend.core.conversation import NOT_RUN
 from toolmend.core.errors import ToolmendError
 from toolmend.core.policy import Policy
@@ -43,39 +44,51 @@ class Relay:
         self._reviewing, self._confirming = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._last_review: Future[None] = self._reviewing.submit(lambda: None)
         self._handshake: Json = {}
+        self._handshake_id: Id | None = None
         self._held: set[Id] = set()
         """The calls that we have neither passed on nor answered, and that the host has not cancelled."""
         self._releasing = threading.Lock()
-        self.failure: Exception | None = None
+        self._failure: Exception | None = None
 
-    def serve_host(self) -> None:
+    def run(self) -> int:
+        """Until either side ends. Returns the server's exit status."""
+        threading.Thread(target=self._serve_host, name="toolmend-host", daemon=True).start()
+        try:
+            status = self._server.run(self._from_server)
+        finally:
+            self._catalogue.close()
+            for workers in self._reviewing, self._confirming:
+                workers.shutdown(wait=False, cancel_futures=True)
+            self._store.flush()
+        if self._failure:
+            raise self._failure
+        return status
+
+    def _serve_host(self) -> None:
         try:
             for line in self._host.lines:
                 self._from_host(line)
         except Exception as error:
-            self.failure = error
+            self._failure = error
         self._reviewing.shutdown()
         self._confirming.shutdown()
         self._server.hang_up()
 
-    def from_server(self, line: bytes) -> None:
+    def _from_server(self, line: bytes) -> None:
         # Results can be large, and nearly all of them are no concern of ours.
-        if _OWN in line or b"list_changed" in line or self._confirmations.running:
+        if _OWN in line or b"list_changed" in line or self._confirmations.running or self._handshake_id is not None:
             message = part(messages.read(line))
             if message.get("method") == "notifications/tools/list_changed":
                 self._catalogue.outdate()
             elif "method" not in message and messages.is_id(message.get("id")):
                 if messages.is_own(message["id"]):
                     return self._catalogue.answered(message)
+                if message["id"] == self._handshake_id:
+                    promised = part(message, "result", "capabilities", "tools").get("listChanged") is True
+                    self._catalogue.announces_changes, self._handshake_id = promised and self._server.is_lossless, None
                 if continued := self._confirmations.continued(message):
                     line = messages.write(continued)
         return self._host.send(line)
-
-    def close(self) -> None:
-        self._catalogue.close()
-        for workers in self._reviewing, self._confirming:
-            workers.shutdown(wait=False, cancel_futures=True)
-        self._store.flush()
 
     def _from_host(self, line: bytes) -> None:
         message = messages.read(line)
@@ -87,7 +100,7 @@ class Relay:
         if method is None and messages.is_own(message.get("id")):
             return self._confirm(None, lambda: self._confirmations.answered(message, self._toolset(message)))
         if method == "initialize":
-            self._handshake = part(message, "params")
+            self._handshake, self._handshake_id = part(message, "params"), message.get("id")
         elif method == "tools/list":
             self._catalogue.outdate()
         elif method == "notifications/cancelled" and self._cancel(part(message, "params").get("requestId")):
@@ -115,18 +128,34 @@ class Relay:
         if self._confirmations.owns(request):
             self._held.add(request["id"])
             return self._confirm(request, lambda: self._confirmations.resume(request, self._toolset(request)))
-        mender = self._catalogue.mender
-        if mender and self._catalogue.is_current and self._last_review.done():
-            with suppress(Exception):  # The full review meets the same error, and deals with it.
-                review = self._reviewer.first_look(mender, request)
-                if is_shadow or _is_as_sent(review, name):
-                    self._server.send(line, self._catalogue.schema_of(name))
-                    return self._record(review, request)
         self._held.add(request["id"])
-        self._last_review = self._reviewing.submit(self._review, request, line)
+        is_queued = not self._last_review.done()
+        if is_queued or not self._passes_at_once(request, line):
+            self._last_review = self._reviewing.submit(self._review, request, line, is_queued)
         return None
 
-    def _review(self, request: Json, line: bytes) -> None:
+    def _passes_at_once(self, request: Json, line: bytes) -> bool:
+        """Pass a call on, if the list that we have is good enough for it."""
+        catalogue, name = self._catalogue, request["params"]["name"]
+        if not (catalogue.is_current and (mender := catalogue.mender)):
+            return False
+        try:
+            review = self._reviewer.first_look(mender, request)
+        except Exception:  # The full review meets the same error, and deals with it.
+            return False
+        if self._policy.mode == "shadow" or _is_as_sent(review, name):
+            self._forward(request, line)
+        # A name that we do not know may be that of a tool which has just been added.
+        elif (call := _running(review)) and catalogue.is_fresh(by_promise=call.name != name):
+            self._forward(messages.with_call(request, call.name, call.arguments))
+        else:
+            return False
+        self._record(review, request)
+        return True
+
+    def _review(self, request: Json, line: bytes, was_queued: bool) -> None:
+        if was_queued and self._passes_at_once(request, line):
+            return None
         name, review = request["params"]["name"], None
         try:
             self._catalogue.refresh(request)
@@ -207,6 +236,9 @@ class Relay:
         return part(envelope, in_envelope) if envelope else part(self._handshake, in_handshake)
 
 
+def _running(review: Review) -> Call | None:
+    return review.calls[0] if len(review.calls) == 1 and review.calls[0].verdict is Verdict.RUN else None
+
+
 def _is_as_sent(review: Review, name: str) -> bool:
-    calls = review.calls
-    return len(calls) == 1 and calls[0].verdict is Verdict.RUN and calls[0].name == name and not calls[0].repairs
+    return (call := _running(review)) is not None and call.name == name and not call.repairs

@@ -26,6 +26,8 @@ _log = logging.getLogger("toolmend")
 
 
 class Remote:
+    is_lossless = False
+
     def __init__(self, url: str, headers: Mapping[str, str]) -> None:
         self._url, self._headers = _checked(url), headers
         self._loop: Future[asyncio.AbstractEventLoop] = Future()
