@@ -19,3 +19,19 @@ UNFINISHED = Phrase(
 )
 APPROVED = Phrase("I approve.", "我确认。")
 DECLINED = Phrase("I decline. Do not do it.", "我不同意，请不要执行。")
+NOT_REPEATED = Phrase(
+    NOT_RUN + "This call was not run: the same call timed out and may still take effect. Tell the user.",
+    NOT_RUN + "本调用未执行：相同的调用此前已超时，仍有可能生效。请告知用户。",
+)
+UNSENDABLE = Phrase(
+    NOT_RUN + "The tool ran, but its result cannot be written as JSON.",
+    NOT_RUN + "工具已执行，但其结果无法转换为 JSON。",
+)
+CUT = Phrase(
+    "\n" + NOT_RUN + "The tool ran, but its result is cut here: only {shown} of {length} characters are shown.",
+    "\n" + NOT_RUN + "工具已执行，但结果在此处被截断：共 {length} 个字符，只显示了前 {shown} 个。",
+)
+SHORTENED = Phrase(
+    NOTE + "The conversation was too long, so earlier messages and tool calls are not shown.",
+    NOTE + "对话过长，更早的消息和工具调用已不再显示。",
+)

@@ -9,6 +9,7 @@ import hashlib
 import secrets
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import structs
@@ -18,56 +19,60 @@ from toolmend.core.call import Call
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Effect
 from toolmend.core.values import Json
-from toolmend.fronts.agent.invoking import invoke, told
+from toolmend.fronts.agent.invoking import invoke, takes_key
+from toolmend.fronts.agent.kit import Kit
 from toolmend.fronts.agent.memory import Memory, Waiting
-from toolmend.fronts.agent.records import Invocation, Options, RunCancelled
+from toolmend.fronts.agent.records import Invocation, Options
+from toolmend.fronts.agent.telling import told
 from toolmend.schema.toolset import Toolset
+from toolmend.store import ConversationConflict
 from toolmend.store.digest import digest
 from toolmend.turn.records import Steps
 from toolmend.wire import Result
+from toolmend.wording.agent import NOT_REPEATED
 from toolmend.wording.history import NO_RESULT
 from toolmend.wording.turn import SET_ASIDE
 
+_AT_ONCE = 32
+
 
 class Actor:
-    def __init__(self, memory: Memory, toolset: Toolset, options: Options) -> None:
-        self._memory, self._toolset, self._options = memory, toolset, options
+    def __init__(self, memory: Memory, kit: Kit, options: Options) -> None:
+        self._memory, self._toolset, self._only, self._options = memory, kit.mender.toolset, kit.only, options
         self._nonce = secrets.token_hex(16)
         self._repeats: Counter[str] = Counter()
+        self._overdue: set[str] = set()
+        """Writes that timed out, and that nothing would keep from taking effect twice."""
         self.ended: list[Invocation] = []
         self.pending: tuple[Invocation, ...] = ()
         self.is_unsure = False
         """Whether an approved call timed out."""
 
-    def check_cancel(self) -> None:
-        if self._options.cancel and self._options.cancel.is_set():
-            raise RunCancelled("the run was cancelled")
+    def waiting(self, approval: str, calls: Sequence[Invocation] = ()) -> Waiting:
+        options, ids = self._options, [(call.id, self._wire_name(call)) for call in calls]
+        return Waiting(ids, approval, options.invoke, self._only, options.naming)
 
-    def act(self, calls: Sequence[Call], approval: Approval | None) -> Steps[bool]:
-        """Whether every call has its result. If not, the rest are `pending`."""
-        memory = self._memory
+    def act(self, calls: Sequence[Call], approval: Approval | None) -> Steps[None]:
+        """Calls that the application is to run are left `pending`."""
+        memory, before = self._memory, len(self.ended)
         ours: list[Invocation] = []
         theirs: list[Invocation] = []
         for at, call in enumerate(calls):
-            made = self._invocation(call, approval.idempotency_key(at) if approval else self._key(call))
-            is_theirs = not self._options.invoke or (made.tool and not made.tool.function)
+            key = approval.idempotency_key(at) if approval else self._key(call)
+            made = _invocation(call, key, self._toolset.whole if approval else self._toolset)
+            is_theirs = made.tool and not (self._options.invoke and made.tool.function)
             (theirs if is_theirs else ours).append(made)
         acts = bool(approval) or any(call.policy.effect is not Effect.READ for call in ours)
         if acts and not approval:
             yield from memory.save()
-        results = yield from self._run(ours, acts)
+        results = yield from self._run(ours, acts, is_approved=bool(approval))
+        finished = approval.id if approval else ""
+        if approval and any(isinstance(call.error, TimeoutError) for call in self.ended[before:]):
+            self.is_unsure, finished = True, ""
         if theirs:
-            self.pending = tuple(theirs)
-            memory.waiting = Waiting(
-                [(call.id, self._wire_name(call)) for call in theirs], approval.id if approval else ""
-            )
-        elif approval:
-            self.is_unsure = any(isinstance(call.error, TimeoutError) for call in self.ended[-len(ours) :])
-            if not self.is_unsure:
-                yield from memory.finish(approval.id)
+            self.pending, memory.waiting, finished = tuple(theirs), self.waiting(finished, theirs), ""
         if acts or theirs:
-            yield from memory.save(results if acts else ())
-        return not theirs
+            yield from memory.save(results if acts else (), finished)
 
     def receive(self, values: Sequence[Any]) -> Steps[None]:
         """The application's results for the calls that it was handed."""
@@ -79,63 +84,76 @@ class Actor:
         results = []
         for (call_id, name), value in zip(waiting.calls, values, strict=True):
             call = value if isinstance(value, Invocation) else self._ended(call_id, name, value)
-            if call.id != call_id:
+            if (call.id, self._wire_name(call)) != (call_id, name):
                 raise InputError("submit takes the results in the order of the pending calls")
-            results.append(Result(call_id, name, told(call, memory.language), call.error is not None))
+            results.append(self._result(call))
         memory.add(items := memory.wire.results(results))
         memory.waiting = Waiting()
-        if waiting.approval:
-            yield from memory.finish(waiting.approval)
-        yield from memory.save(items)
+        yield from memory.save(items, waiting.approval)
 
-    def _run(self, calls: list[Invocation], acts: bool) -> Steps[list[Json]]:
+    def _run(self, calls: list[Invocation], acts: bool, is_approved: bool) -> Steps[list[Json]]:
+        """At every moment `results` has what is true of each call, so that an interruption loses nothing."""
+        memory, language = self._memory, self._memory.language
+        results = [self._result(call, SET_ASIDE.say(language)) for call in calls]
         ended: dict[int, Invocation] = {}
-        started: set[int] = set()
 
-        def starting(places: range) -> None:
-            self.check_cancel()
-            started.update(places)
+        def end(at: int, call: Invocation) -> None:
+            # Written down now, since the next call may change the object that this one returned.
+            ended[at], results[at] = call, self._result(call)
+            if call.error is not None:
+                self._failed(call)
 
+        def record() -> list[Json]:
+            self.ended += (ended[at] for at in sorted(ended))
+            memory.add(items := memory.wire.results(results))
+            return items
+
+        size = _AT_ONCE if self._options.concurrent and self._options.parallel is not False else 1
         try:
-            yield from invoke(calls, ended, self._options.concurrent and self._options.parallel is not False, starting)
+            for first in range(0, len(calls), size):
+                self._options.check_cancel()
+                batch = {}
+                for at, call in enumerate(calls[first : first + size], first):
+                    if self._overdue and not is_approved and _identity(call) in self._overdue:
+                        results[at] = self._result(call, NOT_REPEATED.say(language))
+                    else:
+                        batch[at], results[at] = call, self._result(call, NO_RESULT)
+                yield from invoke(batch, end)
         except BaseException:
-            if acts:
-                # Not as an effect: a task that is being cancelled may get no other chance.
-                self._memory.save_now(self._record(calls, ended, started))
+            # Not as an effect: a task that is being cancelled may get no other chance.
+            with suppress(ConversationConflict):
+                if acts:
+                    memory.save_now(record())
             raise
-        return self._record(calls, ended, started)
+        return record()
 
-    def _record(self, calls: list[Invocation], ended: dict[int, Invocation], started: set[int]) -> list[Json]:
-        memory, results = self._memory, []
-        for at, call in enumerate(calls):
-            if done := ended.get(at):
-                text = told(done, memory.language)
-                self.ended.append(done)
-                # The model's next attempt at a call that failed gets the same key.
-                if done.error is not None:
-                    self._repeats[_identity(call)] -= 1
-            else:
-                text = NO_RESULT if at in started else SET_ASIDE.say(memory.language)
-            results.append(Result(call.id, self._wire_name(call), text, done is None or done.error is not None))
-        memory.add(items := memory.wire.results(results))
-        return items
+    def _failed(self, call: Invocation) -> None:
+        """The model's next attempt gets the same key."""
+        self._repeats[identity := _identity(call)] -= 1
+        if isinstance(call.error, TimeoutError) and call.policy.effect is not Effect.READ and not takes_key(call):
+            self._overdue.add(identity)
 
     def _key(self, call: Call) -> str:
         """A call that is meant twice gets two keys."""
         self._repeats[identity := _identity(call)] += 1
         return hashlib.sha256(f"{self._nonce} {identity} {self._repeats[identity]}".encode()).hexdigest()[:32]
 
-    def _invocation(self, call: Call | Invocation, key: str) -> Invocation:
-        if (offer := self._toolset.by_name.get(call.name)) is None:  # Only in shadow mode.
-            return Invocation(call.id, call.name, call.arguments, key)
-        return Invocation(call.id, offer.name, call.arguments, key, tool=offer.tool, policy=offer.policy)
-
     def _ended(self, call_id: str, name: str, value: Any) -> Invocation:
-        call = self._invocation(Invocation(call_id, name, None, ""), "")
+        call = _invocation(Invocation(call_id, name, None, ""), "", self._toolset.whole)
         return structs.replace(call, **{"error" if isinstance(value, BaseException) else "value": value})
 
+    def _result(self, call: Invocation, instead: str = "") -> Result:
+        text = instead or told(call, self._memory.language, self._options.max_result)
+        return Result(call.id, self._wire_name(call), text, bool(instead) or call.error is not None)
+
     def _wire_name(self, call: Invocation) -> str:
-        return offer.legal_name if (offer := self._toolset.by_name.get(call.name)) else call.name
+        return offer.legal_name if (offer := self._toolset.whole.by_name.get(call.name)) else call.name
+
+
+def _invocation(call: Call | Invocation, key: str, toolset: Toolset) -> Invocation:
+    if (offer := toolset.by_name.get(call.name)) is None:  # Only in shadow mode.
+        return Invocation(call.id, call.name, call.arguments, key)
+    return Invocation(call.id, offer.name, call.arguments, key, tool=offer.tool, policy=offer.policy)
 
 
 def _identity(call: Call | Invocation) -> str:

@@ -1,7 +1,7 @@
 """`Agent` and `AsyncAgent`. They differ only in the driver that they hand the loop to."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, Self, Unpack
 
@@ -15,7 +15,8 @@ from toolmend.fronts.agent.invoking import invoke
 from toolmend.fronts.agent.kit import FunctionMender, Kit
 from toolmend.fronts.agent.memory import Memory
 from toolmend.fronts.agent.records import Invocation, Options, RunOptions, RunResult
-from toolmend.fronts.agent.run import Run, Setup
+from toolmend.fronts.agent.run import Run
+from toolmend.fronts.agent.speaking import Setup
 from toolmend.fronts.agent.streams import AsyncRunStream, RunStream
 from toolmend.repair.names import Resolver
 from toolmend.store import Store
@@ -61,33 +62,44 @@ class _Base:
         kit = self._kit(options.naming, None if options.only is None else tuple(options.only), options.strict)
         return Setup(self._client, self._model, kit, self._store, options)
 
-    def _run(self, conversation: str | None, given: RunOptions, stream: bool = False) -> Run:
-        if conversation is not None and not (isinstance(conversation, str) and conversation):
-            raise InputError("a conversation is named by text that is not empty")
-        return Run(self._setup(given), conversation or secrets.token_hex(16), stream)
-
     def _owner(self, conversation: str, principal: str | None) -> Owner:
-        return Owner(self._options.principal if principal is None else principal, conversation)
+        if not (isinstance(conversation, str) and conversation):
+            raise InputError("a conversation is named by text that is not empty")
+        options = self._options if principal is None else self._options.updated({"principal": principal})
+        return Owner(options.principal, conversation)
+
+    def _load(self, conversation: str, principal: str | None) -> Steps[Memory]:
+        memory = Memory(self._store, self._owner(conversation, principal), self._client.wire, self._policy)
+        yield from memory.load()
+        return memory
+
+    def _message(
+        self, message: str | Json, conversation: str | None, given: RunOptions, stream: bool = False
+    ) -> Steps[RunResult]:
+        setup = self._setup(given)
+        name = secrets.token_hex(16) if conversation is None else conversation
+        memory = yield from self._load(name, given.get("principal"))
+        return (yield from Run(setup, memory, stream).message(message))
+
+    def _resume(self, conversation: str, given: RunOptions, way: Callable[..., Any], *values: Any) -> Steps[RunResult]:
+        memory = yield from self._load(conversation, given.get("principal"))
+        result: RunResult = yield from way(Run(self._setup(memory.waiting.options | given), memory, False), *values)
+        return result
 
     def _invoke(self, call: Invocation) -> Steps[Invocation]:
         ended: dict[int, Invocation] = {}
-        yield from invoke([call], ended, concurrent=False)
+        yield from invoke({0: call}, ended.__setitem__)
         return ended[0]
 
     def _history(self, conversation: str, principal: str | None) -> Steps[list[Json]]:
-        memory = Memory(self._store, self._owner(conversation, principal), self._client.wire, self._policy)
-        yield from memory.load()
-        return memory.history
+        return (yield from self._load(conversation, principal)).whole
 
     def _awaiting(self, conversation: str, principal: str | None) -> Steps[Approval | None]:
-        found: Approval | None = yield Block(
-            lambda: self._store.approvals.pending(self._owner(conversation, principal))
-        )
-        return found
+        return (yield from (yield from self._load(conversation, principal)).awaited())
 
     def _forget(self, conversation: str, principal: str | None) -> Steps[None]:
         owner = self._owner(conversation, principal)
-        if approval := (yield from self._awaiting(conversation, principal)):
+        if approval := (yield Block(lambda: self._store.approvals.pending(owner))):
             yield Block(lambda: self._store.approvals.withdraw(approval.id, owner))
         yield Block(lambda: self._store.conversations.forget(owner))
 
@@ -103,20 +115,20 @@ class Agent(_Base):
 
     def run(self, message: str | Json, *, conversation: str | None = None, **options: Unpack[RunOptions]) -> RunResult:
         """Answer a user's message. With no `conversation`, it starts a new one."""
-        return finish(self._run(conversation, options).message(message))
+        return finish(self._message(message, conversation, options))
 
     def stream(
         self, message: str | Json, *, conversation: str | None = None, **options: Unpack[RunOptions]
     ) -> RunStream:
         """As `run`, giving the text as it is written."""
-        return RunStream(self._run(conversation, options, stream=True).message(message))
+        return RunStream(self._message(message, conversation, options, stream=True))
 
     def approve(self, approval_id: str, *, conversation: str, **options: Unpack[RunOptions]) -> RunResult:
         """Say yes in the user's place, and go on."""
-        return finish(self._run(conversation, options).answer(approval_id, True))
+        return finish(self._resume(conversation, options, Run.answer, approval_id, True))
 
     def deny(self, approval_id: str, *, conversation: str, **options: Unpack[RunOptions]) -> RunResult:
-        return finish(self._run(conversation, options).answer(approval_id, False))
+        return finish(self._resume(conversation, options, Run.answer, approval_id, False))
 
     def invoke(self, call: Invocation) -> Invocation:
         """Run one pending call. It comes back with its `value` or its `error`."""
@@ -124,7 +136,7 @@ class Agent(_Base):
 
     def submit(self, results: Sequence[Any], *, conversation: str, **options: Unpack[RunOptions]) -> RunResult:
         """Go on with a result for each pending call, in order: a value, an exception, or what `invoke` returned."""
-        return finish(self._run(conversation, options).results(results))
+        return finish(self._resume(conversation, options, Run.results, results))
 
     def awaiting(self, conversation: str, *, principal: str | None = None) -> Approval | None:
         """The confirmation that the conversation is waiting on."""
@@ -146,24 +158,24 @@ class AsyncAgent(_Base):
     async def run(
         self, message: str | Json, *, conversation: str | None = None, **options: Unpack[RunOptions]
     ) -> RunResult:
-        return await finish_async(self._run(conversation, options).message(message))
+        return await finish_async(self._message(message, conversation, options))
 
     def stream(
         self, message: str | Json, *, conversation: str | None = None, **options: Unpack[RunOptions]
     ) -> AsyncRunStream:
-        return AsyncRunStream(self._run(conversation, options, stream=True).message(message))
+        return AsyncRunStream(self._message(message, conversation, options, stream=True))
 
     async def approve(self, approval_id: str, *, conversation: str, **options: Unpack[RunOptions]) -> RunResult:
-        return await finish_async(self._run(conversation, options).answer(approval_id, True))
+        return await finish_async(self._resume(conversation, options, Run.answer, approval_id, True))
 
     async def deny(self, approval_id: str, *, conversation: str, **options: Unpack[RunOptions]) -> RunResult:
-        return await finish_async(self._run(conversation, options).answer(approval_id, False))
+        return await finish_async(self._resume(conversation, options, Run.answer, approval_id, False))
 
     async def invoke(self, call: Invocation) -> Invocation:
         return await finish_async(self._invoke(call))
 
     async def submit(self, results: Sequence[Any], *, conversation: str, **options: Unpack[RunOptions]) -> RunResult:
-        return await finish_async(self._run(conversation, options).results(results))
+        return await finish_async(self._resume(conversation, options, Run.results, results))
 
     async def awaiting(self, conversation: str, *, principal: str | None = None) -> Approval | None:
         return await finish_async(self._awaiting(conversation, principal))

@@ -46,15 +46,19 @@ class _Generated(Client):
 
     def __init__(self, client: Any, sdk: Any, form: str, path: str, options: Json) -> None:
         super().__init__(form, client.base_url, isinstance(client, sdk._base_client.AsyncAPIClient))
-        self._client, self._path, self._options = client, path, options
+        self._client = client
+        # What `post` would build anew for each request, at a tenth of a round trip's CPU.
+        self._request = sdk._models.FinalRequestOptions.construct(method="post", url=path, **options)
         # The clients for Azure, Bedrock and Vertex read the body, and take fields out of it.
-        self._takes_bytes = type(client).__name__ in ("OpenAI", "AsyncOpenAI")
+        self._takes_bytes = type(client).__name__.removeprefix("Async") in ("OpenAI", "Anthropic")
         self._stream_type = (sdk.AsyncStream if self.is_async else sdk.Stream)[object]
 
     def post(self, body: Json, model: str, stream: bool) -> Any:
-        how = {"cast_to": object, "stream": True, "stream_cls": self._stream_type} if stream else {"cast_to": bytes}
-        sent = {"content": encode(body)} if self._takes_bytes else {"body": dict(body)}
-        return self._client.post(self._path, options=self._options, **sent, **how)
+        sent = {"content": encode(body)} if self._takes_bytes else {"json_data": dict(body)}
+        request = self._request.model_copy(update=sent)
+        if stream:
+            return self._client.request(object, request, stream=True, stream_cls=self._stream_type)
+        return self._client.request(bytes, request)
 
     def payload(self, response: Any) -> Any:
         return decode(response) if isinstance(response, bytes) else response

@@ -4,16 +4,15 @@ Whatever an effect raises, a cancellation too, is raised inside the loop, so tha
 """
 
 import asyncio
-import contextvars
 import inspect
-import threading
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from collections.abc import AsyncGenerator, Awaitable, Generator
 from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
 from toolmend.fronts.agent.effects import Job, Late, Work
+from toolmend.fronts.agent.threads import shared_loop, threaded
 from toolmend.turn import Block
 from toolmend.turn.records import Steps
 
@@ -68,7 +67,7 @@ def drive(cursor: Cursor[Any]) -> Generator[str, None, None]:
             elif effect.seconds is None:
                 cursor.given = effect.start()
             else:
-                cursor.given = _result(_threaded(effect.start), effect.seconds)
+                cursor.given = _result(threaded(effect.start), effect.seconds)
 
 
 async def drive_async(cursor: Cursor[Any]) -> AsyncGenerator[str, None]:
@@ -77,7 +76,10 @@ async def drive_async(cursor: Cursor[Any]) -> AsyncGenerator[str, None]:
             if isinstance(effect, str):
                 yield effect
             elif isinstance(effect, Block):
-                cursor.given = await asyncio.to_thread(effect.work)
+                # A cancellation must not take a save out of the threads' queue.
+                cursor.given = await asyncio.shield(asyncio.to_thread(effect.work))
+            elif isinstance(effect, Work) and effect.is_inline:
+                await _job(effect, 0)
             elif isinstance(effect, Work):
                 await asyncio.gather(*(_job(effect, at) for at in range(len(effect.jobs))))
             else:
@@ -99,14 +101,13 @@ async def finish_async(steps: Steps[Value]) -> Value:
 
 
 def _work(work: Work) -> None:
-    begun, first = time.monotonic(), work.jobs[0]
-    is_inline = len(work.jobs) == 1 and first.seconds is None and not first.fresh_stack
-    futures = [] if is_inline else [_threaded(partial(_settled, job)) for job in work.jobs]
+    begun = time.monotonic()
+    futures = [] if work.is_inline else [threaded(partial(_settled, job)) for job in work.jobs]
     for at, job in enumerate(work.jobs):
         try:
             seconds = None if job.seconds is None else begun + job.seconds - time.monotonic()
-            value = _settled(job) if is_inline else _result(futures[at], seconds)
-        except Exception as error:
+            value = _result(futures[at], seconds) if futures else _settled(job)
+        except (Exception, asyncio.CancelledError) as error:
             work.ended(at, None, error)
         else:
             work.ended(at, value, None)
@@ -114,10 +115,7 @@ def _work(work: Work) -> None:
 
 def _settled(job: Job) -> Any:
     value = job.start()
-    if not inspect.isawaitable(value):
-        return value
-    # This thread may be inside an event loop already, as in a notebook.
-    return _threaded(lambda: asyncio.run(_within(value, job.seconds))).result()
+    return shared_loop.run(_within(value, job.seconds)) if inspect.isawaitable(value) else value
 
 
 def _result(future: Future[Any], seconds: float | None) -> Any:
@@ -128,12 +126,15 @@ def _result(future: Future[Any], seconds: float | None) -> Any:
 
 async def _job(work: Work, at: int) -> None:
     async def settled(job: Job) -> Any:
-        value = job.start() if job.is_async else await asyncio.wrap_future(_threaded(job.start))
+        value = job.start() if job.is_async else await asyncio.wrap_future(threaded(job.start))
         return await value if inspect.isawaitable(value) else value
 
     try:
         value = await _within(settled(work.jobs[at]), work.jobs[at].seconds)
-    except Exception as error:
+    except (Exception, asyncio.CancelledError) as error:
+        # A tool that awaits something cancelled has failed. Nobody has cancelled the run.
+        if isinstance(error, asyncio.CancelledError) and (task := asyncio.current_task()) and task.cancelling():
+            raise
         work.ended(at, None, error)
     else:
         work.ended(at, value, None)
@@ -149,20 +150,3 @@ async def _within(awaitable: Awaitable[Any], seconds: float | None) -> Any:
         if limit.expired():
             raise Late from None
         raise
-
-
-def _threaded(start: Callable[[], Any]) -> Future[Any]:
-    """Not a pool: nested runs would wait for each other's threads, and a hung tool would keep the process alive."""
-    future: Future[Any] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(start())
-        except StopIteration as stop:  # An event loop would never deliver it.
-            future.set_exception(RuntimeError(repr(stop)))
-        except BaseException as raised:
-            future.set_exception(raised)
-
-    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
-    return future

@@ -20,14 +20,19 @@ class Job(Struct, frozen=True):
     is_async: bool
     seconds: float | None
     fresh_stack: bool
-    """Whether it needs a thread of its own even with no timeout."""
+    """Whether it needs a thread or a task of its own even with no timeout."""
 
 
 class Work(Struct, frozen=True):
     """Run the jobs at the same time. As each ends, `ended` gets its index, and its value or its exception."""
 
     jobs: Sequence[Job]
-    ended: Callable[[int, Any, Exception | None], None]
+    ended: Callable[[int, Any, BaseException | None], None]
+
+    @property
+    def is_inline(self) -> bool:
+        """Whether the driver can run it as a plain call."""
+        return len(self.jobs) == 1 and self.jobs[0].seconds is None and not self.jobs[0].fresh_stack
 
 
 class Late(TimeoutError):

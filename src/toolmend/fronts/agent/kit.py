@@ -1,7 +1,7 @@
 """An Agent's tools under one naming scheme and subset: how they are advertised, and how calls to them are judged."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from datetime import UTC, date, datetime
 from typing import Any, Self
 
@@ -14,11 +14,11 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.policy import Naming
-from toolmend.core.values import ABSENT, Json, value_at
+from toolmend.core.values import ABSENT, Json, value_at, with_values
 from toolmend.fronts.shortlist import Shortlist
 from toolmend.mender import Mender
 from toolmend.schema.toolset import Format, Offer, Toolset
-from toolmend.wire.strict import strict_definitions
+from toolmend.wire.strict import strict_definitions, strict_schema
 from toolmend.wording.findings import correction
 
 
@@ -28,8 +28,13 @@ class FunctionMender(Mender):
     That happens in the review, so that no sibling runs and no person is asked before the model has been corrected.
     """
 
+    nullable: Container[str] = ()
+    """The tools whose strict schema has the model send null for what it leaves out."""
+
     def review(self, reply: Any, messages: Any = (), **options: Any) -> Review:
         review = super().review(reply, messages, **options)
+        if self.nullable:
+            review = structs.replace(review, calls=tuple(map(self._without_nulls, review.calls)))
         if not review.calls or self.policy.mode == "shadow":
             return review
         return structs.replace(review, calls=tuple(self._bound(call, messages) for call in review.calls))
@@ -43,6 +48,15 @@ class FunctionMender(Mender):
     def present(self, now: datetime | date | str | None) -> Now:
         """The machine's clock is trusted, and its time zone is not."""
         return self._present(Now(datetime.now(UTC), local=False) if now is None else now)
+
+    def _without_nulls(self, call: Call) -> Call:
+        """We asked for them, so leaving them out is no repair, and is done in shadow mode too."""
+        nulls = {one.path for one in call.repairs if one.code == "null_omitted"}
+        if not nulls or call.name not in self.nullable:
+            return call
+        left = {path: ABSENT for path in nulls if value_at(call.arguments, path) is None}
+        repairs = tuple(one for one in call.repairs if one.code != "null_omitted")
+        return structs.replace(call, arguments=with_values(call.arguments, left), repairs=repairs)
 
     def _bound(self, call: Call, conversation: Conversation) -> Call:
         if call.problems and call.verdict not in (Verdict.RUN, Verdict.CONFIRM):
@@ -75,11 +89,15 @@ class Kit:
         self, mender: FunctionMender, form: Format, naming: Naming | None, only: Sequence[Any] | None, strict: bool
     ) -> None:
         mender = mender.select(naming=naming)
-        if only is not None:
-            mender = mender.select([name for one in only for name in _names_of(one, mender.toolset)])
+        self.only = None if only is None else [name for one in only for name in _names_of(one, mender.toolset)]
+        mender = mender.select(self.only)
         self._form, self._strict = form, strict
         self._shortlist = Shortlist.of(mender.toolset, mender.policy, searchable=True)
         self.mender = mender.including(self._shortlist.offers(())[0]) if self._shortlist else mender
+        if strict and form in ("openai", "responses"):
+            self.mender = copy.copy(self.mender)
+            restated = [one for one in self.mender.toolset.offers if strict_schema(one.schema.json, form)]
+            self.mender.nullable = {name for one in restated for name in (one.name, one.legal_name)}
         self.closed = self.mender.select([])
         """For a request that allows no call."""
         self._latest: tuple[Sequence[Offer], list[Json]] = ((), [])

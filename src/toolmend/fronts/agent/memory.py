@@ -1,6 +1,7 @@
 """One conversation, in the provider's own form, between the store and a run.
 
-Messages are only ever appended, so that prompt caches and signed reasoning stay valid.
+Until it grows too long, messages are only appended, so that prompt caches and signed reasoning stay valid.
+It is stored as a line of JSON, then a line for each stretch of messages that was set aside, which no run decodes.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,36 +10,49 @@ from typing import Any
 
 import msgspec
 
-from toolmend.core.approval import Owner
+from toolmend.core.approval import Approval, Owner
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import DefinitionError
 from toolmend.core.language import Language
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Naming, Policy
 from toolmend.core.values import Json
+from toolmend.fronts.agent.window import halved
 from toolmend.reading.messages import read_messages
 from toolmend.store import ConversationConflict, Saved, Store
 from toolmend.turn import Block
 from toolmend.turn.records import Steps
 from toolmend.wire import Wire
 from toolmend.wire.codec import as_text, decode
+from toolmend.wording.agent import SHORTENED
 
 _MERGE_ATTEMPTS = 8
 
 
-class Waiting(msgspec.Struct, frozen=True):
+class Waiting(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a paused conversation waits for: the results of `calls` if there are any, else an answer to `approval`."""
 
     calls: list[tuple[str, str]] = []
     """The id of each, and its name on the wire."""
     approval: str = ""
+    invoke: bool = True
+    only: list[str] | None = None
+    naming: Naming | None = None
+
+    @property
+    def options(self) -> Any:
+        """How the paused request was restricted. That holds for the rest of it."""
+        restrictions = {"invoke": self.invoke and None, "only": self.only, "naming": self.naming}
+        return {name: value for name, value in restrictions.items() if value is not None}
 
 
 class Memory:
     def __init__(self, store: Store, owner: Owner, wire: Wire, policy: Policy) -> None:
-        self._store, self._owner, self.wire, self._policy = store, owner, wire, policy
+        self._store, self.owner, self.wire, self._policy = store, owner, wire, policy
         self._saved = Saved()
-        self._loaded = 0
+        self._aside = ""
+        self._added: list[Json] = []
         self.history: list[Json] = []
+        """What the model is shown."""
         self.messages: list[Message] = []
         """The history as the checks read it."""
         self.waiting = Waiting()
@@ -47,49 +61,72 @@ class Memory:
     def language(self) -> Language:
         return self._policy.language or Conversation(self.messages).language
 
+    @property
+    def whole(self) -> list[Json]:
+        return [item for line in filter(None, self._aside.split("\n")) for item in decode(line)] + self.history
+
     def load(self) -> Steps[None]:
         yield from self._do(self._load)
-        self.messages, self._loaded = read_messages(self.history), len(self.history)
+        self.messages = read_messages(self.history)
 
     def add(self, items: Sequence[Json]) -> None:
         self.messages += read_messages(items)
         self.history += items
+        self._added += items
 
-    def finish(self, approval_id: str) -> Steps[None]:
-        """The approval keeps what this run has added, in case the process dies before it is saved."""
-        added = as_text(self.history[self._loaded :])
-        yield Block(lambda: self._store.approvals.finish(approval_id, self._owner, added))
+    def awaited(self) -> Steps[Approval | None]:
+        """The store may have others for this owner, which a failed run or another Agent asked for."""
+        if not self.waiting.approval:
+            return None
+        approval: Approval | None = yield Block(lambda: self._store.approvals.pending(self.owner))
+        return approval if approval and approval.id == self.waiting.approval else None
 
-    def save(self, results: Sequence[Json] = ()) -> Steps[None]:
-        yield from self._do(lambda: self.save_now(results))
+    def shorten(self) -> bool:
+        """Set the older half of the turns aside, unless there is only one."""
+        if halves := halved(self.history, self.wire, SHORTENED.say(self.language)):
+            self._aside += f"\n{as_text(halves[0])}"
+            self.history, self.messages = halves[1], read_messages(halves[1])
+        return bool(halves)
 
-    def save_now(self, results: Sequence[Json] = ()) -> None:
-        """`results` are of calls that have acted. They are kept even if another run has taken the conversation."""
+    def save(self, results: Sequence[Json] = (), finished: str = "") -> Steps[None]:
+        return self._do(lambda: self.save_now(results, finished), blocks=bool(finished))
+
+    def save_now(self, results: Sequence[Json] = (), finished: str = "") -> None:
+        """
+        Args:
+            results: Of calls that have acted. They are kept even if another run has taken the conversation.
+            finished: An approval whose calls have ended. It keeps what this run added, in case the process dies now.
+        """
+        if finished:
+            self._store.approvals.finish(finished, self.owner, as_text(self._added))
         try:
             self._save()
         except ConversationConflict:
             for _ in range(_MERGE_ATTEMPTS if results else 0):
                 with suppress(ConversationConflict):
-                    self._load()
-                    self.history += results
-                    self._save()
+                    if self._load():  # A conversation that was deleted stays so.
+                        self.history += results
+                        self._save()
                     break
             raise
 
-    def _load(self) -> None:
-        self._saved = self._store.conversations.load(self._owner)
+    def _load(self) -> bool:
+        self._saved = self._store.conversations.load(self.owner)
         if self._saved.data:
-            state = decode(self._saved.data)
+            line, _, self._aside = self._saved.data.partition("\n")
+            state = decode(line)
             if state["form"] != self.wire.form:
                 raise DefinitionError(f"this conversation is in the {state['form']} format, not {self.wire.form}")
             self.history, self.waiting = state["history"], msgspec.convert(state["waiting"], Waiting)
+        return bool(self._saved.data)
 
     def _save(self) -> None:
-        state = {"form": self.wire.form, "history": self.history, "waiting": msgspec.to_builtins(self.waiting)}
-        self._saved = self._store.conversations.save(self._owner, as_text(state), self._saved)
+        state = as_text({"form": self.wire.form, "history": self.history, "waiting": msgspec.to_builtins(self.waiting)})
+        data = f"{state}\n{self._aside.lstrip()}" if self._aside else state
+        self._saved = self._store.conversations.save(self.owner, data, self._saved)
 
-    def _do(self, work: Callable[[], Any]) -> Steps[None]:
-        if self._policy.store:
+    def _do(self, work: Callable[[], Any], *, blocks: bool = False) -> Steps[None]:
+        if blocks or self._policy.store:
             yield Block(work)
         else:
             work()

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypedDict, get_args
 from msgspec import Struct, field, structs
 
 from toolmend.core.approval import Approval, Standing
-from toolmend.core.errors import DefinitionError, ToolmendError
+from toolmend.core.errors import DefinitionError, InputError, ToolmendError
 from toolmend.core.finding import Finding
 from toolmend.core.policy import Naming, ToolPolicy
 from toolmend.core.tool import Tool
@@ -34,6 +34,8 @@ class RunOptions(TypedDict, total=False):
     context: Mapping[str, Any] | None
     now: datetime | date | str | None
     cancel: Event | None
+    max_result: int
+    max_turns: int
 
 
 class Options(Struct, frozen=True):
@@ -58,6 +60,14 @@ class Options(Struct, frozen=True):
     context: Mapping[str, Any] | None = None
     now: datetime | date | str | None = None
     cancel: Event | None = None
+    max_result: int = 200_000
+    """Characters of a tool's result that the model is shown."""
+    max_turns: int = 1000
+    """Messages of the user's that the model is shown. Past it, the older half of the conversation is set aside."""
+
+    def check_cancel(self) -> None:
+        if self.cancel and self.cancel.is_set():
+            raise RunCancelled("the run was cancelled")
 
     def updated(self, given: RunOptions) -> Self:
         if not given:
@@ -68,6 +78,13 @@ class Options(Struct, frozen=True):
             raise DefinitionError("tool_choice is 'auto', 'required' or 'none'; name the tools in `only`")
         if isinstance(given.get("only"), str):
             raise DefinitionError("only takes a list of tools")
+        if not isinstance(given.get("principal", ""), str):
+            # Every user whose id was missing would be the same None.
+            raise InputError(f"a principal is text, not {type(given['principal']).__name__}")
+        if not all(
+            type(limit) is int and limit > 0 for limit in (given.get("max_result", 1), given.get("max_turns", 1))
+        ):
+            raise DefinitionError("max_result and max_turns are whole numbers above 0")
         return structs.replace(self, **{**given, "settings": {**self.settings, **given.get("settings", {})}})
 
 

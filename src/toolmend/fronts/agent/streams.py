@@ -1,4 +1,4 @@
-"""A run whose text is read as it is written. Leaving its `with` block early cancels it."""
+"""A run whose text is read as it is written. Closing it early, as by leaving its `with` block, cancels it."""
 
 from typing import Any, Self
 
@@ -34,6 +34,9 @@ class RunStream(_Stream):
         return self
 
     def __exit__(self, *_: Any) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._texts.close()
 
 
@@ -52,4 +55,7 @@ class AsyncRunStream(_Stream):
         return self
 
     async def __aexit__(self, *_: Any) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
         await self._texts.aclose()

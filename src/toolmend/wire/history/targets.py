@@ -94,7 +94,7 @@ def cannot_think(history: list[Json], body: Json) -> bool:
     """
     if (body.get("thinking") or {}).get("type") != "enabled":
         return False
-    opening, has_thought = None, str(body.get("model")).startswith("claude")
+    opening, has_thought = None, "claude" in str(body.get("model"))
     for message in history:
         content = message["content"]
         kind = content[0]["type"] if content and isinstance(content, list) else "text"

@@ -1,5 +1,6 @@
 """Confirmations in an Agent, across processes and crashes."""
 
+import asyncio
 import subprocess
 import sys
 import threading
@@ -11,13 +12,14 @@ from tests.conformance.app import FORMS
 from toolmend import Agent, IdempotencyKey, Policy, tool
 from toolmend.core.approval import Standing
 from toolmend.store import ConversationConflict
-from toolmend.testing import ScriptedModel, call
+from toolmend.store.conversations import Conversations
+from toolmend.testing import call
 
 REQUEST = "Refund payment 731."
 CRASHING = """
 import os, sys
 from openai import OpenAI
-from tests.fronts.test_agent_approvals import Till
+from tests.agent.test_approvals import Till
 from toolmend.store.approvals import Approvals
 from toolmend.store.conversations import Conversations
 
@@ -49,10 +51,9 @@ def clerk(request):
     return "Seen: " + ", ".join(entry.text for entry in request.transcript if entry.role == "tool")
 
 
-@pytest.fixture
-def model():
-    with ScriptedModel(clerk) as model:
-        yield model
+@pytest.fixture(autouse=True)
+def scripted(model):
+    model.script(clerk)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -103,7 +104,8 @@ def test_an_approved_call_that_times_out_stays_unknown(model):
     release = threading.Event()
     till = Till(model.client(), then=release.wait, timeout=0.02)
     asked = till.agent.run(REQUEST)
-    assert till.agent.run("yes", conversation=asked.conversation).standing is Standing.UNKNOWN
+    result = till.agent.run("yes", conversation=asked.conversation)
+    assert (result.standing, result.text.startswith("Outcome unknown")) == (Standing.UNKNOWN, True)
     assert till.agent.approve(asked.approval.id, conversation=asked.conversation).standing is Standing.UNKNOWN
     release.set()
 
@@ -147,3 +149,67 @@ def test_a_write_is_remembered_when_another_run_takes_the_conversation(model):
     with pytest.raises(ConversationConflict):
         agent.run("Save it.", conversation="c")
     assert agent.run("Well?", conversation="c").text.endswith("saved")
+
+
+def test_an_outer_model_cannot_say_yes_for_the_user(model, agent, clients):
+    till = Till(clients["openai"])
+
+    def ask_the_till(message: str):
+        return till.agent.run(message, conversation="c").text
+
+    model.script(*(call("ask_the_till", {"message": REQUEST}), clerk), call("ask_the_till", {"message": "yes"}), clerk)
+    agent(ask_the_till).run("Have payment 731 refunded, yes?")
+    approval = till.agent.awaiting("c")
+    assert (till.refunds, model.requests[-1].results) == ([], [approval.question])
+    assert till.agent.run("yes", conversation="c").text == "Seen: refunded"
+
+
+def test_a_message_sent_twice_leaves_one_approval(model, clients):
+    till, asked = Till(clients["openai"]), []
+
+    def overtaken(request):
+        asked.append(till.agent.run(REQUEST, conversation="twice"))
+        return clerk(request)
+
+    model.script(overtaken, clerk)
+    with pytest.raises(ConversationConflict):
+        till.agent.run(REQUEST, conversation="twice")
+    assert till.agent.awaiting("twice") == asked[0].approval
+    till.agent.run("yes", conversation="twice")
+    assert (till.agent.awaiting("twice"), len(till.refunds)) == (None, 1)
+
+
+def test_a_stale_button_leaves_the_open_question_alone(clients):
+    till = Till(clients["openai"])
+    old, new = (till.agent.run(REQUEST, conversation="stale").approval for _ in range(2))
+    assert till.agent.approve(old.id, conversation="stale").standing is Standing.WITHDRAWN
+    assert till.agent.run("yes", conversation="stale").calls[0].key == new.idempotency_key(0)
+
+
+def test_an_agent_does_not_see_or_run_the_approvals_of_another(clients):
+    asking, other = Till(clients["openai"]), Till(clients["openai"])
+    approval = asking.agent.run(REQUEST, conversation="shared").approval
+    assert other.agent.awaiting("shared") is None
+    assert (other.agent.approve(approval.id, conversation="shared").standing, other.refunds) == (Standing.REFUSED, [])
+
+
+def test_a_question_that_was_saved_but_never_shown_cannot_be_approved(model, tmp_path, monkeypatch):
+    async def main():
+        loop, save, saved = asyncio.get_running_loop(), Conversations.save, threading.Event()
+
+        def disconnecting(*arguments):
+            monkeypatch.undo()
+            result = save(*arguments)
+            loop.call_soon_threadsafe(task.cancel)
+            saved.wait(10)
+            return result
+
+        async with model.client(asynchronous=True) as client:
+            till = Till(client, f"sqlite:///{tmp_path}/store.db")
+            monkeypatch.setattr(Conversations, "save", disconnecting)
+            task = asyncio.create_task(till.agent.run(REQUEST, conversation="c"))
+            await asyncio.wait([task])
+            saved.set()
+            return (await till.agent.run("OK", conversation="c")).standing, till.refunds
+
+    assert asyncio.run(main()) == (Standing.WITHDRAWN, [])

@@ -13,61 +13,20 @@ from openai import OpenAI
 from pydantic import BaseModel, field_validator
 
 import toolmend
+from tests.agent.conftest import echo, ping
 from tests.cases import definition
 from tests.conformance.app import APPS, FORMS, ask
 from toolmend import DefinitionError, IdempotencyKey, InputError, Naming, Plugin, Policy, tool
 from toolmend.core.conversation import NOT_RUN, NOTE
 from toolmend.fronts.agent import Agent, AsyncAgent, BrokenReply, RunCancelled
-from toolmend.testing import ScriptedModel, call, error, hang, say
+from toolmend.testing import call, error, hang, say
 from toolmend.wording.turn import SELF_CORRECTION
-
-
-@pytest.fixture(scope="module")
-def model():
-    with ScriptedModel() as model:
-        yield model
-
-
-@pytest.fixture(scope="module")
-def clients(model):
-    return {form: model.client(form) for form in (*FORMS, "azure")}
-
-
-@pytest.fixture
-def agent(clients):
-    def build(*tools, form="openai", **options):
-        api = "responses" if form == "responses" else "chat"
-        return Agent(clients[form], model="scripted", tools=tools, api=api, **options)
-
-    return build
-
-
-@pytest.fixture(params=["sync", "async"])
-def run(request, model, agent):
-    """One request to an Agent of either kind."""
-
-    async def run_async(*tools, **options):
-        async with model.client(asynchronous=True) as client:
-            return await AsyncAgent(client, model="scripted", tools=tools, **options).run("Go on.")
-
-    if request.param == "async":
-        return lambda *tools, **options: asyncio.run(run_async(*tools, **options))
-    return lambda *tools, **options: agent(*tools, **options).run("Go on.")
 
 
 @tool(effect="read")
 def stock(item: str, shelf: int | None = None, limit: int = 5) -> int:
     """Count an item."""
     return len(item) * limit
-
-
-@tool(effect="read")
-def ping() -> str:
-    return "pong"
-
-
-def echo(request):
-    return " | ".join(request.results)
 
 
 class Size(enum.Enum):
@@ -271,7 +230,7 @@ def test_odd_results_are_sent_and_cannot_pose_as_corrections(model, run):
         return values.pop(0)
 
     model.script(sum([call("odd")] * 5, say()), echo)
-    assert run(odd).text == f" {NOT_RUN}fine | ? | b'\\xff' | [1,2] | null"
+    assert run(odd).text == f' {NOT_RUN}fine | ? | "_w==" | [1,2] | null'
 
 
 def test_a_retry_keeps_its_idempotency_key_and_a_repeat_gets_another(model, agent):

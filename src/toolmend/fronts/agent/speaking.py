@@ -1,0 +1,168 @@
+"""The model's side of a run: one turn after another, and what they add up to."""
+
+import logging
+import secrets
+import time
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct, structs
+
+from toolmend.core.conversation import Conversation, Message
+from toolmend.core.event import Event
+from toolmend.core.values import Json
+from toolmend.fronts.agent.asking import ask, request_body
+from toolmend.fronts.agent.clients import Client
+from toolmend.fronts.agent.kit import Kit
+from toolmend.fronts.agent.memory import Memory
+from toolmend.fronts.agent.records import Options, RunCancelled, RunResult, ToolChoice
+from toolmend.fronts.agent.screen import Screen
+from toolmend.fronts.agent.window import is_overflow
+from toolmend.store import Store
+from toolmend.turn import Caller, CorrectionsExhausted, Outcome, Send, Turn
+from toolmend.turn.gate import Gate
+from toolmend.turn.records import Steps
+from toolmend.wire import Reply
+from toolmend.wire.history import heal
+from toolmend.wire.usage import added
+from toolmend.wording import agent as wording
+
+Start = Callable[[Turn], Steps[Outcome]]
+
+_log = logging.getLogger("toolmend")
+
+
+class Setup(Struct, frozen=True):
+    client: Client
+    model: str
+    kit: Kit
+    store: Store
+    options: Options
+
+
+class _Shortened(Exception):
+    """The provider refused the conversation for its length, and it is shorter now."""
+
+
+def ask_model(turn: Turn) -> Steps[Outcome]:
+    return (yield from turn.conclude((yield turn.request)))
+
+
+class Speaker:
+    def __init__(self, setup: Setup, memory: Memory, screen: Screen) -> None:
+        self._setup, self._memory, self._screen, self._wire = setup, memory, screen, setup.client.wire
+        options, owner = setup.options, memory.owner
+        self.caller = Caller(
+            owner.principal, owner.conversation, options.context, setup.kit.mender.present(options.now)
+        )
+        self._opening = self._wire.conversation(request_body(setup.client, "", [], [], "auto", options, False))
+        self.choice: ToolChoice = options.tool_choice
+        self.result = RunResult("", owner.conversation, model=setup.model)
+        """The totals so far."""
+
+    def turn(self, start: Start) -> Steps[Outcome]:
+        try:
+            outcome = yield from self._drive(start)
+        except _Shortened:
+            return (yield from self.turn(ask_model))
+        except CorrectionsExhausted as exhausted:
+            if not self.result.limit:
+                raise
+            # The model goes on calling tools that it no longer has.
+            self._screen.begin()
+            spent: Json = {name: getattr(exhausted, name) for name in ("findings", "usage", "requests")}
+            reply = self.own_reply(wording.UNFINISHED.say(self._memory.language))
+            outcome = Outcome(reply, model=self.result.model, **spent)
+        if self.choice == "none" and not outcome.claim:
+            outcome = self._without_calls(outcome)
+        result = self.result
+        self.update(
+            findings=result.findings + outcome.findings,
+            standing=outcome.claim.standing if outcome.claim else result.standing,
+            model=outcome.model,
+            requests=result.requests + outcome.requests,
+            usage=added(result.usage, outcome.usage),
+        )
+        return outcome
+
+    def stop_calling(self, limit: str) -> None:
+        self._record(limit)
+        self._memory.add([self._wire.said("user", wording.AT_LIMIT.say(self._memory.language))])
+        self.choice = "none"
+        self.update(limit=limit)
+
+    def release_choice(self) -> None:
+        """A call is required at the start of a request only."""
+        self.choice = "auto" if self.choice == "required" else self.choice
+
+    def shorten(self, limit: str) -> bool:
+        if is_shorter := self._memory.shorten():
+            self._record(limit)
+        return is_shorter
+
+    def own_reply(self, text: str) -> Reply:
+        blank = self._wire.invented({}, self.result.model, secrets.token_hex(8), 0)
+        return self._wire.rewritten(blank, text, ())
+
+    def update(self, **changes: Any) -> None:
+        self.result = structs.replace(self.result, **changes)
+
+    def _drive(self, start: Start) -> Steps[Outcome]:
+        turn = self._new_turn()
+        steps, given = start(turn), None
+        while True:
+            try:
+                effect = steps.send(given)
+            except StopIteration as stop:
+                outcome: Outcome = stop.value
+                return outcome
+            given = (yield from self._send(effect, turn)) if isinstance(effect, Send) else (yield effect)
+
+    def _new_turn(self) -> Turn:
+        setup, memory, model = self._setup, self._memory, self.result.model
+        client, kit = setup.client, setup.kit
+        # Some servers ignore a tool choice, so at a limit they get no tools. Anthropic needs them to read a history.
+        tools = [] if self.result.limit and self._wire.form != "anthropic" else kit.definitions(memory.messages)
+        body = request_body(client, model, memory.history, tools, self.choice, setup.options, self._screen.is_on)
+        if kit.mender.policy.mode == "shadow":
+            # A turn then heals nothing, but this history is ours, and the application could not mend it.
+            body = heal(body, self._wire.form, host=client.host, model=model)
+        mender = kit.closed if self.choice == "none" else kit.mender
+        options: Json = {"model": model, "clock": time.monotonic, "owns_loop": True, "host": client.host}
+        read = Conversation([*self._opening.messages, *memory.messages], self._opening.complete)
+        return Turn(self._wire, body, mender, setup.store, self.caller, conversation=read, **options)
+
+    def _send(self, send: Send, turn: Turn) -> Steps[Reply | None]:
+        setup, screen = self._setup, self._screen
+        setup.options.check_cancel()
+        if screen.is_on:
+            screen.begin(Gate(setup.kit.mender.toolset) if self.result.limit else turn.gate())
+        try:
+            return (yield from ask(setup.client, send, self._feed if screen.is_on else None))
+        except RunCancelled:
+            raise
+        except Exception as error:
+            if send.fallback:
+                _log.warning("the fallback model %r failed with %s", send.model, type(error).__name__)
+                return None
+            if is_overflow(error) and self.shorten("context_window"):
+                raise _Shortened from None
+            raise
+
+    def _feed(self, text: str) -> Steps[None]:
+        self._setup.options.check_cancel()
+        return self._screen.feed(text)
+
+    def _without_calls(self, outcome: Outcome) -> Outcome:
+        """A model that has lost its tools may write a call as text, and in shadow mode nothing stops a real one."""
+        text, calls = outcome.reply.message.text, outcome.calls
+        if self.result.limit and not calls:
+            review = self._setup.kit.mender.review(Message("assistant", text), Conversation(self._memory.messages))
+            text, calls = review.text, review.calls
+        if not calls:
+            return outcome
+        text = "\n\n".join(filter(str.strip, (text, wording.UNFINISHED.say(self._memory.language))))
+        return structs.replace(outcome, reply=self._wire.rewritten(outcome.reply, text, ()), calls=())
+
+    def _record(self, limit: str) -> None:
+        self._setup.store.audit.record(Event("limit", limit, self.result.model))
