@@ -9,6 +9,7 @@ import uvicorn
 from mcp.server.mcpserver import Context, Elicit, MCPServer, Resolve
 from mcp_types import ListToolsResult, ToolAnnotations
 from pydantic import BaseModel, Field
+from starlette.responses import Response
 
 
 class Paged(MCPServer):
@@ -65,8 +66,8 @@ def hours() -> str:
 
 def guarded(app):
     async def check(scope, receive, send):
-        assert scope["type"] != "http" or dict(scope["headers"])[b"authorization"] == b"Bearer open-sesame"
-        await app(scope, receive, send)
+        is_let_in = scope["type"] != "http" or dict(scope["headers"]).get(b"authorization") == b"Bearer open-sesame"
+        await (app if is_let_in else Response(status_code=401))(scope, receive, send)
 
     return check
 

@@ -98,6 +98,8 @@ def test_a_session(mode, revision, transport, tmp_path, request):
 def test_listing_for_lint(shop_url):
     assert [tool["name"] for tool in list_tools(SHOP)][::4] == ["clear_runs", "stock"]
     assert "inputSchema" in list_tools(shop_url, {"Authorization": "Bearer open-sesame"})[4]
+    with pytest.raises(InputError, match=r"HTTP 401.*--header"):
+        list_tools(shop_url)
     for target in ["/no/such/server"], [sys.executable, "-c", "pass"], "shop.example":
         with pytest.raises(InputError):
             list_tools(target)

@@ -120,6 +120,13 @@ def test_the_next_message_finds_its_approval(language):
     assert found.anchor == approvals.anchor_of(Conversation(read_messages(before)))
 
 
+def test_an_answer_that_is_sent_twice_is_one_answer():
+    asked = assistant(question({"order_id": 1004}))
+    assert response(asked, user("yes"), user("yes")).answer == "yes"
+    assert response(asked, user("no"), user("yes"), user("yes")) is None
+    assert response(user("yes"), user("yes")) is None
+
+
 def test_nothing_but_the_users_next_message_answers():
     text = question({"order_id": 1004})
     picture = [{"type": "text", "text": "yes"}, {"type": "image_url", "image_url": {"url": "data:,"}}]

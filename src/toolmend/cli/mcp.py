@@ -67,6 +67,8 @@ def command(
     Store(policy)  # A bad URL is refused before any server starts.
     gc.freeze()
     gc.enable()
+    # Once glibc has freed a block this large, it stops handing back and faulting in the pages of every long message.
+    bytes(2**23)
     logging.basicConfig(format="%(name)s: %(message)s")
     logging.getLogger("toolmend").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

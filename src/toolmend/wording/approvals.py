@@ -106,7 +106,13 @@ def response_in(conversation: Conversation) -> Response | None:
     """The last message, if it is the user's and comes straight after a question. System messages do not count."""
     messages = conversation.messages
     last = _before(messages, len(messages))
-    if last < 0 or messages[last].role != "user" or (asked := _before(messages, last)) < 0:
+    if last < 0 or messages[last].role != "user":
+        return None
+    # Some frameworks send the newest message twice, as does a user whose first try got no reply.
+    asked = _before(messages, last)
+    while asked >= 0 and messages[asked] == messages[last]:
+        asked = _before(messages, asked)
+    if asked < 0:
         return None
     shown, reply = messages[asked], messages[last]
     if shown.role != "assistant" or shown.calls or not (approval_id := _id_in(shown.text)):

@@ -56,7 +56,10 @@ class Remote:
     async def _run(self, deliver: Callable[[bytes], None]) -> None:
         self._loop.set_result(asyncio.get_running_loop())
         self._idle.set()
-        async with _connected(self._url, self._headers) as (incoming, outgoing), asyncio.TaskGroup() as group:
+        async with (
+            _connected(self._url, self._headers, _log.error) as (incoming, outgoing),
+            asyncio.TaskGroup() as group,
+        ):
             reader = group.create_task(self._read(incoming, deliver))
             while item := await self._outgoing.get():
                 request = messages.read(item[0])
@@ -120,8 +123,9 @@ def list_with_sdk(target: Sequence[str] | str, headers: Mapping[str, str]) -> li
         return [tool.model_dump(mode="json", by_alias=True, exclude_none=True) for tool in tools]
 
     server: Any
+    denials: list[str] = []
     if isinstance(target, str):
-        server = _connected(_checked(target), headers)
+        server = _connected(_checked(target), headers, denials.append)
     else:
         server = StdioServerParameters(command=target[0], args=list(target[1:]), env=dict(os.environ))
     try:
@@ -130,17 +134,24 @@ def list_with_sdk(target: Sequence[str] | str, headers: Mapping[str, str]) -> li
         cause: Exception = group
         while isinstance(cause, ExceptionGroup):
             cause = cause.exceptions[0]
-        raise InputError(f"cannot list the MCP server's tools: {str(cause) or 'it did not answer'}") from None
+        reason = denials[-1] if denials else str(cause) or "it did not answer"
+        raise InputError(f"cannot list the MCP server's tools: {reason}") from None
     if len(tools) > MAX_TOOLS:
         raise InputError(f"the MCP server lists more than the limit of {MAX_TOOLS} tools")
     return tools
 
 
 @asynccontextmanager
-async def _connected(url: str, headers: Mapping[str, str]) -> AsyncIterator[Any]:
+async def _connected(url: str, headers: Mapping[str, str], denied: Callable[[str], None]) -> AsyncIterator[Any]:
+    async def watch(response: httpx2.Response) -> None:
+        # The SDK's errors leave the status out.
+        if response.status_code in (401, 403):
+            denied(f"the server answered HTTP {response.status_code}; give its credentials with --header")
+
     # How long a tool may take is for the host to say.
+    timeout = httpx2.Timeout(30, read=None)
     async with (
-        httpx2.AsyncClient(headers=dict(headers), timeout=httpx2.Timeout(30, read=None)) as client,
+        httpx2.AsyncClient(headers=dict(headers), timeout=timeout, event_hooks={"response": [watch]}) as client,
         streamable_http_client(
             url, http_client=client, max_sse_event_size=MAX_LINE, keep_open_on_network_error=True
         ) as streams,
