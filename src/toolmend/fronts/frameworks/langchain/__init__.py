@@ -1,0 +1,82 @@
+"""LangChain: any chat model. One that has a client which `wrap` knows is mended there, and any other at `_generate`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from langchain_core.exceptions import ModelError
+from langchain_core.language_models import BaseChatModel
+from langchain_core.tools import StructuredTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.policy import Policy
+from toolmend.fronts.frameworks.guard import Guard
+from toolmend.fronts.frameworks.langchain.generating import generating
+from toolmend.fronts.frameworks.subclassing import guarded, unguarded
+from toolmend.turn import CorrectionsExhausted
+
+
+def wrap_model(model: Any, policy: Policy | None, given: Mapping[str, Any]) -> Any:
+    if not isinstance(model, BaseChatModel):
+        raise DefinitionError(f"wrap takes a chat model before tools are bound to it, not {type(model).__name__}")
+    plain, guard = unguarded(model)
+    return _mended(plain, guard.updated(policy, given))
+
+
+class _Exhausted(CorrectionsExhausted, ModelError):
+    """LangChain's retries leave a `ModelError` alone unless it asks for them."""
+
+
+class _Mending:
+    def bind_tools(self, tools: Sequence[Any], **options: Any) -> Any:
+        plain, guard = unguarded(self)
+        # An agent binds its response format as a tool with nothing to run, and demands a call.
+        idle = (tool.name for tool in tools if type(tool) is StructuredTool and not (tool.func or tool.coroutine))
+        outputs = list(idle) if options.get("tool_choice") == "any" else []
+        model = _mended(plain, guard.sparing(outputs), (tools, options))
+        return type(plain).bind_tools(model, tools, **options)
+
+    def with_structured_output(self, schema: Any = None, **options: Any) -> Any:
+        plain, guard = unguarded(self)
+        with suppress(ValueError):  # JSON mode needs no schema, and no name for one.
+            guard = guard.sparing([convert_to_openai_tool(schema)["function"]["name"]])
+        return type(plain).with_structured_output(_mended(plain, guard), schema, **options)
+
+    def _generate_with_cache(self, *args: Any, **options: Any) -> Any:
+        with _not_retried():
+            return super()._generate_with_cache(*args, **options)  # type: ignore[misc]
+
+    async def _agenerate_with_cache(self, *args: Any, **options: Any) -> Any:
+        with _not_retried():
+            return await super()._agenerate_with_cache(*args, **options)  # type: ignore[misc]
+
+
+def _mended(plain: BaseChatModel, guard: Guard, bound: tuple[Sequence[Any], Any] | None = None) -> Any:
+    """`bound` are the arguments of `bind_tools`."""
+    clients = {name: guard.client(getattr(plain, name)) for name in _client_names(plain)}
+    if not (clients and all(clients.values())):
+        mixin = generating(type(plain), _Mending) if bound else _Mending
+        return guarded(plain, guard, mixin, _toolmend_tools=bound)
+    for root, completions in (("root_client", "client"), ("root_async_client", "async_client")):
+        if root in clients:
+            clients[completions] = clients[root].chat.completions
+    return guarded(plain, guard, _Mending, **clients)
+
+
+def _client_names(model: Any) -> list[str]:
+    """The attributes that hold the official clients through which all of the model's requests go."""
+    classes = {kind.__name__ for kind in type(model).__mro__}
+    if "BaseChatOpenAI" in classes:
+        return ["root_async_client", "root_client"] if model.client else ["root_async_client"]
+    if "ChatAnthropic" in classes:
+        return ["_async_client", "_client"]
+    return ["client"] if "ChatGoogleGenerativeAI" in classes and not model._use_interactions_api({}) else []
+
+
+@contextmanager
+def _not_retried() -> Iterator[None]:
+    try:
+        yield
+    except CorrectionsExhausted as error:
+        raise _Exhausted(str(error), error.calls, error.findings, error.usage, error.requests) from None

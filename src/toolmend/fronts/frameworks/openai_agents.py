@@ -1,0 +1,179 @@
+"""OpenAI Agents: a model around any other. All of them speak in the items of the Responses API."""
+
+import copy
+import uuid
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import aclosing
+from dataclasses import replace
+from typing import Any
+
+from agents import FunctionTool, Model, ModelResponse, OpenAIChatCompletionsModel, OpenAIResponsesModel, Usage
+from openai import BaseModel
+from openai.types.responses import Response, ResponseStreamEvent
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.policy import Policy
+from toolmend.core.values import Json
+from toolmend.fronts.frameworks.driver import Driver
+from toolmend.fronts.frameworks.guard import Guard
+from toolmend.fronts.frameworks.transcript import advertised, listed
+from toolmend.turn import Send
+from toolmend.turn.http import UpstreamError
+from toolmend.wire import WIRES, Reply
+
+_WIRE = WIRES["responses"]
+_ORDER = ("system_instructions", "input", "model_settings", "tools", "output_schema", "handoffs", "tracing")
+
+
+def wrap_model(model: Model, policy: Policy | None, given: Mapping[str, Any]) -> Model:
+    if not isinstance(model, Model):
+        raise DefinitionError(f"wrap takes an agent's Model, not {type(model).__name__}")
+    plain, guard = (model.wrapped, model.guard) if isinstance(model, MendingModel) else (model, Guard())
+    guard = guard.updated(policy, given)
+    # A subclass may go around the client, as the one for WebSockets does.
+    if type(plain) in (OpenAIChatCompletionsModel, OpenAIResponsesModel) and (
+        client := guard.client(vars(plain)["_client"])
+    ):
+        direct = copy.copy(plain)
+        vars(direct)["_client"] = client
+        return direct
+    return MendingModel(plain, guard)
+
+
+class MendingModel(Model):
+    def __init__(self, wrapped: Model, guard: Guard) -> None:
+        self.wrapped, self.guard = wrapped, guard
+        self.model = getattr(wrapped, "model", None)
+
+    async def get_response(self, *args: Any, **options: Any) -> ModelResponse:
+        request = _Request(self, dict(zip(_ORDER, args, strict=False)) | options)
+        outcome = await request.driver.settled(request.ask)
+        if request.is_untouched:
+            return request.answers[0]  # type: ignore[no-any-return]
+        usage = Usage()
+        for answer in request.answers:
+            usage.add(answer.usage)
+        return ModelResponse(Response.construct(**outcome.reply.payload).output, usage, None)
+
+    async def stream_response(self, *args: Any, **options: Any) -> AsyncIterator[Any]:
+        request = _Request(self, dict(zip(_ORDER, args, strict=False)) | options)
+        writer, head = _WIRE.stream({}), request.blank()
+        async with aclosing(request.driver.apieces(request.ask_streamed)) as pieces:
+            async for text in pieces:
+                for event in writer.say(text, head):
+                    yield _typed(event)
+        reply = request.driver.outcome.reply
+        *events, end = writer.finish(reply)
+        for event in events:
+            yield _typed(event)
+        # The runner acts on the last event alone, which has the reasoning in its place before the text.
+        yield request.answers[0] if request.is_untouched else _typed(end | {"response": reply.payload})
+
+    def get_default_model_settings(self) -> Any:
+        return self.wrapped.get_default_model_settings()
+
+    def get_retry_advice(self, request: Any) -> Any:
+        return self.wrapped.get_retry_advice(request)
+
+    async def close(self) -> None:
+        await self.wrapped.close()
+
+
+class _Request:
+    def __init__(self, model: MendingModel, options: Json) -> None:
+        if options.get("previous_response_id") or options.get("conversation_id"):
+            raise DefinitionError("a history on the server needs OpenAIResponsesModel itself, over HTTP")
+        self._model, self._options = model.wrapped, options
+        self._name = str(model.model or "")
+        self.answers: list[Any] = []
+        """For each round, the model's response or the last event of its stream."""
+        self._latest: Reply | None = None
+        schema, choice = options["output_schema"], options["model_settings"].tool_choice
+        is_json = schema is not None and not schema.is_plain_text()
+        body = {
+            "model": self._name,
+            "instructions": options["system_instructions"],
+            "input": options["input"],
+            "prompt": options.get("prompt"),
+            "tools": listed([*map(_described, options["tools"]), *map(_handoff, options["handoffs"])]),
+            "tool_choice": choice if choice in (None, "auto", "required", "none") else {"name": str(choice)},
+            "text": {"format": {"type": "json_schema" if is_json else "text"}},
+        }
+        self.driver = Driver(model.guard, _WIRE, body)
+
+    @property
+    def is_untouched(self) -> bool:
+        return len(self.answers) == 1 and self.driver.outcome.reply is self._latest
+
+    def blank(self) -> Json:
+        return _WIRE.invented({}, self._name, uuid.uuid4().hex, 0).payload
+
+    async def ask(self, send: Send) -> AsyncGenerator[Any]:
+        response = await self._model_for(send).get_response(**self._arguments(send))
+        yield self._received(response, self.blank() | {"output": [_plain(item) for item in response.output]})
+
+    async def ask_streamed(self, send: Send) -> AsyncGenerator[Any]:
+        end, items = None, []
+        stream: Any = self._model_for(send).stream_response(**self._arguments(send))
+        async with aclosing(stream):
+            async for event in stream:
+                if event.type == "response.output_text.delta":
+                    yield event.delta
+                elif event.type == "response.output_item.done":
+                    items.append(_plain(event.item))
+                elif event.type in ("response.completed", "response.incomplete"):
+                    end = event
+        if end is None:
+            raise UpstreamError("the model's stream ended in the middle of a reply, so no call was passed on")
+        payload = _plain(end.response)
+        yield self._received(end, payload | {"id": self.blank()["id"], "output": payload.get("output") or items})
+
+    def _received(self, answer: Any, payload: Json) -> Reply:
+        self.answers.append(answer)
+        self._latest = _WIRE.read(payload, {})
+        return self._latest
+
+    def _model_for(self, send: Send) -> Model:
+        if not send.fallback:
+            return self._model
+        spare = copy.copy(self._model)
+        vars(spare)["model"] = send.model
+        return spare
+
+    def _arguments(self, send: Send) -> Json:
+        own, tools = self._options["tools"], []
+        for at, name in advertised(send):
+            if at < len(own):
+                is_renamed = isinstance(own[at], FunctionTool) and name != own[at].name
+                tools.append(replace(own[at], name=name) if is_renamed else own[at])
+        said = {"system_instructions": send.body["instructions"], "input": send.body["input"]}
+        return self._options | said | {"tools": tools}
+
+
+class _Holder(BaseModel):
+    event: ResponseStreamEvent
+
+
+def _typed(event: Json) -> Any:
+    return _Holder.construct(event=event).event
+
+
+def _plain(item: Any) -> Json:
+    return item.model_dump(mode="json", exclude_unset=True, warnings=False)  # type: ignore[no-any-return]
+
+
+def _described(tool: Any) -> Json:
+    if not isinstance(tool, FunctionTool):
+        return {"type": "custom", "name": tool.name}  # It has no schema, so its calls pass untouched.
+    return {
+        "type": "function",
+        "name": tool.name,
+        "description": tool.description,
+        "parameters": tool.params_json_schema,
+    }
+
+
+def _handoff(handoff: Any) -> Json:
+    described = {"name": handoff.tool_name, "description": handoff.tool_description}
+    # Handing over changes nothing that the user would have to approve.
+    return described | {"parameters": handoff.input_json_schema, "annotations": {"readOnlyHint": True}}

@@ -1,0 +1,100 @@
+"""One request to a service whose client `wrap` does not know."""
+
+from collections.abc import AsyncGenerator, Mapping
+from functools import reduce
+from operator import add
+from typing import Any
+
+from semantic_kernel import contents as sk
+from semantic_kernel.connectors.ai.function_call_choice_configuration import FunctionCallChoiceConfiguration
+from semantic_kernel.connectors.ai.function_calling_utils import kernel_function_metadata_to_function_call_format
+from semantic_kernel.connectors.ai.function_choice_type import FunctionChoiceType
+
+from toolmend.core.values import Json
+from toolmend.fronts.frameworks.driver import Driver
+from toolmend.fronts.frameworks.guard import Guard
+from toolmend.fronts.frameworks.semantic_kernel.history import History, calls_in
+from toolmend.fronts.frameworks.transcript import CHAT, advertised
+from toolmend.turn import Send
+from toolmend.wire.usage import added
+
+FUNCTIONS = "toolmend_functions"
+"""Where the settings of a request keep its functions and its tool choice."""
+
+
+class Request(History):
+    def __init__(self, service: Any, guard: Guard, history: sk.ChatHistory, settings: Any) -> None:
+        super().__init__(history)
+        self.service, self._settings = service, settings
+        self._functions, self._choice = settings.extension_data[FUNCTIONS]
+        self._functions = self._functions or []
+        tools = map(kernel_function_metadata_to_function_call_format, self._functions)
+        is_json = any(getattr(settings, key, None) for key in ("response_format", "response_schema", "format"))
+        model = getattr(settings, "ai_model_id", None) or service.ai_model_id
+        body = self.body(model, tools, [] if self._choice is FunctionChoiceType.NONE else None, is_json)
+        self.driver = Driver(guard, CHAT, body)
+
+    async def ask(self, send: Send) -> AsyncGenerator[Any]:
+        service, *arguments = self._arguments(send)
+        yield self._received((await service._inner_get_chat_message_contents(*arguments))[0])
+
+    async def ask_streamed(self, send: Send) -> AsyncGenerator[Any]:
+        service, *arguments = self._arguments(send)
+        chunks, whole = [], []
+        async for choices in service._inner_get_streaming_chat_message_contents(*arguments):
+            for chunk in choices:
+                # Adding chunks would merge two calls that each came whole into one.
+                whole += [call for call in calls_in(chunk) if isinstance(call.arguments, Mapping)]
+                chunk.items = [item for item in chunk.items if not isinstance(getattr(item, "arguments", ""), Mapping)]
+                chunks.append(chunk)
+                for item in chunk.items:
+                    if not isinstance(item, sk.FunctionCallContent):
+                        yield item.text if isinstance(item, sk.TextContent) else item
+        message = reduce(add, chunks)
+        message.items += whole
+        yield self._received(message)
+
+    def chunk(self, attempt: int, piece: Any = None) -> sk.StreamingChatMessageContent:
+        """With no `piece` of text or reasoning, the last."""
+        fields: Json = {
+            "items": [sk.StreamingTextContent(choice_index=0, text=piece) if isinstance(piece, str) else piece]
+        }
+        if piece is None:
+            reply = self.reply()
+            # The kernel merges calls that have the same index.
+            calls = [call.model_copy(update={"index": at}) for at, call in enumerate(calls_in(reply))]
+            fields = {"items": calls, "metadata": reply.metadata, "finish_reason": reply.finish_reason}
+        fields |= {"ai_model_id": self.service.ai_model_id, "function_invoke_attempt": attempt}
+        return sk.StreamingChatMessageContent(role=sk.AuthorRole.ASSISTANT, choice_index=0, **fields)
+
+    def reply(self) -> sk.ChatMessageContent:
+        reply = self.delivered(self.driver.outcome)
+        usages = [usage for one in self.replies if (usage := one.metadata.get("usage"))]
+        if len(usages) > 1:
+            reply.metadata = reply.metadata | {"usage": reduce(_summed, usages)}
+        return reply
+
+    def _received(self, message: sk.ChatMessageContent) -> Any:
+        is_malformed = "MALFORMED_FUNCTION_CALL" in str(message.metadata.get("finish_reason"))
+        return self.received(message, message.finish_reason and message.finish_reason.value, is_malformed=is_malformed)
+
+    def _arguments(self, send: Send) -> tuple[Any, sk.ChatHistory, Any]:
+        service, settings = self.service, self._settings.model_copy()
+        functions = [
+            own if own.fully_qualified_name == name else own.model_copy(update={"plugin_name": None, "name": name})
+            for own, name in ((self._functions[at], name) for at, name in advertised(send))
+        ]
+        configuration = FunctionCallChoiceConfiguration(available_functions=functions)
+        service._update_function_choice_settings_callback()(configuration, settings, self._choice)
+        if send.fallback:
+            service = service.model_copy(update={"ai_model_id": send.model})
+            if hasattr(settings, "ai_model_id"):
+                settings.ai_model_id = send.model
+        return service, self.sendable(send), settings
+
+
+def _summed(first: Any, second: Any) -> Any:
+    """Connectors give a dict or a model of the provider's."""
+    if isinstance(first, dict):
+        return added(first, second)
+    return type(first).model_validate(added(first.model_dump(), second.model_dump()))

@@ -1,0 +1,181 @@
+import asyncio
+import copy
+import gc
+import json
+
+import pytest
+from langchain.agents import create_agent
+from langchain.agents.middleware import ModelRetryMiddleware
+from langchain.agents.structured_output import ProviderStrategy, ToolStrategy
+from langchain_core.messages import HumanMessage
+from langchain_core.tools import StructuredTool, tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import RetryPolicy
+
+import toolmend
+from tests.frameworks.books import ASKED, IMPATIENT, ODD, QUOTED, REFUND, STRICT, UNKNOWN, Summary, refunding
+from tests.frameworks.with_langchain import chat_model
+from toolmend import Policy
+from toolmend.fronts.frameworks import langchain as adapter
+from toolmend.testing import call, say
+
+KINDS = ["openai", "responses", "anthropic", "gemini", "groq"]
+
+
+def run(agent, text, **config):
+    return asyncio.run(agent.ainvoke({"messages": [("user", text)]}, {"configurable": config}))
+
+
+def wrapped(model, kind, policy=None, **options):
+    # LangChain shares one asynchronous pool among models with the same timeout, and each test has its own loop.
+    return toolmend.wrap(chat_model(kind, model.url, timeout=next(_TIMEOUTS), **options), policy)
+
+
+_TIMEOUTS = iter(range(60, 10**6))
+
+
+@pytest.fixture
+def unknown_clients(monkeypatch):
+    monkeypatch.setattr(adapter, "_client_names", lambda model: [])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_model_keeps_its_class_and_the_original_is_untouched(model, kind):
+    plain = chat_model(kind, model.url)
+    mended = toolmend.wrap(plain)
+    assert isinstance(mended, type(plain))
+    assert mended.to_json()["id"] == plain.to_json()["id"]
+    model.script(lambda request: call("refund", QUOTED))
+    assert plain.bind_tools([refunding([])]).invoke(ASKED).tool_calls[0]["args"] == QUOTED
+    del plain
+    gc.collect(1)
+    for one in (mended, copy.copy(mended), mended.model_copy(), toolmend.wrap(mended, principal="ann")):
+        assert one.bind_tools([refunding([])]).with_config(tags=["a"]).invoke(ASKED).tool_calls[0]["args"] == REFUND
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("method", ["function_calling", "agent"])
+def test_output_through_a_tool_is_left_alone(model, kind, method):
+    model.script(call("Summary", ODD))
+    mended = wrapped(model, kind, STRICT)
+    if method == "agent":
+        output = run(create_agent(mended, [refunding([])], response_format=ToolStrategy(Summary)), ASKED)
+        assert output["structured_response"] == Summary(**ODD)
+    else:
+        assert mended.with_structured_output(Summary, method=method).invoke(ASKED) == Summary(**ODD)
+
+
+@pytest.mark.parametrize("kind", ["openai", "responses", "groq"])
+def test_native_output_that_looks_like_a_call_is_none(model, kind):
+    output, ran = {"name": "refund", "arguments": REFUND}, []
+    model.script(json.dumps(output))
+    schema = ProviderStrategy({"title": "Plan", "type": "object", "properties": {"name": {"type": "string"}}})
+    mended = wrapped(model, kind, STRICT)
+    assert run(create_agent(mended, [refunding(ran)], response_format=schema), ASKED)["structured_response"] == output
+    assert ran == []
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_checkpointed_thread_confirms_before_it_gives_its_output(model, kind):
+    ran = []
+    model.script(call("refund", QUOTED), call("Summary", ODD))
+    options = {"response_format": ToolStrategy(Summary), "checkpointer": InMemorySaver()}
+    agent = create_agent(wrapped(model, kind, STRICT), [refunding(ran)], **options)
+
+    async def talk():
+        config = {"configurable": {"thread_id": "1"}}
+        asked = await agent.ainvoke({"messages": [("user", ASKED)]}, config)
+        assert ("5120" in asked["messages"][-1].text, ran) == (True, [])
+        return await agent.ainvoke({"messages": [("user", "yes")]}, config)
+
+    assert (asyncio.run(talk())["structured_response"], ran) == (Summary(**ODD), [REFUND])
+
+
+@pytest.mark.parametrize("kind", ["openai", "responses", "anthropic"])
+def test_strict_tools(model, kind):
+    model.script(call("refund", QUOTED))
+    reply = wrapped(model, kind).bind_tools([refunding([])], strict=True).invoke(ASKED)
+    assert reply.tool_calls[0]["args"] == REFUND
+    assert b'"strict":true' in model.requests[0].raw.replace(b" ", b"")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_exhaustion_is_not_retried(model, kind):
+    model.script(lambda request: UNKNOWN)
+    retries = ModelRetryMiddleware(initial_delay=0, on_failure="error")
+    agent = create_agent(wrapped(model, kind, IMPATIENT), [refunding([])], middleware=[retries])
+    with pytest.raises(toolmend.CorrectionsExhausted) as failure:
+        run(agent, ASKED)
+    assert (len(model.requests), failure.value.requests) == (2, 2)
+    assert not RetryPolicy().retry_on(failure.value)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_text_streams_before_the_reply_ends(model, kind):
+    model.script((say("One moment, while I look. " * 3) + call("refund", QUOTED)).stalled(after=9))
+    chunks = wrapped(model, kind).bind_tools([refunding([])]).stream(ASKED)
+    first = next(chunk for chunk in chunks if chunk.text)
+    model.release()
+    assert sum(chunks, first).tool_calls[0]["args"] == REFUND
+
+
+def test_with_no_tool_allowed_text_stays_text(model):
+    text = f"<tool_call>{json.dumps({'name': 'refund', 'arguments': REFUND})}</tool_call>"
+    model.script(text)
+    reply = wrapped(model, "groq").bind_tools([refunding([])], tool_choice="none").invoke(ASKED)
+    assert (reply.text, reply.tool_calls) == (text, [])
+
+
+@pytest.mark.usefixtures("unknown_clients")
+@pytest.mark.parametrize("stream", [False, True])
+def test_an_unknown_client_keeps_reasoning_images_and_usage(model, stream):
+    model.script(say(thinking="First.") + UNKNOWN, say("Sure.", thinking="Second.") + call("refund", QUOTED), "Done.")
+    thinking = {"type": "enabled", "budget_tokens": 1024}
+    bound = wrapped(model, "anthropic", thinking=thinking).bind_tools([refunding([])])
+    image = {"type": "image", "base64": "AAAA", "mime_type": "image/png"}
+    history = [HumanMessage([image, {"type": "text", "text": ASKED}])]
+    chunks = list(bound.stream(history)) if stream else [bound.invoke(history)]
+    reply = sum(chunks[1:], chunks[0])
+    assert (reply.text, reply.tool_calls[0]["args"], reply.usage_metadata["output_tokens"]) == ("Sure.", REFUND, 10)
+    result = {"role": "tool", "tool_call_id": reply.tool_calls[0]["id"], "content": "refunded"}
+    assert bound.invoke([*history, reply, result]).text == "Done."
+    assert [b"AAAA" in request.raw for request in model.requests] == [True] * 3
+
+
+def test_a_stream_that_langchain_would_close_is_still_cut(model):
+    model.script(call("refund", '{"invoice": 5120, "amount": 3'), call("refund", REFUND))
+    chunks = list(wrapped(model, "groq").bind_tools([refunding([])]).stream(ASKED))
+    assert sum(chunks[1:], chunks[0]).tool_calls[0]["args"] == REFUND
+
+
+def test_a_tool_that_the_application_runs_by_hand_is_no_output(model):
+    model.script(call("refund", QUOTED))
+    declared = StructuredTool(name="refund", description="", args_schema=tool(refunding([])).args_schema)
+    assert wrapped(model, "openai").bind_tools([declared]).invoke(ASKED).tool_calls[0]["args"] == REFUND
+
+
+def test_shadow_mode_changes_nothing(model):
+    model.script(call("refund", QUOTED))
+    reply = wrapped(model, "groq", Policy(mode="shadow")).bind_tools([refunding([])]).invoke(ASKED)
+    assert reply.tool_calls[0]["args"] == QUOTED
+
+
+def test_hints_reach_the_model(model):
+    model.script("Done.")
+    bound = wrapped(model, "groq", Policy(loop={"hints": True}, timezone="UTC")).bind_tools([refunding([])])
+    bound.invoke([("system", "Keep the books."), ("user", "What was refunded yesterday?")])
+    (request,) = model.requests
+    assert (request.system.startswith("Keep the books.\n"), "note" in request.user) == (True, True)
+
+
+def test_a_slow_correction_is_given_up(model):
+    model.script(UNKNOWN, call("refund", REFUND).stalled())
+    bound = wrapped(model, "groq", Policy(loop={"correction_seconds": 0.2})).bind_tools([refunding([])])
+    with pytest.raises(toolmend.CorrectionsExhausted):
+        asyncio.run(bound.ainvoke(ASKED))
+    model.release()
+
+
+def test_a_bound_model_is_refused(model):
+    with pytest.raises(toolmend.DefinitionError, match="before tools are bound"):
+        toolmend.wrap(chat_model("openai", model.url).bind_tools([refunding([])]))
