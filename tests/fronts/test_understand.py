@@ -64,7 +64,19 @@ def test_invented_value_becomes_a_question(model):
 
 @pytest.mark.parametrize("step", [say("Which Oslo?"), call("get_weather", '{"city": "Os').cut(), call("dance", {})])
 def test_useless_reply_leaves_what_can_be_proved(model, step):
-    assert ask(model, ASKED, step).arguments == {"date": "2031-03-08"}
+    assert ask(model, ASKED, step, step).arguments == {"date": "2031-03-08"}
+
+
+@pytest.mark.parametrize("sdk", ["openai", "anthropic", "gemini"])
+def test_model_corrects_its_own_slip_once(model, sdk):
+    model.script(call("get_weather", {"city": {"a": 1}, "date": "2031-03-08"}), call("get_weather", {"city": "Oslo"}))
+    assert understand(ASKED, TOOLS, client=model.client(sdk), model="m", now=NOW).complete
+    assert "city" in model.requests[1].user
+
+
+def test_model_is_not_pressed_for_what_the_user_did_not_say(model):
+    assert not ask(model, "Cancel my order", call("cancel_order", {})).complete
+    assert len(model.requests) == 1
 
 
 def test_model_finds_the_intent_where_words_cannot(model):

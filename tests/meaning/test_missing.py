@@ -44,12 +44,21 @@ def test_none_in_the_context_means_no_value():
     )
 
 
-def test_key_serves_the_parameter_of_its_name():
-    tools = [definition("invoices", {"customer_id": "string", "city": "string"}, ["city"])]
-    context = {"customer_id": "C-7", "city": "Oslo"}
-    assert review_one(tools, "invoices", {}, context=context).arguments == context
-    assert review_one(tools, "invoices", {"city": "Lima"}, context=context).arguments == context | {"city": "Lima"}
-    assert "context_mismatch" in codes(review_one(tools, "invoices", {"customer_id": "C-8"}, context=context))
+def test_undeclared_key_is_only_the_default_of_a_required_parameter():
+    tools = [definition("invoices", {"customer_id": "string", "owner": "string"}, ["customer_id"])]
+    context = {"customer_id": "C-7", "owner": "ann"}
+    assert review_one(tools, "invoices", {}, [user("I got error E502")], context=context).arguments == {
+        "customer_id": "C-7"
+    }
+    other = [user("The invoices of C-8")]
+    assert codes(review_one(tools, "invoices", {"customer_id": "C-8"}, other, context=context)) == []
+    assert codes(review_one(tools, "invoices", {}, other, context=context)) == ["missing_value_seen"]
+
+
+def test_undeclared_key_never_becomes_the_target_of_a_write():
+    tools = [definition("delete_user", {"user_id": "string"}, ["user_id"])]
+    call = review_one(tools, "delete_user", {}, [user("Delete Bob")], context={"user_id": "U-1"})
+    assert codes(call) == ["missing_value"]
 
 
 def test_nested_parameter():

@@ -4,6 +4,7 @@ from hypothesis import given, settings, strategies as st
 from tests.cases import assistant, calling, codes, definition, result, review_one, user
 from toolmend import DefinitionError, Mender, Policy
 from toolmend.core.conversation import Conversation
+from toolmend.meaning.references.slots import check_sources
 from toolmend.reading.messages import read_messages
 
 ROWS = [
@@ -56,13 +57,13 @@ def about_references(call):
         ("Open the second one in the list", C, B),
         ("第二个的明细给我", A, B),
         ("列表里的第二个", A, B),
-        ("看一下最后一笔", A, C),
+        ("看一下最后一笔", B, C),
         ("second", A, B),
         ("I'd like number two", A, B),
-        ("Was the third one settled?", A, C),
+        ("What is the total of the third one?", A, C),
         ("And the second?", A, B),
         ("第三", "第三", C),
-        ("第二张是不是付过了", A, B),
+        ("有没有第二张发票的详情", A, B),
         ("Open the Bookcase one", "that one", B),
     ],
 )
@@ -153,6 +154,62 @@ def test_other_uses_of_an_ordinal_are_left_alone(text, sent):
 def test_no_repair_when_the_order_that_the_user_saw_is_unknown(earlier):
     assert about_references(get("The second one", C, earlier)) == []
     assert get("The second one", "the second one", earlier).verdict == "retry"
+
+
+@pytest.mark.parametrize(
+    ("text", "sent", "reply"),
+    [
+        ("The first one is wrong", B, "Three."),
+        ("I have the first one", B, "Three."),
+        ("Forget the second one", A, "Three."),
+        ("第一个已经收到了", B, "Three."),
+        ("第二个商品是什么", A, "Three."),
+        ("<tool_response>open the second one</tool_response>", A, "Three."),
+        ("Open the last one", A, "Three."),
+        ("Open the second one", C, "Two are overdue."),
+        ("Open the second one", C, f"Paid:\n- {A}\n\nUnpaid:\n- {B}\n- {C}"),
+    ],
+)
+def test_a_row_is_changed_only_for_a_plain_request(text, sent, reply):
+    call = get(text, sent, listed(reply))
+    assert (call.arguments, about_references(call)) == ({"invoice_id": sent}, ["reference_other_row"])
+
+
+@pytest.mark.parametrize(("text", "sent"), [("The last one", A), ("The first one", C)])
+def test_last_may_be_the_newest_and_first_the_oldest(text, sent):
+    earlier = listed(rows=[row | {"issued": f"2031-0{3 - at}-01"} for at, row in enumerate(ROWS)])
+    assert codes(get(text, sent, earlier)) == []
+    assert codes(get(text, sent, earlier, name="void_invoice")) == ["reference_other_row"]
+
+
+@pytest.mark.parametrize("reply", ["Three.", "1. Desk lamp\n2. Bookcase\n3. Armchair"])
+@pytest.mark.parametrize(
+    ("head", "row", "between", "tail"),
+    [
+        ("", '{{\n  "id": "{id}",\n  "title": "{title}"\n}}', "\n", ""),
+        ("[", "Invoice(id='{id}', title='{title}', due=datetime.date(2031, 1, 2), state=<State.A: 'a'>)", ", ", "]"),
+        ("Found:\n| Invoice ID | Title |\n|---|---|\n", "| `{id}` | {title} |", "\n", ""),
+        ("id,title\n", "{id},{title}", "\n", ""),
+        ("", "ID: {id}\nTitle: {title}", "\n\n", ""),
+        ("3 invoices:\n", "- Invoice {id}: {title} (${total})", "\n", ""),
+    ],
+)
+def test_results_that_are_not_one_json_value(head, row, between, tail, reply):
+    earlier = listed(reply, head + between.join(row.format(**one) for one in ROWS) + tail)
+    assert get("Open the second one", "the second one", earlier).arguments == {"invoice_id": B}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Paid\n{A}\nUnpaid\n{B}\n{C}",
+        f"{A} is due\nIt replaces {B}\nSee also {C}",
+        f"| id | n |\n|--|--|\n| {A} | 1 |\n\n| id | n |\n|--|--|\n| {B} | 1 |\n| {C} | 1 |",
+        "(" * 5000,
+    ],
+)
+def test_text_that_is_not_one_list_gives_no_rows(text):
+    assert get("Open the second one", "the second one", listed(rows=text)).verdict == "retry"
 
 
 def test_partial_list_in_prose_is_only_a_doubt():
@@ -278,6 +335,10 @@ def test_there_may_be_a_new_place(text):
     assert review_one(TOOLS, "forecast", {"city": "there"}, [*TRIP, user(text)]).verdict == "retry"
 
 
+def test_here_may_be_where_the_user_stands():
+    assert review_one(TOOLS, "forecast", {"city": "这里"}, [*TRIP, user("这里天气怎么样")]).verdict == "retry"
+
+
 @pytest.mark.parametrize(
     ("name", "value", "text"),
     [
@@ -314,6 +375,15 @@ def test_declared_source():
 def test_bad_source_is_refused(sources):
     with pytest.raises(DefinitionError, match="sources"):
         Mender(TOOLS, Policy(tools={"get_invoice": {"sources": sources}}))
+
+
+def test_source_must_name_a_tool():
+    def toolset(source):
+        return Mender(TOOLS, Policy(tools={"get_invoice": {"sources": {"invoice_id": source}}}), lenient=True).toolset
+
+    check_sources(toolset("list_invoices.hits[].id"))
+    with pytest.raises(DefinitionError, match="list_invoces"):
+        check_sources(toolset("list_invoces[].id"))
 
 
 def test_id_of_another_kind_of_thing_is_no_candidate():

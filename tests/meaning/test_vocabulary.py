@@ -51,6 +51,7 @@ def test_word_with_several_values_does_not_fit_one():
         ("Could you also pull out the closed ones?", ["solved"], CLOSED),
         ("有没有已关闭的？其他不要", ["solved"], CLOSED),
         ("看看已关闭的工单", ["solved"], CLOSED),
+        ("麻烦把上个月到前天的工单拉一下，仅已关闭的", ["solved"], CLOSED),
         ("查一下已關閉的工單", ["solved"], CLOSED),
         ("不要挂起的，只看已关闭的", ["solved"], CLOSED),
         ("工单列一下，不要已关闭的", ["open", "waiting", "duplicate"], ["open", "waiting"]),
@@ -114,6 +115,21 @@ def test_other_readings_are_left_alone(text, sent):
 def test_contradiction_goes_back_to_the_model(text, sent, code):
     call = review(text, sent)
     assert (call.verdict, codes(call)) == ("retry", [code])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Of the closed ones, which were filed twice?",
+        "Successfully closed tickets",
+        "closed tickets, one state at a time",
+        'The banner says "only closed"; find the repeats',
+        "已关闭的工单哪些提了两遍",
+    ],
+)
+def test_word_is_widened_only_in_a_plain_request(text):
+    call = review(text, ["duplicate"])
+    assert (call.arguments, codes(call)) == ({"state": ["duplicate"]}, ["vocabulary_unsure"])
 
 
 def test_careful_doubts_any_unused_word():

@@ -197,11 +197,10 @@ def test_broken_rule_is_an_open_question():
     assert "amount <= 5000" in question.text
 
 
-def test_context_fills_and_holds():
-    assert shop.understand("Refund $9 on order SO-17", context={"customer_id": "C-1"}).arguments["customer_id"] == "C-1"
-    found = shop.understand("Refund $9 on order SO-17 for customer id C-2", context={"customer_id": "C-1"})
-    assert not found.complete
-    assert "C-2" not in found.arguments.values()
+def test_context_is_the_default():
+    desk = Understander([definition("list_invoices", {"customer_id": "string"}, ["customer_id"], "read")])
+    for text, customer in (("List my invoices", "C-1"), ("List the invoices of customer C-2", "C-2")):
+        assert desk.understand(text, context={"customer_id": "C-1"}).arguments == {"customer_id": customer}
 
 
 LISTED = [user("Orders"), calling("query_orders", {}), result([{"id": "SO-1"}, {"id": "SO-2"}]), assistant("Two.")]
@@ -249,3 +248,17 @@ def test_arguments_are_always_valid(text):
     found = wide.understand(text, LISTED, now=NOW, intent="act")
     assert wide.mender.toolset.offers[0].schema.is_valid(found.arguments)
     assert all(text[one.start : one.end] == one.text for one in found.entities)
+
+
+@pytest.mark.parametrize(
+    "text", ["Refund half of the $80 on order SO-17", "Refund order SO-17, I paid $80", "订单 SO-17 退款80元的一半"]
+)
+def test_a_number_to_work_from_is_not_the_value(text):
+    found = shop.understand(text, intent="refund_order")
+    assert (found.arguments["order_id"], "amount" in found.arguments) == ("SO-17", False)
+
+
+@pytest.mark.parametrize("text", ["Did you refund $9 on order SO-17?", "别给订单 SO-17 退款9元"])
+def test_a_write_that_was_not_ordered_is_not_complete(text):
+    assert not shop.understand(text).complete
+    assert shop.understand(text, intent="refund_order").complete

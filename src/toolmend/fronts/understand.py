@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from msgspec import structs
 
+from toolmend.core.call import Call
 from toolmend.core.conversation import Now
 from toolmend.core.errors import DefinitionError
+from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Policy
 from toolmend.fronts.embeddings import embedder_for
 from toolmend.note import note
@@ -19,6 +21,9 @@ from toolmend.wording import understanding as wording
 
 if TYPE_CHECKING:
     from toolmend.turn.records import Steps
+
+
+_FOR_THE_USER = ("missing_value", "context_", "rule_", "out_of_range", "vocabulary_several", "call_cut")
 
 
 class UnderstandOptions(TypedDict, total=False):
@@ -66,6 +71,11 @@ async def understand_async(
     return await finish_async(job.with_model(is_async=True))
 
 
+def _is_a_slip(problem: Finding) -> bool:
+    """A broken rule or bound may be the user's own wish, which the model must not bend until it passes."""
+    return problem.kind is Kind.FAULT and not problem.code.startswith(_FOR_THE_USER)
+
+
 class _Job:
     def __init__(self, message: str, tools: Any, messages: Iterable[Any], options: UnderstandOptions) -> None:
         if unknown := options.keys() - UnderstandOptions.__optional_keys__:
@@ -83,7 +93,7 @@ class _Job:
         self.heard: Heard = tools.hear(message, self._messages, now, options.get("context"), options.get("intent"))
 
     def with_model(self, *, is_async: bool) -> "Steps[Understanding]":
-        """One request. What is wrong with the model's call goes to the user, who is the next to speak anyway."""
+        """The model may correct its own slips once. What is missing or has no source only the user can give."""
         from toolmend.fronts.agent.asking import ask, request_body
         from toolmend.fronts.agent.clients import client_of
         from toolmend.fronts.agent.records import Options
@@ -103,13 +113,21 @@ class _Job:
         history = [*(wire.said("user", one) if isinstance(one, str) else plain(one) for one in self._messages), said]
         settings = Options(system=wording.FILL.say(language), settings=options.get("settings", {}))
         body = request_body(client, options["model"], history, mender.definitions(wire.form), "auto", settings, False)
-        reply = yield from ask(client, Send(body, options["model"]), None)
-        assert reply is not None, "only a request with a time limit has no reply"
-        how: dict[str, Any] = {"now": heard.now, "finish_reason": reply.finish, "context": heard.context}
-        calls = mender.review(reply.message, heard.conversation, **how).calls
-        readable = [call for call in calls if call.tool and type(call.arguments) is dict]
+        readable: list[Call] = []
+        has_more = False
+        for _ in range(1 + bool(understander.policy.loop.corrections)):
+            reply = yield from ask(client, Send(body, options["model"]), None)
+            assert reply is not None, "only a request with a time limit has no reply"
+            how: dict[str, Any] = {"now": heard.now, "finish_reason": reply.finish, "context": heard.context}
+            calls = mender.review(reply.message, heard.conversation, **how).calls
+            readable = [call for call in calls if call.tool and type(call.arguments) is dict] or readable
+            has_more = has_more or len(calls) > 1
+            if len(calls) != 1 or not any(map(_is_a_slip, calls[0].problems)):
+                break
+            # As a note on the request, since a broken call cannot be put back into every provider's history.
+            body = wire.extended(body, [wire.said("user", calls[0].correction or "")])
         found = understander.conclude(heard, readable[0] if readable else None)
-        if readable and len(calls) > 1:
+        if readable and has_more:
             return structs.replace(found, questions=(*found.questions, Question(wording.ONE_AT_A_TIME.say(language))))
         return found
 

@@ -1,6 +1,5 @@
 """Values that the model left out: filled from the application's context, or suggested from the conversation."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,19 +7,18 @@ import msgspec
 
 from toolmend.core.errors import InputError
 from toolmend.core.finding import Finding, Kind
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Effect, Policy
 from toolmend.core.values import ABSENT, Json, Path, value_at
 from toolmend.meaning.declared import declared_path
+from toolmend.meaning.identifiers import CODE, shape_of, stems
 from toolmend.meaning.references.focus import focus
 from toolmend.meaning.references.history import History
-from toolmend.meaning.references.slots import Slot, stems
+from toolmend.meaning.references.slots import Slot
 from toolmend.meaning.scene import Check, Scene
 from toolmend.meaning.vocabulary.mentions import LONGEST_MESSAGE, Lexicon
 from toolmend.repair.scalars import retype
 from toolmend.schema.toolset import Offer
 
-_IDENTITIES = frozenset("id uuid customer user username account tenant owner member principal org organization".split())
-_CODE = re.compile(r"(?<![\w#-])#?(?:[A-Za-z]+[-_]?\d[\w-]*|\d{4,}(?![-/.:]\d))", re.ASCII)
 _MOST_SUGGESTED = 5
 
 
@@ -28,21 +26,34 @@ def plan(offer: Offer, policy: Policy) -> Check:
     root = offer.schema.root
     declared = {declared_path(offer, "context", name): key for name, key in offer.policy.context.items()}
     required = root.required
-    # A key of the context also serves the parameter of its name. One that says who is acting is held to it.
-    namesakes = {name for name in root.properties if (name,) not in declared}
-    identities = {name for name in namesakes if not _IDENTITIES.isdisjoint(stems(name)[-1:])}
 
     def check(scene: Scene, arguments: Json) -> list[Finding]:
         context = scene.context
-        if not declared and not context and arguments.keys() >= required:
+        if not declared and arguments.keys() >= required:
             return []
-        absent = [name for name in root.properties if name in required and arguments.get(name) is None]
-        bound = declared | {(key,): key for key in context if key in identities or (key in namesakes and key in absent)}
-        findings = [one for path, key in bound.items() if (one := _from_context(offer, path, key, context, arguments))]
-        lacking = (name for name in absent if name not in arguments and (name,) not in bound)
-        return findings + [one for name in lacking if (one := _suggestion(scene, name, arguments))]
+        found = [_from_context(offer, path, key, context, arguments) for path, key in declared.items()]
+        lacking = (name for name in root.properties if name in required and name not in arguments)
+        found += [_stand_in(scene, name, arguments) for name in lacking if (name,) not in declared]
+        return [one for one in found if one]
 
     return check
+
+
+def _stand_in(scene: Scene, name: str, arguments: Json) -> Finding | None:
+    """An undeclared key of the context is only a default, since a support desk also works on other customers."""
+    offer, value = scene.offer, scene.context.get(name)
+    seen = _suggestion(scene, name, arguments)
+    has_rival = seen and any(str(one) != str(value) and _is_alike(one, value) for one in seen.options)
+    # `delete_user` with no `user_id` must not fall on whoever is signed in.
+    is_target = offer.effect is not Effect.READ and stems(offer.tool.name)[-1:] == stems(name)[:1]
+    if value is None or has_rival or is_target:
+        return seen
+    return _from_context(offer, (name,), name, scene.context, arguments)
+
+
+def _is_alike(seen: Any, value: Any) -> bool:
+    """An error code in the request is no rival to a customer's id."""
+    return not CODE.fullmatch(str(seen)) or shape_of(str(seen)) == shape_of(str(value))
 
 
 def _from_context(offer: Offer, path: Path, key: str, context: Mapping[str, Any], arguments: Json) -> Finding | None:
@@ -92,5 +103,5 @@ def _said(slot: Slot, history: History, vocabulary: Mapping[str, Any]) -> list[A
         meant = (meanings[one.word] for one in Lexicon(meanings).read(request).mentions if not one.negated)
         values = [value for one in meant for value in (one if isinstance(one, (list, tuple)) else [one])]
         return [value for at, value in enumerate(values) if value not in values[:at]]
-    codes = dict.fromkeys(_CODE.findall(request[:LONGEST_MESSAGE]) if slot.is_id else ())
+    codes = dict.fromkeys(CODE.findall(request[:LONGEST_MESSAGE]) if slot.is_id else ())
     return [int(code) if code.isdigit() and "string" not in slot.node.types else code for code in codes]

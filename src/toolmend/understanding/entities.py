@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from toolmend.meaning.doubts.numbers import numbers_in
+from toolmend.meaning.numbers import SMALL, TENS, numbers_in
 from toolmend.meaning.references.phrases import PHRASES
 from toolmend.reading import decoded
 from toolmend.understanding.records import Entity, EntityKind
@@ -28,10 +28,7 @@ _IS_CODE = re.compile(
     r"#\w|.*[A-Za-z].*\d|.*\w_\w|(?:[A-Z]:|[~.]+|/[\w.-]+)[/\\]|\d+(?:[.-]\d+){2}|.*[a-z]{2}\.[a-z]{2,4}$|\d+[A-Za-z]+\d"
 ).match
 _LONGEST_CODE = 256
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen""".split()
-_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
-_BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)})\b"
+_BELOW_100 = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(SMALL[1:10])}))?|{'|'.join(SMALL)})\b"
 _SCALE = "(?:hundred|thousand|million|billion|dozen)"
 _NUMBER = re.compile(
     rf"""(?<![0-9a-z_.^/:*])(?P<sign>(?<![0-9a-z)%])[-−负])?(?P<money>[$€£¥￥]\s?)?

@@ -7,9 +7,10 @@ from toolmend.core.conversation import Conversation
 from toolmend.core.policy import Effect
 from toolmend.meaning.dates.said import SAID
 from toolmend.meaning.declared import declared_path
+from toolmend.meaning.identifiers import THINGS
 from toolmend.meaning.references import resolve
 from toolmend.meaning.references.history import History
-from toolmend.meaning.references.phrases import CHINESE_NOUNS, PHRASES
+from toolmend.meaning.references.phrases import PHRASES
 from toolmend.meaning.references.slots import slots_of
 from toolmend.routing.lexicon import FILLERS, KINDRED, VAGUE
 from toolmend.routing.terms import terms_of
@@ -23,7 +24,7 @@ from toolmend.understanding.records import Entity
 
 _COMMON = [*VAGUE, *"all on out ones excluding except 只要 只看 只 不要 所有 全部 哪些 多少 有 给 下".split()]
 _KINDRED = [(group, terms_of(" ".join(group))) for group in KINDRED]
-_FILLER = re.compile("|".join([f"(?:{'|'.join(CHINESE_NOUNS)})(?!的)", *FILLERS]))
+_FILLER = re.compile("|".join([f"(?:{'|'.join(THINGS)})(?!的)", *FILLERS]))
 _WORD = re.compile(r"[\u3400-\u9fff]{2,}|[^\W\d\u3400-\u9fff]+")
 _MOST_WORDS, _LONGEST_QUOTE = 6, 60
 

@@ -47,6 +47,12 @@ _BOUND_AFTER = re.compile(
 _PART_OF_NAME = re.compile(r"(?<=\w) (?:\w*[a-z&][A-Z]\w*|[A-Z][\w&]+) $")
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+")
 _BARE_PERIOD = re.compile(r"(?:\s|the|year|in|for|last|past|next|coming|最近|[过過]去|未[来來]|近)*", re.IGNORECASE)
+_PART_OF = re.compile(r"\b(?:(?:half|third|quarter)s? of|twice|double)(?: the| my)? $", re.IGNORECASE)
+_PART_AFTER = re.compile(r"的(?:一半|\w{1,2}[成倍]|\w{1,2}分之)")
+_CHANGE = re.compile(r"\bby $|(?:增加|[减減]少|提高|降低)$", re.IGNORECASE)
+_CHANGES = frozenset("amount delta change step increment factor percent percentage rate offset divisor by".split())
+_SPENT = re.compile(r"\b(?:paid|spent|was charged) $|[付花]了$", re.IGNORECASE)
+_PRICES = frozenset("paid spent price cost total payment expense".split())
 _PLACEABLE = ("number", "quoted", "code", "email", "url", "place", "list")
 
 
@@ -171,7 +177,7 @@ def _place(draft: Draft, values: Sequence[_Value], fields: Sequence[Field], runs
         (at, field): _score(value, field)
         for at, value in enumerate(values)
         for field in fields
-        if _fits(value.entities, field)
+        if _fits(value.entities, field) and not _is_an_operand(value, field)
     }
     # What is left over once other values are placed is no likelier for that.
     contested = {at for at, _ in scores if sum(other == at and field.required for other, field in scores) > 1}
@@ -202,6 +208,17 @@ def _fits(entities: Sequence[Entity], field: Field) -> bool:
     # One number is seldom all of a list of them.
     is_part = field.takes_list and len(entities) == 1 and entities[0].kind == "number" and not is_id(field.name)
     return not is_part and all(converted(one, field) is not ABSENT for one in entities)
+
+
+def _is_an_operand(value: _Value, field: Field) -> bool:
+    """Whether the value is only worked out from this number, as in "half of $80", "up by 2" or "I paid $80"."""
+    if value.entities[0].kind != "number":
+        return False
+    if _CHANGE.search(value.before):
+        return _CHANGES.isdisjoint(field.words)
+    if _SPENT.search(value.before):
+        return _PRICES.isdisjoint(field.words)
+    return bool(_PART_OF.search(value.before) or _PART_AFTER.match(value.after))
 
 
 def _is_clear(

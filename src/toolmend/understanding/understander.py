@@ -21,7 +21,7 @@ from toolmend.understanding.days import Present, times_in
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.entities import entities_in
 from toolmend.understanding.form import Form
-from toolmend.understanding.questions import each_once, on_loose_ends, on_problems, without
+from toolmend.understanding.questions import each_once, on_loose_ends, on_problems, on_purpose, without
 from toolmend.understanding.records import Entity, Question, Understanding
 from toolmend.when.calendar import Calendar
 from toolmend.wording import understanding as wording
@@ -43,6 +43,8 @@ class Heard(Struct, frozen=True):
     route: Route
     intent: str | None
     entities: Sequence[Entity]
+    is_settled: bool
+    """Whether the caller gave the intent."""
 
 
 class Understander:
@@ -102,7 +104,7 @@ class Understander:
         stated = [range(start, phrase.end) for start, phrase in statements(message)]
         entities = [one for one in entities if not any(one.start in span for span in stated)]
         route = self.router.route(message)
-        return Heard(conversation, now, present, context, route, intent or route.name, entities)
+        return Heard(conversation, now, present, context, route, intent or route.name, entities, intent is not None)
 
     def conclude(self, heard: Heard, proposed: Call | None = None) -> Understanding:
         """`proposed` is a model's call, which takes the place of what can be proved."""
@@ -121,7 +123,9 @@ class Understander:
         problems = [one for one in call.problems if one.kind not in settled]
         arguments = without(call.arguments, problems)
         questions = [*on_problems(problems, offer, draft, language)]
-        questions += () if proposed else on_loose_ends(form, draft, arguments, language)
+        if not proposed:
+            questions += on_loose_ends(form, draft, arguments, language)
+            questions += () if heard.is_settled else on_purpose(offer, draft.text, language)
         return Understanding(
             offer.name,
             next((one.confidence for one in route.ranked if one.name == offer.name), 0.0),

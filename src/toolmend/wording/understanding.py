@@ -11,6 +11,7 @@ NO_TOOL = Phrase(
     "I could not tell what you would like done. Can you put it another way?", "没能理解您想做什么，可以换个说法吗？"
 )
 WHAT_FOR = Phrase("What should I make of this part: {words}?", "“{words}”指的是哪一项？")
+GO_AHEAD = Phrase("Do you want this done now? {action}", "您是要现在办理这项操作吗？{action}")
 REFUSED = Phrase("That cannot be done as it stands. {reason}", "这样无法办理。{reason}")
 NOT_ALLOWED = Phrase("That cannot be done for this account.", "当前账户无法办理这项操作。")
 UNSUPPORTED = Phrase("There is no setting for {name}. Go on without it?", "没有 {name} 这项设置，要忽略它继续吗？")

@@ -28,12 +28,26 @@ def test_a_fourth_identical_round_is_doubted_once():
         [("edit", "ok"), ("build", "failed")] * 4,
         [("build", '{"state": "queued"}')] * 5,
         [("build", "任务处理中")] * 5,
+        [("build", "ContainerCreating")] * 5,
+        [("build", '{"done": false}')] * 5,
         [("get_status", "amber")] * 5,
         [("scroll_down", "ok")] * 5,
     ],
 )
 def test_progress_polling_and_stepping_pass(steps):
     assert codes(review_one(TOOLS, steps[-1][0], DOCS, history(*steps))) == []
+
+
+@pytest.mark.parametrize(
+    "step", [("build", "No pending changes"), ("build", "running.md"), ("get_status", '{"state": "cancelled"}')]
+)
+def test_a_result_that_is_final_is_not_polled(step):
+    assert codes(review_one(TOOLS, step[0], DOCS, history(*[step] * 3))) == ["call_repeated"]
+
+
+def test_the_user_may_ask_for_patience():
+    rounds = history(*[("build", "amber")] * 5)[1:]
+    assert codes(review_one(TOOLS, "build", DOCS, [user("Build the docs until they are green"), *rounds])) == []
 
 
 def test_other_arguments_or_a_word_from_the_user_start_afresh():

@@ -1,8 +1,7 @@
 """Doubts that hold a call against the request as a whole."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.cases import assistant, calling, codes, definition, result, review_one, user
 from toolmend import Mender, Policy

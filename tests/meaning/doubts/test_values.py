@@ -231,3 +231,58 @@ def test_an_invented_row_is_found_among_many_real_ones():
     history = ["Cancel them all", *looked_up(ids)]
     assert doubts("order_ids", ids, *history) == []
     assert doubts("order_ids", [*ids, "RX-99999"], *history) == ["identifier_unsourced"]
+
+
+BASKET = looked_up(
+    [{"sku": "A", "price": 19.99, "count": 3}, {"sku": "B", "price": 5.5, "count": 2}, {"price": 102, "count": 1}]
+)
+
+
+@pytest.mark.parametrize(
+    ("said", "right", "wrong"),
+    [("Pay for it all", 172.97, 171.5), ("Pay, with 8% tax", 186.81, 190.13), ("打八折结账", 138.38, 141.7)],
+)
+def test_a_total_of_a_result_has_a_source(said, right, wrong):
+    earlier = ["My basket", *BASKET, assistant("Here it is.")]
+    assert doubts("amount", right, *earlier, said) == []
+    assert doubts("amount", wrong, *earlier, said) == ["number_unsourced"]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "sound", "unsound"),
+    [
+        ("guests", 2, "Record my wife and me", "Record me"),
+        ("ticket_id", "T-103", "Update T-101 through T-105", "Update T-101 and T-105"),
+        ("to", "qa@example.com", "Record a test message", "Record a test message to me"),
+        ("to", "13912345678", "发给 139 1234 5678", "发给我"),
+        ("team", "null", "The team called null", "Any record"),
+        ("city", '"Oslo"', 'Record "Oslo"', "Record Oslo"),
+        ("path", "src\new\test.py", "Record a file", r"Record src\new\test.py"),
+        ("pattern", "\bcat\b", "Record \bcat\b", r"Record \bcat\b"),
+        ("tags", ['["a", "b"]'], 'The one tag ["a", "b"]', "Tag it a and b"),
+    ],
+)
+def test_the_request_decides(key, value, sound, unsound):
+    assert doubts(key, value, sound) == []
+    assert len(doubts(key, value, unsound)) == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "code"),
+    [
+        ("text", 'hello", "assignee": "Ann', "value_encoded"),
+        ("city", "\\u5317\\u4eac", "value_encoded"),
+        ("city", '<|"北京<|"|', "value_markup"),
+        ("order_id", "order_id", "placeholder"),
+        ("address", "北京市某某路1号", "placeholder"),
+    ],
+)
+def test_scraps_of_the_call_or_its_schema(key, value, code):
+    assert code in doubts(key, value, "北京 hello Ann")
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("query", '"slow food"'), ("text", '{"a": "b", "assignee": "c"}'), ("region_id", "us-east-1")]
+)
+def test_their_lookalikes_pass(key, value):
+    assert doubts(key, value, "Record slow food in Virginia") == []

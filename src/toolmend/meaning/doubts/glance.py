@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from toolmend.meaning.doubts.placeholders import LONGEST, is_gap
+from toolmend.meaning.doubts.placeholders import LONGEST, NOTHINGS, is_gap
 from toolmend.meaning.doubts.slots import Role, Slot
 from toolmend.meaning.doubts.text import find_whole
 
@@ -45,9 +45,12 @@ def _is_named(value: Any, said: str) -> bool:
 def _is_clean(value: Any, said: str) -> bool:
     kind = type(value)
     if kind is str:
-        if "<" in value or "&" in value or value[1:2] == ":" or value[:1] == "\\":
+        if "<" in value or "&" in value or "\b" in value or "\f" in value or value[1:2] == ":":
             return False
-        return len(value) > LONGEST or not is_gap(value.strip().lower())
+        if len(value) > LONGEST:
+            return True
+        is_odd = not value.isprintable() or "\\" in value or '"' in value or value in NOTHINGS
+        return not is_odd and not is_gap(value.strip().lower())
     return kind is int or kind is float or _each(_is_clean, value, said)
 
 

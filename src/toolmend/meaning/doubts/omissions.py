@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from toolmend.core.values import Json
 from toolmend.meaning.doubts.fit import members_named, purpose_of, stems_of, vague
-from toolmend.meaning.doubts.numbers import follows_from, is_among, numbers_in
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot
 from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.doubts.text import affirmed, stands_in
+from toolmend.meaning.numbers import follows_from, is_among, numbers_in
 from toolmend.meaning.scene import Scene
 
 # Not an exponent, a part of a name, a clock time, a date or the number of a list's item.

@@ -4,19 +4,23 @@ import re
 from collections.abc import Iterator
 
 from toolmend.meaning.dates import looks_temporal
-from toolmend.meaning.doubts.numbers import MOST_TERMS, follows_from, is_among, numbers_in
-from toolmend.meaning.doubts.placeholders import LONGEST, is_gap, is_stand_in, is_template
+from toolmend.meaning.doubts.placeholders import LONGEST, NOTHINGS, is_gap, is_stand_in, is_template
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.doubts.text import FOREIGN, HAN, TOKEN, fold, stands_in
+from toolmend.meaning.numbers import MOST_TERMS, follows_from, is_among, numbers_in
 from toolmend.routing.lexicon import STOP_WORDS
 
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _DIGITS = re.compile(r"[0-9]+")
 _PERCENTAGE = re.compile(r"percent|百分|%")
 _PREFIXED = re.compile(r"([a-z][a-z_#-]+)([0-9]+)")
-_KINDS = frozenset("type kind category categorie genre cuisine style topic class mode level".split())
+_ONLY_COPIED = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?", re.ASCII).fullmatch
+"""An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
+_SPAN = re.compile(r"(\d{1,15}) ?(?:to|through|thru|\.\.|[–~到至]) ?[a-z#_-]{0,8}(\d{1,15})")
+_THIS_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0")
+_KINDS = frozenset("type kind category genre cuisine style topic class mode level".split())
 """Parameters that sort what was said into a class, which need not have been named."""
 _PHONE_DIGITS = 7
 _LONGEST_CODE = 5
@@ -54,11 +58,17 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
     own = slot.role is Role.OWN
     if is_gap(text) if own else is_template(text):
         return None if sources.contain(text) or (sources.whole and not sources.binding) else "placeholder"
-    if not sources.binding or (own and sources.working) or stands_in(text, slot.stated):
+    if slot.role is Role.IDENTIFIER and len(slot.words) > 1 and text == slot.key.lower():
+        return "placeholder"
+    if not sources.binding or stands_in(text, slot.stated):
+        return None
+    if value in NOTHINGS and not (own and slot.required):
+        return None if sources.hold(text) else "placeholder"
+    if (own and sources.working) or text in _THIS_MACHINE:
         return None
     if not own and is_stand_in(text):
-        return None if sources.contain(text) else "placeholder"
-    if slot.role is Role.IDENTIFIER:
+        return None if sources.trying or sources.contain(text) else "placeholder"
+    if slot.role is Role.IDENTIFIER or (slot.role is Role.FACT and _ONLY_COPIED(text) and not looks_temporal(value)):
         return _identifier(value.strip(), slot, sources)
     if slot.role is Role.TIME or looks_temporal(value):
         return None
@@ -91,11 +101,16 @@ def _identifier(value: str, slot: Slot, sources: Sources) -> str | None:
     missing = [token for token in TOKEN.findall(text) if not sources.hold(token)]
     if "@" in text:
         dictated = not missing and (" at " in sources.dialogue or "艾特" in sources.dialogue)
-        return None if dictated or sources.contain(text) else "identifier_unsourced"
+        return (
+            None
+            if dictated or sources.contain(text) or sources.contain(text.replace("@", "%40"))
+            else "identifier_unsourced"
+        )
     if not _DIGITS.search(text):
         if missing and value.isupper() and value.isalpha() and len(value) > _LONGEST_CODE:
             return "identifier_unsourced"
-        return "identifier_unsourced/word" if missing and _share(text, sources) == 0 else None
+        is_code = value.isupper() and len(value) == 3
+        return "identifier_unsourced/word" if missing and not is_code and _share(text, sources) == 0 else None
     if all(map(str.isalpha, missing)):
         # A prefix before a number that was given is the tool's spelling of it, unless all real ones are longer.
         parts = _PREFIXED.fullmatch(text)
@@ -105,8 +120,10 @@ def _identifier(value: str, slot: Slot, sources: Sources) -> str | None:
     digits = "".join(runs)
     if len(digits) >= _PHONE_DIGITS and digits[-_PHONE_DIGITS:] in "".join(_DIGITS.findall(sources.recent)):
         return None
-    if len(runs) == 1 and len(digits) <= 15 and text.endswith(digits) and int(digits) in sources.numbers:
-        return None
+    if len(runs) == 1 and len(digits) <= 15 and text.endswith(digits):
+        spans = (range(int(low), int(high)) for low, high in _SPAN.findall(sources.request) if len(low) == len(digits))
+        if int(digits) in sources.numbers or any(int(digits) in span for span in spans):
+            return None
     if len(digits) > 2 or len(text) > 2:
         return "identifier_unsourced"
     # Small numbers also count rows, pick a default, or come from a list in the description.
@@ -181,10 +198,20 @@ def _number(number: float, slot: Slot, sources: Sources) -> str | None:
     if follows_from(number, sources.numbers, sources.recent):
         return "number_derived"
     if slot.role is Role.AMOUNT:
-        return "number_unsourced/amount"
+        return "number_derived" if _follows_from_a_total(number, sources) else "number_unsourced/amount"
     if slot.role is not Role.FACT:
         return "number_unsourced/own"
     return "number_unsourced" if slot.required else "number_unsourced/optional"
+
+
+def _follows_from_a_total(number: float, sources: Sources) -> bool:
+    """As it is, in cents, or with the tax, discount or share that the user has just named."""
+    terms = numbers_in(sources.request)
+    return any(
+        follows_from(amount, terms | {total}, sources.request)
+        for total in sorted(sources.totals)[-MOST_TERMS:]
+        for amount in (number, number / 100)
+    )
 
 
 def _scale(number: float, written: str, slot: Slot, sources: Sources) -> str | None:

@@ -5,6 +5,9 @@ import re
 LONGEST = 200
 """Longer text is prose or code, and is neither a placeholder nor looked for in the conversation."""
 
+NOTHINGS = frozenset({"null", "None", "undefined", "N/A"})
+"""What a model writes in place of leaving a value out."""
+
 _FIELD = r"(?:id|key|token|name|email|address|number|password|url|path|value|city|location|code|date|text|here)"
 _GAP = rf"""
       [<\[](?:[a-z']{{1,20}}[\ _-]){{1,6}}{_FIELD}[>\]] | [<\[](?:your|insert|enter)[\ _][\w\ ,'-]{{1,60}}[>\]]
@@ -13,7 +16,8 @@ _GAP = rf"""
     | [<\[【](?:请|請|你的|您的)\w{{1,16}}[>\]】]
 """
 _BLANK = r"""
-      <[^\W\d][\w\ ,'-]{1,60}> | \{\{?\ ?[^\W\d][\w\ .-]{1,60}\}\}? | \[\w{0,10}(?:号|號|名|称|址|箱|码|id|name)\]
+      <[^\W\d][\w\ ,'-]{1,60}> | \{\{?\ ?[^\W\d][\w\ .-]{1,60}\}\}?
+    | \[\w{0,10}(?:号|號|名|称|址|箱|码|id|name|city|email|address|phone)\]
     | 【\w{0,10}(?:号|號|名|称|址|箱|码|id)】 | https?://\S*?(?:\{\w+\}|<\w+>|your[_-]\w+)\S*
     | y{2,4}[-/]mm[-/]dd.{0,12} | (?:mm|dd)[-/](?:mm|dd)[-/]y{2,4} | hh:mm(?::ss)? | [\w#-]{0,12}x{4,}[\dx-]*
     | your[_-]\w+ | \w+_here | placeholder(?:[\ _-]\w+)? | \w+_placeholder | please\ (?:provide|specify|enter)\ .*
@@ -26,7 +30,8 @@ _STAND_IN = rf"""
     | (?:example|sample|dummy|some|my|your|user|user's|current|the)[\ _-]?(?:\w+[\ _])?{_FIELD}\d*(?:,[\w\ ]{{1,20}})?
     | example(?:[\ _-]\w+)? | city,\ ?(?:state|country) | [^@\s]+@(?:example|domain|yourdomain)\.\w+
     | (?:https?://)?(?:[\w-]+\.){{0,3}}(?:example|yourdomain)\.(?:com|org|net)(?:/\S*)?
-    | 未知 | 待定 | 待填写? | 待补充 | 未提供 | 未指定 | 某某.{{0,6}} | 某(?:人|公司|城市|地|用户) | 示例.{{0,10}}
+    | 未知 | 待定 | 待填写? | 待补充 | 未提供 | 未指定 | .{{0,16}}某某.{{0,12}}
+    | (?:用户|客户|收件人)的?(?:姓名|名字?|地址|邮箱|电话|手机号) | 某(?:人|公司|城市|地|用户) | 示例.{{0,10}}
     | 张三 | 張三 | 李四 | 王五 | x{{2,3}}[\u3400-\u9fff].{{0,12}} | 13800138000
 """
 

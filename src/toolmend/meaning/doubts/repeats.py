@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from toolmend.core.conversation import Message
 from toolmend.core.values import Json
 from toolmend.core.words import words_of
-from toolmend.meaning.doubts.numbers import numbers_in
+from toolmend.meaning.numbers import numbers_in
 from toolmend.meaning.scene import Scene
 from toolmend.reading import decoded
 
@@ -16,8 +16,18 @@ REPEATS = 3
 _WAITING = frozenset("poll wait sleep watch status progress".split())
 _STEPPING = frozenset("scroll press click next step move advance increment roll flip random draw sample".split())
 _UNFINISHED = re.compile(
-    r"(?i)\b(?:pending|running|queued|in[ _-]progress|processing|waiting|starting|building|not (?:yet|ready))\b"
-    r"|处理中|进行中|运行中|排队|等待|處理中|進行中"
+    r"(?i)(?<!\bno )(?<!\b0 )\b(?:pending|running|queued|in[ _-]progress|processing|waiting|starting|building|deploying"
+    r"|provisioning|initiali[sz]ing|not (?:yet|ready))\b(?!\.\w)|creating\b"
+    r"""|(?:done|ready|finished|completed?)["']?[:=] ?false|(?:percent|progress)\w*["']?[:=] ?\d\d?\b"""
+    r"|(?<![没沒]有)(?:[处處]理中|[进進]行中|[运運执執]行中|[构構]建中|部署中|生成中|排[队隊]|等待)"
+)
+_PATIENCE = re.compile(
+    r"(?i)\b(?:until|wait for|poll|watch|monitor|keep (?:check|try)ing)\b"
+    r"|\b(?:when|once) (?:it['’]?s? )?(?:is )?(?:ready|done)\b|直到|盯[着著]|[轮輪][询詢]|等[它到]"
+)
+_FINAL = re.compile(
+    r"(?i)\b(?:succeeded|completed|closed|cancell?ed|delivered|failed|not found|no such|no (?:match|result)\w*)\b"
+    r"""(?!["']?[:=])|已完成|已取消|失[败敗]|不存在|[没沒]有?找到|未找到"""
 )
 _SAMPLE = 400
 _INSTRUCTIONS = 2000
@@ -36,11 +46,19 @@ def is_repeated(scene: Scene, arguments: Json) -> bool:
         for name, sent, result in latest
         if scene.toolset.by_name.get(name) is offer and decoded(sent) == arguments
     ]
-    if not results or len(latest) < len(scene.proposals) or _UNFINISHED.search(results[0][:_SAMPLE]):
+    if not results or len(latest) < len(scene.proposals):
         return False
-    if not (_WAITING | _STEPPING).isdisjoint(words_of(offer.tool.name)) or "sleep " in str(arguments)[:_SAMPLE]:
-        return False
-    return all(_same(next(rounds, []), latest) for _ in range(REPEATS - 1))
+    is_stuck = all(_same(next(rounds, []), latest) for _ in range(REPEATS - 1))
+    return is_stuck and not _may_change(scene, str(arguments)[:_SAMPLE], results[0][:_SAMPLE])
+
+
+def _may_change(scene: Scene, sent: str, result: str) -> bool:
+    """Whether the same result is to be expected for a while, as in polling or stepping."""
+    name = words_of(scene.offer.tool.name)
+    if not _STEPPING.isdisjoint(name) or "sleep " in sent or _UNFINISHED.search(result):
+        return True
+    is_waiting = not _WAITING.isdisjoint(name) or _PATIENCE.search(scene.conversation.request[:_INSTRUCTIONS])
+    return bool(is_waiting) and not _FINAL.search(result)
 
 
 def is_duplicated(scene: Scene, arguments: Json) -> bool:

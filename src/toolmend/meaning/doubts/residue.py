@@ -4,9 +4,10 @@ import html
 import re
 from collections.abc import Iterator
 
-from toolmend.core.values import Json
+from toolmend.core.values import Json, Path, value_at
+from toolmend.meaning.doubts.placeholders import LONGEST
 from toolmend.meaning.doubts.signs import Sign
-from toolmend.meaning.doubts.slots import Value
+from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.doubts.text import fold
 from toolmend.meaning.scene import Scene
@@ -15,7 +16,7 @@ _FRAMES = frozenset("parameter param arg_value invoke function function_call fun
 _PREFIX = r"(?:[a-z]{1,12}:|｜DSML｜)?"
 _CLOSER = re.compile(rf"</{_PREFIX}([\w-]{{1,64}})>(?=\s{{0,40}}(?:\Z|</?{_PREFIX}([\w-]{{1,64}})))")
 _OPENER = re.compile(rf"""<{_PREFIX}(?:parameter(?: name)?=["']?|arg_key>)([\w-]{{1,64}})""")
-_SPECIAL = re.compile(r"""\A<[|｜][\w"▁]{1,30}[|｜]>|<[|｜][\w"▁]{1,30}[|｜]>\Z""")
+_SPECIAL = re.compile(r"""\A<(?:[|｜][\w▁]{1,30}[|｜]>|\|")|<(?:[|｜][\w▁]{1,30}[|｜]>|\|"\|?>?)\Z""")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#39|#x27|#34);")
 _RAW = re.compile(r"[<>]|&(?!#?\w{1,8};)")
 _OPERATOR = re.compile(r"&amp;&amp;|[=2-]&gt;| &[lg]t;=? |&gt;&gt;|&lt;/\w{1,20}&gt;")
@@ -24,6 +25,12 @@ _MARKUP = re.compile(r"html|xml|escap|entit|encod|转义|轉義")
 _BROKEN_PATH = re.compile(
     r"""(?:[A-Za-z]:(?=[\\\t\n\r\x08\f])|\\\w)(?=.{0,260}?[\t\n\r\x08\f]\w)[^:*?"<>|/]{1,260}\Z""", re.DOTALL
 )
+_STRAY_CONTROL = re.compile(r"\x08[A-Za-z(\\]|\w\x08\Z|\frac\{")
+_FILE = re.compile(r"[\w.\\\t\n\r\f -]+\.[A-Za-z]\w{0,4}")
+_ESCAPES = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r", "\f": r"\f"})
+_NEXT_KEY = re.compile(r'\A[^"{]*",\s*"(\w{1,64})":')
+_LIST = re.compile(r'\["[^"]*"(?:, ?"[^"]*")*\]')
+_WRAPPED = re.compile(r'"[^"]+"|(?:\\u[0-9a-fA-F]{4})+')
 _AROUND = 8
 
 
@@ -31,8 +38,10 @@ def residue_signs(scene: Scene, arguments: Json, values: list[Value], sources: S
     for path, slot, value in values:
         if type(value) is not str:
             continue
-        if _BROKEN_PATH.match(value) and not sources.contain(fold(value)):
+        if _lost_backslashes(value, sources):
             yield Sign("value_backslashes", path)
+        elif len(value) <= LONGEST and _is_still_encoded(value, path, slot, scene, arguments, sources):
+            yield Sign("value_encoded", path)
         elif "<" in value:
             found = _markup(value, slot.key, set(scene.offer.schema.root.properties), arguments)
             if found and not sources.contain(fold(value[max(0, found.start() - _AROUND) : found.end()])):
@@ -41,6 +50,29 @@ def residue_signs(scene: Scene, arguments: Json, values: list[Value], sources: S
             meant = _MARKUP.search(f"{scene.offer.name} {slot.key} {slot.description} {sources.request}".lower())
             if not meant and _was_escaped(value, arguments, sources):
                 yield Sign("value_escaped", path)
+
+
+def _lost_backslashes(text: str, sources: Sources) -> bool:
+    """Whether JSON read the backslashes of a path, a pattern or a formula as control characters."""
+    if _BROKEN_PATH.match(text) or _STRAY_CONTROL.search(text):
+        return not sources.contain(fold(text))
+    # The user's own "a\\nb" may well ask for a line break, so only a path's ending tells.
+    is_path = len(text) <= LONGEST and not text.isprintable() and _FILE.fullmatch(text)
+    return bool(is_path) and fold(text.translate(_ESCAPES)) in sources.dialogue
+
+
+def _is_still_encoded(text: str, path: Path, slot: Slot, scene: Scene, arguments: Json, sources: Sources) -> bool:
+    """Whether a piece of the call's JSON is left in a value: its quotes, its escapes, a list, or the next key."""
+    if ('"' not in text and "\\u" not in text) or sources.hold_verbatim(text):
+        return False
+    if (key := _NEXT_KEY.search(text)) and key[1] in scene.offer.schema.root.properties:
+        return key[1] not in arguments
+    if type(path[-1]) is int and _LIST.fullmatch(text):
+        return value_at(arguments, path[:-1]) == [text] and "json" not in slot.description
+    # Quotes in a query ask for an exact phrase, and escapes in code are code.
+    if slot.role is Role.OWN or not _WRAPPED.fullmatch(text):
+        return False
+    return fold(text).strip('"') in sources.dialogue
 
 
 def _markup(text: str, key: str, parameters: set[str], arguments: Json) -> re.Match[str] | None:

@@ -9,7 +9,8 @@ from toolmend.core.values import ABSENT, Path
 
 CERTAIN = frozenset(
     """placeholder identifier_unsourced identifier_unsourced/small number_unsourced/amount value_markup value_escaped
-    value_backslashes value_incomplete fraction_as_percentage percentage_as_fraction text_unsourced/agreed""".split()
+    value_backslashes value_encoded value_incomplete fraction_as_percentage percentage_as_fraction
+    text_unsourced/agreed""".split()
 )
 """Each is a doubt by itself."""
 

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any
 
 from toolmend.core.values import ABSENT, Json, Path
-from toolmend.core.words import words_of
 from toolmend.meaning.dates import is_temporal_parameter
+from toolmend.meaning.identifiers import stems
 from toolmend.schema.node import Node
 
 # A call with more values than these carries data, and its first rows speak for the rest.
@@ -55,16 +55,18 @@ _KNOWN = _words(
     """lat latitude lon lng long longitude coordinate coord timezone tz zone currency language lang locale country state
     ticker symbol unit iata airport url uri link endpoint domain model package library color colour 经度 纬度"""
 )
+_PUBLIC = _words("region arxiv cve coin")
+"""Things whose ids are common knowledge."""
 _OWN = _words(
-    """query querie q search keyword term prompt question text content body message msg subject title summary
+    """query q search keyword term prompt question text content body message msg subject title summary
     description note comment reason thought explanation answer response reply caption label tag template code command
     cmd script sql arg expression expr formula function equation pattern regex glob selector xpath path file filename
     filepath dir directory folder cwd string str patch diff html markdown instruction input output header format limit
-    offset page size timeout delay wait interval retry retrie depth precision decimal seed top k max min cursor token
+    offset page size timeout delay wait interval retry depth precision decimal seed top k max min cursor token
     line index column result ms port sort key slug task todo step plan 关键词 内容 标题 备注 原因"""
 )
 _CALENDAR = _words("month day weekday hour minute quarter week")
-_CREATING = _words("create add new register insert make generate write save put upsert define start init")
+_CREATING = _words("create add new register insert make generate write save put upsert define start init setup")
 _NEW = re.compile(r"(?i)\bnew\b|\bto (?:be )?(?:assign|create)|generate|random|生成|新")
 _EXAMPLES = re.compile(
     r"(?:\be\.? ?g\b\.?|\bsuch as\b|\bexamples?\b|\bfor instance\b|\blike\b|例如|比如|示例|如[：:])"
@@ -132,7 +134,7 @@ class Slot:
             return Role.OWN
         numbered = last in _NUMBERINGS and len(words) > 1 and words[-2] in _NUMBERED
         if last in _IDENTIFIERS or numbered or node.format in ("email", "uuid"):
-            return Role.OWN if self._is_new() else Role.KNOWLEDGE if first in _KNOWN else Role.IDENTIFIER
+            return Role.OWN if self._is_new() else Role.KNOWLEDGE if first in _KNOWN | _PUBLIC else Role.IDENTIFIER
         if first in ("max", "min", "page"):
             return Role.OWN
         if last in _AMOUNTS or (first in _AMOUNTS and last in ("size", "count", "cent", "usd")):
@@ -153,7 +155,8 @@ class Slot:
             return False
         nouns = [word for word in tool if word not in _CREATING]
         attaches = not {"to", "for", "from", "on", "in"}.isdisjoint(nouns)
-        return bool(_NEW.search(self.description)) or (not attaches and owner[-1:] in ([], nouns[-1:]))
+        is_its_own = not owner or "".join(nouns[-1:]).startswith(owner[-1])
+        return bool(_NEW.search(self.description)) or (not attaches and is_its_own)
 
 
 Value = tuple[Path, Slot, Any]
@@ -181,5 +184,4 @@ def _walk(path: Path, slot: Slot, value: Any) -> Iterator[Value]:
 
 
 def _singular(name: str) -> list[str]:
-    words = [word for word in words_of(name) if not word.isdigit()]
-    return [word[:-1] if word.endswith("s") and word[-2:] not in ("ss", "ms", "s") else word for word in words]
+    return [word for word in stems(name) if not word.isdigit()]

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 
 import msgspec
 
@@ -9,8 +10,9 @@ from toolmend.core.conversation import Message
 from toolmend.core.language import Language
 from toolmend.core.memo import TextMemo
 from toolmend.meaning.doubts.language import language_read
-from toolmend.meaning.doubts.numbers import numbers_in
 from toolmend.meaning.doubts.text import TOKEN, find_whole, fold, stands_in
+from toolmend.meaning.numbers import numbers_in
+from toolmend.meaning.references.tables import TABLES
 from toolmend.meaning.scene import Scene
 from toolmend.schema.toolset import Toolset
 
@@ -18,6 +20,8 @@ _BUDGET = 64 * 2**20
 """Characters searched for one call, which keeps the time from growing as values times text."""
 _RECENT = 4000
 """Characters of each kind of message that are read closely, for numbers in words and for what was asked."""
+
+_RECENT_RESULTS = 3
 
 _RUNS = (TOKEN, re.compile(r"[0-9]+"), re.compile(r"[a-z]+"))
 _ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
@@ -27,6 +31,12 @@ _INVITATION = re.compile(
     r"|\b(?:any|arbitrary|(?:in)?valid|non-?existent) (?:args|arguments?|parameters?|values?)\b|\btest th\w+ tool"
     r"|任意值|随便|随机|虚构|编一|测试数据|示例数据|你来定|隨便|隨機"
 )
+_TRIAL = re.compile(
+    r"\b(?:test|demo|sample) (?:e?mail|message|request|call|notification|webhook|sms|page|url)s?\b|\bsmoke[- ]test"
+    r"|\b(?:test|check|verify|see) (?:that|if|whether)\b.{1,60}\bwork(?:s|ing)\b|\bseed (?:the|a|our)\b"
+    r"|[测測][试試](?:一下|下|[邮郵]件|消息|短信|[请請]求)|[测測]一下"
+)
+_PERSONAL = re.compile(r"\b(?:me|my)\b|(?<![帮幫替])我")
 _AGREEMENT = re.compile(
     r"\W*(?:(?:yes|yeah|yep|yup|sure|correct|right|exactly|confirmed|go ahead)\b"
     r"|(?:that|it|this)(?:'s| is) (?:right|correct)|好的|是的|对|没错|可以|确认)"
@@ -113,6 +123,17 @@ class Sources:
     @cached_property
     def numbers(self) -> set[float]:
         return numbers_in(self.recent)
+
+    @cached_property
+    def totals(self) -> set[float]:
+        """What the latest results add up to: each column of figures, and each one times another, as in a basket."""
+        results = islice((one.text for one in self._messages if one.role == "tool"), _RECENT_RESULTS)
+        return {total for text in results for table in TABLES[text] for total in table.totals}
+
+    @cached_property
+    def trying(self) -> bool:
+        """Whether the user is trying something out on nobody in particular, so that example.com will do."""
+        return bool(_TRIAL.search(self.request)) and not _PERSONAL.search(self.request)
 
     @cached_property
     def language(self) -> Language | None:

@@ -11,6 +11,7 @@ from typing import Any
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect, Policy
 from toolmend.core.values import Json, Path, leaves, value_at
+from toolmend.meaning.plainness import is_plain
 from toolmend.meaning.references.cues import asks_more, points_elsewhere
 from toolmend.meaning.references.focus import Candidate, Focus, focus
 from toolmend.meaning.references.history import History, other_calls
@@ -68,8 +69,8 @@ def _left_in(scene: Scene, arguments: Json, slot: Slot, path: Path, value: str) 
     options = tuple(slot.typed(one.value) for one in fitting[:_MOST_LISTED])
     if not options:
         # Without a candidate, only what cannot be a real name or code is worth a model call.
-        is_plain = phrase.kind == "place" or (not phrase.bare and (slot.is_id or not phrase.noun))
-        return [Finding("reference_unresolved", Kind.DOUBT, path, before=value)] if is_plain else []
+        is_words = phrase.kind == "place" or (not phrase.bare and (slot.is_id or not phrase.noun))
+        return [Finding("reference_unresolved", Kind.DOUBT, path, before=value)] if is_words else []
     may_be_a_name = phrase.bare and phrase.kind != "place" and not slot.is_id
     if not found.sure or may_be_a_name or phrase.kind == "vague" or len(fitting) < len(found.candidates):
         return [Finding("reference_unsure", Kind.DOUBT, path, before=value, options=options)]
@@ -107,7 +108,7 @@ def resolve(phrase: Phrase, slot: Slot, history: History, arguments: Json) -> Fo
         listing = listing_before(history, slot.takes)
         if ordinal and listing and (row := listing.row(ordinal.rank)) is not None:
             theirs = [one for one in PHRASES[request] if one.rank == ordinal.rank]
-            is_theirs = any(_is_plain(one, slot, request) for one in theirs) and slot.could_mean(phrase)
+            is_theirs = any(_is_direct(one, slot, request) for one in theirs) and slot.could_mean(phrase)
             if is_theirs or listing.sure:
                 value = listing.column.table.rows[row][listing.column.key]
                 return Focus([Candidate(value, listing.column)], is_theirs and listing.sure)
@@ -120,10 +121,10 @@ def resolve(phrase: Phrase, slot: Slot, history: History, arguments: Json) -> Fo
     # Nobody travels from a place to the same place.
     others = [one for one in found.candidates if one.value not in arguments.values() and type(one.value) is str]
     is_alike = all(slot.is_like(one.column.key, one.value) for one in others)
-    return Focus(others, found.sure and is_alike and len(others) == len(found.candidates))
+    return Focus(others, found.sure and is_alike and not phrase.narrowed and len(others) == len(found.candidates))
 
 
-def _is_plain(said: Phrase, slot: Slot, request: str) -> bool:
+def _is_direct(said: Phrase, slot: Slot, request: str) -> bool:
     return slot.could_mean(said) and not points_elsewhere(request, said)
 
 
@@ -135,9 +136,9 @@ def _wrong_row(scene: Scene, arguments: Json, slot: Slot, said: Phrase) -> list[
     if type(sent) not in (str, int) or not scene.conversation.complete or path[0] in scene.context:
         return []
     history = History(scene.conversation)
-    is_plain = _is_plain(said, slot, request)
+    is_direct = _is_direct(said, slot, request)
     # However the user narrowed it down, a position is no id.
-    listing = listing_before(history, slot.takes) if is_plain or str(sent) == str(said.rank) else None
+    listing = listing_before(history, slot.takes) if is_direct or str(sent) == str(said.rank) else None
     if listing is None or (row := listing.row(said.rank)) is None:
         return []
     table, rest = listing.column.table, request.replace(said.words, " ")
@@ -150,20 +151,20 @@ def _wrong_row(scene: Scene, arguments: Json, slot: Slot, said: Phrase) -> list[
         return []
     if taken is None and str(sent) not in map(str, (said.rank, listing.order.index(row), listing.order.index(row) + 1)):
         return []
-    if taken is not None and (
-        not is_plain or taken in mentioned(table.details, rest) or _is_covered(scene, history, sent, right)
-    ):
+    doubt = Finding("reference_other_row", Kind.DOUBT, path, said.words, sent, options=(right,))
+    if taken is None:
+        is_sure = is_direct and listing.sure
+        return [Finding("reference_number", Kind.INFERRED, path, said.words, sent, right) if is_sure else doubt]
+    if not is_direct or taken in mentioned(table.details, rest) or _is_covered(scene, history, sent, right):
         return []
-    if (
-        is_plain
-        and listing.sure
-        and (taken is None or not (asks_more(request, said) or _carries_more(arguments, listing, taken, row)))
-    ):
-        code = "reference_number" if taken is None else "reference_wrong_row"
-        return [Finding(code, Kind.INFERRED, path, said.words, sent, right)]
-    if taken is not None and asks_more(request, said) and scene.offer.effect is Effect.READ:
-        return []
-    return [Finding("reference_other_row", Kind.DOUBT, path, said.words, sent, options=(right,))]
+    # "The last one" is also the most recent, and "the first" the oldest.
+    if asks_more(request, said) or (abs(said.rank) == 1 and taken in table.latest(reverse=said.rank == 1)):
+        return [] if scene.offer.effect is Effect.READ else [doubt]
+    may_be_newest = said.rank == -1 and taken == listing.order[0] and not table.latest()
+    is_sure = listing.sure and not may_be_newest and not _carries_more(arguments, listing, taken, row)
+    if is_sure and is_plain(rest, scene.offer, arguments, table.keys):
+        return [Finding("reference_wrong_row", Kind.INFERRED, path, said.words, sent, right)]
+    return [doubt]
 
 
 def _is_covered(scene: Scene, history: History, sent: Any, right: Any) -> bool:

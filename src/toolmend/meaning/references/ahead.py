@@ -5,12 +5,13 @@ from typing import Any
 from msgspec import Struct
 
 from toolmend.core.conversation import Conversation
+from toolmend.meaning.identifiers import stems
 from toolmend.meaning.references.cues import points_elsewhere
 from toolmend.meaning.references.focus import Candidate, focus
 from toolmend.meaning.references.history import Column, History
 from toolmend.meaning.references.ordinals import listing_before
 from toolmend.meaning.references.phrases import PHRASES, Phrase
-from toolmend.meaning.references.slots import ANY_THING, is_destination, is_id, is_name, stems
+from toolmend.meaning.references.slots import ANY_THING, is_destination, is_id, is_name
 
 _MOST = 5
 
@@ -33,9 +34,9 @@ def referents(conversation: Conversation) -> list[Referent]:
 
 
 def _candidate(phrase: Phrase, request: str, history: History) -> Candidate | None:
-    if phrase.kind == "place":
+    if phrase.kind == "place" and not phrase.narrowed:
         columns = [*history.arguments(is_destination)]
-    elif phrase.kind == "vague" or phrase.bare or points_elsewhere(request, phrase):
+    elif phrase.kind in ("vague", "place") or phrase.bare or points_elsewhere(request, phrase):
         return None
     elif phrase.kind == "ordinal":
         listing = listing_before(history, _holds_id) or listing_before(history, _holds_name)

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from toolmend.core.conversation import Message
+from toolmend.meaning.numbers import numbers_in
 from toolmend.meaning.references.cues import reorders
 from toolmend.meaning.references.history import Column, History, Takes
 from toolmend.meaning.references.tables import LONGEST_TEXT, TABLES, Table, mentioned
 
 _ENTRY = re.compile(r"^([ \t]*)(?:[*#]*\s?[(（]?(\d{1,3})(?:\.(?!\d)|[)）、．])|[-*•·]\s|\|)(.*)", re.MULTILINE)
 _TABLE_HEAD = re.compile(r"^\|.*\n\|[-:| ]+$", re.MULTILINE)
+_INTERRUPTED = re.compile(r"^(?:[-*•·] |\|).*\n+(?![-*•·] |\|)\S.*\n+(?:[-*•·] |\|)", re.MULTILINE)
 _OFFERS_CHOICE = re.compile(
     r"\bor\b|\b[1a][.)]\s|或|[还還]是|[1１][、）]|①|[:：].*[,，、;；]|,.*,|、", re.IGNORECASE | re.DOTALL
 )
@@ -46,8 +48,16 @@ def listing_before(history: History, takes: Takes) -> Listing | None:
     if rivals or any(reorders(message.text[:LONGEST_TEXT]) for message in later if message.role != "tool"):
         return None
     # With no list in the text, the application showed the result itself, or the model is offering rows one by one.
-    is_silent = not replies or (len(replies[0]) <= _SHORT_REPLY and not mentioned(table.details, replies[0]))
-    return Listing(column, range(len(table.rows)), is_silent)
+    is_silent = not replies or (len(replies[0]) <= _SHORT_REPLY and not _picks_rows(table, replies[0]))
+    asked = [one.text for one in history.messages[: history.turn_start] if one.role == "user"]
+    has_own_list = bool(asked) and len(set(mentioned(table.names, asked[-1]))) > 1
+    return Listing(column, range(len(table.rows)), is_silent and not has_own_list)
+
+
+def _picks_rows(table: Table, reply: str) -> bool:
+    """Whether a reply is about some of the rows, by a detail or by a count such as "two are late"."""
+    counts, size = numbers_in(reply.lower()), len(table.rows)
+    return bool(mentioned(table.details, reply)) or (size not in counts and any(1 < one < size for one in counts))
 
 
 def _shown(table: Table, text: str) -> tuple[Sequence[int], bool] | None:
@@ -60,7 +70,9 @@ def _shown(table: Table, text: str) -> tuple[Sequence[int], bool] | None:
         rows = [_row_of(table, line) for _, _, line in entries]
         numbers = [int(number) for _, number, _ in entries if number]
         is_one_list = None not in rows and len(set(rows)) == len(rows) and numbers in ([], [*range(1, len(rows) + 1)])
-        return ([row for row in rows if row is not None], True) if is_one_list else ((), False)
+        # Under a second heading, only numbers say whether the count goes on.
+        is_sure = bool(numbers) or not _INTERRUPTED.search(text)
+        return ([row for row in rows if row is not None], is_sure) if is_one_list else ((), False)
     for marks in (table.names, table.details):
         said = mentioned(marks, text)
         order = list(dict.fromkeys(said))
@@ -83,7 +95,8 @@ def _has_list(message: Message) -> bool:
     if message.is_correction:
         return False
     tables = TABLES[message.text]
-    return any(len(table.rows) > 1 for table in tables) if tables else "\n" in message.text
+    is_json = bool(tables) and message.text.lstrip()[0] in "[{"
+    return any(len(table.rows) > 1 for table in tables) or (not is_json and "\n" in message.text)
 
 
 def _same_round(history: History, one: int, other: int) -> bool:

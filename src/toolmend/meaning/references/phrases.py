@@ -6,28 +6,22 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from toolmend.core.memo import TextMemo
+from toolmend.meaning.identifiers import THINGS
+from toolmend.meaning.numbers import ORDINALS, SMALL
 
 Sort = Literal["ordinal", "one", "vague", "place"]
 
 LONGEST_PHRASE, _LONGEST_MESSAGE = 40, 2000
 
-_ENGLISH = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
-    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
 _CHINESE = [*"一二三四五六七八九十", *(f"十{digit}" for digit in "一二三四五六七八九"), "二十"]
-_A_COUNT = "one|two|three|four|five|six|seven|eight|nine|ten"
-_RANKS = {word: rank for words in (_ENGLISH, _CHINESE, _A_COUNT.split("|")) for rank, word in enumerate(words, 1)} | {
-    "两": 2
-}
-_NTH = rf"(?:{'|'.join(_ENGLISH)}|[1-9]\d?(?:st|nd|rd|th))"
+_A_COUNT = "|".join(SMALL[1:11])
+_RANKS = {word: rank for words in (ORDINALS, _CHINESE, SMALL[1:11]) for rank, word in enumerate(words, 1)} | {"两": 2}
+_NTH = rf"(?:{'|'.join(ORDINALS)}|[1-9]\d?(?:st|nd|rd|th))"
 _NUMERAL = r"(?:[1-9]\d?|二十|十?[一二三四五六七八九]|[十两])"
 _COUNTER = "[个個条條笔筆单單项項家位件张張份本部首班间間款封篇台辆輛]"
 # These follow a counter without being things in a list: 第二个月, 这个周末.
 _NOT_A_THING = "(?!月|星期|[礼禮]拜|[周週]|季|小[时時]|工作日|[时時][候间間])"
-CHINESE_NOUNS = """订单 訂單 商品 产品 產品 酒店 旅馆 旅館 餐厅 餐廳 饭店 飯店 店 航班 车 車
-    文件 文档 文檔 客户 客戶 用户 用戶 工单 工單 记录 記錄 结果 結果 任务 任務 项目 項目 发票 發票
-    邮件 郵件 会议 會議 医生 醫生 电影 電影 歌 书 書 房 房子 账户 帳戶 包裹 选项 選項""".split()
-"""Everyday things that come in lists. Chinese has no spaces, so another word after a counter may be anything."""
-_THINGS = "|".join(CHINESE_NOUNS)
+_THINGS = "|".join(THINGS)
 _PHRASE = re.compile(
     rf"""(?<![a-z0-9_'’-])(?:
         (?:(?:the|that)\s+)?(?:
@@ -60,7 +54,7 @@ may_open = re.compile(
 
 _AS_WORDS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 _IN_DIGITS = (f"{number}{ending}" for number in range(1, 100) for ending in ("st", "nd", "rd", "th"))
-_RANKING = frozenset(map(str.encode, [*_ENGLISH, *_IN_DIGITS, *"last final number no option item choice".split()]))
+_RANKING = frozenset(map(str.encode, [*ORDINALS, *_IN_DIGITS, *"last final number no option item choice".split()]))
 _HASH, _RANKS_IN_CHINESE = re.compile(r"#\d\d?(?!\d)").search, re.compile("第|最[后後]|[头頭]一").search
 _ANY_RANK = re.compile(rf"\b(?:{_NTH}|last|final)\b|第\s?{_NUMERAL}|最[后後]|[头頭]一|#\d", re.IGNORECASE)
 _TRAILING_NOUN = re.compile(r"[\u3400-\u9fff]{0,4}")
@@ -80,7 +74,7 @@ _IS_ASKED_ABOUT = re.compile(r"\b(?:has|was|is)\s+$", re.IGNORECASE)
 _PARTICIPLE = re.compile(r"\s+\w+ed(?: yet)?\W*$")
 _NARROWS_BEFORE = re.compile(
     r"(?:\b(?:my|our|his|her|their|its|every|a|until|since|due|\w+ed|\w+['’]s)\s+"
-    r"|(?<!列表)(?<!结果)(?<!結果)(?<!其)(?<!上面)(?<!里面)(?<!表[里中])(?:[的里裡中月天年周週]|里面))$",
+    r"|(?<!列表)(?<!结果)(?<!結果)(?<!其)(?<!上面)(?<!里面)(?<!表[里中])(?:[的里裡中月天年周週]|里面)|(?<![帮幫给給替])我)$",
     re.IGNORECASE,
 )
 
@@ -167,6 +161,8 @@ def _phrase(found: re.Match[str], text: str, *, in_sentence: bool) -> Phrase:
     narrowed = in_sentence and kind != "place" and bool(after or _NARROWS_BEFORE.search(before))
     if noun not in ("", "one") and (following := _NEXT_WORD.match(text, end)):
         narrowed |= following[1].lower() not in _NOT_NOUNS and not _IS_ASKED_ABOUT.search(before)
+    # 这里 is as often where the user stands.
+    narrowed |= kind == "place" and words[0] in "这這" and len(words) == 2
     # "For the 2nd" is a day of the month.
     narrowed |= (
         bool(found["nth"]) and not found["noun"] and before.lower().endswith(("for ", "from ", "to ", "on ", "by "))

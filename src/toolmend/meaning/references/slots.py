@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.values import Path
-from toolmend.core.words import words_of
 from toolmend.meaning.declared import declared_path
-from toolmend.meaning.references.phrases import CHINESE_NOUNS, Phrase
+from toolmend.meaning.identifiers import THINGS, stems
+from toolmend.meaning.references.phrases import Phrase
 from toolmend.schema.node import Node
-from toolmend.schema.toolset import Offer
+from toolmend.schema.toolset import Offer, Toolset
 
 _IDS = frozenset("id uuid guid sku no number code key slug ref reference identifier handle".split())
 _NAMES = frozenset("name title path file filename url uri email username".split())
@@ -28,19 +27,6 @@ ANY_THING = frozenset("item result option row entry record choice match thing".s
 _VERBS = frozenset("get list find search query fetch lookup show read create update delete by all for of data".split())
 _SOURCE = re.compile(r"[^\s.\[\]]+(?:\[\]|\.[^.\[\]]+)*")
 _CHINESE_ID = ("号", "號", "编码", "名称", "名稱")
-
-
-@lru_cache(maxsize=4096)
-def _stems(name: str) -> tuple[str, ...]:
-    return tuple(
-        re.sub(r"ies$", "y", word).removesuffix("s" * (not word.endswith(("ss", "tus", "bus"))))
-        for word in words_of(name)
-    )
-
-
-def stems(name: str) -> tuple[str, ...]:
-    """The words of an identifier, in the singular."""
-    return _stems(name[:128])
 
 
 def is_id(key: str) -> bool:
@@ -88,7 +74,7 @@ class Slot:
         if not phrase.noun or phrase.noun in ANY_THING:
             return True
         if not phrase.noun.isascii():
-            return self.is_id or (self.identifies and (phrase.noun in CHINESE_NOUNS or phrase.noun in self._about))
+            return self.is_id or (self.identifies and (phrase.noun in THINGS or phrase.noun in self._about))
         noun = stems(phrase.noun)[0]
         return (
             noun in self._words or noun in self._subjects or (self.identifies and noun in _stems_of_text(self._about))
@@ -113,7 +99,7 @@ class Slot:
         if self.source:
             field = "".join(f".{step}" for step in (*parents, key) if step)
             named = self.source.removesuffix(field)
-            return self.source.endswith(field) and (tool == named or stems(tool)[-len(stems(named)) :] == stems(named))
+            return self.source.endswith(field) and _is_called(tool, named)
         theirs, ours = stems(key), self._words
         listed = [word for word in stems(parents[-1]) if word not in ANY_THING | _VERBS] if parents else []
         owners = frozenset(listed or stems(tool))
@@ -149,6 +135,21 @@ def slots_of(offer: Offer) -> list[Slot]:
         slots.setdefault(path, Slot(offer, path))
     pinned = {declared_path(offer, "context", name) for name in offer.policy.context}
     return [slot for slot in slots.values() if not slot.is_free_text and slot.path not in pinned]
+
+
+def check_sources(toolset: Toolset) -> None:
+    """Raises `DefinitionError` for a source that names none of the tools, since it would never give a candidate."""
+    for offer in toolset.offers:
+        for source in offer.policy.sources.values():
+            steps = source.replace("[]", "").split(".")
+            # A plugin's name may come first, with a dot of its own.
+            names = [".".join(steps[:end]) for end in range(1, len(steps) + 1)]
+            if not any(_is_called(other.name, name) for other in toolset.whole.offers for name in names):
+                raise DefinitionError(f"tool {offer.name}: sources: {source!r} does not begin with the name of a tool")
+
+
+def _is_called(tool: str, name: str) -> bool:
+    return tool == name or stems(tool)[-len(stems(name)) :] == stems(name)
 
 
 def _open_paths(parent: Node, path: Path) -> Iterator[Path]:

@@ -4,19 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any, TypeVar
 
 from toolmend.core.memo import TextMemo
 from toolmend.core.values import Json
-from toolmend.meaning.references.slots import is_id, is_name, stems
-from toolmend.reading import decoded
+from toolmend.meaning.identifiers import stems
+from toolmend.meaning.references.results import data_in
+from toolmend.meaning.references.slots import is_id, is_name
 
 Meant = TypeVar("Meant")
 
 MOST_ROWS, LONGEST_TEXT = 1000, 20_000
 """Past these, nobody is counting rows by eye, and what a text says of a table is not worked out."""
 _DEPTH, _MOST_TABLES, _LONGEST_MARK, _LABEL_FIELDS, _LONGEST_FIELD = 4, 32, 200, 3, 40
+_MOST_FIGURES = 4
+_FIGURE = re.compile(r"[$€£¥￥]?(\d{1,12}(?:\.\d{1,6})?) ?元?")
+_DATED = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|1\d{9}(?:\d{3})?$")
 _DESCRIBING = frozenset({"item", "product", "subject", "label", "description", "summary", "商品", "标题"})
 
 
@@ -48,6 +52,23 @@ class Table:
         """Every value that only one row has."""
         return self._marks(self.keys)
 
+    @cached_property
+    def totals(self) -> set[float]:
+        rows = self.rows if len(self.rows) <= MOST_ROWS else []
+        columns = ([_figure(row.get(key)) for row in rows] for key in self.keys if not is_id(key))
+        figures = list(islice(filter(any, columns), _MOST_FIGURES))
+        products = ([a * b for a, b in zip(*pair, strict=True)] for pair in combinations(figures, 2))
+        return {round(sum(column), 2) for column in (*figures, *products)}
+
+    def latest(self, *, reverse: bool = False) -> set[int]:
+        """The rows that alone have the latest date of some column, or with `reverse` the earliest."""
+        found = set()
+        for key in self.keys:
+            cells = [str(row.get(key)) for row in self.rows]
+            if all(map(_DATED.match, cells)) and cells.count(extreme := (min if reverse else max)(cells)) == 1:
+                found.add(cells.index(extreme))
+        return found
+
     def label(self, index: int, key: str) -> str:
         """A row for a person to read: its value for `key`, then a few fields that tell it from the others."""
         row = self.rows[index]
@@ -67,6 +88,11 @@ class Table:
 
 def is_scalar(value: Any) -> bool:
     return type(value) in (str, int, float) and value != ""
+
+
+def _figure(value: Any) -> float:
+    found = is_scalar(value) and _FIGURE.fullmatch(str(value)[:32].replace(",", ""))
+    return float(found[1]) if found else 0
 
 
 def mentioned(marks: Mapping[str, Meant], text: str, *, short: bool = False) -> list[Meant]:
@@ -117,8 +143,7 @@ def _tables(values: list[Any], parents: tuple[str, ...]) -> Iterator[Table]:
 
 
 def _read(text: str) -> tuple[Table, ...]:
-    value = decoded(text) if text[:100].lstrip()[:1] in ("[", "{") else None
-    return tuple(islice(_tables([value], ()), _MOST_TABLES)) if type(value) in (dict, list) else ()
+    return tuple(islice(_tables([value], ()), _MOST_TABLES)) if (value := data_in(text)) else ()
 
 
 TABLES = TextMemo(_read)

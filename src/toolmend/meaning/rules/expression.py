@@ -53,6 +53,7 @@ class Expression:
     def test_for(self, offer: Offer) -> Callable[[Json], Any]:
         places = _Places(offer, self)
         tree = places.visit(copy.deepcopy(self._tree))
+        evaluate = self._evaluator_for(tree)
         tested = {one for node in ast.walk(tree) if (one := _tested_for_null(node))}
         operands = [
             (name, path, name in tested, reader_for(offer.schema.at(path)) or (_exact if self.adds_up else None))
@@ -69,11 +70,23 @@ class Expression:
                     names[name] = None
                 else:
                     return True
+            return evaluate(names)
+
+        return holds
+
+    def _evaluator_for(self, tree: ast.expr) -> Callable[[Json], Any]:
+        match tree:
+            # Most rules compare two parameters, and walking a tree would take longer than that.
+            case ast.Compare(left=ast.Name(id=left), ops=[operator], comparators=[ast.Name(id=right)]):
+                compare = _OPERATORS[type(operator)]
+                return lambda names: compare(names[left], names[right])
+
+        def evaluate(names: Json) -> Any:
             evaluator = _threads.evaluator
             evaluator.names = names
             return evaluator.eval(self.label, tree)
 
-        return holds
+        return evaluate
 
 
 class _Places(ast.NodeTransformer):

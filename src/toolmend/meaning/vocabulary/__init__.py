@@ -11,12 +11,15 @@ from toolmend.core.policy import Policy
 from toolmend.core.values import ABSENT, Json, value_at
 from toolmend.core.words import words_of
 from toolmend.meaning.declared import declared_path
+from toolmend.meaning.identifiers import THINGS
+from toolmend.meaning.plainness import is_plain
 from toolmend.meaning.references.history import other_calls
 from toolmend.meaning.scene import Check, Scene
 from toolmend.meaning.vocabulary.mentions import LONGEST_MESSAGE, Lexicon, Mention
 from toolmend.schema.toolset import Offer
 
 _EXCLUDING = frozenset("exclude excluded excludes excluding except not without skip ignore ignored omit".split())
+_NOUNS = frozenset(THINGS.values())
 
 
 def plan(offer: Offer, policy: Policy) -> Check | None:
@@ -69,6 +72,9 @@ class Vocabulary:
             return findings
         wishes = self.wishes[request]
         if wishes.mentions and not wishes.hedged and (finding := self._against(wishes.mentions, values, sent, scene)):
+            if finding.kind is Kind.INFERRED and not is_plain(wishes.rest, scene.offer, arguments, _NOUNS):
+                meant = tuple(self.meanings[finding.evidence])
+                finding = Finding("vocabulary_unsure", Kind.DOUBT, self.path, finding.evidence, sent, options=meant)
             findings.append(finding)
         return findings
 

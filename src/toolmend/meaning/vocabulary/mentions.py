@@ -65,6 +65,8 @@ class Mention(Struct, frozen=True):
 class Wishes(Struct, frozen=True):
     mentions: tuple[Mention, ...] = ()
     hedged: bool = False
+    rest: str = ""
+    """The message without the words and their negations."""
 
 
 class Lexicon:
@@ -100,7 +102,7 @@ class Lexicon:
             return Wishes()
         others = _HARMLESS.sub(" ", " ".join([*rest, text[position:]]))
         is_hedged = _HEDGES.search(others) or (any(one.negated for one in mentions) and _ADDS.search(others))
-        return Wishes(tuple(mentions), is_unclear or bool(is_hedged))
+        return Wishes(tuple(mentions), is_unclear or bool(is_hedged), others)
 
 
 def _bounded(word: str) -> str:

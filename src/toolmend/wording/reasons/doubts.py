@@ -56,8 +56,12 @@ REASONS = {
         "{place} 中含有 HTML 实体。& < > 等字符请原样书写。",
     ),
     "value_backslashes": Phrase(
-        "{place} looks like a Windows path whose backslashes became control characters. In JSON, double each one.",
-        "{place} 像是 Windows 路径，但反斜杠变成了控制字符。在 JSON 中每个反斜杠要写两次。",
+        "The backslashes in {place} seem to have become control characters. In JSON, double each one.",
+        "{place} 中的反斜杠似乎变成了控制字符。在 JSON 中每个反斜杠要写两次。",
+    ),
+    "value_encoded": Phrase(
+        "{place} still has the quotes, brackets or escapes of JSON inside it. Encode the arguments only once.",
+        "{place} 的值里残留了 JSON 的引号、括号或转义。参数只需编码一次。",
     ),
     "fraction_as_percentage": Phrase(
         "{place} takes a fraction, such as 0.25 for 25%, but holds the percentage.",

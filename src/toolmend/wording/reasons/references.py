@@ -62,6 +62,10 @@ REASONS = {
         '{place} seems to say the opposite of what the user said about "{evidence}", which means {options}.',
         "{place} 似乎与用户对“{evidence}”（即 {options}）的要求相反。",
     ),
+    "vocabulary_unsure": Phrase(
+        'Here "{evidence}" covers all of {options}, and {place} has only a part. Check what the user meant.',
+        "在本业务中“{evidence}”包括 {options}，而 {place} 只含其中一部分。请对照用户的话核对。",
+    ),
     "vocabulary_unused": Phrase(
         'The user said "{evidence}", which for {place} means {options}.',
         "用户说的是“{evidence}”，对应 {place} 的 {options}。",

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
 _WORDS: dict[str, float] = (
-    {word: number for number, word in enumerate(_SMALL)}
-    | {word: 10 * number for number, word in enumerate(_TENS, 2)}
-    | {word: number for number, word in enumerate(_ORDINALS, 1)}
+    {word: number for number, word in enumerate(SMALL)}
+    | {word: 10 * number for number, word in enumerate(TENS, 2)}
+    | {word: number for number, word in enumerate(ORDINALS, 1)}
     | {"twice": 2, "double": 2, "couple": 2, "pair": 2, "both": 2, "triple": 3, "half": 0.5, "quarter": 0.25}
 )
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
@@ -28,8 +29,16 @@ _SUFFIXES |= {
     "亿": 1e8,
     "億": 1e8,
 }
-_HAN_DIGITS = dict(zip("零〇一二两兩俩三四五六七八九", (0, 0, 1, 2, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
-_HAN_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_HAN_DIGITS = {
+    character: digit
+    for digit, characters in enumerate("零〇 一壹幺 二两兩俩贰貳 三仨叁 四肆 五伍 六陆 七柒 八捌 九玖".split())
+    for character in characters
+}
+_HAN_UNITS = {
+    character: 10**power
+    for power, characters in {1: "十拾", 2: "百佰", 3: "千仟", 4: "万萬", 8: "亿億"}.items()
+    for character in characters
+}
 
 _DIGITS = re.compile(
     r"(\d{1,24}(?:[.,]\d{1,24}){0,6}|\.\d{1,24})"
@@ -37,6 +46,18 @@ _DIGITS = re.compile(
     rf"(?: ?({'|'.join(sorted(_SUFFIXES, key=len, reverse=True))})(?![a-z]))?"
 )
 _HAN = re.compile(rf"[{''.join(_HAN_DIGITS | _HAN_UNITS)}]{{1,24}}")
+_ANY = rf"(\d{{1,12}}|{_HAN.pattern})"
+_ONE = r"([1-9一二两兩三四五六七八九])"
+_SHORTHAND = re.compile(rf"{_ANY}([块塊元万萬千])零?{_ONE}(?:[毛角]{_ONE}?)?(?![\d十百千])")
+"""The last digit counts in the next unit down: 三块五, 2万3."""
+_SHARE = re.compile(rf"{_ANY} ?(折|成|打(?![折\d]))")
+_SPACED = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3}){1,4}(?!\d)")
+_DICTATED = re.compile(rf"\b(?:(?:{'|'.join(SMALL[:10])})\b[ ,-]{{0,2}}){{3,15}}")
+_COMPANY = re.compile(
+    r"\b(?:me|myself)(?:, (?:my |our )?\w+){0,6},? (?:and|plus) (?!then\b|i\b)|\band (?:me|myself)\b|\bmy \w+ and i\b"
+    r"|我[和跟与與、]|[和跟]我"
+)
+_LARGEST_PARTY = 8
 _DATE = re.compile(r"(\d{4})-\d\d-\d\d")
 _WORD = re.compile(r"[a-z]+")
 
@@ -69,9 +90,13 @@ def numbers_in(text: str) -> set[float]:
         if scale := 10.0 ** int(exponent) if exponent else _SUFFIXES.get(suffix):
             found.update(reading * scale for reading in readings)
     found.update(_spelled(_WORD.findall(text)))
+    found.update(float(grouped.replace(" ", "")) for grouped in _SPACED.findall(text))
+    for words in _DICTATED.findall(text):
+        found.add(int("".join(str(SMALL.index(word)) for word in _WORD.findall(words))))
     if not text.isascii():
         found.update(number for run in _HAN.findall(text) for number in _chinese(run))
         found.update([0.5] if "半" in text else [])
+        found.update(_idioms(text))
     return found
 
 
@@ -82,6 +107,10 @@ def is_among(number: float, numbers: set[float]) -> bool:
 
 def follows_from(number: float, numbers: set[float], text: str) -> bool:
     """Whether one step leads from `numbers` to `number`: a change of a unit that `text` names, or arithmetic."""
+    # "My wife and me" is a count, and what a bill is split by.
+    parties = range(2, _LARGEST_PARTY + 1) if _COMPANY.search(text) else ()
+    if any(number == size or any(abs(number - one / size) < 0.01 for one in numbers) for size in parties):
+        return True
     factors = [factor for units, some in _CONVERSIONS if units.search(text) for factor in some]
     converted = (other for one in numbers | {1} for factor in factors for other in (one * factor, one / factor))
     if any(abs(number - other) <= 0.005 * other for other in converted):
@@ -119,6 +148,20 @@ def _spelled(words: list[str]) -> Iterator[float]:
                 total = group = 0
             continue
         yield total + group
+
+
+def _idioms(text: str) -> Iterator[float]:
+    for whole, unit, tenths, hundredths in _SHORTHAND.findall(text):
+        yield round(
+            (_value(whole) + _value(tenths) / 10 + _value(hundredths or "0") / 100) * _HAN_UNITS.get(unit, 1), 2
+        )
+    for count, unit in _SHARE.findall(text):
+        number = _value(count)
+        yield number * 12 if unit == "打" else number / (10 if number < 10 else 100)
+
+
+def _value(numeral: str) -> float:
+    return int(numeral) if numeral.isdecimal() else max(_chinese(numeral))
 
 
 def _chinese(run: str) -> Iterator[float]:

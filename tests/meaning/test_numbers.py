@@ -1,6 +1,6 @@
 import pytest
 
-from toolmend.meaning.doubts.numbers import follows_from, numbers_in
+from toolmend.meaning.numbers import follows_from, numbers_in
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,15 @@ from toolmend.meaning.doubts.numbers import follows_from, numbers_in
         ("一万二", 12_000),
         ("三亿五千万", 350_000_000),
         ("二〇二七年", 2027),
+        ("三块五", 3.5),
+        ("二十块零五毛", 20.5),
+        ("2万3", 23_000),
+        ("壹仟贰佰元", 1200),
+        ("幺三八", 138),
+        ("两打", 24),
+        ("八五折", 0.85),
+        ("1 200 euros", 1200),
+        ("four five six seven", 4567),
     ],
 )
 def test_numbers_are_read(text, number):
