@@ -14,24 +14,25 @@ from toolmend.schema.toolset import Offer
 from toolmend.when import find_times
 
 _ENGLISH = frozenset(
-    word
-    for words in """a an the this that these those it its one ones all any some me my i we us our you your s d ll m re
-    is are was were be been has have had do does did can could would will may please pls kindly thanks thank hi hello
-    hey ok okay yes sure great good so well now then just only also and or of for to in on at from about with up out into
-    over between during since until through what which where when who how many much there here want need like let go
-    ahead show see view open look check get give tell find list pull bring fetch display read search query take use pick
-    choose select export count more detail info information status state item result row record entry option""".split()
-    for word in stems(words)
+    stems(word)[0]
+    for word in """a an the this that these those it its one all any some me my i we us our you your s d ll m re is are
+    was were be been has have had do does did can could would will may please pls kindly thanks hi hello hey ok okay yes
+    sure great good so well now then just only also and or of for to in on at from about with up out into over between
+    during since until through what which where when who how many much there here want need like let go going ahead show
+    see view open look check get give tell find list pull bring fetch display read search query take use pick choose
+    select export count more detail info information status state item result row record entry option""".split()
 )
 _CHINESE = re.compile(
-    r"""[帮幫请請麻烦煩谢謝你您我们們给給把将將想需要查询詢看找搜索列出来來显顯示打开開调調拉导導取选選择擇下一
-    的是有吗嗎呢吧啊呀哦嗯好那这這些个個就再先只仅僅都所全部和与與及或到至从從在于於里裡表共总總]
-    |[详詳][情细細]|明[细細]|信息|[资資]料|情[况況]|[状狀][态態]|[内內]容|[结結]果|[记記][录錄]|[数數][据據]|[统統][计計]|期[间間]|以[来來]
-    |什[么麼]|怎[么麼][样樣]|如何|多少|哪[了些儿兒里裡]?|可以|能|[单單]子""",
+    r"""[详詳][情细細]|明[细細]|信息|[资資]料|情[况況]|[状狀][态態]|[内內]容|[结結]果|[记記][录錄]|[数數][据據]|[统統][计計]
+    |期[间間]|以[来來]|什[么麼]|怎[么麼][样樣]|如何|多少|哪[了些儿兒里裡]?|可以|了解|[筛篩][选選]|[单單]子?
+    |[帮幫忙请請麻烦煩谢謝你您我们們给給把将將想需要能查询詢看找搜索列出来來显顯示打开開调調拉导導取选選择擇下一]
+    |[的是有吗嗎呢吧啊呀哦嗯好那这這些个個就再先只仅僅限都所全部和与與及或到至从從在于於里裡表共总總]""",
     re.VERBOSE,
 )
 _QUESTIONING = re.compile(r"(\w)[不没沒]\1")
-_REPORTS = re.compile(r"\b(?:I|we)(?:['’]ve| have| had| got| did| took)\b|我[们們]?有", re.IGNORECASE)
+_REPORTS = re.compile(
+    r"(?<!did )(?<!do )\b(?:I|we)(?:['’]ve| have| had| did)\b|我[们們]?有(?![哪多几幾])", re.IGNORECASE
+)
 _RUN = re.compile(r"[A-Za-z]+|[^\W\d_A-Za-z]+")
 _ANY_DAY = date(2020, 6, 15)
 _LONGEST = 2000

@@ -286,3 +286,12 @@ def test_scraps_of_the_call_or_its_schema(key, value, code):
 )
 def test_their_lookalikes_pass(key, value):
     assert doubts(key, value, "Record slow food in Virginia") == []
+
+
+@pytest.mark.parametrize(
+    ("key", "creating", "using"),
+    [("coupon_code", "create_coupon", "add_coupon"), ("doc_id", "draft_document", "open_document")],
+)
+def test_what_is_created_gets_a_new_code(key, creating, using):
+    assert doubts(key, "SPRING-77", "A coupon document", tool=creating) == []
+    assert doubts(key, "SPRING-77", "A coupon document", tool=using) == ["identifier_unsourced"]

@@ -8,7 +8,7 @@ from toolmend.meaning.doubts.placeholders import LONGEST, NOTHINGS, is_gap, is_s
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.doubts.text import FOREIGN, HAN, TOKEN, fold, stands_in
+from toolmend.meaning.doubts.text import FOREIGN, HAN, TOKEN, fold, is_refusing, stands_in
 from toolmend.meaning.numbers import MOST_TERMS, follows_from, is_among, numbers_in
 from toolmend.routing.lexicon import STOP_WORDS
 
@@ -16,7 +16,9 @@ _NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _DIGITS = re.compile(r"[0-9]+")
 _PERCENTAGE = re.compile(r"percent|百分|%")
 _PREFIXED = re.compile(r"([a-z][a-z_#-]+)([0-9]+)")
-_ONLY_COPIED = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?", re.ASCII).fullmatch
+_ONLY_COPIED = re.compile(
+    r"[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?", re.ASCII
+).fullmatch
 """An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
 _SPAN = re.compile(r"(\d{1,15}) ?(?:to|through|thru|\.\.|[–~到至]) ?[a-z#_-]{0,8}(\d{1,15})")
 _THIS_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0")
@@ -62,8 +64,14 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
         return "placeholder"
     if not sources.binding or stands_in(text, slot.stated):
         return None
-    if value in NOTHINGS and not (own and slot.required):
-        return None if sources.hold(text) else "placeholder"
+    if value in NOTHINGS:
+        # It may be code, or the required answer after "I have no allergies".
+        is_meant = (slot.required or sources.working) if own else slot.required and is_refusing(sources.request)
+        return (
+            None
+            if is_meant or stands_in(text, sources.dialogue) or sources.hold_verbatim(f'"{value}"')
+            else "placeholder"
+        )
     if (own and sources.working) or text in _THIS_MACHINE:
         return None
     if not own and is_stand_in(text):

@@ -66,7 +66,9 @@ _OWN = _words(
     line index column result ms port sort key slug task todo step plan 关键词 内容 标题 备注 原因"""
 )
 _CALENDAR = _words("month day weekday hour minute quarter week")
-_CREATING = _words("create add new register insert make generate write save put upsert define start init setup")
+_CREATING = _words(
+    "create add new register insert make generate write save put upsert define start init setup draft schedule"
+)
 _NEW = re.compile(r"(?i)\bnew\b|\bto (?:be )?(?:assign|create)|generate|random|生成|新")
 _EXAMPLES = re.compile(
     r"(?:\be\.? ?g\b\.?|\bsuch as\b|\bexamples?\b|\bfor instance\b|\blike\b|例如|比如|示例|如[：:])"
@@ -146,11 +148,13 @@ class Slot:
     def _is_new(self) -> bool:
         """Whether this identifies what the call creates: `create_page(page_id)`, but not `add_page_note(page_id)`."""
         *owner, last = self.words or [""]
-        if last not in ("id", "uuid", "guid", "sku", "password"):
+        tool = _singular(self._tool)
+        # A coupon that is created gets a new code, but one that is added has had its code all along.
+        is_coined = last in ("code", "number", "key", "username") and not {"create", "generate"}.isdisjoint(tool)
+        if last not in ("id", "uuid", "guid", "sku", "password") and not is_coined:
             return False
         if owner in (["new"], ["client", "request"]) or (owner == ["request"] and not self.required):
             return True
-        tool = _singular(self._tool)
         if _CREATING.isdisjoint(tool):
             return False
         nouns = [word for word in tool if word not in _CREATING]

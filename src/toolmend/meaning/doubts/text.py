@@ -30,6 +30,10 @@ def affirmed(text: str) -> str:
     return _REFUSAL.sub(" ", text)
 
 
+def is_refusing(text: str) -> bool:
+    return bool(_REFUSAL.search(text))
+
+
 def stands_in(part: str, text: str) -> bool:
     """Whether `part` is in `text` other than as a piece of a longer number or word: 104 is not in 1042."""
     return find_whole(part, text) >= 0

@@ -16,7 +16,7 @@ _LONGEST = 50_000
 
 _OPENS_REPR = re.compile(r"[\[({]|\w+\(")
 _ENUM = re.compile(r"<[\w.]+: ([^<>]{1,80})>")
-_RULE = re.compile(r"[-:|+ ]*--[-:|+ ]*")
+_RULE = re.compile(r"(?=.*--)[-:|+ ]+")
 _HEADING = re.compile(r"[^\W\d][\w #.-]{0,39}")
 _BULLET = re.compile(r"\A(?:\d{1,3}[.)、]|[-*•])\s*")
 _FIELD = re.compile(r"(?:\A|[,;|，；] ?)([^\W\d][\w ]{0,29})(?:: |[：=])([^,;|，；]*)")
