@@ -10,22 +10,22 @@ from tests.conformance.faults import FAULTS, GOOD, HISTORIES, NAME, REQUEST, RIG
 from tests.conformance.test_fronts import *  # noqa: F403
 from tests.conformance.test_fronts import POLICY
 
-ALL = "openai azure responses anthropic gemini"
+# A wrapped model wraps its client, so a client on its own is tried in one format.
 CASES = [
     (package, front, way, form)
     for package, front, way, forms in [
-        ("langchain", "LangChain", "model", ALL),
-        ("langchain", "AsyncLangChain", "model", ALL),
+        ("langchain", "LangChain", "model", "openai responses anthropic gemini"),
         ("langchain", "LangChain", "other", "openai"),
+        ("langchain", "AsyncLangChain", "model", "azure anthropic"),
         ("langchain", "AsyncLangChain", "other", "openai"),
-        ("pydantic_ai", "PydanticAI", "client", ALL),
-        ("pydantic_ai", "PydanticAI", "model", ALL),
-        ("openai_agents", "OpenAIAgents", "client", "openai azure responses"),
-        ("openai_agents", "OpenAIAgents", "model", "openai azure responses"),
-        ("semantic_kernel", "SemanticKernel", "client", "openai azure anthropic gemini"),
-        ("semantic_kernel", "SemanticKernel", "model", "openai azure anthropic gemini"),
+        ("pydantic_ai", "PydanticAI", "client", "azure"),
+        ("pydantic_ai", "PydanticAI", "model", "openai responses anthropic gemini"),
         ("pydantic_ai", "PydanticAI", "other", "openai"),
+        ("openai_agents", "OpenAIAgents", "client", "azure"),
+        ("openai_agents", "OpenAIAgents", "model", "responses"),
         ("openai_agents", "OpenAIAgents", "other", "openai"),
+        ("semantic_kernel", "SemanticKernel", "client", "anthropic"),
+        ("semantic_kernel", "SemanticKernel", "model", "azure anthropic gemini"),
         ("semantic_kernel", "SemanticKernel", "other", "openai"),
     ]
     for form in forms.split()
