@@ -8,6 +8,7 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any, Literal
 
 import httpx2
@@ -20,6 +21,7 @@ Ask = Callable[[str], Awaitable[str]]
 
 ANSWER = "There are three."
 ARGUMENTS = {"customer": "K-2041", "state": "open", "since": "2026-02-01", "limit": 5}
+_TRIPS = 5
 _VERBS = "list count export archive review approve assign merge audit forecast".split()
 _NOUNS = """invoices orders tickets refunds parcels contracts quotes payments leads visits claims repairs permits
     bookings licences samples transfers surveys deposits returns""".split()
@@ -38,17 +40,23 @@ def measure() -> Iterator[Row]:
                 "Pydantic AI": _pydantic_ai(functions),
                 "LangChain": _langchain(functions),
             }
-            trips = (partial(_trip, runner, ask, iter(range(10**9))) for ask in (*ours.values(), *peers.values()))
-            times = cpu_seconds(*trips, rounds=5)
+            trips = (partial(_trips, runner, ask, iter(range(10**9))) for ask in (*ours.values(), *peers.values()))
+            times = [seconds / _TRIPS for seconds in cpu_seconds(*trips, rounds=5)]
             for case, our_time in zip(ours, times, strict=False):
                 for peer, their_time in zip(peers, times[len(ours) :], strict=True):
-                    yield Row(case, our_time, peer, their_time, 2.0 if count > 10 else 1.0)
+                    yield Row(case, our_time, peer, their_time)
 
 
-def _trip(runner: asyncio.Runner, ask: Ask, numbers: Iterator[int]) -> None:
-    # No two messages are alike, so nothing that is remembered about a text helps.
-    message = f"List 5 open invoices of customer K-2041 since 2026-02-01. This is for case {next(numbers)}."
-    assert runner.run(ask(message)) == ANSWER
+def _trips(runner: asyncio.Runner, ask: Ask, numbers: Iterator[int]) -> None:
+    """Several at once, so that starting the event loop counts for neither side."""
+
+    async def trips() -> None:
+        # No two messages are alike, so nothing that is remembered about a text helps.
+        for number in islice(numbers, _TRIPS):
+            message = f"List 5 open invoices of customer K-2041 since 2026-02-01. This is for case {number}."
+            assert await ask(message) == ANSWER
+
+    runner.run(trips())
 
 
 def _function(verb: str, noun: str) -> Callable[..., Awaitable[str]]:

@@ -377,6 +377,7 @@ def test_leaving_a_stream_runs_nothing_more(model, agent, form):
     clerk = agent(toolmend.Tool("save", "", {}, function=lambda: ran.append(1)), form=form)
     with clerk.stream("Go on.", conversation="c") as stream:
         next(stream)
+    assert list(stream) == []
     assert (ran, clerk.history("c")) == ([], [])
     with pytest.raises(toolmend.ToolmendError, match="has its result once"):
         _ = stream.result

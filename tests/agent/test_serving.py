@@ -11,7 +11,7 @@ import pytest
 
 from tests.agent.conftest import api_of, echo, ping
 from tests.conformance.app import APPS, FORMS
-from toolmend import Agent, CorrectionsExhausted, IdempotencyKey, InputError, Naming, Plugin, Policy, tool
+from toolmend import Agent, CorrectionsExhausted, IdempotencyKey, InputError, Naming, Plugin, Policy, Tool, tool
 from toolmend.core.conversation import NOT_RUN
 from toolmend.store import ConversationConflict
 from toolmend.testing import call, error, say
@@ -197,8 +197,9 @@ def test_a_fallback_that_is_down_gives_way_to_the_next(model, run):
         run(ping, policy=policy)
 
 
-def test_a_conversation_that_is_deleted_during_a_write_stays_deleted(model, agent, tmp_path):
-    clerk = agent(tool(name="erase")(lambda: clerk.forget("c")), policy=Policy(store=f"sqlite:///{tmp_path}/db"))
+@pytest.mark.parametrize("store", ["", "sqlite:///{}/db"])
+def test_a_conversation_that_is_deleted_during_a_write_stays_deleted(model, agent, tmp_path, store):
+    clerk = agent(tool(name="erase")(lambda: clerk.forget("c")), policy=Policy(store=store.format(tmp_path) or None))
     model.script(call("erase"))
     with pytest.raises(ConversationConflict):
         clerk.run("Go on.", conversation="c")
@@ -275,3 +276,23 @@ def test_past_max_turns_the_older_half_is_set_aside_but_not_the_system_prompt(mo
     agent().run("Well?", history=[{"role": "system", "content": "Be brief."}, *turns])
     system, first, *rest = model.requests[0].transcript
     assert (system.text[:9], first.text[:3], len(rest)) == ("Be brief.", "500", 1000)
+
+
+@pytest.mark.parametrize("form", ["openai", "anthropic"])
+def test_requests_follow_the_clients_address_and_key(model, form):
+    clerk = Agent(client := model.client(form, default_query={"team": "a"}), model="scripted")
+    model.script("One.", "Two.")
+    clerk.run("Hi.")
+    client.base_url, client.api_key = f"{model.url}/moved", "rotated"
+    clerk.run("Hi.")
+    seen = [("/moved/" in one.path, "rotated" in str(one.headers), one.path[-7:]) for one in model.requests]
+    assert seen == [(False, False, "?team=a"), (True, True, "?team=a")]
+
+
+def test_a_shortlisted_subset_outlasts_a_pause(model, agent):
+    tools = [Tool(f"read_{number}", f"Read ledger {number}.", {}, function=lambda: 1) for number in range(90)]
+    clerk = agent(*tools)
+    model.script(call("read_3"), echo)
+    clerk.run("Read ledger 3.", conversation="c", invoke=False, only=[one.name for one in tools[:80]])
+    assert clerk.submit(["read"], conversation="c").text == "read"
+    assert model.requests[1].tools == model.requests[0].tools

@@ -20,7 +20,6 @@ from toolmend.fronts.agent.speaking import Setup
 from toolmend.fronts.agent.streams import AsyncRunStream, RunStream
 from toolmend.repair.names import Resolver
 from toolmend.store import Store
-from toolmend.turn import Block
 from toolmend.turn.records import Steps
 
 _KITS = 64
@@ -98,10 +97,7 @@ class _Base:
         return (yield from (yield from self._load(conversation, principal)).awaited())
 
     def _forget(self, conversation: str, principal: str | None) -> Steps[None]:
-        owner = self._owner(conversation, principal)
-        if approval := (yield Block(lambda: self._store.approvals.pending(owner))):
-            yield Block(lambda: self._store.approvals.withdraw(approval.id, owner))
-        yield Block(lambda: self._store.conversations.forget(owner))
+        return Memory(self._store, self._owner(conversation, principal), self._client.wire, self._policy).forget()
 
 
 class Agent(_Base):

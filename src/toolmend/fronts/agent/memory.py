@@ -25,7 +25,7 @@ from toolmend.wire import Wire
 from toolmend.wire.codec import as_text, decode
 from toolmend.wording.agent import SHORTENED
 
-_MERGE_ATTEMPTS = 8
+_ATTEMPTS = 8
 
 
 class Waiting(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -102,13 +102,25 @@ class Memory:
         try:
             self._save()
         except ConversationConflict:
-            for _ in range(_MERGE_ATTEMPTS if results else 0):
+            for _ in range(_ATTEMPTS if results else 0):
                 with suppress(ConversationConflict):
                     if self._load():  # A conversation that was deleted stays so.
                         self.history += results
                         self._save()
                     break
             raise
+
+    def forget(self) -> Steps[None]:
+        approvals, conversations = self._store.approvals, self._store.conversations
+        if approval := (yield Block(lambda: approvals.pending(self.owner))):
+            yield Block(lambda: approvals.withdraw(approval.id, self.owner))
+        for _ in range(_ATTEMPTS):
+            yield Block(lambda: conversations.forget(self.owner))
+            # The empty version keeps a run that is still going from saving it all back.
+            with suppress(ConversationConflict):
+                yield Block(lambda: conversations.save(self.owner, "", Saved()))
+                return
+        raise ConversationConflict("other runs keep changing this conversation")
 
     def _load(self) -> bool:
         self._saved = self._store.conversations.load(self.owner)

@@ -49,6 +49,8 @@ class Chat(Provider):
         if is_mistral:
             roles = [message["role"] for message in messages]
             require(("tool", "user") not in pairwise(roles), "the role user cannot follow the role tool")
+            replies = (entry for entry in request.transcript if entry.role == "assistant")
+            require(all(entry.text or entry.calls for entry in replies), "a reply needs content or tool_calls")
         for message in messages:
             require(message.get("tool_calls") != [], "tool_calls cannot be empty")
             require(len(message.get("tool_calls") or ()) <= 128, "more than 128 calls in one message")

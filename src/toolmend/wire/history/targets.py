@@ -46,6 +46,15 @@ def _reply_after_results(history: list[Json], body: Json) -> list[Json]:
     return history if len(bridged) == len(history) else bridged
 
 
+def _no_empty_replies(history: list[Json], body: Json) -> list[Json]:
+    def is_empty(message: Json) -> bool:
+        return message.get("role") == "assistant" and not (message.get("content") or message.get("tool_calls"))
+
+    if not any(map(is_empty, history)):
+        return history
+    return [message | {"content": NO_REPLY} if is_empty(message) else message for message in history]
+
+
 def _reasoning_on_every_reply(history: list[Json], body: Json) -> list[Json]:
     def lacks(message: Json) -> bool:
         return message.get("role") == "assistant" and message.get("reasoning_content") is None
@@ -128,7 +137,7 @@ _MISTRAL = Target(
     _NAME,
     _whole(r"[A-Za-z0-9]{9}"),
     takes_objects=True,
-    quirks=(_EMPTY_CALLS, ("history_order", _reply_after_results)),
+    quirks=(_EMPTY_CALLS, ("history_empty_reply", _no_empty_replies), ("history_order", _reply_after_results)),
 )
 _RESPONSES = Target(_NAME, _whole(r".{1,64}"), unique_ids=True, quirks=(("history_id", _own_item_ids),))
 _ANTHROPIC = Target(_whole(r"[A-Za-z0-9_-]{1,128}"), _whole(r"[A-Za-z0-9_-]+"), unique_ids=True)
