@@ -45,3 +45,12 @@ def test_a_dates_day_and_month_are_no_amounts():
 )
 def test_a_conversion_needs_its_unit(number, text, follows):
     assert follows_from(number, numbers_in(text), text) is follows
+
+
+def test_an_exclusive_bound_gives_its_neighbour():
+    assert numbers_in("more than 5") == {5, 6}
+    assert numbers_in("less than 2.5") == {2.5}
+
+
+def test_a_multiple_of_pi_follows():
+    assert follows_from(6.2832, {2}, "up to 2 pi")

@@ -1,5 +1,6 @@
 """The numbers in a text, and those that follow from them."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import combinations
@@ -51,6 +52,8 @@ _ONE = r"([1-9一二两兩三四五六七八九])"
 _SHORTHAND = re.compile(rf"{_ANY}([块塊元万萬千])零?{_ONE}(?:[毛角]{_ONE}?)?(?![\d十百千])")
 """The last digit counts in the next unit down: 三块五, 2万3."""
 _SHARE = re.compile(rf"{_ANY} ?(折|成|打(?![折\d]))")
+_EXCLUSIVE = re.compile(r"(?:(more than |超过|多于)|(?:less|fewer) than |少于|不到)(\d{1,2})(?![\d%]|[.,]\d)")
+"""More than 5 is at least 6."""
 _SPACED = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3}){1,4}(?!\d)")
 _DICTATED = re.compile(rf"\b(?:(?:{'|'.join(SMALL[:10])})\b[ ,-]{{0,2}}){{3,15}}")
 _COMPANY = re.compile(
@@ -75,6 +78,7 @@ _CONVERSIONS = [
         r"pound|\blbs?\b|磅": (0.4536, 453.6, 16),
         r"diameter|radius|half|double|twice|直径|直徑|半|倍|斤": (2,),
         r"折|成": (10,),
+        r"\bpi\b|π|radian|弧度": (math.pi, math.pi / 180),
     }.items()
 ]
 MOST_TERMS = 10
@@ -90,6 +94,8 @@ def numbers_in(text: str) -> set[float]:
         if scale := 10.0 ** int(exponent) if exponent else _SUFFIXES.get(suffix):
             found.update(reading * scale for reading in readings)
     found.update(_spelled(_WORD.findall(text)))
+    for more, digits in _EXCLUSIVE.findall(text):
+        found.add(int(digits) + (1 if more else -1))
     found.update(float(grouped.replace(" ", "")) for grouped in _SPACED.findall(text))
     for words in _DICTATED.findall(text):
         found.add(int("".join(str(SMALL.index(word)) for word in _WORD.findall(words))))

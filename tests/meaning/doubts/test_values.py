@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cases import assistant, calling, codes, definition, result, review_one, user
-from toolmend import Mender
+from toolmend import Mender, Policy
 from toolmend.core.conversation import Conversation, Message
 
 
@@ -295,3 +295,8 @@ def test_their_lookalikes_pass(key, value):
 def test_what_is_created_gets_a_new_code(key, creating, using):
     assert doubts(key, "SPRING-77", "A coupon document", tool=creating) == []
     assert doubts(key, "SPRING-77", "A coupon document", tool=using) == ["identifier_unsourced"]
+
+
+@pytest.mark.parametrize(("value", "expected"), [("NFLX", []), ("TSLA", ["text_unsourced"])])
+def test_a_ticker_is_spelled_from_its_company(value, expected):
+    assert doubts("company", value, "Update the record of Netflix", policy=Policy(caution="careful")) == expected

@@ -15,6 +15,7 @@ from toolmend.routing.lexicon import STOP_WORDS
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _DIGITS = re.compile(r"[0-9]+")
 _PERCENTAGE = re.compile(r"percent|百分|%")
+_IN_PERCENT = re.compile(r"[0-9.]{1,24} ?(?:%|percent)")
 _PREFIXED = re.compile(r"([a-z][a-z_#-]+)([0-9]+)")
 _ONLY_COPIED = re.compile(
     r"[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?", re.ASCII
@@ -83,7 +84,7 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
     if _NUMERAL.fullmatch(text):
         return _number(abs(float(text)), slot, sources)
     is_code = slot.role is Role.KNOWLEDGE and value.isupper() and len(value) <= _LONGEST_CODE
-    if is_code or sources.contain(text) or (share := _share(text, sources)) is None:
+    if is_code or _is_ticker(value, sources) or sources.contain(text) or (share := _share(text, sources)) is None:
         return None
     if share > 0.6:
         return "text_reworded" if slot.role is Role.FACT and _is_recombined(text, sources) else None
@@ -158,6 +159,14 @@ def _share(text: str, sources: Sources) -> float | None:
     if all(held) or (held == [False, True] and sources.hold(words[1])) or _is_abbreviation(words, sources):
         return 1
     return sum(held) / len(words)
+
+
+def _is_ticker(value: str, sources: Sources) -> bool:
+    """Capitals that are all taken from one word of the request, as MSFT is."""
+    if not (value.isupper() and value.isalpha() and 2 < len(value) <= _LONGEST_CODE):
+        return False
+    code = value.lower()
+    return any(word[0] == code[0] and set(code) <= set(word) for word in TOKEN.findall(sources.request))
 
 
 def _is_recombined(text: str, sources: Sources) -> bool:
@@ -236,7 +245,7 @@ def _scale(number: float, written: str, slot: Slot, sources: Sources) -> str | N
     if slot.is_fraction:
         return "fraction_as_percentage"
     is_rate = not {"rate", "yield", "return", "probability", "ratio"}.isdisjoint(slot.words)
-    if not is_rate and stands_in(written, re.sub(r"[0-9.]{1,24} ?(?:%|percent)", "", request)):
+    if not is_rate and ("integer" in slot.node.types or stands_in(written, _IN_PERCENT.sub("", request))):
         return None
     return "scale_unstated" if not _PERCENTAGE.search(f"{slot.key} {slot.description}") else None
 

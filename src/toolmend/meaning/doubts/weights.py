@@ -8,7 +8,7 @@ WEIGHTS = {
     "example_copied": 2.5,
     "identifier_unsourced/word": 1.2,
     "number_derived": 1.0,
-    "number_unsourced": 1.7,
+    "number_unsourced": 1.9,
     "number_unsourced/optional": 2.5,
     "number_unsourced/own": 1.4,
     "number_unsourced/zero_or_one": 1.3,
@@ -16,13 +16,13 @@ WEIGHTS = {
     "request_uncarried/flag": 2.5,
     "request_uncarried/number": 1.5,
     "request_uncarried/number_no_room": 1.1,
-    "request_uncarried/quoted": 1.2,
+    "request_uncarried/quoted": 1.1,
     "scale_unstated": 2.5,
     "text_reworded": 2.5,
     "text_unsourced": 2.5,
     "text_unsourced/kind": 1.1,
     "text_unsourced/known": 1.7,
-    "text_unsourced/optional": 1.3,
+    "text_unsourced/optional": 1.2,
     "text_unsourced/own": 1.4,
     "text_unsourced/partly": 2.5,
     "tool_outranked": 1.2,
@@ -38,4 +38,4 @@ WEIGHTS = {
     "value_reused": 1.1,
 }
 
-THRESHOLDS = {"standard": 3.5, "careful": 1.8}
+THRESHOLDS = {"standard": 3.5, "careful": 1.7}
