@@ -1,8 +1,7 @@
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from tests.cases import assistant, calling, definition, result, user
 from toolmend import Mender, Policy
@@ -55,8 +54,10 @@ def after_a_search(request, found=()):
     [
         ("查上周二到前天的运单", "span", "05-04 05-12", "05-05 05-12"),
         ("Refunds for last month", "span", "04-01 04-29", "04-01 04-30"),
-        ("Refunds for last month", "span", "03-01 03-31", "04-01 04-30"),
-        ("上周的退款", "span", "05-11 05-17", "05-04 05-10"),
+        ("Refunds for last month", "span", "03-01 03-31", None),
+        ("上周的退款", "span", "05-11 05-17", None),
+        ("Refunds for last month", "span", "2025-04-01 2025-04-30", None),
+        ("Refunds for last month", "span", "2023-04-01 2023-04-30", "04-01 04-30"),
         ("Figures for May 12", "day", "2023-05-12", "05-12"),
         ("Figures for yesterday", "span", "2024-05-13 2024-05-13", "05-13 05-13"),
         ("Power used in April", "meter", "04-01 04-30", "04-01 05-01"),
@@ -73,7 +74,7 @@ def after_a_search(request, found=()):
 def test_a_slip_is_repaired_on_a_read_if_the_words_have_one_reading(said, tool, sent, meant):
     call = judged(said, tool, sent)
     if meant is None:
-        assert (call.verdict, codes(call)) == ("retry", ["date_mismatch"])
+        assert (call.verdict, set(codes(call))) == ("retry", {"date_mismatch"})
     else:
         assert (call.verdict, call.arguments) == ("run", arguments(tool, meant))
         assert {repair.code for repair in call.repairs} == {"date_wrong"}
@@ -403,7 +404,7 @@ def test_a_value_that_only_looks_like_a_date_is_never_rewritten(key, schema, sen
 
 def test_a_schema_that_contains_itself_is_walked():
     tool = definition("tool", {"child": {"$ref": "#"}, "due_date": DATE}, effect="read")
-    call = judged("Tasks for tomorrow", "tool", {"child": {"child": {"due_date": "2026-05-16"}}}, tools=[tool])
+    call = judged("Tasks due tomorrow", "tool", {"child": {"child": {"due_date": "2026-05-16"}}}, tools=[tool])
     assert call.arguments == {"child": {"child": {"due_date": "2026-05-15"}}}
 
 

@@ -1,11 +1,14 @@
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from toolmend import InputError, find_times
+from toolmend.when import phrases
+from toolmend.when.calendar import DAY, MONTH, WEEK
 from toolmend.when.holidays import easter
+from toolmend.when.lexicon import Lexicon
+from toolmend.when.vocabulary import Vocabulary, numbered
 from toolmend.when.vocabulary.chinese import CHINESE
 from toolmend.when.vocabulary.english import ENGLISH
 
@@ -38,6 +41,20 @@ IN_ENGLISH = """
     Saturday of next week = 05-23
     the week before last = 04-27..05-03
     next weekend = 05-23..05-24
+    the last weekend of June = 06-27..06-28
+    the day before last Friday = 05-07
+    anything after next Monday = 05-19..
+    the last 12 full months = 2025-05-01..04-30
+    last year in June = 2025-06-01..2025-06-30
+    we hired 12 in April = 04-01..04-30
+    1Q25 margin = 2025-01-01..2025-03-31
+    a week ago Tuesday = 05-05
+    ten to five this afternoon = 05-14 16:50
+    tomorrow 1430 hours = 05-15 14:30
+    2026-06-03 15:05 +02:00 = 06-03 15:05:00+02:00
+    return the first one tomorrow = 05-15
+    I worked 9 hours yesterday = 05-13
+    any day next week = 05-18..05-24
     the quarter after next = 10-01..12-31
     Q4'24 = 2024-10-01..2024-12-31
     the second half of last year = 2025-07-01..2025-12-31
@@ -147,6 +164,9 @@ def test_every_reading_is_listed(text, expected):
         ("Out on June 9, back the next day", ["06-09", "06-10"]),
         ("9月3、4、5号", ["09-03", "09-04", "09-05"]),
         ("<p>yesterday</p>", ["05-13"]),
+        ("本月前十名的销售", ["05-01..05-31"]),
+        ("次日达的订单昨天有多少", ["05-13"]),
+        ("Oct, Nov and Dec 2024", ["2024-10-01..2024-10-31", "2024-11-01..2024-11-30", "2024-12-01..2024-12-31"]),
         ("上周天气如何", ["05-04..05-10"]),
         ("查下上月的日报", ["04-01..04-30"]),
     ],
@@ -160,7 +180,10 @@ def test_neighbours(text, expected):
     """every Monday|每周一|每天下午3点|the summer of 2020|fiscal Q3|Q3 FY24|国庆假期|in a few days|两三天后
     |February 30|13月5日|more than two weeks ago|2026-02-30|we may sat down|Ask June about it|look at 5 rows
     |for 2000 dollars|v3.11.7|add 1/2 cup|order 20260101|the second one|the 12th floor|for three nights
-    |Now show me|快一点|十分感谢|三点五|5号电池|2026元""".split("|"),
+    |Now show me|快一点|十分感谢|三点五|5号电池|2026元
+    |a week on Friday|Monday week|the penultimate Friday of June|3pm Lagos time|3pm NZDT|Canadian Thanksgiving
+    |Memorial Day weekend|August Wilson wrote it|rated 4/5
+    |发货前三天|会议结束两小时后|五月倒数第二天|那年五月|证明年龄""".split("|"),
 )
 def test_what_is_no_time_or_only_partly_understood_gives_nothing(text):
     assert found(text.strip()) == []
@@ -191,6 +214,48 @@ def test_hours_are_real_time_and_days_are_on_the_wall_clock():
 
 def test_a_month_on_from_the_31st_is_that_months_last_day():
     assert found("in a month", date(2028, 1, 31)) == ["2028-02-29"]
+
+
+SPANISH = Vocabulary(
+    {
+        "numeral": numbered("uno, dos, tres"),
+        "unit": {"día|días": DAY, "semana|semanas": WEEK, "mes|meses": MONTH},
+        "month": numbered("enero, febrero, marzo, abril, mayo, junio"),
+        "weekday": numbered("lunes, martes, miércoles", 0),
+        "relative": {"ayer": (DAY, -1), "mañana": (DAY, 1), "pasado mañana": (DAY, 2), "la semana pasada": (WEEK, -1)},
+        "shift": {"próximo|próxima": 1},
+        "rolling": {"últimos": -1},
+        "in": "dentro de",
+        "the": "el|la|los",
+        "link": "de|a las",
+        "of": "de",
+        "among": "de",
+        "from": "del",
+        "to": "al",
+        "bound": {"antes del": "before"},
+    },
+    past="fue",
+    future="será",
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    rows("""
+    Ventas de MAÑANA = 05-15
+    pasado mañana a las 15:30 = 05-16 15:30
+    dentro de tres días = 05-17
+    los últimos dos meses = 03-15..05-14
+    el próximo miércoles = 05-20
+    el martes de la semana pasada = 05-05
+    del 3 al 7 de junio de 2027 = 2027-06-03..2027-06-07
+    antes del 2 de junio = ..06-01
+    """),
+)
+def test_a_third_language_needs_only_a_vocabulary(monkeypatch, text, expected):
+    lexicon = Lexicon(SPANISH)
+    monkeypatch.setattr(phrases, "_lexicon", lambda: lexicon)
+    assert found(text) == [expected]
 
 
 def test_easter():

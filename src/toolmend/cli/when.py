@@ -2,12 +2,12 @@
 
 import sys
 from datetime import datetime
-from typing import IO, get_args
+from typing import get_args
 
 import click
 
 from toolmend.cli.options import config_option
-from toolmend.cli.streams import console, emit, for_each_record, for_people, printable
+from toolmend.cli.streams import console, emit, for_each_record, for_people, printable, whole_input
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
@@ -47,14 +47,7 @@ def command(
     if jsonl:
         for_each_record(sys.stdin.buffer, answer)
     else:
-        answer({"id": 1, "text": _read(sys.stdin.buffer) if text is None else text})
-
-
-def _read(stream: IO[bytes]) -> str:
-    try:
-        return stream.read().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("standard input is not UTF-8 text") from None
+        answer({"id": 1, "text": whole_input(text)})
 
 
 def _show(heading: object, mentions: list[Mention]) -> None:

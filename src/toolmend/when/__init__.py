@@ -3,6 +3,7 @@
 vocabulary/, lexicon, figures, lexer   text to tokens
 grammar/, rewriting                    tokens to a `Time`
 times, periods, intervals, clocks      what a `Time` means on a `calendar`
+neighbours                             whether it is whole, and a time at all
 phrases, mentions                      what was found, before and after the present is known
 """
 

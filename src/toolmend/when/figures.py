@@ -24,7 +24,7 @@ _SHAPES = {
     "md": r"(?:\d\d?/\d\d?|0\d-\d\d|1[0-2]-0\d|\d\d-\d\d(?= \d\d?:\d\d))(?![\d:]|\.\d)",
     "decimal": r"\d+\.\d+",
     "integer": r"\d+",
-    "offset": rf"(?:utc|gmt) ?{_OFFSET}(?![:\d]| ?[ap]m)",
+    "offset": rf"(?:utc|gmt) ?{_OFFSET}(?![:\d]| ?[ap]m)|(?:(?<=:\d\d)|(?<=:\d\d ))\+[01]\d:?[034][05](?!\d)",
 }
 PATTERN = "|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items())
 """Each alternative is a group, named as `figure` expects."""

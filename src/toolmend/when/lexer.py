@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from toolmend.when import figures
-from toolmend.when.lexicon import CONTENT, Entry, Lexicon
+from toolmend.when.lexicon import CONTENT, LETTERS, Entry, Lexicon
 from toolmend.when.rewriting import Senses, Token
 
-_ATOM = re.compile(rf"(?:(?=[\d$€£¥￥#]|utc|gmt)(?:{figures.PATTERN}))|[a-zà-ɏ]+|[^ \t\xa0]", re.ASCII)
+_ATOM = re.compile(rf"(?:(?=[\d$€£¥￥#+]|utc|gmt)(?:{figures.PATTERN}))|{LETTERS}+|[^ \t\xa0]", re.ASCII)
 _LONGEST_FIGURE = 40
 _WORD: Senses = {"word": True}
-_AFTER_WORD = [Token(_WORD, 0, 0)]
 _GROUPED = frozenset({"numeral", "multiplier", "the", "filler", "link"})
 
 
@@ -18,7 +17,7 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
     """The runs that may hold a time. An unknown word at either end is a token of the kind `word`."""
     run: list[Token] = []
     worthwhile = grouped = False
-    opening: list[Token] = []
+    word: re.Match[str] | None = None
     root, search = lexicon.root, _ATOM.search
     at = 0
     while atom := search(text, at):
@@ -39,10 +38,17 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
             if is_word:
                 _drop_code(text, start, run)
                 run.append(Token(_WORD, start, at))
-            yield opening + (_group(run) if grouped else run)
-        run, worthwhile, grouped, opening = [], False, False, _AFTER_WORD if is_word else []
+            yield _opened(word, _group(run) if grouped else run)
+        run, worthwhile, grouped, word = [], False, False, atom if is_word else None
     if worthwhile:
-        yield opening + (_group(run) if grouped else run)
+        yield _opened(word, _group(run) if grouped else run)
+
+
+def _opened(word: re.Match[str] | None, run: list[Token]) -> list[Token]:
+    """An idiom is longer than its first atom, and reaches up to the run."""
+    if word is None or not run:
+        return run
+    return [Token(_WORD, word.start(), word.end() if word[0].isascii() else run[0].start), *run]
 
 
 def _longest(text: str, entry: Entry, at: int) -> tuple[Senses | None, int]:

@@ -1,16 +1,18 @@
 """The words of all languages in one table, so that a sentence may mix them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from toolmend.when.figures import ordinal
 from toolmend.when.rewriting import Senses
 from toolmend.when.vocabulary import Vocabulary
 
-_ATOM = re.compile(r"[a-zà-ɏ]+|\d+|\S")
+LETTERS = "[a-zß-öø-ɏά-ώа-џ]"
+"""Those of the scripts that put spaces between words: Latin, Greek and Cyrillic."""
+_ATOM = re.compile(rf"{LETTERS}+|\d+|\S")
 _TIME_KINDS = frozenset(
-    """unit units month weekday weekdays days_of_week relative relative_pair dependent
+    """unit units whole_units month weekday weekdays days_of_week relative relative_pair dependent
     relative_part dependent_part now unit_to_date
     unit_end holiday lunar_month part_of_year days_of_month meridiem hour_mark named_hour
     hour_letter day_part day_mark month_mark decade_mark half_more week_of season""".split()
@@ -39,14 +41,16 @@ class Lexicon:
             self._add(atoms, ordinal(value) if kind == "ordinal" else {kind: value})
             if phrase.isascii() and kind in CONTENT:
                 self._clue_words.add(max(atoms, key=len).encode())
-            elif kind in _TIME_KINDS and clue_characters.isdisjoint(atoms):
-                clue_characters.add(atoms[-1])
+            elif kind in _TIME_KINDS and clue_characters.isdisjoint(phrase):
+                clue_characters.add(next(one for one in reversed(phrase) if not one.isascii()))
         self._clue_words -= {b"a", b"p", b"s", b"o", b"in", b"the", b"this", b"that", b"am"}
         self._plain = {ord(old): new for one in vocabularies for old, new in zip(*one.variants, strict=True)}
         clue_characters |= {chr(old) for old, new in self._plain.items() if new in clue_characters or new.isdigit()}
-        self._clue_characters = frozenset(clue_characters)
-        self._idioms = re.compile("|".join(one.idioms for one in vocabularies if one.idioms))
-        self.contested = re.compile("|".join(one.contested for one in vocabularies if one.contested))
+        self._clue_characters = frozenset(clue_characters | {one.upper() for one in clue_characters})
+        self._idioms = _any_of(one.idioms for one in vocabularies)
+        self.contested = _any_of(one.contested for one in vocabularies)
+        self.qualified = _any_of(one.qualified for one in vocabularies)
+        self.other_zone = _any_of(one.other_zone for one in vocabularies)
         self._past = _any_word("|".join(one.past for one in vocabularies))
         self._future = _any_word("|".join(one.future for one in vocabularies))
 
@@ -81,7 +85,11 @@ def _entries(vocabularies: tuple[Vocabulary, ...]) -> Iterator[tuple[str, str, A
                 yield from ((kind, phrase, value) for phrase in group.split("|"))
 
 
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(filter(None, patterns)) or "(?!)")
+
+
 def _any_word(words: str) -> re.Pattern[str]:
-    spaced = "|".join(word for word in words.split("|") if word.isascii())
-    unspaced = "|".join(word for word in words.split("|") if not word.isascii())
-    return re.compile(rf"\b(?:{spaced})\b|{unspaced}")
+    spaced = "|".join(word for word in words.split("|") if re.match(LETTERS, word))
+    unspaced = "|".join(word for word in words.split("|") if not re.match(LETTERS, word))
+    return re.compile(rf"\b(?:{spaced or '(?!)'})\b|{unspaced or '(?!)'}")

@@ -26,7 +26,7 @@ from toolmend.when.calendar import (
 from toolmend.when.times import LOOSE, Time
 
 
-def window(length: Length, sign: int) -> Time:
+def window(length: Length, sign: int, *, is_whole: bool = False) -> Time:
     """The last or the next so many units. People differ on whether today counts, and on whether units are whole."""
 
     def locate(calendar: Calendar) -> list[Span]:
@@ -43,6 +43,8 @@ def window(length: Length, sign: int) -> Time:
         else:
             days = [(far + ONE_DAY, tomorrow), (far, today), (far, tomorrow)]
             units = [(length.after(start, -1), start), (length.after(following, -1), tomorrow)]
+        if is_whole and unit > DAY:
+            return [Span(*units[0])]
         return [*(Span(*ends) for ends in days + units * (unit > DAY) if ends[0] < ends[1]), exact]
 
     return times.anchored(locate, DAY if length.unit >= WORKDAY else length.unit, times.RELATIVE | _looseness(length))
@@ -117,7 +119,7 @@ class Selector(Struct, frozen=True):
         steps = self.index - 1 if self.index > 0 else self.index - self.count + 1
         edge = span.start if self.index > 0 else span.end
         if self.weekday is not None:
-            starts = [weekday_from(edge, self.weekday) + timedelta(7 * steps)]
+            starts = [weekday_from(edge, self.weekday) + timedelta(7 * (self.index - (self.index > 0)))]
         elif self.unit is WEEK:
             return self._weeks(calendar, span, steps, edge)
         elif self.unit is WORKDAY:

@@ -12,17 +12,14 @@ from toolmend.when import times
 from toolmend.when.calendar import DAY, WORKDAY, Calendar, Length, Span
 from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
-from toolmend.when.rewriting import Grammar, Senses, Token
+from toolmend.when.neighbours import MODIFIERS, is_in_a_name, is_spoiled, is_vouched_for, senses_at, touch
+from toolmend.when.rewriting import Grammar, Token
 from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, NEEDS_CUE, Time
 
-_SPOILS_NEXT = frozenset({"unread", "season", "edge", "lunar", "selector", "week_of", "from_last", "century_mark"})
-_SPOILS_LAST = frozenset({"season", "meridiem", "hour_mark", "month_mark", "selector", "second_shift", "lunar"})
-_UNREAD = _SPOILS_NEXT | {"unit", "weekdays", "lunar_month", "count_of_units", "dotted", "to_date"}
-_CUES = frozenset({"link", "bound", "from", "between"})
-_TIES = frozenset({"dash", "to", "at"})
+_UNREAD = MODIFIERS | {"unit", "weekdays", "lunar_month", "count_of_units", "dotted", "to_date"}
 _SENTENCE_END = re.compile(r"[.!?;]\s|[\n。！？；]")
-_CONTEXT = 80
-_NOTHING: Senses = {}
+_LISTING = frozenset({"and", "or", "comma"})
+_CONTEXT, _LONGEST_LIST = 80, 24
 
 
 class Phrase(Struct, frozen=True):
@@ -71,8 +68,9 @@ def find_phrases(text: str) -> list[Phrase]:
         tokens = _grammar().reduce(_with_between(run))
         for at, token in enumerate(tokens):
             time = token.senses.get("time")
-            if time is not None and not _is_spoiled(tokens, at):
-                is_sure = not time.traits & (NEEDS_CUE | NEEDS_COMPANY) or _is_vouched_for(tokens, at, text)
+            if time is not None and not is_spoiled(tokens, at) and not _is_qualified(text, token, time):
+                is_sure = not time.traits & (NEEDS_CUE | NEEDS_COMPANY) or is_vouched_for(tokens, at, text)
+                is_sure = is_sure and not is_in_a_name(tokens, at, text)
                 if time.traits & DEPENDENT and antecedent:
                     time = _counted_from(antecedent, time)
                 elif time.cycle:
@@ -91,6 +89,13 @@ def find_phrases(text: str) -> list[Phrase]:
     return phrases
 
 
+def _is_qualified(text: str, token: Token, time: Time) -> bool:
+    """Whether words that no vocabulary lists give it another zone, calendar or starting point."""
+    if time.grain < DAY and _lexicon().other_zone.match(text, token.end):
+        return True
+    return _lexicon().qualified.match(text, token.start) is not None
+
+
 def _with_between(run: list[Token]) -> list[Token]:
     """Make a `to` of the `and` that belongs to "between"."""
     waiting, last_and = False, None
@@ -107,72 +112,16 @@ def _with_between(run: list[Token]) -> list[Token]:
     return run
 
 
-def _senses(tokens: list[Token], at: int) -> Senses:
-    return tokens[at].senses if 0 <= at < len(tokens) else _NOTHING
-
-
-def _is_spoiled(tokens: list[Token], at: int) -> bool:
-    """Whether a neighbour that was left over changes the meaning: every Monday, the summer of 2020."""
-    before, after = _senses(tokens, at - 1), _senses(tokens, at + 1)
-    if "link" in before and "every" in _senses(tokens, at - 2):
-        return True
-    if "of" in before or "owner" in before:
-        before = _senses(tokens, at - 2)
-    if "owner" in after:
-        after = _senses(tokens, at + 2)
-    if "unread" in after and "every" not in after:
-        return True
-    if _has_stray_number(tokens, at):
-        return True
-    return not (_SPOILS_NEXT.isdisjoint(before) and (_SPOILS_LAST.isdisjoint(after) or "time" in after))
-
-
-def _has_stray_number(tokens: list[Token], at: int) -> bool:
-    """Whether a number that counts nothing is tied to the time, and so was meant as a part of it."""
-    before = _senses(tokens, at - 1)
-    if "number" in _senses(tokens, at - 2) and "dash" in before and _touch(tokens, at - 2, 2):
-        return True
-    place = at + 1 + (not _TIES.isdisjoint(_senses(tokens, at + 1)))
-    number = _senses(tokens, place)
-    is_bare = "number" in number and ("hour" in number or "day" in number or "figures" in number)
-    return is_bare and _senses(tokens, place + 1).keys().isdisjoint(("word", "unit", "of", "measure", "counter", "to"))
-
-
-def _touch(tokens: list[Token], at: int, count: int) -> bool:
-    return all(tokens[index].end == tokens[index + 1].start for index in range(at, at + count))
-
-
-def _is_vouched_for(tokens: list[Token], at: int, text: str) -> bool:
-    """Whether a word or number that need not be a time is one here."""
-    token = tokens[at]
-    time: Time = token.senses["time"]
-    if (
-        len(text) < token.end - token.start + 4
-        and not text[: token.start].strip()
-        and not text[token.end :].strip(" .?!。")
-    ):
-        return not time.traits & NEEDS_COMPANY or "definite" in token.senses
-    for side in (-1, 1):
-        joint, other = _senses(tokens, at + side), _senses(tokens, at + 2 * side).get("time")
-        if ("and" in joint or "or" in joint) and other and other.grain is time.grain:
-            return time.grain > DAY or not other.traits & NEEDS_COMPANY
-    if time.traits & NEEDS_COMPANY:
-        return False
-    before = _senses(tokens, at - 1)
-    is_cued = not _CUES.isdisjoint(before) and "comma" not in before
-    if "bare_year" in token.senses:
-        return is_cued or "definite" in token.senses
-    word = text[token.start : token.end]
-    return is_cued or (word.istitle() and len(word) > 3 and token.start > 0)
-
-
 def _with_neighbours(tokens: list[Token], at: int, time: Time) -> Time:
     """In a list, one member may name the week, month or year for the next: 下周一和周三, January and March 2023."""
     for side in (-1, 1):
-        joint, other = _senses(tokens, at + side), _senses(tokens, at + 2 * side).get("time")
-        is_fuller = other and (other.cycle is None or other.cycle > (time.cycle or DAY)) and other.grain is time.grain
-        if ("and" in joint or "or" in joint) and other and is_fuller:
-            return times.either(times.inside(other, time), time)
+        for place in range(at + side, at + side * _LONGEST_LIST, 2 * side):
+            other = senses_at(tokens, place + side).get("time")
+            if _LISTING.isdisjoint(senses_at(tokens, place)) or not other or other.grain is not time.grain:
+                break
+            is_closed = "comma" not in senses_at(tokens, place)
+            if is_closed and (other.cycle is None or other.cycle > (time.cycle or DAY)):
+                return times.either(times.inside(other, time), time)
     return time
 
 
@@ -197,7 +146,7 @@ def _is_about_days(tokens: list[Token], at: int) -> bool:
     senses = tokens[at].senses
     if "unit" not in senses:
         return "dotted" not in senses
-    opens_a_word = at + 1 < len(tokens) and "word" in tokens[at + 1].senses and _touch(tokens, at, 1)
+    opens_a_word = at + 1 < len(tokens) and "word" in tokens[at + 1].senses and touch(tokens, at, 1)
     return senses["unit"] >= WORKDAY and not opens_a_word
 
 

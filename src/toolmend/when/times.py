@@ -33,11 +33,13 @@ class Trait(IntFlag):
     """Written with two ends, or with a bound."""
     PRESENT = 128
     """Today, this week, this year."""
+    WEEKDAY = 256
+    """Names a day of the week."""
 
 
 # Plain integers, because flag arithmetic would be a tenth of the time for a sentence.
-RELATIVE, LOOSE, DEPENDENT, NEEDS_CUE, NEEDS_COMPANY, HOLIDAY, RANGE, PRESENT = map(int, Trait)
-_INHERITED = RELATIVE | LOOSE | DEPENDENT | HOLIDAY | RANGE
+RELATIVE, LOOSE, DEPENDENT, NEEDS_CUE, NEEDS_COMPANY, HOLIDAY, RANGE, PRESENT, WEEKDAY = map(int, Trait)
+_INHERITED = RELATIVE | LOOSE | DEPENDENT | HOLIDAY | RANGE | WEEKDAY
 _REACH = {DAY: 1, WEEK: 2, MONTH: 20, YEAR: 8}
 """How many cycles may pass between occurrences: think of Sunday the 31st and 29 February."""
 
@@ -197,4 +199,4 @@ def days_of_week(first: int, count: int = 1) -> Time:
         start = weekday_from(base, first)
         return [Span(start, start + timedelta(count))]
 
-    return Time(locate, DAY, WEEK)
+    return Time(locate, DAY, WEEK, WEEKDAY)

@@ -4,9 +4,11 @@
     today, said, hearing         what day it is, and what people have said about time
     records, calls               the days in results and in other calls
     fitting, slips, leeway, cues whether a day is one that was said, and why it might rightly be another
+    plainness                    whether a request leaves no room for another
     days, order, hours, spelling the findings
 
-A date passes unless there is evidence against it, and is repaired only where one slip explains it.
+A date passes unless there is evidence against it, and is repaired only where a plain request names one day
+and a slip that its words invite explains the difference.
 """
 
 from collections.abc import Sequence

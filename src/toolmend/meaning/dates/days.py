@@ -6,7 +6,7 @@ from msgspec import structs
 
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect
-from toolmend.meaning.dates import cues
+from toolmend.meaning.dates import plainness
 from toolmend.meaning.dates.calls import OtherCalls
 from toolmend.meaning.dates.fitting import days_of, fits
 from toolmend.meaning.dates.hearing import Heard, Hearing
@@ -80,7 +80,9 @@ class _Trial:
         unused = self._unused(spoken)
         if sources and not unused:
             return self._in_the_wrong_year(value, sources)
-        if self._leeway.is_left_to_the_model(spoken) or self._leeway.derives(value, days, unused if sources else heard):
+        if self._leeway.is_left_to_the_model(value, days[0], spoken, unused):
+            return None
+        if self._leeway.derives(value, days, unused if sources else heard):
             return None
         slips = slips_for(value, days[0], spoken)
         if any(slip.wanted in self._calls.beside for slip in slips):
@@ -105,7 +107,10 @@ class _Trial:
             return slip.size == 1 or slip.heard in unused
         time = slip.heard.named.time
         names_its_start = bool(time.traits & RANGE) and time.grain <= DAY and value.parameter.role is Role.START
-        return not self._calls.beside and (slip.size == 1 or (names_its_start and slip.size == 7))
+        may_be_trimmed = slip.heard.speech.said.tells_of_an_event and not names_its_start
+        return (
+            not self._calls.beside and not may_be_trimmed and (slip.size == 1 or (names_its_start and slip.size == 7))
+        )
 
     def _carries(self, value: Value, one: Heard) -> bool:
         days = self._days[value.path]
@@ -147,9 +152,7 @@ class _Trial:
             return mismatch(value, slips[0].heard if slips else latest[0], latest)
         # A day that only a tool has named is data, and the words about another day are beside the point.
         is_remembered = bool(sources) or self._calls.sent_in_earlier_turn(days)
-        is_aside = (
-            self._is_read and cues.may_mean_today(latest[0].speech.said.text) and latest[0].holds(latest[0].today)
-        )
+        is_aside = self._is_read and latest[0].speech.said.may_mean_today and latest[0].holds(latest[0].today)
         return mismatch(value, slips[0].heard, latest) if slips and is_remembered and not is_aside else None
 
     def _may_be_today(self, value: Value, slips: list[Slip]) -> bool:
@@ -158,16 +161,15 @@ class _Trial:
             return True
         if all(slip.wanted in self._sent for slip in slips):
             return self._is_read or (value.parameter.is_trip and not self._is_careful)
-        return self._is_read and all(cues.may_mean_today(slip.heard.speech.said.text) for slip in slips)
+        return self._is_read and all(slip.heard.speech.said.may_mean_today for slip in slips)
 
     def _wrong(self, value: Value, slips: list[Slip], spoken: list[Heard], unused: list[Heard]) -> Finding:
         slip, named = slips[0], slips[0].heard.named
         rivals = [one for one in unused if one.speech.is_current and one.named is not named]
         is_certain = (
             slip.is_the_one_reading(value, spoken)
-            and slip.heard.speech.is_current
-            and slip.heard.speech.message.role == "user"
-            and not slip.heard.speech.said.lengths
+            and slip.is_invited
+            and self._is_plainly_asked_for(value, slip.heard)
             and not rivals
             and slip.wanted not in self._sent
             and self._calls.is_first
@@ -175,6 +177,21 @@ class _Trial:
             and len(self._days[value.path]) == 1
         )
         return (is_certain and slip.repair(value)) or mismatch(value, slip.heard, spoken)
+
+    def _is_plainly_asked_for(self, value: Value, one: Heard) -> bool:
+        """Whether the words are this parameter's value, and nothing else that was said bears on it."""
+        said, offer = one.speech.said, self._scene.offer
+        if not one.speech.is_current or one.speech.message.role != "user" or not said.is_all_read:
+            return False
+        others = [speech for speech in self._hearing.speeches if speech is not one.speech]
+        given = [speech.said.text for speech in others if speech.message.role in ("system", "user")]
+        is_period = any(days.first < days.last for days in one.readings) and any(map(str.isalpha, one.named.text))
+        return (
+            plainness.is_plain(said.outline, is_period=is_period, is_relative=one.named.needs_today)
+            and plainness.is_about(value.parameter.stem, said.text, offer.name)
+            and not any(map(plainness.redefines_days, (offer.description, value.parameter.own_words, *given)))
+            and not any(plainness.clauses(speech.said.outline) for speech in others if speech.is_current)
+        )
 
     def _unsourced(self, value: Value, spoken: list[Heard], unused: list[Heard]) -> Finding | None:
         parameter = value.parameter

@@ -1,15 +1,17 @@
 """Reasons why a day that nobody named may still be right."""
 
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
+from toolmend.core.policy import Effect
 from toolmend.meaning.dates import cues, records
 from toolmend.meaning.dates.calls import OtherCalls
-from toolmend.meaning.dates.fitting import days_of, fits
+from toolmend.meaning.dates.cues import Cue
+from toolmend.meaning.dates.fitting import NEAR, days_of, fits
 from toolmend.meaning.dates.hearing import Heard, Hearing
 from toolmend.meaning.dates.parameters import Role
 from toolmend.meaning.dates.places import Value
-from toolmend.meaning.dates.said import EVER, Days
+from toolmend.meaning.dates.said import EVER, Days, Said
 from toolmend.meaning.dates.today import around_the_world
 from toolmend.when.calendar import DAY, WEEK, Calendar, WeekStart
 from toolmend.when.phrases import Phrase
@@ -17,6 +19,8 @@ from toolmend.when.times import DEPENDENT, PRESENT, RELATIVE
 
 _RESUMED_WITHIN = 2
 """Days by which an earlier turn may precede this one."""
+_AROUND_AN_EVENT = 14
+_MONDAY, _FRIDAY = 0, 4
 _MOST = 20
 """The latest times and lengths that are combined with each other."""
 
@@ -26,7 +30,7 @@ class Leeway:
         self._hearing, self._scene, self._values, self._calls = hearing, hearing.scene, values, calls
         self._is_window = {Role.START, Role.END} <= {one.parameter.role for one in values if not one.parameter.is_trip}
 
-    def is_left_to_the_model(self, spoken: list[Heard]) -> bool:
+    def is_left_to_the_model(self, value: Value, day: int, spoken: list[Heard], unused: list[Heard]) -> bool:
         """Whether the user asked for dates to be worked out, or named some that cannot be resolved here."""
         hearing, is_careful = self._hearing, self._scene.policy.caution == "careful"
         if not hearing.todays and any(one.needs_today for speech in hearing.speeches for one in speech.said.asked):
@@ -34,18 +38,37 @@ class Leeway:
         # Words count back to the latest date that the user named; under `careful`, that anyone named.
         newest = next((one.speech.age for one in spoken if is_careful or one.speech.message.role == "user"), EVER)
         has_a_base = bool(spoken or hearing.todays or any(records.results(self._scene)))
+        gap, overshoots = _departure(value, day, spoken, unused)
         for speech in hearing.by_user:
             said = speech.said
             if speech.is_current or (speech.age <= newest and said.mentions_days):
                 is_dependent = len(hearing.by_user) > 1 and any(one.time.traits & DEPENDENT for one in said.asked)
-                if said.has_unread or is_dependent or (has_a_base and said.derives):
+                is_unread = said.has_unread and not (overshoots and not said.tells_of_an_event)
+                if is_unread or is_dependent or (has_a_base and _explains(said, gap, overshoots)):
                     return True
+        if self._repeats_a_derivation or self._skips_a_weekend(day, gap):
+            return True
         if any(one.named.time.grain > DAY for one in spoken) and (
             cues.sets_conventions(self._scene.offer.description)
             or any(speech.said.sets_conventions for speech in hearing.speeches)
         ):
             return True
         return self._calls.is_looking_further
+
+    @property
+    def _repeats_a_derivation(self) -> bool:
+        """After "the day before 5 May" comes "and the same for 12 May"."""
+        if len(self._hearing.by_user) < 2:
+            return False
+        latest, earlier = (speech.said for speech in self._hearing.by_user[:2])
+        return bool(earlier.asked) and (earlier.has_derived or earlier.derives) and cues.repeats_a_request(latest.text)
+
+    def _skips_a_weekend(self, day: int, gap: int) -> bool:
+        """Sunday's share price is Friday's."""
+        weekday = date.fromordinal(day).weekday()
+        is_beside = (weekday == _FRIDAY and -NEAR <= gap < 0) or (weekday == _MONDAY and 0 < gap <= NEAR)
+        texts = (self._scene.conversation.request, self._scene.offer.description)
+        return is_beside and self._scene.offer.effect is Effect.READ and any(map(cues.is_about_markets, texts))
 
     def derives(self, value: Value, days: list[int], heard: list[Heard]) -> bool:
         heard = heard[:_MOST]
@@ -155,6 +178,27 @@ class Leeway:
 
     def _calendar(self, day: int, week_start: WeekStart | None = None) -> Calendar:
         return Calendar(_noon(day), week_start or self._scene.policy.week_start)
+
+
+def _departure(value: Value, day: int, spoken: list[Heard], unused: list[Heard]) -> tuple[int, bool]:
+    """How far the day lies outside the nearest time that was named, and whether it is an edge that just overshoots."""
+    gaps = (
+        (day - min(max(day, days.first), days.last), days.first < days.last and one not in unused)
+        for one in spoken[:_MOST]
+        for days in one.readings
+    )
+    gap, has_other_edge = min(gaps, key=lambda found: abs(found[0]), default=(EVER, False))
+    outward = {Role.START: -gap, Role.END: gap}.get(value.parameter.role, 0)
+    return gap, has_other_edge and 0 < outward <= NEAR
+
+
+def _explains(said: Said, gap: int, overshoots: bool) -> bool:
+    enough = Cue.MOVES if overshoots else Cue.MOVES | Cue.COMPARES
+    if not 0 < abs(gap) <= NEAR or said.tells_of_an_event:
+        enough |= Cue.HINTS
+    if 0 < abs(gap) <= _AROUND_AN_EVENT and said.tells_of_an_event:
+        enough |= Cue.FOLLOWS if gap > 0 else Cue.PREPARES
+    return bool(said.cues & enough)
 
 
 def _first_days(heard: list[Heard]) -> set[int]:

@@ -8,17 +8,19 @@ from functools import cached_property
 from msgspec import Struct
 
 from toolmend.core.memo import TextMemo
-from toolmend.meaning.dates import cues
+from toolmend.meaning.dates import plainness
+from toolmend.meaning.dates.cues import Cue, cues_in, sets_conventions, speaks_of_the_present
 from toolmend.meaning.dates.today import statements
 from toolmend.when.calendar import DAY, HOUR, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, WeekStart
 from toolmend.when.intervals import NOW
 from toolmend.when.phrases import Phrase, find_phrases
-from toolmend.when.times import RELATIVE, Time
+from toolmend.when.times import RANGE, RELATIVE, Time
 
 LONGEST = 12_000
 """Characters of a message that are parsed. A longer one is a pasted document, with the request at either end."""
 _MOST_CALENDARS = 16
 _FROM = re.compile(r"(?:\bfrom|从|從|自) ?$", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"[Tt]he [A-Z\d]")
 EVER = 10**7
 
 
@@ -111,19 +113,54 @@ class Said:
         return any(not one.time and not one.length and one.is_sure for one in self._phrases)
 
     @cached_property
+    def is_all_read(self) -> bool:
+        return not self.has_unread and not self.lengths and not self.cues & Cue.MOVES
+
+    @cached_property
     def sets_conventions(self) -> bool:
-        return cues.sets_conventions(self.text)
+        return sets_conventions(self.text)
+
+    @cached_property
+    def has_derived(self) -> bool:
+        """Whether one of its times is counted from another: the day before 5 May."""
+        return any(one.time.sources and not one.time.traits & RANGE for one in self.named)
+
+    @cached_property
+    def cues(self) -> Cue:
+        return cues_in(self.outline)
 
     @cached_property
     def derives(self) -> bool:
         """Whether the words around its times ask for other dates to be worked out."""
+        return bool(self.cues & (Cue.MOVES | Cue.COMPARES | Cue.HINTS))
+
+    @cached_property
+    def tells_of_an_event(self) -> bool:
+        """Whether a time in it may belong to something other than what it asks for."""
+        return len(plainness.clauses(self.outline)) > 1 or plainness.is_nested(self.outline)
+
+    @property
+    def may_mean_today(self) -> bool:
+        """Whether it may be about the present, whatever other day it names along the way."""
+        return self.tells_of_an_event or speaks_of_the_present(self.text)
+
+    @cached_property
+    def outline(self) -> str:
+        """The text with § for each day or period and ¤ for each time of day, which is not vague about its day."""
         pieces, at = [], 0
-        for named in self.named:
-            if named.phrase.is_sure:
-                # "Around 5 pm on Friday" is not vague about the day.
-                pieces += [self.text[at : named.phrase.start], "§" if named.time.grain >= DAY else "¤"]
-                at = named.phrase.end
-        return cues.derives("".join([*pieces, self.text[at:]]))
+        stated = [(start, phrase.end, "") for start, phrase in statements(self.text)] if self.named else []
+        found = [
+            (one.phrase.start, one.phrase.end, "¤" if one.time.cycle is DAY or one.time is NOW else "§")
+            for one in self.named
+            if one.phrase.is_sure
+        ]
+        for start, end, mark in sorted(stated + found, key=lambda one: (one[0], -one[1])):
+            if start >= at:
+                # In "the May 10 vote" the article is the noun's.
+                is_attribute = _ATTRIBUTE.match(self.text, start) and self.text[end : end + 1] == " "
+                pieces += [self.text[at:start], f"the {mark}" if is_attribute else mark]
+                at = end
+        return "".join([*pieces, self.text[at:]])
 
 
 def said_in(text: str) -> Said:

@@ -10,8 +10,8 @@ from toolmend.meaning.dates.hearing import Heard
 from toolmend.meaning.dates.places import Value
 from toolmend.meaning.dates.said import EVER, Days
 from toolmend.meaning.dates.stamps import spell
-from toolmend.when.calendar import YEAR
-from toolmend.when.times import LOOSE
+from toolmend.when.calendar import DAY, YEAR
+from toolmend.when.times import LOOSE, RELATIVE, WEEKDAY
 
 _MOST_OPTIONS = 4
 _ISO = "YYYY-MM-DD"
@@ -22,14 +22,32 @@ _SEASON = 120
 class Slip(Struct, frozen=True):
     heard: Heard
     wanted: int
-    size: int
-    """In days."""
+    sent: int
+
+    @property
+    def size(self) -> int:
+        return abs(self.sent - self.wanted)
+
+    @property
+    def is_invited(self) -> bool:
+        """Whether the words invite this slip. A whole period that has moved is what a comparison looks like."""
+        time, sent, meant = self.heard.named.time, date.fromordinal(self.sent), date.fromordinal(self.wanted)
+        if self.size <= NEAR:
+            return self.size == 1 or self.heard.named.needs_today
+        if self.size == 7:
+            return time.grain <= DAY and bool(time.traits & WEEKDAY)
+        if sent.year == meant.year:
+            return (sent.month, sent.day) == (meant.day, meant.month)
+        # A model's own idea of the year is stale. One year back is also the usual comparison.
+        least = 1 if time.cycle and time.grain <= DAY else 2
+        has_no_year = bool(time.cycle or time.traits & RELATIVE)
+        return has_no_year and sent.month == meant.month and meant.year - sent.year >= least
 
     def is_the_one_reading(self, value: Value, spoken: list[Heard]) -> bool:
         one = self.heard
         time = one.named.time
         versions = [other for other in spoken if other.named is one.named]
-        if time.traits & LOOSE:
+        if time.traits & LOOSE and time.grain >= DAY:
             return False
         if all(set(_edges(value, other)) == {self.wanted} for other in versions):
             return True
@@ -51,9 +69,7 @@ class Slip(Struct, frozen=True):
 
 def slips_for(value: Value, day: int, spoken: list[Heard]) -> list[Slip]:
     """The likeliest first: the latest words, then a near miss, then the order of the readings."""
-    found = [
-        Slip(one, wanted, abs(day - wanted)) for one in spoken for wanted in _edges(value, one) if _is_slip(day, wanted)
-    ]
+    found = [Slip(one, wanted, day) for one in spoken for wanted in _edges(value, one) if _is_slip(day, wanted)]
     return sorted(found, key=lambda slip: (slip.heard.speech.age, min(slip.size, NEAR + 1)))
 
 

@@ -129,6 +129,11 @@ def counted_months(length: Length) -> Result:
     return length
 
 
+@rule("!homonym &first_name month")
+def month_or_name(month: int) -> Result:
+    return senses_of(times.part_of_year(month, MONTH)) | {"first_name": True}
+
+
 @rule("!homonym month")
 def month(month: int) -> Result:
     return times.part_of_year(month, MONTH)

@@ -109,6 +109,12 @@ def many_minutes_to(minutes: int, clock: Clock) -> Result:
     return to_the_hour(minutes, clock) if minutes in (15, 20, 25) and min(clock.options)[0] % 3600 == 0 else None
 
 
+@rule("^from|between|month &spelled minutes=number minutes_to &spelled clock=hour !word|unit|of|month")
+def spelled_minutes_to(minutes: int, clock: int) -> Result:
+    """Ten to five. Five to seven is as often a range."""
+    return to_the_hour(minutes, clock) if minutes in (20, 25) or (minutes == 10 and clock < 10) else None
+
+
 @rule("^ordinal|end_most minutes hour !word|month")
 def half_an_hour_past(minutes: int, hour: int) -> Result:
     return Clock.of(hour, 30, traits=NEEDS_CUE) if minutes == 30 and hour <= 12 else None

@@ -1,6 +1,6 @@
 """What a number is: an ordinal, an amount, a year, a month or a length of time."""
 
-from toolmend.when import figures, times
+from toolmend.when import figures, periods, times
 from toolmend.when.calendar import DAY, HALF, MINUTE, MONTH, QUARTER, WEEK, YEAR, Length, Unit
 from toolmend.when.clocks import Clock
 from toolmend.when.rewriting import Result, Rules, senses_of
@@ -19,6 +19,7 @@ def ordinal(number: float, ordinal_suffix: bool = False) -> Result:
 
 @rule(
     "label link? serial",
+    "score time|clock",
     "label number !unit|month|month_mark|day_mark|hour_mark|meridiem|dash|of",
     "number hour_mark number measure",
     "&date fraction of|measure",
@@ -73,6 +74,11 @@ def decade_of_last_century(shift: int, year: int) -> Result:
     return decade_of_century(21 + shift, year)
 
 
+@rule("<among apostrophe year=short_year !decade_mark")
+def year_with_apostrophe(year: int) -> Result:
+    return times.year(year)
+
+
 @rule("year decade_mark !unit|month|nth", "apostrophe? year=short_year|spelled decade_mark")
 def decade(year: int) -> Result:
     return None if year % 10 else times.year(year, 10).marked(NEEDS_CUE * (year < 100))
@@ -94,6 +100,13 @@ def month_sharing_a_mark(number: int) -> Result:
 @rule("^shift|ordinal|number|end_most unit of month !day")
 def month_of(unit: Unit, month: int) -> Result:
     return {"month": month} if unit is MONTH else None
+
+
+@rule("number part_suffix &short_year year=number !unit|measure|counter|month_mark|day_mark")
+def quarter_then_year(number: int, year: int) -> Result:
+    """1Q25."""
+    is_quarter = number in range(1, 5) and year > 9
+    return times.inside(times.year(year), times.part_of_year(number, QUARTER)) if is_quarter else None
 
 
 @rule("^shift|count|ordinal part_prefix number part_suffix? !unit|month|meridiem", "^rolling number part_suffix")
@@ -143,14 +156,34 @@ def person() -> Result:
     return {"word": True}
 
 
-@rule("<at|to|from|bound clock=figures hour_letter|plural", "clock hour_letter", "&padded clock=figures unit")
+@rule(
+    "<at|to|from|bound|relative|weekday clock=figures hour_letter|plural",
+    "clock hour_letter",
+    "&padded clock=figures unit",
+)
 def military_time(clock: Clock) -> Result:
     return Clock((min(clock.options),))
+
+
+@rule("<ordinal|end_most|shift &ranked number !unit|weekday|month|hour_mark|meridiem|measure")
+def pronoun() -> Result:
+    """The first one."""
+    return {"word": True}
 
 
 @rule("every number? unit?")
 def recurring() -> Result:
     return {"unread": True, "every": True}
+
+
+@rule("rolling number unit=whole_units")
+def whole_units(rolling: int, number: int, unit: Unit) -> Result:
+    return periods.window(Length.of(number, unit), rolling, is_whole=True) if number in range(1, 1000) else None
+
+
+@rule("unit=whole_units")
+def other_whole_units(unit: Unit) -> Result:
+    return {"unit": unit}
 
 
 @rule("several unit")
@@ -165,6 +198,8 @@ def length_between_two(unit: Unit) -> Result:
 
 @rule("number and_a_half unit", "number|count unit and_a_half !unit", "number unit=half_more")
 def length_and_a_half(number: float, unit: Unit) -> Result:
+    if unit is WEEK:
+        return vague_length(unit)
     return length(number + 0.5, unit)
 
 

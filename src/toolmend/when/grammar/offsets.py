@@ -127,7 +127,7 @@ def day_beside(date: Time, step: tuple[Unit, int]) -> Result:
 
 @rule(
     "^for in? length sign=counted time=date|period",
-    "length sign=away time=date",
+    "length sign=away !weekly time=date",
     "time=date owner? length sign=away !from_then",
 )
 def counted_from(length: Length, sign: int, time: Time) -> Result:
@@ -146,7 +146,10 @@ def one_unit_from(unit: Unit, sign: int, time: Time) -> Result:
 
 
 @rule(
-    "weekly in length !counted|away", "weekly in? length sign=away", "in length on weekly", "length sign=away on weekly"
+    "weekly in length !counted|away",
+    "weekly in? length sign=away",
+    "in length on weekly",
+    "length sign=away on? weekly",
 )
 def weekday_weeks_away(weekly: Time, length: Length, sign: int = 1) -> Result:
     count, unit = length.parts[0]

@@ -45,7 +45,8 @@ def days_in_month(first: int, last: int, a_month: Time) -> Result:
 @rule(
     "a_month owner? day=marked_day",
     "a_month owner? day >to >marked_day",
-    "day=ordinal|day among a_month",
+    "day=ordinal among a_month",
+    "day of a_month",
     "day=suffixed a_month",
     "a_month on|comma? day=suffixed !ranked|unit",
 )
@@ -85,7 +86,11 @@ def end_of_unit(edge: Unit) -> Result:
 
 @rule("edge period|date", "period unit? edge=edge_after")
 def edge(edge: int, period: Time) -> Result:
-    return periods.edge(period, edge) if period.grain > DAY else period.but(traits=times.made_of(period))
+    return (
+        periods.edge(period, edge)
+        if period.grain > DAY
+        else period.but(traits=times.made_of(period) | LOOSE * (edge > 0))
+    )
 
 
 @rule("unit edge=edge_after")

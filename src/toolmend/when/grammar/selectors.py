@@ -1,11 +1,17 @@
 """Phrases that pick from a period which is named later. They go first, so that "last day of" is not "yesterday"."""
 
-from toolmend.when.calendar import HALF, QUARTER, WEEK, Length, Unit
+from toolmend.when.calendar import HALF, QUARTER, WEEK, YEAR, Length, Unit
 from toolmend.when.periods import Selector
 from toolmend.when.rewriting import Result, Rules
 
 rule = Rules()
 _OF_PERIOD = ">among >month|a_year|period|part_of_year|shift|unit|ordinal"
+
+
+@rule("<unit|weekday|days_of_week|month sign=counted shift !unit|weekday|days_of_week|month|holiday|length|day_part")
+def after_next(sign: int, shift: int) -> Result:
+    """The week after next, but not the week after next Friday."""
+    return {"second_shift": 2 * sign} if sign == shift else None
 
 
 @rule("from_last index=ordinal unit", "index=ordinal to? end_most unit >among")
@@ -16,6 +22,8 @@ def nth_unit_from_last(index: int, unit: Unit) -> Result:
 @rule("^month index=ordinal unit", "!day index=ordinal|last_one unit", f"index=end_most unit {_OF_PERIOD}")
 def nth_unit(index: int, unit: Unit) -> Result:
     """Alone, the third quarter is that of a year."""
+    if unit is YEAR and index < 0:
+        return None
     alone = {"lone_part": (index, unit)} if 0 < index <= {QUARTER: 4, HALF: 2, WEEK: 53}.get(unit, 0) else {}
     return {"selector": Selector(index, unit)} | alone
 

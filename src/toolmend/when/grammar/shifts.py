@@ -1,7 +1,7 @@
 """This, next and last; and the year that a day or month is in."""
 
 from toolmend.when import periods, times
-from toolmend.when.calendar import DAY, MONTH, WEEK, WORKDAY, YEAR, Calendar, Length, Span, Unit
+from toolmend.when.calendar import DAY, MONTH, QUARTER, WEEK, WORKDAY, YEAR, Calendar, Length, Span, Unit
 from toolmend.when.clocks import DayPart
 from toolmend.when.rewriting import Result, Rules, senses_of
 from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, NEEDS_CUE, PRESENT, RELATIVE, Time
@@ -39,6 +39,12 @@ def weekday(weekday: int | tuple[int, int]) -> Result:
 @rule("weekday")
 def weekday_or_other_word(weekday: int) -> Result:
     return senses_of(times.days_of_week(weekday).marked(NEEDS_CUE)) | {"homonym": True}
+
+
+@rule("date weekly")
+def holiday_weekend(date: Time) -> Result:
+    """Its days are a local custom."""
+    return {"unread": True} if date.traits & times.HOLIDAY else None
 
 
 @rule("unit shift=second_shift")
@@ -82,7 +88,7 @@ def the_past_week(rolling: int, unit: Unit) -> Result:
 @rule("&definite shift unit", "&nearest shift unit")
 def the_next_week(shift: int, unit: Unit) -> Result:
     """With an article, the last month may also be the last thirty days, and the next day follows another."""
-    if unit <= DAY or not shift:
+    if unit <= DAY or unit is QUARTER or not shift:
         return next_week(shift, unit)
     found = times.either(times.relative(unit, shift), periods.window(Length.of(1, unit), shift))
     return found.marked(DEPENDENT * (shift > 0))
@@ -124,6 +130,12 @@ def in_short_year(yearly: Time, year: int) -> Result:
 @rule("^yearly|weekly outer=a_year owner? inner=yearly", "inner=yearly link? outer=a_year")
 def in_year(outer: Time, inner: Time) -> Result:
     return times.inside(outer, inner)
+
+
+@rule("^yearly|weekly outer=a_year !of|from on|among inner=yearly")
+def in_year_named_first(outer: Time, inner: Time) -> Result:
+    """Last year in June. But "we sold 2000 in June" names no year."""
+    return in_year(outer, inner) if outer.traits & RELATIVE or inner.grain is DAY else None
 
 
 @rule("outer=a_year dash inner=yearly")

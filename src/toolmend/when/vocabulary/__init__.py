@@ -24,6 +24,10 @@ class Vocabulary(Struct, frozen=True):
     """A regular expression for text that only looks like time, in a script without spaces."""
     contested: str = ""
     """Likewise, for a character that may open an expression or end the word before it. Both readings are listed."""
+    qualified: str = ""
+    """Matches, in the text as written, where an expression begins that the word before it gives another meaning."""
+    other_zone: str = ""
+    """Matches where a time of day ends that goes on to name a zone which `words` lacks."""
 
 
 def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:

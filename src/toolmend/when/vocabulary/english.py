@@ -2,8 +2,16 @@
 
 from toolmend.when.calendar import DAY, HALF, HOUR, MINUTE, MONTH, QUARTER, SECOND, WEEK, WORKDAY, YEAR
 from toolmend.when.clocks import DayPart
-from toolmend.when.holidays import FATHERS_DAY, MOTHERS_DAY, THANKSGIVING, days_after, easter, fixed, lunar
-from toolmend.when.holidays import weekday_on_or_after as floating
+from toolmend.when.holidays import (
+    FATHERS_DAY,
+    MOTHERS_DAY,
+    THANKSGIVING,
+    days_after,
+    easter,
+    fixed,
+    lunar,
+    weekday_on_or_after as floating,
+)
 from toolmend.when.vocabulary import Vocabulary, Words, numbered, utc
 
 _MORNING, _AFTERNOON, _EVENING, _NIGHT = DayPart(4, 12, 1.1), DayPart(12, 18), DayPart(17, 22), DayPart(18, 26)
@@ -45,6 +53,10 @@ _UNITS: Words = {
         "half|half year": HALF,
         "year|years|yr|yrs|calendar year|calendar years": YEAR,
     },
+    "whole_units": {
+        "|".join(f"{kind} {name}s" for kind in ("full", "whole", "complete", "completed")): unit
+        for name, unit in (("week", WEEK), ("month", MONTH), ("quarter", QUARTER), ("year", YEAR))
+    },
     "plural": "seconds|minutes|hours|days|weeks|months|quarters|years",
     "units": {"fortnight|fortnights": (2, WEEK), "decade|decades": (10, YEAR)},
     "year_prefix": "year|calendar year|cy",
@@ -73,8 +85,8 @@ _DAYS: Words = {
     "days_of_week": {"weekend|week end|wkend": (5, 2), "work week|working week|workweek|business week": (0, 5)},
     "relative": {
         "today|todays|current date|today's date|the current date|this day": (DAY, 0),
-        "tomorrow|tomorrows|tmr|tmrw|tomorow|tommorow|tommorrow": (DAY, 1),
-        "yesterday|yesterdays": (DAY, -1),
+        "tomorrow|tomorrows|tmr|tmw|tomoro|tmrw|tomorow|tommorow|tommorrow": (DAY, 1),
+        "yesterday|yesterdays|yday": (DAY, -1),
     },
     "dependent": {"that day|same day": (DAY, 0), "same week": (WEEK, 0), "same month": (MONTH, 0)}
     | {"same quarter": (QUARTER, 0)},
@@ -181,7 +193,10 @@ _CLOCKS: Words = {
         "jst|kst|tokyo time|japan time": (utc(9),),
         "aest": (utc(10), "Australia/Sydney"),
         "aedt": (utc(11),),
-        "sydney time": ("Australia/Sydney",),
+        "sydney time|melbourne time": ("Australia/Sydney",),
+        "auckland time|new zealand time": ("Pacific/Auckland",),
+        "dubai time": (utc(4),),
+        "moscow time|msk": (utc(3),),
     },
 }
 
@@ -192,7 +207,6 @@ _RELATIONS: Words = {
         "last|previous|prior|past|preceding|this past|this last": -1,
     },
     "nearest": {"coming|upcoming|this coming|this upcoming": 1, "past|this past": -1},
-    "second_shift": {"after next": 2, "before last": -2},
     "rolling": {
         "last|past|previous|prior|preceding|trailing|recent|most recent|latest|this past|rolling": -1,
         "next|coming|upcoming|following": 1,
@@ -222,7 +236,8 @@ _RELATIONS: Words = {
     "slash": "/",
     "bound": {
         "before|prior to|earlier than|less than": "before",
-        "by|until|till|til|untill|through|up to|up until|up to and including|no later than|not later than|on or before"
+        "by|until|till|til|untill|through|thru|up to|up until|up to and including|no later than|not later than"
+        "|on or before"
         "|in or before|at or before|as late as|ending|ending on|before or on|< =|ending with|before or in": "until",
         "after|later than|greater than": "after",
         "since|starting|starting from|starting on|starting at|starting in|starting with|beginning|beginning on"
@@ -249,20 +264,24 @@ _GLUE: Words = {
     "bracket": "(",
     "plain": "with|please|if|so|then|instead|works|is|was|would|will|ok|sharp|but|too|as|i|we|when",
     "label": "order|invoice|ticket|number|no.|id|version|room|flight|code|account|ref|tracking|serial|case|model",
+    "score": "rated|rating|score|scored|odds|odds are|ratio|ratio is|ratio of|score was|score is|apartment|apt"
+    "|suite|sku",
     "measure": "dollars|usd|euros|eur|pounds|people|persons|guests|adults|items|units|times|percent|miles|km|kg|stars"
-    "|points|rows|records|words|tickets|seats|rooms|cups|cup|inch|inches|of them|of us|degrees|million|billion|k",
+    "|points|rows|records|words|tickets|seats|rooms|cups|cup|inch|inches|of them|of us|out of|degrees|million"
+    "|billion|k",
     "ranked": "one|option|choice|item|row|result|floor|avenue|ave|street|place|time|page|line|attempt|try|grade"
     "|edition"
     "|anniversary|birthday|percentile|order|flight|hotel|round|step",
     "every": "every|each|every other",
-    "unread": "closest|nearest|fiscal|fy|financial|academic|orthodox",
+    "unread": "penultimate|alternate|tail|bc|b.c.|bce|closest|nearest|fiscal|fy|financial|academic|orthodox",
     "season": "spring|summer|autumn|winter|season|semester|century",
     "idiom": "up to date|out of date|good morning|good afternoon|good evening|good night|great weekend|nice weekend"
-    "|good weekend|happy new year|merry christmas|day to day|this second|'m|per day|per night|what day|which day"
+    "|good weekend|happy new year|merry christmas|day to day|this second|'m|per day|per night|how many hours"
+    "|how many days|what day|which day"
     "|good day|nice day|great day|usa today|for now|now that|may i|may or|the sun|tgi friday|tgi fridays"
     "|sunday school|sunday times|sunday roast|24 hour|may be|may not|may have"
     "|may also|may need|may want|may take|a second time|first name|last name|first class|second hand|last minute"
-    "|my last|these days",
+    "|my last|these days|that one|this one|which one",
 }
 
 ENGLISH = Vocabulary(
@@ -272,5 +291,8 @@ ENGLISH = Vocabulary(
     "|filed|created|logs|sales|revenue|history|statement",
     future="will|ll|book|schedule|reserve|remind|plan|planning|move|reschedule|due|going|upcoming|forecast|let|shall"
     "|leaving|arrange|postpone|appointment|reservation|available|set",
+    qualified=r"(?:(?<=[a-z]ian )|(?<=[a-z]ese )|(?<=[a-z]{3}ish )|(?<=[a-z]can )(?<![Aa]merican ))"
+    r"(?i:thanksgiving|easter|christmas|new year|(?:mother|father|independence|labou?r)'?s? day)",
+    other_zone=r" \(?(?:(?:[A-Z][a-z]+ ){1,3}[Tt]ime|(?!AT|IT|NOT|BUT|GET|OUT|LET|SET|TEST|POST|LIST)[A-Z]{2,4}T)\b",
     variants=("’‘–—―−－〜İ", "''-----~i"),
 )
