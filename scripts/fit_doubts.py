@@ -31,7 +31,7 @@ from toolmend.meaning.doubts.sources import Sources
 FOLDS = 5
 HEAVIEST = 2.5
 HEAVIEST_OWN = 1.4
-"""For values that are the model's own to write, which must never stop a call by themselves."""
+"""For values that are the model's own to write or to know, which must never stop a call by themselves."""
 SHRINKAGE = 2.0
 LOWEST_THRESHOLD = {"standard": HEAVIEST + 1, "careful": HEAVIEST_OWN + 0.1}
 BUDGET = {"standard": 0.0006, "careful": 0.034}
@@ -98,7 +98,9 @@ def fit(replies: list[Reply]) -> dict[str, float]:
     names = sorted(set().union(*(signs for signs, _, _ in rows)))
     columns = np.array([[name in signs for signs, _, _ in rows] for name in names] + [[True] * len(rows)], float)
     wrong, say = np.array([row[1:] for row in rows], float).T
-    bounds = [(0, HEAVIEST_OWN if name.endswith("/own") else HEAVIEST) for name in names] + [(-np.inf, np.inf)]
+    bounds = [(0, HEAVIEST_OWN if name.endswith(("/own", "/known")) else HEAVIEST) for name in names] + [
+        (-np.inf, np.inf)
+    ]
     weights, odds = np.zeros(len(columns)), np.zeros(len(rows))
     for _ in range(60):
         for at, column in enumerate(columns):

@@ -46,7 +46,7 @@ def fill(text, properties, required=(), effect="read", now=NOW):
 
 
 def test_the_whole_call_with_no_model():
-    found = shop.understand("帮我查一下上周三到昨天的订单，只要已完成的", now=NOW)
+    found = shop.understand("请把上周三到昨天的订单查一下，只看已完成的", now=NOW)
     assert (found.intent, found.complete) == ("query_orders", True)
     assert found.arguments == {
         "start_date": "2031-02-26",

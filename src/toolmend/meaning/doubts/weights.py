@@ -21,7 +21,7 @@ WEIGHTS = {
     "text_reworded": 2.5,
     "text_unsourced": 2.5,
     "text_unsourced/kind": 1.1,
-    "text_unsourced/known": 1.7,
+    "text_unsourced/known": 1.4,
     "text_unsourced/optional": 1.2,
     "text_unsourced/own": 1.4,
     "text_unsourced/partly": 2.5,
