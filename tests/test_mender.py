@@ -7,7 +7,7 @@ from google.genai import types as gemini
 from openai.types.chat import ChatCompletionMessage
 
 from tests.cases import calling, codes, definition, result, review_one, user
-from toolmend import InputError, Mender, Naming, Plugin, Policy
+from toolmend import DefinitionError, InputError, Mender, Naming, Plugin, Policy
 
 PROPERTIES = {"count": "integer", "tags": {"type": "array", "items": {"type": "string"}}}
 
@@ -78,6 +78,15 @@ def test_a_call_cut_before_its_name_is_only_cut():
     assert codes(Mender(tools()).review('<tool_call>{"na').calls[0]) == ["call_cut"]
 
 
+def test_a_source_must_name_a_tool():
+    with pytest.raises(DefinitionError, match="list_boxes"):
+        Mender(tools(), Policy(tools={"pack": {"sources": {"count": "list_boxes[].count"}}}))
+
+
+def test_a_conversation_can_be_just_the_users_text():
+    assert "缺少" in review_one(tools(), "pack", {}, "帮我打包 box").correction
+
+
 def test_empty_arguments():
     def verdict(properties, effect, **options):
         return review_one([definition("act", properties, effect=effect)], "act", "", **options).verdict
@@ -135,7 +144,10 @@ def test_a_whole_response_brings_its_finish_reason():
     assert Mender(tools()).review(reply).calls[0].verdict == "retry"
 
 
-@pytest.mark.parametrize("options", [{"messages": [{"speaker": "me"}]}, {"messages": [5]}, {"now": "soon"}, {"now": 5}])
+@pytest.mark.parametrize(
+    "options",
+    [{"messages": [{"speaker": "me"}]}, {"messages": [5]}, {"now": "soon"}, {"now": 5}],
+)
 def test_a_developers_bad_input_raises(options):
     with pytest.raises(InputError):
         Mender(tools()).review(calling("pack", {"count": 2}), **options)

@@ -13,10 +13,12 @@ from toolmend.core.call import Call, Proposal, Review, SentCall, Verdict
 from toolmend.core.conversation import Conversation, Message, Now
 from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.language import Language
 from toolmend.core.policy import Naming, Policy
 from toolmend.core.values import ABSENT, Json
 from toolmend.judge import judge
 from toolmend.meaning import Checks, plan_checks
+from toolmend.meaning.references.slots import check_sources
 from toolmend.meaning.scene import Scene
 from toolmend.reading import decoded, read_reply
 from toolmend.reading.messages import read_assistant, read_messages
@@ -134,7 +136,7 @@ class Mender:
             if offer is None:
                 calls.append(self._unnamed(sent, proposal, conversation))
             elif (checks := self._checks.get(offer) or self._plan(offer)) is None:
-                calls.append(_untouched(sent, proposal, offer))
+                calls.append(_untouched(sent, proposal, offer, self.policy.language or conversation.language))
             else:
                 scene = Scene(
                     offer, self.toolset, conversation, self.policy, present, context or _NO_CONTEXT, proposals
@@ -153,6 +155,7 @@ class Mender:
         if not self._lenient:
             for offer in toolset.offers:
                 self._plan(offer)
+            check_sources(toolset)
 
     def _plan(self, offer: Offer) -> Checks | None:
         """The checks for a tool, or None if its calls pass untouched."""
@@ -198,14 +201,14 @@ class Mender:
 _NO_CALL = SentCall("", "", None)
 
 
-def _untouched(sent: SentCall, proposal: Proposal, offer: Offer) -> Call:
+def _untouched(sent: SentCall, proposal: Proposal, offer: Offer, language: Language) -> Call:
     """A call to a tool without a schema. Its arguments may be free text, so nothing is read into them."""
     if proposal.index is not None and sent.name in (offer.name, offer.legal_name):
         free_text = offer.tool.parameters is None or proposal.findings or proposal.arguments is ABSENT
         arguments = sent.arguments if free_text else proposal.arguments
         return Call(sent.id, offer.name, arguments, decide((), offer), offer.tool, proposal.index)
     problems = (Finding("name_guess", Kind.FAULT, before=proposal.name, after=offer.legal_name),)
-    told = correction(proposal.name, problems, "en", may_insist=False)
+    told = correction(proposal.name, problems, language, may_insist=False)
     return Call(sent.id, offer.name, None, Verdict.RETRY, offer.tool, proposal.index, (), problems, told)
 
 

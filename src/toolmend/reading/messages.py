@@ -34,7 +34,7 @@ def read_messages(items: Iterable[Any]) -> list[Message]:
     """One provider message can become several, since results and notes are split from the user's words."""
     messages: list[Message] = []
     try:
-        for item in items:
+        for item in [items] if type(items) is str else items:
             if type(item) is dict and len(item) == 2 and type(text := item.get("content")) is str and NOTE not in text:
                 messages.append(Message(_ROLES[item["role"]], text))
             else:
