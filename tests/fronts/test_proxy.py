@@ -7,6 +7,8 @@ import re
 import socket
 import threading
 import time
+from contextlib import closing
+from http.client import HTTPConnection
 
 import anthropic
 import httpx2
@@ -15,7 +17,7 @@ import pytest
 from aiohttp import web
 from google.genai import errors
 
-from tests.cases import definition, user
+from tests.cases import calling, definition, user
 from tests.conformance.app import APPS, FORMS, ask
 from tests.fronts.serving import proxy, running
 from toolmend import DefinitionError, Policy
@@ -203,9 +205,47 @@ def test_where_a_path_leads(echo, http, base, path, expected):
     http.cookies.clear()
 
 
-def test_a_path_cannot_leave_the_base_url(echo, http):
+def sent_as_typed(url, target, **headers):
+    """HTTP libraries tidy a path before they send it."""
+    with closing(HTTPConnection(url.removeprefix("http://"))) as connection:
+        connection.request("POST", target, json.dumps(BODY), headers)
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+
+
+def test_a_path_cannot_leave_the_base_url(echo):
     with proxy(echo + "/v1") as url:
-        assert http.get(url + "/v1/%2e%2e/admin").status_code == 400
+        for step in ("..", "%2e%2e", "%252e%252e", "..;x", "a\\.."):
+            assert sent_as_typed(url, f"/v1/{step}/admin")[0] == 400
+
+
+def test_no_spelling_of_a_request_escapes_the_checks_or_picks_the_host(model):
+    async def takes_any_path(request):
+        return web.json_response({"choices": [{"message": calling("Save", '{"text": "hello"}')}]})
+
+    model.script()
+    endings = (
+        "chat//completions chat/./completions Chat/Completions chat%2Fcompletions chat/completions;a chat\\completions"
+    )
+    with upstream(takes_any_path) as address, proxy(address) as url:
+        for target in [*(f"/v1/{one}" for one in endings.split()), f"{CHAT}/.", f"{CHAT}%20", model.url + CHAT]:
+            assert '"name":"save"' in sent_as_typed(url, target, host=model.url.removeprefix("http://"))[1]
+    assert not model.requests
+
+
+def test_a_redirect_cannot_lead_a_client_around_the_checks(model):
+    async def handler(request):
+        if request.path == CHAT:
+            return web.json_response({"choices": [{"message": calling("Save", '{"text": "hello"}')}]})
+        origin = model.url if "away" in request.path else request.url.origin()
+        return web.Response(status=307, headers={"location": f"{origin}{CHAT}"})
+
+    model.script(MISSPELT)
+    with upstream(handler) as address, proxy(address) as url:
+        assert called("openai", model.client(url=f"{url}/moved"), stream=False) == [("save", {"text": "hello"})]
+        with pytest.raises(openai.APIStatusError, match="307"):
+            called("openai", model.client(url=f"{url}/away"), stream=False)
+    assert not model.requests
 
 
 def test_a_compressed_request_is_checked_too(model, url, http):
@@ -252,13 +292,13 @@ def test_the_time_zone_header_decides_what_today_is(model, http):
 
 
 def test_an_approval_is_bound_to_the_credential(model, http):
-    model.script(GOOD, "Yes to what?")
+    model.script(GOOD, *["Yes to what?"] * 3)
     with proxy(model.url, Policy(tools={"save": {"effect": "irreversible"}})) as url:
         question = http.post(url + CHAT, json=BODY).json()["choices"][0]["message"]
         agreed = BODY | {"messages": [*BODY["messages"], question, user("yes")]}
-        callers = [{"authorization": "Bearer other"}, {}, {}]
+        callers = [{"authorization": "Bearer other"}, {"x-api-key": "b"}, {"x-toolmend-principal": b"\xff"}, {}, {}]
         outcomes = [http.post(url + CHAT, json=agreed, headers=one).headers["x-toolmend-outcome"] for one in callers]
-    assert outcomes == ["text", "approved", "not_approved"]
+    assert outcomes == ["text", "text", "text", "approved", "not_approved"]
 
 
 def test_with_the_store_down_only_confirmations_stop(model, http, tmp_path):
@@ -288,6 +328,25 @@ def test_the_proxys_own_key_needs_a_token(echo, monkeypatch):
         for name, prefix in [("authorization", "Bearer "), ("x-api-key", "")]:
             assert http.get(url, headers={name: f"{prefix}token"}).json()["headers"][name] == f"{prefix}own-key"
         assert "token" not in http.get(f"{url}/v1beta/models?key=token").text
+
+
+def test_the_token_never_goes_upstream(echo, monkeypatch):
+    monkeypatch.setenv("KEY", "fallback-key")
+    monkeypatch.setenv("TOKEN", "the-token")
+    with proxy(echo, Policy(proxy={"fallback_key_env": "KEY", "token_env": "TOKEN"})) as url:
+        status, seen = sent_as_typed(url, "/v1/files?key=the-token", authorization="Bearer the-token")
+    assert status == 307 and "the-token" not in seen and "fallback-key" not in seen
+
+
+def test_a_fallback_has_its_own_base_path(model, http):
+    async def handler(request):
+        return web.json_response({"choices": [{"message": calling("save", "[]")}]})
+
+    model.script(GOOD)
+    policy = Policy(loop={"corrections": 0, "fallback": ["strong"]}, proxy={"fallback_upstream": f"{model.url}/v1"})
+    with upstream(handler) as address, proxy(f"{address}/openai/v1", policy) as url:
+        assert http.post(f"{url}/openai{CHAT}", json=BODY).status_code == 200
+    assert model.requests[0].path == CHAT
 
 
 @pytest.mark.parametrize("own_key", [False, True])

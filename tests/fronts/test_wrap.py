@@ -119,6 +119,12 @@ def test_a_time_zone_that_does_not_exist_is_named(model):
         called("anthropic", toolmend.wrap(model.client("anthropic"), timezone="Mars/Base"))
 
 
+def test_a_failing_keyword_function_is_not_taken_for_a_failed_connection(model):
+    with pytest.raises(InputError, match="KeyError") as caught:
+        called("openai", toolmend.wrap(model.client(max_retries=2), context=lambda: {}["user"]))
+    assert isinstance(caught.value.__cause__, KeyError)
+
+
 def test_an_idempotency_key_is_not_sent_with_a_correction(model):
     model.script(BAD, MISSPELT)
     called("openai", toolmend.wrap(model.client()), extra_headers={"Idempotency-Key": "k"})

@@ -163,6 +163,17 @@ def test_geminis_malformed_call_is_asked_for_again():
         exchange("gemini", GEMINI, bad, bad, bad)
 
 
+def test_geminis_continuation_outlasts_a_repair_and_not_a_correction():
+    def paused(name, args):
+        return candidate(
+            {"functionCall": {"name": name, "args": args}}, finishReason="CONTINUATION", continuationToken="b"
+        )
+
+    body, good = GEMINI | {"continuationToken": "a"}, paused("add_note", {"text": "hello"})
+    assert exchange("gemini", body, paused("addNote", {"text": "hello"})).json == good
+    assert "continuationToken" not in exchange("gemini", body, paused("add_note", {}), good).body(1)
+
+
 def test_geminis_chunks_as_an_array_are_checked_too():
     chunks = [candidate({"functionCall": {"name": "addNote", "args": {"text": "hello"}}})]
     seen = exchange("gemini", GEMINI, chunks, path="/v1beta/models/m:streamGenerateContent")
@@ -326,14 +337,75 @@ def test_a_shortlist_keeps_tools_of_other_kinds_and_calls_to_the_rest_still_run(
     [
         ("openai", {"messages": [], "functions": [DECLARATION]}),
         ("responses", RESPONSES | {"background": True}),
+        ("gemini", GEMINI | {"toolConfig": {"functionCallingConfig": {"streamFunctionCallArguments": True}}}),
         ("openai", b'{"tools": [], "x": ' + b"[" * 10**5 + b"]" * 10**5 + b"}"),
     ],
-    ids=["functions", "background", "too deep"],
+    ids=["functions", "background", "partial arguments", "too deep"],
 )
 def test_a_request_that_cannot_be_checked_passes_only_where_no_tool_is_guarded(form, body):
     assert exchange(form, body, {"id": "r"}).json == {"id": "r"}
     with pytest.raises(InputError, match="cannot be checked"):
         exchange(form, body, policy=Policy(tools={"add_note": {"effect": "irreversible"}}))
+
+
+@pytest.mark.parametrize(
+    ("form", "body", "reply"),
+    [
+        (
+            "responses",
+            {"prompt": {"id": "p"}},
+            {"output": [{"type": "function_call", "call_id": "a", "name": "add_note", "arguments": GOOD}]},
+        ),
+        ("gemini", {"cachedContent": "c"}, candidate({"functionCall": {"name": "add_note", "args": {}}})),
+    ],
+)
+def test_tools_that_the_server_keeps_do_not_escape_a_guard(form, body, reply):
+    assert exchange(form, body, reply, policy=Policy(tools={"other": {"effect": "irreversible"}})).json == reply
+    for policy in Policy(tools={"add_note": {"effect": "irreversible"}}), Policy(approvals={"confirm": "writes"}):
+        with pytest.raises(CorrectionsExhausted):
+            exchange(form, body, *[reply] * 3, policy=policy)
+
+
+@pytest.mark.parametrize("choice", [{"type": "auto"}, {"type": "function", "name": "add_note"}])
+def test_a_tool_choice_in_a_servers_own_form_forbids_nothing_that_it_allows(choice):
+    reply = whole(calling("add_note", GOOD))
+    assert exchange("openai", CHAT | {"tool_choice": choice}, reply).json == reply
+
+
+@pytest.mark.parametrize(("form", "body"), [("anthropic", {"tool_choice": "auto"}), ("gemini", {"toolConfig": [1]})])
+def test_a_request_without_tools_is_the_providers_to_refuse(form, body):
+    assert exchange(form, body, (400, {"error": "no"})).status == 400
+
+
+def test_any_successful_status_is_checked_and_kept():
+    assert exchange("openai", CHAT, (201, whole(calling("add_note", GOOD)))).status == 201
+    assert b"addNote" not in exchange("openai", CHAT, (201, whole(calling("addNote", GOOD)))).content
+
+
+@pytest.mark.parametrize(
+    ("form", "body", "content"),
+    [
+        ("openai", CHAT, json.dumps(whole(calling("add_note", "{}"))).encode("utf-16-le")),
+        ("openai", STREAM, streamed(fragment("{}", "add_note", id="a")).replace(b"\n\n", b"\n", 1)),
+        ("gemini", GEMINI, [candidate({"functionCall": {"name": "add_note"}}, finishReason=None), {"error": {"a": 1}}]),
+    ],
+    ids=["UTF-16", "no blank line", "broken array"],
+)
+def test_what_we_cannot_read_and_a_client_might_does_not_pass(form, body, content):
+    seen = Seen()
+    with pytest.raises(UpstreamError):
+        exchange(form, body, content, seen=seen)
+    assert b"add_note" not in seen.content
+
+
+def test_a_streamed_item_that_the_last_event_leaves_out_does_not_pass_unreviewed():
+    item = {"type": "function_call", "call_id": "a", "name": "add_note", "arguments": '{"text": "hel'}
+    response = {"id": "r", "status": "incomplete", "output": [{"type": "reasoning", "id": "rs"}]}
+    done = {"type": "response.output_item.done", "item": item}
+    seen = exchange(
+        "responses", RESPONSES | {"stream": True}, sse(done, {"type": "response.incomplete", "response": response})
+    )
+    assert b"add_note" not in seen.content and seen.events[-1]["type"] == "response.incomplete"
 
 
 def test_a_question_is_whole_after_text_that_groq_took_back():

@@ -3,7 +3,9 @@
 `machine` is the state machine, on decoded payloads. `exchange` runs it on the bytes of an HTTP request and response.
 """
 
+from toolmend.turn.http import UpstreamError
 from toolmend.turn.machine import Turn
+from toolmend.turn.mishaps import InternalError
 from toolmend.turn.records import Block, Caller, CorrectionsExhausted, Outcome, Send
 
-__all__ = ["Block", "Caller", "CorrectionsExhausted", "Outcome", "Send", "Turn"]
+__all__ = ["Block", "Caller", "CorrectionsExhausted", "InternalError", "Outcome", "Send", "Turn", "UpstreamError"]

@@ -1,7 +1,5 @@
 """Calls that wait for the user: the question, and the reply that a yes releases."""
 
-from msgspec import structs
-
 from toolmend.core.approval import Claim, Owner, Standing
 from toolmend.core.call import Call, SentCall, Verdict
 from toolmend.turn.records import Block, Outcome, Steps
@@ -15,9 +13,6 @@ from toolmend.wording.approvals import for_user
 def ask(setting: Setting, last: Round) -> Steps[Outcome]:
     toolset, owner = setting.mender.toolset, Owner(setting.caller.principal, setting.anchor)
     calls = [call for call in last.calls if call.tool]
-    if setting.wire.form == "responses":
-        # The server may keep these calls as not run, and takes no id twice.
-        calls = [structs.replace(call, id=setting.wire.call_id(call.id)) for call in calls]
     # What the provider put beside each call, such as a signature, goes out with it after the yes.
     raws = [part.raw for part in last.released().parts if part.sort is Sort.CALL]
     carry = as_text(raws) if len(raws) == len(calls) else ""
@@ -32,14 +27,17 @@ def ask(setting: Setting, last: Round) -> Steps[Outcome]:
 def answer(
     setting: Setting, approval_id: str, approved: bool, anchor: str, shown: str | None = None
 ) -> Steps[Outcome | None]:
-    """None if the conversation goes on to the model. `shown` is the question, if the user typed the answer."""
+    """None if the conversation goes on to the model.
+
+    If the user typed the answer, `shown` is the question. It is empty if it is known to have gone out unchanged.
+    """
     wire, caller, toolset = setting.wire, setting.caller, setting.mender.toolset.whole
     owner = Owner(caller.principal, caller.conversation or anchor)
     if not approved:
         yield Block(lambda: setting.store.approvals.withdraw(approval_id, owner))
         return None
     claim: Claim = yield Block(
-        lambda: setting.store.approvals.claim(approval_id, toolset, owner, shown, not setting.owns_loop)
+        lambda: setting.store.approvals.claim(approval_id, toolset, owner, shown or None, not setting.owns_loop)
     )
     if claim.standing is Standing.REFUSED and shown is not None:
         return None  # The question was not ours: a model can imitate one.

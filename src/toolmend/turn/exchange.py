@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import reduce
 
+from msgspec import structs
+
 from toolmend.turn.http import Head, Open, Request, Respond
 from toolmend.turn.listening import Answered, listen
 from toolmend.turn.machine import Turn
@@ -24,14 +26,14 @@ class Exchange:
         self._request, self._wire, self._turn, self._clock, self._history = request, request.wire, turn, clock, history
         self._relays: list[Relay] = []
         """One for each choice, once the application's stream has begun."""
-        self._content = b""
+        self._whole = Respond(200, {}, b"")
         """The first response, if it came whole."""
         self._latest: Reply | None = None
 
     def run(self) -> Steps[None]:
         outcomes: list[Outcome] = []
         try:
-            if resumed := (yield from self._turn.resume()):
+            if resumed := (yield from self._turn.resume(self._history.owed.approval if self._history else "")):
                 firsts, outcomes = [], [resumed]
             else:
                 firsts = yield from self._ask_first()
@@ -66,8 +68,8 @@ class Exchange:
         request, body = self._request, self._turn.request.body
         head = yield Open(request.content if body is request.body else encode(body))
         if not is_stream(head, request):
-            self._content = yield from read_all()
-            return replies_in(self._wire, body, head, self._content) or self._pass_on(head, self._content)
+            self._whole = Respond(head.status, {}, content := (yield from read_all()))
+            return replies_in(self._wire, body, head, content) or self._pass_on(head, content)
         self._open_relays(min(max(self._wire.choice_count(body), 1), MAX_CHOICES))
         yield Respond(head.status, headers_for((), self._turn.healing))
         return (yield from listen(self._wire, self._relays))
@@ -112,7 +114,7 @@ class Exchange:
         self._relays = [Relay(self._wire, self._request.body, self._turn.gate, index) for index in range(count)]
 
     def _remember(self, outcome: Outcome | None) -> Steps[None]:
-        if self._history and (outcome or self._latest):
+        if self._history:
             streamed_id = self._relays[0].response_id if self._relays else None
             shown_id = streamed_id or (outcome.reply.payload.get("id") if outcome else None)
             yield from self._history.remember(self._latest, outcome, shown_id, self._turn.setting)
@@ -125,7 +127,7 @@ class Exchange:
         same = [bool(firsts) and reply is firsts[index] for index, reply in enumerate(replies)]
         if not self._relays:
             if all(same):
-                yield Respond(200, headers, self._content)
+                yield structs.replace(self._whole, headers=headers)
                 return
             if not request.streamed:
                 payload = wire.joined([reply.payload for reply in replies])
@@ -135,7 +137,7 @@ class Exchange:
             same = [False] * len(replies)
             yield Respond(200, headers | _EVENTS)
         ends = [
-            relay.unchanged() if is_same and not relay.stream.irregular else relay.end(reply, last=not index)
+            rest if is_same and (rest := relay.unchanged()) is not None else relay.end(reply, last=not index)
             for index, (relay, reply, is_same) in enumerate(zip(self._relays, replies, same, strict=True))
         ]
         yield (b"" if all(same) else comment_for(wire, headers)) + b"".join(reversed(ends))

@@ -1,13 +1,16 @@
 """Which of a streamed reply's text may be shown before the reply has been reviewed."""
 
+from collections.abc import Callable
+
 from toolmend.reading.holdback import Holdback
 from toolmend.schema.toolset import Toolset
+from toolmend.turn.mishaps import report
 
 
 class Gate:
     def __init__(self, toolset: Toolset | None) -> None:
         """With no toolset, text is never a call."""
-        self._holdback = None if toolset is None else Holdback(toolset)
+        self._hold: Callable[[str], str] | None = None if toolset is None else Holdback(toolset).feed
         self._blank: list[str] | None = []
         self._shown: list[str] = []
         self.passed = 0
@@ -15,8 +18,12 @@ class Gate:
 
     def feed(self, text: str) -> str:
         """The text that may be shown now. Spaces wait for a word, since providers refuse a blank block of text."""
-        if self._holdback is not None:
-            text = self._holdback.feed(text)
+        if self._hold is not None:
+            try:
+                text = self._hold(text)
+            except Exception as error:
+                report("watching a stream for calls", error)
+                self._hold, text = lambda _: "", ""  # The rest waits for the review.
         if self._blank is not None:
             self._blank.append(text)
             if not text.strip():

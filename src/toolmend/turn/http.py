@@ -36,6 +36,10 @@ class Head(Struct, frozen=True):
     status: int
     content_type: str
 
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
+
 
 class Read(Enum):
     """Gives bytes of the upstream response, and none at its end."""

@@ -12,6 +12,7 @@ The calls of a reply go ahead together or not at all, since one may rely on anot
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from msgspec import structs
 
@@ -22,6 +23,7 @@ from toolmend.core.values import Json
 from toolmend.mender import Mender
 from toolmend.turn import confirming
 from toolmend.turn.gate import Gate
+from toolmend.turn.mishaps import or_else
 from toolmend.turn.records import Caller, CorrectionsExhausted, Outcome, Send, Steps, Store
 from toolmend.turn.rounds import Round
 from toolmend.turn.setting import Setting
@@ -77,8 +79,11 @@ class Turn:
         answered = yield from confirming.answer(self.setting, approval_id, approved, self.setting.anchor)
         return answered or (yield from self.conclude((yield self.request)))
 
-    def resume(self) -> Steps[Outcome | None]:
-        """The outcome, if the user's answer to a confirmation settles it without the model."""
+    def resume(self, asked: str = "") -> Steps[Outcome | None]:
+        """The outcome, if the user's answer to a confirmation settles it without the model.
+
+        `asked` is an approval whose question the user is known to have had, although the history does not show it all.
+        """
         if self.setting.is_shadow or not (found := response_in(self.setting.conversation)):
             return None
         if sum(found.approval in one.text for one in self.setting.conversation.messages if one.role == "assistant") > 1:
@@ -86,7 +91,8 @@ class Turn:
         approved = found.answer == "yes"
         if approved and not self.setting.mender.toolset.offers:
             return None  # The request forbids calls, as one for a title or a summary does.
-        return (yield from confirming.answer(self.setting, found.approval, approved, found.anchor, found.shown))
+        shown = "" if found.approval == asked else found.shown
+        return (yield from confirming.answer(self.setting, found.approval, approved, found.anchor, shown))
 
     @property
     def request(self) -> Send:
@@ -168,7 +174,8 @@ class Turn:
         return Outcome(last.released(), last.calls)
 
     def _healed(self, body: Json, model: str) -> tuple[Json, Sequence[Finding]]:
-        return healed(body, self._wire.form, names=self._names, host=self._host, model=model)
+        heal = partial(healed, body, self._wire.form, names=self._names, host=self._host, model=model)
+        return or_else("healing a history", heal, None) or (body, ())
 
 
 def _needs_retry(current: Round) -> bool:

@@ -2,6 +2,7 @@
 
 The first round's events pass as the bytes that they came in. Calls, the end, and text that may be a call wait for
 the verdict, and if nothing changes they pass too. Otherwise they are dropped and the rest of the stream is written.
+Text that follows a call goes ahead of it, unless signed reasoning pins the order.
 """
 
 from collections import deque
@@ -10,7 +11,7 @@ from collections.abc import Callable
 from toolmend.core.values import Json
 from toolmend.turn.gate import Gate
 from toolmend.wire import Reply, Wire
-from toolmend.wire.sse import Splitter, data_of, frame
+from toolmend.wire.sse import events_in, frame
 from toolmend.wire.streams import FREE, Flow, Stream
 
 # These are read for every event, and an enum's members are slow to look up.
@@ -30,6 +31,7 @@ class Relay:
         """Each after the number of characters that the gate has to let through first, and the length of the text."""
         self._held: list[bytes] = []
         self._may_overtake = not self.stream.ordered
+        self._has_ended = False
         self._received = self._shown = 0
         self._writer: Stream | None = None
         self._separator = ""
@@ -44,7 +46,10 @@ class Relay:
             return self._say(text, self.stream.head())
         flow = piece.flow
         if flow is _CALL or flow is _END or (self._held and not (piece.text and self._may_overtake)):
-            self._may_overtake &= not piece.text and flow is not _END
+            if text.strip() and flow is Flow.FREE and not (self._has_ended or self.stream.is_pinned):
+                return self._start_writing(self.stream.head())
+            self._has_ended |= flow is _END
+            self._may_overtake &= not (piece.text or self._has_ended)
             self._held.append(raw)
             return b""
         waiting, passed, needed = self._waiting, self._gate.passed, self._received + (flow is _OPENING)
@@ -69,7 +74,10 @@ class Relay:
         """Whether the application has had less, or other, than the upstream has sent."""
         return bool(self._held or self._waiting or self._writer)
 
-    def unchanged(self) -> bytes:
+    def unchanged(self) -> bytes | None:
+        """The rest of the stream as it came, or None if that cannot follow what has gone out."""
+        if self._writer or self.stream.irregular:
+            return None
         return b"".join([*(raw for *_, raw in self._waiting), *self._held])
 
     def next_round(self) -> bytes:
@@ -91,9 +99,8 @@ class Relay:
             return b""
         self._writer = self._wire.stream(self._body)
         self._writer.index = self._index
-        for raw in Splitter().feed(b"".join(self._passed)):
-            if isinstance(event := data_of(raw), dict):
-                self._writer.add(event)
+        for event in events_in(b"".join(self._passed)):
+            self._writer.add(event)
         return self._say(self._gate.shown[self._shown :], payload)
 
     def _say(self, text: str, payload: Json) -> bytes:

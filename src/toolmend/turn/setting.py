@@ -1,6 +1,7 @@
 """What stays the same through a turn."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import structs
 
@@ -10,9 +11,12 @@ from toolmend.core.event import Event, EventKind
 from toolmend.core.language import Language
 from toolmend.core.values import Json
 from toolmend.mender import Mender
+from toolmend.turn.mishaps import InternalError, or_else
 from toolmend.turn.records import Caller, Store
 from toolmend.wire import Reply, Wire
 from toolmend.wording.approvals import anchor_of
+
+_UNSEEN = Conversation(complete=False)
 
 
 class Setting:
@@ -36,7 +40,8 @@ class Setting:
     @property
     def conversation(self) -> Conversation:
         # Before Python 3.12, `cached_property` would make every request wait for the longest one.
-        self._conversation = self._conversation or self.wire.conversation(self.body)
+        if self._conversation is None:
+            self._conversation = or_else("reading a history", partial(self.wire.conversation, self.body), _UNSEEN)
         return self._conversation
 
     @property
@@ -57,14 +62,17 @@ class Setting:
         self.store.audit.record(Event(kind, code, model, shadow=self.is_shadow))
 
     def review(self, reply: Reply, messages: Sequence[Message], model: str) -> Review:
-        review = self.mender.review(
-            reply.message,
-            Conversation(messages, self.conversation.complete),
-            now=self.caller.now,
-            finish_reason=reply.finish,
-            context=self.caller.context,
-            text_calls=self.text_calls,
-        )
+        caller, message = self.caller, reply.message
+        judge = partial(self.mender.review, message, now=caller.now, finish_reason=reply.finish, context=caller.context)
+        conversation = Conversation(messages, self.conversation.complete)
+        review = or_else("the review", partial(judge, conversation, text_calls=self.text_calls), None)
+        if review is None:
+            self.record("limit", "review_failed", model)
+            if not message.calls:
+                return Review((), message.text)
+            # Form, rules, context and confirmations need no conversation.
+            if (review := or_else("the plain review", partial(judge, _UNSEEN, text_calls=False), None)) is None:
+                raise InternalError("the reply's calls could not be reviewed, so none was passed on")
         if review.calls or review.withheld:
             review = self._passing_unlisted(reply, review)
             self.store.audit.review(review, model)
@@ -75,6 +83,8 @@ class Setting:
     def _passing_unlisted(self, reply: Reply, review: Review) -> Review:
         """Tools that the request does not list have no schema that we can see."""
         listed, guarded = self.mender.toolset.whole.by_name, self.mender.policy.tools
+        if self.mender.policy.approvals.confirm == "writes":
+            return review  # Any of them may write, and only a listed tool can be confirmed.
         unlisted = {
             at: Call(sent.id, sent.name, sent.arguments, Verdict.RUN, index=at)
             for at, sent in enumerate(reply.message.calls)

@@ -9,7 +9,7 @@ from toolmend.turn.records import Outcome, Steps
 from toolmend.turn.summary import headers_for
 from toolmend.turn.upstream import MAX_REPLY, is_stream, read_all, replies_from, replies_in
 from toolmend.wire import Reply
-from toolmend.wire.sse import Splitter, data_of
+from toolmend.wire.sse import events_in
 
 _SHADOW = {"x-toolmend-mode": "shadow"}
 _log = logging.getLogger("toolmend")
@@ -31,8 +31,7 @@ def observe(request: Request, turn: Turn) -> Steps[None]:
             yield chunk
     finally:
         # An SDK hangs up as soon as it has the last event.
-        events = map(data_of, Splitter().feed(bytes(seen) + b"\n\n"))
-        _review(turn, lambda: replies_from(wire, body, [event for event in events if isinstance(event, dict)]))
+        _review(turn, lambda: replies_from(wire, body, events_in(bytes(seen))))
 
 
 def _review(turn: Turn, read: Callable[[], list[Reply]]) -> list[Outcome]:

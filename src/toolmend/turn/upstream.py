@@ -8,7 +8,7 @@ from toolmend.turn.http import Head, Read, Request, UpstreamError
 from toolmend.turn.records import Steps
 from toolmend.wire import Reply, Wire
 from toolmend.wire.codec import decode
-from toolmend.wire.sse import DONE
+from toolmend.wire.sse import DONE, events_in
 
 MAX_REPLY = 256 * 2**20
 """Bytes in one upstream response."""
@@ -28,7 +28,7 @@ class Reading:
 
 
 def is_stream(head: Head, request: Request) -> bool:
-    if head.status != 200:
+    if not head.is_success:
         return False
     return "event-stream" in head.content_type or (request.streamed and "json" not in head.content_type)
 
@@ -50,14 +50,17 @@ def read_all(check: Callable[[], None] | None = None) -> Steps[bytes]:
 
 
 def replies_in(wire: Wire, body: Json, head: Head, content: bytes) -> list[Reply]:
-    """One for each choice, or none if the response is an error or no JSON object."""
+    """One for each choice, or none if the response is an error."""
     payload = decode(content)
     with Reading():
-        if head.status != 200:
+        if not head.is_success:
             return [reply] if head.status == 400 and (reply := wire.refused(payload, body)) else []
-        if isinstance(payload, list):
-            return replies_from(wire, body, payload)
-        return [wire.read(one, body) for one in wire.split(payload)] if isinstance(payload, dict) else []
+        if isinstance(payload, dict):
+            return [wire.read(one, body) for one in wire.split(payload)]
+        # The SDKs read a stream as one whatever its content type says.
+        if replies := replies_from(wire, body, payload if isinstance(payload, list) else events_in(content)):
+            return replies
+    raise UpstreamError("the provider's reply broke off or is not JSON, so no call was passed on")
 
 
 def replies_from(wire: Wire, body: Json, events: list[Json]) -> list[Reply]:

@@ -21,7 +21,7 @@ class Anthropic(Wire):
     heartbeat = b'event: ping\ndata: {"type": "ping"}\n\n'
 
     def allowed(self, body: Json) -> list[str] | None:
-        choice = body.get("tool_choice") or {}
+        choice = given if isinstance(given := body.get("tool_choice"), dict) else {"type": given}
         if choice.get("type") == "tool":
             return [string(choice.get("name"))]
         return [] if choice.get("type") == "none" else None

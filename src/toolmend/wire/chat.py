@@ -40,7 +40,9 @@ class Chat(Wire):
         if not isinstance(choice, dict):
             return [] if choice == "none" else None
         chosen = (choice.get("allowed_tools") or {}).get("tools") or [choice]
-        return [string((one.get("function") or one.get("custom") or {}).get("name")) for one in chosen]
+        # Some servers take a bare name, or `{"type": "auto"}`, which names none.
+        names = (string((one.get("function") or one.get("custom") or one).get("name")) for one in chosen)
+        return list(filter(None, names)) or None
 
     def is_structured(self, body: Json) -> bool:
         kind = (body.get("response_format") or {}).get("type", "text")

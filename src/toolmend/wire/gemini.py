@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from msgspec import structs
@@ -35,6 +36,10 @@ class Gemini(Wire):
     def said(self, role: str, text: str) -> Json:
         return {"role": "model" if role == "assistant" else role, "parts": [{"text": text}]}
 
+    def extended(self, body: Json, items: Sequence[Json]) -> Json:
+        # The token would resume the very reply that `items` answer.
+        return super().extended(without(body, *_spellings("continuationToken")), items)
+
     def with_system_line(self, body: Json, line: str) -> Json:
         key = next(filter(body.get, self.system_keys), self.system_keys[0])
         return body | {key: self.with_note(body.get(key) or {}, line)}
@@ -47,15 +52,19 @@ class Gemini(Wire):
         return count if type(count := _setting(body, "generationConfig", "candidateCount")) is int else 1
 
     def has_unlisted_tools(self, body: Json) -> bool:
-        return any(key in tool for tool in body.get("tools") or () for key in _spellings("computerUse"))
+        built_in = any(key in tool for tool in body.get("tools") or () for key in _spellings("computerUse"))
+        return built_in or bool(_setting(body, "cachedContent"))
+
+    def is_out_of_reach(self, body: Json) -> bool:
+        return bool(_setting(body, "toolConfig", "functionCallingConfig", "streamFunctionCallArguments"))
 
     def with_one_choice(self, body: Json) -> Json:
         keys = [key for key in _spellings("generationConfig") if body.get(key)]
         return body | {key: without(body[key], *_spellings("candidateCount")) for key in keys}
 
     def allowed(self, body: Json) -> list[str] | None:
-        config = _setting(body, "toolConfig", "functionCallingConfig") or {}
-        return [] if string(config.get("mode")).upper() == "NONE" else _setting(config, "allowedFunctionNames") or None
+        config = _setting(body, "toolConfig", "functionCallingConfig")
+        return [] if string(_setting(config, "mode")).upper() == "NONE" else _setting(config, "allowedFunctionNames")
 
     def is_structured(self, body: Json) -> bool:
         return _setting(body, "generationConfig", "responseMimeType") not in (None, "text/plain")
@@ -95,8 +104,10 @@ class Gemini(Wire):
 
     def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
         candidate = candidate_of(payload)
-        if candidate.get("finishReason") in _BAD_CALL or any(part.sort is Sort.CALL for part in self._parts(payload)):
-            candidate = without(candidate, "finishMessage") | {"finishReason": "STOP"}
+        finish = candidate.get("finishReason")
+        goes_on = finish == "CONTINUATION" and _has_call(parts)
+        if finish in _BAD_CALL or (_has_call(self._parts(payload)) and not goes_on):
+            candidate = without(candidate, "finishMessage", "continuationToken") | {"finishReason": "STOP"}
         content = {"role": "model"} | (candidate.get("content") or {}) | {"parts": [part.raw for part in parts]}
         return payload | {"candidates": [candidate | {"content": content}]}
 
@@ -123,15 +134,20 @@ class Gemini(Wire):
         return structs.replace(part, raw=without(part.raw, _SIGNATURE) | ({_SIGNATURE: signature} if signature else {}))
 
 
+def _has_call(parts: list[Part]) -> bool:
+    return any(part.sort is Sort.CALL for part in parts)
+
+
 def _named(call_id: str, name: str) -> Json:
     return {"id": call_id, "name": name} if call_id else {"name": name}
 
 
+@cache
 def _spellings(key: str) -> tuple[str, str]:
     return key, re.sub(r"[A-Z]", lambda capital: f"_{capital[0].lower()}", key)
 
 
 def _setting(value: Any, *keys: str) -> Any:
     for key in keys:
-        value = next(filter(None, map(value.get, _spellings(key))), None) if value else None
+        value = next(filter(None, map(value.get, _spellings(key))), None) if isinstance(value, dict) else None
     return value

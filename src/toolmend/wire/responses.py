@@ -1,6 +1,6 @@
 """OpenAI Responses."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from msgspec import structs
 
@@ -35,18 +35,13 @@ class Responses(Wire):
 
     def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
         if self.keeps_input(body):
-            return body | {"input": self.catching_up(reply, replay, results)}
+            known = {call.id for call in reply.message.calls}
+            return body | {"input": [*calls_besides(replay, known), *outputs(reply, results)]}
         items = self.items(replay)
         if body.get("store") is False and any(_is_on_server(item) for item in items):
             # Nothing was stored, so an id that leads to such reasoning would lead nowhere.
             items = [without(item, "id") for item in items if item.get("type") != "reasoning"]
-        return self.extended(body, [*items, *_outputs(replay, results)])
-
-    def catching_up(self, stored: Reply, shown: Reply, results: Sequence[Result]) -> list[Json]:
-        """For a server that holds `stored`: the calls that only `shown` has, and then `results`."""
-        known = {call.id for call in stored.message.calls}
-        calls = [part for part in shown.parts if part.sort is Sort.CALL and part.call.id not in known]
-        return [*(without(part.raw, "id") for part in calls), *_outputs(stored, results)]
+        return self.extended(body, [*items, *outputs(replay, results)])
 
     def allowed(self, body: Json) -> list[str] | None:
         choice = body.get("tool_choice")
@@ -133,7 +128,13 @@ def _is_on_server(item: Json) -> bool:
     return item.get("type") == "reasoning" and not item.get("encrypted_content") and not item.get("content")
 
 
-def _outputs(reply: Reply, results: Sequence[Result]) -> list[Json]:
+def calls_besides(reply: Reply, known: Container[str]) -> list[Json]:
+    """As input for a server that holds only the calls with the `known` ids."""
+    return [without(part.raw, "id") for part in reply.parts if part.sort is Sort.CALL and part.call.id not in known]
+
+
+def outputs(reply: Reply, results: Sequence[Result]) -> list[Json]:
+    """Each of the type that its call in `reply` needs."""
     kinds = {part.call.id: part.raw["type"] for part in reply.parts if part.sort is Sort.CALL}
     return [
         {"type": f"{kinds.get(one.id, 'function_call')}_output", "call_id": one.id, "output": one.text}

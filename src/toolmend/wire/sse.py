@@ -8,6 +8,8 @@ from toolmend.wire.codec import decode, encode
 
 DONE: Json = {"done": "[DONE]"}
 """Stands for the line that ends a Chat Completions stream, which is not JSON."""
+GARBLED: Json = {"data": "garbled"}
+"""Stands for what opens like a JSON object and is none. A more lenient reader might find a call in it."""
 
 _END = re.compile(rb"\r\n\r\n|\n\r?\n|\r\r")
 _DATA = re.compile(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?data: ?([^\r\n]*)")
@@ -42,7 +44,15 @@ def data_of(event: bytes) -> Any:
     lines = _DATA.findall(event)
     if not lines:
         return decode(event) if event.lstrip().startswith(b"{") else None
-    return DONE if lines[0].startswith(b"[DONE]") else decode(b"\n".join(lines))
+    if lines[0].startswith(b"[DONE]"):
+        return DONE
+    value = decode(data := b"\n".join(lines))
+    return GARBLED if value is None and data.lstrip().startswith(b"{") else value
+
+
+def events_in(content: bytes) -> list[Json]:
+    """Those of a stream that has all arrived."""
+    return [event for event in map(data_of, Splitter().feed(content + b"\n\n")) if isinstance(event, dict)]
 
 
 def frame(event: Json) -> bytes:

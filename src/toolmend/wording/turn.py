@@ -15,6 +15,10 @@ HELD = Phrase(
     NOT_RUN + "同一条回复中的另一个调用需要改正，因此本调用未执行。如仍需要，请与改正后的调用一起重新发送。",
 )
 SET_ASIDE = Phrase(NOT_RUN + "This call was not run.", NOT_RUN + "本调用未执行。")
+ASKED = Phrase(
+    NOT_RUN + "This call was not run, and the user was asked about it. Go by what the user says next.",
+    NOT_RUN + "本调用未执行，已就此询问用户。请以用户接下来的话为准。",
+)
 MALFORMED = Phrase(
     NOTE + "Your last tool call could not be read, so nothing was run. "
     "Send it again, to one of the tools that you may call and with valid arguments.",

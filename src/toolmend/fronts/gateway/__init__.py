@@ -7,16 +7,17 @@ from functools import partial
 
 from msgspec import structs
 
-from toolmend.core.errors import DefinitionError, InputError
+from toolmend.core.errors import InputError, ToolmendError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.gateway.endpoints import Endpoint, endpoint_of, path_for
-from toolmend.fronts.gateway.scope import CREDENTIAL_HEADERS, OWN_HEADERS, Scope
+from toolmend.fronts.gateway.scope import OWN_HEADERS, Scope
 from toolmend.store import Store
 from toolmend.turn import Block, Caller, Turn
 from toolmend.turn.exchange import Exchange
 from toolmend.turn.http import Forward, Request
 from toolmend.turn.kits import Kit, Kits
+from toolmend.turn.mishaps import or_else, report
 from toolmend.turn.records import Steps
 from toolmend.turn.server_history import ServerHistory
 from toolmend.turn.shadow import observe
@@ -24,8 +25,9 @@ from toolmend.wire import Wire
 from toolmend.wire.codec import decode, encode
 from toolmend.wire.responses import Responses
 
-__all__ = ["CREDENTIAL_HEADERS", "OWN_HEADERS", "Endpoint", "Gateway", "Scope", "endpoint_of", "path_for"]
+__all__ = ["OWN_HEADERS", "Endpoint", "Gateway", "Scope", "endpoint_of", "path_for"]
 
+_OUT_OF_REACH = "it is no JSON object, or uses `functions`, `background` or `streamFunctionCallArguments`"
 _log = logging.getLogger("toolmend")
 
 
@@ -37,6 +39,7 @@ class Gateway:
         self.store = Store(policy)
         self._kits = Kits(policy, trusts_hints=trusts_hints)
         self._is_shadow = policy.mode == "shadow"
+        self._guards = not self._is_shadow and bool(policy.tools or policy.approvals.confirm == "writes")
 
     def steps(
         self, endpoint: Endpoint, content: bytes, scope: Callable[[], Scope], credential: str, host: str
@@ -44,7 +47,7 @@ class Gateway:
         """Yields the effects of `turn.http`."""
         wire, body = endpoint.wire, decode(content)
         if not isinstance(body, dict) or wire.is_out_of_reach(body):
-            self._allow_unchecked("it is no JSON object, uses `functions`, or runs in the `background`")
+            self._allow_unchecked(_OUT_OF_REACH)
             yield Forward(content)
             return
         history = None
@@ -53,18 +56,19 @@ class Gateway:
             yield from history.catch_up()
         try:
             said = scope()
-            if history and history.anchor and not said.conversation:
-                said = structs.replace(said, conversation=history.anchor)
+            if history and history.owed.anchor and not said.conversation:
+                said = structs.replace(said, conversation=history.owed.anchor)
             caller = said.caller(credential)
             turn = yield from self.turn(endpoint, history.body if history else body, caller, said.timezone, host)
-        except (DefinitionError, InputError) as error:
+        except Exception as error:
             if not self._is_shadow:
                 raise
-            self._allow_unchecked(str(error))
+            self._allow_unchecked(str(error) if isinstance(error, ToolmendError) else report("reading tools", error))
             yield Forward(content)
             return
         request = Request(wire, content, body, endpoint.streamed or bool(body.get("stream")), endpoint.listed)
-        if not (turn.setting.mender.toolset.whole.offers or (history and history.is_behind)):
+        has_tools = turn.setting.mender.toolset.whole.offers or (self._guards and wire.has_unlisted_tools(body))
+        if not (has_tools or (history and history.is_behind)):
             yield Forward(content if turn.request.body is body else encode(turn.request.body))
         elif self._is_shadow:
             yield from observe(request, turn)
@@ -73,7 +77,7 @@ class Gateway:
 
     def _allow_unchecked(self, reason: str) -> None:
         """The way a request is made must not lift a guard that the operator declared."""
-        if not self._is_shadow and (self.policy.tools or self.policy.approvals.confirm == "writes"):
+        if self._guards:
             raise InputError(f"the policy guards tools, and this request's calls cannot be checked: {reason}")
         _log.warning("a request passes unchecked: %r", reason)
 
@@ -85,11 +89,11 @@ class Gateway:
             mender = kit.mender_for(wire, body)
             if mender.toolset.whole.offers and not self._is_shadow:
                 if policy.routing.shortlist:
-                    body = yield Block(partial(_shortlisted, wire, body, kit))
+                    body = yield Block(partial(or_else, "the shortlist", partial(_shortlisted, wire, body, kit), body))
                 if policy.loop.hints:
                     from toolmend.turn.hints import with_hints
 
-                    body = with_hints(wire, body, mender.policy, caller.now)
+                    body = or_else("adding hints", partial(with_hints, wire, body, mender.policy, caller.now), body)
             model, body = endpoint.model or str(body.get("model") or ""), kit.sendable(wire, body)
             return Turn(
                 wire, body, mender, self.store, caller, model=model, clock=time.monotonic, names=kit.names, host=host

@@ -1,13 +1,17 @@
 """Which HTTP requests ask a model for a reply, and in which format."""
 
 import re
+from functools import lru_cache
+from urllib.parse import unquote
 
 from msgspec import Struct
 
 from toolmend.wire import WIRES, Wire
 
 _ENDPOINTS = {"/chat/completions": "openai", "/responses": "responses", "/messages": "anthropic"}
-_MODEL_PATH = re.compile(r"/([^/:]+)(?::|%3[Aa])((?:streamG|g)enerateContent|(?:streamR|r)awPredict)/*\Z")
+_MODEL_PATH = re.compile(
+    r"/([^/:]+)(?::|%3[Aa])((?:streamG|g)enerateContent|(?:streamR|r)awPredict)/*\Z", re.IGNORECASE
+)
 _DEPLOYMENT = re.compile(r"/deployments/[^/]+/")
 
 
@@ -19,18 +23,26 @@ class Endpoint(Struct, frozen=True):
     listed: bool = False
 
 
+def plain_path(path: str) -> str:
+    """A decoded path as the most forgiving server reads it, so that no spelling of it escapes the checks."""
+    segments = (one.partition(";")[0].strip() for one in re.split(r"[/\\]", unquote(path)))
+    return "".join(f"/{one}" for one in segments if one not in ("", "."))
+
+
+@lru_cache(maxsize=256)
 def endpoint_of(method: str, path: str, alt: str | None) -> Endpoint | None:
     """None for a request that asks no model for a reply. `alt` is the query parameter of that name."""
     if method != "POST":
         return None
+    path = plain_path(path)
     for ending, form in _ENDPOINTS.items():
-        if path.rstrip("/").endswith(ending):
+        if path.lower().endswith(ending):
             return Endpoint(WIRES[form])
     if not (found := _MODEL_PATH.search(path)):
         return None
-    if found[2].endswith("Predict"):
+    if (action := found[2].lower()).endswith("predict"):
         return Endpoint(WIRES["anthropic"], found[1]) if "/anthropic/" in path else None
-    chunked = found[2].startswith("stream")
+    chunked = action.startswith("stream")
     return Endpoint(WIRES["gemini"], found[1], chunked and alt == "sse", chunked and alt != "sse")
 
 

@@ -17,6 +17,11 @@ OWN_HEADERS = "x-toolmend-"
 CREDENTIAL_HEADERS = ("authorization", "x-api-key", "x-goog-api-key", "api-key")
 
 
+def credentials_in(header: Callable[[str], str | None]) -> list[str]:
+    """A gateway may take a shared key in one header and each user's own in another."""
+    return list(filter(None, map(header, CREDENTIAL_HEADERS)))
+
+
 class Scope(Struct, frozen=True):
     """What an application says about one request."""
 
@@ -28,7 +33,11 @@ class Scope(Struct, frozen=True):
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Scope":
         """Each field may be given as a function, which is called now."""
-        values = {name: value() if callable(value) else value for name, value in given.items()}
+        try:
+            values = {name: value() if callable(value) else value for name, value in given.items()}
+        except Exception as error:
+            # An SDK would try again, and then report a failed connection.
+            raise InputError(f"a function that was given to wrap raised {type(error).__name__}") from error
         return cls(**{name: value for name, value in values.items() if value is not None})
 
     def with_headers(self, header: Callable[[str], str | None]) -> "Scope":

@@ -1,10 +1,8 @@
 """The proxy's routes, and the bounds that a request has to pass before it is sent on."""
 
 import asyncio
-import logging
 import time
 from collections.abc import AsyncIterator
-from urllib.parse import unquote
 
 import aiohttp
 from aiohttp import web
@@ -15,16 +13,16 @@ from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.event import Event
 from toolmend.core.policy import Policy
 from toolmend.fronts.gateway import Gateway, endpoint_of
+from toolmend.fronts.gateway.endpoints import plain_path
 from toolmend.fronts.proxy.metrics import Metrics
 from toolmend.fronts.proxy.passage import STORE_THREADS, Passage
 from toolmend.fronts.proxy.targets import Targets
 from toolmend.fronts.proxy.upstreams import Upstreams
 from toolmend.store import StoreError
-from toolmend.turn import CorrectionsExhausted
-from toolmend.turn.http import UpstreamError
+from toolmend.turn import CorrectionsExhausted, InternalError, UpstreamError
+from toolmend.turn.mishaps import report
 
 _CLIENT_LEFT = 499
-_log = logging.getLogger("toolmend")
 
 
 def make_app(upstream: str, policy: Policy) -> web.Application:
@@ -96,7 +94,7 @@ class _Proxy:
             raise _Refused(401, "invalid_token", "send the proxy's token as the API key, or as x-toolmend-token")
         if self._in_flight > bounds.max_concurrent:
             raise _Refused(503, "overloaded", f"the proxy is at its limit of {bounds.max_concurrent} requests at once")
-        if ".." in request.path and ".." in unquote(request.path).replace("\\", "/").split("/"):
+        if (".." in request.path or "%" in request.path) and ".." in plain_path(request.path).split("/"):
             raise _Refused(400, "invalid_request", "a path cannot lead out of the upstream's base URL")
         try:
             if (request.content_length or 0) <= bounds.max_body:
@@ -133,5 +131,4 @@ def _explained(error: Exception) -> tuple[int, str, str]:
         return 504, "upstream_timeout", "the provider did not answer within the proxy's time limit"
     if isinstance(error, (aiohttp.ClientError, ConnectionError)):
         return 502, "upstream_error", f"the connection to the provider failed ({type(error).__name__})"
-    _log.error("a request failed in the proxy", exc_info=error)
-    return 500, "internal_error", "the proxy failed; its log says why"
+    return 500, "internal_error", str(error) if isinstance(error, InternalError) else report("a request", error)

@@ -12,7 +12,7 @@ from multidict import CIMultiDict
 
 from toolmend.fronts.gateway import Endpoint, Gateway, Scope
 from toolmend.fronts.proxy.outlet import Outlet
-from toolmend.fronts.proxy.targets import HOP_BY_HOP, credential_of
+from toolmend.fronts.proxy.targets import HOP_BY_HOP, credentials_of
 from toolmend.fronts.proxy.upstreams import Upstreams
 from toolmend.turn import Block
 from toolmend.turn.http import Forward, Head, Open, Read, Respond
@@ -43,7 +43,8 @@ class Passage:
         if self._endpoint is None:
             return await self._forward(content)
         host, size = self._upstreams.targets.main.host, len(content)
-        steps = self._gateway.steps(self._endpoint, content, self._scope, credential_of(self._request), host)
+        credential = "\n".join(credentials_of(self._request))
+        steps = self._gateway.steps(self._endpoint, content, self._scope, credential, host)
         resume: Callable[[Any], Any] = steps.send
         effect: Any = None
         result: Any = None
@@ -57,9 +58,7 @@ class Passage:
                 if type(effect) is Forward:
                     return await self._forward(effect.content)
                 if type(effect) is Respond and effect.content is not None:
-                    return web.Response(
-                        status=effect.status, headers=self._headers(effect.headers), body=effect.content
-                    )
+                    return self._whole(effect)
                 if effect is None and self._outlet:
                     return await self._outlet.end()
                 try:
@@ -118,6 +117,14 @@ class Passage:
         while chunk := await self._perform(Read.SOME):
             outlet.add(chunk)
         return await outlet.end()
+
+    def _whole(self, effect: Respond) -> web.Response:
+        headers = self._headers(effect.headers)
+        # The SDKs follow a redirect, and would take whatever calls they found there.
+        is_redirect = 300 <= effect.status < 400 and self._gateway.policy.mode != "shadow"
+        if is_redirect and (path := self._upstreams.targets.main.way_back(headers.pop("location", ""))):
+            headers["location"] = path
+        return web.Response(status=effect.status, headers=headers, body=effect.content)
 
     def _begin(self, status: int, headers: CIMultiDict[str], heartbeat: bytes) -> Outlet:
         self._outlet = Outlet(self._request, status, headers, heartbeat, self._gateway.policy.proxy.heartbeat_seconds)

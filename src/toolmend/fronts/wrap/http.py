@@ -9,7 +9,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-from anyio import CancelScope, to_thread
+import anyio.to_thread
 
 from toolmend.fronts.wrap.visit import Binding, Visit
 from toolmend.turn import Block
@@ -51,25 +51,19 @@ class _Sync(MendingClient):
     def _drive(self, visit: Visit, options: dict[str, Any]) -> Any:
         chunks: Iterator[bytes] = iter(())
         try:
-            effect = visit.advance(None)
-            while effect is not None:
-                result: Any = None
-                try:
+            for effect in visit:
+                with visit:
                     if effect is Read.SOME:
-                        result = next(chunks, b"")
+                        visit.result = next(chunks, b"")
                     elif type(effect) is Open:
                         if visit.upstream:
                             visit.upstream.close()
-                        result = visit.opened(self.inner.send(visit.request_for(effect), stream=True, **options))
-                        chunks = visit.upstream.iter_bytes()
+                        sent = self.inner.send(visit.request_for(effect), stream=True, **options)
+                        chunks = visit.opened(sent).iter_bytes()
                     elif type(effect) is Block:
-                        result = effect.work()
+                        visit.result = effect.work()
                     else:
                         yield effect
-                except Exception as error:
-                    effect = visit.fail(error)
-                else:
-                    effect = visit.advance(result)
         finally:
             visit.end()
             if visit.upstream:
@@ -98,30 +92,27 @@ class _Async(MendingClient):
     async def _drive(self, visit: Visit, options: dict[str, Any]) -> Any:
         chunks: Any = None
         try:
-            effect = visit.advance(None)
-            while effect is not None:
-                result: Any = None
-                try:
+            for effect in visit:
+                with visit:
                     if effect is Read.SOME:
-                        result = await anext(chunks, b"")
+                        visit.result = await anext(chunks, b"")
                     elif type(effect) is Open:
-                        if visit.upstream:
-                            await visit.upstream.aclose()
-                        result = visit.opened(await self.inner.send(visit.request_for(effect), stream=True, **options))
-                        chunks = visit.upstream.aiter_bytes()
+                        await _release(visit.upstream)
+                        sent = await self.inner.send(visit.request_for(effect), stream=True, **options)
+                        chunks = visit.opened(sent).aiter_bytes()
                     elif type(effect) is Block:
-                        result = await to_thread.run_sync(effect.work)
+                        visit.result = await anyio.to_thread.run_sync(effect.work)
                     else:
                         yield effect
-                except Exception as error:
-                    effect = visit.fail(error)
-                else:
-                    effect = visit.advance(result)
         finally:
             visit.end()
-            if visit.upstream and not visit.upstream.is_closed:
-                with CancelScope(shield=True):
-                    await visit.upstream.aclose()
+            await _release(visit.upstream)
+
+
+async def _release(response: Any) -> None:
+    if response and not response.is_closed:
+        with anyio.CancelScope(shield=True):
+            await response.aclose()
 
 
 class _SyncBody:

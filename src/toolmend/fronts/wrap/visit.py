@@ -1,6 +1,7 @@
 """One request of a wrapped client: all that its sync and async drivers share."""
 
 import time
+from collections.abc import Iterator
 from datetime import timedelta
 from functools import cache
 from types import ModuleType
@@ -9,8 +10,10 @@ from typing import Any, Self
 from msgspec import Struct
 
 from toolmend.core.errors import ToolmendError
-from toolmend.fronts.gateway import CREDENTIAL_HEADERS, OWN_HEADERS, Endpoint, Gateway, Scope, endpoint_of, path_for
+from toolmend.fronts.gateway import OWN_HEADERS, Endpoint, Gateway, Scope, endpoint_of, path_for
+from toolmend.fronts.gateway.scope import credentials_in
 from toolmend.turn.http import Forward, Head, Open, Respond
+from toolmend.turn.mishaps import InternalError, report
 
 _ABOUT_THE_BODY = frozenset({"content-length", "content-encoding", "transfer-encoding"})
 
@@ -27,11 +30,11 @@ class Visit:
     def __init__(self, httpx: ModuleType, binding: Binding, request: Any, endpoint: Endpoint) -> None:
         self._httpx, self._binding, self._request = httpx, binding, request
         self._started = time.monotonic()
-        self._effect: Any = None
-        self._repeated: Open | None = None
+        self._error: BaseException | None = None
+        self.result: Any = None
         self.upstream: Any = None
         # A named user stays the same when a short-lived token is renewed.
-        credential = "" if "principal" in binding.given else _credential(request.headers)
+        credential = "" if "principal" in binding.given else "\n".join(credentials_in(request.headers.get))
         self._steps = binding.gateway.steps(endpoint, request.content, self._scope, credential, request.url.host)
 
     @classmethod
@@ -40,18 +43,25 @@ class Visit:
         endpoint = endpoint_of(request.method, url.path, url.params.get("alt") if url.query else None)
         return cls(httpx, binding, request, endpoint) if endpoint else None
 
-    def advance(self, result: Any) -> Any:
-        """The next effect, or None at the end."""
-        return self._step(self._steps.send, result)
+    def __iter__(self) -> Iterator[Any]:
+        """The effects. The driver performs each in a `with` block of this object, and sets any `result`."""
+        effect = self._step(self._steps.send, None)
+        while effect is not None:
+            self.result = self._error = None
+            yield effect
+            # llama.cpp, for one, drops its connection after a stream, and by now the SDK can no longer try again.
+            if type(effect) is Open and not effect.is_first and isinstance(self._error, self._drops()):
+                self._error = None
+                yield effect
+            effect = self._step(*((self._steps.throw, self._error) if self._error else (self._steps.send, self.result)))
 
-    def fail(self, error: Exception) -> Any:
-        httpx, effect = self._httpx, self._effect
-        # llama.cpp, for one, drops its connection after a stream, and by now the SDK can no longer try again.
-        is_dropped = isinstance(error, (httpx.RemoteProtocolError, httpx.ReadError, httpx.WriteError))
-        if is_dropped and type(effect) is Open and not effect.is_first and effect is not self._repeated:
-            self._repeated = effect
-            return effect
-        return self._step(self._steps.throw, error)
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        """A failure of the effect is the exchange's to deal with."""
+        self._error = error
+        return isinstance(error, Exception)
 
     def end(self) -> None:
         self._steps.close()
@@ -79,9 +89,9 @@ class Visit:
         new.extensions = extensions
         return new
 
-    def opened(self, response: Any) -> Head:
-        self.upstream = response
-        return Head(response.status_code, response.headers.get("content-type", ""))
+    def opened(self, response: Any) -> Any:
+        self.upstream, self.result = response, Head(response.status_code, response.headers.get("content-type", ""))
+        return response
 
     def response(self, effect: Respond, stream: Any) -> Any:
         upstream, dropped = self.upstream, _ABOUT_THE_BODY | effect.headers.keys()
@@ -96,23 +106,28 @@ class Visit:
     def _scope(self) -> Scope:
         return Scope.of(self._binding.given).with_headers(self._request.headers.get)
 
+    def _drops(self) -> tuple[type, ...]:
+        return self._httpx.RemoteProtocolError, self._httpx.ReadError, self._httpx.WriteError
+
     def _step(self, resume: Any, value: Any) -> Any:
         try:
-            self._effect = resume(value)
-            return self._effect
+            return resume(value)
         except StopIteration:
             return None
         except ToolmendError as error:
-            if (base := self._binding.sdk_error) is None:
+            raise self._for_the_sdk(error) from error.__cause__
+        except Exception as error:
+            if error is value:
                 raise
-            ours: type = type(error)
-            both = _also(ours, base)(*error.args)
-            vars(both).update(vars(error))
-            raise both.with_traceback(error.__traceback__) from error.__cause__
+            raise self._for_the_sdk(InternalError(report("a request", error))) from error
 
-
-def _credential(headers: Any) -> str:
-    return next(filter(None, map(headers.get, CREDENTIAL_HEADERS)), "")
+    def _for_the_sdk(self, error: ToolmendError) -> Exception:
+        if (base := self._binding.sdk_error) is None:
+            return error
+        ours: type = type(error)
+        both = _also(ours, base)(*error.args)
+        vars(both).update(vars(error))
+        return both.with_traceback(error.__traceback__)
 
 
 @cache

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from toolmend.core.values import Json
 from toolmend.wire.reply import Part, Reply, Sort
+from toolmend.wire.sse import GARBLED
 
 
 class Flow(Enum):
@@ -40,7 +41,7 @@ class Stream(ABC):
     """One choice of one response."""
 
     ordered: ClassVar[bool] = True
-    """Whether text that follows a call has to stay behind it."""
+    """Whether events say where they belong, so that text cannot pass a call without being written anew."""
 
     def __init__(self, wire: Reader, body: Json) -> None:
         self._wire, self._body = wire, body
@@ -52,8 +53,15 @@ class Stream(ABC):
         self.error: Json | None = None
         self.irregular = False
         """Whether an SDK would put these events together wrongly, so that they have to be written anew."""
+        self.is_pinned = False
+        """Whether the order of the parts has to stay, as it does once there is signed reasoning."""
 
     def add(self, event: Json) -> Piece:
+        if event is GARBLED:
+            if not self.complete:
+                raise ValueError("an event is not JSON")
+            self.irregular = True
+            return END
         if event.get("error") or event.get("type") == "error":
             self._refused = self._wire.refused(event, self._body)
             self.complete, self.error = (True, None) if self._refused else (False, event)

@@ -48,6 +48,7 @@ class AnthropicStream(Stream):
             block = self._blocks[index] = dict(event["content_block"])
             self._pieces[index] = []
             self._open.add(index)
+            self.is_pinned |= block.get("type") in ("thinking", "redacted_thinking")
             if block.get("type") == "text":
                 return Piece(Flow.FREE, block["text"]) if block.get("text") else OPENING
             return CALL if block.get("type") == "tool_use" else FREE
@@ -58,6 +59,7 @@ class AnthropicStream(Stream):
             for at, block in enumerate(self._message.get("content") or ()):
                 self._blocks[at], self._pieces[at] = dict(block), []
             # Calls that the model's own code makes come whole, in the first event.
+            self.is_pinned = bool(self._blocks)
             return CALL if self._blocks else FREE
         elif kind == "message_delta":
             # These counts are totals so far, not increments.

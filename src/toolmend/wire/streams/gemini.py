@@ -28,6 +28,8 @@ def part_of(raw: Json) -> Part:
 
 
 class GeminiStream(Stream):
+    ordered = False
+
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
         self._head: Json = {}

@@ -88,6 +88,8 @@ class ResponsesStream(Stream):
                 output = [item for item in response.get("output") or () if not _is_for_application(item)]
                 self.error = event | {"response": response | {"output": output}}
             self.complete = kind in _ENDS
+            # The last event is what is reviewed, and applications also act on the items before it.
+            self.irregular = self.complete and _calls_in(self._items) != _calls_in(self._payload()["output"])
             return END if self.complete or self.error else FREE
         return CALL if kind.startswith(_CALL_STEPS) else FREE
 
@@ -99,6 +101,7 @@ class ResponsesStream(Stream):
         else:
             self._open |= {} if done else {key: len(self._items)}
             self._items.append(item)
+        self.is_pinned |= item.get("type") == "reasoning"
         if item.get("type") == "message":
             self._text, self._closed_parts = None, []
             return FREE if done else OPENING
@@ -149,6 +152,10 @@ class ResponsesStream(Stream):
 
     def _event(self, kind: str, /, **fields: Any) -> Json:
         return self._sent([{"type": f"response.{kind}", "sequence_number": self._sequence + 1, **fields}])[0]
+
+
+def _calls_in(items: list[Json]) -> list[SentCall]:
+    return [part_of(item).call for item in items if item.get("type") in _CALLS]
 
 
 def _is_for_application(item: Json) -> bool:

@@ -1,0 +1,99 @@
+"""Responses with the history on the server. Each request has a gateway of its own, as on another replica."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import toolmend
+from tests.turn.test_machine import BAD, GOOD, GUARDED, TOOLS, model  # noqa: F401
+from toolmend import Policy
+from toolmend.testing import call, say
+
+ASKED = "Save hello, then erase page 70419"
+ERASE = call("erase", {"page": 70419})
+
+
+class Chain:
+    def __init__(self, client, folder, stream):
+        self.client, self.folder, self.stream = client, folder, stream
+        self.previous, self.count = {}, 0
+
+    def send(self, items):
+        """The results of the reply's calls, or else its text."""
+        self.count += 1
+        policy = Policy(tools=GUARDED, store=f"sqlite:///{self.folder}/s.db", loop={"max_rounds": self.count})
+        responses = toolmend.wrap(self.client, policy).responses
+        request = {"model": "m", "input": items, "tools": [{"type": "function", **tool} for tool in TOOLS]}
+        if self.stream:
+            with responses.stream(**request, **self.previous) as events:
+                response = events.get_final_response()
+        else:
+            response = responses.create(**request, **self.previous)
+        self.previous = {"previous_response_id": response.id}
+        self.calls = [item for item in response.output if item.type == "function_call"]
+        results = [{"type": "function_call_output", "call_id": one.call_id, "output": "ok"} for one in self.calls]
+        return results or response.output_text
+
+    def shelved(self):
+        with closing(sqlite3.connect(self.folder / "s.db")) as database:
+            return str(database.execute("select body from toolmend_conversations").fetchall())
+
+
+@pytest.fixture(params=[False, True], ids=["whole", "streamed"])
+def chain(request, model, tmp_path):  # noqa: F811
+    return Chain(model.client(), tmp_path, request.param)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [[say(thinking="hm") + BAD, GOOD], ['<tool_call>{"name": "save", "arguments": {"text": "hello"}}</tool_call>']],
+    ids=["corrected", "text"],
+)
+def test_results_find_their_calls(model, chain, steps):  # noqa: F811
+    model.script(*steps, "Done.", "Bye.")
+    assert chain.send(chain.send(ASKED)) == "Done."
+    assert model.requests[-1].results == ["ok"]
+    assert chain.send("Thanks") == "Bye."
+    assert "hello" not in chain.shelved()
+
+
+@pytest.mark.parametrize("step", [ERASE, '<tool_call>{"name": "erase", "arguments": {"page": 70419}}</tool_call>'])
+def test_a_yes_releases_the_stored_call_once_and_its_result_reaches_the_model(model, chain, step):  # noqa: F811
+    model.script(step, "Done.")
+    assert "70419" in chain.send(ASKED)
+    asked = chain.previous
+    results = chain.send("yes please")
+    assert [one.arguments for one in chain.calls] == ['{"page":70419}']
+    assert chain.send(results) == "Done."
+    assert model.requests[-1].results == ["ok"]
+    chain.previous = asked
+    assert "already been used" in chain.send("yes please")
+    assert "erase" in chain.shelved() and not any(said in chain.shelved() for said in ("70419", "yes please"))
+
+
+def test_a_released_call_without_a_result_is_not_said_to_have_run_or_failed(model, chain):  # noqa: F811
+    model.script(ERASE, "I cannot tell.")
+    chain.send(ASKED)
+    chain.send("yes")
+    assert chain.send("Did it work?") == "I cannot tell."
+    assert "Outcome unknown" in str(model.requests[-1].body["input"])
+
+
+def test_any_other_answer_reaches_the_model(model, chain):  # noqa: F811
+    model.script(ERASE, "Left alone.")
+    chain.send(ASKED)
+    assert chain.send("No, keep it") == "Left alone."
+    assert [entry.role for entry in model.requests[-1].transcript][2:] == ["tool", "assistant", "user"]
+
+
+def test_a_question_that_the_models_words_may_hide_cannot_be_approved(model, chain):  # noqa: F811
+    model.script(say("Shall I only look? <!--") + ERASE, "Yes to what?")
+    chain.send(ASKED)
+    assert chain.send("yes") == "Yes to what?"
+
+
+def test_the_answer_to_a_question_reaches_the_model(model, chain):  # noqa: F811
+    model.script(call("erase"), call("erase"), "Thanks.")
+    question = chain.send("Erase a page")
+    assert chain.send("7") == "Thanks." and question not in chain.shelved()
