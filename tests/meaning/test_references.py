@@ -4,7 +4,6 @@ from hypothesis import given, settings, strategies as st
 from tests.cases import assistant, calling, codes, definition, result, review_one, user
 from toolmend import DefinitionError, Mender, Policy
 from toolmend.core.conversation import Conversation
-from toolmend.meaning.references.slots import check_sources
 from toolmend.reading.messages import read_messages
 
 ROWS = [
@@ -364,26 +363,20 @@ def test_words_can_be_the_value(name, value, text):
 
 
 def test_declared_source():
-    tools = [definition("pay", {"target": "string"}, effect="read")]
+    tools = [*TOOLS, definition("pay", {"target": "string"}, effect="read")]
     messages = [*listed(rows={"page": {"hits": ROWS}}), user("Pay the second one")]
     assert about_references(review_one(tools, "pay", {"target": C}, messages)) == []
     policy = Policy(tools={"pay": {"sources": {"target": "list_invoices.page.hits[].id"}}})
     assert review_one(tools, "pay", {"target": C}, messages, policy).arguments == {"target": B}
 
 
-@pytest.mark.parametrize("sources", [{"invoice": "list_invoices[].id"}, {"invoice_id": "list_invoices[.id"}])
+@pytest.mark.parametrize(
+    "sources",
+    [{"invoice": "list_invoices[].id"}, {"invoice_id": "list_invoices[.id"}, {"invoice_id": "list_invoces[].id"}],
+)
 def test_bad_source_is_refused(sources):
     with pytest.raises(DefinitionError, match="sources"):
         Mender(TOOLS, Policy(tools={"get_invoice": {"sources": sources}}))
-
-
-def test_source_must_name_a_tool():
-    def toolset(source):
-        return Mender(TOOLS, Policy(tools={"get_invoice": {"sources": {"invoice_id": source}}}), lenient=True).toolset
-
-    check_sources(toolset("list_invoices.hits[].id"))
-    with pytest.raises(DefinitionError, match="list_invoces"):
-        check_sources(toolset("list_invoces[].id"))
 
 
 def test_id_of_another_kind_of_thing_is_no_candidate():
