@@ -54,7 +54,12 @@ IN_ENGLISH = """
     2026-06-03 15:05 +02:00 = 06-03 15:05:00+02:00
     return the first one tomorrow = 05-15
     I worked 9 hours yesterday = 05-13
+    aim for a week from today = 05-21
+    the past three quarters = 2025-08-15..05-14
+    June 3 to June 7 over $200 = 06-03..06-07
     any day next week = 05-18..05-24
+    tomorrow (Friday) at 3pm = 05-15 15:00
+    after 3 on Friday = 05-15 15:00..
     the quarter after next = 10-01..12-31
     Q4'24 = 2024-10-01..2024-12-31
     the second half of last year = 2025-07-01..2025-12-31
@@ -167,6 +172,10 @@ def test_every_reading_is_listed(text, expected):
         ("本月前十名的销售", ["05-01..05-31"]),
         ("次日达的订单昨天有多少", ["05-13"]),
         ("Oct, Nov and Dec 2024", ["2024-10-01..2024-10-31", "2024-11-01..2024-11-30", "2024-12-01..2024-12-31"]),
+        ("周二以来没有动静", ["05-12.."]),
+        ("21号周四上午11点", ["05-21 11:00"]),
+        ("5月20日（含）前发货", ["..05-20"]),
+        ("两个月后的今天", ["07-14"]),
         ("上周天气如何", ["05-04..05-10"]),
         ("查下上月的日报", ["04-01..04-30"]),
     ],
@@ -181,8 +190,8 @@ def test_neighbours(text, expected):
     |February 30|13月5日|more than two weeks ago|2026-02-30|we may sat down|Ask June about it|look at 5 rows
     |for 2000 dollars|v3.11.7|add 1/2 cup|order 20260101|the second one|the 12th floor|for three nights
     |Now show me|快一点|十分感谢|三点五|5号电池|2026元
-    |a week on Friday|Monday week|the penultimate Friday of June|3pm Lagos time|3pm NZDT|Canadian Thanksgiving
-    |Memorial Day weekend|August Wilson wrote it|rated 4/5
+    |in a day or two|a week on Friday|Monday week|the penultimate Friday of June|3pm Lagos time|3pm NZDT
+    |Canadian Thanksgiving|Memorial Day weekend|August Wilson wrote it|rated 4/5
     |发货前三天|会议结束两小时后|五月倒数第二天|那年五月|证明年龄""".split("|"),
 )
 def test_what_is_no_time_or_only_partly_understood_gives_nothing(text):

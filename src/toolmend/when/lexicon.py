@@ -12,7 +12,7 @@ LETTERS = "[a-zß-öø-ɏά-ώа-џ]"
 """Those of the scripts that put spaces between words: Latin, Greek and Cyrillic."""
 _ATOM = re.compile(rf"{LETTERS}+|\d+|\S")
 _TIME_KINDS = frozenset(
-    """unit units whole_units month weekday weekdays days_of_week relative relative_pair dependent
+    """length unit units whole_units month weekday weekdays days_of_week relative relative_pair dependent
     relative_part dependent_part now unit_to_date
     unit_end holiday lunar_month part_of_year days_of_month meridiem hour_mark named_hour
     hour_letter day_part day_mark month_mark decade_mark half_more week_of season""".split()

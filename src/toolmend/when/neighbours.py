@@ -9,10 +9,10 @@ _MODIFY_THE_LAST = frozenset(
     {"unread", "season", "meridiem", "hour_mark", "month_mark", "selector", "second_shift", "lunar", "from_last"}
 )
 _HARMLESS = frozenset(
-    "word link time and or plain to dash bracket apostrophe from between within for in bound label measure counter"
-    " ranked greeting number to_date".split()
+    "word link time and or plain to dash bracket close apostrophe from between within for in bound label measure"
+    " counter comparison count ranked greeting number to_date".split()
 )
-_HARMLESS_BEFORE = _HARMLESS | {"away", "comparison", "year_prefix", "between_after"}
+_HARMLESS_BEFORE = _HARMLESS | {"away", "year_prefix", "between_after"}
 _AMOUNTS = frozenset({"unit", "several", "fraction"})
 _OPENED = frozenset({"word", "ranked", "measure", "counter", "label", "owner", "hour_mark"})
 _CUES = frozenset({"link", "bound", "from", "between"})
@@ -41,6 +41,8 @@ def _is_modified_from_before(tokens: list[Token], at: int) -> bool:
     before = senses_at(tokens, place)
     if not MODIFIERS.isdisjoint(before) or (is_joined and "weekly" in before):
         return True
+    if "daily" in tokens[at].senses and "date" in senses_at(tokens, at - 1 - ("close" in joint)):
+        return True  # Its day was named, so it is not today's.
     if "link" in joint and not is_joined:
         far = senses_at(tokens, at - 2)
         is_weeks_on = is_weekday and "on" in joint and "length" in far and far["length"].unit is WEEK

@@ -48,7 +48,7 @@ def _are_plainly_said(scene: Scene, values: list[Value]) -> bool:
                 break
         else:
             return False
-    return len(used) == len(heard)
+    return all(named in used or not named.phrase.is_sure for named, _ in heard)
 
 
 class _Trial:

@@ -165,7 +165,23 @@ def dependent(dependent: tuple[Unit, int]) -> Result:
     return senses_of(times.relative(*dependent).marked(DEPENDENT)) | {"step": dependent}
 
 
-@rule("shift? weekday comma|on|bracket|dash? date", "date comma|bracket? weekday !date|ordinal|day|of|shift")
+@rule("date bracket weekday close", "^and|or|comma date comma? weekday !and|or|comma|to|date|ordinal|day|of|shift")
+def today_with_weekday(date: Time) -> Result:
+    """Tomorrow (Friday)."""
+    return date if date.traits & times.RELATIVE else None
+
+
+@rule("^month|period|owner|unit day=marked_day bracket? weekday close? !to")
+def day_then_weekday(weekday: int, day: int) -> Result:
+    return weekday_and_day(weekday, day)
+
+
+@rule(
+    "weekday bracket date close",
+    "shift? weekday comma|on|bracket|dash? date",
+    "date bracket weekday close",
+    "date comma|bracket? weekday !date|ordinal|day|of|shift",
+)
 def date_with_weekday(weekday: int, date: Time) -> Result:
     if date.cycle is not YEAR and date.traits & times.RELATIVE:
         return None

@@ -49,6 +49,7 @@ def hours(first: Clock | int, last: Clock | int) -> Result:
     "^word|link|to|and|or|plain|label|dash|number clock=hour >date !word",
     "<relative_part link? clock=hour|figures !word",
     "<date !spelled clock=hour !word|link|to|and|or|number|plain|unit|date|dash",
+    "<bound clock=hour|figures >on >date",
     "<from clock=hour|figures >for >length",
 )
 def bare_hour(clock: Clock | int) -> Result:

@@ -191,7 +191,11 @@ def vague_length(unit: Unit) -> Result:
     return {"length": Length.of(3, unit), "vague": True}
 
 
-@rule("^month|hour_mark number dash|or number unit", "^month|hour_mark number to number unit >away")
+@rule(
+    "count unit or &spelled number !unit|word",
+    "^month|hour_mark number dash|or number unit",
+    "^month|hour_mark number to number unit >away",
+)
 def length_between_two(unit: Unit) -> Result:
     return vague_length(unit)
 

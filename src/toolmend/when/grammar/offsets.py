@@ -156,6 +156,12 @@ def weekday_weeks_away(weekly: Time, length: Length, sign: int = 1) -> Result:
     return times.inside(times.relative(WEEK, sign * count), weekly) if unit is WEEK else None
 
 
+@rule("length sign=away owner date")
+def this_day_then(length: Length, sign: int, date: Time) -> Result:
+    """两个月后的今天."""
+    return periods.moved(date, length, sign) if date.traits & times.PRESENT else None
+
+
 @rule("in? length &from_then sign=away")
 def later(length: Length, sign: int) -> Result:
     return periods.from_now(length, sign).marked(DEPENDENT)

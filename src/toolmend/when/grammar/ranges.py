@@ -1,6 +1,6 @@
 """From one time to another, and from or until one."""
 
-from toolmend.when import intervals, times
+from toolmend.when import intervals, periods, times
 from toolmend.when.calendar import DAY, WEEK, WORKDAY, Length, Unit
 from toolmend.when.intervals import Bound
 from toolmend.when.rewriting import Result, Rules
@@ -50,6 +50,14 @@ def to_bare_day(first: Time, last: int) -> Result:
     return between(first, times.day_of_month(last)) if first.cycle is not WEEK else None
 
 
+@rule("for length from date")
+def for_a_week_from_today(length: Length, date: Time) -> Result:
+    """The day a week on, or else the week that begins today."""
+    if length.parts[0] != (1, WEEK) or not date.traits & RELATIVE:
+        return None
+    return times.either(periods.moved(date, length, 1), intervals.lasting(date, length))
+
+
 @rule("date for length from time", "from? time for length", "for length from time")
 def lasting(time: Time, length: Length, date: Time | None = None) -> Result:
     if length.unit >= WORKDAY and time.grain < DAY:
@@ -71,6 +79,11 @@ def ending(length: Length | Unit, time: Time) -> Result:
 @rule("since time")
 def since(time: Time) -> Result:
     return bounded(time.but(leaning=-1), "since")
+
+
+@rule("from? time &bound_after within_after")
+def since_then(time: Time, within_after: int) -> Result:
+    return since(time) if within_after < 0 else None
 
 
 @rule("from? time bound=bound_after", "bound time")

@@ -1,6 +1,6 @@
 """English."""
 
-from toolmend.when.calendar import DAY, HALF, HOUR, MINUTE, MONTH, QUARTER, SECOND, WEEK, WORKDAY, YEAR
+from toolmend.when.calendar import DAY, HALF, HOUR, MINUTE, MONTH, QUARTER, SECOND, WEEK, WORKDAY, YEAR, Length
 from toolmend.when.clocks import DayPart
 from toolmend.when.holidays import (
     FATHERS_DAY,
@@ -58,6 +58,7 @@ _UNITS: Words = {
         for name, unit in (("week", WEEK), ("month", MONTH), ("quarter", QUARTER), ("year", YEAR))
     },
     "plural": "seconds|minutes|hours|days|weeks|months|quarters|years",
+    "length": {"three quarters": Length.of(3, QUARTER)},
     "units": {"fortnight|fortnights": (2, WEEK), "decade|decades": (10, YEAR)},
     "year_prefix": "year|calendar year|cy",
     "year_mark": "ad|a.d.",
@@ -262,6 +263,7 @@ _GLUE: Words = {
     "comma": ",",
     "apostrophe": "'",
     "bracket": "(",
+    "close": ")",
     "plain": "with|please|if|so|then|instead|works|is|was|would|will|ok|sharp|but|too|as|i|we|when",
     "label": "order|invoice|ticket|number|no.|id|version|room|flight|code|account|ref|tracking|serial|case|model",
     "score": "rated|rating|score|scored|odds|odds are|ratio|ratio is|ratio of|score was|score is|apartment|apt"
