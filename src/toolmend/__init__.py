@@ -18,7 +18,7 @@ _HOMES = {
     "fronts.wrap": ("wrap",),
     "mender": ("Mender",),
     "routing": ("Router",),
-    "turn": ("CorrectionsExhausted",),
+    "turn": ("CorrectionsExhausted", "InternalError", "UpstreamError"),
     "when": ("find_times",),
 }
 
@@ -40,7 +40,11 @@ if TYPE_CHECKING:
     from toolmend.fronts.wrap import wrap as wrap
     from toolmend.mender import Mender as Mender
     from toolmend.routing import Router as Router
-    from toolmend.turn import CorrectionsExhausted as CorrectionsExhausted
+    from toolmend.turn import (
+        CorrectionsExhausted as CorrectionsExhausted,
+        InternalError as InternalError,
+        UpstreamError as UpstreamError,
+    )
     from toolmend.when import find_times as find_times
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
