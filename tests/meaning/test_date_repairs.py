@@ -162,6 +162,7 @@ DERIVED = """
     昨天较前日如何 | day | 05-12
 """
 UNLISTED = """
+    Check if there is room tomorrow or thereabouts | day | 05-16
     el día antes del 2026-05-12 | day | 05-11
     el dia antes del 2026-05-12 | day | 05-11
     Bericht vom Vortag des 2026-05-12 | day | 05-11
@@ -241,6 +242,8 @@ UNLISTED = """
     6月9日改签 | day | 06-10
 """
 PLAIN = """
+    Can you check whether the rent was paid yesterday? | day | 05-13
+    把交货日期改成下周五 | day | 05-22
     Contracts expiring next month | span | 06-01 06-30
     Revenue growth last quarter | span | 01-01 03-31
     Renew my membership on June 3 | day | 06-03

@@ -31,6 +31,7 @@ _ASIDE = re.compile(
 _HARMLESS = re.compile(
     r"\b(?:(?:more|less|fewer) than|over|under|above|below) [$€£]?\d|\bif (?:you can|you could|possible)\b|\bover(?= §)"
     r"|(?:'d|\bwould) like\b|\b(?:did|has|have|was|were)(?:n't| not)\b|\bweather like\b|\bwhat time\b|\bfirst.class\b"
+    r"|\b(?:check|confirm|find out|know|see|tell me) (?:if|whether)\b|日期(?=[改设設][成为為到]§)"
     r"|售[后後]|[前后後][台臺端]|前往|前[\d三五十]+(?![\d天日周週月年个個])|[早晚][餐饭飯会會]|推[广廣荐薦送]"
     r"|[删刪清解]除"
     r"|[占佔分]比|比[例赛賽]|[迟遲]到|[离離][职職]|能不能|是不是|[临臨][时時]|[错錯][误誤]"
