@@ -34,10 +34,10 @@ def tool(name: str) -> Json:
 
 
 def request(size: int, *, stream: bool, customer: str = "K-2041", name: str = "list_invoices") -> Json:
-    """About `size` bytes: a tenth is tools, and the rest an agent's history. `user` tells the model what to call."""
+    """About `size` bytes: a tenth is tools, and the rest an agent's history."""
     tools = [tool(name), *(tool(f"list_archive_{number}") for number in range(max(2, size // 4500)))]
     messages = [{"role": "system", "content": "You keep the books of a small firm."}]
-    body = {"model": "m", "stream": stream, "user": f"{name} {customer}", "tools": tools, "messages": messages}
+    body = {"model": "m", "stream": stream, "tools": tools, "messages": messages}
     for number in range(max(0, size - len(json.dumps(body))) // 1000):
         call = {"name": name, "arguments": json.dumps({"customer": f"K-{number}"})}
         rows = [{"invoice": number * 10 + row, "status": "paid", "total": row * 7.5} for row in range(11)]
@@ -72,14 +72,19 @@ def reply(name: str, customer: str, *, stream: bool) -> list[bytes]:
 
 
 def model() -> web.Application:
-    """The header `x-pause` sets the seconds between events, and `x-gather` how many streams start together."""
+    """Calls the first tool for the customer in the last message, with the name misspelt under the header `x-misspell`.
+
+    `x-pause` sets the seconds between events, and `x-gather` how many streams start together.
+    """
     waiting, together = 0, asyncio.Event()
 
     async def answer(request: web.Request) -> web.StreamResponse:
         nonlocal waiting
         body = json.loads(await request.read())
-        chunks = reply(*body["user"].split(), stream=body["stream"])
-        if not body["stream"]:
+        name, customer = body["tools"][0]["function"]["name"], re.findall(r"K-\d+", body["messages"][-1]["content"])[0]
+        stream = body.get("stream", False)
+        chunks = reply(name.capitalize() if "x-misspell" in request.headers else name, customer, stream=stream)
+        if not stream:
             return web.Response(body=chunks[0], content_type="application/json")
         response = web.StreamResponse(headers={"content-type": "text/event-stream"})
         await response.prepare(request)

@@ -27,20 +27,26 @@ def measure() -> Iterator[Row]:
             for kind, pause in (("whole", 0), ("streamed at once", 0), ("streamed event by event", 0.001)):
                 content = json.dumps(request(size, stream=kind != "whole")).encode()
                 times = [
-                    [_per_request(*server, content, pause, count // 10 if pause else count) for server in (ours, floor)]
+                    [
+                        cpu_per_request(*server, content, pause, count // 10 if pause else count)
+                        for server in (ours, floor)
+                    ]
                     for _ in range(_ROUNDS)
                 ]
                 our_time, their_time = map(min, zip(*times, strict=True))
                 yield Row(f"proxy, {size // 1000} KB, {kind}", our_time, "parsing pass-through", their_time, 0.5)
 
 
-def _per_request(url: str, pid: int, content: bytes, pause: float, count: int) -> float:
+def cpu_per_request(url: str, pid: int, content: bytes, pause: float, count: int, *, reconnect: bool = False) -> float:
+    """Seconds of the server with this process id. `pause` is the time between the model's events."""
     connection = http.client.HTTPConnection(url.removeprefix("http://"))
     headers = {"content-type": "application/json", "authorization": "Bearer key", "x-pause": str(pause)}
     start = cpu_of(pid)
     for _ in range(count):
         connection.request("POST", CHAT, content, headers)
         answer = connection.getresponse().read()
-        assert b"list_invoices" in answer and b"toolmend" not in answer
+        assert b"list_invoices" in answer and b"toolmend" not in answer, answer
+        if reconnect:
+            connection.close()
     connection.close()
     return (cpu_of(pid) - start) / count

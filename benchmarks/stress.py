@@ -17,6 +17,7 @@ from benchmarks.timing import Row
 
 _PATIENCE = aiohttp.ClientTimeout(total=120)
 _GROWTH = 1.15
+_MISSPELL = {"x-misspell": "1"}
 
 
 def measure() -> Iterator[Row]:
@@ -28,7 +29,7 @@ async def ask(session: aiohttp.ClientSession, url: str, number: int, *, stream: 
     """With a tool list of its own, and a call that has to be mended."""
     body = request(2_000, stream=stream, customer=f"K-{number}", name=f"list_{number}")
     body["tools"][0]["function"]["parameters"]["properties"][f"flag_{number}"] = {"type": "boolean"}
-    async with session.post(url + CHAT, json=body | {"user": f"List_{number} K-{number}"}, headers=headers) as answer:
+    async with session.post(url + CHAT, json=body, headers=headers | _MISSPELL) as answer:
         text = await answer.text()
     assert f'"list_{number}"' in text and set(re.findall(r"K-\d+", text)) == {f"K-{number}"}, text
 
@@ -66,13 +67,8 @@ async def beside_a_giant(url: str, size: int) -> tuple[float, float]:
 def wrapped(upstream: str, numbers: Iterable[int]) -> None:
     def one(number: int) -> None:
         body = request(2_000, stream=False, customer=f"K-{number}", name=f"list_{number}")
-        (call,) = (
-            client.chat.completions.create(**body | {"user": f"List_{number} K-{number}"}).choices[0].message.tool_calls
-        )
-        assert (call.function.name, json.loads(call.function.arguments)["customer"]) == (
-            f"list_{number}",
-            f"K-{number}",
-        )
+        (call,) = client.chat.completions.create(**body, extra_headers=_MISSPELL).choices[0].message.tool_calls
+        assert call.function.name == f"list_{number}" and f'"K-{number}"' in call.function.arguments
 
     with (
         toolmend.wrap(openai.OpenAI(api_key="none", base_url=f"{upstream}/v1")) as client,

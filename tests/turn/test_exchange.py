@@ -85,6 +85,12 @@ def test_parallel_calls_with_one_index_stay_apart(ids):
     assert calls_in(seen) == [("add_note", {"text": "hello"}), ("ping", {})]
 
 
+def test_a_repaired_id_is_recorded_for_its_tool():
+    events = []
+    exchange("openai", STREAM, streamed(fragment(GOOD, "add_note")), policy=Policy(audit={"callback": events.append}))
+    assert [(event.code, event.tool) for event in events] == [("call_id", "add_note")]
+
+
 def test_a_name_in_pieces_passes_untouched():
     stream = streamed(fragment("", "add_", id="a"), fragment(GOOD, "note"))
     assert exchange("openai", STREAM, stream).content == stream

@@ -1,4 +1,4 @@
-"""Text that follows a call, and streams that are cut into pieces anywhere."""
+"""Text that follows a call in a stream."""
 
 import json
 
@@ -70,6 +70,11 @@ def test_text_does_not_wait_behind_a_call(form, stream):
         read_by_then == stream.index(b"\n\n", stream.index(b'"delta": "On' if form == "responses" else b"On its")) + 2
     )
     assert {read for written, read in writes if b"add_note" in written} == {len(stream)}
+
+
+def test_a_stream_that_has_all_arrived_stays_as_it_is():
+    stream = blocks(USE, text="On its way.")
+    assert exchange("anthropic", ANTHROPIC | {"stream": True}, stream).content == stream
 
 
 def test_the_sdks_put_text_that_went_ahead_together():

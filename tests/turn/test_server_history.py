@@ -72,6 +72,12 @@ def test_a_yes_releases_the_stored_call_once_and_its_result_reaches_the_model(mo
     assert "erase" in chain.shelved() and not any(said in chain.shelved() for said in ("70419", "yes please"))
 
 
+def test_a_result_reaches_its_call_past_a_message_that_is_sent_again(model, chain):  # noqa: F811
+    model.script(ERASE, "Done.")
+    chain.send(ASKED)
+    assert chain.send([{"role": "user", "content": "yes"}, *chain.send("yes")]) == "Done."
+
+
 def test_a_released_call_without_a_result_is_not_said_to_have_run_or_failed(model, chain):  # noqa: F811
     model.script(ERASE, "I cannot tell.")
     chain.send(ASKED)

@@ -77,7 +77,7 @@ def test_groqs_refusal_becomes_a_correction_and_then_a_question(path):
 def test_a_stream_that_is_written_anew_says_the_same(path):
     form, body, answer = recording(path)
     relay, original = Relay(WIRES[form], body, lambda: Gate(None)), assembled(form, body, answer)
-    passed = b"".join(relay.feed(raw, data_of(raw)) for raw in Splitter().feed(answer + b"\n\n"))
+    passed = b"".join(relay.feed([raw], [data_of(raw)]) for raw in Splitter().feed(answer + b"\n\n"))
     rewritten = assembled(form, body, passed + relay.end(original))
     assert rewritten.message == original.message
     assert [part.raw for part in rewritten.parts if part.call.name] == [

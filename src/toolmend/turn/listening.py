@@ -28,7 +28,7 @@ def listen(wire: Wire, relays: Sequence[Relay], check_time: Callable[[], None] |
         if check_time and chunk:
             check_time()
         with Reading():
-            ready = b"".join([_feed(wire, relays, raw) for raw in splitter.feed(chunk)])
+            ready = _feed(wire, relays, splitter.feed(chunk))
         if ready:
             yield ready
     for relay in relays:
@@ -42,10 +42,14 @@ def listen(wire: Wire, relays: Sequence[Relay], check_time: Callable[[], None] |
     raise Answered
 
 
-def _feed(wire: Wire, relays: Sequence[Relay], raw: bytes) -> bytes:
-    event = data_of(raw)
-    if type(event) is not dict:
-        return relays[0].feed(raw, None)
+def _feed(wire: Wire, relays: Sequence[Relay], raws: list[bytes]) -> bytes:
+    if not raws:
+        return b""
+    events = list(map(data_of, raws))
     if len(relays) == 1:
-        return relays[0].feed(raw, event)
-    return b"".join([relays[at].feed(raw if one is event else frame(one), one) for at, one in by_choice(wire, event)])
+        return relays[0].feed(raws, events)
+    return b"".join(
+        relays[at].feed([raw if one is event else frame(one)], [one])
+        for raw, event in zip(raws, events, strict=True)
+        for at, one in (by_choice(wire, event) if type(event) is dict else [(0, event)])
+    )

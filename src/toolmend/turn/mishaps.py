@@ -18,7 +18,7 @@ class InternalError(ToolmendError, RuntimeError):
 def report(step: str, error: Exception) -> str:
     """An exception's own text may hold a value or a key, so only its type and its frames are logged."""
     told = f"{step} failed with {type(error).__name__}"
-    _log.error("%s, which is a bug in toolmend:\n%s", told, "".join(traceback.format_tb(error.__traceback__, -20)))
+    _log.error("%s, which toolmend did not expect:\n%s", told, "".join(traceback.format_tb(error.__traceback__, -20)))
     return told
 
 

@@ -6,13 +6,14 @@ Text that follows a call goes ahead of it, unless signed reasoning pins the orde
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from toolmend.core.values import Json
 from toolmend.turn.gate import Gate
 from toolmend.wire import Reply, Wire
 from toolmend.wire.sse import events_in, frame
-from toolmend.wire.streams import FREE, Flow, Stream
+from toolmend.wire.streams import FREE, Flow, Piece, Stream
 
 # These are read for every event, and an enum's members are slow to look up.
 _OPENING, _CALL, _END = Flow.OPENING, Flow.CALL, Flow.END
@@ -30,39 +31,29 @@ class Relay:
         self._waiting: deque[tuple[int, int, bytes]] = deque()
         """Each after the number of characters that the gate has to let through first, and the length of the text."""
         self._held: list[bytes] = []
-        self._may_overtake = not self.stream.ordered
-        self._has_ended = False
+        self._has_held_text = self._has_text_behind = False
+        """Whether a held event has text, and whether one is held only for coming after a call."""
         self._received = self._shown = 0
         self._writer: Stream | None = None
         self._separator = ""
 
-    def feed(self, raw: bytes, event: Json | None) -> bytes:
-        """What the application may have now."""
-        piece = FREE if event is None else self.stream.add(event)
-        if text := piece.text:
-            self._received += len(text)
+    def feed(self, raws: Sequence[bytes], events: Sequence[Any]) -> bytes:
+        """What the application may have now, given events that arrived together and the bytes of each."""
+        stream = self.stream
+        pieces = [stream.add(event) if type(event) is dict else FREE for event in events]
+        if text := "".join([piece.text for piece in pieces]):
             text = self._gate.feed(text)
         if self._writer:
-            return self._say(text, self.stream.head())
-        flow = piece.flow
-        if flow is _CALL or flow is _END or (self._held and not (piece.text and self._may_overtake)):
-            if text.strip() and flow is Flow.FREE and not (self._has_ended or self.stream.is_pinned):
-                return self._start_writing(self.stream.head())
-            self._has_ended |= flow is _END
-            self._may_overtake &= not (piece.text or self._has_ended)
-            self._held.append(raw)
-            return b""
-        waiting, passed, needed = self._waiting, self._gate.passed, self._received + (flow is _OPENING)
-        if waiting or needed > passed:
-            waiting.append((needed, self._received, raw))
-            raw = b""
-            while waiting and waiting[0][0] <= passed:
-                _, self._shown, ready = waiting.popleft()
-                raw += ready
-        else:
-            self._shown = self._received
-        self._passed.append(raw)
-        return raw
+            return self._say(text, stream.head())
+        self._queue(raws, pieces)
+        waiting, passed, ready = self._waiting, self._gate.passed, []
+        while waiting and waiting[0][0] <= passed:
+            _, self._shown, raw = waiting.popleft()
+            ready.append(raw)
+        self._passed += ready
+        if self._has_text_behind and text.strip() and not (stream.complete or stream.is_pinned):
+            ready.append(self._start_writing(stream.head()))
+        return b"".join(ready)
 
     @property
     def response_id(self) -> str | None:
@@ -93,6 +84,19 @@ class Relay:
         text += self._say(rest, reply.payload) if rest.strip() else b""
         assert self._writer
         return text + b"".join(map(frame, self._writer.finish(reply, last=last)))
+
+    def _queue(self, raws: Sequence[bytes], pieces: Sequence[Piece]) -> None:
+        held, may_overtake = self._held, not (self.stream.ordered or self.stream.complete)
+        for raw, piece in zip(raws, pieces, strict=True):
+            flow, text = piece.flow, piece.text
+            self._received += len(text)
+            if flow is _CALL or flow is _END or (held and not (text and may_overtake and not self._has_held_text)):
+                held.append(raw)
+                if text:
+                    self._has_held_text = True
+                    self._has_text_behind |= flow is Flow.FREE
+            else:
+                self._waiting.append((self._received + (flow is _OPENING), self._received, raw))
 
     def _start_writing(self, payload: Json) -> bytes:
         if self._writer:

@@ -66,7 +66,7 @@ class Round:
                 seeds = self.received.payload.get("id"), len(self._messages), at, call.name, call.arguments
                 distinct[at] = structs.replace(call, id=self._wire.call_id(*seeds))
                 if call.index is not None and (call.id, call.index) not in seen:
-                    self._setting.record("repair", "call_id", self.send.model)
+                    self._setting.record("repair", "call_id", self.send.model, call.tool)
             ids.add(call.id)
             seen.add((call.id, call.index))
         return tuple(distinct)

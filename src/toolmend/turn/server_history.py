@@ -17,7 +17,7 @@ from toolmend.turn.records import Block, Outcome, Shelf, Steps
 from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Result
 from toolmend.wire.codec import as_text, decode
-from toolmend.wire.reply import without
+from toolmend.wire.reply import string, without
 from toolmend.wire.responses import Responses, calls_besides, outputs
 from toolmend.wording import approvals as wording
 from toolmend.wording.turn import ASKED, SET_ASIDE
@@ -51,9 +51,11 @@ class ServerHistory:
         if not self._continues or not (data := (yield Block(lambda: self._shelf.load(_owner(self._continues)).data))):
             return
         self.is_behind, self.owed, own = True, _Difference(*decode(data)), self._wire.history(self.body)
-        answered = [item.get("call_id") for item in own if isinstance(item, dict) and "output" in item]
-        items = [item for item in self.owed.items if "output" not in item or item["call_id"] not in answered]
-        self.body = without(self.body, _PREVIOUS) | {"input": [*items, *own]}
+        # The application's own result takes the place of ours, which is straight after its call.
+        results = {_answered(item): item for item in own if _answered(item)}
+        items = [results.get(_answered(item), item) for item in self.owed.items]
+        moved = set(map(id, items))
+        self.body = without(self.body, _PREVIOUS) | {"input": items + [item for item in own if id(item) not in moved]}
         if self.owed.previous and not self._conversation:
             self.body[_PREVIOUS] = self.owed.previous
 
@@ -88,7 +90,7 @@ class ServerHistory:
     def _after_answer(self, shown: Reply, setting: Setting) -> _Difference:
         """The server has heard neither the question nor the answer, so released calls are still open there."""
         released = [call.id for call in shown.message.calls]
-        closing = {item["call_id"]: item for item in self.owed.items if "output" in item}
+        closing = {_answered(item): item for item in self.owed.items if _answered(item)}
         # For an application that never got this reply, and so sends no results of its own.
         unknown = [Result(one, "", wording.for_model(Standing.UNKNOWN, setting.language)) for one in released]
         items = [*_stand_ins(shown, closing), *without(closing, *released).values(), *outputs(shown, unknown)]
@@ -104,6 +106,11 @@ class ServerHistory:
     def _save(self, owner: Owner, data: str) -> None:
         with suppress(ToolmendError):  # Two requests at once to one conversation: the server refuses that itself.
             self._shelf.save(owner, data, self._shelf.load(owner))
+
+
+def _answered(item: object) -> str:
+    """The call whose result `item` is, if any."""
+    return string(item.get("call_id")) if isinstance(item, dict) and "output" in item else ""
 
 
 def _stand_ins(shown: Reply, known: Container[str]) -> list[Json]:

@@ -9,6 +9,7 @@ from toolmend.core.call import Call, Review, Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.event import Event, EventKind
 from toolmend.core.language import Language
+from toolmend.core.tool import Tool
 from toolmend.core.values import Json
 from toolmend.mender import Mender
 from toolmend.turn.mishaps import InternalError, or_else
@@ -58,8 +59,9 @@ class Setting:
         offer = self.mender.toolset.whole.by_name.get(name) if self.owns_loop else None
         return offer.legal_name if offer else name
 
-    def record(self, kind: EventKind, code: str, model: str) -> None:
-        self.store.audit.record(Event(kind, code, model, shadow=self.is_shadow))
+    def record(self, kind: EventKind, code: str, model: str, tool: Tool | None = None) -> None:
+        name = ".".join(filter(None, (tool.plugin, tool.name))) if tool else ""
+        self.store.audit.record(Event(kind, code, model, name, shadow=self.is_shadow))
 
     def review(self, reply: Reply, messages: Sequence[Message], model: str) -> Review:
         caller, message = self.caller, reply.message

@@ -38,8 +38,8 @@ class Splitter:
 
 def data_of(event: bytes) -> Any:
     """What an event carries, or None for a comment. Gemini writes its errors without a field name."""
-    start = event.find(b"\n") + 1 if event[:6] == b"event:" else 0
-    if event[start : start + 7] == b"data: {" and (value := decode(event[start + 6 :])) is not None:
+    data = event.partition(b"\n")[2] if event.startswith(b"event:") else event
+    if data.startswith(b"data: {") and (value := decode(data[6:])) is not None:
         return value
     lines = _DATA.findall(event)
     if not lines:

@@ -20,7 +20,7 @@ from toolmend.wire import WIRES
 from toolmend.wire.codec import encode
 from toolmend.wire.sse import frame
 
-_HEAVY = 2**20
+_HEAVY = 2**18
 """Bytes of request and reply past which reading and reviewing them moves off the event loop."""
 _ADVICE = {422: {"x-should-retry": "false"}, 500: {"x-should-retry": "false"}, 503: {"retry-after": "1"}}
 _NO_SCOPE = Scope()
@@ -92,7 +92,12 @@ class Passage:
             is_shadow = self._gateway.policy.mode == "shadow"
             self._begin(effect.status, self._headers(effect.headers), b"" if is_shadow else self._wire.heartbeat)
             return None
-        if outlet and not (effect is Read.SOME and self._upstream.content.is_eof()):
+        if effect is Read.SOME:
+            content = self._upstream.content
+            # What is ready goes out before any wait, and no sooner, since each write costs a system call.
+            if not content.exception() and ((chunk := content.read_nowait()) or content.at_eof()):
+                return chunk
+        if outlet:
             await outlet.flush()
         if effect is Read.SOME:
             return await self._upstream.content.readany()

@@ -1,6 +1,7 @@
 """The proxy's processes: one, or several on one listening socket."""
 
 import asyncio
+import gc
 import logging
 import multiprocessing
 import os
@@ -73,6 +74,7 @@ def _work(upstream: str, policy: Policy, listener: socket.socket) -> None:
         runner = web.AppRunner(app, handler_cancellation=True, access_log=None, shutdown_timeout=patience / 2)
         await runner.setup()
         await web.SockSite(runner, listener, backlog=_BACKLOG).start()
+        gc.freeze()  # A full collection would otherwise walk every imported module while requests wait.
         await stop.wait()
         if parent:
             loop.remove_reader(parent.sentinel)

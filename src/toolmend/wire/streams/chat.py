@@ -71,7 +71,7 @@ class ChatStream(Stream):
                 if not value and value != "":
                     continue
                 if key == "content":
-                    text += text_in(value)
+                    text += value if type(value) is str else text_in(value)
                 elif key == "tool_calls":
                     piece = CALL
                     for fragment in value:
