@@ -1,14 +1,15 @@
 """Which language a person wrote in, and a sentence in each of them."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
 
+from toolmend.core.patterns import LazyPattern
+
 Language = Literal["en", "zh"]
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_LATIN_WORD = re.compile(r"[A-Za-z]{2,}")
+_HAN = LazyPattern(r"[\u3400-\u9fff]")
+_LATIN_WORD = LazyPattern(r"[A-Za-z]{2,}")
 _SAMPLE = 400
 
 

@@ -1,9 +1,10 @@
 """The numbers in a text, and those that follow from them."""
 
 import math
-import re
 from collections.abc import Iterator
 from itertools import combinations
+
+from toolmend.core.patterns import LazyPattern
 
 SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen""".split()
@@ -41,31 +42,31 @@ _HAN_UNITS = {
     for character in characters
 }
 
-_DIGITS = re.compile(
+_DIGITS = LazyPattern(
     r"(\d{1,24}(?:[.,]\d{1,24}){0,6}|\.\d{1,24})"
     r"(?:(?:e| ?[x×*] ?10(?:\^|\*\*)\(?)([-+]?\d{1,2}))?"
     rf"(?: ?({'|'.join(sorted(_SUFFIXES, key=len, reverse=True))})(?![a-z]))?"
 )
-_HAN = re.compile(rf"[{''.join(_HAN_DIGITS | _HAN_UNITS)}]{{1,24}}")
+_HAN = LazyPattern(rf"[{''.join(_HAN_DIGITS | _HAN_UNITS)}]{{1,24}}")
 _ANY = rf"(\d{{1,12}}|{_HAN.pattern})"
 _ONE = r"([1-9一二两兩三四五六七八九])"
-_SHORTHAND = re.compile(rf"{_ANY}([块塊元万萬千])零?{_ONE}(?:[毛角]{_ONE}?)?(?![\d十百千])")
+_SHORTHAND = LazyPattern(rf"{_ANY}([块塊元万萬千])零?{_ONE}(?:[毛角]{_ONE}?)?(?![\d十百千])")
 """The last digit counts in the next unit down: 三块五, 2万3."""
-_SHARE = re.compile(rf"{_ANY} ?(折|成|打(?![折\d]))")
-_EXCLUSIVE = re.compile(r"(?:(more than |超过|多于)|(?:less|fewer) than |少于|不到)(\d{1,2})(?![\d%]|[.,]\d)")
+_SHARE = LazyPattern(rf"{_ANY} ?(折|成|打(?![折\d]))")
+_EXCLUSIVE = LazyPattern(r"(?:(more than |超过|多于)|(?:less|fewer) than |少于|不到)(\d{1,2})(?![\d%]|[.,]\d)")
 """More than 5 is at least 6."""
-_SPACED = re.compile(r"(?<![\d.])\d{1,3}(?: \d{3}){1,4}(?!\d)")
-_DICTATED = re.compile(rf"\b(?:(?:{'|'.join(SMALL[:10])})\b[ ,-]{{0,2}}){{3,15}}")
-_COMPANY = re.compile(
+_SPACED = LazyPattern(r"(?<![\d.])\d{1,3}(?: \d{3}){1,4}(?!\d)")
+_DICTATED = LazyPattern(rf"\b(?:(?:{'|'.join(SMALL[:10])})\b[ ,-]{{0,2}}){{3,15}}")
+_COMPANY = LazyPattern(
     r"\b(?:me|myself)(?:, (?:my |our )?\w+){0,6},? (?:and|plus) (?!then\b|i\b)|\band (?:me|myself)\b|\bmy \w+ and i\b"
     r"|我[和跟与與、]|[和跟]我"
 )
 _LARGEST_PARTY = 8
-_DATE = re.compile(r"(\d{4})-\d\d-\d\d")
-_WORD = re.compile(r"[a-z]+")
+_DATE = LazyPattern(r"(\d{4})-\d\d-\d\d")
+_WORD = LazyPattern(r"[a-z]+")
 
 _CONVERSIONS = [
-    (re.compile(units), factors)
+    (LazyPattern(units), factors)
     for units, factors in {
         r"hour|\bhrs?\b|\d ?h\b|minute|\bmins?\b|小时|小時|分钟|分鐘": (60, 3600, 60_000, 3_600_000),
         r"\bdays?\b|week|fortnight|天|周|週|星期": (7, 14, 24, 168, 1440, 86_400),

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json, leaves
 from toolmend.meaning.identifiers import THINGS, stems
 from toolmend.schema.toolset import Offer
@@ -22,18 +23,18 @@ _ENGLISH = frozenset(
     see view open look check get give tell find list pull bring fetch display read search query take use pick choose
     select export count more detail info information status state item result row record entry option""".split()
 )
-_CHINESE = re.compile(
+_CHINESE = LazyPattern(
     r"""[详詳][情细細]|明[细細]|信息|[资資]料|情[况況]|[状狀][态態]|[内內]容|[结結]果|[记記][录錄]|[数數][据據]|[统統][计計]
     |期[间間]|以[来來]|什[么麼]|怎[么麼][样樣]|如何|多少|哪[了些儿兒里裡]?|可以|了解|[筛篩][选選]|[单單]子?
     |[帮幫忙请請麻烦煩谢謝你您我们們给給把将將想需要能查询詢看找搜索列出来來显顯示打开開调調拉导導取选選择擇下一]
     |[的是有吗嗎呢吧啊呀哦嗯好那这這些个個就再先只仅僅限都所全部和与與及或到至从從在于於里裡表共总總]""",
     re.VERBOSE,
 )
-_QUESTIONING = re.compile(r"(\w)[不没沒]\1")
-_REPORTS = re.compile(
+_QUESTIONING = LazyPattern(r"(\w)[不没沒]\1")
+_REPORTS = LazyPattern(
     r"(?<!did )(?<!do )\b(?:I|we)(?:['’]ve| have| had| did)\b|我[们們]?有(?![哪多几幾])", re.IGNORECASE
 )
-_RUN = re.compile(r"[A-Za-z]+|[^\W\d_A-Za-z]+")
+_RUN = LazyPattern(r"[A-Za-z]+|[^\W\d_A-Za-z]+")
 _ANY_DAY = date(2020, 6, 15)
 _LONGEST = 2000
 

@@ -1,8 +1,7 @@
 """Calls in the text that follows an attempt. They may repeat it or explain it, but none is silently left behind."""
 
-import re
-
 from toolmend.core.call import Proposal
+from toolmend.core.patterns import LazyPattern
 from toolmend.reading import intent
 from toolmend.reading.formats.objects import CALL_KEYS
 from toolmend.reading.formats.written import NAME
@@ -10,21 +9,19 @@ from toolmend.reading.runs import read_run
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT
 
-_CALL = re.compile(
+_CALL = LazyPattern(
     rf"""(?<![\w.\\-])(?={NAME}\(\s*+(?:[\w\\]++\s*+=|[{{)]))|(?=\{{\s*+["'](?:{"|".join(sorted(CALL_KEYS))})["'])"""
-).search
+)
 # Past these a model that failed to stop is writing another document, or both sides of a conversation.
-_DIGRESSION = re.compile(
-    r'\n[ \t]*+(?:\#{1,6} ?(?:Instruction|Question|User|Human)\b|"""|\'\'\'|(?:User|Human):)'
-).search
+_DIGRESSION = LazyPattern(r'\n[ \t]*+(?:\#{1,6} ?(?:Instruction|Question|User|Human)\b|"""|\'\'\'|(?:User|Human):)')
 _MOST_CHECKED = 32
 
 
 def left_behind(text: str, at: int, calls: list[Proposal], tools: KnownTools) -> str | None:
     """The tool of a call after `at` that is neither one of `calls` nor an example."""
-    end = digression.start() if (digression := _DIGRESSION(text, at)) else len(text)
+    end = digression.start() if (digression := _DIGRESSION.search(text, at)) else len(text)
     prose, checked = at, 0
-    while later := _CALL(text, at, end):
+    while later := _CALL.search(text, at, end):
         run = read_run(text, later.start(), tools)
         for call in run.calls:
             if tools(call.name) and _is_new(call, calls) and not intent.introduces_example(text, prose, run.start):

@@ -1,22 +1,22 @@
 """The arguments of a native call: strictly if possible, else as the values that the text holds."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.reading.strict import check_value, strict_value
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.unreadable import CUT, Unreadable, matched
 
 _TOKEN = r"<[|｜][^<>]{1,40}>|</[^<>\s]{1,40}>|<tool_call\|?>"
-_BEFORE = re.compile(rf"(?:[\s\ufeff]++|```\w*+|`|{_TOKEN}|(?:json\s*+|null|\"\")(?=\{{))*+")
-_AFTER = re.compile(rf"(?:[\s`}}\]);,]++|\\n|{_TOKEN}|\"\"\Z)*+")
-_OVER_ESCAPED = re.compile(r'\s*+\{(?:\s|\\n)*+\\"').match
+_BEFORE = LazyPattern(rf"(?:[\s\ufeff]++|```\w*+|`|{_TOKEN}|(?:json\s*+|null|\"\")(?=\{{))*+")
+_AFTER = LazyPattern(rf"(?:[\s`}}\]);,]++|\\n|{_TOKEN}|\"\"\Z)*+")
+_OVER_ESCAPED = LazyPattern(r'\s*+\{(?:\s|\\n)*+\\"')
 # A fence, quotes, or the doubled braces that models copy from prompt templates.
-_WRAPPER = re.compile(r"""(```)\w*+|([{"'])(?=\{)""").match
+_WRAPPER = LazyPattern(r"""(```)\w*+|([{"'])(?=\{)""")
 _MOST_ENCODINGS = 3
 
 Repairs = dict[str, None]
@@ -33,10 +33,10 @@ def read_arguments(raw: Any, encodings: int = 0) -> tuple[list[Any], Repairs]:
 
 def mend_arguments(raw: str, strict: Any, encodings: int = 0) -> tuple[list[Any], Repairs]:
     """As `read_arguments`, for text whose strict value is already known."""
-    if strict is ABSENT and '\\"' in raw and _OVER_ESCAPED(raw):
+    if strict is ABSENT and '\\"' in raw and _OVER_ESCAPED.match(raw):
         strict = strict_value(f'"{raw}"')
     if strict is ABSENT:
-        wrapper = _WRAPPER(raw)
+        wrapper = _WRAPPER.match(raw)
         closer = (wrapper[1] or wrapper[2]).replace("{", "}") if wrapper else ""
         if wrapper and raw.endswith(closer) and type(inner := strict_value(raw[wrapper.end() : -len(closer)])) is dict:
             return [inner], {"json_debris": None}
@@ -87,7 +87,7 @@ def _tolerated(raw: str) -> tuple[list[Any], Repairs]:
     return values, repairs
 
 
-def _skip(pattern: re.Pattern[str], scanner: Scanner) -> int:
+def _skip(pattern: LazyPattern, scanner: Scanner) -> int:
     skipped = matched(pattern.match(scanner.text, scanner.at))
     if skipped[0].strip(" \t\r\n,") and (skipped.end() < len(scanner.text) or scanner.at):
         scanner.repairs["json_debris"] = None

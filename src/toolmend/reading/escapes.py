@@ -2,9 +2,10 @@
 
 import re
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.reading.unreadable import Unreadable
 
-_ESCAPE = re.compile(
+_ESCAPE = LazyPattern(
     r"\\(u(?=[0-9a-fA-F]{4})|x(?=[0-9a-fA-F]{2})|U(?=00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|[^uxU]|(?=.))", re.DOTALL
 )
 _JSON = frozenset("\\/bfnrtu")
@@ -12,10 +13,10 @@ _PYTHON = frozenset("\\bfnrtuxU")
 # Escapes in some language, and just as likely the start of \alpha or a back-reference.
 _EITHER = frozenset("av01234567xU\n\r_")
 _QUOTES = frozenset("\"'")
-_SLASH = re.compile(r"(\\\\)|\\(/)")
-_MARKDOWN = re.compile(r"(\\\\)|\\([_*])")
-_BARE_APOSTROPHE = re.compile(r"(?<!\\)'")
-_DRIVE = re.compile(r"[A-Za-z]:\\[bfnrt][\w .-]+(?:\\[bfnrt][\w .-]+)*")
+_SLASH = LazyPattern(r"(\\\\)|\\(/)")
+_MARKDOWN = LazyPattern(r"(\\\\)|\\([_*])")
+_BARE_APOSTROPHE = LazyPattern(r"(?<!\\)'")
+_DRIVE = LazyPattern(r"[A-Za-z]:\\[bfnrt][\w .-]+(?:\\[bfnrt][\w .-]+)*")
 
 
 def unescaped(body: str, quote: str, *, python: bool, markdown: bool) -> tuple[str, bool]:

@@ -1,21 +1,20 @@
 """Streamed text, let through as soon as it cannot be part of a call."""
 
-import re
-
+from toolmend.core.patterns import LazyPattern
 from toolmend.reading import intent
 from toolmend.reading.openings import GATE, LEAD, MARKER, OPENING, THOUGHT, initial, initials, telling_word
 from toolmend.schema.toolset import Toolset
 
-_MARKER = re.compile(MARKER).search
-_MARKER_BEGUN = re.compile(
+_MARKER = LazyPattern(MARKER)
+_MARKER_BEGUN = LazyPattern(
     r"(?:<[\w:]{0,32}|< |\[(?:T(?:O(?:OL?)?)?)?|`{1,2}|```(?:t(?:o(?:ol?)?)?)?|=(?<=to=)[a-z]{0,9})\Z"
-).search
-_GATE = re.compile(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
-_OPENING_BEGUN = re.compile(
+)
+_GATE = LazyPattern(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
+_OPENING_BEGUN = LazyPattern(
     rf"""{LEAD}(?:<[^<>\n]{{0,62}}+|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)"""
     r"""["'”\s,]*+(?:A[\w ]{0,11}+:?\s*+|(?<=[\s,"'])\w++|[\[<][\w|｜]{0,7}+)?)\Z"""
-).match
-_MATTERS = re.compile(r"[<>=\[\]`▷:：.!。！\n]").search
+)
+_MATTERS = LazyPattern(r"[<>=\[\]`▷:：.!。！\n]")
 _LONGEST_MARKER = 34
 _CONTEXT = intent.SENTENCE + _LONGEST_MARKER
 _LONGEST_DOUBT = 1024
@@ -40,7 +39,7 @@ class Holdback:
 
     def feed(self, delta: str) -> str:
         """The text that may go out now."""
-        if self._is_clear and not _MATTERS(delta):
+        if self._is_clear and not _MATTERS.search(delta):
             self._before = (self._before + delta)[-_CONTEXT:]
             return delta
         self._held.append(delta)
@@ -56,8 +55,8 @@ class Holdback:
 
     def _first_doubt(self, text: str, start: int) -> tuple[int, bool | None]:
         """Where a call may start, and as for `_opens`, how sure that is."""
-        marker = _MARKER(text, start)
-        begun = marker or _MARKER_BEGUN(text, max(start, len(text) - _LONGEST_MARKER))
+        marker = _MARKER.search(text, start)
+        begun = marker or _MARKER_BEGUN.search(text, max(start, len(text) - _LONGEST_MARKER))
         stop = begun.start() if begun else len(text)
         if not start and marker and not text[:stop].strip():
             return 0, True
@@ -75,7 +74,7 @@ class Holdback:
         if opening := OPENING.match(text, at):
             word = telling_word(opening)
             return True if word is None or initial(word) in self._initials else None
-        if begun := _OPENING_BEGUN(text, at):
+        if begun := _OPENING_BEGUN.match(text, at):
             is_bare = begun["word"] and "[" not in begun["brackets"] and "{" not in begun["brackets"]
             follows_token = "<" in begun[0]
             return None if is_bare and not follows_token and initial(begun["word"]) not in self._initials else False

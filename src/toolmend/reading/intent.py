@@ -3,13 +3,14 @@
 import re
 
 from toolmend.core.conversation import Conversation
+from toolmend.core.patterns import LazyPattern
 
 SENTENCE = 240
 """How far back the sentence before a call is looked for."""
 
-_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？\n]")
-_FENCE = re.compile(r"```\w*")
-_ACTS = re.compile(
+_SENTENCE_END = LazyPattern(r"[.!?](?=\s)|[。！？\n]")
+_FENCE = LazyPattern(r"```\w*")
+_ACTS = LazyPattern(
     r"""^\W*(?:(?:tools?|function)[\ _]?calls?|action|calling(?:\ \w+)?|(?:工具|函[数數])[调調]用|[调調]用工具)\W*$
       | \b(?:I(?:['’]ll|\ will|(?:\ am|['’]m)\ going\ to)|let\ me)\ (?:now\ |first\ |just\ )?
         (?!show|explain|illustrate|demonstrate|describe|give|provide|write|draft|know|need|be\b)\w
@@ -17,15 +18,15 @@ _ACTS = re.compile(
       | ^(?:checking|searching|looking|fetching|calling|running|querying|reading)\b
       | (?:我(?:来|來|将|將|先|现在|現在|这就|马上)|让我|讓我|正在)(?!.*(?:[展演]示|解[释釋]|[说說]明|[写寫]))""",
     re.VERBOSE | re.IGNORECASE,
-).search
-_PRESENTS = re.compile(
+)
+_PRESENTS = LazyPattern(
     r"""\b(?:here(?:\ is|\ are|'s)|below\ is)\ (?:the|my)\ (?:\w+\ ){0,2}(?:calls?|invocations?)\b
       | \b(?:function|tool)\ calls?(?:\(s\))?\ (?:[^.]{0,160}\ )?(?:is|are|should\ be|will\ be)(?:\ as\ follows)?\W*$
       | \b(?:I\ (?:can|need\ to|should)|let['’]s|I['’]m)\ (?:\w+\ )?(?:check|look|fetch|search|find|get|call|use|query)
       | [调調]用如下|(?:以下|下面)是.{0,12}[调調]用""",
     re.VERBOSE | re.IGNORECASE,
-).search
-_ILLUSTRATES = re.compile(
+)
+_ILLUSTRATES = LazyPattern(
     r"""\b(?:for\ (?:example|instance)|an?\ (?:\w+\ )?(?:example|sample|template)|examples?\W*$|e\.g|such\ as
       | looks?\ (?:something\ )?like|like\ (?:this|so)|as\ in\W*$|this\ way\W*$
       | \b(?:models?|it|they)\ (?:emits?|writes?|outputs?|produces?)\b
@@ -40,14 +41,14 @@ _ILLUSTRATES = re.compile(
       | 假如|假设|假設|[你您]可以|内容[是为如]|內容[是為如]|写着|寫著
       | (?:不会|不會|不能|不要|无法|無法|拒绝|拒絕)(?:去|再)?(?:调用|調用|执行|執行|运行|運行)""",
     re.VERBOSE | re.IGNORECASE,
-).search
-_HEDGES = re.compile(
+)
+_HEDGES = LazyPattern(
     r"""\b(?:sorry|unfortunately|however|cannot|can't|unable|assum\w+|placeholders?|replace|example|hypothetical\w*
       | (?:does|do|did|is|are)(?:\ not|n't)|none\ of|no\ (?:\w+\ )?(?:function|tool)|lacks?|missing|if\ you|but)\b
       | 抱歉|对不起|對不起|无法|無法|不能|没有|沒有|缺少|假设|假設|如果|替换|替換|示例|例如|但是|不过|不過""",
     re.VERBOSE | re.IGNORECASE,
-).search
-_DISOWNS = re.compile(
+)
+_DISOWNS = LazyPattern(
     r"""\b(?:(?:just|only|is)\ an?\ (?:example|illustration|sample)|nothing\ (?:has|was)
       | placeholders?|replace\ [^\n]{1,120}\ with\ (?:your|the\ (?:actual|real))
       | (?:have|has|did|will|was)(?:\ not|n't)\ (?:been\ )?(?:actually\ )?(?:run|call|execut|sen[dt])
@@ -57,8 +58,8 @@ _DISOWNS = re.compile(
       | (?:尚未|并未|没有|不会)(?:真正|实际)?(?:执行|调用)
       | (?:替换|替換)[为為成](?:[你您]|[实實]际|真实)|是否(?:执行|继续)""",
     re.VERBOSE | re.IGNORECASE,
-).search
-_ASKS_TO_SEE = re.compile(
+)
+_ASKS_TO_SEE = LazyPattern(
     r"""\b(?:(?:do\ not|don't|without)\ (?:actually\ )?(?:run|call|execut|invok)\w*
         \ (?:it|any|the\ (?:tool|function|call))
       | (?:run|call|execute)\ nothing|(?:only|just)\ (?:show|print|write\ out)\ (?:me\ )?the\ (?:\w+\ )?call\W*$
@@ -69,16 +70,16 @@ _ASKS_TO_SEE = re.compile(
       | (?:call|request|payload)\ (?:\w+\ ){0,4}looks?\ like)
       | (?:不要|别|不用|无需)(?:真的|实际|真正)?(?:执行|调用)|调用(?:的)?(?:示例|格式|例子)""",
     re.VERBOSE | re.IGNORECASE,
-).search
-_MAY_ASK_TO_SEE = re.compile("call|run|execut|invok|would|look|执行|调用").search
+)
+_MAY_ASK_TO_SEE = LazyPattern("call|run|execut|invok|would|look|执行|调用")
 """Each wording above has one of these, which are ten times quicker to look for."""
-_ABOUT_CALLS = re.compile(
+_ABOUT_CALLS = LazyPattern(
     r"""\b(?:explain|describe|document|docs|documentation|example|how\ (?:do|does|would|is|are))\b[^.?!\n]{0,60}
         \b(?:calls?|calling)\b | \bwrite\ (?:\w+\ )?(?:docs|documentation)\b
       | (?:解释|解釋|说明|說明|介绍|介紹|举例|舉例).{0,20}[调調]用""",
     re.VERBOSE | re.IGNORECASE,
-).search
-_ASKS_TO_COPY = re.compile(
+)
+_ASKS_TO_COPY = LazyPattern(
     r"\b(?:repeat|echo|verbatim|reformat|pretty|translate|quote)|重复|复述|原样|翻译", re.IGNORECASE
 )
 _GLANCE = 600
@@ -92,12 +93,12 @@ def last_sentence(text: str, start: int, end: int) -> str:
 
 def announces(text: str, start: int, end: int) -> bool:
     sentence = last_sentence(text, start, end)
-    return bool(_ACTS(sentence) or _PRESENTS(sentence))
+    return bool(_ACTS.search(sentence) or _PRESENTS.search(sentence))
 
 
 def acts(preamble: str) -> bool:
     """Whether a few words say that the model is making a call, and not just presenting one."""
-    return len(preamble) <= SENTENCE and _ACTS(last_sentence(preamble, 0, len(preamble))) is not None
+    return len(preamble) <= SENTENCE and _ACTS.search(last_sentence(preamble, 0, len(preamble))) is not None
 
 
 def illustrates(text: str, start: int, end: int) -> bool:
@@ -110,23 +111,23 @@ def illustrates(text: str, start: int, end: int) -> bool:
 
 
 def introduces_example(text: str, start: int, end: int) -> bool:
-    return _ILLUSTRATES(last_sentence(text, start, end)) is not None
+    return _ILLUSTRATES.search(last_sentence(text, start, end)) is not None
 
 
 def hedges(words: str) -> bool:
-    return _HEDGES(words[: _GLANCE * 3]) is not None
+    return _HEDGES.search(words[: _GLANCE * 3]) is not None
 
 
 def disowns(words: str) -> bool:
     """Whether the words after a call take it back, or ask for leave first."""
-    return _DISOWNS(words[:SENTENCE]) is not None
+    return _DISOWNS.search(words[:SENTENCE]) is not None
 
 
 def was_asked_to_show(written: str, conversation: Conversation, *, among_words: bool) -> bool:
     """Whether the user asked to see a call, or pasted this one and is being told about it."""
     request = conversation.request
     ends = request if len(request) <= 2 * _GLANCE else f"{request[:_GLANCE]}\n{request[-_GLANCE:]}"
-    if _MAY_ASK_TO_SEE(ends.lower()) and _ASKS_TO_SEE(ends):
+    if _MAY_ASK_TO_SEE.search(ends.lower()) and _ASKS_TO_SEE.search(ends):
         return True
     has_markup = "{" in request or "(" in request or "<" in request
     return has_markup and bool(among_words or _ASKS_TO_COPY.search(ends)) and _letters(written) in _letters(request)
@@ -134,7 +135,7 @@ def was_asked_to_show(written: str, conversation: Conversation, *, among_words: 
 
 def is_about_calls(conversation: Conversation) -> bool:
     """Whether the user wants calls explained, so that one which the reply presents or discusses is a figure."""
-    return _ABOUT_CALLS(conversation.request[-_GLANCE:]) is not None
+    return _ABOUT_CALLS.search(conversation.request[-_GLANCE:]) is not None
 
 
 class Results:
@@ -148,9 +149,9 @@ class Results:
         return bool(self._letters) and _letters(written) in self._letters
 
 
-_LAYOUT = re.compile(r"""\\+[nrt]|```\w*|[\s\\"'`]""")
+_LAYOUT = LazyPattern(r"""\\+[nrt]|```\w*|[\s\\"'`]""")
 
-_CODE_POINT = re.compile(r"\\u([0-9a-fA-F]{4})")
+_CODE_POINT = LazyPattern(r"\\u([0-9a-fA-F]{4})")
 
 
 def _letters(text: str) -> str:

@@ -1,11 +1,11 @@
 """The calls that a provider delivered as calls. One of them can turn out to hold several."""
 
-import re
 from typing import Any
 
 from toolmend.core.call import Proposal, SentCall
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.reading.arguments import as_findings, mend_arguments, read_arguments
 from toolmend.reading.formats.objects import PARALLEL, calls_in, with_findings
@@ -14,8 +14,8 @@ from toolmend.reading.strict import strict_value
 from toolmend.reading.tools import KnownTools, is_advertised
 from toolmend.reading.unreadable import Unreadable
 
-_HOLDS_ARGUMENTS = re.compile(r"\{|\((?!\))|<arg_key>.|<parameter..").search
-_MARKUP = re.compile(r"\s*+<(?:parameter|arg_key)").match
+_HOLDS_ARGUMENTS = LazyPattern(r"\{|\((?!\))|<arg_key>.|<parameter..")
+_MARKUP = LazyPattern(r"\s*+<(?:parameter|arg_key)")
 
 
 def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]:
@@ -28,15 +28,15 @@ def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]
                 and strict
                 and name not in PARALLEL
                 and "tool_uses" not in strict
-                and (name.isidentifier() or not _HOLDS_ARGUMENTS(name))
+                and (name.isidentifier() or not _HOLDS_ARGUMENTS.search(name))
             ):
                 return [Proposal(name, strict, (), index)]
-            if strict is ABSENT and "<" in raw[:16] and _MARKUP(raw):
+            if strict is ABSENT and "<" in raw[:16] and _MARKUP.match(raw):
                 return _from_markup(name, name + raw, index, tools)
             values, repairs = mend_arguments(raw, strict)
         else:
             values, repairs = read_arguments(raw)
-        if _HOLDS_ARGUMENTS(name) and not is_advertised(name, tools):
+        if _HOLDS_ARGUMENTS.search(name) and not is_advertised(name, tools):
             if any(values):
                 raise Unreadable("call_broken")
             return _from_markup(name, name, index, tools)

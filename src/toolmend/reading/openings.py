@@ -6,6 +6,7 @@ or the end of a sentence that announces it.
 
 import re
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.reading.formats.objects import CALL_KEYS
 from toolmend.reading.formats.written import NAME
 from toolmend.schema.toolset import Offer
@@ -22,7 +23,7 @@ MARKER = (
 Whether a call follows is for the readers to say.
 """
 
-GATE = re.compile(r"[:：.!。！]|\n(?<=\S\n)")
+GATE = LazyPattern(r"[:：.!。！]|\n(?<=\S\n)")
 
 LEAD = (
     r"(?:\s++|```(?:[A-Za-z0-9_]{1,12}+(?![(.\\-]))?|`"
@@ -30,7 +31,7 @@ LEAD = (
 )
 """What may stand between a gate and a call."""
 
-OPENING = re.compile(
+OPENING = LazyPattern(
     rf"""{LEAD}(?:
         (?P<marker>{MARKER})
       | (?P<brackets>[\[\s("'`]{{0,200}}+)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from toolmend.core.call import Proposal
 from toolmend.core.limits import MAX_CALLS
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.reading.formats import READERS
 from toolmend.reading.formats.tags import PREFIX
@@ -21,27 +22,25 @@ _OPENS = rf"""
   | <\|(?:channel\|>(?=\w++\s++to=)|start\|>assistant(?=\s++to=))
   | \[TOOL_(?:CALLS?|REQUEST)\] | ```tool_(?:code|calls?) | tool_code\n | functools(?=\[)"""
 _TURN = r"<[|｜]?(?:tool|function)[_▁](?:response|result|output)|<\|(?:observation|user)\|>|<\|im_start\|>(?:user|tool)"
-_FILLER = re.compile(
+_FILLER = LazyPattern(
     rf"""(?:[\s,;，]++|\\\n)*+(?: (?P<opens>{_OPENS})
       | (?!{THINKING}|{THOUGHT}|{_TURN}|<{PREFIX}(?:invoke|parameter))
         (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | <\ ?[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
           | </[^<>\n]{{1,40}}+> | <tool_call\|> | <end_\w++> | <tools> | \[(?:/|END_)TOOL_\w++\] ) )?""",
     re.VERBOSE,
-).match
-NEXT_TURN = re.compile(rf"{_TURN}|Observation:|<\|end_header_id\|>")
+)
+NEXT_TURN = LazyPattern(rf"{_TURN}|Observation:|<\|end_header_id\|>")
 """A result or a message that the model made up to follow its own call."""
 
-_STRAY_CLOSERS = re.compile(r"[}\])]{0,3}+(?=[ \t]*+(?:[\n<`]|\Z))").match
+_STRAY_CLOSERS = LazyPattern(r"[}\])]{0,3}+(?=[ \t]*+(?:[\n<`]|\Z))")
 # Arguments that go on after their end were closed too early, by a stray bracket or an unescaped quote.
-_SPILL = re.compile(
-    r"""(?<=[})\]])[})\]]{0,3}+(?:["'](?!["'])|\s*+,\s*+(?:["'][^"'\n]{1,64}+["']\s*+:|\w{1,64}+=))"""
-).match
-_COMMENT = re.compile(r"(?:\s*+\#\ [^\n]*+)*+").match
-_BEGUN = re.compile(
+_SPILL = LazyPattern(r"""(?<=[})\]])[})\]]{0,3}+(?:["'](?!["'])|\s*+,\s*+(?:["'][^"'\n]{1,64}+["']\s*+:|\w{1,64}+=))""")
+_COMMENT = LazyPattern(r"(?:\s*+\#\ [^\n]*+)*+")
+_BEGUN = LazyPattern(
     rf"""(?:[\[{{<]\S{{0,80}}+|{NAME}(?:[\[<]\S{{0,40}}+)?|<{PREFIX}(?:invoke|function)\s[^<>]*+)?\Z"""
-).match
-_IN_SENTENCE = re.compile(r"\w \Z").match
-_NAME = re.compile(NAME).match
+)
+_IN_SENTENCE = LazyPattern(r"\w \Z")
+_NAME = LazyPattern(NAME)
 _MOST_FILLERS = 64
 
 
@@ -71,13 +70,13 @@ def read_run(text: str, start: int, tools: KnownTools) -> Run:
             return run
         if written is None:
             return _ended(run, text, gap, at, tools, opened=opened)
-        if spill := _SPILL(text, written.end):
+        if spill := _SPILL.match(text, written.end):
             run.marked |= written.marked
             return _broken(run, Unreadable("json_broken", spill.end(), name=written.calls[-1].name))
         run.calls += written.calls
         run.marked |= written.marked
         run.end = written.end
-        for pattern in (_STRAY_CLOSERS, _COMMENT) if run.fences % 2 else (_STRAY_CLOSERS,):
+        for pattern in (_STRAY_CLOSERS.match, _COMMENT.match) if run.fences % 2 else (_STRAY_CLOSERS.match,):
             run.end = found.end() if (found := pattern(text, run.end)) else run.end
     run.calls.clear()
     return _broken(run, Unreadable("too_many_calls", len(text), str(MAX_CALLS)))
@@ -85,12 +84,12 @@ def read_run(text: str, start: int, tools: KnownTools) -> Run:
 
 def _ended(run: Run, text: str, gap: int, at: int, tools: KnownTools, *, opened: bool) -> Run:
     """`run`, with a fault if the fillers from `gap` to `at` promised a call that does not follow."""
-    if not run.calls and _IN_SENTENCE(text, max(0, run.start - 2), run.start):
+    if not run.calls and _IN_SENTENCE.match(text, max(0, run.start - 2), run.start):
         return run
     if run.calls and not opened and NEXT_TURN.match(text, at):
         return run
-    name = word[0] if (word := _NAME(text, at)) and tools(word[0]) else ""
-    if _BEGUN(text, at) and (opened or (run.calls and _is_next(text, gap, at))):
+    name = word[0] if (word := _NAME.match(text, at)) and tools(word[0]) else ""
+    if _BEGUN.match(text, at) and (opened or (run.calls and _is_next(text, gap, at))):
         return _broken(run, Unreadable(CUT, len(text), name=name))
     if opened and (run.calls or (_opens_line(text, run.start) and not _is_mention(text, at))):
         return _broken(run, Unreadable("call_broken", at, name=name))
@@ -108,7 +107,7 @@ def _skip_fillers(text: str, run: Run) -> tuple[int, bool]:
     """Where the next call would start, and whether a marker has promised one."""
     opened, closed, at = False, not run.calls, run.end
     for _ in range(_MOST_FILLERS):
-        filler = matched(_FILLER(text, at))
+        filler = matched(_FILLER.match(text, at))
         at = filler.end()
         if not filler[0].strip(" \t\r\n,;，\\"):
             run.end = at if at == len(text) and "," not in filler[0] else run.end

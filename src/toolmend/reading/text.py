@@ -8,6 +8,7 @@ from toolmend.core.call import Proposal
 from toolmend.core.conversation import Conversation
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS, MAX_TEXT
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.reading import intent
 from toolmend.reading.afterword import left_behind, repeats
@@ -18,11 +19,11 @@ from toolmend.reading.strict import check_value, strict_value
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import Unreadable
 
-_EVENT = re.compile(rf"(?=[<\[`◁=])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
-_ANY_EVENT = re.compile(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_|=functions\.").search
-_LONE = re.compile(r"\s*+(?:<tool_call>(.*)</tool_call>|```json(.*)```|(\{.*\}))\s*+", re.DOTALL).fullmatch
-_GOES_ON = re.compile(r"[ \t]*+[^\s<`.。;]").match
-_SIGNATURE = re.compile(r"[^\[{=]*+(?:\n|\Z)").match
+_EVENT = LazyPattern(rf"(?=[<\[`◁=])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
+_ANY_EVENT = LazyPattern(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_|=functions\.")
+_LONE = LazyPattern(r"\s*+(?:<tool_call>(.*)</tool_call>|```json(.*)```|(\{.*\}))\s*+", re.DOTALL)
+_GOES_ON = LazyPattern(r"[ \t]*+[^\s<`.。;]")
+_SIGNATURE = LazyPattern(r"[^\[{=]*+(?:\n|\Z)")
 _IN_PROSE = (Finding("call_in_prose", Kind.INFERRED),)
 _LONGEST_PREAMBLE = 1500
 _FINAL_CHANNEL = "<|channel|>final"
@@ -46,7 +47,7 @@ def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: 
 
 def _lone_call(text: str, tools: KnownTools) -> Proposal | None:
     """The commonest reply by far, which needs no search: one call in strict JSON, and nothing else."""
-    found = _LONE(text)
+    found = _LONE.fullmatch(text)
     try:
         value = strict_value(found[found.lastindex or 0]) if found else None
     except Unreadable:
@@ -64,7 +65,7 @@ def _is_discussed(text: str, runs: list[Run], answer: int) -> bool:
 def read_reasoning(reasoning: str, tools: KnownTools, conversation: Conversation) -> list[Proposal]:
     """The calls that end a reply's reasoning, where a server's parser has missed the end of the thought."""
     thought = reasoning[-MAX_TEXT:].rstrip().removesuffix("</think>")
-    if (bare := thought.rfind('{"name"')) >= 0 and not _ANY_EVENT(thought):
+    if (bare := thought.rfind('{"name"')) >= 0 and not _ANY_EVENT.search(thought):
         # gpt-oss ends a thought with a call's JSON, and no marker.
         run = read_run(thought, bare, tools)
         if run.calls and not run.broken and run.end == len(thought) and tools(run.calls[0].name):
@@ -88,7 +89,7 @@ class _Finder:
         text = self.text
         runs = self._gated()
         at = runs[0].end if runs else 0
-        if not _ANY_EVENT(text, at):
+        if not _ANY_EVENT.search(text, at):
             return self._whole(runs)
         prose, thinking, fences, shown = at, False, 0, False
         for _ in range(4 * MAX_CALLS):
@@ -147,7 +148,7 @@ class _Finder:
         text, answer = self.text, self.answer
         if opening := OPENING.match(text, answer):
             yield answer, opening
-        event = _ANY_EVENT(text, answer, answer + _LONGEST_PREAMBLE) and _EVENT.search(text, answer)
+        event = _ANY_EVENT.search(text, answer, answer + _LONGEST_PREAMBLE) and _EVENT.search(text, answer)
         end = min(event.start() if event else len(text), answer + _LONGEST_PREAMBLE)
         if event or text.find("(", answer, end) >= 0 or text.find("{", answer, end) >= 0:
             for gate in GATE.finditer(text, answer, end):
@@ -163,13 +164,13 @@ class _Finder:
         if run.marked or not offers:
             return run.marked
         if run.broken:
-            return not (word and _SIGNATURE(self.text, opening.end() - 1) and run.end < len(self.text))
+            return not (word and _SIGNATURE.match(self.text, opening.end() - 1) and run.end < len(self.text))
         # Other code in the same block makes it a program, and more words on the same line a sentence about it.
         rest = self.text[run.end : run.end + 80]
         in_block = run.fences % 2 and not self.text[: run.end].rstrip().endswith("```")
         if (in_block and rest.strip()) or (run.fences and word and len(offers) < len(run.calls)):
             return False
-        return not (word and _GOES_ON(rest) and not self.text.endswith((">", "```"), 0, run.end))
+        return not (word and _GOES_ON.match(rest) and not self.text.endswith((">", "```"), 0, run.end))
 
     def _whole(self, runs: list[Run]) -> list[Run]:
         """`runs`, unless the words after them take them back. A call that would be left behind becomes a fault."""

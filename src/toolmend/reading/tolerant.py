@@ -9,6 +9,7 @@ from math import isfinite
 from typing import Any
 
 from toolmend.core.limits import MAX_DEPTH
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
 from toolmend.reading.escapes import unescaped
 from toolmend.reading.unreadable import CUT, Unreadable
@@ -16,7 +17,7 @@ from toolmend.reading.unreadable import CUT, Unreadable
 _DOUBLE = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 # An apostrophe between two letters cannot be a closing quote.
 _SINGLE = r"'[^'\\]*+(?:(?:\\.|(?<=[A-Za-z])'(?=[A-Za-z]))[^'\\]*+)*+'"
-_TOKEN = re.compile(
+_TOKEN = LazyPattern(
     rf"""\s*+([,，]?+)\s*+
     (?: ( "[^"\\]*+" | '[^'\\]*+' | [\w$-][\w\\.$-]*+ | {_DOUBLE} | {_SINGLE} | “[^“”]*+” | <\|"\|>[^<]*+<\|"\|> )
         \s*+([:=：])\s*+ )?+
@@ -26,23 +27,23 @@ _TOKEN = re.compile(
       | (-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++(?:[eE][-+]?[0-9]++)?|[eE][-+]?[0-9]++))(?=[\s,，}}\])])
       | () )""",
     re.VERBOSE | re.DOTALL,
-).match
-_NOISE = re.compile(r"(?://|\#(?=\s))[^\n]*+\n|/\*.*?\*/|\\[nrt]", re.DOTALL).match
-_OMISSION = re.compile(r"\.\.\.|…|\b(?:etc|more|rest|remaining|so on)\b|省略|其余|等等").search
-_LONG_QUOTE = re.compile(
+)
+_NOISE = LazyPattern(r"(?://|\#(?=\s))[^\n]*+\n|/\*.*?\*/|\\[nrt]", re.DOTALL)
+_OMISSION = LazyPattern(r"\.\.\.|…|\b(?:etc|more|rest|remaining|so on)\b|省略|其余|等等")
+_LONG_QUOTE = LazyPattern(
     r"""(?:<\|"\|>(.*?)<\|"\|>|<escape>(.*?)<escape>|“([^“”]*+)”|‘([^‘’]*+)’|r"(?!"")([^"]*+)(?<!\\)"|r'(?!'')([^']*+)(?<!\\)')"""
     r"""|(?P<mark>\"\"\"|''')(?P<body>(?:[^\\"']++|\\.|(?!(?P=mark))["'])*+)(?P=mark)""",
     re.DOTALL,
-).match
-_OPEN_QUOTE = re.compile(r"""r?["']|[“‘]|<\|"\|>|<escape>|/\*""").match
-_WORD = re.compile(r"""[^,，{}\[\]()"\n\\]*+""").match
-_LOOSE_NUMBER = re.compile(
+)
+_OPEN_QUOTE = LazyPattern(r"""r?["']|[“‘]|<\|"\|>|<escape>|/\*""")
+_WORD = LazyPattern(r"""[^,，{}\[\]()"\n\\]*+""")
+_LOOSE_NUMBER = LazyPattern(
     r"-?(?:(?:0|[1-9][0-9]*+)\.|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|-?[1-9][0-9]{0,2}(_[0-9]{3}){1,9}"
 )
-_PLAIN_TEXT = re.compile(r"(?!.*(?:: |\.\.\.| //))[\w/.~@+][\w/.:@+~ -]*+")
-_NOT_FINITE = re.compile(r"[-+]?(?:nan|inf|infinity|[0-9]{4000,}+)", re.IGNORECASE)
+_PLAIN_TEXT = LazyPattern(r"(?!.*(?:: |\.\.\.| //))[\w/.~@+][\w/.:@+~ -]*+")
+_NOT_FINITE = LazyPattern(r"[-+]?(?:nan|inf|infinity|[0-9]{4000,}+)", re.IGNORECASE)
 _NO_VALUE = frozenset({"undefined", "nil", "null", "none", "true", "false"})
-_CONTROL = re.compile(r"[\x00-\x1f]").search
+_CONTROL = LazyPattern(r"[\x00-\x1f]")
 _LITERALS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
 
@@ -73,7 +74,7 @@ class Scanner:
     def _members(self, closer: str, depth: int, unnamed: list[Any] | None = None) -> Any:
         if depth > MAX_DEPTH:
             raise Unreadable("too_deep", self.at, str(MAX_DEPTH))
-        text, repairs, at = self.text, self.repairs, self.at
+        text, repairs, at, next_token = self.text, self.repairs, self.at, _TOKEN.match
         keyed = closer == "}" or unnamed is not None
         named: Json = {}
         items = [] if unnamed is None else unnamed
@@ -81,7 +82,7 @@ class Scanner:
         value: Any
         started = separated = False
         while True:
-            token = _TOKEN(text, at)
+            token = next_token(text, at)
             assert token is not None
             comma, written, colon, string, integer, mark, real, _ = token.groups()
             if comma:
@@ -105,7 +106,7 @@ class Scanner:
                 value = string[1:-1]
                 if string[0] == "'":
                     repairs["json_quotes"] = None
-                elif not value.isprintable() and _CONTROL(value):
+                elif not value.isprintable() and _CONTROL.search(value):
                     repairs["json_control"] = None
                 if "\\" in value:
                     value = self._unescaped(value, string[0], at)
@@ -126,8 +127,8 @@ class Scanner:
             elif real:
                 if not isfinite(value := float(real)):
                     raise Unreadable("number_invalid", at)
-            elif noise := _NOISE(text, at):
-                if _OMISSION(noise[0]):
+            elif noise := _NOISE.match(text, at):
+                if _OMISSION.search(noise[0]):
                     raise Unreadable("value_not_literal", at)
                 at, repairs["json_debris"] = noise.end(), None
                 continue
@@ -179,16 +180,16 @@ class Scanner:
     def _unusual(self, at: int, *, has_key: bool) -> tuple[Any, int]:
         """A value in other quotes or in none, and its end."""
         text = self.text
-        if quoted := _LONG_QUOTE(text, at):
+        if quoted := _LONG_QUOTE.match(text, at):
             self.repairs["json_quotes"] = None
             body = quoted[quoted.lastindex or 0]
             if quoted["mark"] and "\\" in body:
                 body = self._unescaped(body, quoted["mark"][0], quoted.end())
             return body, quoted.end()
-        found = _WORD(text, at)
+        found = _WORD.match(text, at)
         assert found is not None
         word, end = found[0].rstrip(), found.end()
-        if end == len(text) or _OPEN_QUOTE(text, at):
+        if end == len(text) or _OPEN_QUOTE.match(text, at):
             raise Unreadable(CUT, len(text))
         if number := _LOOSE_NUMBER.fullmatch(word):
             self.repairs["json_literal"] = None

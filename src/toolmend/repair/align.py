@@ -7,16 +7,17 @@ from typing import Any
 
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_DEPTH, MAX_FINDINGS
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json, Path
 from toolmend.repair.scalars import respell, retype
 from toolmend.repair.spelling import closest_first, fold
 from toolmend.schema.node import ANYTHING, Node
 
-_KEY_DEBRIS = re.compile(r'</?[\w|]+>|\\(?=_)|^"|[":=]+$')
+_KEY_DEBRIS = LazyPattern(r'</?[\w|]+>|\\(?=_)|^"|[":=]+$')
 _LONGEST_KEY, _LONG_LIST = 256, 100
 MAX_REPAIRS = 100_000
 # Any of these suggests several values, or a list that did not parse, rather than one item.
-_LIST_LIKE = re.compile(r"[,;|\n，、；]|^\s*[\[{(\"]|^\s*(?:null|none|undefined)?\s*$", re.IGNORECASE)
+_LIST_LIKE = LazyPattern(r"[,;|\n，、；]|^\s*[\[{(\"]|^\s*(?:null|none|undefined)?\s*$", re.IGNORECASE)
 _SCHEMA_ECHO = {"value", "type", "description"}
 
 Aligned = tuple[Any, list[Finding]]

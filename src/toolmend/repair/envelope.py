@@ -1,10 +1,10 @@
 """From what a proposal holds to one object of named arguments."""
 
-import re
 from typing import Any
 
 from toolmend.core.call import Proposal
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
 from toolmend.core.values import ABSENT, Json
 from toolmend.reading import decoded
@@ -12,9 +12,9 @@ from toolmend.repair.spelling import fold
 from toolmend.schema.toolset import Offer
 
 # Only words that say nothing. Under `exclude` or `old`, the same keys would mean something else.
-_WRAPPER = re.compile(
+_WRAPPER = LazyPattern(
     r"(?:tool|function)?(?:arg(?:ument)?s?|param(?:eter)?s?|inputs?)|kwargs|properties|data|payload|request|body|json|"
-).fullmatch
+)
 # How servers and models write "no arguments".
 _NOTHING: tuple[Any, ...] = ([], "null", {"": ""}, {"": {}})
 
@@ -51,7 +51,7 @@ def _unwrapped(value: Any, offer: Offer) -> tuple[str, Json] | None:
     keys = [key for key, item in value.items() if item not in idle.get(key, ())]
     if len(keys) != 1 or (root.invites_keys and offer.schema.is_valid(value)):
         return None
-    inner = decoded(value[keys[0]]) if keys[0] in names or _WRAPPER(fold(keys[0])) else None
+    inner = decoded(value[keys[0]]) if keys[0] in names or _WRAPPER.fullmatch(fold(keys[0])) else None
     return (keys[0], inner) if type(inner) is dict else None
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.tool import Tool
 from toolmend.core.words import words_of
 from toolmend.repair.spelling import closest_first, fold, is_typo, within_two_edits
@@ -15,14 +16,14 @@ Resolver = Callable[[str, Sequence[Tool]], Tool | None]
 
 _LONGEST = 512
 # Only markup. Words between tags may be arguments that the server failed to read, and must not vanish.
-_DEBRIS = re.compile(
+_DEBRIS = LazyPattern(
     r"""(?:^assistant)?<[|｜](?:channel|constrain|start)[|｜]>[\w ]*?(?=<|$|to=) | \b(?:to|function)=
       | <[/|｜][^<>\s=]{0,40}>? | <(?:tool|arg|function)_\w+> | \[(?:TOOL_CALLS|ARGS)\]
       | (?:/?>|\]|\(\)|:\d+)\s*$ | ["'`\u200b\ufeff]""",
     re.VERBOSE,
 )
-_SANITISED = re.compile(r"(?:functions|default_api)[_-](.+[_A-Z-].+)")
-_NAMESPACE = re.compile(r"\.|::?|/|__")
+_SANITISED = LazyPattern(r"(?:functions|default_api)[_-](.+[_A-Z-].+)")
+_NAMESPACE = LazyPattern(r"\.|::?|/|__")
 # Namespaces that models make up, and that say nothing about which tool is meant.
 _GENERIC = frozenset("function functions func tool tools default api mcp assistant call action actions plugin".split())
 # A first word like these belongs to the tool's own name: `force-push` is not the tool `push` of a plugin `force`.

@@ -1,12 +1,12 @@
 """A value of the wrong type or spelling as the one that it stands for. Nothing is rounded, clamped or stripped."""
 
-import re
 import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Path
 from toolmend.reading import decoded
 from toolmend.reading.strict import strict_value
@@ -14,13 +14,13 @@ from toolmend.repair.spelling import fold, is_typo, only_doubling_differs, withi
 from toolmend.schema.node import Node
 
 # No leading zero or plus: 02134 and +4420 are codes, and would lose a character.
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,999})(?P<rest>(?:\.[0-9]{1,999})?(?:[eE][-+]?[0-9]{1,3})?)")
-_CHINESE_NUMBER = re.compile(r"负?[零〇一二两三四五六七八九十百千万亿]{1,24}(?:点[零〇一二三四五六七八九]{1,9})?")
+_NUMBER = LazyPattern(r"-?(?:0|[1-9][0-9]{0,999})(?P<rest>(?:\.[0-9]{1,999})?(?:[eE][-+]?[0-9]{1,3})?)")
+_CHINESE_NUMBER = LazyPattern(r"负?[零〇一二两三四五六七八九十百千万亿]{1,24}(?:点[零〇一二三四五六七八九]{1,9})?")
 # Two digits side by side are an estimate (三四十) or a code; a leading zero is a code too.
-_ESTIMATE = re.compile(r"[^点]*[一二两三四五六七八九]{2}|\s*[零〇][^点]")
+_ESTIMATE = LazyPattern(r"[^点]*[一二两三四五六七八九]{2}|\s*[零〇][^点]")
 _BOOLEANS = {"true": True, "false": False}
 # Case is all that separates minutes from months, milli from mega and bits from bytes.
-_CASED_UNIT = re.compile(r"\d+ ?[mM]|[mM](?:W|Hz|Pa|V|A|J)h?|[KMGT]b(?:ps|/s)?")
+_CASED_UNIT = LazyPattern(r"\d+ ?[mM]|[mM](?:W|Hz|Pa|V|A|J)h?|[KMGT]b(?:ps|/s)?")
 _LONGEST_MEMBER = 256
 
 

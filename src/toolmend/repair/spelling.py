@@ -1,13 +1,13 @@
 """When two spellings are one word."""
 
-import re
 from collections.abc import Iterable
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.words import words_of
 
 # A separator counts only between words: a sign, a sort prefix or the point in 1.5 carries meaning.
-_SEPARATOR = re.compile(r"(?<=[^\W\d_])[\s_.:/-]+(?=[^\W_])|(?<=\d)[\s_.:/-]+(?=[^\W\d_])")
-_DOUBLED = re.compile(r"(.)\1")
+_SEPARATOR = LazyPattern(r"(?<=[^\W\d_])[\s_.:/-]+(?=[^\W_])|(?<=\d)[\s_.:/-]+(?=[^\W\d_])")
+_DOUBLED = LazyPattern(r"(.)\1")
 _SOUND_ALIKE = ("aeiouy", "sz")
 _SHORTEST_TYPO, _SHORTEST_SWAP, _LONGEST = 5, 7, 256
 

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, timedelta, timezone
 from functools import lru_cache
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.when import times
 from toolmend.when.calendar import MONTH
 from toolmend.when.clocks import Clock
@@ -29,8 +30,8 @@ _SHAPES = {
 PATTERN = "|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items())
 """Each alternative is a group, named as `figure` expects."""
 
-_NUMBERS = re.compile(r"\d+", re.ASCII)
-_ZONE = re.compile(r"z|([+-])(\d\d?):?(\d\d)?$")
+_NUMBERS = LazyPattern(r"\d+", re.ASCII)
+_ZONE = LazyPattern(r"z|([+-])(\d\d?):?(\d\d)?$")
 
 
 def number(value: int, digits: int = 0, padded: bool = False) -> Senses:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.when import figures
 from toolmend.when.lexicon import CONTENT, LETTERS, Entry, Lexicon
 from toolmend.when.rewriting import Senses, Token
 
-_ATOM = re.compile(rf"(?:(?=[\d$€£¥￥#+]|utc|gmt)(?:{figures.PATTERN}))|{LETTERS}+|[^ \t\xa0]", re.ASCII)
+_ATOM = LazyPattern(rf"(?:(?=[\d$€£¥￥#+]|utc|gmt)(?:{figures.PATTERN}))|{LETTERS}+|[^ \t\xa0]", re.ASCII)
 _LONGEST_FIGURE = 40
 _WORD: Senses = {"word": True}
 _GROUPED = frozenset({"numeral", "multiplier", "the", "filler", "link"})

@@ -3,11 +3,11 @@
 An expression that is only partly understood is listed with no meaning, never with the meaning of its part.
 """
 
-import re
 from functools import cache
 
 from msgspec import Struct
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.when import times
 from toolmend.when.calendar import DAY, WORKDAY, Calendar, Length, Span
 from toolmend.when.lexer import runs
@@ -17,7 +17,7 @@ from toolmend.when.rewriting import Grammar, Token
 from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, NEEDS_CUE, Time
 
 _UNREAD = MODIFIERS | {"unit", "weekdays", "lunar_month", "count_of_units", "dotted", "to_date"}
-_SENTENCE_END = re.compile(r"[.!?;]\s|[\n。！？；]")
+_SENTENCE_END = LazyPattern(r"[.!?;]\s|[\n。！？；]")
 _LISTING = frozenset({"and", "or", "comma"})
 _CONTEXT, _LONGEST_LIST = 80, 24
 

@@ -1,7 +1,6 @@
 """Findings as sentences: corrections for the model and questions for the user."""
 
 import json
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +8,7 @@ from toolmend.core.conversation import NOT_RUN
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language, Phrase
 from toolmend.core.limits import MAX_FINDINGS
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, show_path
 from toolmend.wording.reasons import QUESTIONS, REASONS
 
@@ -22,7 +22,7 @@ _NONE = Phrase("none", "无")
 _MORE = Phrase(" and {count} more", " 等（另有 {count} 个）")
 _COMMA = Phrase(", ", "、")
 
-_PLAIN_NAME = re.compile(r"[\w.:/-]{1,128}")
+_PLAIN_NAME = LazyPattern(r"[\w.:/-]{1,128}")
 _ECHO, _SUGGESTION, _OPTIONS = 60, 300, 30
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.words import words_of
 from toolmend.meaning.dates.stamps import looks_temporal
 from toolmend.schema.node import Node
@@ -54,24 +55,26 @@ _ENDS = _words("end ends ending to until till through before max latest lte lt u
 _TRIP_STARTS = _words("checkin pickup departure depart outbound 入住 出发 去程")
 _TRIP_ENDS = _words("checkout dropoff return inbound 退房 离店 返程")
 _OPEN_EDGES = _words("after before gt lt")
-_HAN_WORD = re.compile("日期|时间|時間|开始|起始|结束|截止|入住|出发|去程|退房|离店|返程")
-_SPLIT_VERB = re.compile(r"\b(check|pick|drop) (in|out|up|off)\b")
+_HAN_WORD = LazyPattern("日期|时间|時間|开始|起始|结束|截止|入住|出发|去程|退房|离店|返程")
+_SPLIT_VERB = LazyPattern(r"\b(check|pick|drop) (in|out|up|off)\b")
 
-_LAYOUT = re.compile(r"\b(?:yyyy([-/.]?)mm\1dd|mm([-/.])dd\2yyyy|dd([-/.])mm\3yyyy)", re.ASCII)
-_CLOCK = re.compile(r"(?<![a-su-z])hh:m[mi](:ss)?(?![ :\]]{0,2}(?:am|pm|a\b|tt))")
-_DESCRIBED = re.compile(
+_LAYOUT = LazyPattern(r"\b(?:yyyy([-/.]?)mm\1dd|mm([-/.])dd\2yyyy|dd([-/.])mm\3yyyy)", re.ASCII)
+_CLOCK = LazyPattern(r"(?<![a-su-z])hh:m[mi](:ss)?(?![ :\]]{0,2}(?:am|pm|a\b|tt))")
+_DESCRIBED = LazyPattern(
     r"^(?:the |an? )?(?:[\w-]+ ){0,2}(?:date|timestamp)\b(?! range| format)|iso.?8601|rfc.?3339|^.{0,8}日期"
 )
-_OTHER_FORMS = re.compile(
+_OTHER_FORMS = LazyPattern(
     r"\bor\b|natural|relative|keyword|also|phrase|such as ['\"]?[a-z]{3}|e\.g\.,? ['\"]?[a-z]{3}|或|也可"
 )
-_EXCLUSIVE = re.compile(
+_EXCLUSIVE = LazyPattern(
     r"exclusive|exclud(?:ed|ing)|not includ|non-?inclusive|strictly|half-open|不含|不包[含括]|开区间"
 )
-_INCLUSIVE = re.compile(r"inclusive|includ(?:ed|ing)|on or (?:before|after)|last day|first day|包[含括]|含")
-_DESCRIBES_START = re.compile(r"^(?:the )?(?:start|first day|earliest|beginning)|^.{0,4}(?:开始|起始)")
-_DESCRIBES_END = re.compile(r"^(?:the )?(?:end|last day|latest)|^.{0,4}(?:结束|截止)")
-_DESCRIBES_TRIP = re.compile(r"pick.?up|drop.?off|check.?(?:in|out)\b|rental|\b(?:stay|trip|car)\b|入住|退房|取车|还车")
+_INCLUSIVE = LazyPattern(r"inclusive|includ(?:ed|ing)|on or (?:before|after)|last day|first day|包[含括]|含")
+_DESCRIBES_START = LazyPattern(r"^(?:the )?(?:start|first day|earliest|beginning)|^.{0,4}(?:开始|起始)")
+_DESCRIBES_END = LazyPattern(r"^(?:the )?(?:end|last day|latest)|^.{0,4}(?:结束|截止)")
+_DESCRIBES_TRIP = LazyPattern(
+    r"pick.?up|drop.?off|check.?(?:in|out)\b|rental|\b(?:stay|trip|car)\b|入住|退房|取车|还车"
+)
 _LONGEST_DESCRIPTION = 1000
 _FORMATS = {"date": ("YYYY-MM-DD", ""), "date-time": ("YYYY-MM-DD", "HH:MM:SS"), "time": ("", "HH:MM:SS")}
 

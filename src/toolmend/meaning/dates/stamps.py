@@ -8,11 +8,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from toolmend.core.patterns import LazyPattern
+
 _CLOCK = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d{1,9})?)? ?([ap]m)? ?(z|utc|[+-]\d\d(?::?\d\d)?)?"
 _DAY = r"(\d{4}|\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d?)"
-_STAMP = re.compile(rf"(?:{_DAY}|((?:19|20)\d{{6}}))(?:(?:t|, | ){_CLOCK})?", re.ASCII | re.IGNORECASE)
-_TIME = re.compile(_CLOCK, re.ASCII | re.IGNORECASE)
-_MONTH = re.compile(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
+_STAMP = LazyPattern(rf"(?:{_DAY}|((?:19|20)\d{{6}}))(?:(?:t|, | ){_CLOCK})?", re.ASCII | re.IGNORECASE)
+_TIME = LazyPattern(_CLOCK, re.ASCII | re.IGNORECASE)
+_MONTH = LazyPattern(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
 LONGEST = 64
 
 

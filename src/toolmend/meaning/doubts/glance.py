@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from toolmend.meaning.doubts.placeholders import LONGEST, NOTHINGS, is_gap
+from toolmend.meaning.doubts.placeholders import GAP, LONGEST, NOTHINGS
 from toolmend.meaning.doubts.slots import Role, Slot
 from toolmend.meaning.doubts.text import find_whole
 
@@ -50,7 +50,7 @@ def _is_clean(value: Any, said: str) -> bool:
         if len(value) > LONGEST:
             return True
         is_odd = not value.isprintable() or "\\" in value or '"' in value or value in NOTHINGS
-        return not is_odd and not is_gap(value.strip().lower())
+        return not is_odd and not GAP.fullmatch(value.strip().lower())
     return kind is int or kind is float or _each(_is_clean, value, said)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from toolmend.meaning.dates import looks_temporal
-from toolmend.meaning.doubts.placeholders import LONGEST, NOTHINGS, is_gap, is_stand_in, is_template
+from toolmend.meaning.doubts.placeholders import GAP, LONGEST, NOTHINGS, STAND_IN, TEMPLATE
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
@@ -59,7 +59,7 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
     if not text or stands_in(text, sources.request) or (slot.role is not Role.OWN and sources.hold_verbatim(value)):
         return None
     own = slot.role is Role.OWN
-    if is_gap(text) if own else is_template(text):
+    if (GAP if own else TEMPLATE).fullmatch(text):
         return None if sources.contain(text) or (sources.whole and not sources.binding) else "placeholder"
     if slot.role is Role.IDENTIFIER and len(slot.words) > 1 and text == slot.key.lower():
         return "placeholder"
@@ -75,7 +75,7 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
         )
     if (own and sources.working) or text in _THIS_MACHINE:
         return None
-    if not own and is_stand_in(text):
+    if not own and STAND_IN.fullmatch(text):
         return None if sources.trying or sources.contain(text) else "placeholder"
     if slot.role is Role.IDENTIFIER or (slot.role is Role.FACT and _ONLY_COPIED(text) and not looks_temporal(value)):
         return _identifier(value.strip(), slot, sources)

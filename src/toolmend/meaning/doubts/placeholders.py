@@ -2,6 +2,8 @@
 
 import re
 
+from toolmend.core.patterns import LazyPattern
+
 LONGEST = 200
 """Longer text is prose or code, and is neither a placeholder nor looked for in the conversation."""
 
@@ -9,7 +11,7 @@ NOTHINGS = frozenset({"null", "None", "undefined", "N/A"})
 """What a model writes in place of leaving a value out."""
 
 _FIELD = r"(?:id|key|token|name|email|address|number|password|url|path|value|city|location|code|date|text|here)"
-_GAP = rf"""
+_UNMISTAKABLE = rf"""
       [<\[](?:[a-z']{{1,20}}[\ _-]){{1,6}}{_FIELD}[>\]] | [<\[](?:your|insert|enter)[\ _][\w\ ,'-]{{1,60}}[>\]]
     | (?:your|insert|enter|replace)_\w{{0,40}}{_FIELD} | (?:your|insert|enter)[\ -][\w\ '-]{{1,40}}[\ -]here
     | (?:[a-z]:)?[/\\]?path[/\\]to[/\\]\S*
@@ -24,7 +26,7 @@ _BLANK = r"""
     | (?:请|請)(?:填写|填寫|输入|輸入|提供|替换|替換).{0,20}
     | [你您]的\w{0,10}(?:号|號|名|名字|名称|址|邮箱|密码|密钥|位置|城市|id)
 """
-_STAND_IN = rf"""
+_FOR_WANT = rf"""
       unknown | not[\ _](?:specified|provided|available|given) | unspecified | tbd | undefined | string | \?+ | \.\.\.
     | xxx | lorem\ ipsum.* | (?:john|jane)[\ ._]?(?:doe|smith)\d* | 123\ main\ st.* | foo | foobar
     | (?:example|sample|dummy|some|my|your|user|user's|current|the)[\ _-]?(?:\w+[\ _])?{_FIELD}\d*(?:,[\w\ ]{{1,20}})?
@@ -35,11 +37,11 @@ _STAND_IN = rf"""
     | 张三 | 張三 | 李四 | 王五 | x{{2,3}}[\u3400-\u9fff].{{0,12}} | 13800138000
 """
 
-is_gap = re.compile(_GAP, re.VERBOSE).fullmatch
+GAP = LazyPattern(_UNMISTAKABLE, re.VERBOSE)
 """Unmistakable even among values that are the model's to write, where `<br>` or `{name}` may be meant."""
 
-is_template = re.compile(f"{_GAP}|{_BLANK}", re.VERBOSE).fullmatch
+TEMPLATE = LazyPattern(f"{_UNMISTAKABLE}|{_BLANK}", re.VERBOSE)
 """A blank to fill in, such as `<order>` or `YYYY-MM-DD`."""
 
-is_stand_in = re.compile(_STAND_IN, re.VERBOSE).fullmatch
+STAND_IN = LazyPattern(_FOR_WANT, re.VERBOSE)
 """What people write for want of a real value, such as John Doe. It could be real, if the conversation has it."""

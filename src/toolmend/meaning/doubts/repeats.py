@@ -1,9 +1,9 @@
 """The same call again, when nothing suggests that it will end differently."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from toolmend.core.conversation import Message
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
 from toolmend.core.words import words_of
 from toolmend.meaning.numbers import numbers_in
@@ -15,17 +15,17 @@ REPEATS = 3
 
 _WAITING = frozenset("poll wait sleep watch status progress".split())
 _STEPPING = frozenset("scroll press click next step move advance increment roll flip random draw sample".split())
-_UNFINISHED = re.compile(
+_UNFINISHED = LazyPattern(
     r"(?i)(?<!\bno )(?<!\b0 )\b(?:pending|running|queued|in[ _-]progress|processing|waiting|starting|building|deploying"
     r"|provisioning|initiali[sz]ing|not (?:yet|ready))\b(?!\.\w)|creating\b"
     r"""|(?:done|ready|finished|completed?)["']?[:=] ?false|(?:percent|progress)\w*["']?[:=] ?\d\d?\b"""
     r"|(?<![没沒]有)(?:[处處]理中|[进進]行中|[运運执執]行中|[构構]建中|部署中|生成中|排[队隊]|等待)"
 )
-_PATIENCE = re.compile(
+_PATIENCE = LazyPattern(
     r"(?i)\b(?:until|wait for|poll|watch|monitor|keep (?:check|try)ing)\b"
     r"|\b(?:when|once) (?:it['’]?s? )?(?:is )?(?:ready|done)\b|直到|盯[着著]|[轮輪][询詢]|等[它到]"
 )
-_FINAL = re.compile(
+_FINAL = LazyPattern(
     r"(?i)\b(?:succeeded|completed|closed|cancell?ed|delivered|failed|not found|no such|no (?:match|result)\w*)\b"
     r"""(?!["']?[:=])|已完成|已取消|失[败敗]|不存在|[没沒]有?找到|未找到"""
 )

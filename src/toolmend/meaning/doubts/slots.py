@@ -1,12 +1,12 @@
 """What each parameter is for, read once from its name and description."""
 
-import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json, Path
 from toolmend.meaning.dates import is_temporal_parameter
 from toolmend.meaning.identifiers import stems
@@ -69,14 +69,14 @@ _CALENDAR = _words("month day weekday hour minute quarter week")
 _CREATING = _words(
     "create add new register insert make generate write save put upsert define start init setup draft schedule"
 )
-_NEW = re.compile(r"(?i)\bnew\b|\bto (?:be )?(?:assign|create)|generate|random|生成|新")
-_EXAMPLES = re.compile(
+_NEW = LazyPattern(r"(?i)\bnew\b|\bto (?:be )?(?:assign|create)|generate|random|生成|新")
+_EXAMPLES = LazyPattern(
     r"(?:\be\.? ?g\b\.?|\bsuch as\b|\bexamples?\b|\bfor instance\b|\blike\b|例如|比如|示例|如[：:])"
     r"(.{1,300}?)(?:\.\s|[。\n]|$)"
 )
-_ON_DEFAULT = re.compile(r"(?:default|默认).{0,40}|.{0,24}(?:\(default|(?:by|the|as) default)")
-_FRACTION = re.compile(r"as a (?:decimal|fraction)|in decimal|between 0(?:\.0)? and 1\b|\b0\.\d+ (?:for|means)|小数")
-_IN_PARTS = re.compile(r"""\bform(?:at)?(?: of| as|:)? ['"]([a-z]+(?: name)?, [a-z]+)[a-z ()]{0,20}['"]""")
+_ON_DEFAULT = LazyPattern(r"(?:default|默认).{0,40}|.{0,24}(?:\(default|(?:by|the|as) default)")
+_FRACTION = LazyPattern(r"as a (?:decimal|fraction)|in decimal|between 0(?:\.0)? and 1\b|\b0\.\d+ (?:for|means)|小数")
+_IN_PARTS = LazyPattern(r"""\bform(?:at)?(?: of| as|:)? ['"]([a-z]+(?: name)?, [a-z]+)[a-z ()]{0,20}['"]""")
 _LONGEST_DESCRIPTION = 4000
 _KEPT_DEPTH = 3
 

@@ -1,16 +1,19 @@
 """Finding a value in text that may spell it a little differently."""
 
-import re
 import unicodedata
 
-TOKEN = re.compile(r"[a-z0-9]+")
-HAN = re.compile(r"[\u3400-\u9fff]")
-FOREIGN = re.compile(r"[^\W\da-z_]")
+from toolmend.core.patterns import LazyPattern
+
+TOKEN = LazyPattern(r"[a-z0-9]+")
+HAN = LazyPattern(r"[\u3400-\u9fff]")
+FOREIGN = LazyPattern(r"[^\W\da-z_]")
 """A letter, in folded text, that English does not have."""
 
-_ESCAPED = re.compile(r"\\u[0-9a-fA-F]{4}")
-_ACCENT = re.compile("[\u0300-\u036f]")
-_REFUSAL = re.compile(r"\b(?:no|not|never|without|except|exclud\w+|\w+n['’]t)\b[^.,;!?]{0,40}|[不别除无][^，。,]{0,12}")
+_ESCAPED = LazyPattern(r"\\u[0-9a-fA-F]{4}")
+_ACCENT = LazyPattern("[\u0300-\u036f]")
+_REFUSAL = LazyPattern(
+    r"\b(?:no|not|never|without|except|exclud\w+|\w+n['’]t)\b[^.,;!?]{0,40}|[不别除无][^，。,]{0,12}"
+)
 _LONGEST_NORMALISED = 24_000
 _MOST_NEAR_MISSES = 200
 

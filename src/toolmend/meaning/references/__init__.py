@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect, Policy
 from toolmend.core.values import Json, Path, leaves, value_at
 from toolmend.meaning.plainness import is_plain
@@ -16,13 +17,13 @@ from toolmend.meaning.references.cues import asks_more, points_elsewhere
 from toolmend.meaning.references.focus import Candidate, Focus, focus
 from toolmend.meaning.references.history import History, other_calls
 from toolmend.meaning.references.ordinals import Listing, listing_before
-from toolmend.meaning.references.phrases import LONGEST_PHRASE, PHRASES, Phrase, as_phrase, may_open, ordinal_in
+from toolmend.meaning.references.phrases import LONGEST_PHRASE, OPENING, PHRASES, Phrase, as_phrase, ordinal_in
 from toolmend.meaning.references.slots import Slot, is_destination, is_name, slots_of
 from toolmend.meaning.references.tables import mentioned
 from toolmend.meaning.scene import Check, Scene
 from toolmend.schema.toolset import Offer
 
-_NAMING = re.compile(r"(?:[\"'`“‘「『《]|\b(?:called|named|titled|word)\s+|叫做?|名[为為])$", re.IGNORECASE)
+_NAMING = LazyPattern(r"(?:[\"'`“‘「『《]|\b(?:called|named|titled|word)\s+|叫做?|名[为為])$", re.IGNORECASE)
 _MOST_ITEMS, _MOST_LISTED = 20, 10
 
 
@@ -36,11 +37,11 @@ def plan(offer: Offer, policy: Policy) -> Check | None:
         for slot, name, nested in places:
             value = value_at(arguments, slot.path) if nested else arguments.get(name)  # type: ignore[arg-type]
             if type(value) is str:
-                if len(value) <= LONGEST_PHRASE and may_open(value):
+                if len(value) <= LONGEST_PHRASE and OPENING.match(value):
                     findings += _left_in(scene, arguments, slot, slot.path, value)
             elif type(value) is list:
                 for at, item in enumerate(value[:_MOST_ITEMS]):
-                    if type(item) is str and len(item) <= LONGEST_PHRASE and may_open(item):
+                    if type(item) is str and len(item) <= LONGEST_PHRASE and OPENING.match(item):
                         findings += _left_in(scene, arguments, slot, (*slot.path, at), item)
         conversation = scene.conversation
         if (

@@ -3,22 +3,23 @@
 import re
 from collections.abc import Callable
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.meaning.references.phrases import PHRASES, Phrase
 
-_CLAUSE = re.compile(r"[^,.;:!?\n，。；：！？]+")
-_ASSENT = re.compile(
+_CLAUSE = LazyPattern(r"[^,.;:!?\n，。；：！？]+")
+_ASSENT = LazyPattern(
     r"""(?:\W|\b(?:ok|okay|yes|yeah|yep|sure|great|good|fine|nice|cool|perfect|right|alright|correct|thanks?|you|please|a|lot
     |very|much|so|well|now|then|and|also|that|this|it|s|is|sounds?|seems?|looks?|works?|would|will|be|to|for|me|go|ahead|do|hi
     |i|see|got|like|hmm)\b|[好的是对對嗯行吧啊呀哦了那很]|可以|[谢謝]+|不[错錯]|[没沒][问問][题題]|明白|知道|[确確][认認定]|[请請][问問]?)*+""",
     re.IGNORECASE | re.VERBOSE,
 )
-_REORDERS = re.compile(
+_REORDERS = LazyPattern(
     r"\b(?:sort|order(?:ed)? by|rank|revers|filter|alphabet"
     r"|(?!interest|latest|request|suggest|guest|test|rest)\w+est\b|most|least)"
     r"|排[序列]|[倒逆]序|按|[筛篩][选選]|最(?![后後近好])",
     re.IGNORECASE,
 )
-_LOOKS_ELSEWHERE = re.compile(
+_LOOKS_ELSEWHERE = LazyPattern(
     r"n['’]t\b|\b(?:not|no(?!\.)|never|except|but|besides|other|others|another|rest|remaining"
     r"|after|before|above|below|next|previous"
     r"|skip|keep|leave|without|(?<!d )like|similar|than|instead of|same|all|every\w*"
@@ -27,20 +28,20 @@ _LOOKS_ELSEWHERE = re.compile(
     r"|[别別除另余餘留换換]|其[他它]|剩|以外|之外|[跳略][过過]|[类類]似|一[样樣]|全部|所有|都|[页頁]|[上下]一",
     re.IGNORECASE,
 )
-_ASKS_MORE = re.compile(
+_ASKS_MORE = LazyPattern(
     r"\b(?:(?<=\w )and|also|plus|then|or|compar\w+|versus|vs)\b|[&和跟与與及或比再]|[还還]有|然[后後]|[顺順]便",
     re.IGNORECASE,
 )
-_REMARK = re.compile(
+_REMARK = LazyPattern(
     r"\b(?:is|was|has|looks|seems|came|already)\b|[没沒][问問][题題]|已[经經]?|是|了|可以|不[错錯]", re.IGNORECASE
 )
-_GOES_TO = re.compile(
+_GOES_TO = LazyPattern(
     r"\b(?:(?:go|going|fly\w*|head\w*|travel\w*|mov\w+|driv\w+|trip|off|be|am|m|live|stay\w*) (?:to|in)|visit\w*)"
     r" (?!there\b)(.+)"
     r"|[去到在飞飛回往](?![那这這当當])(\w+)[那这這当當]",
     re.IGNORECASE,
 )
-_DENIES = re.compile(
+_DENIES = LazyPattern(
     r"n['’]t\b|\b(?:not|else\w*|other|(?:is|are) there|there(?:['’]s| is| are))\b|不[是去要]|[别別]的", re.IGNORECASE
 )
 _SHORT_REQUEST = 200

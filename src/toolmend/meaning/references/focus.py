@@ -8,14 +8,15 @@ from typing import Any
 from msgspec import Struct
 
 from toolmend.core.conversation import Message
+from toolmend.core.patterns import LazyPattern
 from toolmend.meaning.references.cues import brings_more
 from toolmend.meaning.references.history import Column, History
 from toolmend.meaning.references.tables import LONGEST_TEXT, MOST_ROWS, mentioned
 
-_NAME = re.compile(
+_NAME = LazyPattern(
     r"(?<=[a-z,] )[A-Z][a-z]+|(?<![A-Za-z0-9-])(?:[A-Za-z]+[-_]?\d[\w-]*|\d{4,})|[\"“「《][^\"”」》]+", re.ASCII
 )
-_CALENDAR = re.compile(r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w*|\w+day|20\d\d")
+_CALENDAR = LazyPattern(r"(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\w*|\w+day|20\d\d")
 _MOST_COLUMNS, _MOST_CANDIDATES = 12, 50
 
 

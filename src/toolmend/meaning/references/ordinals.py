@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from toolmend.core.conversation import Message
+from toolmend.core.patterns import LazyPattern
 from toolmend.meaning.numbers import numbers_in
 from toolmend.meaning.references.cues import reorders
 from toolmend.meaning.references.history import Column, History, Takes
 from toolmend.meaning.references.tables import LONGEST_TEXT, TABLES, Table, mentioned
 
-_ENTRY = re.compile(r"^([ \t]*)(?:[*#]*\s?[(（]?(\d{1,3})(?:\.(?!\d)|[)）、．])|[-*•·]\s|\|)(.*)", re.MULTILINE)
-_TABLE_HEAD = re.compile(r"^\|.*\n\|[-:| ]+$", re.MULTILINE)
-_INTERRUPTED = re.compile(r"^(?:[-*•·] |\|).*\n+(?![-*•·] |\|)\S.*\n+(?:[-*•·] |\|)", re.MULTILINE)
-_OFFERS_CHOICE = re.compile(
+_ENTRY = LazyPattern(r"^([ \t]*)(?:[*#]*\s?[(（]?(\d{1,3})(?:\.(?!\d)|[)）、．])|[-*•·]\s|\|)(.*)", re.MULTILINE)
+_TABLE_HEAD = LazyPattern(r"^\|.*\n\|[-:| ]+$", re.MULTILINE)
+_INTERRUPTED = LazyPattern(r"^(?:[-*•·] |\|).*\n+(?![-*•·] |\|)\S.*\n+(?:[-*•·] |\|)", re.MULTILINE)
+_OFFERS_CHOICE = LazyPattern(
     r"\bor\b|\b[1a][.)]\s|或|[还還]是|[1１][、）]|①|[:：].*[,，、;；]|,.*,|、", re.IGNORECASE | re.DOTALL
 )
 _SHORT_REPLY = 120

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from toolmend.core.memo import TextMemo
+from toolmend.core.patterns import LazyPattern
 from toolmend.meaning.identifiers import THINGS
 from toolmend.meaning.numbers import ORDINALS, SMALL
 
@@ -22,7 +23,7 @@ _COUNTER = "[个個条條笔筆单單项項家位件张張份本部首班间間�
 # These follow a counter without being things in a list: 第二个月, 这个周末.
 _NOT_A_THING = "(?!月|星期|[礼禮]拜|[周週]|季|小[时時]|工作日|[时時][候间間])"
 _THINGS = "|".join(THINGS)
-_PHRASE = re.compile(
+_PHRASE = LazyPattern(
     rf"""(?<![a-z0-9_'’-])(?:
         (?:(?:the|that)\s+)?(?:
             (?P<from_end>{_NTH}|next)[\s-]+(?:(?:to|from)[\s-]+)?(?:the\s+)?last
@@ -44,35 +45,35 @@ _PHRASE = re.compile(
     | (?<![应應因])[该該此](?={_THINGS}) | (?<!其)[它他她]""",
     re.ASCII | re.IGNORECASE | re.VERBOSE,
 )
-may_open = re.compile(
+OPENING = LazyPattern(
     rf"\s*(?:th[aeio]|it\s*$|h(?:im|er)\s*$|over |all of|both |last|final|next|{_NTH}"
     r"|(?:number|no\.|option|item|choice)\b"
     r"|#\d\d?\s*$|[那这這第最倒头頭刚剛它他她当當上前该該此])",
     re.IGNORECASE,
-).match
+)
 """A quick test that a value could be a phrase."""
 
 _AS_WORDS = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
 _IN_DIGITS = (f"{number}{ending}" for number in range(1, 100) for ending in ("st", "nd", "rd", "th"))
 _RANKING = frozenset(map(str.encode, [*ORDINALS, *_IN_DIGITS, *"last final number no option item choice".split()]))
-_HASH, _RANKS_IN_CHINESE = re.compile(r"#\d\d?(?!\d)").search, re.compile("第|最[后後]|[头頭]一").search
-_ANY_RANK = re.compile(rf"\b(?:{_NTH}|last|final)\b|第\s?{_NUMERAL}|最[后後]|[头頭]一|#\d", re.IGNORECASE)
-_TRAILING_NOUN = re.compile(r"[\u3400-\u9fff]{0,4}")
+_HASH, _RANKS_IN_CHINESE = LazyPattern(r"#\d\d?(?!\d)"), LazyPattern("第|最[后後]|[头頭]一")
+_ANY_RANK = LazyPattern(rf"\b(?:{_NTH}|last|final)\b|第\s?{_NUMERAL}|最[后後]|[头頭]一|#\d", re.IGNORECASE)
+_TRAILING_NOUN = LazyPattern(r"[\u3400-\u9fff]{0,4}")
 _NOT_NOUNS = frozenset(
     """please now then instead again for to is was has looks sounds seems works will would too thanks and in on out up
     today tomorrow""".split()
 )
-_NEXT_WORD = re.compile(r"\s+([a-z]+)", re.IGNORECASE)
-_NARROWS_AFTER = re.compile(
+_NEXT_WORD = LazyPattern(r"\s+([a-z]+)", re.IGNORECASE)
+_NARROWS_AFTER = LazyPattern(
     r"\s+(?:that|which|who|whose|where|with(?:out)?|from|of|under|over|by|after|before|among|i|we|\w+ed"
     r"|(?:in|on)(?!\s+(?:the|that|this|your)\s+(?:list|results?|table)))\b"
     rf"|(?!的)(?!(?:{_THINGS})的)\w{{1,8}}的"
     r"|\w{0,2}?[之以]?[前后後](?:面|一|那|的)",
     re.IGNORECASE,
 )
-_IS_ASKED_ABOUT = re.compile(r"\b(?:has|was|is)\s+$", re.IGNORECASE)
-_PARTICIPLE = re.compile(r"\s+\w+ed(?: yet)?\W*$")
-_NARROWS_BEFORE = re.compile(
+_IS_ASKED_ABOUT = LazyPattern(r"\b(?:has|was|is)\s+$", re.IGNORECASE)
+_PARTICIPLE = LazyPattern(r"\s+\w+ed(?: yet)?\W*$")
+_NARROWS_BEFORE = LazyPattern(
     r"(?:\b(?:my|our|his|her|their|its|every|a|until|since|due|\w+ed|\w+['’]s)\s+"
     r"|(?<!列表)(?<!结果)(?<!結果)(?<!其)(?<!上面)(?<!里面)(?<!表[里中])(?:[的里裡中月天年周週]|里面)|(?<![帮幫给給替])我)$",
     re.IGNORECASE,
@@ -124,8 +125,8 @@ def ordinal_in(text: str) -> Phrase | None:
     words = text.encode(errors="replace").translate(_AS_WORDS).split()
     may_have = (
         not _RANKING.isdisjoint(words)
-        or ("#" in text and _HASH(text))
-        or (not text.isascii() and _RANKS_IN_CHINESE(text))
+        or ("#" in text and _HASH.search(text))
+        or (not text.isascii() and _RANKS_IN_CHINESE.search(text))
     )
     return _ORDINALS[text] if may_have else None
 

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
 from toolmend.meaning.identifiers import CODE, shape_of
 from toolmend.reading import decoded
@@ -14,13 +15,13 @@ from toolmend.reading import decoded
 _LONGEST = 50_000
 """Of a result that is not one JSON value."""
 
-_OPENS_REPR = re.compile(r"[\[({]|\w+\(")
-_ENUM = re.compile(r"<[\w.]+: ([^<>]{1,80})>")
-_RULE = re.compile(r"(?=.*--)[-:|+ ]+")
-_HEADING = re.compile(r"[^\W\d][\w #.-]{0,39}")
-_BULLET = re.compile(r"\A(?:\d{1,3}[.)、]|[-*•])\s*")
-_FIELD = re.compile(r"(?:\A|[,;|，；] ?)([^\W\d][\w ]{0,29})(?:: |[：=])([^,;|，；]*)")
-_SPACE = re.compile(r"\s*")
+_OPENS_REPR = LazyPattern(r"[\[({]|\w+\(")
+_ENUM = LazyPattern(r"<[\w.]+: ([^<>]{1,80})>")
+_RULE = LazyPattern(r"(?=.*--)[-:|+ ]+")
+_HEADING = LazyPattern(r"[^\W\d][\w #.-]{0,39}")
+_BULLET = LazyPattern(r"\A(?:\d{1,3}[.)、]|[-*•])\s*")
+_FIELD = LazyPattern(r"(?:\A|[,;|，；] ?)([^\W\d][\w ]{0,29})(?:: |[：=])([^,;|，；]*)")
+_SPACE = LazyPattern(r"\s*")
 
 
 def data_in(text: str) -> Any:

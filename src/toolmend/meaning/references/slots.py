@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from toolmend.core.errors import DefinitionError
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Path
 from toolmend.meaning.declared import declared_path
 from toolmend.meaning.identifiers import THINGS, stems
@@ -25,7 +26,7 @@ _FREE_TEXT = frozenset(
 )
 ANY_THING = frozenset("item result option row entry record choice match thing".split())
 _VERBS = frozenset("get list find search query fetch lookup show read create update delete by all for of data".split())
-_SOURCE = re.compile(r"[^\s.\[\]]+(?:\[\]|\.[^.\[\]]+)*")
+_SOURCE = LazyPattern(r"[^\s.\[\]]+(?:\[\]|\.[^.\[\]]+)*")
 _CHINESE_ID = ("号", "號", "编码", "名称", "名稱")
 
 

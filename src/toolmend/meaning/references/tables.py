@@ -1,6 +1,5 @@
 """A tool's result as tables of rows, and the rows that a text speaks of."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -8,6 +7,7 @@ from itertools import combinations, islice
 from typing import Any, TypeVar
 
 from toolmend.core.memo import TextMemo
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
 from toolmend.meaning.identifiers import stems
 from toolmend.meaning.references.results import data_in
@@ -19,8 +19,9 @@ MOST_ROWS, LONGEST_TEXT = 1000, 20_000
 """Past these, nobody is counting rows by eye, and what a text says of a table is not worked out."""
 _DEPTH, _MOST_TABLES, _LONGEST_MARK, _LABEL_FIELDS, _LONGEST_FIELD = 4, 32, 200, 3, 40
 _MOST_FIGURES = 4
-_FIGURE = re.compile(r"[$€£¥￥]?(\d{1,12}(?:\.\d{1,6})?) ?元?")
-_DATED = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|1\d{9}(?:\d{3})?$")
+_FIGURE = LazyPattern(r"[$€£¥￥]?(\d{1,12}(?:\.\d{1,6})?) ?元?")
+_DATED = LazyPattern(r"\d{4}[-/]\d\d[-/]\d\d|1\d{9}(?:\d{3})?$")
+_INSIDE_WORD = LazyPattern(r"(?<=[0-9a-z])(?:[0-9a-z]|[-_.:/]\d)|(?<=[0-9a-z][-_.:/])\d")
 _DESCRIBING = frozenset({"item", "product", "subject", "label", "description", "summary", "商品", "标题"})
 
 
@@ -107,7 +108,8 @@ def mentioned(marks: Mapping[str, Meant], text: str, *, short: bool = False) -> 
         while start >= 0:
             end = start + len(mark)
             is_telling = short or len(mark.encode(errors="replace")) > 2
-            if (is_telling or text[start - 1 : start] == "#") and not _splits(text, start) and not _splits(text, end):
+            is_piece = _INSIDE_WORD.match(text, start) or _INSIDE_WORD.match(text, end)
+            if (is_telling or text[start - 1 : start] == "#") and not is_piece:
                 spans.append((start, -end, mark))
             start = text.find(mark, end)
     found, position = [], 0
@@ -116,10 +118,6 @@ def mentioned(marks: Mapping[str, Meant], text: str, *, short: bool = False) -> 
             found.append(marks[mark])
             position = -negated_end
     return found
-
-
-_INSIDE_WORD = re.compile(r"(?<=[0-9a-z])(?:[0-9a-z]|[-_.:/]\d)|(?<=[0-9a-z][-_.:/])\d")
-_splits = _INSIDE_WORD.match
 
 
 def _line(value: Any) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from datetime import date, datetime, time
 from typing import Any
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.schema.node import Node
 
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[T ](\d\d?:.{2,24}))?")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
-_STATED_ORDER = re.compile(r"(?:(mm)[-/.]dd|dd[-/.]mm)[-/.]yyyy", re.IGNORECASE)
-_CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d))?")
+_YEAR_FIRST = LazyPattern(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[T ](\d\d?:.{2,24}))?")
+_YEAR_LAST = LazyPattern(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_STATED_ORDER = LazyPattern(r"(?:(mm)[-/.]dd|dd[-/.]mm)[-/.]yyyy", re.IGNORECASE)
+_CLOCK = LazyPattern(r"(\d\d?):(\d\d)(?::(\d\d))?")
 
 
 def reader_for(node: Node) -> Callable[[Any], Any] | None:

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from toolmend.core.patterns import LazyPattern
+
 LONGEST_MESSAGE = 2000
 """Past this a message is taken for a pasted document, whose words are not the user's wishes."""
 
@@ -16,7 +18,7 @@ _FILLERS = (
     r"(?:\s+(?:the|any|those|ones?|that|which|are|is|were|be|been|yet|for"
     r"|show|include|including|list|me|want|need|an?|by|in))"
 )
-_NEGATES = re.compile(
+_NEGATES = LazyPattern(
     rf"(?:(?:\b(?:not|(?<!there )no|non|never|without|except|exclud(?:e|ing)|skip|omit|ignor(?:e|ing)|hide"
     r"|minus|neither|nor|dont|(?:leave|leaving|filter) out"
     r"|(?:other|rather) than|instead of|apart from|(?:all|anything|everything) but)|n['’]t)"
@@ -25,30 +27,30 @@ _NEGATES = re.compile(
     r"|忽略|[无無]需|(?<!有)[没沒]有?|[非未])(?:那些|任何|所有|[状狀][态態][为為是])?\s*)[\"“「'‘]?$",
     re.IGNORECASE,
 )
-_NEGATED_AFTER = re.compile(
+_NEGATED_AFTER = LazyPattern(
     r"[\"”」'’]?(?:(?:\s+\w+)?\s+(?:excluded|excepted|aside)\b"
     r"|(?:的[^\W不除之以]{0,3}?)?[就都也先]?(?:不[要用看算含]了?|不需要了?|除外|排除掉?|去掉)(?!\w)|(?:的\w{0,2}?)?[之以]外)",
     re.IGNORECASE,
 )
-_ONLY = re.compile(
+_ONLY = LazyPattern(
     rf"(?:\b(?:only|just){_FILLERS}{{0,4}}\s+|[只仅僅](?:需要|保留|[显顯]示|[要看查限留])?\s*)$", re.IGNORECASE
 )
-_JOINS = re.compile(r"\s*(?:ones?|的)?\s*(?:or|and|nor|[,/、和或与與及]|或者|以及)\s*(?:the\s+)?", re.IGNORECASE)
-_CONTRAST = re.compile(r"(?:\bbut|但是?)\W*$", re.IGNORECASE)
-_HEDGES = re.compile(
+_JOINS = LazyPattern(r"\s*(?:ones?|的)?\s*(?:or|and|nor|[,/、和或与與及]|或者|以及)\s*(?:the\s+)?", re.IGNORECASE)
+_CONTRAST = LazyPattern(r"(?:\bbut|但是?)\W*$", re.IGNORECASE)
+_HEDGES = LazyPattern(
     r"n['’]t\b|\b(?:not|no|non|never|without|except|exclud\w+|skip|omit|ignor\w+|hide|minus|but|unless|instead|rather"
     r"|(?:leav\w+|filter\w*)(?: \w+){0,3} out|actually|mean|strictly|apart|aside|separately|each|versus|vs|where|whose"
     r"|share|percent\w*|ratio|rate)\b"
     r"|[不别別没沒未非无無除但且率改]|去掉|[过過][滤濾]|忽略|算了|以外|之外|分[开開]|比例|[占佔]比|是指|其中|[里裡中]面?\w{1,6}的",
     re.IGNORECASE,
 )
-_ADDS = re.compile(r"\b(?:also|too|besides|includ\w+|whether|if)\b|[还還也]|包[含括]|是否", re.IGNORECASE)
+_ADDS = LazyPattern(r"\b(?:also|too|besides|includ\w+|whether|if)\b|[还還也]|包[含括]|是否", re.IGNORECASE)
 """Beside a negation, these may undo it: 除了 is "except", but 除了…还要 is "besides"."""
-_HARMLESS = re.compile(
+_HARMLESS = LazyPattern(
     r"(\w)不\1|有[没沒]有|不好意思|不[错錯急]|其[他它余餘]的?都?不[要用看]|\bno (?:rush|hurry)\b", re.IGNORECASE
 )
-_OF_THE_SPEAKER = re.compile(r"(?:\b(?:I|we)(?:['’](?:ve|m|re)| have| am| are| just)* |我[们們]?)$", re.IGNORECASE)
-_ENDS_A_REMARK = re.compile(r"了?[，。；]\s*\w")
+_OF_THE_SPEAKER = LazyPattern(r"(?:\b(?:I|we)(?:['’](?:ve|m|re)| have| am| are| just)* |我[们們]?)$", re.IGNORECASE)
+_ENDS_A_REMARK = LazyPattern(r"了?[，。；]\s*\w")
 _REACH = 48
 
 

@@ -1,8 +1,7 @@
 """Calls as a header with the tool's name, and then an object of arguments."""
 
-import re
-
 from toolmend.core.call import Proposal
+from toolmend.core.patterns import LazyPattern
 from toolmend.reading.arguments import as_findings
 from toolmend.reading.formats.objects import PARALLEL, calls_in
 from toolmend.reading.formats.written import NAME, Written
@@ -20,18 +19,18 @@ _HEADERS = {
     rf"(?:\s|<\|(?:channel|constrain)\|>|[a-z]){{0,80}}+(?:<\|message\|>)?",
     "Gemma": rf"call:({NAME})(?=\s*+\{{|\Z)",
 }
-_MARKED = re.compile("|".join(_HEADERS.values())).match
+_MARKED = LazyPattern("|".join(_HEADERS.values()))
 # GLM-4 and Mistral put the bare name before the object; ReAct prompts add a label.
-_PLAIN = re.compile(rf"({NAME})\s*+(?:Action Input:\s*+)?(?=\{{)").match
-_TOKEN = re.compile(r"[<\[]|=functions\.").search
-_KIMI_ID = re.compile(r"^functions\.|:\d+$")
-_SPACE = re.compile(r"\s*+").match
-_NO_ARGUMENTS = re.compile(r"<[|｜](?:tool[▁_]call[▁_]end|call)|</function>").match
+_PLAIN = LazyPattern(rf"({NAME})\s*+(?:Action Input:\s*+)?(?=\{{)")
+_TOKEN = LazyPattern(r"[<\[]|=functions\.")
+_KIMI_ID = LazyPattern(r"^functions\.|:\d+$")
+_SPACE = LazyPattern(r"\s*+")
+_NO_ARGUMENTS = LazyPattern(r"<[|｜](?:tool[▁_]call[▁_]end|call)|</function>")
 
 
 def read_headed(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
-    header = _MARKED(text, at)
-    found = header or _PLAIN(text, at)
+    header = _MARKED.match(text, at)
+    found = header or _PLAIN.match(text, at)
     if found is None:
         return None
     name = found[found.lastindex or 0]
@@ -39,15 +38,15 @@ def read_headed(text: str, at: int, tools: KnownTools, marked: bool) -> Written 
     if header and tools(bare := _KIMI_ID.sub("", name)) and not is_advertised(name, tools):
         name = bare
     calls, end = read_body(name, text, found.end(), tools)
-    return Written(calls, end, marked=header is not None and (marked or _TOKEN(header[0]) is not None))
+    return Written(calls, end, marked=header is not None and (marked or _TOKEN.search(header[0]) is not None))
 
 
 def read_body(name: str, text: str, at: int, tools: KnownTools) -> tuple[list[Proposal], int]:
     """The call of `name` with the object at `at`, and its end."""
-    space = matched(_SPACE(text, at))
+    space = matched(_SPACE.match(text, at))
     scanner = Scanner(text, space.end())
     try:
-        if _NO_ARGUMENTS(text, scanner.at):
+        if _NO_ARGUMENTS.match(text, scanner.at):
             return [Proposal(name, {})], scanner.at
         if not text.startswith("{", scanner.at):
             raise Unreadable(CUT if scanner.at == len(text) else "call_broken", scanner.at)

@@ -1,10 +1,10 @@
 """Calls as JSON: Hermes, Qwen, Llama, early Mistral, Granite, Command R, and copies of a provider's wire form."""
 
-import re
 from typing import Any
 
 from toolmend.core.call import Proposal
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json
 from toolmend.reading.arguments import as_findings, read_arguments
 from toolmend.reading.formats.written import NAME, Written
@@ -19,18 +19,18 @@ _BESIDE = frozenset({"type", "id", "index", "call_id", "tool_call_id", "role", "
 CALL_KEYS = _BESIDE.union(_NAMES, _ARGUMENTS, _HOLDERS)
 PARALLEL = frozenset({"multi_tool_use.parallel", "multi_tool_use_parallel", "functions.multi_tool_use.parallel"})
 
-_START = re.compile(rf"""[\[(\s]{{0,200}}+(?:\{{|(?<=[\[(\s])["']{NAME}["']\s*+,\s*+\{{)""").match
-_NAMED = re.compile(rf"""["'“](?:{"|".join(_NAMES)})["'”]\s*+[:：]\s*+["'“]({NAME})["'”]""")
-_HAS_ARGUMENTS = re.compile(rf"""["'“](?:{"|".join(_ARGUMENTS)})["'”]\s*+[:：]""").search
-_DEFINITION = re.compile(
+_START = LazyPattern(rf"""[\[(\s]{{0,200}}+(?:\{{|(?<=[\[(\s])["']{NAME}["']\s*+,\s*+\{{)""")
+_NAMED = LazyPattern(rf"""["'“](?:{"|".join(_NAMES)})["'”]\s*+[:：]\s*+["'“]({NAME})["'”]""")
+_HAS_ARGUMENTS = LazyPattern(rf"""["'“](?:{"|".join(_ARGUMENTS)})["'”]\s*+[:：]""")
+_DEFINITION = LazyPattern(
     r"""["']parameters["']\s*+:\s*+\{\s*+["'](?:type["']\s*+:\s*+["'](?:object|dict)|properties)"""
 )
-_FIRST_WORD = re.compile(rf"""[\[({{\s]++["'](?:name["']\s*+:\s*+["'])?+({NAME})["']""").match
+_FIRST_WORD = LazyPattern(rf"""[\[({{\s]++["'](?:name["']\s*+:\s*+["'])?+({NAME})["']""")
 _GLANCE = 1000
 
 
 def read_objects(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
-    if text[at] not in "{[" or not _START(text, at):
+    if text[at] not in "{[" or not _START.match(text, at):
         return None
     scanner = Scanner(text, at)
     try:
@@ -38,9 +38,9 @@ def read_objects(text: str, at: int, tools: KnownTools, marked: bool) -> Written
     except Unreadable as error:
         glance = at, at + _GLANCE
         named = _NAMED.search(text, *glance)
-        if named and (marked or (_HAS_ARGUMENTS(text, *glance) and not _DEFINITION.search(text, *glance))):
+        if named and (marked or (_HAS_ARGUMENTS.search(text, *glance) and not _DEFINITION.search(text, *glance))):
             error.name = named[1]
-        elif error.code == CUT and (first := _FIRST_WORD(text, at)) and _is_identifier(first[1], marked):
+        elif error.code == CUT and (first := _FIRST_WORD.match(text, at)) and _is_identifier(first[1], marked):
             error.name = "" if _DEFINITION.search(text, *glance) else first[1]
         raise
     calls = calls_in(value, tools, marked)

@@ -4,39 +4,40 @@ import re
 
 from toolmend.core.call import Proposal
 from toolmend.core.limits import MAX_CALLS
+from toolmend.core.patterns import LazyPattern
 from toolmend.reading.arguments import as_findings
 from toolmend.reading.formats.written import NAME, Written
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT, Unreadable, matched
 
-_CALL = re.compile(
+_CALL = LazyPattern(
     rf"""(?P<quote>["'`]?+)(?P<print>print\(\s*+(?={NAME}\())?+(?P<name>{NAME})(?P<name_quote>["'])?\("""
-).match
-_BRACKETED = re.compile(rf"""(?:\[|\{{["']?)(?={NAME}\()""").match
-_BRACKET_END = re.compile(r"""\]|["']?\}""").match
-_GARBLED = re.compile(rf"""[\[(]?["']?({NAME})["']?,\s*+["']?\w++=""").match
-_LIST = re.compile(r"\[\s*+").match
-_NEXT = re.compile(r"(?:\s++|\#[^\n]*+)*+[,，;]?+(?:\s++|\#[^\n]*+)*+(\]?+)").match
-_PRINTED = re.compile(r"\s*+\)").match
-_ESCAPED_QUOTE = {quote: re.compile(rf"\\([\\{quote}])") for quote in "\"'"}
-_STRING = {quote: re.compile(rf"{quote}((?:[^{quote}\\]++|\\.)*+){quote}", re.DOTALL).match for quote in "\"'"}
+)
+_BRACKETED = LazyPattern(rf"""(?:\[|\{{["']?)(?={NAME}\()""")
+_BRACKET_END = LazyPattern(r"""\]|["']?\}""")
+_GARBLED = LazyPattern(rf"""[\[(]?["']?({NAME})["']?,\s*+["']?\w++=""")
+_LIST = LazyPattern(r"\[\s*+")
+_NEXT = LazyPattern(r"(?:\s++|\#[^\n]*+)*+[,，;]?+(?:\s++|\#[^\n]*+)*+(\]?+)")
+_PRINTED = LazyPattern(r"\s*+\)")
+_ESCAPED_QUOTE = {quote: LazyPattern(rf"\\([\\{quote}])") for quote in "\"'"}
+_STRING = {quote: LazyPattern(rf"{quote}((?:[^{quote}\\]++|\\.)*+){quote}", re.DOTALL) for quote in "\"'"}
 # The rest is ordinary Python.
 _LIBERTIES = ("json_escape", "key_repeated")
 
 
 def read_python(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
-    opening = _LIST(text, at)
+    opening = _LIST.match(text, at)
     at = opening.end() if opening else at
-    if not _CALL(text, at) and not (opening and _BRACKETED(text, at)):
-        if opening and (garbled := _GARBLED(text, at)):
+    if not _CALL.match(text, at) and not (opening and _BRACKETED.match(text, at)):
+        if opening and (garbled := _GARBLED.match(text, at)):
             raise Unreadable("call_broken", garbled.end(), name=garbled[1])
         return None
     calls: list[Proposal] = []
     try:
         at = _read_item(text, at, calls)
         while opening and len(calls) <= MAX_CALLS:
-            after = matched(_NEXT(text, at))
+            after = matched(_NEXT.match(text, at))
             if after[1]:
                 return Written(calls, after.end())
             at = _read_item(text, after.end(), calls)
@@ -49,16 +50,16 @@ def read_python(text: str, at: int, tools: KnownTools, marked: bool) -> Written 
 
 def _read_item(text: str, at: int, calls: list[Proposal]) -> int:
     """One call, or the calls between one pair of quotes. A model may also put each in brackets of its own."""
-    if bracketed := _BRACKETED(text, at):
+    if bracketed := _BRACKETED.match(text, at):
         end = _read_call(text, bracketed.end(), calls)
-        if closed := _BRACKET_END(text, end):
+        if closed := _BRACKET_END.match(text, end):
             return closed.end()
         raise Unreadable(CUT if end == len(text) else "call_broken", end)
-    head = _CALL(text, at)
+    head = _CALL.match(text, at)
     quote = head["quote"] if head and not head["name_quote"] else ""
     if not quote:
         return _read_call(text, at, calls)
-    string = _STRING[quote](text, at) if quote in _STRING else None
+    string = _STRING[quote].match(text, at) if quote in _STRING else None
     if string and "\\" + quote in string[1]:
         source = _ESCAPED_QUOTE[quote].sub(r"\1", string[1]) + quote
         try:
@@ -73,19 +74,19 @@ def _read_item(text: str, at: int, calls: list[Proposal]) -> int:
 def _read_quoted(text: str, at: int, quote: str, calls: list[Proposal]) -> int:
     at = _read_call(text, at, calls)
     while not text.startswith(quote, at) and len(calls) <= MAX_CALLS:
-        at = _read_call(text, matched(_NEXT(text, at)).end(), calls)
+        at = _read_call(text, matched(_NEXT.match(text, at)).end(), calls)
     return at + 1
 
 
 def _read_call(text: str, at: int, calls: list[Proposal]) -> int:
-    head = _CALL(text, at)
+    head = _CALL.match(text, at)
     if head is None or head["quote"] != (head["name_quote"] or ""):
         raise Unreadable(CUT if at == len(text) else "call_broken", at)
     scanner = Scanner(text, head.end(), python=True, markdown="\\_" in head["name"])
     name = head["name"].replace("\\_", "_")
     try:
         named, unnamed = scanner.arguments()
-        closed = _PRINTED(text, scanner.at) if head["print"] else None
+        closed = _PRINTED.match(text, scanner.at) if head["print"] else None
         if head["print"] and not closed:
             raise Unreadable(CUT if scanner.at == len(text) else "call_broken", scanner.at)
     except Unreadable as error:

@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from toolmend.core.call import Proposal
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json
 from toolmend.reading.formats.headed import read_body
 from toolmend.reading.formats.written import NAME, Written
@@ -16,21 +17,21 @@ from toolmend.reading.unreadable import CUT, Unreadable
 from toolmend.schema.toolset import Offer
 
 PREFIX = r"(?:[ ]?[|｜]{1,2}[ ]?DSML[ ]?[|｜]{1,2}[ ]?|\w{1,16}:)?"
-_CALL = re.compile(
+_CALL = LazyPattern(
     rf"""<{PREFIX}(?:function|invoke|tool_call)(?:[=/]|\s++name\s*+=\s*+|>(?={NAME}</function>\s*+\{{))"""
     rf"""["']?({NAME})["']?\s*+(?:(/?)>|(?:</function>|[,(=])?\s*+(?=\{{))\s*+"""
 )
-_KEY = re.compile(
+_KEY = LazyPattern(
     rf"""\s*+<{PREFIX}param(?:eter)?(=|\s++name\s*+=\s*+)["']?([^<>"'\n]{{1,256}}+)["']?(?:\s++string="(\w++)")?\s*+>"""
 )
-_VALUE_END = re.compile(rf"</{PREFIX}param(?:eter)?>(?=\s*+(?:</?{PREFIX}(?:param|function|invoke|tool_call)|\Z))")
-_NESTED = re.compile(rf"<{PREFIX}(?:parameter|function|invoke)(?:=|\s++name\s*+=)|<arg_(?:key|value)>")
-_CALL_END = re.compile(rf"\s*+</{PREFIX}(?:function|invoke|tool_call)>")
+_VALUE_END = LazyPattern(rf"</{PREFIX}param(?:eter)?>(?=\s*+(?:</?{PREFIX}(?:param|function|invoke|tool_call)|\Z))")
+_NESTED = LazyPattern(rf"<{PREFIX}(?:parameter|function|invoke)(?:=|\s++name\s*+=)|<arg_(?:key|value)>")
+_CALL_END = LazyPattern(rf"\s*+</{PREFIX}(?:function|invoke|tool_call)>")
 
-_GLM_NAME = re.compile(rf"({NAME})\s*+(?:<tool_sep>\s*+)?(?=<arg_key>|</tool_call>)")
-_GLM_KEY = re.compile(r"\s*+<arg_key>([^<>]{1,256}+)</arg_key>\s*+<arg_value>")
-_GLM_VALUE_END = re.compile(r"</arg_value>(?=\s*+(?:<arg_key>|</tool_call>|\Z))")
-_CDATA = re.compile(r"<!\[CDATA\[((?:(?!\]\]>).)*+)\]\]>", re.DOTALL)
+_GLM_NAME = LazyPattern(rf"({NAME})\s*+(?:<tool_sep>\s*+)?(?=<arg_key>|</tool_call>)")
+_GLM_KEY = LazyPattern(r"\s*+<arg_key>([^<>]{1,256}+)</arg_key>\s*+<arg_value>")
+_GLM_VALUE_END = LazyPattern(r"</arg_value>(?=\s*+(?:<arg_key>|</tool_call>|\Z))")
+_CDATA = LazyPattern(r"<!\[CDATA\[((?:(?!\]\]>).)*+)\]\]>", re.DOTALL)
 
 
 def read_tags(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
@@ -72,7 +73,7 @@ def read_glm(text: str, at: int, tools: KnownTools, marked: bool) -> Written | N
     return Written([Proposal(name, arguments)], _closed(name, text, at), marked=True)
 
 
-def _value(name: str, text: str, at: int, ending: re.Pattern[str]) -> tuple[str, int]:
+def _value(name: str, text: str, at: int, ending: LazyPattern) -> tuple[str, int]:
     end = ending.search(text, at)
     if end is None:
         raise Unreadable("call_broken" if text.rstrip().endswith(">") else CUT, len(text), name=name)
