@@ -6,6 +6,7 @@ python examples/order_assistant.py --provider openai --model MODEL    # talk to 
 
 import argparse
 import json
+import re
 import sqlite3
 import sys
 from collections.abc import Iterable
@@ -17,12 +18,12 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 import toolmend
-from toolmend.cli.streams import printable
-from toolmend.core.policy import ToolPolicy
 from toolmend.testing import ScriptedModel, Step, call
 
 ZONE = "Asia/Shanghai"
 SYSTEM = "You help one customer with their orders. Answer in the language that they write in."
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+"""What a model could drive the terminal with."""
 
 
 class Status(StrEnum):
@@ -88,7 +89,7 @@ class Shop:
 
 
 def assistant(client: Any, model: str, shop: Shop, **options: Any) -> toolmend.Agent:
-    policy = toolmend.Policy(timezone=ZONE, tools={"cancel_order": ToolPolicy(preview=shop.preview)})
+    policy = toolmend.Policy(timezone=ZONE, tools={"cancel_order": toolmend.ToolPolicy(preview=shop.preview)})
     tools = [toolmend.Plugin("orders", shop)]
     return toolmend.Agent(client, model=model, tools=tools, policy=policy, system=SYSTEM, **options)
 
@@ -99,7 +100,7 @@ def talk(agent: toolmend.Agent, messages: Iterable[str], *, echo: bool) -> None:
             print(f"> {message}")
         with agent.stream(message, conversation="customer") as stream:
             for text in stream:
-                print("\n".join(map(printable, text.split("\n"))), end="", flush=True)
+                print(CONTROL.sub("\ufffd", text), end="", flush=True)
         print()
         for finding in stream.result.findings:
             print(f"  [toolmend: {finding.code}]")

@@ -26,7 +26,9 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
         if isinstance(tools := settings.get("tools"), dict):
             settings["tools"] = {name: _tool_policy(name, table) for name, table in tools.items()}
         return msgspec.convert(settings, Policy)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+    except tomllib.TOMLDecodeError as error:
+        raise DefinitionError(f"{path}: not TOML: {error}") from None
+    except msgspec.ValidationError as error:
         raise DefinitionError(f"{path}: {error}") from None
 
 
@@ -65,6 +67,7 @@ def read_records(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
 
 
 _BOM = "\ufeff".encode()
+_NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
@@ -80,8 +83,10 @@ def _parse(data: bytes) -> Any:
     try:
         return json.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        return InputError("not UTF-8 text; save the file as UTF-8")
+        return InputError(_NOT_UTF8)
     except json.JSONDecodeError as error:
+        if b"\0" in data:  # UTF-16, as PowerShell's `>` writes, is valid UTF-8 on most lines.
+            return InputError(_NOT_UTF8)
         place = f"column {error.colno}" if error.lineno == 1 else f"line {error.lineno}, column {error.colno}"
         return InputError(f"not JSON: {error.msg} ({place})")
     except (RecursionError, ValueError) as error:
@@ -92,7 +97,7 @@ def _read_text(path: str | os.PathLike[str]) -> str:
     try:
         return Path(path).read_text("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save the file as UTF-8") from None
+        raise InputError(f"{path}: {_NOT_UTF8}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
 

@@ -49,7 +49,7 @@ def test_tools_can_come_from_python(route, tmp_path, monkeypatch):
 
 def test_mistakes_are_explained(route, tmp_path):
     assert "no tool definitions" in route("hi", tools=[]).stderr
-    assert "not both" in route("hi", "--jsonl").stderr
+    assert "no TEXT" in route("hi", "there", "--jsonl").stderr
     assert "not UTF-8" in route(data=b"\xff").stderr
     assert "found no folder" in route("hi", "--embeddings", str(tmp_path)).stderr
 

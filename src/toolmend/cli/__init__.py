@@ -23,9 +23,14 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except ToolmendError as error:
             raise click.ClickException(printable(str(error))) from None
+        except BrokenPipeError:
+            raise  # As with `| head`. Click ends quietly.
+        except OSError as error:
+            cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(printable(cause)) from None
 
 
-@click.group(cls=_Commands)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="toolmend")
 def main() -> None:
     """Make LLM tool calls reliable. Output is for people on a terminal, and JSON Lines into a pipe."""

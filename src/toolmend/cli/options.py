@@ -15,3 +15,10 @@ def _load(context: click.Context, parameter: click.Parameter, path: Path | None)
 config_option = click.option(
     "--config", "policy", type=click.Path(path_type=Path), callback=_load, metavar="FILE", help="A TOML policy."
 )
+tools_option = click.option(
+    "--tools", "source", required=True, metavar="SOURCE", help="A JSON file, or a Python file or module."
+)
+embeddings_option = click.option(
+    "--embeddings", metavar="MODEL", help="A hub name, a folder, or 'default'. Overrides the policy's."
+)
+words_argument = click.argument("words", nargs=-1, metavar="[TEXT | --jsonl [FILE]]")

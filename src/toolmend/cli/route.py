@@ -1,11 +1,9 @@
 """`toolmend route`: rank tools for a request."""
 
-import sys
-
 import click
 
-from toolmend.cli.options import config_option
-from toolmend.cli.streams import console, emit, for_each_record, for_people, printable, whole_input
+from toolmend.cli.options import config_option, embeddings_option, tools_option, words_argument
+from toolmend.cli.streams import console, emit, for_each_request, for_people, printable
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
@@ -22,18 +20,16 @@ _SHOWN = 5
 
 
 @click.command("route")
-@click.argument("words", nargs=-1, metavar="[TEXT]")
-@click.option("--tools", "source", required=True, metavar="SOURCE", help="A JSON file, or a Python file or module.")
-@click.option("--embeddings", metavar="MODEL", help="A hub name, a folder, or 'default'. Overrides the policy's.")
-@click.option("--jsonl", is_flag=True, help="Read {id, text} from each line of standard input.")
+@words_argument
+@tools_option
+@embeddings_option
+@click.option("--jsonl", is_flag=True, help="Read lines of {id, text}.")
 @config_option
 def command(words: tuple[str, ...], source: str, embeddings: str | None, jsonl: bool, policy: Policy) -> None:
     """Rank tools for a request, and decide: pick, ask or none.
 
-    The request is TEXT, or else standard input.
+    With no TEXT or FILE, it reads standard input.
     """
-    if jsonl and words:
-        raise click.UsageError("give TEXT or --jsonl, not both")
     tools = load_source(source)
     router = Router(tools, policy, embedder=load_embedder(embeddings) if embeddings else embedder_for(policy))
     if not router.toolset.offers:
@@ -48,10 +44,7 @@ def command(words: tuple[str, ...], source: str, embeddings: str | None, jsonl: 
         else:
             emit({"id": case["id"], **_record(found)})
 
-    if jsonl:
-        for_each_record(sys.stdin.buffer, route)
-    else:
-        route({"id": 1, "text": whole_input(" ".join(words) if words else None)})
+    for_each_request(words, jsonl, route)
 
 
 def _record(route: Route) -> Json:

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import IO, TYPE_CHECKING, Any
@@ -50,8 +50,18 @@ def emit(record: Any) -> None:
     sys.stdout.buffer.flush()
 
 
-def whole_input(argument: str | None = None) -> str:
-    """A command's text: its argument if it has one, else all of standard input."""
+def for_each_request(words: Sequence[str], jsonl: bool, handle: Callable[[Json], None]) -> None:
+    """Give `handle` the text in `words`, or with `jsonl` each record of the file named there; else standard input."""
+    if not jsonl:
+        handle({"id": 1, "text": _text(" ".join(words) if words else None)})
+        return
+    if len(words) > 1:
+        raise click.UsageError("--jsonl takes one FILE, and no TEXT")
+    with click.open_file(words[0] if words else "-", "rb") as stream:
+        for_each_record(stream, handle)
+
+
+def _text(argument: str | None) -> str:
     # In an ASCII locale, Python hands over the bytes of a Chinese argument as escapes.
     data = sys.stdin.buffer.read() if argument is None else argument.encode(errors="surrogateescape")
     try:
@@ -65,7 +75,7 @@ def for_each_record(stream: IO[bytes], handle: Callable[[Json], None]) -> None:
 
     A bad line is reported and the others go on; the exit status is then 1.
     """
-    failed = False
+    failed, number = False, 0
     with _progress(stream) as advance:
         for number, record in read_records(stream):
             try:
@@ -77,6 +87,8 @@ def for_each_record(stream: IO[bytes], handle: Callable[[Json], None]) -> None:
                 failed = True
                 print(printable(f"line {number}: {error}"), file=sys.stderr)
             advance()
+    if not number:
+        print("the input holds no records", file=sys.stderr)
     if failed:
         raise click.exceptions.Exit(1)
 

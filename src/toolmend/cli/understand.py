@@ -1,19 +1,17 @@
 """`toolmend understand`: a request as an intent, arguments and open questions."""
 
-import sys
 from datetime import datetime
-from pathlib import Path
 
 import click
 import msgspec
 
-from toolmend.cli.options import config_option
-from toolmend.cli.streams import as_json, console, emit, for_each_record, for_people, printable, whole_input
+from toolmend.cli.options import config_option, embeddings_option, tools_option, words_argument
+from toolmend.cli.streams import as_json, console, emit, for_each_request, for_people, printable
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
-from toolmend.files import load_tools
 from toolmend.fronts.embeddings import embedder_for, load_embedder
+from toolmend.fronts.modules import load_source
 from toolmend.understanding import Understander, Understanding
 
 
@@ -26,20 +24,16 @@ class _Case(msgspec.Struct):
 
 
 @click.command("understand")
-@click.argument("text", required=False)
-@click.option(
-    "--tools", "path", type=click.Path(path_type=Path), required=True, metavar="FILE", help="Definitions, as JSON."
-)
+@words_argument
+@tools_option
 @click.option("--now", metavar="ISO", help="When the request was made. By default, this machine's time and zone.")
 @click.option("--intent", metavar="TOOL", help="The tool, if that is already settled.")
-@click.option("--embeddings", metavar="MODEL", help="A hub name, a folder, or 'default'. Overrides the policy's.")
-@click.option(
-    "--jsonl", is_flag=True, help="Read lines of {id, text, messages?, now?, context?, intent?} from standard input."
-)
+@embeddings_option
+@click.option("--jsonl", is_flag=True, help="Read lines of {id, text, messages?, now?, context?, intent?}.")
 @config_option
 def command(
-    text: str | None,
-    path: Path,
+    words: tuple[str, ...],
+    source: str,
     now: str | None,
     intent: str | None,
     embeddings: str | None,
@@ -48,14 +42,12 @@ def command(
 ) -> None:
     """Turn a request into a call, with no model. Nothing is run.
 
-    The request is TEXT, or else standard input.
+    With no TEXT or FILE, it reads standard input.
     """
-    if jsonl and text is not None:
-        raise click.UsageError("give TEXT or --jsonl, not both")
     embedder = load_embedder(embeddings) if embeddings else embedder_for(policy)
-    understander = Understander(load_tools(path), policy, embedder=embedder)
+    understander = Understander(load_source(source), policy, embedder=embedder)
     if not understander.mender.toolset.offers:
-        raise InputError(f"{path}: holds no tool definitions")
+        raise InputError(f"{source}: holds no tool definitions")
 
     def answer(record: Json) -> None:
         try:
@@ -71,10 +63,7 @@ def command(
         else:
             emit({"id": record["id"], "complete": found.complete, **msgspec.structs.asdict(found)})
 
-    if jsonl:
-        for_each_record(sys.stdin.buffer, answer)
-    else:
-        answer({"id": 1, "text": whole_input(text)})
+    for_each_request(words, jsonl, answer)
 
 
 def _show(text: str, found: Understanding) -> None:

@@ -1,13 +1,12 @@
 """`toolmend when`: the times in a text."""
 
-import sys
 from datetime import datetime
 from typing import get_args
 
 import click
 
-from toolmend.cli.options import config_option
-from toolmend.cli.streams import console, emit, for_each_record, for_people, printable, whole_input
+from toolmend.cli.options import config_option, words_argument
+from toolmend.cli.streams import console, emit, for_each_request, for_people, printable
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
@@ -16,18 +15,24 @@ from toolmend.when.calendar import WeekStart
 
 
 @click.command("when")
-@click.argument("text", required=False)
-@click.option("--jsonl", is_flag=True, help="Read lines of {id, text, now?} from standard input.")
+@words_argument
+@click.option("--jsonl", is_flag=True, help="Read lines of {id, text, now?}.")
 @click.option("--now", metavar="ISO", help="When the text was written. By default, this machine's time and zone.")
 @click.option("--timezone", metavar="ZONE", help="An IANA zone. Overrides the policy's.")
 @click.option("--week-start", type=click.Choice(get_args(WeekStart)), help="Overrides the policy's.")
 @config_option
 def command(
-    text: str | None, jsonl: bool, now: str | None, timezone: str | None, week_start: WeekStart | None, policy: Policy
+    words: tuple[str, ...],
+    jsonl: bool,
+    now: str | None,
+    timezone: str | None,
+    week_start: WeekStart | None,
+    policy: Policy,
 ) -> None:
-    """Find the times in TEXT, or in standard input, with every reading of each."""
-    if jsonl and text is not None:
-        raise click.UsageError("give TEXT or --jsonl, not both")
+    """Find the times in a text, with every reading of each.
+
+    With no TEXT or FILE, it reads standard input.
+    """
 
     def answer(case: Json) -> None:
         if "text" not in case:
@@ -44,10 +49,7 @@ def command(
         else:
             emit({"id": case["id"], "mentions": [mention.as_json() for mention in mentions]})
 
-    if jsonl:
-        for_each_record(sys.stdin.buffer, answer)
-    else:
-        answer({"id": 1, "text": whole_input(text)})
+    for_each_request(words, jsonl, answer)
 
 
 def _show(heading: object, mentions: list[Mention]) -> None:

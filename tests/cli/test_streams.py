@@ -1,0 +1,74 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from toolmend.cli import main
+
+TOOLS = 'def sales_report():\n    """The sales report."""\n\nTOOLS = [sales_report]\n'
+REQUEST = json.dumps({"id": "一", "text": "The sales report for 昨天", "now": "2031-03-07"}, ensure_ascii=False)
+WHEN = [sys.executable, "-m", "toolmend.cli", "when"]
+
+
+def run(*words, **options):
+    return CliRunner().invoke(main, words, catch_exceptions=False, **options)
+
+
+@pytest.fixture(params=["when", "route", "understand"])
+def command(request, tmp_path):
+    (tmp_path / "sales.py").write_text(TOOLS)
+    return [request.param] if request.param == "when" else [request.param, "--tools", str(tmp_path / "sales.py")]
+
+
+def test_lines_come_from_a_file_or_from_standard_input(command, tmp_path):
+    (tmp_path / "requests.jsonl").write_text(REQUEST, "utf-8")
+    done = run(*command, "--jsonl", str(tmp_path / "requests.jsonl"))
+    assert json.loads(done.stdout)["id"] == "一"
+    assert done.stdout == run(*command, "--jsonl", input=REQUEST).stdout
+
+
+def test_a_text_needs_no_quotes(command):
+    assert run(*command, "sales", "on", "2031-03-06").stdout == run(*command, "sales on 2031-03-06").stdout != ""
+
+
+def test_a_missing_file_is_named(command, tmp_path):
+    done = run(*command, "--jsonl", str(tmp_path / "gone.jsonl"))
+    assert done.exit_code == 1 and "gone.jsonl: No such file" in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_named_as_the_cause_on_every_line(encoding):
+    done = run("when", "--jsonl", input='{"text": "today"}\r\n{"text": "now"}\r\n'.encode(encoding))
+    assert done.exit_code == 1 and not done.stdout
+    assert {line.partition(": ")[2] for line in done.stderr.splitlines()} == {"not UTF-8 text; save the file as UTF-8"}
+
+
+def test_empty_input_is_pointed_out():
+    done = run("check", input="\n")
+    assert (done.exit_code, done.stdout, done.stderr) == (0, "", "the input holds no records\n")
+
+
+def test_a_policy_in_another_format_is_named(tmp_path):
+    (tmp_path / "policy.yaml").write_text("mode: shadow\n")
+    assert "policy.yaml: not TOML" in run("check", "--config", str(tmp_path / "policy.yaml")).stderr
+
+
+def test_short_help():
+    assert run("check", "-h").stdout == run("check", "--help").stdout != ""
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_one_line():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run([*WHEN, "today"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode and done.stderr.startswith("Error: ") and "Traceback" not in done.stderr
+
+
+def test_a_closed_pipe_is_quiet():
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*WHEN, "--jsonl"], stdin=pipe, stdout=pipe, stderr=pipe) as process:
+        process.stdout.close()
+        assert process.communicate(REQUEST.encode())[1] == b""
