@@ -248,6 +248,13 @@ def test_a_redirect_cannot_lead_a_client_around_the_checks(model):
     assert not model.requests
 
 
+def test_a_long_key_passes_and_one_that_is_refused_is_not_logged(model, url, caplog):
+    model.script(GOOD)
+    assert sent_as_typed(url, CHAT, authorization="Bearer " + "k" * 20_000)[0] == 200
+    assert sent_as_typed(url, CHAT, authorization="Bearer sk-private\x01")[0] == 400
+    assert "BadHttpMessage" in caplog.text and "sk-private" not in caplog.text
+
+
 def test_a_compressed_request_is_checked_too(model, url, http):
     model.script(MISSPELT)
     response = http.post(

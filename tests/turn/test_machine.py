@@ -7,7 +7,7 @@ from tests.cases import definition
 from tests.conformance.app import APPS, FORMS, ask
 from toolmend import CorrectionsExhausted, Policy
 from toolmend.core.conversation import NOT_RUN, NOTE
-from toolmend.testing import ScriptedModel, call, error, hang, say
+from toolmend.testing import call, error, hang, say
 from toolmend.wording.turn import SELF_CORRECTION
 
 TOOLS = [
@@ -18,17 +18,6 @@ ASKED = "Save hello, then erase page 7"
 GOOD, BAD = call("save", {"text": "hello"}), call("save", {"text": "hello", "copies": "many"})
 ERASE = call("erase", {"page": 7})
 GUARDED = {"erase": {"effect": "irreversible"}}
-
-
-@pytest.fixture(scope="module")
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
-
-
-@pytest.fixture(scope="module")
-def clients(model):
-    return {form: model.client(form) for form in FORMS}
 
 
 class Talk:

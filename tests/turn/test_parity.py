@@ -6,7 +6,7 @@ import pytest
 from hypothesis import example, given, settings, strategies as st
 
 from tests.conformance.app import FORMS
-from tests.turn.test_machine import ASKED, BAD, ERASE, GOOD, GUARDED, Talk, clients, model  # noqa: F401
+from tests.turn.test_machine import ASKED, BAD, ERASE, GOOD, GUARDED, Talk
 from toolmend import CorrectionsExhausted
 from toolmend.testing import call, say
 
@@ -39,7 +39,7 @@ replies = st.builds(
 @settings(max_examples=12)
 @example(steps=[say(f"好的。{WRITTEN}")] * 3)
 @given(steps=st.lists(replies, min_size=3, max_size=3))
-def test_streams_end_as_whole_replies_do(model, clients, form, steps):  # noqa: F811
+def test_streams_end_as_whole_replies_do(model, clients, form, steps):
     endings = []
     for stream in (False, True):
         model.script(*steps)

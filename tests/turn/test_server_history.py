@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 import toolmend
-from tests.turn.test_machine import BAD, GOOD, GUARDED, TOOLS, model  # noqa: F401
+from tests.turn.test_machine import BAD, GOOD, GUARDED, TOOLS
 from toolmend import Policy
 from toolmend.testing import call, say
 
@@ -41,8 +41,8 @@ class Chain:
 
 
 @pytest.fixture(params=[False, True], ids=["whole", "streamed"])
-def chain(request, model, tmp_path):  # noqa: F811
-    return Chain(model.client(), tmp_path, request.param)
+def chain(request, clients, tmp_path):
+    return Chain(clients["responses"], tmp_path, request.param)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def chain(request, model, tmp_path):  # noqa: F811
     [[say(thinking="hm") + BAD, GOOD], ['<tool_call>{"name": "save", "arguments": {"text": "hello"}}</tool_call>']],
     ids=["corrected", "text"],
 )
-def test_results_find_their_calls(model, chain, steps):  # noqa: F811
+def test_results_find_their_calls(model, chain, steps):
     model.script(*steps, "Done.", "Bye.")
     assert chain.send(chain.send(ASKED)) == "Done."
     assert model.requests[-1].results == ["ok"]
@@ -59,7 +59,7 @@ def test_results_find_their_calls(model, chain, steps):  # noqa: F811
 
 
 @pytest.mark.parametrize("step", [ERASE, '<tool_call>{"name": "erase", "arguments": {"page": 70419}}</tool_call>'])
-def test_a_yes_releases_the_stored_call_once_and_its_result_reaches_the_model(model, chain, step):  # noqa: F811
+def test_a_yes_releases_the_stored_call_once_and_its_result_reaches_the_model(model, chain, step):
     model.script(step, "Done.")
     assert "70419" in chain.send(ASKED)
     asked = chain.previous
@@ -72,13 +72,13 @@ def test_a_yes_releases_the_stored_call_once_and_its_result_reaches_the_model(mo
     assert "erase" in chain.shelved() and not any(said in chain.shelved() for said in ("70419", "yes please"))
 
 
-def test_a_result_reaches_its_call_past_a_message_that_is_sent_again(model, chain):  # noqa: F811
+def test_a_result_reaches_its_call_past_a_message_that_is_sent_again(model, chain):
     model.script(ERASE, "Done.")
     chain.send(ASKED)
     assert chain.send([{"role": "user", "content": "yes"}, *chain.send("yes")]) == "Done."
 
 
-def test_a_released_call_without_a_result_is_not_said_to_have_run_or_failed(model, chain):  # noqa: F811
+def test_a_released_call_without_a_result_is_not_said_to_have_run_or_failed(model, chain):
     model.script(ERASE, "I cannot tell.")
     chain.send(ASKED)
     chain.send("yes")
@@ -86,20 +86,20 @@ def test_a_released_call_without_a_result_is_not_said_to_have_run_or_failed(mode
     assert "Outcome unknown" in str(model.requests[-1].body["input"])
 
 
-def test_any_other_answer_reaches_the_model(model, chain):  # noqa: F811
+def test_any_other_answer_reaches_the_model(model, chain):
     model.script(ERASE, "Left alone.")
     chain.send(ASKED)
     assert chain.send("No, keep it") == "Left alone."
     assert [entry.role for entry in model.requests[-1].transcript][2:] == ["tool", "assistant", "user"]
 
 
-def test_a_question_that_the_models_words_may_hide_cannot_be_approved(model, chain):  # noqa: F811
+def test_a_question_that_the_models_words_may_hide_cannot_be_approved(model, chain):
     model.script(say("Shall I only look? <!--") + ERASE, "Yes to what?")
     chain.send(ASKED)
     assert chain.send("yes") == "Yes to what?"
 
 
-def test_the_answer_to_a_question_reaches_the_model(model, chain):  # noqa: F811
+def test_the_answer_to_a_question_reaches_the_model(model, chain):
     model.script(call("erase"), call("erase"), "Thanks.")
     question = chain.send("Erase a page")
     assert chain.send("7") == "Thanks." and question not in chain.shelved()

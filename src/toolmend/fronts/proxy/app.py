@@ -1,6 +1,7 @@
 """The proxy's routes, and the bounds that a request has to pass before it is sent on."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator
 
@@ -17,7 +18,7 @@ from toolmend.fronts.gateway.endpoints import plain_path
 from toolmend.fronts.proxy.metrics import Metrics
 from toolmend.fronts.proxy.passage import STORE_THREADS, Passage
 from toolmend.fronts.proxy.targets import Targets
-from toolmend.fronts.proxy.upstreams import Upstreams
+from toolmend.fronts.proxy.upstreams import MAX_HEADER, Upstreams
 from toolmend.store import StoreError
 from toolmend.turn import CorrectionsExhausted, InternalError, UpstreamError
 from toolmend.turn.mishaps import report
@@ -28,12 +29,21 @@ _CLIENT_LEFT = 499
 def make_app(upstream: str, policy: Policy) -> web.Application:
     """Run it with `handler_cancellation=True`, so that a client that leaves cancels its upstream request."""
     proxy = _Proxy(upstream, policy)
-    app = web.Application(client_max_size=policy.proxy.max_body + 1)
+    (log := logging.getLogger("toolmend.server")).addFilter(_without_the_request)
+    options = {"logger": log, "max_field_size": MAX_HEADER}
+    app = web.Application(client_max_size=policy.proxy.max_body + 1, handler_args=options)
     app.cleanup_ctx.append(proxy.running)
     app.router.add_get("/healthz", proxy.health)
     app.router.add_get("/metrics", proxy.metrics)
     app.router.add_route("*", "/{path:.*}", proxy.handle)
     return app
+
+
+def _without_the_request(record: logging.LogRecord) -> bool:
+    """aiohttp's errors quote the line that it could not read, which may be the one with the key."""
+    if record.exc_info:
+        record.msg, record.exc_info = f"{record.msg} ({type(record.exc_info[1]).__name__})", None
+    return True
 
 
 class _Refused(Exception):

@@ -10,6 +10,9 @@ from toolmend.core.policy.proxy import ProxyPolicy
 from toolmend.fronts.proxy.targets import Targets
 from toolmend.turn.http import Open
 
+MAX_HEADER = 2**16
+"""Bytes in one header. A signed token with many claims is over aiohttp's own 8 KiB."""
+
 _CONNECT_SECONDS = 30
 _DROPPED = (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, aiohttp.ClientConnectionResetError)
 
@@ -45,5 +48,6 @@ class Upstreams:
             connector=aiohttp.TCPConnector(limit=0, force_close=force_close),
             cookie_jar=aiohttp.DummyCookieJar(),  # One client's cookies must not go out with another's request.
             timeout=self._timeout,
+            max_field_size=MAX_HEADER,
             skip_auto_headers=("content-type", "user-agent", "accept"),
         )
