@@ -219,3 +219,10 @@ def test_a_policy_holds_under_semantic_kernels_name_for_gemini():
 def test_ids_that_are_not_text():
     messages = [user("Pack 2"), calling("pack", {}, {"n": 1}), result("no", {"n": 1})]
     assert Mender(tools()).review(calling("pack", {"count": 2, "box": 1}, 7), messages).calls[0].id == "7"
+
+
+@pytest.mark.parametrize("now", ["0001-01-01", "9999-12-31"])
+def test_a_present_at_the_edge_of_the_calendar_is_refused(now):
+    tool = definition("find", {"day": {"type": "string", "format": "date"}})
+    with pytest.raises(InputError, match="years 1000 to 9000"):
+        review_one([tool], "find", {"day": "2020-01-01"}, [user("yesterday")], now=now)

@@ -3,7 +3,7 @@
 import copy
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
@@ -11,9 +11,10 @@ from msgspec import structs
 
 from toolmend.core.call import Call, Proposal, Review, SentCall, Verdict
 from toolmend.core.conversation import Conversation, Message, Now
-from toolmend.core.errors import DefinitionError, InputError
+from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language
+from toolmend.core.now import in_zone
 from toolmend.core.policy import Naming, Policy
 from toolmend.core.values import ABSENT, Json
 from toolmend.judge import judge
@@ -176,17 +177,7 @@ class Mender:
     def _present(self, now: datetime | date | str | Now) -> Now:
         if isinstance(now, Now):
             return Now(now.instant.astimezone(self._zone)) if self._zone else now
-        if isinstance(now, str):
-            try:
-                now = datetime.fromisoformat(now)
-            except ValueError:
-                raise InputError(f"now must be an ISO 8601 date or time, not {now!r:.40}") from None
-        if not isinstance(now, date):
-            raise InputError(f"now must be a date, a datetime or ISO 8601 text, not {type(now).__name__}")
-        instant = now if isinstance(now, datetime) else datetime.combine(now, time())
-        if instant.tzinfo is None:
-            return Now(instant.replace(tzinfo=self._zone or UTC))
-        return Now(instant.astimezone(self._zone) if self._zone else instant)
+        return Now(in_zone(now, self._zone))
 
     def _unnamed(self, sent: SentCall, proposal: Proposal, conversation: Conversation) -> Call:
         problems = tuple(one for one in proposal.findings if one.kind is Kind.FAULT)

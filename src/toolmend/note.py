@@ -10,11 +10,11 @@ from zoneinfo import ZoneInfo
 from toolmend.core.conversation import NOTE, Conversation, Message, Now
 from toolmend.core.errors import InputError
 from toolmend.core.language import Language
+from toolmend.core.now import in_zone
 from toolmend.core.policy import Policy
 from toolmend.meaning.references.ahead import referents
 from toolmend.reading.messages import read_messages
 from toolmend.when import Reading, find_times
-from toolmend.when.mentions import in_zone
 from toolmend.wording import note as wording
 
 _POLICY = Policy()

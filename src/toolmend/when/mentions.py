@@ -1,11 +1,12 @@
 """Time expressions with their values."""
 
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
 from toolmend.core.errors import InputError
+from toolmend.core.now import in_zone
 from toolmend.core.values import Json
 from toolmend.when.calendar import FIRST_WEEKDAY, ONE_DAY, Calendar, Span, WeekStart
 from toolmend.when.phrases import find_phrases
@@ -76,23 +77,6 @@ def find_times(
             is_relative = bool(phrase.time.traits & RELATIVE or phrase.time.cycle)
             mentions.append(Mention(text[phrase.start : phrase.end], phrase.start, readings, is_relative))
     return mentions
-
-
-def in_zone(now: datetime | date | str, zone: tzinfo | None) -> datetime:
-    """`now` as an aware time. One without a zone is taken to be in `zone` already."""
-    if isinstance(now, str):
-        try:
-            now = datetime.fromisoformat(now)
-        except ValueError:
-            raise InputError(f"now must be an ISO 8601 date or time, not {now!r:.40}") from None
-    if not isinstance(now, date):
-        raise InputError(f"now must be a date, a datetime or ISO 8601 text, not {type(now).__name__}")
-    moment = now if isinstance(now, datetime) else datetime.combine(now, time())
-    if not 1000 <= moment.year <= 9000:
-        raise InputError(f"now must be in the years 1000 to 9000, not {moment.year}")
-    if moment.tzinfo is None:
-        return moment.replace(tzinfo=zone or UTC)
-    return moment.astimezone(zone) if zone else moment
 
 
 def _zone(timezone: str | tzinfo | None) -> tzinfo | None:
