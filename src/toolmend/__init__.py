@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING, Any
 # Each name is imported on first use, so that a program pays only for the fronts that it has.
 _HOMES = {
     "core.call": ("Call", "Review", "Verdict"),
-    "core.errors": ("DefinitionError", "InputError", "ToolmendError"),
+    "core.errors": ("DefinitionError", "InputError", "MissingExtra", "ToolmendError"),
+    "core.event": ("Event",),
     "core.finding": ("Finding",),
     "core.policy": ("Effect", "Naming", "Policy", "ToolPolicy"),
     "core.tool": ("IdempotencyKey", "Plugin", "Tool"),
     "decorator": ("tool",),
     "files": ("load_policy",),
-    "fronts.agent": ("Agent", "AsyncAgent", "RunResult"),
+    "fronts.agent": ("Agent", "AsyncAgent", "BrokenReply", "RunCancelled", "RunResult"),
     "fronts.embeddings": ("load_embedder",),
     "fronts.understand": ("understand", "understand_async"),
     "fronts.wrap": ("wrap",),
     "mender": ("Mender",),
     "routing": ("Router",),
+    "store": ("ConversationConflict", "StoreError"),
     "turn": ("CorrectionsExhausted", "InternalError", "UpstreamError"),
     "when": ("find_times",),
 }
@@ -27,19 +29,28 @@ if TYPE_CHECKING:
     from toolmend.core.errors import (
         DefinitionError as DefinitionError,
         InputError as InputError,
+        MissingExtra as MissingExtra,
         ToolmendError as ToolmendError,
     )
+    from toolmend.core.event import Event as Event
     from toolmend.core.finding import Finding as Finding
     from toolmend.core.policy import Effect as Effect, Naming as Naming, Policy as Policy, ToolPolicy as ToolPolicy
     from toolmend.core.tool import IdempotencyKey as IdempotencyKey, Plugin as Plugin, Tool as Tool
     from toolmend.decorator import tool as tool
     from toolmend.files import load_policy as load_policy
-    from toolmend.fronts.agent import Agent as Agent, AsyncAgent as AsyncAgent, RunResult as RunResult
+    from toolmend.fronts.agent import (
+        Agent as Agent,
+        AsyncAgent as AsyncAgent,
+        BrokenReply as BrokenReply,
+        RunCancelled as RunCancelled,
+        RunResult as RunResult,
+    )
     from toolmend.fronts.embeddings import load_embedder as load_embedder
     from toolmend.fronts.understand import understand as understand, understand_async as understand_async
     from toolmend.fronts.wrap import wrap as wrap
     from toolmend.mender import Mender as Mender
     from toolmend.routing import Router as Router
+    from toolmend.store import ConversationConflict as ConversationConflict, StoreError as StoreError
     from toolmend.turn import (
         CorrectionsExhausted as CorrectionsExhausted,
         InternalError as InternalError,
