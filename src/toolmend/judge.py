@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from toolmend.core.call import Call, Proposal, Verdict
+from toolmend.core.call import Call, Proposal
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language
 from toolmend.core.limits import MAX_FINDINGS
@@ -18,9 +18,13 @@ from toolmend.repair.faults import find_faults
 from toolmend.verdict import Told, decide, is_applied
 from toolmend.wording.findings import correction, question
 
+_ONLY_FORM = {Kind.FORM}
+_SPELLING_ONLY = frozenset({"key_form", "value_type", "value_wrapped", "value_for_list", "value_numeral"})
+"""Repairs that say nothing about whether a value is right, so that it may still be doubted."""
+
 
 def judge(call_id: str, proposal: Proposal, scene: Scene, checks: Checks, cut: bool) -> Call:
-    """The call that `proposal` comes to. The work on a sound one ends at the first `return`."""
+    """The call that `proposal` comes to. A sound one never becomes a `_Case`."""
     offer, arguments = scene.offer, proposal.arguments
     schema = offer.schema
     repairs = proposal.findings
@@ -31,8 +35,7 @@ def judge(call_id: str, proposal: Proposal, scene: Scene, checks: Checks, cut: b
     for at, check in enumerate(checks.resolving + checks.judging):
         if found := check(scene, arguments):
             return _Case(proposal, scene).check(checks, at, found).call(call_id)
-    verdict = Verdict.CONFIRM if offer.needs_confirmation else Verdict.RUN
-    return Call(call_id, offer.name, arguments, verdict, offer.tool, proposal.index, repairs)
+    return Call(call_id, offer.name, arguments, decide((), offer), offer.tool, proposal.index, repairs)
 
 
 class _Case:
@@ -157,7 +160,3 @@ class _Case:
     @property
     def _language(self) -> Language:
         return self._scene.policy.language or self._scene.conversation.language
-
-
-_ONLY_FORM = {Kind.FORM}
-_SPELLING_ONLY = frozenset({"key_form", "value_type", "value_wrapped", "value_for_list", "value_numeral"})

@@ -29,12 +29,13 @@ from toolmend.schema.toolset import Format, Offer, Toolset
 from toolmend.verdict import decide
 from toolmend.wording.findings import correction
 
-CUT_REASONS = frozenset(
+_CUT_REASONS = frozenset(
     """length content_filter model_length error insufficient_system_resource aborted incomplete max_tokens
     max_output_tokens model_context_window_exceeded refusal MAX_TOKENS""".split()
 )
 """Finish reasons, of any provider, which say that a reply stopped before its end."""
 
+_NO_CALL = SentCall("", "", None)
 _NO_CONTEXT: Mapping[str, Any] = {}
 _log = logging.getLogger("toolmend")
 
@@ -125,7 +126,7 @@ class Mender:
         else:
             earlier = read_messages(messages)
             conversation = Conversation(earlier, bool(earlier))
-        cut = (finish_reason or message.finish_reason) in CUT_REASONS
+        cut = (finish_reason or message.finish_reason) in _CUT_REASONS
         proposals, text = read_reply(message, self.known, conversation, cut=cut, text_calls=text_calls)
         present = None if now is None else self._present(now)
         calls = []
@@ -187,9 +188,6 @@ class Mender:
         told = correction(proposal.name, problems, self.policy.language or conversation.language, may_insist=False)
         arguments = None if proposal.arguments is ABSENT else proposal.arguments
         return Call(sent.id, proposal.name, arguments, Verdict.RETRY, None, proposal.index, (), problems, told)
-
-
-_NO_CALL = SentCall("", "", None)
 
 
 def _untouched(sent: SentCall, proposal: Proposal, offer: Offer, language: Language) -> Call:

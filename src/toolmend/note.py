@@ -1,6 +1,5 @@
 """A short note for the model on what a message's words stand for. It goes beside them and never in their place."""
 
-import json
 import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
@@ -16,6 +15,7 @@ from toolmend.meaning.references.ahead import referents
 from toolmend.reading.messages import read_messages
 from toolmend.when import Reading, find_times
 from toolmend.wording import note as wording
+from toolmend.wording.quoting import as_json
 
 _POLICY = Policy()
 _LONGEST_MESSAGE, _MOST_TIMES, _MOST_READINGS = 4000, 8, 3
@@ -58,7 +58,7 @@ def note(
         lines.append(wording.CLOCK.say(language, instant=f"{now.instant.astimezone(UTC):%Y-%m-%d %H:%M} UTC"))
     for one in pointed:
         if _PLAIN_VALUE.fullmatch(str(one.value)):
-            value = json.dumps(one.value, ensure_ascii=False)
+            value = as_json(one.value)
             meanings.append((one.phrase.words, f"{one.key} {value}" if _PLAIN_KEY.fullmatch(one.key) else value))
     lines += (wording.MEANS.say(language, words=words, meaning=meaning) for words, meaning in dict.fromkeys(meanings))
     return NOTE + "\n".join(lines) if lines else ""

@@ -1,4 +1,4 @@
-"""From findings to a verdict. The whole table is in `decide`; nothing else in toolmend chooses one.
+"""From findings to a verdict. The whole table is here, and only `decide` lets a call go ahead.
 
     finding            read              write             irreversible
     none, or form      run               run               confirm
@@ -24,19 +24,17 @@ from toolmend.schema.toolset import Offer, Toolset
 from toolmend.wording.findings import explain
 
 
-def is_applied(finding: Finding, offer: Offer | None) -> bool:
+def is_applied(finding: Finding, offer: Offer) -> bool:
     """Whether a finding is a repair that toolmend makes by itself."""
     if finding.kind is Kind.INFERRED:
-        return offer is not None and offer.effect is Effect.READ
+        return offer.effect is Effect.READ
     return finding.kind is Kind.FORM
 
 
-def decide(problems: Sequence[Finding], offer: Offer | None) -> Verdict:
+def decide(problems: Sequence[Finding], offer: Offer) -> Verdict:
     """`problems` are the findings that were neither applied nor stood by."""
-    if any(problem.kind is Kind.QUESTION for problem in problems):
-        return Verdict.ASK
-    if problems or offer is None:
-        return Verdict.RETRY
+    if problems:
+        return Verdict.ASK if any(problem.kind is Kind.QUESTION for problem in problems) else Verdict.RETRY
     return Verdict.CONFIRM if offer.needs_confirmation else Verdict.RUN
 
 
@@ -44,10 +42,9 @@ class Told:
     """The corrections that the model has had about one tool since the user last spoke."""
 
     def __init__(self, conversation: Conversation, offer: Offer, toolset: Toolset) -> None:
-        turn = conversation.messages[conversation.turn_start + 1 :]
         self._corrected: list[tuple[object, str]] = []
         waiting: dict[str, list[SentCall]] = {}
-        for message in turn:
+        for message in conversation.turn:
             # Gemini and some local servers give parallel calls one id or none. Results then pair up in order.
             waiting |= {call.id: [] for call in message.calls}
             for call in reversed(message.calls):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -34,6 +35,11 @@ class Message(Struct, frozen=True):
     def is_correction(self) -> bool:
         return self.role == "tool" and self.text.startswith(NOT_RUN)
 
+    @property
+    def is_result(self) -> bool:
+        """Whether a tool said it, and not toolmend in a tool's place."""
+        return self.role == "tool" and not self.text.startswith(NOT_RUN)
+
 
 class Conversation(Struct, frozen=True):
     messages: Sequence[Message] = ()
@@ -48,6 +54,16 @@ class Conversation(Struct, frozen=True):
         while index >= 0 and messages[index].role != "user":
             index -= 1
         return index
+
+    @property
+    def turn(self) -> Sequence[Message]:
+        """What has followed the latest user message."""
+        return self.messages[self.turn_start + 1 :]
+
+    @property
+    def is_in_full_view(self) -> bool:
+        """Whether a value that is in none of these texts was really never given."""
+        return self.complete and not any(map(attrgetter("opaque"), self.messages))
 
     @property
     def request(self) -> str:

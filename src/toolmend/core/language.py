@@ -8,7 +8,7 @@ from toolmend.core.patterns import LazyPattern
 
 Language = Literal["en", "zh"]
 
-_HAN = LazyPattern(r"[\u3400-\u9fff]")
+HAN = LazyPattern(r"[\u3400-\u9fff]")
 _LATIN_WORD = LazyPattern(r"[A-Za-z]{2,}")
 _SAMPLE = 400
 
@@ -18,7 +18,7 @@ def language_of(text: str) -> Language:
     sample = text[:_SAMPLE]
     if sample.isascii():
         return "en"
-    han = len(_HAN.findall(sample))
+    han = len(HAN.findall(sample))
     return "zh" if han and han >= len(_LATIN_WORD.findall(sample)) else "en"
 
 

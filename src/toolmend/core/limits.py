@@ -1,4 +1,4 @@
-"""Sizes past which input is refused at once."""
+"""Sizes past which input is refused at once, or a list for the model is cut."""
 
 MAX_TEXT = 32 * 2**20
 """Characters in one call's arguments, or in a reply that is searched for calls."""
@@ -11,3 +11,6 @@ MAX_CALLS = 1024
 
 MAX_FINDINGS = 20
 """Faults reported for one call. A model gains nothing from a longer list."""
+
+MAX_READINGS = 4
+"""Days or times that one doubt offers in the place of the one that was sent."""

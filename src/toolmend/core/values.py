@@ -4,12 +4,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import UNSET
+from msgspec.json import Encoder
 
 Json = dict[str, Any]
 Path = tuple[str | int, ...]
 
 ABSENT: Any = UNSET
 """No value at all, as opposed to null."""
+
+encoded = Encoder(enc_hook=str).encode
+"""Compact JSON, in which an object of any other type stands as its `str`."""
+
+
+def as_text(value: Any) -> str:
+    """Text as it is, and any other value as JSON."""
+    return value if isinstance(value, str) else encoded(value).decode()
 
 
 def show_path(path: Path) -> str:

@@ -16,3 +16,8 @@ def declared_path(offer: Offer, setting: str, name: str) -> Path:
             raise DefinitionError(f"tool {offer.name}: {setting}: {name!r} is not a parameter (there are: {has})")
         node = node.child(step)
     return path
+
+
+def context_keys(offer: Offer) -> dict[Path, str]:
+    """The places that the application's context fills, each with its key there."""
+    return {declared_path(offer, "context", name): key for name, key in offer.policy.context.items()}

@@ -9,7 +9,7 @@ from toolmend.core.errors import InputError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect, Policy
 from toolmend.core.values import ABSENT, Json, Path, value_at
-from toolmend.meaning.declared import declared_path
+from toolmend.meaning.declared import context_keys
 from toolmend.meaning.identifiers import CODE, shape_of, stems
 from toolmend.meaning.references.focus import focus
 from toolmend.meaning.references.history import History
@@ -24,7 +24,7 @@ _MOST_SUGGESTED = 5
 
 def plan(offer: Offer, policy: Policy) -> Check:
     root = offer.schema.root
-    declared = {declared_path(offer, "context", name): key for name, key in offer.policy.context.items()}
+    declared = context_keys(offer)
     required = root.required
 
     def check(scene: Scene, arguments: Json) -> list[Finding]:

@@ -85,20 +85,20 @@ _ASKS_TO_COPY = LazyPattern(
 _GLANCE = 600
 
 
-def last_sentence(text: str, start: int, end: int) -> str:
+def _last_sentence(text: str, start: int, end: int) -> str:
     return _SENTENCE_END.split(_FENCE.sub("", text[max(start, end - SENTENCE) : end]).rstrip(" \t\r\n.!。！`['\""))[
         -1
     ].strip()
 
 
 def announces(text: str, start: int, end: int) -> bool:
-    sentence = last_sentence(text, start, end)
+    sentence = _last_sentence(text, start, end)
     return bool(_ACTS.search(sentence) or _PRESENTS.search(sentence))
 
 
 def acts(preamble: str) -> bool:
     """Whether a few words say that the model is making a call, and not just presenting one."""
-    return len(preamble) <= SENTENCE and _ACTS.search(last_sentence(preamble, 0, len(preamble))) is not None
+    return len(preamble) <= SENTENCE and _ACTS.search(_last_sentence(preamble, 0, len(preamble))) is not None
 
 
 def illustrates(text: str, start: int, end: int) -> bool:
@@ -111,7 +111,7 @@ def illustrates(text: str, start: int, end: int) -> bool:
 
 
 def introduces_example(text: str, start: int, end: int) -> bool:
-    return _ILLUSTRATES.search(last_sentence(text, start, end)) is not None
+    return _ILLUSTRATES.search(_last_sentence(text, start, end)) is not None
 
 
 def hedges(words: str) -> bool:
@@ -142,7 +142,7 @@ class Results:
     """The tool results of a conversation, in which to look for a call however it is spaced or escaped."""
 
     def __init__(self, conversation: Conversation) -> None:
-        results = [one.text for one in conversation.messages if one.role == "tool" and not one.is_correction]
+        results = [one.text for one in conversation.messages if one.is_result]
         self._letters = "\n".join(map(_letters, results)) if results else ""
 
     def hold(self, written: str) -> bool:

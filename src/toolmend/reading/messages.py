@@ -4,14 +4,14 @@ The four shapes share no keys with different meanings, so they are told apart by
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import NOTE, Message, Role
 from toolmend.core.errors import InputError
-from toolmend.core.values import Json
+from toolmend.core.values import Json, as_text
 
 _ROLES: dict[Any, Role] = {
     "system": "system",
@@ -73,7 +73,7 @@ def _read_response(response: Json) -> Message:
 
 def plain(item: Any) -> Json:
     """An SDK object as the dict that it stands for."""
-    return item if isinstance(item, Mapping) else item.model_dump(exclude_none=True)  # type: ignore[return-value]
+    return cast(Json, item if isinstance(item, Mapping) else item.model_dump(exclude_none=True))
 
 
 def _read(item: Any, messages: list[Message]) -> None:
@@ -139,7 +139,7 @@ class _Blocks:
             if isinstance(block, (Mapping, str)) or hasattr(block, "model_dump"):
                 self._add({"text": block} if isinstance(block, str) else plain(block))
             elif block is not None:
-                self.texts.append(_as_text(block))
+                self.texts.append(as_text(block))
 
     def _add(self, block: Json) -> None:
         kind = str(block.get("type") or "")
@@ -158,7 +158,7 @@ class _Blocks:
             body = answer.get("response") or {}
             if len(body) == 1 and body.keys() <= {"output", "error", "result"}:
                 (body,) = body.values()
-            self._add_result(answer.get("id") or answer.get("name"), _as_text(body))
+            self._add_result(answer.get("id") or answer.get("name"), as_text(body))
         elif kind == "message":
             self._add_all(block.get("content"))
         elif "thinking" in kind or kind == "reasoning" or block.get("thought"):
@@ -170,15 +170,11 @@ class _Blocks:
             self.opaque = True
         elif kind:
             # A server-side tool's work: the model may take values from it, but it is nobody's words.
-            self.results.append(Message("tool", _as_text(block)))
+            self.results.append(Message("tool", as_text(block)))
         elif not block.keys() <= {"thoughtSignature", "thought_signature"}:
-            self.texts.append(_as_text(block))
+            self.texts.append(as_text(block))
 
     def _add_result(self, call_id: str | None, content: Any) -> None:
         inner = _Blocks(content)
         text = "\n".join([*inner.texts, *(result.text for result in inner.results)])
         self.results.append(Message("tool", text, answers=str(call_id or ""), opaque=inner.opaque))
-
-
-def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode()

@@ -5,14 +5,12 @@ from math import isfinite
 from typing import Any
 
 from jiter import from_json
-from msgspec.json import Encoder
 
 from toolmend.core.limits import MAX_DEPTH, MAX_TEXT
-from toolmend.core.values import ABSENT
+from toolmend.core.values import ABSENT, encoded
 from toolmend.reading.unreadable import Unreadable
 
 _PLAIN = frozenset({str, int, bool, type(None)})
-_encode = Encoder(enc_hook=str).encode
 
 
 def strict_value(text: str) -> Any:
@@ -33,17 +31,17 @@ def strict_value(text: str) -> Any:
 def check_value(value: Any) -> None:
     """Hold a value that someone else decoded to the same rules."""
     try:
-        encoded = _encode(value)
+        written = encoded(value)
     except RecursionError:
         raise Unreadable("too_deep", evidence=str(MAX_DEPTH)) from None
     except UnicodeError:
         raise Unreadable("text_invalid") from None
     except (TypeError, ValueError):
         raise Unreadable("json_broken") from None
-    if len(encoded) > MAX_TEXT and len(encoded.decode()) > MAX_TEXT:
+    if len(written) > MAX_TEXT and len(written.decode()) > MAX_TEXT:
         raise Unreadable("too_large", evidence=str(MAX_TEXT))
     # The encoder writes NaN and the infinities as null.
-    if b"null" in encoded or encoded.count(b"[") + encoded.count(b"{") > MAX_DEPTH:
+    if b"null" in written or written.count(b"[") + written.count(b"{") > MAX_DEPTH:
         _check_levels([value], 0)
 
 

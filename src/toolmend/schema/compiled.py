@@ -9,7 +9,7 @@ import msgspec
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.memo import TextMemo
-from toolmend.core.values import Json, Path, show_path
+from toolmend.core.values import Json, Path, encoded, show_path
 from toolmend.schema.node import Node
 from toolmend.schema.normalise import normalise
 from toolmend.schema.walk import fragment, rewrite
@@ -95,7 +95,7 @@ class Schema:
 
 def is_small(value: Any) -> bool:
     """Whether all that is wrong with `value` can be worked out cheaply."""
-    return len(msgspec.json.encode(value, enc_hook=str)) <= _LARGEST_EXPLAINED
+    return len(encoded(value)) <= _LARGEST_EXPLAINED
 
 
 def compile_schema(written: Json) -> Schema:

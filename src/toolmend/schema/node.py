@@ -13,7 +13,7 @@ from toolmend.core.values import Json, Path
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
 
 
-def json_type(value: Any) -> str:
+def _json_type(value: Any) -> str:
     return _JSON_TYPES.get(type(value), "null")
 
 
@@ -52,7 +52,7 @@ class Node:
         written = self.keywords.get("type", ())
         names = {written} if isinstance(written, str) else set(written)
         if not names and self.enum:
-            names = set(map(json_type, self.enum))
+            names = set(map(_json_type, self.enum))
         elif not names and all(kinds := [branch.types for branch in self.branches]):
             names = set().union(*kinds)
         self.types = frozenset(names | {"null"} if names and self._nullable else names)
@@ -89,6 +89,15 @@ class Node:
     def items(self) -> "Node":
         return self._below("items")
 
+    @property
+    def single(self) -> "Node":
+        """What one value is here: an item if this is a list, and otherwise this node."""
+        return self.items if "array" in self.types else self
+
+    @property
+    def is_boolean(self) -> bool:
+        return self.types - {"null"} == {"boolean"}
+
     @cached_property
     def _extra(self) -> "Node":
         return ANYTHING if "patternProperties" in self.keywords else self._below("additionalProperties")
@@ -98,7 +107,7 @@ class Node:
         return (lambda _: True) if self._pointer is None else self._document.validator(self._pointer)
 
     def allows_type_of(self, value: Any) -> bool:
-        kind, types = json_type(value), self.types
+        kind, types = _json_type(value), self.types
         if kind in types or not types:
             return True
         if kind == "integer":

@@ -13,7 +13,7 @@ from toolmend.core.event import Event, EventKind
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy.audit import AuditPolicy
 from toolmend.store.batch import batch_for
-from toolmend.store.redaction import declared_path, detail_of, label, root_of, tool_label
+from toolmend.store.redaction import detail_of, label, path_label, root_of, tool_label
 
 if TYPE_CHECKING:
     from toolmend.store.ledger import Ledger
@@ -82,7 +82,7 @@ class Audit:
             kind: EventKind = "question" if problem.kind is Kind.QUESTION else "correction" if held_back else "doubt"
             kinds.append((kind, problem))
         # The same repair to each item of a list is one record.
-        distinct = {(kind, one.code, declared_path(one.path, root)): one for kind, one in kinds}
+        distinct = {(kind, one.code, path_label(one.path, root)): one for kind, one in kinds}
         for (kind, code, path), finding in distinct.items():
             detail = detail_of(finding, root) if self._policy.values else None
             self.record(Event(kind, code, model, tool, path, call.shadowed is not None, detail=detail))

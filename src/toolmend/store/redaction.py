@@ -12,7 +12,7 @@ from toolmend.schema.compiled import compile_schema
 from toolmend.schema.node import ANYTHING, Node
 from toolmend.wording.quoting import visible
 
-HIDDEN = "[hidden]"
+_HIDDEN = "[hidden]"
 
 _NAME, _TEXT, _ITEMS, _DEPTH = 128, 200, 8, 3
 _SECRET_WORD = re.compile(
@@ -42,7 +42,7 @@ def root_of(tool: Tool | None) -> Node:
         return ANYTHING
 
 
-def declared_path(path: Path, node: Node) -> str:
+def path_label(path: Path, node: Node) -> str:
     """`path` without its indexes, and with `*` for each key that the schema does not have."""
     shown = ""
     for step in path:
@@ -63,7 +63,7 @@ def detail_of(finding: Finding, node: Node) -> Json:
     for step in finding.path:
         node = node.child(step)
         if _is_secret(step, node):
-            return dict.fromkeys(detail, HIDDEN)
+            return dict.fromkeys(detail, _HIDDEN)
     return {key: _cleaned(value, node, _DEPTH) for key, value in detail.items()}
 
 
@@ -72,7 +72,7 @@ def _cleaned(value: Any, node: Node, depth: int) -> Any:
         # Text that failed to parse can hold any of the keys, so one word condemns it.
         head = value[: _TEXT * 2]
         holds_secrets = any(_is_secret(*pair) for pair in node.properties.items())
-        return HIDDEN if holds_secrets or _names_secret(head) or _SECRET_SHAPE.search(head) else value[:_TEXT]
+        return _HIDDEN if holds_secrets or _names_secret(head) or _SECRET_SHAPE.search(head) else value[:_TEXT]
     if not isinstance(value, (dict, list)):
         return value
     if not depth:
@@ -81,9 +81,9 @@ def _cleaned(value: Any, node: Node, depth: int) -> Any:
         return [_cleaned(item, node.items, depth - 1) for item in value[:_ITEMS]]
     # A header or a variable may come as {"name": "Authorization", "value": ...}.
     if any(isinstance(item, str) and _names_secret(item[:_NAME]) for item in value.values()):
-        return HIDDEN
+        return _HIDDEN
     return {
-        _cleaned(key, ANYTHING, 0): HIDDEN
+        _cleaned(key, ANYTHING, 0): _HIDDEN
         if _is_secret(key, node.child(key))
         else _cleaned(item, node.child(key), depth - 1)
         for key, item in islice(value.items(), _ITEMS)

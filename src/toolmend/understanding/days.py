@@ -10,12 +10,13 @@ from msgspec import Struct, structs
 from toolmend.meaning.dates.parameters import Parameter, Role, describe
 from toolmend.meaning.dates.said import SAID, Days, Named
 from toolmend.meaning.dates.spelling import write
+from toolmend.meaning.dates.stamps import ISO
 from toolmend.routing.terms import terms_of
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
 from toolmend.when.calendar import DAY, ONE_DAY, Calendar, Span
-from toolmend.when.times import LOOSE, RANGE, RELATIVE
+from toolmend.when.times import LOOSE, RANGE
 
 _DERIVED = re.compile(
     r"\b(?:days?|weeks?|months?|years?|hours?|minutes?|night) (?:before|after|earlier|later|prior|ahead)\b"
@@ -26,7 +27,7 @@ _DERIVED = re.compile(
 _REFUSED = re.compile(r"(?:\bnot(?: on| for)?|不是|不要)\s*$", re.IGNORECASE)
 _ZONED = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)")
 _CLAUSE_END = re.compile(r"[,.;，。；]|\band\b")
-_A_SEASON, _ISO = 92, "YYYY-MM-DD"
+_A_SEASON = 92
 
 
 def date_parameter(field: Field) -> Parameter | None:
@@ -35,11 +36,11 @@ def date_parameter(field: Field) -> Parameter | None:
     if not found or not (found.is_declared or found.layout):
         return None
     if found.is_epoch:
-        return structs.replace(found, layout=_ISO, clock="HH:MM:SS", needs_offset=True)
+        return structs.replace(found, layout=ISO, clock="HH:MM:SS", needs_offset=True)
     if found.layout or found.clock:
         return found
     is_clock = field.words[-1] == "time" and "date" not in found.own_words
-    return structs.replace(found, clock="HH:MM") if is_clock else structs.replace(found, layout=_ISO)
+    return structs.replace(found, clock="HH:MM") if is_clock else structs.replace(found, layout=ISO)
 
 
 class Present(Struct, frozen=True):
@@ -53,7 +54,9 @@ def times_in(text: str, present: Present) -> Iterator[Entity]:
     """From the parse that the review of the call uses too."""
     for named in SAID[text].named:
         if named.phrase.is_sure and (spans := named.phrase.readings(present.calendar)):
-            readings = [_as_json(span) for span in spans] if present.knows_day or not _is_relative(named) else []
+            readings = (
+                [_as_json(span) for span in spans] if present.knows_day or not named.time.depends_on_today else []
+            )
             yield Entity("time", named.text, named.phrase.start, readings)
 
 
@@ -127,11 +130,11 @@ class Dates:
 
     def _put(self, field: Field, named: Named) -> None:
         parameter, time = self._parameters[field], named.time
-        needs_now = parameter.layout and _is_relative(named)
+        needs_now = parameter.layout and named.time.depends_on_today
         if time.traits & LOOSE or (needs_now and not self._present.knows_day):
             self._draft.open[field] = ()
             return
-        if parameter.clock and parameter.layout == _ISO and not parameter.is_epoch and _ZONED.fullmatch(named.text):
+        if parameter.clock and parameter.layout == ISO and not parameter.is_epoch and _ZONED.fullmatch(named.text):
             self._draft.fill(field, named.text, self._draft.entities[named.phrase.start])
             return
         spans = self._likely(self._spans(named), parameter)
@@ -165,10 +168,6 @@ class Dates:
             if one.first - today <= 3 * _A_SEASON - 2 * past and today - one.last <= past
         ]
         return near or spans
-
-
-def _is_relative(named: Named) -> bool:
-    return bool(named.time.traits & RELATIVE or named.time.cycle)
 
 
 def _as_json(span: Span) -> dict[str, str | None]:

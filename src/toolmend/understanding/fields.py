@@ -24,7 +24,7 @@ class Field:
         self.path, self.node, self.required = path, node, required
         self.name = show_path(path)
         self.takes_list = "array" in node.types
-        self.item = node.items if self.takes_list else node
+        self.item = node.single
         self.words = [word for step in path for word in words_of(str(step))]
         self.about = _ASIDE.sub("", node.description[:400])
         self.units = units_named(f"{' '.join(self.words)} {self.about}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from toolmend.core.conversation import Conversation
 from toolmend.core.policy import Effect
 from toolmend.meaning.dates.said import SAID
-from toolmend.meaning.declared import declared_path
+from toolmend.meaning.declared import context_keys
 from toolmend.meaning.identifiers import THINGS
 from toolmend.meaning.references import resolve
 from toolmend.meaning.references.history import History
@@ -33,7 +33,7 @@ class Form:
     """What depends on the tool alone, worked out once."""
 
     def __init__(self, offer: Offer) -> None:
-        supplied = {declared_path(offer, "context", name) for name in offer.policy.context}
+        supplied = context_keys(offer)
         self.fields = [field for field in fields_of(offer) if field.path not in supplied]
         about = [
             offer.name,
@@ -50,7 +50,7 @@ class Form:
         self._choices = [
             Choice(offer, one) for one in self.fields if one.item.enum or one.name in offer.policy.vocabulary
         ]
-        self._switches = [Switch(one) for one in self.fields if one.node.types - {"null"} == {"boolean"}]
+        self._switches = [Switch(one) for one in self.fields if one.node.is_boolean]
         by_path = {field.path: field for field in self.fields}
         self._slots = [(slot, by_path[slot.path]) for slot in slots_of(offer) if slot.path in by_path]
 

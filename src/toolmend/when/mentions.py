@@ -10,7 +10,6 @@ from toolmend.core.now import in_zone
 from toolmend.core.values import Json
 from toolmend.when.calendar import FIRST_WEEKDAY, ONE_DAY, Calendar, Span, WeekStart
 from toolmend.when.phrases import find_phrases
-from toolmend.when.times import RELATIVE
 
 
 class Reading(Struct, frozen=True):
@@ -74,7 +73,7 @@ def find_times(
     for phrase in phrases:
         if phrase.is_sure and phrase.time and (spans := phrase.readings(calendar)):
             readings = tuple([reading for span in spans for reading in _readings(span)])
-            is_relative = bool(phrase.time.traits & RELATIVE or phrase.time.cycle)
+            is_relative = phrase.time.depends_on_today
             mentions.append(Mention(text[phrase.start : phrase.end], phrase.start, readings, is_relative))
     return mentions
 
@@ -94,7 +93,7 @@ def _readings(span: Span) -> list[Reading]:
     if type(zone := span.start.tzinfo) is ZoneInfo:
         # When clocks go back an hour happens twice; when they go forward, one that is skipped moves on.
         first, second = ((span.start.replace(fold=fold), span.end.replace(fold=fold)) for fold in (0, 1))
-        is_repeated = span.start == span.end and first[0].utcoffset() > second[0].utcoffset()  # type: ignore[operator]
+        is_repeated = span.start == span.end and first[0].timestamp() < second[0].timestamp()
         ends += [second] * (is_repeated and not span.start.fold)
         ends = [(start.astimezone(UTC).astimezone(zone), end.astimezone(UTC).astimezone(zone)) for start, end in ends]
     return [Reading(start if has_start else None, end if has_end else None) for start, end in ends]

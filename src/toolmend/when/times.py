@@ -57,6 +57,15 @@ class Time(Struct, frozen=True):
     sources: "tuple[Time, ...]" = ()
     """The times that it was made from, where those might be meant on their own: "move it from Monday to Friday"."""
 
+    @property
+    def depends_on_today(self) -> bool:
+        return bool(self.traits & RELATIVE or self.cycle)
+
+    @property
+    def names_its_ends(self) -> bool:
+        """Whether it is a range of which the very days were said, as in "from 3 to 7 May"."""
+        return bool(self.traits & RANGE) and self.grain <= DAY
+
     def but(self, **changes: Any) -> "Time":
         return structs.replace(self, **changes)
 

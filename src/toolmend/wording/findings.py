@@ -1,6 +1,5 @@
 """Findings as sentences: corrections for the model and questions for the user."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -10,6 +9,7 @@ from toolmend.core.language import Language, Phrase
 from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, show_path
+from toolmend.wording.quoting import as_json
 from toolmend.wording.reasons import QUESTIONS, REASONS
 
 _NOT_RUN = Phrase("The call{name} was not run.", "调用{name}未执行。")
@@ -60,11 +60,8 @@ def _show(value: Any, limit: int) -> str:
     """`value` as JSON, or nothing if that is longer than `limit`."""
     if value is ABSENT or (isinstance(value, (str, list, dict)) and len(value) > limit):
         return ""
-    text = _encode(value)
+    text = as_json(value)
     return text if len(text) <= limit else ""
-
-
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def _clip(text: str, limit: int) -> str:

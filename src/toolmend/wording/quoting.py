@@ -1,30 +1,33 @@
 """Text from a model or a tool, made fit to stand in a question: on one line, all visible, and inert as Markdown."""
 
 import json
-import re
 from typing import Any
+
+from toolmend.core.patterns import LazyPattern
 
 # Letters and marks that draw nothing, which `str.isprintable` lets through.
 _BLANKS = r"\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef"
-_HIDDEN = re.compile(rf"[{_BLANKS}]| {{33,}}")
-_PLAIN = re.compile(r"(?:[^\W_]|[-+.,:/%¥$€£]|(?<=\w)[ _](?=\w)){1,64}")
-_MARKUP = re.compile(r"[\\`*\[\]<>~$&|]|(?<!\w)_")
+_HIDDEN = LazyPattern(rf"[{_BLANKS}]| {{33,}}")
+_PLAIN = LazyPattern(r"(?:[^\W_]|[-+.,:/%¥$€£]|(?<=\w)[ _](?=\w)){1,64}")
+_MARKUP = LazyPattern(r"[\\`*\[\]<>~$&|]|(?<!\w)_")
 _OPENERS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>"}
 # Tags that hide what follows by themselves, and any other with an attribute, which may be `hidden` or a style.
 _HIDING = "script|style|textarea|title|template|details|dialog|noscript|iframe|select|svg|video|audio|canvas|think"
-_TAG = re.compile(rf"<({_HIDING})\b|<([a-z][\w-]{{0,30}})[\s/][^<>]{{0,200}}?(?:=|hidden|popover)")
-_WHOLE_TAG = re.compile(r"""<(?:[^<>"']|"[^"<]*"|'[^'<]*')*+>""")
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_TAG = LazyPattern(rf"<({_HIDING})\b|<([a-z][\w-]{{0,30}})[\s/][^<>]{{0,200}}?(?:=|hidden|popover)")
+_WHOLE_TAG = LazyPattern(r"""<(?:[^<>"']|"[^"<]*"|'[^'<]*')*+>""")
+
+as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+"""A value as people and models read it."""
 
 
 def exactly(value: Any) -> str:
     """The whole of `value`, as JSON in a code span that nothing in it can close."""
-    return "`{}`".format(visible(_encode(value)).replace("`", r"\u0060"))
+    return "`{}`".format(visible(as_json(value)).replace("`", r"\u0060"))
 
 
 def inline(value: Any) -> str:
     """A short, plain value as it is; any other as `exactly` gives it."""
-    text = value if isinstance(value, str) else _encode(value)
+    text = value if isinstance(value, str) else as_json(value)
     return text if _PLAIN.fullmatch(text) and text == visible(text) else exactly(value)
 
 

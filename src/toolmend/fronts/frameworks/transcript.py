@@ -18,18 +18,18 @@ from toolmend.wire import WIRES, Reply
 from toolmend.wire.codec import as_text
 
 CHAT = WIRES["openai"]
-ORIGIN = "origin"
+_ORIGIN = "origin"
 
 Own = TypeVar("Own")
 
 
 def listed(tools: Iterable[Json]) -> list[Json]:
-    return [tool | {ORIGIN: at} for at, tool in enumerate(tools)]
+    return [tool | {_ORIGIN: at} for at, tool in enumerate(tools)]
 
 
 def advertised(send: Send) -> list[tuple[int, str]]:
     """The number of each `listed` tool that goes to the model, and the name that it goes by."""
-    return [(tool[ORIGIN], (tool.get("function") or tool).get("name", "")) for tool in send.body["tools"]]
+    return [(tool[_ORIGIN], (tool.get("function") or tool).get("name", "")) for tool in send.body["tools"]]
 
 
 def sent_call(call_id: str | None, name: str | None, arguments: Any) -> SentCall:
@@ -62,7 +62,7 @@ class Transcript(ABC, Generic[Own]):
         messages: list[Own] = []
         names: dict[str, str] = {}
         for item in send.body["messages"]:
-            like, before = self._known[item[ORIGIN]] if ORIGIN in item else (None, None)
+            like, before = self._known[item[_ORIGIN]] if _ORIGIN in item else (None, None)
             said = _message(item)
             names |= {call.id: call.name for call in said.calls}
             if like is None or before is None:
@@ -96,7 +96,7 @@ class Transcript(ABC, Generic[Own]):
 
     def _item(self, message: Own) -> Json:
         said = self.read(message)
-        item: Json = {"role": said.role, "content": said.text, ORIGIN: len(self._known)}
+        item: Json = {"role": said.role, "content": said.text, _ORIGIN: len(self._known)}
         self._known.append((message, said))
         if said.opaque:
             item["content"] = [{"type": "image_url", "image_url": {}}, {"type": "text", "text": said.text}]

@@ -16,13 +16,13 @@ from collections.abc import Sequence
 from toolmend.core.finding import Finding
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
-from toolmend.meaning.dates.parameters import is_temporal, is_temporal_parameter
+from toolmend.meaning.dates.parameters import is_temporal_parameter
 from toolmend.meaning.dates.places import Place
 from toolmend.meaning.dates.stamps import looks_temporal
 from toolmend.meaning.scene import Check, Scene
 from toolmend.schema.toolset import Offer
 
-__all__ = ["is_temporal", "is_temporal_parameter", "looks_temporal", "plan"]
+__all__ = ["is_temporal_parameter", "looks_temporal", "plan"]
 
 
 def plan(offer: Offer, policy: Policy) -> Check | None:

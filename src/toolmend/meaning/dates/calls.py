@@ -53,8 +53,7 @@ class OtherCalls:
     @cached_property
     def is_first(self) -> bool:
         """Whether nothing that the model did or saw in this turn can have led it to another day."""
-        turn = self._scene.conversation.messages[self._scene.conversation.turn_start + 1 :]
-        return not self.beside and not any(message.role == "tool" and not message.is_correction for message in turn)
+        return not self.beside and not any(message.is_result for message in self._scene.conversation.turn)
 
     @cached_property
     def _ran(self) -> list[_Ran]:

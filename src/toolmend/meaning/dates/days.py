@@ -17,7 +17,7 @@ from toolmend.meaning.dates.places import Place, Value
 from toolmend.meaning.dates.said import said_in
 from toolmend.meaning.dates.slips import Slip, mismatch, slips_for
 from toolmend.meaning.scene import Scene
-from toolmend.when.calendar import DAY, YEAR
+from toolmend.when.calendar import YEAR
 from toolmend.when.times import RANGE
 
 _RECENT, _STALE = 400, 60
@@ -28,7 +28,8 @@ _CREDIBLE = range(date(1901, 1, 1).toordinal(), date(2999, 1, 1).toordinal())
 def judge_days(scene: Scene, values: list[Value], place: Place) -> list[Finding]:
     dated = [value for value in values if value.stamp and value.stamp.days]
     found = []
-    if dated and scene.conversation.complete and not _are_plainly_said(scene, dated):
+    conversation = scene.conversation
+    if dated and conversation.complete and not _are_plainly_said(scene, dated) and conversation.is_in_full_view:
         found = _Trial(scene, dated, place).findings()
     return misordered(dated, found) if len(dated) > 1 else found
 
@@ -64,8 +65,7 @@ class _Trial:
         self._todays = {moment.toordinal() for moment in self._hearing.todays}
 
     def findings(self) -> list[Finding]:
-        found = (self._judge(value) for value in self._values) if self._hearing.sees_all else ()
-        return [finding for finding in found if finding]
+        return [finding for value in self._values if (finding := self._judge(value))]
 
     def _judge(self, value: Value) -> Finding | None:
         days = self._days[value.path]
@@ -105,8 +105,7 @@ class _Trial:
         """Whether a day inside a period is still a slip: one day in, a named start missed, or another day meant."""
         if slip.heard not in around:
             return slip.size == 1 or slip.heard in unused
-        time = slip.heard.named.time
-        names_its_start = bool(time.traits & RANGE) and time.grain <= DAY and value.parameter.role is Role.START
+        names_its_start = slip.heard.named.time.names_its_ends and value.parameter.role is Role.START
         may_be_trimmed = slip.heard.speech.said.tells_of_an_event and not names_its_start
         return (
             not self._calls.beside and not may_be_trimmed and (slip.size == 1 or (names_its_start and slip.size == 7))

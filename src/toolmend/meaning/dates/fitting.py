@@ -42,8 +42,7 @@ def days_of(value: Value, now: Now | None) -> list[int]:
 
 def edge(days: Days, parameter: Parameter, time: Time, is_timed: bool) -> int | None:
     """The value that a reading calls for, if it calls for just one. A trip "next week" may begin on any of its days."""
-    names_its_ends = time.traits & RANGE and time.grain <= DAY
-    if parameter.role is Role.POINT or (parameter.is_trip and not names_its_ends):
+    if parameter.role is Role.POINT or (parameter.is_trip and not time.names_its_ends):
         return days.first if days.first == days.last else None
     outside = bool(parameter.is_exclusive) and not is_timed and not parameter.is_trip
     found = days.first - outside if parameter.role is Role.START else days.last + outside
@@ -74,7 +73,7 @@ def fits(day: int, value: Value, named: Named, days: Days, today: int) -> bool:
     if day == last + 1 and parameter.is_exclusive is None and not value.is_timed:
         return True
     # Users name the end that they want, inclusive or not; and there is nothing yet to report after today.
-    names_its_end = day == last and bool(time.traits & RANGE) and time.grain <= DAY
+    names_its_end = day == last and time.names_its_ends
     is_so_far = (0 < first < today <= last or first == today < last) or (named.may_open and last < today)
     return names_its_end or (
         is_so_far and max(first, today - 1) <= day <= today + (parameter.is_exclusive is not False)

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 from functools import cached_property
-from operator import attrgetter
 
 from msgspec import Struct
 
@@ -71,12 +70,6 @@ class Hearing:
     @cached_property
     def by_user(self) -> list[Speech]:
         return [speech for speech in self.speeches if speech.message.role == "user"]
-
-    @cached_property
-    def sees_all(self) -> bool:
-        """Whether a date that is found nowhere is really not there."""
-        conversation = self.scene.conversation
-        return conversation.complete and not any(map(attrgetter("opaque"), conversation.messages))
 
     def heard(self, day: int) -> list[Heard]:
         """The newest first. With no today, a date without a year is taken around `day`, and a relative one left out."""

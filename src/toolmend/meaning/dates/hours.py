@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.limits import MAX_READINGS
 from toolmend.core.values import Path
 from toolmend.meaning.dates import records
 from toolmend.meaning.dates.hearing import Hearing
@@ -16,7 +17,6 @@ from toolmend.when.times import LOOSE, RELATIVE
 
 _DAY, _HALF_DAY = 86400, 43200
 _DAY_EDGES = (0, _DAY - 60, _DAY - 1, _DAY)
-_MOST_OPTIONS = 4
 
 
 def judge_hours(scene: Scene, values: list[Value], judged: set[Path]) -> list[Finding]:
@@ -26,8 +26,9 @@ def judge_hours(scene: Scene, values: list[Value], judged: set[Path]) -> list[Fi
         if value.stamp and value.is_timed and value.parameter.is_declared and not value.is_default
         if value.path not in judged and not (value.stamp.days and value.stamp.seconds in _DAY_EDGES)
     ]
-    if not timed or not (hearing := Hearing(scene)).sees_all:
+    if not timed or not scene.conversation.is_in_full_view:
         return []
+    hearing = Hearing(scene)
     return [finding for value, stamp in timed if (finding := _judge(hearing, value, stamp, len(timed) == 1))]
 
 
@@ -60,7 +61,7 @@ def _judge(hearing: Hearing, value: Value, stamp: Stamp, is_alone: bool) -> Find
             length = 5 if offset is None else None
             shown = tuple(dict.fromkeys(moment.isoformat("T", "minutes")[11:][:length] for moment in moments))
             return Finding(
-                "time_mismatch", Kind.DOUBT, value.path, named.text, value.sent, options=shown[:_MOST_OPTIONS]
+                "time_mismatch", Kind.DOUBT, value.path, named.text, value.sent, options=shown[:MAX_READINGS]
             )
     # The time in a timestamp is often the model's to choose.
     is_invented = (

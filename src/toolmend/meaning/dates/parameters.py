@@ -3,13 +3,12 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Any
 
 from msgspec import Struct, structs
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.words import words_of
-from toolmend.meaning.dates.stamps import looks_temporal
+from toolmend.meaning.dates.stamps import ISO
 from toolmend.schema.node import Node
 
 
@@ -42,19 +41,23 @@ class Parameter(Struct, frozen=True, eq=False):
     """Whether the description offers other forms than `layout`."""
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_DATE_NAMES = _words("date dates datetime timestamp deadline birthday birthdate dob checkin checkout startdate enddate")
-_TIME_NAMES = _words("time at on day since until due expiry expires expiration")
-_NOT_DATES = _words("format zone timezone type field column unit id pattern style mode sort order key limit name")
-_VAGUE_NAMES = _words("value when period range")
-_STARTS = _words("start starts starting begin from since after min earliest gte gt lower startdate 开始 起始 起")
-_ENDS = _words("end ends ending to until till through before max latest lte lt upper stop enddate 结束 截止 止")
-_TRIP_STARTS = _words("checkin pickup departure depart outbound 入住 出发 去程")
-_TRIP_ENDS = _words("checkout dropoff return inbound 退房 离店 返程")
-_OPEN_EDGES = _words("after before gt lt")
+_DATE_NAMES = frozenset(
+    "date dates datetime timestamp deadline birthday birthdate dob checkin checkout startdate enddate".split()
+)
+_TIME_NAMES = frozenset("time at on day since until due expiry expires expiration".split())
+_NOT_DATES = frozenset(
+    "format zone timezone type field column unit id pattern style mode sort order key limit name".split()
+)
+_VAGUE_NAMES = frozenset("value when period range".split())
+_STARTS = frozenset(
+    "start starts starting begin from since after min earliest gte gt lower startdate 开始 起始 起".split()
+)
+_ENDS = frozenset(
+    "end ends ending to until till through before max latest lte lt upper stop enddate 结束 截止 止".split()
+)
+_TRIP_STARTS = frozenset("checkin pickup departure depart outbound 入住 出发 去程".split())
+_TRIP_ENDS = frozenset("checkout dropoff return inbound 退房 离店 返程".split())
+_OPEN_EDGES = frozenset("after before gt lt".split())
 _HAN_WORD = LazyPattern("日期|时间|時間|开始|起始|结束|截止|入住|出发|去程|退房|离店|返程")
 _SPLIT_VERB = LazyPattern(r"\b(check|pick|drop) (in|out|up|off)\b")
 
@@ -76,17 +79,9 @@ _DESCRIBES_TRIP = LazyPattern(
     r"pick.?up|drop.?off|check.?(?:in|out)\b|rental|\b(?:stay|trip|car)\b|入住|退房|取车|还车"
 )
 _LONGEST_DESCRIPTION = 1000
-_FORMATS = {"date": ("YYYY-MM-DD", ""), "date-time": ("YYYY-MM-DD", "HH:MM:SS"), "time": ("", "HH:MM:SS")}
+_FORMATS = {"date": (ISO, ""), "date-time": (ISO, "HH:MM:SS"), "time": ("", "HH:MM:SS")}
 
 UNDECLARED = Parameter(False)
-
-
-def is_temporal(key: str, node: Node, value: Any) -> bool:
-    """Whether a value is a date, a time of day or a timestamp, which the other checks leave alone."""
-    if type(value) is str:
-        return looks_temporal(value) or is_temporal_parameter(key, node)
-    found = describe(key, node)
-    return found is not None and found.is_epoch
 
 
 def is_temporal_parameter(key: str, node: Node) -> bool:

@@ -18,7 +18,7 @@ def results(scene: Scene, within: int | None = None) -> Iterator[str]:
     """The newest first, from so many of the last messages."""
     yield from map(str, scene.context.values())
     for message in islice(reversed(scene.conversation.messages), within):
-        if message.role == "tool" and not message.is_correction:
+        if message.is_result:
             yield message.text
 
 

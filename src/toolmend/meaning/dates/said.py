@@ -81,12 +81,11 @@ class Said:
     @cached_property
     def asked(self) -> list[Named]:
         """The days and periods that it surely names, apart from saying what day it is."""
-        stated = [(start, phrase.end) for start, phrase in statements(self.text)] if self.named else []
         return [
             named
             for named in self.named
             if named.phrase.is_sure and named.time.cycle is not DAY and named.time is not NOW
-            if not any(start <= named.phrase.start < end for start, end in stated)
+            if not any(start <= named.phrase.start < end for start, end in self._stated)
         ]
 
     @cached_property
@@ -148,7 +147,7 @@ class Said:
     def outline(self) -> str:
         """The text with § for each day or period and ¤ for each time of day, which is not vague about its day."""
         pieces, at = [], 0
-        stated = [(start, phrase.end, "") for start, phrase in statements(self.text)] if self.named else []
+        stated = [(start, end, "") for start, end in self._stated]
         found = [
             (one.phrase.start, one.phrase.end, "¤" if one.time.cycle is DAY or one.time is NOW else "§")
             for one in self.named
@@ -161,6 +160,11 @@ class Said:
                 pieces += [self.text[at:start], f"the {mark}" if is_attribute else mark]
                 at = end
         return "".join([*pieces, self.text[at:]])
+
+    @cached_property
+    def _stated(self) -> list[tuple[int, int]]:
+        """Where it says what day it is."""
+        return [(start, phrase.end) for start, phrase in statements(self.text)] if self.named else []
 
 
 def said_in(text: str) -> Said:

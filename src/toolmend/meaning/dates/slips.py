@@ -5,16 +5,15 @@ from datetime import date, timedelta
 from msgspec import Struct
 
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.limits import MAX_READINGS
 from toolmend.meaning.dates.fitting import NEAR, edge
 from toolmend.meaning.dates.hearing import Heard
 from toolmend.meaning.dates.places import Value
 from toolmend.meaning.dates.said import EVER, Days
-from toolmend.meaning.dates.stamps import spell
+from toolmend.meaning.dates.stamps import ISO, spell
 from toolmend.when.calendar import DAY, YEAR
 from toolmend.when.times import LOOSE, RELATIVE, WEEKDAY
 
-_MOST_OPTIONS = 4
-_ISO = "YYYY-MM-DD"
 _SEASON = 120
 """Days within which a date with no year is plainly the nearest one."""
 
@@ -77,7 +76,7 @@ def mismatch(value: Value, one: Heard, spoken: list[Heard]) -> Finding:
     versions = [one, *(other for other in spoken if other.named is one.named)]
     days = [day for version in versions for day in _edges(value, version)]
     options = [_respelled(value, day) for day in days] or [_shown(reading) for reading in one.readings]
-    unique = tuple(dict.fromkeys(options))[:_MOST_OPTIONS]
+    unique = tuple(dict.fromkeys(options))[:MAX_READINGS]
     return Finding("date_mismatch", Kind.DOUBT, value.path, one.named.text, value.sent, options=unique)
 
 
@@ -100,9 +99,9 @@ def _edges(value: Value, one: Heard) -> list[int]:
 def _respelled(value: Value, day: int) -> str:
     stamp = value.stamp
     if stamp is None or not stamp.layout:
-        return spell(day, _ISO)
+        return spell(day, ISO)
     return spell(day, value.parameter.layout or stamp.layout) + stamp.rest
 
 
 def _shown(days: Days) -> str:
-    return "/".join(spell(day, _ISO) if 0 < day < EVER else ".." for day in (days.first, days.last))
+    return "/".join(spell(day, ISO) if 0 < day < EVER else ".." for day in (days.first, days.last))

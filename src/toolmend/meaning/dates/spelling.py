@@ -3,6 +3,7 @@
 from datetime import UTC, timedelta
 
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.limits import MAX_READINGS
 from toolmend.core.values import Path
 from toolmend.meaning.dates.fitting import edge
 from toolmend.meaning.dates.parameters import Parameter, Role
@@ -14,8 +15,6 @@ from toolmend.meaning.scene import Scene
 from toolmend.when.calendar import DAY, Calendar, Span
 from toolmend.when.phrases import Phrase, find_phrases
 from toolmend.when.times import LOOSE, RELATIVE, Time
-
-_MOST_OPTIONS = 4
 
 
 def judge_spelling(scene: Scene, values: list[Value], judged: set[Path]) -> list[Finding]:
@@ -38,7 +37,7 @@ def _judge(scene: Scene, value: Value) -> Finding | None:
         return Finding("date_words", Kind.INFERRED, value.path, form, value.sent, options[0])
     if len(options) > 1:
         return Finding(
-            "date_ambiguous", Kind.DOUBT, value.path, form, value.sent, options=tuple(options[:_MOST_OPTIONS])
+            "date_ambiguous", Kind.DOUBT, value.path, form, value.sent, options=tuple(options[:MAX_READINGS])
         )
     return Finding("date_layout", Kind.DOUBT, value.path, form, value.sent) if is_valid and phrase else None
 

@@ -16,6 +16,7 @@ _STAMP = LazyPattern(rf"(?:{_DAY}|((?:19|20)\d{{6}}))(?:(?:t|, | ){_CLOCK})?", r
 _TIME = LazyPattern(_CLOCK, re.ASCII | re.IGNORECASE)
 _MONTH = LazyPattern(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
 LONGEST = 64
+ISO = "YYYY-MM-DD"
 
 
 class Stamp(Struct, frozen=True):

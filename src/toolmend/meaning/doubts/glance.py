@@ -19,7 +19,7 @@ def glance_for(slot: Slot) -> Glance | None:
         return None
     if slot.parts:
         return lambda value, said: type(value) is str and "," in value and _is_said(value, said)
-    if slot.is_fraction or not {"percent", "percentage", "pct"}.isdisjoint(slot.words):
+    if slot.is_fraction or slot.is_percentage:
         return lambda value, said: "%" not in said and "percent" not in said and _is_said(value, said)
     by_role = {Role.OWN: _is_clean, Role.TIME: _is_numeric, Role.KNOWLEDGE: _is_known, Role.FACT: _is_named}
     return by_role.get(slot.role, _is_said)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from toolmend.core.language import HAN
 from toolmend.meaning.dates import looks_temporal
 from toolmend.meaning.doubts.placeholders import GAP, LONGEST, NOTHINGS, STAND_IN, TEMPLATE
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.doubts.text import FOREIGN, HAN, TOKEN, fold, is_refusing, stands_in
+from toolmend.meaning.doubts.text import FOREIGN, TOKEN, fold, is_refusing, stands_in
 from toolmend.meaning.numbers import MOST_TERMS, follows_from, is_among, numbers_in
 from toolmend.routing.lexicon import STOP_WORDS
 
@@ -237,7 +238,7 @@ def _scale(number: float, written: str, slot: Slot, sources: Sources) -> str | N
     if "%" not in request and "percent" not in request:
         return None
     if number < 1:
-        in_percent = not slot.is_fraction and not {"percent", "percentage", "pct"}.isdisjoint(slot.words)
+        in_percent = not slot.is_fraction and slot.is_percentage
         hundredfold = in_percent and not stands_in(written, request) and _is_percentage(f"{number * 100:.10g}", request)
         return "percentage_as_fraction" if hundredfold else None
     if not _is_percentage(written, request):

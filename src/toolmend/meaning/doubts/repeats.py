@@ -80,7 +80,7 @@ def _rounds(messages: Sequence[Message]) -> Iterator[Round]:
     for message in reversed(messages):
         if message.role == "user":
             return
-        if message.role == "tool" and not message.is_correction:
+        if message.is_result:
             results[message.answers] = message.text
         elif ran := [(call.name, call.arguments, results.pop(call.id)) for call in message.calls if call.id in results]:
             yield ran

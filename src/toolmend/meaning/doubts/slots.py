@@ -33,41 +33,37 @@ class Role(Enum):
     """A boolean or a member of an enum."""
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_IDENTIFIERS = _words(
+_IDENTIFIERS = frozenset(
     """id uuid guid sku email phone mobile tel telephone iban isbn vin serial username password passcode pin otp secret
-    apikey ssn account 编号 单号 订单号 账号 卡号 工号 邮箱 手机号 电话"""
+    apikey ssn account 编号 单号 订单号 账号 卡号 工号 邮箱 手机号 电话""".split()
 )
-_NUMBERED = _words(
+_NUMBERED = frozenset(
     """order account card case ticket invoice tracking phone mobile contact flight booking reservation confirmation
     reference policy serial passport license customer employee member docket issue pr request coupon promo voucher
-    verification product api access auth email"""
+    verification product api access auth email""".split()
 )
-_NUMBERINGS = _words("number num no code ref reference key token address")
-_AMOUNTS = _words(
+_NUMBERINGS = frozenset("number num no code ref reference key token address".split())
+_AMOUNTS = frozenset(
     """amount price cost fee quantity qty total balance salary principal payment guest passenger traveler traveller
-    adult people party seat ticket night 金额 数量 价格 人数"""
+    adult people party seat ticket night 金额 数量 价格 人数""".split()
 )
-_KNOWN = _words(
+_KNOWN = frozenset(
     """lat latitude lon lng long longitude coordinate coord timezone tz zone currency language lang locale country state
-    ticker symbol unit iata airport url uri link endpoint domain model package library color colour 经度 纬度"""
+    ticker symbol unit iata airport url uri link endpoint domain model package library color colour 经度 纬度""".split()
 )
-_PUBLIC = _words("region arxiv cve coin")
+_PUBLIC = frozenset("region arxiv cve coin".split())
 """Things whose ids are common knowledge."""
-_OWN = _words(
-    """query q search keyword term prompt question text content body message msg subject title summary
-    description note comment reason thought explanation answer response reply caption label tag template code command
-    cmd script sql arg expression expr formula function equation pattern regex glob selector xpath path file filename
-    filepath dir directory folder cwd string str patch diff html markdown instruction input output header format limit
-    offset page size timeout delay wait interval retry depth precision decimal seed top k max min cursor token
-    line index column result ms port sort key slug task todo step plan 关键词 内容 标题 备注 原因"""
+_OWN = frozenset(
+    """query q search keyword term prompt question text content body message msg subject title summary description note
+    comment reason thought explanation answer response reply caption label tag template code command cmd script sql arg
+    expression expr formula function equation pattern regex glob selector xpath path file filename filepath dir
+    directory folder cwd string str patch diff html markdown instruction input output header format limit offset page
+    size timeout delay wait interval retry depth precision decimal seed top k max min cursor token line index column
+    result ms port sort key slug task todo step plan 关键词 内容 标题 备注 原因""".split()
 )
-_CALENDAR = _words("month day weekday hour minute quarter week")
-_CREATING = _words(
-    "create add new register insert make generate write save put upsert define start init setup draft schedule"
+_CALENDAR = frozenset("month day weekday hour minute quarter week".split())
+_CREATING = frozenset(
+    "create add new register insert make generate write save put upsert define start init setup draft schedule".split()
 )
 _NEW = LazyPattern(r"(?i)\bnew\b|\bto (?:be )?(?:assign|create)|generate|random|生成|新")
 _EXAMPLES = LazyPattern(
@@ -88,7 +84,7 @@ class Slot:
         self._tool = tool
         self._children: dict[str, Slot] = {}
         self.key = key
-        self.node = node.items if "array" in node.types else node
+        self.node = node.single
         self.depth: int = parent.depth + 1 if parent else 0
         self.required: bool = parent is None or (parent.required and key in parent.node.required)
         self.default: Any = node.keywords.get("default", ABSENT)
@@ -101,6 +97,7 @@ class Slot:
         self.parts: str = parts[1] if parts else ""
         """A format in two parts that the description prescribes, such as "city, state"."""
         self.is_fraction = bool(_FRACTION.search(self.description))
+        self.is_percentage = not {"percent", "percentage", "pct"}.isdisjoint(self.words)
 
     def child(self, key: str) -> "Slot":
         if (slot := self._children.get(key)) is None:
@@ -128,7 +125,7 @@ class Slot:
     def _role(self) -> Role:
         node, words = self.node, self.words or [""]
         first, last = words[0], words[-1]
-        if node.enum or node.types - {"null"} == {"boolean"}:
+        if node.enum or node.is_boolean:
             return Role.CHOICE
         if is_temporal_parameter(self.key, node) or "timestamp" in words or self.key in _CALENDAR:
             return Role.TIME

@@ -4,11 +4,10 @@ import re
 from functools import cached_property
 from itertools import islice
 
-import msgspec
-
 from toolmend.core.conversation import Message
 from toolmend.core.language import Language
 from toolmend.core.memo import TextMemo
+from toolmend.core.values import as_text
 from toolmend.meaning.doubts.language import language_read
 from toolmend.meaning.doubts.text import TOKEN, find_whole, fold, stands_in
 from toolmend.meaning.numbers import numbers_in
@@ -51,8 +50,7 @@ class Sources:
         self._scene = scene
         self._budget = _BUDGET
         self._start = scene.conversation.turn_start
-        turn = scene.conversation.messages[self._start + 1 :]
-        self.working = any(one.role == "tool" and not one.is_correction for one in turn)
+        self.working = any(one.is_result for one in scene.conversation.turn)
         """Whether tools have answered since the user spoke. The model's steps then no longer mirror the request."""
 
     def hold_verbatim(self, value: str) -> bool:
@@ -83,8 +81,7 @@ class Sources:
     @cached_property
     def whole(self) -> bool:
         """Whether a value that is not found here is really absent."""
-        conversation = self._scene.conversation
-        return conversation.complete and self._start >= 0 and not any(one.opaque for one in conversation.messages)
+        return self._start >= 0 and self._scene.conversation.is_in_full_view
 
     @cached_property
     def binding(self) -> bool:
@@ -162,7 +159,7 @@ class Sources:
         for message in self._messages:
             parts.append(message.text)
             if message.calls:
-                parts += [_as_text(call.arguments) for call in message.calls]
+                parts += [_searchable(call.arguments) for call in message.calls]
         return [*parts, self._scene.toolset.derived(_descriptions)]
 
     @cached_property
@@ -188,7 +185,7 @@ class Sources:
 
     @cached_property
     def _context(self) -> str:
-        return _as_text(list(self._scene.context.values())) if self._scene.context else ""
+        return _searchable(list(self._scene.context.values())) if self._scene.context else ""
 
     def _latest(self, *roles: str) -> str:
         parts, room = [], _RECENT
@@ -200,9 +197,9 @@ class Sources:
         return "\n".join(reversed(parts))
 
 
-def _as_text(value: object) -> str:
+def _searchable(value: object) -> str:
     try:
-        return value if isinstance(value, str) else msgspec.json.encode(value, enc_hook=str).decode()
+        return as_text(value)
     except (TypeError, ValueError):
         return str(value)
 

@@ -5,7 +5,6 @@ import unicodedata
 from toolmend.core.patterns import LazyPattern
 
 TOKEN = LazyPattern(r"[a-z0-9]+")
-HAN = LazyPattern(r"[\u3400-\u9fff]")
 FOREIGN = LazyPattern(r"[^\W\da-z_]")
 """A letter, in folded text, that English does not have."""
 

@@ -92,7 +92,7 @@ def _can_refer(phrase: Phrase, slot: Slot, value: str) -> bool:
 def _is_literal(value: str, history: History) -> bool:
     """Whether these very words are a value: a result has them as one, or the user quoted them or named it so."""
     for message in history.messages:
-        if message.role == "tool" and not message.is_correction and f'"{value}"' in message.text:
+        if message.is_result and f'"{value}"' in message.text:
             return True
         at = message.text.find(value) if message.role == "user" else -1
         if at > 0 and _NAMING.search(message.text[max(0, at - 12) : at]):
@@ -172,7 +172,7 @@ def _is_covered(scene: Scene, history: History, sent: Any, right: Any) -> bool:
     """Whether the model has dealt with the user's row elsewhere in this turn, or has just been led to the other."""
     calls = (arguments for name, arguments in other_calls(scene) if _is_peer(scene, name))
     turn = history.messages[history.turn_start + 1 :]
-    results: Sequence[str] = [one.text for one in turn if one.role == "tool" and not one.is_correction]
+    results: Sequence[str] = [one.text for one in turn if one.is_result]
     return any(value == right for one in calls for _, value in leaves(one)) or any(str(sent) in one for one in results)
 
 

@@ -41,7 +41,7 @@ class History:
         """The matching columns of results, the latest first."""
         for at in reversed(range(len(self.messages))):
             message = self.messages[at]
-            if message.role == "tool" and not message.is_correction:
+            if message.is_result:
                 yield from _columns(at, TABLES[message.text], self._callers.get(at, ""), takes)
 
     def arguments(self, takes: Takes) -> Iterator[Column]:

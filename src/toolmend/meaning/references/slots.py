@@ -7,7 +7,7 @@ from typing import Any
 from toolmend.core.errors import DefinitionError
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Path
-from toolmend.meaning.declared import declared_path
+from toolmend.meaning.declared import context_keys, declared_path
 from toolmend.meaning.identifiers import THINGS, stems
 from toolmend.meaning.references.phrases import Phrase
 from toolmend.schema.node import Node
@@ -53,8 +53,7 @@ class Slot:
     def __init__(self, offer: Offer, path: Path, source: str = "") -> None:
         self.path, self.source = path, source.replace("[]", "")
         node = offer.schema.at(path)
-        self.takes_list = "array" in node.types
-        self.node = node.items if self.takes_list else node
+        self.node = node.single
         name = str(path[-1])
         self._words = stems(name)
         self._about = f"{node.description} {offer.description}".lower()
@@ -134,7 +133,7 @@ def slots_of(offer: Offer) -> list[Slot]:
         slots[path] = Slot(offer, path, source)
     for path in _open_paths(offer.schema.root, ()):
         slots.setdefault(path, Slot(offer, path))
-    pinned = {declared_path(offer, "context", name) for name in offer.policy.context}
+    pinned = context_keys(offer)
     return [slot for slot in slots.values() if not slot.is_free_text and slot.path not in pinned]
 
 
@@ -156,7 +155,7 @@ def _is_called(tool: str, name: str) -> bool:
 def _open_paths(parent: Node, path: Path) -> Iterator[Path]:
     """The parameters that take any text or an id, down to one level of nesting."""
     for name, node in parent.properties.items():
-        item = node.items if "array" in node.types else node
+        item = node.single
         if node.properties and not path:
             yield from _open_paths(node, (name,))
         elif item.enum or item.format.startswith(("date", "time")) or not stems(name):

@@ -32,14 +32,14 @@ class Table:
         self.parents, self.rows = parents, rows
         self.merged = merged
         """Whether the rows come from several lists, such as the items of each order, and so have no one order."""
-        self.keys = list(dict.fromkeys(key for row in rows[:20] for key, value in row.items() if is_scalar(value)))
+        self.keys = list(dict.fromkeys(key for row in rows[:20] for key, value in row.items() if _is_scalar(value)))
         self.column = TextMemo(self._column, budget=2**13)
         """Each of a key's values, with the index of the first row that has it."""
 
     def _column(self, key: str) -> dict[Any, int]:
         found: dict[Any, int] = {}
         for index, row in enumerate(self.rows):
-            if is_scalar(value := row.get(key)):
+            if _is_scalar(value := row.get(key)):
                 found.setdefault(value, index)
         return found
 
@@ -73,7 +73,7 @@ class Table:
     def label(self, index: int, key: str) -> str:
         """A row for a person to read: its value for `key`, then a few fields that tell it from the others."""
         row = self.rows[index]
-        others = [one for one in self.keys if one != key and is_scalar(row.get(one)) and len(self.column[one]) > 1]
+        others = [one for one in self.keys if one != key and _is_scalar(row.get(one)) and len(self.column[one]) > 1]
         others.sort(key=lambda one: (is_id(one), not is_name(one) and _DESCRIBING.isdisjoint(stems(one))))
         fields = [_line(row[one] if type(row[one]) is str else f"{one} {row[one]}") for one in others[:_LABEL_FIELDS]]
         return f"{_line(row[key])} ({', '.join(fields)})" if fields else _line(row[key])
@@ -82,17 +82,17 @@ class Table:
         if len(self.rows) > MOST_ROWS:
             return {}
         cells = ((index, row.get(key)) for key in keys for index, row in enumerate(self.rows))
-        pairs = {(str(value).lower(), index) for index, value in cells if is_scalar(value)}
+        pairs = {(str(value).lower(), index) for index, value in cells if _is_scalar(value)}
         uses = Counter(mark for mark, _ in pairs)
         return {mark: index for mark, index in pairs if uses[mark] == 1 and len(mark) <= _LONGEST_MARK}
 
 
-def is_scalar(value: Any) -> bool:
+def _is_scalar(value: Any) -> bool:
     return type(value) in (str, int, float) and value != ""
 
 
 def _figure(value: Any) -> float:
-    found = is_scalar(value) and _FIGURE.fullmatch(str(value)[:32].replace(",", ""))
+    found = _is_scalar(value) and _FIGURE.fullmatch(str(value)[:32].replace(",", ""))
     return float(found[1]) if found else 0
 
 

@@ -38,7 +38,7 @@ class Vocabulary:
         self.takes_list = "array" in node.types
         self.excludes = not _EXCLUDING.isdisjoint(words_of(name))
         """Whether the parameter lists what the user does not want."""
-        item = node.items if self.takes_list else node
+        item = node.single
         self.members = item.enum
         self._declared = {word: _listed(meant) for word, meant in words.items()}
         for word, values in self._declared.items():
