@@ -111,7 +111,7 @@ class Mender:
         Args:
             reply: The assistant's message or the whole response, in any provider's form, or its text.
             messages: The conversation before it. With none, checks that need it abstain.
-            now: The present for the user. With none and no stated date, relative dates are not judged.
+            now: The present for the user. Without it, "tomorrow" is checked only if a message says what day it is.
             finish_reason: The provider's reason for the end of the reply.
             context: Values that the application vouches for, such as the signed-in customer.
             naming: The scheme that this request advertised the tools under.

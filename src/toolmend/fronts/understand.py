@@ -138,7 +138,5 @@ class _Job:
             return [heard.intent]
         if heard.route.decision is Decision.ASK:
             return []
-        ranked = understander.router.route(
-            heard.conversation.request, limit=understander.policy.routing.max_tools
-        ).ranked
-        return [one.name for one in ranked]
+        route = understander.router.route(heard.conversation.request, limit=understander.policy.routing.max_tools)
+        return [one.name for one in route.ranked]

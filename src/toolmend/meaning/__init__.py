@@ -1,6 +1,6 @@
 """Arguments held against what the user said and what the operator declared.
 
-A check is `check(scene, arguments) -> findings`, and changes nothing: the mender applies each repair's `after`.
+A check is `check(scene, arguments) -> findings`, and changes nothing: the judge applies each repair's `after`.
 Each module has `plan(offer, policy)`, which does the work that depends on the tool alone and returns its check,
 or None where the tool gives it nothing to look at. That keeps a sound call cheap.
 """

@@ -1,4 +1,14 @@
-"""From a model's reply to the calls that it proposes. Nothing here raises for what a model wrote."""
+"""From a model's reply to the calls that it proposes. Nothing here raises for what a model wrote.
+
+    messages                         any provider's messages, in one shape
+    native, arguments                the calls that came as calls
+    strict, tolerant, escapes        JSON, and what models write for it
+    text, finder, intent, afterword  the calls in text, and whether they are meant
+    openings, runs, formats/         where one starts, and its syntax
+    holdback                         the same openings, in a stream
+
+Only spelling is forgiven: a value that was cut, or that has two readings, is a fault and is never completed.
+"""
 
 from typing import Any
 

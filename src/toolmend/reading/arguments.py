@@ -1,9 +1,7 @@
 """The arguments of a native call: strictly if possible, else as the values that the text holds."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
@@ -45,18 +43,6 @@ def mend_arguments(raw: str, strict: Any, encodings: int = 0) -> tuple[list[Any]
         values, repairs = read_arguments(strict, encodings + 1)
         return values, {"json_encoded": None} | repairs
     return [strict], {}
-
-
-def as_findings(repairs: Iterable[str], before: Any, after: Any, calls: int = 1) -> tuple[Finding, ...]:
-    """Text that several `calls` share is left out, or their records would grow with the square of its length."""
-    before = before if calls <= 1 else ABSENT
-    # A bare word may be text, or a variable that the model took to be defined.
-    return tuple(
-        [
-            Finding(code, Kind.INFERRED if code == "json_unquoted" else Kind.FORM, (), "", before, after)
-            for code in repairs
-        ]
-    )
 
 
 def _tolerated(raw: str) -> tuple[list[Any], Repairs]:

@@ -82,13 +82,14 @@ _ABOUT_CALLS = LazyPattern(
 _ASKS_TO_COPY = LazyPattern(
     r"\b(?:repeat|echo|verbatim|reformat|pretty|translate|quote)|重复|复述|原样|翻译", re.IGNORECASE
 )
+_LAYOUT = LazyPattern(r"""\\+[nrt]|```\w*|[\s\\"'`]""")
+_CODE_POINT = LazyPattern(r"\\u([0-9a-fA-F]{4})")
 _GLANCE = 600
 
 
 def _last_sentence(text: str, start: int, end: int) -> str:
-    return _SENTENCE_END.split(_FENCE.sub("", text[max(start, end - SENTENCE) : end]).rstrip(" \t\r\n.!。！`['\""))[
-        -1
-    ].strip()
+    words = _FENCE.sub("", text[max(start, end - SENTENCE) : end]).rstrip(" \t\r\n.!。！`['\"")
+    return _SENTENCE_END.split(words)[-1].strip()
 
 
 def announces(text: str, start: int, end: int) -> bool:
@@ -147,11 +148,6 @@ class Results:
 
     def hold(self, written: str) -> bool:
         return bool(self._letters) and _letters(written) in self._letters
-
-
-_LAYOUT = LazyPattern(r"""\\+[nrt]|```\w*|[\s\\"'`]""")
-
-_CODE_POINT = LazyPattern(r"\\u([0-9a-fA-F]{4})")
 
 
 def _letters(text: str) -> str:

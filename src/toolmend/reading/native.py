@@ -7,8 +7,9 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
-from toolmend.reading.arguments import as_findings, mend_arguments, read_arguments
-from toolmend.reading.formats.objects import PARALLEL, calls_in, with_findings
+from toolmend.reading.arguments import mend_arguments, read_arguments
+from toolmend.reading.formats.objects import PARALLEL, calls_in
+from toolmend.reading.proposals import as_findings, with_findings
 from toolmend.reading.runs import read_run
 from toolmend.reading.strict import strict_value
 from toolmend.reading.tools import KnownTools, is_advertised

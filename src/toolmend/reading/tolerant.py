@@ -72,6 +72,10 @@ class Scanner:
         return self._members(")", 1, unnamed), unnamed
 
     def _members(self, closer: str, depth: int, unnamed: list[Any] | None = None) -> Any:
+        """What stands before `closer`. Each token is a comma, a key and a value, any of which may be missing.
+
+        One loop, since a method call for each token would take as long as reading it.
+        """
         if depth > MAX_DEPTH:
             raise Unreadable("too_deep", self.at, str(MAX_DEPTH))
         text, repairs, at, next_token = self.text, self.repairs, self.at, _TOKEN.match

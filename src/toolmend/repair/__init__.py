@@ -1,1 +1,10 @@
-"""Repairs of form: names, keys and values, held against the advertised tools and their schemas."""
+"""Repairs of form: names, keys and values, held against the advertised tools and their schemas.
+
+    names            which tool
+    envelope         one object of named arguments
+    align, scalars   its keys and values
+    spelling         when two spellings are one word
+    faults           what is still wrong
+
+A repair has one reading and leaves a finding. The input is never changed, and what cannot be mended stays as sent.
+"""

@@ -178,10 +178,8 @@ def _takes_null(node: Node) -> bool:
 def _echoes(wrapper: Json, node: Node) -> bool:
     """Whether the keys beside `value` only repeat the schema, so that nothing is lost with them."""
     kind = wrapper.get("type")
-    return (kind is None or (type(kind) is str and kind in node.types)) and wrapper.get("description") in (
-        None,
-        node.description,
-    )
+    is_its_type = kind is None or (type(kind) is str and kind in node.types)
+    return is_its_type and wrapper.get("description") in (None, node.description)
 
 
 def _key_fold(key: str) -> str:

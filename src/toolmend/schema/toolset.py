@@ -30,10 +30,10 @@ class _Memoising:
     def derived(self, build: Callable[[Self], Derived]) -> Derived:
         """`build(self)`, worked out once. Checks keep their per-tool plans here, off the path of each call."""
         try:
-            return self._derived[build]  # type: ignore[no-any-return]
+            plan: Derived = self._derived[build]
         except KeyError:
             plan = self._derived[build] = build(self)
-            return plan
+        return plan
 
 
 class Offer(_Memoising):

@@ -27,6 +27,7 @@ MEMORY_TEXT = 64 * 2**20
 
 _ENTRY_COST = 1024
 _REST = 10
+"""Seconds for which a store that failed slowly is left alone."""
 _DOWN: Any = object()
 _log = logging.getLogger("toolmend")
 

@@ -82,12 +82,11 @@ def _cleaned(value: Any, node: Node, depth: int) -> Any:
     # A header or a variable may come as {"name": "Authorization", "value": ...}.
     if any(isinstance(item, str) and _names_secret(item[:_NAME]) for item in value.values()):
         return _HIDDEN
-    return {
-        _cleaned(key, ANYTHING, 0): _HIDDEN
-        if _is_secret(key, node.child(key))
-        else _cleaned(item, node.child(key), depth - 1)
-        for key, item in islice(value.items(), _ITEMS)
-    }
+    kept = {}
+    for key, item in islice(value.items(), _ITEMS):
+        child = node.child(key)
+        kept[_cleaned(key, ANYTHING, 0)] = _HIDDEN if _is_secret(key, child) else _cleaned(item, child, depth - 1)
+    return kept
 
 
 def _is_secret(step: str | int, node: Node) -> bool:

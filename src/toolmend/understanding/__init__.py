@@ -3,7 +3,7 @@
     entities, units            the values that a message spells out
     fields, form, draft        a tool's parameters, and a call as it is filled in
     days, choices, matching    which value goes where
-    converting                 and as what
+    surroundings, converting   by the words around it, and as what
     understander, questions    the chain: route, fill, review, ask
 
 A parameter is filled only if the words leave one reading. Everything else becomes a question.

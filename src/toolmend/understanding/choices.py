@@ -10,8 +10,8 @@ from toolmend.routing.lexicon import STOP_WORDS
 from toolmend.schema.toolset import Offer
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
-from toolmend.understanding.matching import side_of
 from toolmend.understanding.records import Entity
+from toolmend.understanding.surroundings import side_of
 
 _EVERYDAY = STOP_WORDS | {"all", "none", "default", "get", "new", "up", "off", "one", "list", "show", "find", "set"}
 _AFFIRMING = frozenset(

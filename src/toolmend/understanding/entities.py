@@ -101,9 +101,8 @@ def _number(found: re.Match[str], text: str) -> Entity | None:
     else:
         whole, _, fraction = found["han"].replace("點", "点").partition("点")
         # 一 is also the article, a lone numeral part of many words, and 三四 "three or four".
-        if (
-            len(found["han"]) == 1 and (not unit or text[found.start() : end] in ("一个", "一個"))
-        ) or _TWO_DIGITS.search(whole):
+        is_a_word = len(found["han"]) == 1 and (not unit or text[found.start() : end] in ("一个", "一個"))
+        if is_a_word or _TWO_DIGITS.search(whole):
             return None
         decimals = "".join(str("零一二三四五六七八九".index(digit)) for digit in fraction)
         amount = Decimal(f"{int(max(numbers_in(whole)))}.{decimals}") * (-1 if found["minus"] else 1)

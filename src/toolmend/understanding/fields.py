@@ -16,6 +16,8 @@ _ASIDE = re.compile(
 )
 _LOW = frozenset("min minimum lower low from start begin since after origin source departure initial gte".split())
 _HIGH = frozenset("max maximum upper high to end until before destination target arrival final lte".split())
+_LOW_HAN = re.compile("最[小低少]|下限|[开開]始|起|出[发發]")
+_HIGH_HAN = re.compile("最[大高多]|上限|[结結]束|截止|目的地|到[达達]")
 _IDLE = frozenset(terms_of("user value number specified given used optional required name list type format specific"))
 
 
@@ -28,12 +30,8 @@ class Field:
         self.words = [word for step in path for word in words_of(str(step))]
         self.about = _ASIDE.sub("", node.description[:400])
         self.units = units_named(f"{' '.join(self.words)} {self.about}")
-        is_low = not _LOW.isdisjoint(self.words) or bool(
-            re.search("最[小低少]|下限|[开開]始|起|出[发發]", f"{path[-1]}{self.about}")
-        )
-        is_high = not _HIGH.isdisjoint(self.words) or bool(
-            re.search("最[大高多]|上限|[结結]束|截止|目的地|到[达達]", f"{path[-1]}{self.about}")
-        )
+        is_low = not _LOW.isdisjoint(self.words) or bool(_LOW_HAN.search(f"{path[-1]}{self.about}"))
+        is_high = not _HIGH.isdisjoint(self.words) or bool(_HIGH_HAN.search(f"{path[-1]}{self.about}"))
         self.side = is_high - is_low
         """-1 for the lower end or the origin of something, 1 for the upper end or the destination."""
         # For a Chinese request, the description is all the name that there is.
@@ -60,12 +58,9 @@ def fields_of(offer: Offer) -> list[Field]:
     # So does one that only repeats what the tool is about.
     topic = frozenset(terms_of(offer.tool.name))
     for field in fields:
-        field.cues = {
-            term: weight
-            / uses[field.is_number, term] ** 0.5
-            * (0.4 if term in _IDLE or (term in topic and weight < 2) else 1)
-            for term, weight in field.cues.items()
-        }
+        for term, weight in field.cues.items():
+            says_little = term in _IDLE or (term in topic and weight < 2)
+            field.cues[term] = weight / uses[field.is_number, term] ** 0.5 * (0.4 if says_little else 1)
     return fields
 
 

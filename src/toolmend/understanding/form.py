@@ -8,9 +8,9 @@ from toolmend.core.policy import Effect
 from toolmend.meaning.dates.said import SAID
 from toolmend.meaning.declared import context_keys
 from toolmend.meaning.identifiers import THINGS
-from toolmend.meaning.references import resolve
 from toolmend.meaning.references.history import History
 from toolmend.meaning.references.phrases import PHRASES
+from toolmend.meaning.references.resolve import resolve
 from toolmend.meaning.references.slots import slots_of
 from toolmend.routing.lexicon import FILLERS, KINDRED, VAGUE
 from toolmend.routing.terms import terms_of
@@ -19,8 +19,9 @@ from toolmend.understanding.choices import Choice, Switch, fill_choices
 from toolmend.understanding.days import Dates, Present, date_parameter
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field, fields_of
-from toolmend.understanding.matching import fill_values, is_withdrawn
+from toolmend.understanding.matching import fill_values
 from toolmend.understanding.records import Entity
+from toolmend.understanding.surroundings import is_withdrawn
 
 _COMMON = [*VAGUE, *"all on out ones excluding except 只要 只看 只 不要 所有 全部 哪些 多少 有 给 下".split()]
 _KINDRED = [(group, terms_of(" ".join(group))) for group in KINDRED]

@@ -6,46 +6,20 @@ A value is placed only if that parameter is clearly its best, and it is clearly 
 import re
 from collections.abc import Sequence
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from toolmend.core.values import ABSENT
 from toolmend.meaning.references.slots import is_id
-from toolmend.routing.terms import terms_of
 from toolmend.understanding.converting import converted, is_its_kind, is_year
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.entities import entities_in
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
-from toolmend.understanding.units import CUES
+from toolmend.understanding.surroundings import Value, in_context, is_withdrawn, runs_of
 
 _HINT, _ENOUGH, _MARGIN, _LABELLED = 0.3, 1.3, 1.0, 4.0
 _PREDICATE = re.compile(r"\w(?: is|'s| ?=)\s*$")
-_BREAK = re.compile(r"[,;!?，。；！？\n]|\.\s|\band\b|[和及]")
-_NOUN_END = re.compile(
-    r"[,.;!?，。；！？\n(]|\b(?:and|with|in|at|for|to|from|on|by|if|is|or|when|that|using|over|the|an?)\b|的"
-)
-_COMMA = re.compile(r"\s*(?:[,，、]\s*(?:and|or)?|and|or|&|[和与與及跟或])\s*")
-_RANGE = re.compile(r"\s*(?:to|and|[-–~～到至])\s*")
-_REJECTED = re.compile(r"(?:\bnot|n['’]t|\binstead of|\brather than|\bexcept|不是|不要|除了|而非)\s*$", re.IGNORECASE)
-_TAKEN_BACK = re.compile(
-    r"\W*(?:no\b[,.]|sorry|i mean|actually|make (?:it|that)|不[对對]|[说說][错錯]|改[成为為])", re.IGNORECASE
-)
-_LOWER = re.compile(
-    r"(?:\b(?:from|above|over|least|(?<!no )(?<!not )(?:more|greater|higher) than|no less than|between)"
-    r"|(?<!不)(?:超[过過]|[大高多][于於])|不[低少小][于於]|至少|[从從]|>=?)\W*$",
-    re.IGNORECASE,
-)
-_UPPER = re.compile(
-    r"(?:\b(?:to|into|under|below|within|most|(?<!no )(?<!not )(?:less|fewer|lower) than|not? more than|not exceed\w*)"
-    r"|(?<!不)[小低少][于於]|不超[过過]|不[高大多][于於]|最多|[到至去]|<=?)\W*$",
-    re.IGNORECASE,
-)
-_BOUND_AFTER = re.compile(
-    r"\s*(?:(or (?:more|above|higher)|and (?:up|above)|以上|\+)|or (?:less|below|lower|fewer)|以[下内內])",
-    re.IGNORECASE,
-)
 _PART_OF_NAME = re.compile(r"(?<=\w) (?:\w*[a-z&][A-Z]\w*|[A-Z][\w&]+) $")
-_NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]+")
 _BARE_PERIOD = re.compile(r"(?:\s|the|year|in|for|last|past|next|coming|最近|[过過]去|未[来來]|近)*", re.IGNORECASE)
 _PART_OF = re.compile(r"\b(?:(?:half|third|quarter)s? of|twice|double)(?: the| my)? $", re.IGNORECASE)
 _PART_AFTER = re.compile(r"的(?:一半|\w{1,2}[成倍]|\w{1,2}分之)")
@@ -56,30 +30,18 @@ _PRICES = frozenset("paid spent price cost total payment expense".split())
 _PLACEABLE = ("number", "quoted", "code", "email", "url", "place", "list")
 
 
-class _Value(Struct, frozen=True):
-    """One entity, or a run of them like "3, 4 and 5"."""
-
-    entities: Sequence[Entity]
-    before: str
-    after: str
-    side: int
-    cues: dict[str, float]
-    has_rival: bool
-    """Whether the message also has a name that is not in quotes."""
-
-
 def fill_values(draft: Draft, fields: Sequence[Field]) -> None:
     everything = [entity for _, entity in sorted(draft.entities.items())]
     _fill_from_times(draft, fields)
     found = [one for one in draft.unused if one.kind in _PLACEABLE and not is_withdrawn(one, draft.text)]
     fields = [field for field in fields if field in draft.vacant and (not field.item.enum or field.is_number)]
-    runs = _runs(found, draft.text)
+    runs = runs_of(found, draft.text)
     for run in runs:
         _fill_in_order(draft, run, fields)
     for takes_list, groups in ((True, runs), (False, [[one] for one in found])):
         vacant = draft.vacant
         unused = [group for group in groups if not any(draft.entities[one.start].parameters for one in group)]
-        values = [_value(group, everything, draft.text) for group in unused if len(group) > 1 or not takes_list]
+        values = [in_context(group, everything, draft.text) for group in unused if len(group) > 1 or not takes_list]
         _place(draft, values, [field for field in fields if field in vacant], runs)
 
 
@@ -99,62 +61,6 @@ def _fill_from_times(draft: Draft, fields: Sequence[Field]) -> None:
         draft.fill(takers[0], value, times[0])
 
 
-def side_of(before: str, after: str = "") -> int:
-    """-1 if the words make a value a lower bound or an origin, 1 if an upper bound or a destination."""
-    if bound := _BOUND_AFTER.match(after):
-        return -1 if bound[1] else 1
-    return 1 if _UPPER.search(before[-24:]) else -1 if _LOWER.search(before[-24:]) else 0
-
-
-def is_withdrawn(entity: Entity, text: str) -> bool:
-    return bool(_REJECTED.search(text[max(0, entity.start - 16) : entity.start]) or _TAKEN_BACK.match(text, entity.end))
-
-
-def _runs(entities: Sequence[Entity], text: str) -> list[list[Entity]]:
-    runs: list[list[Entity]] = []
-    for entity in entities:
-        last = runs[-1][-1] if runs else None
-        is_alike = last and last.kind == entity.kind != "list" and last.unit in ("", entity.unit)
-        if last and is_alike and _COMMA.fullmatch(text, last.end, entity.start):
-            runs[-1].append(entity)
-        else:
-            runs.append([entity])
-    return runs
-
-
-def _value(entities: Sequence[Entity], everything: Sequence[Entity], text: str) -> _Value:
-    first, last = entities[0], entities[-1]
-    previous = max((one for one in everything if one.end <= first.start), key=lambda one: one.end, default=None)
-    following = next((one for one in everything if one.start >= last.end), None)
-    lead, trail = (
-        text[previous.end if previous else 0 : first.start],
-        text[last.end : following.start if following else None],
-    )
-    before = _BREAK.split(lead[-80:])[-1]
-    cues: dict[str, float] = {}
-    for distance, term in reversed(list(enumerate(terms_of(before)[:-5:-1]))):
-        cues[term] = 0.7**distance
-    for distance, term in enumerate(terms_of(_NOUN_END.split(trail[:40])[0])[:2]):
-        cues[term] = max(cues.get(term, 0), 0.8**distance * (1 if first.kind == "number" else 0.7))
-    if last.unit:
-        cues |= {term: max(cues.get(term, 0), 0.7) for term in terms_of(CUES[last.unit])}
-        cues |= dict.fromkeys(terms_of(last.text), 1.0)
-    side = side_of(lead, trail)
-    if first.kind == "number" and len(entities) == 1:
-        if (
-            previous
-            and previous.kind == "number"
-            and _RANGE.fullmatch(lead)
-            and ("and" not in lead or side_of(text[: previous.start]) < 0)
-        ):
-            side = 1
-        elif following and following.kind == "number" and _RANGE.fullmatch(trail) and "and" not in trail:
-            side = -1
-    names = (found.start() for found in _NAME.finditer(text))
-    has_rival = any(not any(one.start <= at < one.end for one in everything) for at in names)
-    return _Value(entities, before, trail, side, cues, has_rival)
-
-
 def _fill_in_order(draft: Draft, run: Sequence[Entity], fields: Sequence[Field]) -> None:
     """Gives "3, 4 and 5" to `side1`, `side2` and `side3`."""
     families: dict[str, list[Field]] = {}
@@ -172,7 +78,7 @@ def _fill_in_order(draft: Draft, run: Sequence[Entity], fields: Sequence[Field])
             draft.fill(field, converted(entity, field), entity)
 
 
-def _place(draft: Draft, values: Sequence[_Value], fields: Sequence[Field], runs: Sequence[Sequence[Entity]]) -> None:
+def _place(draft: Draft, values: Sequence[Value], fields: Sequence[Field], runs: Sequence[Sequence[Entity]]) -> None:
     scores = {
         (at, field): _score(value, field)
         for at, value in enumerate(values)
@@ -183,14 +89,8 @@ def _place(draft: Draft, values: Sequence[_Value], fields: Sequence[Field], runs
     contested = {at for at, _ in scores if sum(other == at and field.required for other, field in scores) > 1}
     in_runs = {one.start for run in runs if len(run) > 1 for one in run}
     while scores:
-        best = next(
-            (
-                pair
-                for pair in sorted(scores, key=scores.__getitem__, reverse=True)
-                if _is_clear(pair, scores, values[pair[0]], pair[0] in contested)
-            ),
-            None,
-        )
+        ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+        best = next((pair for pair in ranked if _is_clear(pair, scores, values[pair[0]], pair[0] in contested)), None)
         if best is None:
             return
         value, field = values[best[0]], best[1]
@@ -210,7 +110,7 @@ def _fits(entities: Sequence[Entity], field: Field) -> bool:
     return not is_part and all(converted(one, field) is not ABSENT for one in entities)
 
 
-def _is_an_operand(value: _Value, field: Field) -> bool:
+def _is_an_operand(value: Value, field: Field) -> bool:
     """Whether the value is only worked out from this number, as in "half of $80", "up by 2" or "I paid $80"."""
     if value.entities[0].kind != "number":
         return False
@@ -222,7 +122,7 @@ def _is_an_operand(value: _Value, field: Field) -> bool:
 
 
 def _is_clear(
-    pair: tuple[int, Field], scores: dict[tuple[int, Field], float], value: _Value, was_contested: bool
+    pair: tuple[int, Field], scores: dict[tuple[int, Field], float], value: Value, was_contested: bool
 ) -> bool:
     at, field = pair
     rivals = {
@@ -246,7 +146,7 @@ def _is_clear(
     return field.required and is_alone and is_likely and scores[pair] >= 0
 
 
-def _score(value: _Value, field: Field) -> float:
+def _score(value: Value, field: Field) -> float:
     entity = value.entities[-1]
     score = sum(weight * field.cues.get(term, 0) for term, weight in value.cues.items())
     if field.label.search(value.before):

@@ -27,7 +27,7 @@ from toolmend.when.calendar import Calendar
 from toolmend.wording import understanding as wording
 
 LONGEST_MESSAGE = 12_000
-MOST_ENTITIES = 500
+_MOST_ENTITIES = 500
 _ANY_DAY = datetime(2020, 6, 15, tzinfo=UTC)
 
 When = datetime | date | str | Now | None
@@ -99,8 +99,8 @@ class Understander:
         calendar = Calendar((instant or _ANY_DAY).replace(microsecond=0), self.policy.week_start)
         present = Present(calendar, knows_day=instant is not None, knows_zone=local is not None)
         entities = entities_in(message, times_in(message, present))
-        if len(entities) > MOST_ENTITIES:
-            raise InputError(f"a message can have {MOST_ENTITIES} values, and this has {len(entities):,}")
+        if len(entities) > _MOST_ENTITIES:
+            raise InputError(f"a message can have {_MOST_ENTITIES} values, and this has {len(entities):,}")
         stated = [range(start, phrase.end) for start, phrase in statements(message)]
         entities = [one for one in entities if not any(one.start in span for span in stated)]
         route = self.router.route(message)
@@ -152,9 +152,8 @@ class Understander:
 
 def _stated_today(conversation: Conversation) -> datetime | None:
     said = (one for one in reversed(conversation.messages) if one.role in ("system", "user"))
-    phrase = next(
-        (found[-1][1] for one in said if (found := statements(one.text, is_system=one.role == "system"))), None
-    )
+    stated = (statements(one.text, is_system=one.role == "system") for one in said)
+    phrase = next((found[-1][1] for found in stated if found), None)
     spans = phrase.readings(Calendar(_ANY_DAY)) if phrase and phrase.time and not phrase.time.cycle else []
     # It has no zone, so it can place a day but not an instant.
     return spans[0].start if len(spans) == 1 else None

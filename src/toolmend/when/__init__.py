@@ -1,4 +1,4 @@
-"""Time expressions: calendar logic once, one vocabulary per language.
+"""Time expressions in English and Chinese. The languages differ only in their words, and share one grammar.
 
 vocabulary/, lexicon, figures, lexer   text to tokens
 grammar/, rewriting                    tokens to a `Time`

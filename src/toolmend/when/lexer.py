@@ -111,12 +111,11 @@ def _numeral(run: list[Token], at: int) -> tuple[Senses, int]:
     """The longest number that starts at `at`, and the index after it."""
     digits = _digits(run, at)
     if len(digits) > 1:
-        senses = figures.number(int(digits), len(digits), digits[0] == "0")
+        value, is_padded, end = int(digits), digits[0] == "0", at + len(digits)
         # 两三 is "two or three", and 九八 can only be a year.
-        vague = len(digits) == 2 and digits[0] != "0"
-        return {"short_year": int(digits), "padded": int(digits), "several": True} if vague else senses, at + len(
-            digits
-        )
+        if len(digits) == 2 and not is_padded:
+            return {"short_year": value, "padded": value, "several": True}, end
+        return figures.number(value, len(digits), is_padded), end
     total, pending, room = 0, None, 10_000
     while at < len(run):
         senses = run[at].senses

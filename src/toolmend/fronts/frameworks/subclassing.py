@@ -26,7 +26,8 @@ def unguarded(model: Any) -> tuple[Any, Guard]:
 
 
 def guard_of(model: Any) -> Guard:
-    return vars(model)[_KEY][0]  # type: ignore[no-any-return]
+    guard: Guard = vars(model)[_KEY][0]
+    return guard
 
 
 def _as(model: BaseModel, kind: type) -> Any:

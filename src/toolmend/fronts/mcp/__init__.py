@@ -1,5 +1,11 @@
 """Middleware between an MCP host and one server.
 
+    relay, messages           where each line goes
+    catalogue, reviewer       the server's tools, and the verdict on a call
+    confirmations             asking the user, through the host
+    pipes, remote             the two ends as pipes, and a server on HTTP
+    listener, sessions        hosts on HTTP
+
 It relays lines and holds no session of its own, so whatever it does not mend passes byte for byte, in any
 revision of the protocol. The MCP SDK is needed only for HTTP, and for `list_tools`.
 """

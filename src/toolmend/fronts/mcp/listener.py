@@ -43,9 +43,8 @@ def listen(port: int, token: str, serve: Serve) -> None:
         raise InputError(f"cannot listen on port {port}: {error.strerror}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     _log.info("listening on http://127.0.0.1:%d/mcp", listener.getsockname()[1])
-    uvicorn.Server(uvicorn.Config(make_app(token, serve), log_level="error", timeout_graceful_shutdown=1)).run(
-        [listener]
-    )
+    config = uvicorn.Config(make_app(token, serve), log_level="error", timeout_graceful_shutdown=1)
+    uvicorn.Server(config).run([listener])
 
 
 def make_app(token: str, serve: Serve) -> RequestBodyLimitMiddleware:

@@ -125,10 +125,9 @@ class Relay:
         if not (isinstance(name, str) and messages.is_id(request.get("id"))):
             refusal = messages.error(request.get("id"), messages.INVALID_PARAMS, "A tools/call needs an id and a name")
             return self._server.send(line) if is_shadow else self._host.send(refusal)
-        if self._confirmations.owns(request):
-            self._held.add(request["id"])
-            return self._confirm(request, lambda: self._confirmations.resume(request, self._toolset(request)))
         self._held.add(request["id"])
+        if self._confirmations.owns(request):
+            return self._confirm(request, lambda: self._confirmations.resume(request, self._toolset(request)))
         is_queued = not self._last_review.done()
         if is_queued or not self._passes_at_once(request, line):
             self._last_review = self._reviewing.submit(self._review, request, line, is_queued)

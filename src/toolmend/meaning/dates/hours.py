@@ -55,9 +55,8 @@ def _judge(hearing: Hearing, value: Value, stamp: Stamp, is_alone: bool) -> Find
     for named, moments in missed:
         as_said = {_seconds(moment, None) for moment in moments}
         is_in_wrong_half = (seconds + _HALF_DAY) % _DAY in as_said and offset in (None, calendar.now.utcoffset())
-        if (is_in_wrong_half or (is_careful and (is_alone or seconds in as_said))) and not _has_source(
-            hearing, seconds
-        ):
+        is_suspect = is_in_wrong_half or (is_careful and (is_alone or seconds in as_said))
+        if is_suspect and not _has_source(hearing, seconds):
             length = 5 if offset is None else None
             shown = tuple(dict.fromkeys(moment.isoformat("T", "minutes")[11:][:length] for moment in moments))
             return Finding(

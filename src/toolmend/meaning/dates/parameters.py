@@ -94,9 +94,9 @@ def describe(key: str, node: Node, inherited: str = "") -> Parameter | None:
     if node.enum or (node.format and node.format not in _FORMATS and "string" in node.types):
         return None
     default = node.keywords.get("default")
-    text = (node.description or inherited)[:_LONGEST_DESCRIPTION] + (
-        f" default {default:.40}" if type(default) is str else ""
-    )
+    text = (node.description or inherited)[:_LONGEST_DESCRIPTION]
+    if type(default) is str:
+        text += f" default {default:.40}"
     return _describe(key[:100], node.types, node.format, text)
 
 
@@ -107,9 +107,7 @@ def _describe(key: str, types: frozenset[str], form: str, description: str) -> P
     words = [word for word in name.split() if word.isascii()] + _HAN_WORD.findall(key)
     is_named = _is_named_as_time(words)
     if types and "string" not in types:
-        is_epoch = not types.isdisjoint(("integer", "number")) and bool(
-            re.search("unix|epoch|时间戳", f"{name} {text}")
-        )
+        is_epoch = not types.isdisjoint(("integer", "number")) and re.search("unix|epoch|时间戳", f"{name} {text}")
         if not is_epoch and not ("integer" in types and words[-1:] == ["timestamp"]):
             return None
         return _with_role(Parameter(True, is_epoch=True), words, text)

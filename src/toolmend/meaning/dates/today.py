@@ -1,7 +1,7 @@
 """What day it may be for the user.
 
-Today is `now` in the user's zone. If that zone is unknown, every date that it now is somewhere is a reading. So is the
-latest date that a system or user message states as today; a tool result's never is.
+Without the user's zone, `now` falls on two or three dates, and any may be theirs. The system prompt or the user may
+also say what day it is, and the last to do so adds a reading. A tool cannot: its text is not to be trusted with that.
 """
 
 import re

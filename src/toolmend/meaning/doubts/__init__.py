@@ -1,5 +1,13 @@
 """Calls that are valid but suspect.
 
+    slots, sources, text, language   what each parameter is for, and where a value could have come from
+    glance, examine                  the quick look, and the close one
+    origins, quantities, residue,    signs in a value
+      placeholders, oddities
+    fit, omissions                   signs in how the call answers the request
+    signs, weights                   which signs add up to a doubt
+    repeats, rivals                  the same call again, and a tool that fits as well
+
 Under `standard` a glance clears the values that are plainly in the request, and only the others are examined. Under
 `careful` every call is. A sign abstains where it cannot see: behind an image, across languages, in a cut history.
 """

@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from toolmend.core.language import HAN
 from toolmend.meaning.dates import looks_temporal
 from toolmend.meaning.doubts.placeholders import GAP, LONGEST, NOTHINGS, STAND_IN, TEMPLATE
+from toolmend.meaning.doubts.quantities import number_sign
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.doubts.text import FOREIGN, TOKEN, fold, is_refusing, stands_in
-from toolmend.meaning.numbers import MOST_TERMS, follows_from, is_among, numbers_in
 from toolmend.routing.lexicon import STOP_WORDS
 
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _DIGITS = re.compile(r"[0-9]+")
-_PERCENTAGE = re.compile(r"percent|百分|%")
-_IN_PERCENT = re.compile(r"[0-9.]{1,24} ?(?:%|percent)")
 _PREFIXED = re.compile(r"([a-z][a-z_#-]+)([0-9]+)")
 _ONLY_COPIED = re.compile(
     r"[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?", re.ASCII
@@ -48,7 +46,7 @@ def origin_signs(values: list[Value], sources: Sources) -> Iterator[Sign]:
             name = _identifier(str(value).removesuffix(".0"), slot, sources) if abs(value) < 1e30 else None
         else:
             numbers += 1
-            name = _number(abs(value), slot, sources) if numbers <= _MOST_NUMBERS and abs(value) < 1e30 else None
+            name = number_sign(abs(value), slot, sources) if numbers <= _MOST_NUMBERS and abs(value) < 1e30 else None
         if name:
             yield Sign(name, path, value)
             if (signs := signs + 1) == _MOST_SIGNS:
@@ -78,18 +76,27 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
         return None
     if not own and STAND_IN.fullmatch(text):
         return None if sources.trying or sources.contain(text) else "placeholder"
+    return _real_text(value, text, slot, sources)
+
+
+def _real_text(value: str, text: str, slot: Slot, sources: Sources) -> str | None:
+    """For a value that is no placeholder, and is not plainly in the conversation. `text` is it, folded."""
     if slot.role is Role.IDENTIFIER or (slot.role is Role.FACT and _ONLY_COPIED(text) and not looks_temporal(value)):
         return _identifier(value.strip(), slot, sources)
     if slot.role is Role.TIME or looks_temporal(value):
         return None
     if _NUMERAL.fullmatch(text):
-        return _number(abs(float(text)), slot, sources)
+        return number_sign(abs(float(text)), slot, sources)
     is_code = slot.role is Role.KNOWLEDGE and value.isupper() and len(value) <= _LONGEST_CODE
     if is_code or _is_ticker(value, sources) or sources.contain(text) or (share := _share(text, sources)) is None:
         return None
+    return _partly_held(text, share, slot, sources)
+
+
+def _partly_held(text: str, share: float, slot: Slot, sources: Sources) -> str | None:
     if share > 0.6:
         return "text_reworded" if slot.role is Role.FACT and _is_recombined(text, sources) else None
-    if own:
+    if slot.role is Role.OWN:
         return "text_unsourced/own"
     if slot.role is Role.KNOWLEDGE:
         return None if sources.working else "text_unsourced/known"
@@ -187,69 +194,3 @@ def _is_abbreviation(words: list[str], sources: Sources) -> bool:
         return whole in "".join(word[0] for word in said) or (whole[:3] in said and whole[:3] not in STOP_WORDS)
     initials = "".join(word[0] for word in words)
     return initials not in STOP_WORDS and (initials in said or f"{initials}c" in said)
-
-
-def _number(number: float, slot: Slot, sources: Sources) -> str | None:
-    written = f"{number:.15g}"
-    if slot.role is Role.TIME or (slot.role is Role.OWN and not slot.required):
-        return None
-    if number and (scale := _scale(number, written, slot, sources)):
-        return scale
-    if not sources.binding or (sources.working and slot.role is not Role.AMOUNT):
-        return None
-    if sources.hold(written) if written.isdigit() else sources.contain(written):
-        return None
-    grouped = f"{number:,.15g}"
-    if (
-        is_among(number, sources.numbers)
-        or number in numbers_in(slot.stated)
-        or ("," in grouped and sources.contain(grouped))
-    ):
-        return None
-    if sources.language is None and number <= 1000:
-        return None
-    # Among many figures, some sum or product would fit if all were tried.
-    if sources.working and len(sources.numbers) > MOST_TERMS:
-        return None
-    if number in (0, 1):
-        return "number_unsourced/zero_or_one"
-    if follows_from(number, sources.numbers, sources.recent):
-        return "number_derived"
-    if slot.role is Role.AMOUNT:
-        return "number_derived" if _follows_from_a_total(number, sources) else "number_unsourced/amount"
-    if slot.role is not Role.FACT:
-        return "number_unsourced/own"
-    return "number_unsourced" if slot.required else "number_unsourced/optional"
-
-
-def _follows_from_a_total(number: float, sources: Sources) -> bool:
-    """As it is, in cents, or with the tax, discount or share that the user has just named."""
-    terms = numbers_in(sources.request)
-    return any(
-        follows_from(amount, terms | {total}, sources.request)
-        for total in sorted(sources.totals)[-MOST_TERMS:]
-        for amount in (number, number / 100)
-    )
-
-
-def _scale(number: float, written: str, slot: Slot, sources: Sources) -> str | None:
-    """A percentage that the user gave, sent a hundred times too large or too small."""
-    request = sources.request
-    if "%" not in request and "percent" not in request:
-        return None
-    if number < 1:
-        in_percent = not slot.is_fraction and slot.is_percentage
-        hundredfold = in_percent and not stands_in(written, request) and _is_percentage(f"{number * 100:.10g}", request)
-        return "percentage_as_fraction" if hundredfold else None
-    if not _is_percentage(written, request):
-        return None
-    if slot.is_fraction:
-        return "fraction_as_percentage"
-    is_rate = not {"rate", "yield", "return", "probability", "ratio"}.isdisjoint(slot.words)
-    if not is_rate and ("integer" in slot.node.types or stands_in(written, _IN_PERCENT.sub("", request))):
-        return None
-    return "scale_unstated" if not _PERCENTAGE.search(f"{slot.key} {slot.description}") else None
-
-
-def _is_percentage(written: str, text: str) -> bool:
-    return any(stands_in(written + sign, text) for sign in ("%", " %", " percent"))

@@ -1,7 +1,7 @@
 """Signs in the words around a reference that it does not simply mean the obvious row."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.meaning.references.phrases import PHRASES, Phrase
@@ -75,13 +75,17 @@ def brings_more(text: str, is_known: Callable[[str], bool]) -> bool:
         # Beside "there", a count or a "next" is about the day or the party, not about the place.
         if any(one.kind == "place" for one in phrases):
             phrases = phrases if not _DENIES.search(clause) else ()
-        elif any(one.rank or points_elsewhere(clause, one) for one in phrases) or (
-            not phrases and _LOOKS_ELSEWHERE.search(clause)
-        ):
+        elif _turns_away(clause, phrases):
             return True
         if (going and not is_known(going[1] or going[2])) or not (phrases or is_known(clause)):
             return True
     return False
+
+
+def _turns_away(clause: str, phrases: Sequence[Phrase]) -> bool:
+    if not phrases:
+        return bool(_LOOKS_ELSEWHERE.search(clause))
+    return any(one.rank or points_elsewhere(clause, one) for one in phrases)
 
 
 def _clauses(request: str, said: Phrase) -> tuple[str, list[str]]:

@@ -21,7 +21,7 @@ _RULE = LazyPattern(r"(?=.*--)[-:|+ ]+")
 _HEADING = LazyPattern(r"[^\W\d][\w #.-]{0,39}")
 _BULLET = LazyPattern(r"\A(?:\d{1,3}[.)、]|[-*•])\s*")
 _FIELD = LazyPattern(r"(?:\A|[,;|，；] ?)([^\W\d][\w ]{0,29})(?:: |[：=])([^,;|，；]*)")
-_SPACE = LazyPattern(r"\s*")
+_NOT_SPACE = LazyPattern(r"\S")
 
 
 def data_in(text: str) -> Any:
@@ -46,7 +46,7 @@ def _json_values(text: str) -> list[Any] | None:
         while end < len(text):
             start, end = end, read(text, end)[1]
             values.append(decoded(text[start:end]))
-            end = _SPACE.match(text, end).end()  # type: ignore[union-attr]
+            end = following.start() if (following := _NOT_SPACE.search(text, end)) else len(text)
     except (ValueError, RecursionError):
         return None
     return values if all(type(value) is dict for value in values) else None

@@ -122,9 +122,8 @@ def mentioned(marks: Mapping[str, Meant], text: str, *, short: bool = False) -> 
 
 def _line(value: Any) -> str:
     """One short printable line, since a result's text must not forge an entry of a list, or a link in it."""
-    text = " ".join(
-        "".join(one if one.isprintable() and one not in "[]<>`*" else " " for one in str(value)[:_LONGEST_MARK]).split()
-    )
+    inert = (one if one.isprintable() and one not in "[]<>`*" else " " for one in str(value)[:_LONGEST_MARK])
+    text = " ".join("".join(inert).split())
     return text if len(text) <= _LONGEST_FIELD else f"{text[:_LONGEST_FIELD]}…"
 
 

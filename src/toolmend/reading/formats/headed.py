@@ -2,9 +2,9 @@
 
 from toolmend.core.call import Proposal
 from toolmend.core.patterns import LazyPattern
-from toolmend.reading.arguments import as_findings
 from toolmend.reading.formats.objects import PARALLEL, calls_in
 from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.proposals import as_findings
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools, is_advertised
 from toolmend.reading.unreadable import CUT, Unreadable, matched

@@ -3,11 +3,11 @@
 from typing import Any
 
 from toolmend.core.call import Proposal
-from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json
-from toolmend.reading.arguments import as_findings, read_arguments
+from toolmend.reading.arguments import read_arguments
 from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.proposals import as_findings, faulty, with_findings
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT, Unreadable
@@ -54,10 +54,6 @@ def read_objects(text: str, at: int, tools: KnownTools, marked: bool) -> Written
     return Written(calls, scanner.at)
 
 
-def with_findings(call: Proposal, findings: tuple[Finding, ...], index: int | None = None) -> Proposal:
-    return Proposal(call.name, call.arguments, findings + call.findings, index, call.positional)
-
-
 def calls_in(value: Any, tools: KnownTools, marked: bool) -> list[Proposal] | None:
     """The calls that a value spells out, or None if it is other data. Beside a call, other data is a fault."""
     if type(value) is dict:
@@ -68,7 +64,7 @@ def calls_in(value: Any, tools: KnownTools, marked: bool) -> list[Proposal] | No
         return [Proposal(value[0], value[1])]
     parts = [calls_in(item, tools, marked) for item in value]
     calls = [call for part in parts for call in part or ()]
-    return [*calls, _broken("")] if calls and None in parts else calls or None
+    return [*calls, faulty("", "call_broken")] if calls and None in parts else calls or None
 
 
 def _object_calls(value: Json, tools: KnownTools, marked: bool) -> list[Proposal] | None:
@@ -100,7 +96,7 @@ def _object_calls(value: Json, tools: KnownTools, marked: bool) -> list[Proposal
     if not marked and key == "parameters" and (is_schema or "description" in value):
         return None
     if keys - {name_key, key} or (key is None and "content" in value):
-        return [_broken(name)]
+        return [faulty(name, "call_broken")]
     if name in PARALLEL and not tools(name):
         return calls_in(arguments, tools, marked)
     if type(arguments) is not str:
@@ -115,7 +111,3 @@ def _object_calls(value: Json, tools: KnownTools, marked: bool) -> list[Proposal
 def _is_identifier(key: str, marked: bool) -> bool:
     """`{"weather": {...}}` is as good an answer as a call; `{"get_weather": {...}}` is not."""
     return marked or not key.isalpha()
-
-
-def _broken(name: str) -> Proposal:
-    return Proposal(name, ABSENT, (Finding("call_broken", Kind.FAULT),))

@@ -5,8 +5,8 @@ import re
 from toolmend.core.call import Proposal
 from toolmend.core.limits import MAX_CALLS
 from toolmend.core.patterns import LazyPattern
-from toolmend.reading.arguments import as_findings
 from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.proposals import as_findings
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT, Unreadable, matched
