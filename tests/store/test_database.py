@@ -150,7 +150,16 @@ def test_errors_hold_no_password(shape):
     assert error.value.__suppress_context__
 
 
-@pytest.mark.parametrize("url", ["store.db", "mysql://ann:hunter2@db/x", "postgresql://ann:x@hunter2@db/x"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        "store.db",
+        "sqlite://store.db",
+        "sqlite://data/store.db",
+        "mysql://ann:hunter2@db/x",
+        "postgresql://ann:x@hunter2@db/x",
+    ],
+)
 def test_a_bad_url_is_the_developers_mistake(url):
     with pytest.raises(DefinitionError, match="sqlite:///FILE") as error:
         store_at(url)

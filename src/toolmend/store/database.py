@@ -171,9 +171,12 @@ def open_database(url: str | None) -> Database:
         parsed = make_url(url or "sqlite://")
     except (ArgumentError, ValueError):
         parsed = URL.create("unknown")
-    if parsed.get_backend_name() not in ("sqlite", "postgresql", "postgres") or "@" in (parsed.host or ""):
+    backend = parsed.get_backend_name()
+    # With a slash too few, the file's name is read as a host, and the store would be in memory or elsewhere.
+    has_bad_host = bool(parsed.host or parsed.username) if backend == "sqlite" else "@" in (parsed.host or "")
+    if backend not in ("sqlite", "postgresql", "postgres") or has_bad_host:
         raise DefinitionError("store: expected sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME, percent-encoded")
-    if parsed.get_backend_name() == "sqlite" and parsed.database not in (None, "", ":memory:"):
+    if backend == "sqlite" and parsed.database not in (None, "", ":memory:"):
         parsed = parsed.set(database=str(Path(str(parsed.database)).expanduser().absolute()))
     with _opening:
         if parsed not in _open:
