@@ -1,4 +1,5 @@
 import json
+import sys
 import threading
 import urllib.error
 import urllib.request
@@ -8,6 +9,7 @@ import openai
 import pytest
 
 from tests.conformance.app import APPS, FORMS, ask
+from toolmend.core.errors import MissingExtra
 from toolmend.testing import ScriptedModel, call, error, hang, say
 
 WEATHER = {"name": "weather", "description": "Look.", "parameters": {"type": "object", "properties": {"city": {}}}}
@@ -157,3 +159,13 @@ def test_what_a_step_raises_comes_out_of_the_block():
         with pytest.raises(openai.BadRequestError):
             ask("openai", model.client(), [APPS["openai"].user("hi")])
         assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("sdk", "module", "extra"),
+    [("azure", "openai", "openai"), ("anthropic", "anthropic", "anthropic"), ("gemini", "google.genai", "gemini")],
+)
+def test_a_missing_sdk_names_its_extra(monkeypatch, sdk, module, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    with ScriptedModel() as model, pytest.raises(MissingExtra, match=rf"toolmend\[{extra}\]"):
+        model.client(sdk)

@@ -35,6 +35,8 @@ def tool(
 ) -> Callable[[Function], Function]: ...
 def tool(function: Any = None, /, *, name: str = "", description: str = "", **declared: Any) -> Any:
     """Mark a function or method as a tool. It stays the same callable."""
+    if function is not None and not callable(getattr(function, "__func__", function)):
+        raise DefinitionError(f"@tool takes keywords only, as in @tool(name=...), not {function!r:.40}")
     try:
         policy = ToolPolicy(**declared)
     except TypeError as error:

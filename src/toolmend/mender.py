@@ -4,7 +4,7 @@ import copy
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
-from typing import Any, Self
+from typing import Any, Self, get_args
 from zoneinfo import ZoneInfo
 
 from msgspec import structs
@@ -15,7 +15,7 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language
 from toolmend.core.now import in_zone
-from toolmend.core.policy import Naming, Policy
+from toolmend.core.policy import Naming, Policy, checked_policy
 from toolmend.core.values import ABSENT, Json
 from toolmend.judge import judge
 from toolmend.meaning import Checks, plan_checks
@@ -61,7 +61,7 @@ class Mender:
             lenient: For tools that come with a request. Each schema is compiled when it is first called,
                 and calls to a tool whose schema cannot be compiled pass untouched.
         """
-        self.policy = policy or Policy()
+        self.policy = checked_policy(policy)
         self._tools = list(read_tools(tools))
         self._resolver, self._lenient = resolver, lenient
         self._zone = ZoneInfo(self.policy.timezone) if self.policy.timezone else None
@@ -69,8 +69,13 @@ class Mender:
         self._renamed: dict[Naming, Self] = {}
         self._advertise(Toolset.named(self._tools, self.policy, naming))
 
-    def definitions(self, form: Format = "openai") -> list[Json]:
-        """The tools to put in a request, under names that every provider accepts."""
+    def definitions(self, form: Format = "openai") -> list[Any]:
+        """The tools to put in a request, under names that every provider accepts.
+
+        They are dicts, typed as `Any` so that each SDK's own type for a tool takes them.
+        """
+        if form not in get_args(Format):
+            raise DefinitionError(f"form must be one of {', '.join(get_args(Format))}, not {form!r:.40}")
         return [offer.definition(form) for offer in self.toolset.offers]
 
     def select(self, only: Iterable[str] | None = None, *, naming: Naming | None = None) -> Self:

@@ -10,14 +10,13 @@ from toolmend.core.conversation import NOTE, Conversation, Message, Now
 from toolmend.core.errors import InputError
 from toolmend.core.language import Language
 from toolmend.core.now import in_zone
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Policy, checked_policy
 from toolmend.meaning.references.ahead import referents
 from toolmend.reading.messages import read_messages
 from toolmend.when import Reading, find_times
 from toolmend.wording import note as wording
 from toolmend.wording.quoting import as_json
 
-_POLICY = Policy()
 _LONGEST_MESSAGE, _MOST_TIMES, _MOST_READINGS = 4000, 8, 3
 # The note has more authority than a result, so only what is too short and plain to be an instruction goes in.
 _PLAIN_VALUE = re.compile(r"(?=.{1,40}\Z)[\w#@&'./:+-]+(?:,? [\w#&'.-]+){0,3}")
@@ -39,7 +38,7 @@ def note(
         now: The present for the user. With none, the note has no dates.
         policy: Its time zone, week start and language.
     """
-    policy = policy or _POLICY
+    policy = checked_policy(policy)
     conversation = continued(messages, message)
     language = policy.language or conversation.language
     lines, meanings, pointed = [], [], referents(conversation)

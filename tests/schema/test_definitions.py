@@ -207,3 +207,20 @@ def test_a_callable_object_with_a_naive_datetime():
     arguments = {"at": "2031-05-06T07:00:00"}
     assert (offer.description, offer.schema.is_valid(arguments)) == ("Wake me.", True)
     assert offer.tool.bind(arguments, "")[1]["at"].hour == 7
+
+
+@pytest.mark.parametrize("kind", ["Function", "func", None])
+def test_a_function_with_a_misspelt_type_is_not_dropped(kind):
+    misspelt = {"type": kind, "function": {"name": "forecast", "parameters": SCHEMA}}
+    (offer,) = Mender([misspelt, {"type": "web_search"}]).toolset.offers
+    assert (offer.name, offer.tool.parameters) == ("forecast", SCHEMA)
+
+
+def test_an_unknown_form_is_refused():
+    with pytest.raises(DefinitionError, match="openai, responses, anthropic, gemini, mcp, not 'chat'"):
+        Mender([]).definitions("chat")
+
+
+def test_a_name_is_given_by_keyword():
+    with pytest.raises(DefinitionError, match=r"@tool\(name=\.\.\.\)"):
+        tool("forecast")

@@ -10,7 +10,7 @@ from toolmend.core.call import Call
 from toolmend.core.conversation import Now
 from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Policy, checked_policy
 from toolmend.fronts.embeddings import embedder_for
 from toolmend.note import note
 from toolmend.reading.messages import plain
@@ -84,7 +84,7 @@ class _Job:
             raise DefinitionError("give both a client and a model, or neither")
         policy = options.get("policy")
         if not isinstance(tools, Understander):
-            tools = Understander(tools, policy, embedder=embedder_for(policy) if policy else None)
+            tools = Understander(tools, policy, embedder=embedder_for(checked_policy(policy)))
         elif policy is not None:
             raise DefinitionError("an Understander has its own policy")
         self.understander: Understander = tools

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.language import language_of
-from toolmend.core.policy import Naming, Policy
+from toolmend.core.policy import Naming, Policy, checked_policy
 from toolmend.routing.answers import chosen
 from toolmend.routing.calibration import confidences
 from toolmend.routing.evidence import CONTENDERS, Basis, Embedder, Evidence
@@ -69,7 +69,7 @@ class Router:
             naming: How plugins' functions are named, if not as the policy says.
             embedder: From `load_embedder`, or any function from texts to vectors. None routes by words alone.
         """
-        self.policy = policy or Policy()
+        self.policy = checked_policy(policy)
         self.toolset = tools if isinstance(tools, Toolset) else Toolset.of(tools, self.policy, naming)
         self._names = [offer.name for offer in self.toolset.offers]
         if not (embedder is None or callable(embedder)):

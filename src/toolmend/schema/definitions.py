@@ -66,8 +66,9 @@ def _read_definition(
         if isinstance(outer.get(key), list):
             yield from read_tools(outer[key], plugin)
             return
-    kind = outer.get("type")
-    inner = outer.get(kind) if isinstance(kind, str) else outer.get("function")
+    # A function with a misspelt type must not be taken for a server-side tool, which would drop it unseen.
+    kind = "function" if isinstance(outer.get("function"), Mapping) else outer.get("type")
+    inner = outer.get(kind) if isinstance(kind, str) else None
     definition = inner if isinstance(inner, Mapping) else outer
     name = definition.get("name")
     schema: Json | None = next((definition[key] for key in _SCHEMA_KEYS if definition.get(key) is not None), None)

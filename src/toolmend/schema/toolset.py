@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeVar
 from msgspec import structs
 
 from toolmend.core.errors import DefinitionError
-from toolmend.core.policy import Effect, Naming, Policy, ToolPolicy
+from toolmend.core.policy import Effect, Naming, Policy, ToolPolicy, checked_policy
 from toolmend.core.tool import Plugin, Tool
 from toolmend.core.values import Json
 from toolmend.schema.compiled import Schema, compile_schema
@@ -92,7 +92,7 @@ class Toolset(_Memoising):
 
     @classmethod
     def of(cls, tools: Any, policy: Policy | None = None, naming: Naming | None = None) -> "Toolset":
-        return cls.named(list(read_tools(tools)), policy or Policy(), naming)
+        return cls.named(list(read_tools(tools)), checked_policy(policy), naming)
 
     @classmethod
     def named(cls, tools: Sequence[tuple[Tool, Plugin | None]], policy: Policy, naming: Naming | None) -> "Toolset":

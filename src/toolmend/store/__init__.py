@@ -6,7 +6,7 @@ SQLAlchemy is imported only once a policy names a store or a call needs an appro
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Policy, checked_policy
 from toolmend.store.audit import Audit
 from toolmend.store.conversations import Conversations, Saved
 from toolmend.store.errors import ConversationConflict, StoreError
@@ -22,7 +22,7 @@ class Store:
     """Making one connects to nothing. Threads can share it, and it survives a fork."""
 
     def __init__(self, policy: Policy) -> None:
-        self._policy = policy
+        self._policy = policy = checked_policy(policy)
         named = self._ledger if policy.store and not self._ledger.database.in_memory else None
         self.audit = Audit(policy.audit, named)
         self.conversations = Conversations(named)

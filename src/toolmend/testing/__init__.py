@@ -1,6 +1,6 @@
 """A scripted model on a loopback port, to test agents through the real SDKs with no key and no network.
 
-It uses only the standard library and none of the rest of toolmend, so it is an independent judge of what is sent.
+It reads and writes payloads with none of the rest of toolmend, so it is an independent judge of what is sent.
 """
 
 from toolmend.testing.model import ScriptedModel, Step

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Literal, Self
 
+from toolmend.core.errors import MissingExtra
 from toolmend.testing.request import Request
 from toolmend.testing.script import Failure, Reply, error, say
 from toolmend.testing.server import Server
@@ -43,7 +44,7 @@ class ScriptedModel:
         """An official client that talks to this model, or to a proxy for it at `url`, and does not retry."""
         url = url or self.url
         if sdk == "gemini":
-            client = import_module("google.genai").Client(api_key="none", http_options={"base_url": url, **options})
+            client = _sdk("google.genai", "gemini").Client(api_key="none", http_options={"base_url": url, **options})
             # The SDK closes the connections when the outer client is collected.
             client.aio.owner = client
             return client.aio if asynchronous else client
@@ -53,7 +54,7 @@ class ScriptedModel:
             "azure": ("openai", "AzureOpenAI", {"azure_endpoint": url, "api_version": "2025-04-01-preview"}),
             "anthropic": ("anthropic", "Anthropic", {"base_url": url}),
         }[sdk]
-        build = getattr(import_module(package), f"Async{name}" if asynchronous else name)
+        build = getattr(_sdk(package, package), f"Async{name}" if asynchronous else name)
         return build(**{"api_key": "none", "max_retries": 0, **address, **options})
 
     def close(self) -> None:
@@ -82,3 +83,10 @@ class ScriptedModel:
             self._raised.append(raised)
             return error(400, f"a step of the script raised {raised!r}")
         return say(answer) if isinstance(answer, str) else answer
+
+
+def _sdk(module: str, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise MissingExtra("A scripted model's client", extra) from None

@@ -10,7 +10,7 @@ from toolmend.core.call import Call, SentCall
 from toolmend.core.conversation import Conversation, Message, Now
 from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.finding import Kind
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Policy, checked_policy
 from toolmend.core.values import ABSENT, Json, value_at, with_values
 from toolmend.meaning.dates.today import statements
 from toolmend.mender import Mender
@@ -58,7 +58,7 @@ class Understander:
             embedder: For routing by meaning as well as by words.
         """
         # Nothing runs here, and a review in shadow mode would leave an invalid call looking complete.
-        self.policy = structs.replace(policy or Policy(), mode="enforce")
+        self.policy = structs.replace(checked_policy(policy), mode="enforce")
         self.mender = Mender(tools, self.policy)
         self.router = Router(self.mender.toolset, self.policy, embedder=embedder)
 

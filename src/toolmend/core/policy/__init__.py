@@ -1,7 +1,7 @@
 """One policy serves every front. It comes from the operator, never from a request."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from zoneinfo import ZoneInfo
 
 from msgspec import field
@@ -13,10 +13,10 @@ from toolmend.core.policy.audit import AuditPolicy
 from toolmend.core.policy.loop import LoopPolicy
 from toolmend.core.policy.proxy import ProxyPolicy
 from toolmend.core.policy.routing import RoutingPolicy
-from toolmend.core.policy.section import Section
+from toolmend.core.policy.section import Section, Table
 from toolmend.core.policy.tools import Effect, Naming, Rule, ToolPolicy
 
-__all__ = ["Effect", "Naming", "Policy", "Rule", "ToolPolicy"]
+__all__ = ["Effect", "Naming", "Policy", "Rule", "ToolPolicy", "checked_policy"]
 
 
 class Policy(Section, frozen=True):
@@ -39,6 +39,26 @@ class Policy(Section, frozen=True):
     routing: RoutingPolicy = RoutingPolicy()
     proxy: ProxyPolicy = ProxyPolicy()
 
+    if TYPE_CHECKING:  # A section may be given as a table, which `Section` converts.
+
+        def __init__(
+            self,
+            *,
+            mode: Literal["enforce", "shadow"] = ...,
+            caution: Literal["standard", "careful"] = ...,
+            language: Language | None = ...,
+            timezone: str | None = ...,
+            week_start: Literal["monday", "saturday", "sunday"] = ...,
+            store: str | None = ...,
+            naming: Naming | Table = ...,
+            tools: Mapping[str, ToolPolicy | Table] = ...,
+            loop: LoopPolicy | Table = ...,
+            approvals: ApprovalPolicy | Table = ...,
+            audit: AuditPolicy | Table = ...,
+            routing: RoutingPolicy | Table = ...,
+            proxy: ProxyPolicy | Table = ...,
+        ) -> None: ...
+
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.timezone is not None:
@@ -46,3 +66,14 @@ class Policy(Section, frozen=True):
                 ZoneInfo(self.timezone)
             except (LookupError, ValueError, OSError):
                 raise DefinitionError(f"timezone: {self.timezone!r} is not an IANA zone like 'Asia/Shanghai'") from None
+
+
+def checked_policy(given: object) -> Policy:
+    """The policy that a caller passed, or the default for None."""
+    if given is None:
+        return Policy()
+    if not isinstance(given, Policy):
+        raise DefinitionError(
+            f"policy must be a Policy, not {type(given).__name__}: use load_policy(path) or Policy(**settings)"
+        )
+    return given

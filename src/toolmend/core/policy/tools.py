@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import field, structs
 
@@ -40,6 +40,24 @@ class ToolPolicy(Section, frozen=True):
     """Whether the model may see an exception's text, which can hold secrets."""
     output: bool | None = None
     """Whether the tool only carries a framework's structured output. Its calls then pass untouched."""
+
+    if TYPE_CHECKING:  # An effect may be given by name, which `Section` converts.
+
+        def __init__(
+            self,
+            *,
+            effect: Effect | Literal["read", "write", "irreversible"] | None = ...,
+            rules: Sequence[Rule] = ...,
+            vocabulary: Mapping[str, Mapping[str, Any]] = ...,
+            sources: Mapping[str, str] = ...,
+            context: Mapping[str, str] = ...,
+            examples: Sequence[str] = ...,
+            confirm: bool | None = ...,
+            preview: str | Callable[..., str] | None = ...,
+            timeout: float | None = ...,
+            show_errors: bool | None = ...,
+            output: bool | None = ...,
+        ) -> None: ...
 
     def overridden_by(self, other: "ToolPolicy") -> "ToolPolicy":
         """`other` wins where it says something; rules add up, since each one is a guard."""

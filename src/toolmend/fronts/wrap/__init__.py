@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from toolmend.core.errors import DefinitionError
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Policy, checked_policy
 from toolmend.fronts.frameworks import adapter_for
 from toolmend.fronts.gateway import Gateway
 from toolmend.fronts.wrap.http import Binding, MendingClient, mending
@@ -69,7 +69,7 @@ def wrap(
 
 def gateway_for(policy: Policy | None) -> Gateway:
     """Clients that are wrapped for each request still share compiled tools and connections to the store."""
-    policy = policy or _DEFAULT_POLICY
+    policy = _DEFAULT_POLICY if policy is None else checked_policy(policy)
     with _lock:
         if (gateway := next((one for one in _gateways if one.policy is policy or one.policy == policy), None)) is None:
             gateway = Gateway(policy)
