@@ -15,7 +15,7 @@ from toolmend.core.policy import Policy
 @click.option("--shadow", is_flag=True, help="Record findings and change nothing.")
 @config_option
 def command(upstream: str, host: str, port: int, workers: int, shadow: bool, policy: Policy) -> None:
-    """Mend tool calls for any client, as a proxy in front of one provider."""
+    """Mend tool calls for any client, as a proxy for one provider."""
     from toolmend.fronts.proxy import serve
     from toolmend.store import default_url
 
