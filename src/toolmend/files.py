@@ -9,10 +9,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-import msgspec
-
 from toolmend.core.errors import DefinitionError, InputError
-from toolmend.core.policy import Policy, ToolPolicy
+from toolmend.core.policy import Policy
 
 MAX_LINE = 128 * 2**20
 """Bytes in one record."""
@@ -21,14 +19,10 @@ MAX_LINE = 128 * 2**20
 def load_policy(path: str | os.PathLike[str]) -> Policy:
     """Read a TOML policy. Unknown keys are errors."""
     try:
-        settings = tomllib.loads(_read_text(path))
-        # msgspec does not name the key of a table in its errors, so each tool is converted under its name.
-        if isinstance(tools := settings.get("tools"), dict):
-            settings["tools"] = {name: _tool_policy(name, table) for name, table in tools.items()}
-        return msgspec.convert(settings, Policy)
+        return Policy.from_table(tomllib.loads(_read_text(path)))
     except tomllib.TOMLDecodeError as error:
         raise DefinitionError(f"{path}: not TOML: {error}") from None
-    except msgspec.ValidationError as error:
+    except DefinitionError as error:
         raise DefinitionError(f"{path}: {error}") from None
 
 
@@ -100,10 +94,3 @@ def _read_text(path: str | os.PathLike[str]) -> str:
         raise InputError(f"{path}: {_NOT_UTF8}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-
-
-def _tool_policy(name: str, table: Any) -> ToolPolicy:
-    try:
-        return msgspec.convert(table, ToolPolicy)
-    except msgspec.ValidationError as error:
-        raise msgspec.ValidationError(f"[tools.{name}] {error}") from None

@@ -72,3 +72,9 @@ def test_a_closed_pipe_is_quiet():
     with subprocess.Popen([*WHEN, "--jsonl"], stdin=pipe, stdout=pipe, stderr=pipe) as process:
         process.stdout.close()
         assert process.communicate(REQUEST.encode())[1] == b""
+
+
+def test_a_wrong_setting_is_told_its_place_and_the_choices(tmp_path):
+    (tmp_path / "policy.toml").write_text('[tools.pack]\neffect = "readonly"\n')
+    said = run("check", "--config", str(tmp_path / "policy.toml")).stderr
+    assert all(part in said for part in ("policy.toml", "pack", "readonly", "irreversible"))
