@@ -20,6 +20,9 @@ def main(topics: list[str]) -> int:
     missed = False
     print("| Case | toolmend | Peer | Peer's | Ratio | Target |\n|---|---|---|---|---|---|")
     for topic in topics or [name for name in modules if name != "timing" and not name.startswith("_")]:
+        if topic == "forge" and sys.version_info < (3, 12):
+            print("forge is left out: it needs Python 3.12", file=sys.stderr)
+            continue
         for row in import_module(f"benchmarks.{topic}").measure():
             missed |= row.missed
             target = f"{row.target or ''}{' MISSED' * row.missed}"
