@@ -13,7 +13,6 @@ from tests.frameworks.with_semantic_kernel import SemanticKernel
 from toolmend import Policy
 from toolmend.testing import call, say
 
-REPEATS = pytest.mark.xfail(reason="it sends the yes again before the result of the released call")
 GUARDED = Policy(tools={"books-refund": {"effect": "irreversible"}})
 
 
@@ -106,10 +105,7 @@ def test_a_gemini_service_that_makes_its_own_clients(model, monkeypatch):
     assert ran == [REFUND]
 
 
-@pytest.mark.parametrize(
-    ("stream", "stored"),
-    [(False, False), pytest.param(False, True, marks=REPEATS), pytest.param(True, True, marks=REPEATS)],
-)
+@pytest.mark.parametrize(("stream", "stored"), [(False, False), (False, True), (True, True)])
 def test_a_responses_agent_takes_a_wrapped_client(model, stream, stored):
     ran, front = [], SemanticKernel(model, None)
     model.script(UNKNOWN, call("books.refund", QUOTED), "Done.")

@@ -27,6 +27,11 @@ class Tool(Struct, frozen=True):
     bind: Callable[[Json, str], tuple[list[Any], Json]] | None = None
     """Turns arguments and an idempotency key into what `function` takes. Without it, the arguments go in by name."""
 
+    @property
+    def full_name(self) -> str:
+        """For records, where it must not depend on a naming scheme."""
+        return f"{self.plugin}.{self.name}" if self.plugin else self.name
+
 
 class Plugin(Struct, frozen=True):
     name: str

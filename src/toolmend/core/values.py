@@ -16,7 +16,7 @@ encoded = Encoder(enc_hook=str).encode
 """Compact JSON, in which an object of any other type stands as its `str`."""
 
 
-def as_text(value: Any) -> str:
+def text_of(value: Any) -> str:
     """Text as it is, and any other value as JSON."""
     return value if isinstance(value, str) else encoded(value).decode()
 

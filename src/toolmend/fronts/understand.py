@@ -1,16 +1,16 @@
 """`understand`: one message as an intent, its arguments and open questions. No tool is run."""
 
 from collections.abc import Iterable, Mapping
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from msgspec import structs
 
 from toolmend.core.call import Call
-from toolmend.core.conversation import Now
 from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Policy, checked_policy
+from toolmend.fronts.clock import machine_now
 from toolmend.fronts.embeddings import embedder_for
 from toolmend.note import note
 from toolmend.reading.messages import plain
@@ -89,7 +89,7 @@ class _Job:
             raise DefinitionError("an Understander has its own policy")
         self.understander: Understander = tools
         self._options, self._messages = options, list(messages)
-        now = options.get("now") or Now(datetime.now(UTC), local=False)
+        now = options.get("now") or machine_now()
         self.heard: Heard = tools.hear(message, self._messages, now, options.get("context"), options.get("intent"))
 
     def with_model(self, *, is_async: bool) -> "Steps[Understanding]":

@@ -11,7 +11,7 @@ import msgspec
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import NOTE, Message, Role
 from toolmend.core.errors import InputError
-from toolmend.core.values import Json, as_text
+from toolmend.core.values import Json, text_of
 
 _ROLES: dict[Any, Role] = {
     "system": "system",
@@ -139,7 +139,7 @@ class _Blocks:
             if isinstance(block, (Mapping, str)) or hasattr(block, "model_dump"):
                 self._add({"text": block} if isinstance(block, str) else plain(block))
             elif block is not None:
-                self.texts.append(as_text(block))
+                self.texts.append(text_of(block))
 
     def _add(self, block: Json) -> None:
         kind = str(block.get("type") or "")
@@ -158,7 +158,7 @@ class _Blocks:
             body = answer.get("response") or {}
             if len(body) == 1 and body.keys() <= {"output", "error", "result"}:
                 (body,) = body.values()
-            self._add_result(answer.get("id") or answer.get("name"), as_text(body))
+            self._add_result(answer.get("id") or answer.get("name"), text_of(body))
         elif kind == "message":
             self._add_all(block.get("content"))
         elif "thinking" in kind or kind == "reasoning" or block.get("thought"):
@@ -170,9 +170,9 @@ class _Blocks:
             self.opaque = True
         elif kind:
             # A server-side tool's work: the model may take values from it, but it is nobody's words.
-            self.results.append(Message("tool", as_text(block)))
+            self.results.append(Message("tool", text_of(block)))
         elif not block.keys() <= {"thoughtSignature", "thought_signature"}:
-            self.texts.append(as_text(block))
+            self.texts.append(text_of(block))
 
     def _add_result(self, call_id: str | None, content: Any) -> None:
         inner = _Blocks(content)

@@ -124,7 +124,7 @@ def _described(offer: Offer) -> str:
 
 
 def _witness(toolset: Toolset, embedder: Embedder | None = None) -> "Witness":
-    # Every Mender imports this module, and few need NumPy.
+    # NumPy is slow to import, and this package is also imported for its word lists alone.
     from toolmend.routing.witness import Witness
 
     return Witness(toolset.offers, embedder)

@@ -32,7 +32,7 @@ def label(name: str) -> str:
 
 
 def tool_label(tool: Tool | None) -> str:
-    return "" if tool is None else label(f"{tool.plugin}.{tool.name}" if tool.plugin else tool.name)
+    return "" if tool is None else label(tool.full_name)
 
 
 def root_of(tool: Tool | None) -> Node:

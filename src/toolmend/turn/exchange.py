@@ -8,7 +8,7 @@ from msgspec import structs
 from toolmend.turn.http import Head, Open, Request, Respond
 from toolmend.turn.listening import Answered, listen
 from toolmend.turn.machine import Turn
-from toolmend.turn.records import Outcome, Send, Steps
+from toolmend.turn.records import Outcome, Send, Steps, answering
 from toolmend.turn.relay import Relay
 from toolmend.turn.server_history import ServerHistory
 from toolmend.turn.summary import comment_for, headers_for
@@ -52,17 +52,12 @@ class Exchange:
             yield from self._respond(firsts, outcomes)
 
     def _conclude(self, first: Reply, index: int) -> Steps[Outcome]:
-        steps, result = self._turn.conclude(first), None
-        while True:
-            try:
-                effect = steps.send(result)
-            except StopIteration as stop:
-                return stop.value  # type: ignore[no-any-return]
-            if type(effect) is Send:
-                result = yield from self._ask_again(effect, index)
-                self._latest = result or self._latest
-            else:
-                result = yield effect
+        def ask(send: Send) -> Steps[Reply | None]:
+            reply = yield from self._ask_again(send, index)
+            self._latest = reply or self._latest
+            return reply
+
+        return answering(self._turn.conclude(first), ask)
 
     def _ask_first(self) -> Steps[list[Reply]]:
         request, body = self._request, self._turn.request.body

@@ -72,12 +72,16 @@ class Turn:
         self._request: Send | None = None
 
     def run(self) -> Steps[Outcome]:
-        return (yield from self.resume()) or (yield from self.conclude((yield self.request)))
+        return (yield from self.resume()) or (yield from self.ask_model())
+
+    def ask_model(self) -> Steps[Outcome]:
+        """As `run`, where the user's message is known to be no answer to a confirmation."""
+        return (yield from self.conclude((yield self.request)))
 
     def settle(self, approval_id: str, approved: bool) -> Steps[Outcome]:
         """As `run`, with the application answering a confirmation in the user's place."""
         answered = yield from confirming.answer(self.setting, approval_id, approved, self.setting.anchor)
-        return answered or (yield from self.conclude((yield self.request)))
+        return answered or (yield from self.ask_model())
 
     def resume(self, asked: str = "") -> Steps[Outcome | None]:
         """The outcome, if the user's answer to a confirmation settles it without the model.

@@ -42,6 +42,18 @@ class Send(Struct, frozen=True):
     seconds: float | None = None
 
 
+def answering(steps: Steps[Value], ask: Callable[[Send], Steps[Reply | None]]) -> Steps[Value]:
+    """`steps`, with the effects of `ask` in the place of each `Send`."""
+    result = None
+    while True:
+        try:
+            effect = steps.send(result)
+        except StopIteration as stop:
+            value: Value = stop.value
+            return value
+        result = (yield from ask(effect)) if type(effect) is Send else (yield effect)
+
+
 class Block(Struct, frozen=True):
     """Call `work`, away from the event loop if there is one. The result is what it returns."""
 

@@ -60,8 +60,7 @@ class Setting:
         return offer.legal_name if offer else name
 
     def record(self, kind: EventKind, code: str, model: str, tool: Tool | None = None) -> None:
-        name = ".".join(filter(None, (tool.plugin, tool.name))) if tool else ""
-        self.store.audit.record(Event(kind, code, model, name, shadow=self.is_shadow))
+        self.store.audit.record(Event(kind, code, model, tool.full_name if tool else "", shadow=self.is_shadow))
 
     def review(self, reply: Reply, messages: Sequence[Message], model: str) -> Review:
         caller, message = self.caller, reply.message

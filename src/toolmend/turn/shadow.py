@@ -46,4 +46,5 @@ def _without_effects(steps: Steps[Outcome]) -> Outcome:
     try:
         raise AssertionError(next(steps))
     except StopIteration as stop:
-        return stop.value  # type: ignore[no-any-return]
+        outcome: Outcome = stop.value
+        return outcome

@@ -25,11 +25,9 @@ def headers_for(outcomes: Sequence[Outcome], healing: Sequence[Finding]) -> dict
 
 def comment_for(wire: Wire, headers: dict[str, str]) -> bytes:
     """A stream's headers have gone before there is anything to say, so it gets a comment, if its SDK takes one."""
-    return (
-        b""
-        if wire.form == "gemini"
-        else "".join(f": {name}: {value}\n" for name, value in headers.items()).encode() + b"\n"
-    )
+    if wire.form == "gemini":
+        return b""
+    return "".join(f": {name}: {value}\n" for name, value in headers.items()).encode() + b"\n"
 
 
 def _name(outcome: Outcome) -> str:

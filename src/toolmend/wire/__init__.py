@@ -1,4 +1,7 @@
-"""The providers' formats: one module for each views and patches its payloads, and one in `streams` its events."""
+"""The providers' formats: one module for each views and patches its payloads, and one in `streams` its events.
+
+A payload is patched, never rebuilt, so fields that we do not know survive. Nothing changes its input.
+"""
 
 from toolmend.wire.anthropic import Anthropic
 from toolmend.wire.base import Wire

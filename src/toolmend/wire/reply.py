@@ -10,7 +10,7 @@ from toolmend.core.call import SentCall
 from toolmend.core.conversation import Message
 from toolmend.core.values import Json
 
-NO_CALL = SentCall("", "", None)
+_NO_CALL = SentCall("", "", None)
 
 
 class Sort(Enum):
@@ -26,7 +26,7 @@ class Part(Struct, frozen=True):
     sort: Sort
     raw: Json
     text: str = ""
-    call: SentCall = NO_CALL
+    call: SentCall = _NO_CALL
 
 
 class Reply(Struct, frozen=True):

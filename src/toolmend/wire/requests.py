@@ -12,6 +12,11 @@ from toolmend.reading.messages import read_messages
 from toolmend.schema.toolset import Format
 from toolmend.wire.reply import Result, without
 
+_NAMING_KEYS = frozenset(
+    """name function custom tools allowed_tools functionDeclarations function_declarations functionCallingConfig
+    function_calling_config allowedFunctionNames allowed_function_names""".split()
+)
+
 
 class Requests(ABC):
     form: ClassVar[Format]
@@ -116,9 +121,3 @@ class Requests(ABC):
 
 def _are_hints(annotations: Any) -> bool:
     return isinstance(annotations, dict) and all(key == "title" or key.endswith("Hint") for key in annotations)
-
-
-_NAMING_KEYS = frozenset(
-    """name function custom tools allowed_tools functionDeclarations function_declarations functionCallingConfig
-    function_calling_config allowedFunctionNames allowed_function_names""".split()
-)

@@ -17,6 +17,7 @@ _STRUCTURE = frozenset("type properties required additionalProperties items enum
 _BOUNDS = frozenset("minimum maximum exclusiveMinimum exclusiveMaximum multipleOf maxItems".split())
 _SILENT = frozenset("title $comment $id $anchor discriminator readOnly writeOnly".split())
 _FORMATS = frozenset("date date-time time duration email hostname ipv4 ipv6 uuid".split())
+_TYPE_NAMES: dict[type, str] = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 _BEYOND_PATTERNS = re.compile(r"\(\?[=!<]|\\[1-9bB]")
 
 _OPENAI_DEPTH, _OPENAI_PROPERTIES, _OPENAI_ENUM_VALUES = 10, 5000, 1000
@@ -100,9 +101,6 @@ def _restate(node: Json, is_openai: bool) -> Json:
         # OpenAI refuses any keyword beside a reference.
         return kept | {"anyOf": [reference]} if kept and is_openai else kept | reference
     return kept
-
-
-_TYPE_NAMES: dict[type, str] = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
 
 
 def _require_expressible(node: Json) -> None:

@@ -68,10 +68,13 @@ class Policy(Section, frozen=True):
                 raise DefinitionError(f"timezone: {self.timezone!r} is not an IANA zone like 'Asia/Shanghai'") from None
 
 
+_DEFAULT = Policy()
+
+
 def checked_policy(given: object) -> Policy:
     """The policy that a caller passed, or the default for None."""
     if given is None:
-        return Policy()
+        return _DEFAULT
     if not isinstance(given, Policy):
         raise DefinitionError(
             f"policy must be a Policy, not {type(given).__name__}: use load_policy(path) or Policy(**settings)"

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Container, Sequence
-from datetime import UTC, date, datetime
+from datetime import date, datetime
 from typing import Any, Self
 
 from msgspec import structs
@@ -15,6 +15,7 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.policy import Naming
 from toolmend.core.values import ABSENT, Json, value_at, with_values
+from toolmend.fronts.clock import machine_now
 from toolmend.fronts.shortlist import Shortlist
 from toolmend.mender import Mender
 from toolmend.schema.toolset import Format, Offer, Toolset
@@ -46,8 +47,7 @@ class FunctionMender(Mender):
         return wider
 
     def present(self, now: datetime | date | str | None) -> Now:
-        """The machine's clock is trusted, and its time zone is not."""
-        return self._present(Now(datetime.now(UTC), local=False) if now is None else now)
+        return self._present(machine_now() if now is None else now)
 
     def _without_nulls(self, call: Call) -> Call:
         """We asked for them, so leaving them out is no repair, and is done in shadow mode too."""

@@ -17,7 +17,7 @@ from toolmend.fronts.agent.invoking import depth
 from toolmend.fronts.agent.memory import Memory, Waiting
 from toolmend.fronts.agent.records import RunResult
 from toolmend.fronts.agent.screen import Screen
-from toolmend.fronts.agent.speaking import Setup, Speaker, Start, ask_model
+from toolmend.fronts.agent.speaking import Setup, Speaker, Start
 from toolmend.fronts.agent.telling import sendable
 from toolmend.note import note
 from toolmend.reading.messages import plain, read_messages
@@ -65,7 +65,7 @@ class Run:
         if text := note(Conversation(said).request, earlier, now=speaker.caller.now, policy=self._policy):
             item = self._wire.with_note(item, text)
         memory.add([item])
-        return (yield from self._loop(Turn.run if is_answer else ask_model))
+        return (yield from self._loop(Turn.run if is_answer else Turn.ask_model))
 
     def answer(self, approval_id: str, approved: bool) -> Steps[RunResult]:
         memory = self._memory
@@ -86,7 +86,7 @@ class Run:
     def results(self, results: Sequence[Any]) -> Steps[RunResult]:
         yield from self._actor.receive(results)
         self._speaker.release_choice()
-        return (yield from self._loop(ask_model))
+        return (yield from self._loop(Turn.ask_model))
 
     def _ask_again(self) -> Steps[RunResult]:
         approval = yield from self._memory.awaited()
@@ -139,7 +139,7 @@ class Run:
             is_deep = depth.get() >= loop.max_depth
             if speaker.choice != "none" and self._options.invoke and (is_deep or rounds >= loop.max_rounds):
                 speaker.stop_calling("max_depth" if is_deep else "max_rounds")
-            outcome = yield from speaker.turn(ask_model if rounds else start)
+            outcome = yield from speaker.turn(Turn.ask_model if rounds else start)
             if outcome.claim and outcome.claim.standing in _LEAVES_NO_TRACE:
                 break
             memory.add(outcome.hidden + self._wire.items(outcome.reply))

@@ -21,7 +21,7 @@ from toolmend.fronts.agent.window import is_overflow
 from toolmend.store import Store
 from toolmend.turn import Caller, CorrectionsExhausted, Outcome, Send, Turn
 from toolmend.turn.gate import Gate
-from toolmend.turn.records import Steps
+from toolmend.turn.records import Steps, answering
 from toolmend.wire import Reply
 from toolmend.wire.history import heal
 from toolmend.wire.usage import added
@@ -44,10 +44,6 @@ class _Shortened(Exception):
     """The provider refused the conversation for its length, and it is shorter now."""
 
 
-def ask_model(turn: Turn) -> Steps[Outcome]:
-    return (yield from turn.conclude((yield turn.request)))
-
-
 class Speaker:
     def __init__(self, setup: Setup, memory: Memory, screen: Screen) -> None:
         self._setup, self._memory, self._screen, self._wire = setup, memory, screen, setup.client.wire
@@ -64,7 +60,7 @@ class Speaker:
         try:
             outcome = yield from self._drive(start)
         except _Shortened:
-            return (yield from self.turn(ask_model))
+            return (yield from self.turn(Turn.ask_model))
         except CorrectionsExhausted as exhausted:
             if not self.result.limit:
                 raise
@@ -109,14 +105,7 @@ class Speaker:
 
     def _drive(self, start: Start) -> Steps[Outcome]:
         turn = self._new_turn()
-        steps, given = start(turn), None
-        while True:
-            try:
-                effect = steps.send(given)
-            except StopIteration as stop:
-                outcome: Outcome = stop.value
-                return outcome
-            given = (yield from self._send(effect, turn)) if isinstance(effect, Send) else (yield effect)
+        return answering(start(turn), lambda send: self._send(send, turn))
 
     def _new_turn(self) -> Turn:
         setup, memory, model = self._setup, self._memory, self.result.model

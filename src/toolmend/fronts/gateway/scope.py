@@ -1,7 +1,7 @@
 """Who a request is for."""
 
 from collections.abc import Callable, Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 from toolmend.core.conversation import Now
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
+from toolmend.fronts.clock import machine_now
 from toolmend.turn import Caller
 from toolmend.wire.codec import decode
 
@@ -50,7 +51,7 @@ class Scope(Struct, frozen=True):
 
     def caller(self, credential: str) -> Caller:
         try:
-            now = Now(datetime.now(ZoneInfo(self.timezone))) if self.timezone else Now(datetime.now(UTC), local=False)
+            now = Now(datetime.now(ZoneInfo(self.timezone))) if self.timezone else machine_now()
         except (LookupError, ValueError, OSError):
             raise InputError(f"{self.timezone!r:.60} is not an IANA time zone like 'Asia/Shanghai'") from None
         return Caller(f"{len(credential)} {credential} {self.principal}", self.conversation, self.context, now)

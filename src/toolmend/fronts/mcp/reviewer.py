@@ -1,12 +1,12 @@
 """Verdicts on MCP calls. No conversation is in sight, so the checks that need one abstain."""
 
 import time
-from datetime import UTC, datetime
 from typing import Any
 
 from toolmend.core.call import Review, SentCall
-from toolmend.core.conversation import Conversation, Message, Now
+from toolmend.core.conversation import Conversation, Message
 from toolmend.core.values import Json
+from toolmend.fronts.clock import machine_now
 from toolmend.mender import Mender
 from toolmend.store.digest import digest
 
@@ -50,4 +50,4 @@ def _sent(request: Json) -> SentCall:
 
 
 def _review(mender: Mender, sent: SentCall, conversation: Conversation) -> Review:
-    return mender.review(Message("assistant", calls=(sent,)), conversation, now=Now(datetime.now(UTC), local=False))
+    return mender.review(Message("assistant", calls=(sent,)), conversation, now=machine_now())

@@ -14,7 +14,6 @@ from toolmend.fronts.wrap.http import Binding, MendingClient, mending
 Client = TypeVar("Client")
 Text = str | Callable[[], str | None] | None
 
-_DEFAULT_POLICY = Policy()
 _MOST_GATEWAYS = 16
 _gateways: list[Gateway] = []
 _lock = threading.Lock()
@@ -69,7 +68,7 @@ def wrap(
 
 def gateway_for(policy: Policy | None) -> Gateway:
     """Clients that are wrapped for each request still share compiled tools and connections to the store."""
-    policy = _DEFAULT_POLICY if policy is None else checked_policy(policy)
+    policy = checked_policy(policy)
     with _lock:
         if (gateway := next((one for one in _gateways if one.policy is policy or one.policy == policy), None)) is None:
             gateway = Gateway(policy)

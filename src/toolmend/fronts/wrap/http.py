@@ -4,7 +4,7 @@ It is a view of that client with another `send`, so proxies, mounts, hooks, time
 """
 
 import sys
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -116,22 +116,22 @@ async def _release(response: Any) -> None:
 
 
 class _SyncBody:
-    def __init__(self, output: Any) -> None:
+    def __init__(self, output: Generator[bytes]) -> None:
         self._output = output
 
     def __iter__(self) -> Iterator[bytes]:
-        return self._output  # type: ignore[no-any-return]
+        return self._output
 
     def close(self) -> None:
         self._output.close()
 
 
 class _AsyncBody:
-    def __init__(self, output: Any) -> None:
+    def __init__(self, output: AsyncGenerator[bytes]) -> None:
         self._output = output
 
     def __aiter__(self) -> AsyncIterator[bytes]:
-        return self._output  # type: ignore[no-any-return]
+        return self._output
 
     async def aclose(self) -> None:
         await self._output.aclose()
@@ -140,8 +140,8 @@ class _AsyncBody:
 def mending(inner: Any, binding: Binding) -> MendingClient:
     """The SDKs insist on a subclass of their HTTP client, which is httpx2's or httpx's."""
     base = next(kind for kind in reversed(type(inner).__mro__) if kind.__name__ in ("Client", "AsyncClient"))
-    kind = _subclass(base, _Async if base.__name__ == "AsyncClient" else _Sync)
-    return kind(inner, binding, sys.modules[base.__module__.partition(".")[0]])  # type: ignore[no-any-return]
+    kind: type[MendingClient] = _subclass(base, _Async if base.__name__ == "AsyncClient" else _Sync)
+    return kind(inner, binding, sys.modules[base.__module__.partition(".")[0]])
 
 
 @cache

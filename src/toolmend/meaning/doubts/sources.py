@@ -7,7 +7,7 @@ from itertools import islice
 from toolmend.core.conversation import Message
 from toolmend.core.language import Language
 from toolmend.core.memo import TextMemo
-from toolmend.core.values import as_text
+from toolmend.core.values import text_of
 from toolmend.meaning.doubts.language import language_read
 from toolmend.meaning.doubts.text import TOKEN, find_whole, fold, stands_in
 from toolmend.meaning.numbers import numbers_in
@@ -199,7 +199,7 @@ class Sources:
 
 def _searchable(value: object) -> str:
     try:
-        return as_text(value)
+        return text_of(value)
     except (TypeError, ValueError):
         return str(value)
 

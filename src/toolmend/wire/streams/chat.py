@@ -9,6 +9,7 @@ from toolmend.wire.reply import Reply, Sort, string, without
 from toolmend.wire.sse import DONE
 from toolmend.wire.streams import CALL, END, FREE, Piece, Reader, Stream
 
+_HEAD = ("id", "created", "model", "system_fingerprint", "service_tier")
 _TEXTS = frozenset({"refusal", *quirks.REASONING})
 
 
@@ -123,9 +124,6 @@ class ChatStream(Stream):
         role = {} if self._has_role else {"role": "assistant"}
         choice = {"index": self.index, "delta": role | delta, "finish_reason": finish}
         return self._sent([head | {"object": "chat.completion.chunk", "choices": [choice]}])[0]
-
-
-_HEAD = ("id", "created", "model", "system_fingerprint", "service_tier")
 
 
 class _Fragments:
