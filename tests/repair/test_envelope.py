@@ -1,6 +1,7 @@
 import pytest
 
-from tests.cases import definition, review_one
+from tests.cases import codes, definition, review_one
+from toolmend import Mender
 
 TOOLS = [definition("mute", {"sender": "string"}), definition("sync", {})]
 SENDER = {"sender": "ada"}
@@ -27,3 +28,21 @@ def test_spellings_of_no_arguments(nothing):
     call = review_one(TOOLS, "sync", nothing)
     assert (call.verdict, call.arguments) == ("run", {})
     assert review_one(TOOLS, "mute", nothing).verdict == "retry"
+
+
+@pytest.mark.parametrize(
+    ("values", "verdict", "code"),
+    [
+        ('"B7", shelf=3', "run", "arguments_positional"),
+        ('{"code": "B7", "shelf": 3}', "run", "arguments_wrapped"),
+        # The order of two parameters is only a guess, which a write does not act on.
+        ('"B7", 3', "retry", "arguments_positional"),
+        ('"B7", 3, 4', "retry", "arguments_unnamed"),
+        ('"B7", code="B8"', "retry", "arguments_unnamed"),
+    ],
+)
+def test_values_without_names(values, verdict, code):
+    mender = Mender([definition("move_box", {"code": "string", "shelf": "integer"})])
+    (call,) = mender.review(f"[move_box({values})]").calls
+    assert (call.verdict, codes(call)) == (verdict, ["call_in_text", code])
+    assert call.arguments == (None if code == "arguments_unnamed" else {"code": "B7", "shelf": 3})

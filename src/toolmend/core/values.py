@@ -1,5 +1,6 @@
 """JSON values and the places in them. No function here changes its input."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,7 +19,12 @@ encoded = Encoder(enc_hook=str).encode
 
 def text_of(value: Any) -> str:
     """Text as it is, and any other value as JSON."""
-    return value if isinstance(value, str) else encoded(value).decode()
+    if isinstance(value, str):
+        return value
+    try:
+        return encoded(value).decode()
+    except UnicodeEncodeError:  # Half of a surrogate pair, which only the standard library writes.
+        return json.dumps(value, default=str)
 
 
 def show_path(path: Path) -> str:

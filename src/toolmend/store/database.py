@@ -135,7 +135,7 @@ class _Sqlite:
 
     def _connect(self) -> sqlite3.Connection:
         place = f"{self._path.as_uri()}?mode=rw" if self._path else ":memory:"
-        connection = sqlite3.connect(place, PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(place, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
         connection.execute("PRAGMA secure_delete = ON")
         connection.execute("PRAGMA synchronous = FULL")
         if not self._path:
