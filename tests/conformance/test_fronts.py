@@ -86,7 +86,7 @@ def test_a_tool_name_that_providers_forbid_is_mapped_out_and_back(model, talk):
 def test_an_example_in_prose_is_no_call(model, talk):
     prose = f'I could run {NAME}, for example with `{{"max_rows": 5}}`. Shall I?'
     model.script(prose)
-    assert (talk.say("What can you do?"), talk.ran) == (prose, [])
+    assert (talk.say("Which jobs do you take on?"), talk.ran) == (prose, [])
 
 
 def test_a_sibling_waits_for_the_correction_and_usage_adds_up(model, talk):

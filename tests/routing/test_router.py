@@ -14,7 +14,7 @@ from toolmend import DefinitionError, InputError, Mender, Plugin, Policy, Router
     [
         (ENGLISH, "cancel order 1042", "cancel_order"),
         (ENGLISH, "show my orders from last week", "query_orders"),
-        (ENGLISH, "where is my order?", "query_orders"),
+        (ENGLISH, "where has my order got to?", "query_orders"),
         (ENGLISH, "list refunded orders", "query_orders"),
         (ENGLISH, "I'd like to get a refund", "refund_order"),
         (ENGLISH, "don't cancel order 12, refund it", "refund_order"),
@@ -73,7 +73,7 @@ def test_nothing_fits(tools, text):
 
 
 def test_a_common_verb_alone_is_no_reason_to_ask():
-    assert Router(ENGLISH).route("tell me a joke").decision == "none"
+    assert Router(ENGLISH).route("sing a lullaby").decision == "none"
 
 
 def test_asks_with_descriptions_in_the_users_language():

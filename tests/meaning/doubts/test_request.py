@@ -22,7 +22,7 @@ FERRY = definition(
     ["harbour"],
     description="Book a ferry crossing to a harbour.",
 )
-SHELL = definition("bash", {"command": "string"}, ["command"], description="Run a shell command.")
+SHELL = definition("bash", {"command": "string"}, ["command"], description="Runs one command in the shell.")
 
 
 def ferry(said, arguments, policy=CAREFUL):
