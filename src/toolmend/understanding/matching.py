@@ -37,7 +37,8 @@ def fill_values(draft: Draft, fields: Sequence[Field]) -> None:
     fields = [field for field in fields if field in draft.vacant and (not field.item.enum or field.is_number)]
     runs = runs_of(found, draft.text)
     for run in runs:
-        _fill_in_order(draft, run, fields)
+        if len(run) > 1:
+            _fill_in_order(draft, run, fields)
     for takes_list, groups in ((True, runs), (False, [[one] for one in found])):
         vacant = draft.vacant
         unused = [group for group in groups if not any(draft.entities[one.start].parameters for one in group)]
@@ -71,7 +72,7 @@ def _fill_in_order(draft: Draft, run: Sequence[Entity], fields: Sequence[Field])
     fitting = [
         family
         for family in families.values()
-        if len(family) == len(run) > 1 and all(converted(*pair) is not ABSENT for pair in zip(run, family, strict=True))
+        if len(family) == len(run) and all(converted(*pair) is not ABSENT for pair in zip(run, family, strict=True))
     ]
     if len(fitting) == 1:
         for entity, field in zip(run, fitting[0], strict=True):

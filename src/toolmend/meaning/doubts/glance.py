@@ -55,7 +55,10 @@ def _is_clean(value: Any, said: str) -> bool:
 
 
 def _is_numeric(value: Any, said: str) -> bool:
-    return (type(value) is not str or value[:1].isdigit()) and _is_clean(value, said)
+    if type(value) is not str:
+        return _is_clean(value, said)
+    # Most are a bare date, in which there is nothing to look for.
+    return value[:1].isdigit() and (value.replace("-", "").isdigit() or _is_clean(value, said))
 
 
 def _is_known(value: Any, said: str) -> bool:
