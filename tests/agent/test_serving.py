@@ -14,7 +14,7 @@ from tests.conformance.app import APPS, FORMS
 from toolmend import Agent, CorrectionsExhausted, IdempotencyKey, InputError, Naming, Plugin, Policy, Tool, tool
 from toolmend.core.conversation import NOT_RUN
 from toolmend.store import ConversationConflict
-from toolmend.testing import call, error, say
+from toolmend.testing import ScriptedModel, call, error, say
 
 user = contextvars.ContextVar("user")
 USERS = [f"u{number}" for number in range(6)]
@@ -296,3 +296,12 @@ def test_a_shortlisted_subset_outlasts_a_pause(model, agent):
     clerk.run("Read ledger 3.", conversation="c", invoke=False, only=[one.name for one in tools[:80]])
     assert clerk.submit(["read"], conversation="c").text == "read"
     assert model.requests[1].tools == model.requests[0].tools
+
+
+def test_requests_follow_a_change_of_the_clients_address():
+    with ScriptedModel("First.") as first, ScriptedModel("Second.") as second:
+        client = first.client()
+        agent = Agent(client, model="m", tools=[])
+        assert agent.run("Hello").text == "First."
+        client.base_url = f"{second.url}/v1"
+        assert agent.run("Hello").text == "Second."

@@ -6,6 +6,8 @@ from typing import Any
 
 import msgspec
 
+_encode = json.JSONEncoder(sort_keys=True, default=msgspec.to_builtins).encode
+
 
 def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=msgspec.to_builtins).encode()).hexdigest()
+    return hashlib.sha256(_encode(value).encode()).hexdigest()

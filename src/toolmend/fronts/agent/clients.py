@@ -51,14 +51,24 @@ class _Generated(Client):
         self._request = sdk._models.FinalRequestOptions.construct(method="post", url=path, **options)
         # The clients for Azure, Bedrock and Vertex read the body, and take fields out of it.
         self._takes_bytes = type(client).__name__.removeprefix("Async") in ("OpenAI", "Anthropic")
+        self._takes_url = self._takes_bytes and form != "anthropic"
+        self._joined: tuple[object, Json] = None, {}
         self._stream_type = (sdk.AsyncStream if self.is_async else sdk.Stream)[object]
 
     def post(self, body: Json, model: str, stream: bool) -> Any:
-        sent = {"content": encode(body)} if self._takes_bytes else {"json_data": dict(body)}
-        request = self._request.model_copy(update=sent)
+        sent: Json = {"content": encode(body)} if self._takes_bytes else {"json_data": dict(body)}
+        request = self._request.model_copy(update=sent | self._address())
         if stream:
             return self._client.request(object, request, stream=True, stream_cls=self._stream_type)
         return self._client.request(bytes, request)
+
+    def _address(self) -> Json:
+        """The whole URL, which OpenAI's client would otherwise join anew for each request."""
+        base, address = self._joined
+        if self._takes_url and base is not self._client.base_url:
+            base, address = self._client.base_url, {"url": str(self._client._prepare_url(self._request.url))}
+            self._joined = base, address
+        return address
 
     def payload(self, response: Any) -> Any:
         return decode(response) if isinstance(response, bytes) else response
