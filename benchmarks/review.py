@@ -54,7 +54,9 @@ def measure() -> Iterator[Row]:
     long = [message for turn in range(250) for message in exchange(f"c{turn}", json.dumps(LARGE["lines"][turn:][:130]))]
     wire, text = json.dumps(long), json.dumps(SMALL)
     seen = ours(text, long)
-    yield compare("review: after 1 MB, seen before", seen, "json.loads of it", lambda: json.loads(wire), None)
+    doubted = ours(json.dumps(SMALL | {"customer_id": "Z-99173"}), long, verdict="retry")
+    yield compare("review: after 1 MB, an invented id", doubted, "json.loads of it", lambda: json.loads(wire), None)
+    yield compare("review: after 1 MB, valid", seen, "json.loads of it", lambda: json.loads(wire), None)
 
 
 def exchange(call_id: str, content: str) -> list[Json]:
@@ -68,7 +70,13 @@ def reply(name: str, arguments: str, call_id: str = "c") -> Json:
 
 
 def ours(
-    text: str, history: list[Json], asked: str = ASKED, schema: Json = SCHEMA, *, in_text: bool = False
+    text: str,
+    history: list[Json],
+    asked: str = ASKED,
+    schema: Json = SCHEMA,
+    *,
+    in_text: bool = False,
+    verdict: str = "run",
 ) -> Callable[[], object]:
     mender = Mender([{"name": "find_parcels", "description": "Find a customer's parcels.", "parameters": schema}])
     sent, numbers = {"role": "assistant", "content": text} if in_text else reply("find_parcels", text), count()
@@ -78,7 +86,7 @@ def ours(
         return mender.review(sent, [*history, {"role": "user", "content": f"{asked}. #{next(numbers)}"}], now=NOW)
 
     (call,) = review().calls
-    assert call.verdict == "run", call
+    assert call.verdict == verdict, call
     return review
 
 
