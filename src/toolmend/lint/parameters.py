@@ -42,7 +42,7 @@ def parameter_troubles(offer: Offer) -> Iterator[Spotted]:
                 yield Spotted("key_collision", offer.name, place, {"one": first, "other": name})
         if not key or node.format or "pattern" in node.keywords or node.enum:
             continue
-        leaf = node.items if "array" in node.types else node
+        leaf = node.single
         is_free_text = leaf.types - {"null"} == {"string"} and not (
             leaf.enum or leaf.format or "pattern" in leaf.keywords
         )

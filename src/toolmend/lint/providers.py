@@ -9,7 +9,7 @@ from msgspec import Struct
 from toolmend.core.values import Json
 from toolmend.lint.trouble import Spotted
 from toolmend.schema.toolset import Offer
-from toolmend.schema.walk import rewrite
+from toolmend.schema.walk import every_schema
 
 _UNIONS = frozenset({"anyOf", "oneOf", "allOf"})
 _JSON_TYPES = frozenset("string number integer boolean array object null".split())
@@ -59,8 +59,7 @@ def too_many(offers: Sequence[Offer], providers: Sequence[str]) -> Iterator[Spot
 
 def refusals(offer: Offer, written: Json, providers: Sequence[str]) -> Iterator[Spotted]:
     """Each reason once, with all the providers that have it."""
-    schemas: list[Json] = []
-    rewrite(offer.tool.parameters, lambda schema: schemas.append(schema) or schema)  # type: ignore[func-returns-value]
+    schemas = every_schema(offer.tool.parameters)
     reasons = defaultdict(list)
     for name in providers:
         for reason in dict.fromkeys(_reasons(PROVIDERS[name], offer, schemas, written.get("strict") is True)):

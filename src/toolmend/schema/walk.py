@@ -33,6 +33,18 @@ def rewrite(schema: Any, change: Callable[[Json], Json]) -> Any:
     return change(copy)
 
 
+def every_schema(schema: Any) -> list[Json]:
+    """`schema` and all below it, innermost first."""
+    found: list[Json] = []
+
+    def collect(one: Json) -> Json:
+        found.append(one)
+        return one
+
+    rewrite(schema, collect)
+    return found
+
+
 def subschemas(schema: Json) -> Iterator[tuple[Path, Json]]:
     """Those directly below `schema`, with the steps to each."""
     for keyword, value in schema.items():

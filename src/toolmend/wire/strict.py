@@ -11,7 +11,7 @@ from typing import Any
 
 from toolmend.core.values import ABSENT, Json, value_at
 from toolmend.schema.toolset import Format, Offer
-from toolmend.schema.walk import rewrite
+from toolmend.schema.walk import every_schema, rewrite
 
 _STRUCTURE = frozenset("type properties required additionalProperties items enum const anyOf $ref $defs".split())
 _BOUNDS = frozenset("minimum maximum exclusiveMinimum exclusiveMaximum multipleOf maxItems".split())
@@ -39,7 +39,7 @@ def strict_definitions(offers: Sequence[Offer], form: Format) -> list[Json]:
         if form != "anthropic":
             definition.get("function", definition).update(parameters=schema, strict=True)
             continue
-        nodes = _nodes(schema)
+        nodes = every_schema(schema)
         optional = sum(len(node.get("properties", ())) - len(node.get("required", ())) for node in nodes)
         unions = sum("anyOf" in node or isinstance(node.get("type"), list) for node in nodes)
         needed = (spent[0] + 1, spent[1] + optional, spent[2] + unions)
@@ -154,7 +154,7 @@ def _is(node: Json, kind: str | None) -> bool:
 
 
 def _fits_openai(root: Json) -> bool:
-    nodes = _nodes(root)
+    nodes = every_schema(root)
     return (
         sum(len(node.get("properties", ())) for node in nodes) <= _OPENAI_PROPERTIES
         and sum(len(node.get("enum", ())) for node in nodes) <= _OPENAI_ENUM_VALUES
@@ -172,21 +172,10 @@ def _is_recursive(root: Json) -> bool:
     """Whether any reference is left after striking out, again and again, those that lead only to struck ones."""
 
     def references(schema: Json) -> set[str]:
-        return {node["$ref"] for node in _nodes(schema) if "$ref" in node}
+        return {node["$ref"] for node in every_schema(schema) if "$ref" in node}
 
     leads = {one: references(value_at(root, tuple(one.split("/")[1:]))) for one in references(root)}
     while finite := [reference for reference, onward in leads.items() if onward.isdisjoint(leads)]:
         for reference in finite:
             del leads[reference]
     return bool(leads)
-
-
-def _nodes(schema: Json) -> list[Json]:
-    nodes: list[Json] = []
-
-    def collect(node: Json) -> Json:
-        nodes.append(node)
-        return node
-
-    rewrite(schema, collect)
-    return nodes
