@@ -96,6 +96,60 @@ IN_ENGLISH = """
     the Tuesday after Thanksgiving 2026 = 12-01
     this time last week = 05-07
     the same month last year = 2025-05-01..2025-05-31
+    2026 6 18 = 06-18
+    on 18.6 = 06-18
+    June of 25 = 2025-06-01..2025-06-30
+    Friday, June 5 = 06-05
+    June 3 10pm = 06-03 22:00
+    June 3 11am-1pm = 06-03 11:00..06-03 13:00
+    3 June 9 30 pm = 06-03 21:30
+    tomorrow at 7:30 o'clock = 05-15 07:30
+    tomorrow at seven 20 minutes = 05-15 07:20
+    tomorrow at twenty past four pm = 05-15 16:20
+    tomorrow at 20 to 6pm = 05-15 17:40
+    tomorrow at half nine in the morning = 05-15 09:30
+    June 13 from 10 to 11 pm June 14 = 06-13 10:00..06-14 23:00
+    the first Monday at 9am in July = 07-06 09:00
+    3pm onwards tomorrow = 05-15 15:00..
+    between 2 and 4 pm = 05-14 14:00..05-14 16:00
+    two hours before 6pm tomorrow = 05-15 16:00
+    what came on 20260603 = 06-03
+    the flood in '98 = 1998-01-01..1998-12-31
+    the month of July = 07-01..07-31
+    tomorrow at 9h = 05-15 09:00
+    18h tomorrow = 05-15 18:00
+    what leaves in 20' = 05-14 10:40
+    in 3 whole months = 08-14
+    in 2 hours and 15 minutes = 05-14 12:35
+    the last few days = 05-12..05-14
+    within 5 days = 05-15..05-19
+    three Mondays ago = 04-27
+    what was paid on the twelfth again = 05-12
+    the twenty-first = 05-21
+    the week of June 10 = 06-08..06-14
+    the weekend of June 6 = 06-06..06-07
+    Friday in the week of June 10 = 06-12
+    the second Friday after June 1 = 06-12
+    the 9th of next month = 06-09
+    June in two years = 2028-06-01..2028-06-30
+    EOD Friday = 05-15
+    EOM June = 06-30
+    by EOM = ..05-31
+    earlier this month = 05-01..05-14
+    2026-06-01/2026-06-09 = 06-01..06-09
+    3 June to 9 = 06-03..06-09
+    for 2 hours from 3pm tomorrow = 05-15 15:00..05-15 17:00
+    the 10 days ending June 20 = 06-11..06-20
+    tomorrow or after = 05-15..
+    from 3pm = 05-14 15:00..
+    the second to last day of June = 06-29
+    Friday after next = 05-22
+    the 3 past weeks = 04-24..05-14
+    the past month = 04-15..05-14
+    the end of the month = 05-31
+    Christmas '25 = 2025-12-25
+    2026-Q3 = 07-01..09-30
+    the coming Monday = 05-18
 """
 IN_CHINESE = """
     明后天 = 05-15..05-16
@@ -129,6 +183,24 @@ IN_CHINESE = """
     今年中秋节 = 09-25
     2027年除夕 = 2027-02-05
     去年的今天 = 2025-05-14
+    农历八月初三 = 09-13
+    农历2027年3月8日 = 2027-04-14
+    农历2025年腊月初八 = 01-26
+    农历中秋节 = 09-25
+    近三月的流水 = 02-15..05-14
+    明天差五分八点 = 05-15 07:55
+    25年6月 = 2025-06-01..2025-06-30
+    20世纪90年代 = 1990-01-01..1999-12-31
+    上世纪八十年代 = 1980-01-01..1989-12-31
+    3日后 = 05-17
+    20日前 = ..05-19
+    6月10日后三天 = 06-13
+    6月1日的前一天 = 05-31
+    六月最后三天 = 06-28..06-30
+    六月倒数第二周 = 06-15..06-21
+    月底 = 05-31
+    月中 = 05-11..05-20
+    年内 = 05-14..12-31
 """
 
 
@@ -178,6 +250,11 @@ def test_every_reading_is_listed(text, expected):
         ("两个月后的今天", ["07-14"]),
         ("上周天气如何", ["05-04..05-10"]),
         ("查下上月的日报", ["04-01..04-30"]),
+        ("We ship on 6-18.", ["06-18"]),
+        ("Call me tomorrow before 5pm.", ["..05-15 17:00"]),
+        ("Who is on call right now?", ["05-14 10:20"]),
+        ("It broke on Friday last.", ["05-08"]),
+        ("Costs for the 2nd quarter", ["04-01..06-30"]),
     ],
 )
 def test_neighbours(text, expected):
@@ -192,7 +269,8 @@ def test_neighbours(text, expected):
     |Now show me|快一点|十分感谢|三点五|5号电池|2026元
     |in a day or two|a week on Friday|Monday week|the penultimate Friday of June|3pm Lagos time|3pm NZDT
     |Canadian Thanksgiving|Memorial Day weekend|August Wilson wrote it|rated 4/5
-    |发货前三天|会议结束两小时后|五月倒数第二天|那年五月|证明年龄""".split("|"),
+    |June 45th|in the coming weeks|the end of the week of June 10
+    |发货前三天|会议结束两小时后|五月倒数第二天|6月45日|那年五月|证明年龄""".split("|"),
 )
 def test_what_is_no_time_or_only_partly_understood_gives_nothing(text):
     assert found(text.strip()) == []

@@ -63,9 +63,15 @@ def clock_with_mark(clock: Clock) -> Result:
     return clock
 
 
-@rule("^month hour=spelled dash? minute !month|of", "<at hour minute !month|of|word", "hour minute >meridiem")
+@rule("^month hour=spelled dash? minute !month|of", "<at hour minute !month|of|word", "^month hour minute >meridiem")
 def hour_then_minute(hour: int, minute: int) -> Result:
     return Clock.of(hour, minute, traits=NEEDS_CUE) if 1 <= hour <= 12 else None
+
+
+@rule("<month hour minute >meridiem")
+def hour_then_minute_after_month(hour: int, minute: int) -> Result:
+    """3 June 9 30 pm has minutes, and June 3 10 pm has a day."""
+    return hour_then_minute(hour, minute) if minute > 12 else None
 
 
 @rule("<at hour=spelled length")

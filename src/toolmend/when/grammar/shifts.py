@@ -104,7 +104,7 @@ def next_week(shift: int, unit: Unit) -> Result:
     return times.either(found, periods.split_at_today(found, -1)).marked(PRESENT) if not shift and unit > DAY else found
 
 
-@rule("<among|edge|third|rest &definite unit", "<edge|third|rest unit")
+@rule("<among|edge|third|rest &definite unit !of", "<edge|third|rest unit !of")
 def the_month(unit: Unit) -> Result:
     return times.relative(unit, 0).marked(NEEDS_COMPANY) if unit >= DAY else None
 
