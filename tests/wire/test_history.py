@@ -94,6 +94,14 @@ def test_repeated_ids_keep_their_own_results(form):
     assert [(call.value["n"], results[call.id]) for call in transcript[1].calls] == [(1, "1"), (2, "2")]
 
 
+@pytest.mark.parametrize(("answered", "is_paired"), [("orders__find", True), ("orders__close", False)])
+def test_a_result_with_no_id_may_have_another_separator_than_its_call(answered, is_paired):
+    called = {"role": "model", "parts": [{"functionCall": {"name": "orders-find", "args": {}}}]}
+    result = {"role": "user", "parts": [{"functionResponse": {"name": answered, "response": {"output": "found"}}}]}
+    transcript, codes = mend("gemini", [APPS["gemini"].user("hi"), called, result])
+    assert ("found" in transcript[2].text, "history_unanswered" in codes) == (is_paired, not is_paired)
+
+
 def test_ids_are_rewritten_only_where_the_target_needs_it():
     def needs(form, call_id, turns=1, model="m", host=""):
         app = APPS[form]

@@ -9,6 +9,7 @@ from toolmend.core.words import words_of
 from toolmend.meaning.numbers import numbers_in
 from toolmend.meaning.scene import Scene
 from toolmend.reading import decoded
+from toolmend.repair.names import known_tool
 
 REPEATS = 3
 """Rounds in a row with the same calls and results, after which one more is doubted."""
@@ -44,7 +45,7 @@ def is_repeated(scene: Scene, arguments: Json) -> bool:
     results = [
         result
         for name, sent, result in latest
-        if scene.toolset.by_name.get(name) is offer and decoded(sent) == arguments
+        if known_tool(name, scene.toolset) is offer and decoded(sent) == arguments
     ]
     if not results or len(latest) < len(scene.proposals):
         return False

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
@@ -91,7 +92,7 @@ class Healer:
         waiting: defaultdict[object, deque[int]] = defaultdict(deque)
         for at, call in enumerate(calls):
             call_id, name = call.get(shape.call_id) or "", shape.function(call).get("name")
-            for key in ((call_id, name), call_id, (None, name)):
+            for key in ((call_id, name), call_id, (None, name), (None, None, _unseparated(name))):
                 waiting[key].append(at)
 
         def place(result: Json, *keys: object) -> bool:
@@ -112,8 +113,14 @@ class Healer:
                 return place(result, ("", name))
             return place(result, (None, name)) or (not shape.pairs_by_name and place(result, ""))
 
+        def is_respelled(result: Json) -> bool:
+            """Semantic Kernel sends Gemini the call as `orders-find` and its result as `orders__find`."""
+            answer = shape.answer(result)
+            return not answer.get(shape.result_id) and place(result, (None, None, _unseparated(answer.get("name"))))
+
         unplaced = [result for result in results if not is_placed(result, by_id=True)]
-        return found, [result for result in unplaced if not is_placed(result, by_id=False)]
+        unplaced = [result for result in unplaced if not is_placed(result, by_id=False)]
+        return found, [result for result in unplaced if not is_respelled(result)]
 
     def _mend_call(self, call: Json, answer: Json | None) -> None:
         shape, target, function = self._shape, self._target, self._shape.function(call)
@@ -195,6 +202,10 @@ class Healer:
     def _note(self, code: str) -> None:
         self.codes[code] = None
         self._mends += 1
+
+
+def _unseparated(name: Any) -> str:
+    return re.sub(r"[-_.]+", " ", str(name))
 
 
 def _as_object(arguments: Any) -> Json:

@@ -68,7 +68,9 @@ def _healed(service: Any, own: sk.ChatHistory) -> sk.ChatHistory:
     history = History(own)
     body = history.body("", (), None, False)
     healed = heal(body, CHAT.form)
-    return own if healed is body else history.sendable(Send(healed, ""))
+    # Gemini's connector would send a plugin's result under another name than its call, and with no id.
+    is_gemini = any(kind.__name__ == "GoogleAIChatCompletion" for kind in type(service).__mro__)
+    return own if healed is body and not is_gemini else history.sendable(Send(healed, ""))
 
 
 @contextmanager
