@@ -9,6 +9,7 @@ from langchain.agents.middleware import ModelRetryMiddleware
 from langchain.agents.structured_output import ProviderStrategy, ToolStrategy
 from langchain_core.messages import HumanMessage
 from langchain_core.tools import StructuredTool, tool
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import RetryPolicy
 
@@ -152,6 +153,24 @@ def test_a_tool_that_the_application_runs_by_hand_is_no_output(model):
     model.script(call("refund", QUOTED))
     declared = StructuredTool(name="refund", description="", args_schema=tool(refunding([])).args_schema)
     assert wrapped(model, "openai").bind_tools([declared]).invoke(ASKED).tool_calls[0]["args"] == REFUND
+
+
+@pytest.mark.parametrize("kind", ["openai", "groq"])
+def test_tools_that_come_without_bind_tools_are_checked(model, kind):
+    model.script(call("refund", QUOTED), call("refund", QUOTED))
+    tools = [convert_to_openai_tool(refunding([]))]
+    assert wrapped(model, kind).bind(tools=tools).invoke(ASKED).tool_calls[0]["args"] == REFUND
+    assert "yes" in "".join(chunk.text for chunk in wrapped(model, kind, STRICT).stream(ASKED, tools=tools))
+
+
+def test_a_request_without_tools_is_the_models_own(model):
+    async def answers():
+        return [(await chat.ainvoke("Hi")).text, "".join([chunk.text async for chunk in chat.astream("Hi")])]
+
+    model.script(lambda request: "Hello.")
+    chat = wrapped(model, "groq")
+    assert [chat.invoke("Hi").text, "".join(chunk.text for chunk in chat.stream("Hi"))] == ["Hello."] * 2
+    assert asyncio.run(answers()) == ["Hello."] * 2
 
 
 def test_shadow_mode_changes_nothing(model):

@@ -56,8 +56,7 @@ def _mended(plain: BaseChatModel, guard: Guard, bound: tuple[Sequence[Any], Any]
     """`bound` are the arguments of `bind_tools`."""
     clients = {name: guard.client(getattr(plain, name)) for name in _client_names(plain)}
     if not (clients and all(clients.values())):
-        mixin = generating(type(plain), _Mending) if bound else _Mending
-        return guarded(plain, guard, mixin, _toolmend_tools=bound)
+        return guarded(plain, guard, generating(type(plain), _Mending), _toolmend_tools=bound)
     for root, completions in (("root_client", "client"), ("root_async_client", "async_client")):
         if root in clients:
             clients[completions] = clients[root].chat.completions

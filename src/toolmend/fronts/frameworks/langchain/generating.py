@@ -43,6 +43,8 @@ def generating(kind: type, base: type) -> type:
 def _generate(
     self: Any, messages: list[lc.BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
 ) -> Any:
+    if not _has_tools(self, options):
+        return unguarded(self)[0]._generate(messages, stop=stop, run_manager=run_manager, **options)
     request = _Request(self, messages, options | {"stop": stop})
     for _ in request.driver.pieces(request.ask):
         pass
@@ -52,6 +54,8 @@ def _generate(
 async def _agenerate(
     self: Any, messages: list[lc.BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
 ) -> Any:
+    if not _has_tools(self, options):
+        return await unguarded(self)[0]._agenerate(messages, stop=stop, run_manager=run_manager, **options)
     request = _Request(self, messages, options | {"stop": stop})
     await request.driver.settled(request.aask)
     return ChatResult(generations=[ChatGeneration(message=request.reply())])
@@ -60,6 +64,9 @@ async def _agenerate(
 def _stream(
     self: Any, messages: list[lc.BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
 ) -> Iterator[Any]:
+    if not _has_tools(self, options):
+        yield from unguarded(self)[0]._stream(messages, stop=stop, run_manager=run_manager, **options)
+        return
     request = _Request(self, messages, options | {"stop": stop})
     yield from map(_chunk, request.driver.pieces(request.ask_streamed))
     yield request.last_chunk()
@@ -68,6 +75,10 @@ def _stream(
 async def _astream(
     self: Any, messages: list[lc.BaseMessage], stop: Any = None, run_manager: Any = None, **options: Any
 ) -> AsyncIterator[Any]:
+    if not _has_tools(self, options):
+        async for chunk in unguarded(self)[0]._astream(messages, stop=stop, run_manager=run_manager, **options):
+            yield chunk
+        return
     request = _Request(self, messages, options | {"stop": stop})
     async with aclosing(request.driver.apieces(request.aask_streamed)) as pieces:
         async for piece in pieces:
@@ -75,11 +86,18 @@ async def _astream(
     yield request.last_chunk()
 
 
+def _has_tools(model: Any, options: Json) -> bool:
+    return bool(model._toolmend_tools or options.get("tools"))
+
+
 class _Request(Transcript[Any]):
     def __init__(self, model: Any, messages: list[lc.BaseMessage], options: Json) -> None:
         super().__init__(messages)
         self._model, guard = unguarded(model)
-        self._options, (self._tools, self._binding) = options, model._toolmend_tools
+        self._options = options
+        # Tools also come without `bind_tools`, as `bind(tools=...)` or an option of one request.
+        bound: Any = model._toolmend_tools or (options["tools"], {"tool_choice": options.get("tool_choice")})
+        self._tools, self._binding = bound
         self._described = [convert_to_openai_tool(tool) for tool in self._tools]
         self._field = next((name for name in _NAME_FIELDS if name in type(model).model_fields), "")
         choice = self._binding.get("tool_choice")
