@@ -24,9 +24,14 @@ def model():
         yield model
 
 
+@pytest.fixture(scope="module")
+def policy(request):
+    return getattr(request, "param", POLICY)
+
+
 @pytest.fixture(scope="module", params=FRONTS)
-def front(request, model):
-    front = FRONTS[request.param](model, POLICY)
+def front(request, model, policy):
+    front = FRONTS[request.param](model, policy)
     yield front
     front.close()
 
@@ -53,6 +58,7 @@ def test_a_sound_call_runs_with_no_extra_request(model, talk):
     model.script(RIGHT, "Done.")
     assert talk.say(REQUEST) == "Done."
     assert (talk.ran, len(model.requests)) == ([(NAME, GOOD)], 2)
+    assert ["TOOL RAN" in result for result in model.requests[1].results] == [True]
 
 
 def test_every_fault_is_mended_or_corrected(model, form, talk):
@@ -167,3 +173,35 @@ def test_a_stream_that_breaks_off_runs_nothing(model, form, talk):
     with pytest.raises(Exception, match=r"(?i)connect|incomplete|ended|upstream|payload"):
         talk.say(REQUEST)
     assert talk.ran == []
+
+
+def test_a_confirmation_shows_the_doubt_that_the_model_stood_by(model, talk):
+    schema = {"type": "object", "properties": {"invoice_id": {"type": "string"}}, "required": ["invoice_id"]}
+    talk.tools, invented = [VOID | {"parameters": schema}], {"invoice_id": "inv-77310"}
+    model.script(*[call("void_invoice", invented)] * 2, "Voided.")
+    question = talk.say("Void invoice inv-5120.")
+    assert ("appears nowhere" in question, len(model.requests), talk.ran) == (True, 2, [])
+    assert (talk.say("yes"), talk.ran) == ("Voided.", [("void_invoice", invented)])
+
+
+def test_the_same_call_with_the_same_result_is_sent_back(model, talk):
+    model.script(lambda request: "Stuck." if any(one.startswith(NOT_RUN) for one in request.results) else RIGHT)
+    assert (talk.say(REQUEST), talk.ran) == ("Stuck.", [(NAME, GOOD)] * 3)
+
+
+@pytest.mark.parametrize("policy", [Policy(mode="shadow", tools=POLICY.tools)], ids=["shadow"], indirect=True)
+def test_shadow_mode_neither_corrects_nor_confirms(model, talk):
+    model.script(call("void_invoice", {"number": 77310}), "Voided.")
+    assert (talk.say("Void invoice 5120."), talk.ran) == ("Voided.", [("void_invoice", {"number": 77310})])
+
+
+@pytest.mark.parametrize("policy", [Policy(caution="careful")], ids=["careful"], indirect=True)
+def test_two_close_intents_are_the_users_choice(model, talk):
+    talk.tools = [
+        VOID | {"name": name, "description": f"关闭{what}"}
+        for name, what in (("close_ticket", "售后工单"), ("close_repair", "维修工单"))
+    ]
+    model.script(call("close_ticket", {"number": 5120}), call("close_repair", {"number": 5120}), "已关闭。")
+    question = talk.say("关闭工单5120")
+    assert (question.index("售后工单") < question.index("维修工单"), talk.ran) == (True, [])
+    assert (talk.say("第二个"), talk.ran) == ("已关闭。", [("close_repair", {"number": 5120})])

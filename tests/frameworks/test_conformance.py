@@ -8,7 +8,6 @@ import pytest
 from tests.conformance import test_fronts as suite
 from tests.conformance.faults import FAULTS, GOOD, HISTORIES, NAME, REQUEST, RIGHT
 from tests.conformance.test_fronts import *  # noqa: F403
-from tests.conformance.test_fronts import POLICY
 
 # A wrapped model wraps its client, so a client on its own is tried in one format.
 CASES = [
@@ -33,9 +32,9 @@ CASES = [
 
 
 @pytest.fixture(scope="module", params=CASES, ids=lambda case: "-".join(case[1:]))
-def front(request, model):
+def front(request, model, policy):
     package, name, way, form = request.param
-    front = getattr(import_module(f"tests.frameworks.with_{package}"), name)(model, POLICY, way)
+    front = getattr(import_module(f"tests.frameworks.with_{package}"), name)(model, policy, way)
     # Azure differs in its client, and speaks Chat Completions.
     front.form = "openai" if form == "azure" else form
     front.connect = lambda _, connect=front.connect: connect(form)
