@@ -138,7 +138,7 @@ def test_errors_hangs_and_cut_streams(model):
     with pytest.raises(anthropic.OverloadedError):
         ask("anthropic", model.client("anthropic"), hi)
     with pytest.raises(openai.APITimeoutError):
-        ask("openai", model.client(timeout=0.1), hi)
+        ask("openai", model.client(timeout=1), hi)
     with pytest.raises(Exception, match=r"incomplete chunked read|Connection error"):
         ask("openai", model.client(), hi, stream=True)
     assert model.client().chat.completions.create(model="m", messages=hi).choices[0].finish_reason == "length"

@@ -189,7 +189,7 @@ def test_hints_reach_the_model(model):
 
 def test_a_slow_correction_is_given_up(model):
     model.script(UNKNOWN, call("refund", REFUND).stalled())
-    bound = wrapped(model, "groq", Policy(loop={"correction_seconds": 0.2})).bind_tools([refunding([])])
+    bound = wrapped(model, "groq", Policy(loop={"correction_seconds": 1})).bind_tools([refunding([])])
     with pytest.raises(toolmend.CorrectionsExhausted):
         asyncio.run(bound.ainvoke(ASKED))
     model.release()

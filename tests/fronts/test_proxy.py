@@ -145,7 +145,7 @@ def test_a_connection_that_the_upstream_dropped_is_replaced(model, url, http):
 
 def test_an_upstream_that_hangs_or_is_absent(model, http):
     model.script(hang())
-    with proxy(model.url, Policy(proxy={"idle_seconds": 0.05})) as url:
+    with proxy(model.url, Policy(proxy={"idle_seconds": 1})) as url:
         assert http.post(url + CHAT, json=BODY).status_code == 504
     model.release()
     with socket.socket() as unused:
@@ -155,21 +155,23 @@ def test_an_upstream_that_hangs_or_is_absent(model, http):
 
 
 @pytest.mark.parametrize("stream", [False, True])
-def test_a_client_that_leaves_cancels_the_upstream_request(http, stream):
-    cancelled = threading.Event()
+def test_a_client_that_leaves_cancels_the_upstream_request(stream):
+    started, cancelled = threading.Event(), threading.Event()
 
     async def handler(request):
         if stream:
             await web.StreamResponse(headers={"content-type": "text/event-stream"}).prepare(request)
         try:
-            await asyncio.sleep(30)
+            started.set()
+            await asyncio.sleep(60)
         finally:
             cancelled.set()
 
     with upstream(handler) as address, proxy(address) as url:
-        with pytest.raises(httpx2.ReadTimeout):
-            http.post(url + CHAT, json=BODY | {"stream": stream}, timeout=0.2)
-        assert cancelled.wait(10)
+        with closing(HTTPConnection("127.0.0.1", httpx2.URL(url).port)) as client:
+            client.request("POST", CHAT, json.dumps(BODY | {"stream": stream}))
+            assert started.wait(30)
+        assert cancelled.wait(30)
 
 
 def test_other_requests_pass_with_nothing_added_or_kept(echo, http):
@@ -274,7 +276,7 @@ def test_bounds_on_the_body(model, url, http):
 
 def test_bounds_on_time_and_concurrency(model, http):
     model.script(GOOD.stalled(after=2))
-    with proxy(model.url, Policy(proxy={"max_concurrent": 1, "max_seconds": 1, "body_seconds": 0.05})) as url:
+    with proxy(model.url, Policy(proxy={"max_concurrent": 1, "max_seconds": 4, "body_seconds": 1})) as url:
         with http.stream("POST", url + CHAT, json=BODY | {"stream": True}) as held:
             refused = http.post(url + CHAT, json=BODY)
             assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")

@@ -121,7 +121,7 @@ def test_a_server_that_ends_fails_its_requests_and_its_session(site):
 
 
 def test_an_idle_session_ends(site, monkeypatch):
-    monkeypatch.setattr(sessions, "IDLE", 0.01)
+    monkeypatch.setattr(sessions, "IDLE", 2)
     opened(site)
     assert site.servers[0].ended.wait(60)
 

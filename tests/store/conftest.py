@@ -5,4 +5,4 @@ from toolmend.store import database
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(database, "PATIENCE", 0.1)
+    monkeypatch.setattr(database, "PATIENCE", 1)

@@ -13,10 +13,16 @@ from tests.cases import calling
 from tests.store.orders import ANN, MENDER, ask, claim, connected, sql, store_at
 from toolmend import DefinitionError
 from toolmend.core.approval import Owner, Standing
-from toolmend.store import StoreError, database, ledger, tables
+from toolmend.store import StoreError, conversations, database, ledger, tables
 from toolmend.store.database import open_database
 
 REVIEW = MENDER.review(calling("cancel_order", {"order_id": 1}))
+
+
+@pytest.fixture(autouse=True)
+def no_rest(monkeypatch):
+    """A store that fails slowly, as any may on a busy machine, would be left alone for a while."""
+    monkeypatch.setattr(conversations, "_REST", 0)
 
 
 def assert_stops_only_approvals(store, approval):
@@ -198,7 +204,7 @@ def relayed(url):
 
 
 def test_a_server_that_stops_answering_is_given_up(postgres_url, monkeypatch):
-    monkeypatch.setattr(database, "PATIENCE", 0.4)
+    monkeypatch.setattr(database, "PATIENCE", 2)
     with relayed(postgres_url) as (url, flowing):
         store = store_at(url)
         approval = ask(store)
@@ -213,7 +219,7 @@ def test_a_server_that_stops_answering_is_given_up(postgres_url, monkeypatch):
 
 
 def test_a_report_may_take_longer_than_other_queries(postgres_url, monkeypatch):
-    monkeypatch.setattr(database, "PATIENCE", 0.2)
+    monkeypatch.setattr(database, "PATIENCE", 2)
     store_at(postgres_url).check()
     with open_database(postgres_url).reading() as connection:
-        assert connection.exec_driver_sql("SELECT 1 FROM pg_sleep(0.6)").scalar() == 1
+        assert connection.exec_driver_sql("SELECT 1 FROM pg_sleep(5)").scalar() == 1

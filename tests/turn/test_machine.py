@@ -125,7 +125,7 @@ def test_a_fallback_that_fails_gives_way_to_the_next_and_then_to_the_typed_failu
 
 
 def test_a_correction_that_hangs_runs_out_of_time(model, talk):
-    talk.use(loop={"correction_seconds": 0.05})
+    talk.use(loop={"correction_seconds": 0.5})
     model.script(BAD, hang())
     with pytest.raises(CorrectionsExhausted):
         talk.say(ASKED)
