@@ -19,7 +19,7 @@ from toolmend.core.values import ABSENT, show_path
 from toolmend.core.words import words_of
 from toolmend.wording.answers import read_answer
 from toolmend.wording.copies import bare, before_copy, readings
-from toolmend.wording.findings import explain
+from toolmend.wording.findings import observe
 from toolmend.wording.quoting import exactly, hides_what_follows, inline, sentence
 
 _ACTION = Phrase("Action to confirm: {name}", "待确认的操作：{name}")
@@ -145,14 +145,14 @@ def _blocks(call: Call, preview: str, language: Language) -> list[str]:
     # A long value must not push a short one out of sight.
     lines.sort(key=lambda line: len(line) > 200)
     repairs = dict.fromkeys(_REPAIRED.say(language, what=_change(one, language)) for one in call.repairs)
-    doubts = dict.fromkeys(_DOUBTED.say(language, what=sentence(explain(one, language))) for one in call.problems)
+    doubts = dict.fromkeys(_DOUBTED.say(language, what=sentence(observe(one, language))) for one in call.problems)
     action = "\n".join([_ACTION.say(language, name=inline(call.name)), *lines])
     return [preview and f"> {preview}", action, *repairs, *doubts]
 
 
 def _change(repair: Finding, language: Language) -> str:
     if repair.before is ABSENT or repair.after is ABSENT or len(before := exactly(repair.before)) > 80:
-        return sentence(explain(repair, language))
+        return sentence(observe(repair, language))
     place = f"{inline(show_path(repair.path))} " if repair.path and repair.path[-1] != repair.after else ""
     return f"{place}{before} → {exactly(repair.after)}"
 

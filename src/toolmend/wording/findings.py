@@ -22,6 +22,7 @@ _NONE = Phrase("none", "无")
 _MORE = Phrase(" and {count} more", " 等（另有 {count} 个）")
 _COMMA = Phrase(", ", "、")
 
+_ADVICE = LazyPattern(r"(?:(?<=\.) |(?<=。))[^{]+$")
 _PLAIN_NAME = LazyPattern(r"[\w.:/-]{1,128}")
 _ECHO, _SUGGESTION, _OPTIONS = 60, 300, 30
 
@@ -29,6 +30,12 @@ _ECHO, _SUGGESTION, _OPTIONS = 60, 300, 30
 def explain(finding: Finding, language: Language = "en") -> str:
     """Why, in one sentence. Models repeat what they read, so it echoes no long value."""
     return _say(REASONS[finding.code], finding, language)
+
+
+def observe(finding: Finding, language: Language) -> str:
+    """The same for a person: without the closing advice, which is meant for the model."""
+    phrase = REASONS[finding.code]
+    return _say(Phrase(_ADVICE.sub("", phrase.en), _ADVICE.sub("", phrase.zh)), finding, language)
 
 
 def correction(name: str, problems: Iterable[Finding], language: Language, *, may_insist: bool) -> str:
