@@ -26,7 +26,7 @@ def main(topics: list[str]) -> int:
         for row in import_module(f"benchmarks.{topic}").measure():
             missed |= row.missed
             target = f"{row.target or ''}{' MISSED' * row.missed}"
-            cells = row.case, show(row.ours, row.unit), row.peer, show(row.theirs, row.unit), f"{row.ratio:.1f}", target
+            cells = row.case, show(row.ours, row.unit), row.peer, show(row.theirs, row.unit), f"{row.ratio:.2f}", target
             print("|", " | ".join(cells), "|", flush=True)
     return int(missed)
 
