@@ -1,8 +1,8 @@
 """Fit the weights of the signs in toolmend.meaning.doubts, and choose each caution's threshold.
 
-    python scripts/fit_doubts.py YARDSTICKS [--write]
+    python scripts/fit_doubts.py FOLDER [--write]
 
-YARDSTICKS is a folder with recorded replies in data/replay and their grader, score_replay.py. The model is a logistic
+FOLDER holds the recorded replies in data/replay, and their grader, score_replay.py. The model is a logistic
 regression on each call that would run. No weight is negative, and none is enough to stop a call under `standard`.
 Thresholds are chosen on predictions for held-out tasks, so the figures printed are what new tasks should give.
 """
@@ -131,10 +131,10 @@ def curve(replies: list[Reply], by_fold: list[dict[str, float]], caution: str) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("yardsticks", type=Path)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--write", action="store_true", help="replace weights.py")
     options = parser.parse_args()
-    replies, total = replies_that_run(options.yardsticks)
+    replies, total = replies_that_run(options.folder)
     by_fold = [fit([reply for reply in replies if reply.fold != fold]) for fold in range(FOLDS)]
     thresholds = {}
     for caution, budget in BUDGET.items():
