@@ -159,4 +159,4 @@ class _Case:
 
     @property
     def _language(self) -> Language:
-        return self._scene.policy.language or self._scene.conversation.language
+        return self._scene.conversation.language_under(self._scene.policy)

@@ -143,7 +143,7 @@ class Mender:
             if offer is None:
                 calls.append(self._unnamed(sent, proposal, conversation))
             elif (checks := self._checks.get(offer) or self._plan(offer)) is None:
-                calls.append(_untouched(sent, proposal, offer, self.policy.language or conversation.language))
+                calls.append(_untouched(sent, proposal, offer, conversation.language_under(self.policy)))
             else:
                 scene = Scene(
                     offer, self.toolset, conversation, self.policy, present, context or _NO_CONTEXT, proposals
@@ -190,7 +190,7 @@ class Mender:
         if not proposal.name:
             # A call that broke off before its name has no wrong name to hear about.
             problems = problems[1:] or problems
-        told = correction(proposal.name, problems, self.policy.language or conversation.language, may_insist=False)
+        told = correction(proposal.name, problems, conversation.language_under(self.policy), may_insist=False)
         arguments = None if proposal.arguments is ABSENT else proposal.arguments
         return Call(sent.id, proposal.name, arguments, Verdict.RETRY, None, proposal.index, (), problems, told)
 

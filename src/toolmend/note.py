@@ -40,9 +40,8 @@ def note(
     """
     policy = checked_policy(policy)
     conversation = continued(messages, message)
-    language = policy.language or conversation.language
-    lines, meanings = [], []
-    pointed = referents(conversation) if len(conversation.messages) > 1 else []
+    language = conversation.language_under(policy)
+    lines, meanings, pointed = [], [], referents(conversation)
     pointing = [range(one.phrase.start, one.phrase.start + len(one.phrase.words)) for one in pointed]
     if (instant := local_time(now, policy)) is not None:
         weekday = wording.WEEKDAYS.say(language).split()[instant.weekday()]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_encode = json.JSONEncoder(ensure_ascii=False, default=msgspec.to_builtins).encode
+as_json = json.JSONEncoder(ensure_ascii=False, default=msgspec.to_builtins).encode
 
 
 def for_people() -> bool:
@@ -40,13 +40,9 @@ def console() -> "Console":
     return Console(markup=False, highlight=False, emoji=False)
 
 
-def as_json(value: Any) -> str:
-    return _encode(value)
-
-
 def emit(record: Any) -> None:
     """Write one line of UTF-8 JSON, whatever the locale."""
-    sys.stdout.buffer.write(f"{_encode(record)}\n".encode(errors="backslashreplace"))
+    sys.stdout.buffer.write(f"{as_json(record)}\n".encode(errors="backslashreplace"))
     sys.stdout.buffer.flush()
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from toolmend.core.call import SentCall
 from toolmend.core.language import Language, language_of
+from toolmend.core.policy import Policy
 
 Role = Literal["system", "user", "assistant", "tool"]
 
@@ -78,6 +79,10 @@ class Conversation(Struct, frozen=True):
             if message.role == "user" and any(map(str.isalpha, message.text[:400])):
                 return language_of(message.text)
         return "en"
+
+    def language_under(self, policy: Policy) -> Language:
+        """The one to write in: the policy's, if it names one, else the user's."""
+        return policy.language or self.language
 
 
 class Now(Struct, frozen=True):

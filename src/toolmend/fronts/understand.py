@@ -106,7 +106,7 @@ class _Job:
         if not (names := self._candidates()):
             return understander.conclude(heard)
         wire, mender, message = client.wire, understander.mender.select(names), heard.conversation.request
-        language = understander.policy.language or heard.conversation.language
+        language = heard.conversation.language_under(understander.policy)
         said = wire.said("user", message)
         if noted := note(message, self._messages, now=heard.now, policy=understander.policy):
             said = wire.with_note(said, noted)

@@ -47,7 +47,7 @@ class Setting:
 
     @property
     def language(self) -> Language:
-        return self.mender.policy.language or self.conversation.language
+        return self.conversation.language_under(self.mender.policy)
 
     @property
     def anchor(self) -> str:

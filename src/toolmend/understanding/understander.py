@@ -108,7 +108,7 @@ class Understander:
 
     def conclude(self, heard: Heard, proposed: Call | None = None) -> Understanding:
         """`proposed` is a model's call, which takes the place of what can be proved."""
-        route, language = heard.route, self.policy.language or heard.conversation.language
+        route, language = heard.route, heard.conversation.language_under(self.policy)
         name = proposed.name if proposed else heard.intent
         if name is None:
             asked = Question(route.question or wording.NO_TOOL.say(language), options=route.options)

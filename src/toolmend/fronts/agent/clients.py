@@ -51,6 +51,7 @@ class _Generated(Client):
         self._request = sdk._models.FinalRequestOptions.construct(method="post", url=path, **options)
         # The clients for Azure, Bedrock and Vertex read the body, and take fields out of it.
         self._takes_bytes = type(client).__name__.removeprefix("Async") in ("OpenAI", "Anthropic")
+        # Anthropic's client shows the path to middleware, so it keeps the relative one.
         self._takes_url = self._takes_bytes and form != "anthropic"
         self._joined: tuple[object, Json] = None, {}
         self._stream_type = (sdk.AsyncStream if self.is_async else sdk.Stream)[object]

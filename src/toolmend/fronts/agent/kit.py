@@ -69,7 +69,7 @@ class FunctionMender(Mender):
             faults = tuple(
                 Finding("schema_mismatch", Kind.FAULT, _place(one["loc"], call), one["msg"]) for one in errors
             )
-            name, language = self.toolset.by_name[call.name].legal_name, self.policy.language or conversation.language
+            name, language = self.toolset.by_name[call.name].legal_name, conversation.language_under(self.policy)
             told = correction(name, faults, language, may_insist=False)
             return structs.replace(call, verdict=Verdict.RETRY, problems=faults, correction=told)
         except Exception:

@@ -59,7 +59,7 @@ class Memory:
 
     @property
     def language(self) -> Language:
-        return self._policy.language or Conversation(self.messages).language
+        return Conversation(self.messages).language_under(self._policy)
 
     @property
     def whole(self) -> list[Json]:

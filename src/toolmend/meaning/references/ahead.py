@@ -24,9 +24,11 @@ class Referent(Struct, frozen=True):
 
 def referents(conversation: Conversation) -> list[Referent]:
     """What the phrases of the latest user message stand for."""
+    if not conversation.complete or len(conversation.messages) < 2:
+        return []  # There is nothing in sight to point at.
     request, history = conversation.request, History(conversation)
     found = []
-    for phrase in PHRASES[request][:_MOST] if conversation.complete else ():
+    for phrase in PHRASES[request][:_MOST]:
         if candidate := _candidate(phrase, request, history):
             column = candidate.column
             found.append(Referent(phrase, column.key or "".join(column.table.parents[-1:]), candidate.value))
