@@ -42,46 +42,44 @@ class Saved(Struct, frozen=True):
 class Conversations:
     def __init__(self, ledger: "Ledger | None") -> None:
         self._ledger = ledger
-        self._own: OrderedDict[str, Saved] = OrderedDict()
+        self._own: OrderedDict[Owner, Saved] = OrderedDict()
         self._size = 0
         self._resting_until = 0.0
         self._new_lock()
         reset_in_child(self._new_lock)
 
     def load(self, owner: Owner) -> Saved:
-        key = digest(owner)
-        row = self._try(lambda transaction: transaction.conversation(key), write=False)
-        own = self._own.get(key, Saved())
+        row = self._try(lambda transaction: transaction.conversation(digest(owner)), write=False)
+        own = self._own.get(owner, Saved())
         if row is _DOWN or own.stored == (row.version if row else ""):
             return own
         loaded = Saved(row.body.decode(errors="surrogatepass"), row.version, row.version) if row else Saved()
         with self._lock:
-            self._keep(key, loaded)
+            self._keep(owner, loaded)
         return loaded
 
     def save(self, owner: Owner, data: str, after: Saved) -> Saved:
         """Raises `ConversationConflict` if another writer has saved since `after`."""
-        key, version = digest(owner), secrets.token_hex(8)
+        version = secrets.token_hex(8)
         written = self._try(
             lambda transaction: transaction.save_conversation(
-                key, data.encode(errors="surrogatepass"), version, after.stored
+                digest(owner), data.encode(errors="surrogatepass"), version, after.stored
             )
         )
         saved = Saved(data, version, after.stored if written is _DOWN else version)
         with self._lock:
-            if not written or (written is _DOWN and self._own.get(key, after).version != after.version):
+            if not written or (written is _DOWN and self._own.get(owner, after).version != after.version):
                 raise ConversationConflict("another run has changed this conversation; send the message again")
-            self._keep(key, saved)
+            self._keep(owner, saved)
         return saved
 
     def forget(self, owner: Owner) -> None:
         """Raises `StoreError` if the store is down, since the conversation is then still there."""
-        key = digest(owner)
         if self._ledger:
             with self._ledger.transaction() as transaction:
-                transaction.forget_conversation(key)
+                transaction.forget_conversation(digest(owner))
         with self._lock:
-            self._drop(key)
+            self._drop(owner)
 
     def _try(self, action: Callable[["Transaction"], Any], *, write: bool = True) -> Any:
         if self._ledger is None or time.monotonic() < self._resting_until:
@@ -96,16 +94,20 @@ class Conversations:
             _log.error("a conversation goes on from this process's own copy: %s", error)
             return _DOWN
 
-    def _keep(self, key: str, saved: Saved) -> None:
-        self._drop(key)
+    def _keep(self, owner: Owner, saved: Saved) -> None:
+        self._drop(owner)
         while self._own and self._size + len(saved.data) > MEMORY_TEXT:
             self._drop(next(iter(self._own)))
-        self._own[key] = saved
-        self._size += len(saved.data) + _ENTRY_COST
+        self._own[owner] = saved
+        self._size += _size_of(owner, saved)
 
-    def _drop(self, key: str) -> None:
-        if dropped := self._own.pop(key, None):
-            self._size -= len(dropped.data) + _ENTRY_COST
+    def _drop(self, owner: Owner) -> None:
+        if dropped := self._own.pop(owner, None):
+            self._size -= _size_of(owner, dropped)
 
     def _new_lock(self) -> None:
         self._lock = threading.Lock()
+
+
+def _size_of(owner: Owner, saved: Saved) -> int:
+    return len(owner.principal) + len(owner.conversation) + len(saved.data) + _ENTRY_COST

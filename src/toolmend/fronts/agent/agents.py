@@ -54,12 +54,14 @@ class _Base:
         mender = FunctionMender(tools, policy, naming=self._options.naming, resolver=resolver)
         self._policy, self._store = mender.policy, Store(mender.policy)
         self._kit = lru_cache(_KITS)(partial(Kit, mender, self._client.wire.form))
-        self._setup({})  # So that a mistake in the defaults shows now.
+        self._usual = self._set_up(self._options)
 
     def _setup(self, given: RunOptions) -> Setup:
-        options = self._options.updated(given)
+        return self._set_up(self._options.updated(given)) if given else self._usual
+
+    def _set_up(self, options: Options) -> Setup:
         kit = self._kit(options.naming, None if options.only is None else tuple(options.only), options.strict)
-        return Setup(self._client, self._model, kit, self._store, options)
+        return Setup.of(self._client, self._model, kit, self._store, options)
 
     def _owner(self, conversation: str, principal: str | None) -> Owner:
         if not (isinstance(conversation, str) and conversation):

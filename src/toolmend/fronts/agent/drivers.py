@@ -11,7 +11,7 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
-from toolmend.fronts.agent.effects import Job, Late, Work
+from toolmend.fronts.agent.effects import Job, Late, Wait, Work
 from toolmend.fronts.agent.threads import shared_loop, threaded
 from toolmend.turn import Block
 from toolmend.turn.records import Steps
@@ -75,15 +75,8 @@ async def drive_async(cursor: Cursor[Any]) -> AsyncGenerator[str, None]:
         with cursor:
             if isinstance(effect, str):
                 yield effect
-            elif isinstance(effect, Block):
-                # A cancellation must not take a save out of the threads' queue.
-                cursor.given = await asyncio.shield(asyncio.to_thread(effect.work))
-            elif isinstance(effect, Work) and effect.is_inline:
-                await _job(effect, 0)
-            elif isinstance(effect, Work):
-                await asyncio.gather(*(_job(effect, at) for at in range(len(effect.jobs))))
             else:
-                cursor.given = await _within(effect.start(), effect.seconds)
+                cursor.given = await _started(effect)
 
 
 def finish(steps: Steps[Value]) -> Value:
@@ -94,10 +87,23 @@ def finish(steps: Steps[Value]) -> Value:
 
 
 async def finish_async(steps: Steps[Value]) -> Value:
+    """For steps that show no text."""
     cursor = Cursor(steps)
-    async for _ in drive_async(cursor):
-        pass
+    for effect in cursor:
+        with cursor:
+            cursor.given = await _started(effect)
     return cursor.result
+
+
+def _started(effect: Block | Work | Wait) -> Awaitable[Any]:
+    if isinstance(effect, Wait):
+        return _within(effect.start(), effect.seconds)
+    if isinstance(effect, Block):
+        # A cancellation must not take a save out of the threads' queue.
+        return asyncio.shield(asyncio.to_thread(effect.work))
+    if effect.is_inline:
+        return _job(effect, 0)
+    return asyncio.gather(*(_job(effect, at) for at in range(len(effect.jobs))))
 
 
 def _work(work: Work) -> None:

@@ -19,10 +19,11 @@ class Screen:
 
     def end(self, text: str) -> Steps[None]:
         """Show what remains of the reply's reviewed `text`."""
-        yield from self._show(self._gate.rest(text))
-        self.begin()
+        if self.is_on:
+            yield from self._show(self._gate.rest(text))
+            self.begin()
 
     def _show(self, text: str) -> Steps[None]:
-        if text and self.is_on:
+        if text:
             gap, self._gap, self._next_gap = self._gap, "", "\n\n"
             yield gap + text

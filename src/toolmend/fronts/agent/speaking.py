@@ -38,6 +38,13 @@ class Setup(Struct, frozen=True):
     kit: Kit
     store: Store
     options: Options
+    opening: Conversation
+    """What every request says before its history."""
+
+    @classmethod
+    def of(cls, client: Client, model: str, kit: Kit, store: Store, options: Options) -> "Setup":
+        opening = client.wire.conversation(request_body(client, "", [], [], "auto", options, False))
+        return cls(client, model, kit, store, options, opening)
 
 
 class _Shortened(Exception):
@@ -51,7 +58,6 @@ class Speaker:
         self.caller = Caller(
             owner.principal, owner.conversation, options.context, setup.kit.mender.present(options.now)
         )
-        self._opening = self._wire.conversation(request_body(setup.client, "", [], [], "auto", options, False))
         self.choice: ToolChoice = options.tool_choice
         self.result = RunResult("", owner.conversation, model=setup.model)
         """The totals so far."""
@@ -118,7 +124,7 @@ class Speaker:
             body = heal(body, self._wire.form, host=client.host, model=model)
         mender = kit.closed if self.choice == "none" else kit.mender
         options: Json = {"model": model, "clock": time.monotonic, "owns_loop": True, "host": client.host}
-        read = Conversation([*self._opening.messages, *memory.messages], self._opening.complete)
+        read = Conversation([*setup.opening.messages, *memory.messages], setup.opening.complete)
         return Turn(self._wire, body, mender, setup.store, self.caller, conversation=read, **options)
 
     def _send(self, send: Send, turn: Turn) -> Steps[Reply | None]:
