@@ -7,7 +7,10 @@ import pytest
 from langchain.agents import create_agent
 from langchain.agents.middleware import ModelRetryMiddleware
 from langchain.agents.structured_output import ProviderStrategy, ToolStrategy
-from langchain_core.messages import HumanMessage
+from langchain_core.caches import InMemoryCache
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.tools import StructuredTool, tool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.checkpoint.memory import InMemorySaver
@@ -198,3 +201,68 @@ def test_a_slow_correction_is_given_up(model):
 def test_a_bound_model_is_refused(model):
     with pytest.raises(toolmend.DefinitionError, match="before tools are bound"):
         toolmend.wrap(chat_model("openai", model.url).bind_tools([refunding([])]))
+
+
+@pytest.mark.parametrize("kind", ["openai", "anthropic", "groq"])
+def test_a_cached_call_never_passes_unreviewed(model, kind):
+    model.script(lambda request: call("refund", QUOTED))
+    plain = chat_model(kind, model.url, cache=InMemoryCache(), timeout=next(_TIMEOUTS))
+    plain.bind_tools([refunding([])]).invoke(ASKED)
+    assert toolmend.wrap(plain).bind_tools([refunding([])]).invoke(ASKED).tool_calls[0]["args"] == REFUND
+    assert asyncio.run(toolmend.wrap(plain, STRICT).bind_tools([refunding([])]).ainvoke(ASKED)).tool_calls == []
+
+
+@pytest.mark.parametrize("kind", ["openai", "groq"])
+def test_a_cache_gives_no_user_the_call_of_another(model, kind):
+    model.script(lambda request: call("refund", {"amount": 30}))
+    plain, tools = chat_model(kind, model.url, cache=InMemoryCache()), [convert_to_openai_tool(refunding([]))]
+    policy = Policy(tools={"refund": {"context": {"invoice": "own"}}})
+    replies = [toolmend.wrap(plain, policy, context={"own": own}).invoke("Refund 30.", tools=tools) for own in (7, 8)]
+    assert [reply.tool_calls[0]["args"]["invoice"] for reply in replies] == [7, 8]
+
+
+@pytest.mark.parametrize("kind", ["openai", "groq"])
+def test_text_and_structured_output_are_still_cached(model, kind):
+    model.script("Hello.", call("Summary", ODD))
+    chat = wrapped(model, kind, cache=InMemoryCache())
+    for _ in range(2):
+        assert chat.invoke("Hi").text == "Hello."
+        assert chat.with_structured_output(Summary, method="function_calling").invoke(ASKED) == Summary(**ODD)
+    assert len(model.requests) == 2
+
+
+class Chooser(BaseChatModel):
+    """Gives the next `n` replies of its script."""
+
+    script: list
+    n: int = 3
+
+    @property
+    def _llm_type(self):
+        return "chooser"
+
+    def _generate(self, messages, stop=None, run_manager=None, **options):
+        replies = [self.script.pop(0) for _ in range(self.n)]
+        generations = [ChatGeneration(message=one, generation_info={"seed": 4}) for one in replies]
+        return ChatResult(generations=generations, llm_output={"region": "eu"})
+
+
+@pytest.mark.parametrize("is_async", [False, True])
+def test_each_choice_of_an_unknown_client_is_judged_by_itself(is_async):
+    def calling(name, arguments):
+        return AIMessage("", tool_calls=[{"id": "1", "name": name, "args": arguments}])
+
+    script = [calling("shred_everything", {}), AIMessage("No."), calling("refund", QUOTED), calling("refund", REFUND)]
+    chat, given = toolmend.wrap(Chooser(script=script)), [HumanMessage(ASKED)]
+    tools = [convert_to_openai_tool(refunding([]))]
+    result = asyncio.run(chat.agenerate([given], tools=tools)) if is_async else chat.generate([given], tools=tools)
+    (choices,) = result.generations
+    assert [[made["args"] for made in one.message.tool_calls] for one in choices] == [[REFUND], [], [REFUND]]
+    assert (choices[1].text, choices[1].generation_info) == ("No.", {"seed": 4})
+
+
+def test_an_unknown_client_keeps_what_it_says_about_the_response(model):
+    model.script(lambda request: call("refund", REFUND))
+    plain = chat_model("groq", model.url)
+    own, mended = (one.bind_tools([refunding([])]).invoke(ASKED) for one in (plain, toolmend.wrap(plain)))
+    assert mended.response_metadata == own.response_metadata

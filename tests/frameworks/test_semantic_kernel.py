@@ -1,16 +1,21 @@
+import asyncio
 import json
+from functools import reduce
+from operator import add
 
 import pytest
 from semantic_kernel import Kernel
 from semantic_kernel.agents import ChatCompletionAgent, OpenAIResponsesAgent
 from semantic_kernel.connectors.ai import FunctionChoiceBehavior
 from semantic_kernel.connectors.ai.google.google_ai import GoogleAIChatCompletion
+from semantic_kernel.contents import ChatHistory, ChatMessageContent
 from semantic_kernel.functions import KernelArguments, kernel_function
 
 import toolmend
 from tests.frameworks.books import ASKED, IMPATIENT, QUOTED, REFUND, UNKNOWN, Summary, refunding
-from tests.frameworks.with_semantic_kernel import SemanticKernel
+from tests.frameworks.with_semantic_kernel import SERVICES, Custom, SemanticKernel
 from toolmend import Policy
+from toolmend.fronts.frameworks.semantic_kernel.history import calls_in
 from toolmend.testing import call, say
 
 GUARDED = Policy(tools={"books-refund": {"effect": "irreversible"}})
@@ -120,3 +125,41 @@ def test_a_responses_agent_takes_a_wrapped_client(model, stream, stored):
     assert ("5120" in question, ran) == (True, [])
     assert (front.run(tell("yes", thread))[0], ran) == ("Done.", [REFUND])
     front.close()
+
+
+class Chooser(Custom):
+    """Makes a request for each choice, since the scripted model gives one."""
+
+    async def _inner_get_chat_message_contents(self, history, settings):
+        ask = self._named()._inner_get_chat_message_contents
+        count, single = settings.number_of_responses or 1, settings.model_copy(update={"number_of_responses": None})
+        return [(await ask(history, single))[0] for _ in range(count)]
+
+    async def _inner_get_streaming_chat_message_contents(self, history, settings, *args):
+        ask = self._named()._inner_get_streaming_chat_message_contents
+        count, single = settings.number_of_responses or 1, settings.model_copy(update={"number_of_responses": None})
+        for index in reversed(range(count)):
+            async for chunks in ask(history, single, *args):
+                yield [chunk.model_copy(update={"choice_index": index}) for chunk in chunks]
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_each_choice_of_a_custom_service_is_judged_by_itself(model, stream):
+    model.script(UNKNOWN, "No.", call("refund", QUOTED), call("books-refund", REFUND))
+    client = model.client(asynchronous=True)
+    service = toolmend.wrap(Chooser(ai_model_id="scripted", inner=SERVICES["openai"](client)))
+    behavior = FunctionChoiceBehavior.Auto(auto_invoke=False)
+    settings = service.instantiate_prompt_execution_settings(function_choice_behavior=behavior, number_of_responses=3)
+    given = ChatHistory(messages=[ChatMessageContent(role="user", content=ASKED)]), settings
+
+    async def choices():
+        async with client:
+            if not stream:
+                return await service.get_chat_message_contents(*given, kernel=books([]))
+            parts = service.get_streaming_chat_message_contents(*given, kernel=books([]))
+            chunks = [chunk async for part in parts for chunk in part]
+            return [reduce(add, [one for one in chunks if one.choice_index == index]) for index in range(3)]
+
+    said = [(one.content, [made.parse_arguments() for made in calls_in(one)]) for one in asyncio.run(choices())]
+    assert said == [("", [REFUND]), ("No.", []), ("", [REFUND])]
+    assert len(model.requests) == 4

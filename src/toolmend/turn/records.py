@@ -41,6 +41,11 @@ class Send(Struct, frozen=True):
     fallback: bool = False
     seconds: float | None = None
 
+    @property
+    def is_correction(self) -> bool:
+        """Whether it follows an earlier request. Only those have a time limit of ours."""
+        return self.seconds is not None
+
 
 def answering(steps: Steps[Value], ask: Callable[[Send], Steps[Reply | None]]) -> Steps[Value]:
     """`steps`, with the effects of `ask` in the place of each `Send`."""

@@ -54,6 +54,10 @@ class Driver:
             pass
         return self.outcome
 
+    def turn_to(self, choice: Reply) -> None:
+        """Go on to another choice of the first response. None of its text has been shown."""
+        self._steps, self._gate, self._separator = self._turn.conclude(choice), self._turn.gate(), ""
+
     def _run(self, guard: Guard, wire: Wire, body: Json) -> Steps[Outcome]:
         scope = Scope.of(guard.given)
         self._turn: Turn = yield from guard.gateway().turn(Endpoint(wire), body, scope.caller(""), scope.timezone, "")

@@ -41,7 +41,7 @@ class Transcript(ABC, Generic[Own]):
         self._known: list[tuple[Own, Message]] = []
         self._items = [self._item(message) for message in messages]
         self.replies: list[Own] = []
-        """The model's, one for each round."""
+        """The model's, one for each round of the choice at hand."""
 
     @abstractmethod
     def read(self, message: Own) -> Message: ...

@@ -11,9 +11,11 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
+from toolmend.core.values import Json
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.langchain.generating import generating
-from toolmend.fronts.frameworks.subclassing import guarded, unguarded
+from toolmend.fronts.frameworks.langchain.request import name_of
+from toolmend.fronts.frameworks.subclassing import guard_of, guarded, unguarded
 from toolmend.turn import CorrectionsExhausted
 
 
@@ -45,11 +47,26 @@ class _Mending:
 
     def _generate_with_cache(self, *args: Any, **options: Any) -> Any:
         with _not_retried():
-            return super()._generate_with_cache(*args, **options)  # type: ignore[misc]
+            return super(_Mending, _uncached(self, options))._generate_with_cache(*args, **options)  # type: ignore[misc]
 
     async def _agenerate_with_cache(self, *args: Any, **options: Any) -> Any:
         with _not_retried():
-            return await super()._agenerate_with_cache(*args, **options)  # type: ignore[misc]
+            return await super(_Mending, _uncached(self, options))._agenerate_with_cache(*args, **options)  # type: ignore[misc]
+
+
+def _uncached(model: Any, options: Json) -> Any:
+    """`model`, without its cache if the reply may be a call.
+
+    LangChain's cache stands outside the review, and its key knows nothing of the policy, the user or the day. A hit
+    would run an unchecked call, one with another user's context, or a confirmed one for a second time.
+    """
+    outputs = guard_of(model).outputs
+    if model._toolmend_tools:
+        tools = model._toolmend_tools[0]
+        may_call = not (outputs and all(name_of(convert_to_openai_tool(tool)) in outputs for tool in tools))
+    else:
+        may_call = "tools" in options or "tools" in (getattr(model, "model_kwargs", None) or ())
+    return model.model_copy(update={"cache": False}) if may_call else model
 
 
 def _mended(plain: BaseChatModel, guard: Guard, bound: tuple[Sequence[Any], Any] | None = None) -> Any:
@@ -60,7 +77,7 @@ def _mended(plain: BaseChatModel, guard: Guard, bound: tuple[Sequence[Any], Any]
     for root, completions in (("root_client", "client"), ("root_async_client", "async_client")):
         if root in clients:
             clients[completions] = clients[root].chat.completions
-    return guarded(plain, guard, _Mending, **clients)
+    return guarded(plain, guard, _Mending, _toolmend_tools=bound, **clients)
 
 
 def _client_names(model: Any) -> list[str]:

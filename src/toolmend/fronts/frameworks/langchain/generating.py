@@ -1,32 +1,17 @@
 """Mending a chat model's messages, for one whose client `wrap` does not know."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing
-from functools import cache, reduce
+from functools import cache
 from typing import Any
 
 from langchain_core import messages as lc
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages.ai import add_ai_message_chunks, add_usage
-from langchain_core.outputs import ChatGeneration, ChatGenerationChunk, ChatResult
-from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import ValidationError
+from langchain_core.outputs import ChatGenerationChunk
 
-from toolmend.core.conversation import Message
 from toolmend.core.values import Json
-from toolmend.fronts.frameworks.driver import Driver
+from toolmend.fronts.frameworks.langchain.request import Request
 from toolmend.fronts.frameworks.subclassing import unguarded
-from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, sent_call
-from toolmend.turn import Send
-from toolmend.wire import Reply
-from toolmend.wire.codec import decode
-from toolmend.wire.reply import without
-
-_ROLES: dict[str, Any] = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant", "tool": "tool"}
-_NAME_FIELDS = ("model", "model_name", "model_id")
-_FINISH_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
-_SAID_BLOCKS = ("text", "tool_use", "tool_call", "tool_call_chunk", "function_call", "input_json_delta")
-_RAW_CALLS = ("tool_calls", "function_call")
 
 
 @cache
@@ -45,10 +30,11 @@ def _generate(
 ) -> Any:
     if not _has_tools(self, options):
         return unguarded(self)[0]._generate(messages, stop=stop, run_manager=run_manager, **options)
-    request = _Request(self, messages, options | {"stop": stop})
-    for _ in request.driver.pieces(request.ask):
-        pass
-    return ChatResult(generations=[ChatGeneration(message=request.reply())])
+    request = Request(self, messages, options | {"stop": stop})
+    for _ in request.choices():
+        for _ in request.driver.pieces(request.ask):
+            pass
+    return request.result
 
 
 async def _agenerate(
@@ -56,9 +42,10 @@ async def _agenerate(
 ) -> Any:
     if not _has_tools(self, options):
         return await unguarded(self)[0]._agenerate(messages, stop=stop, run_manager=run_manager, **options)
-    request = _Request(self, messages, options | {"stop": stop})
-    await request.driver.settled(request.aask)
-    return ChatResult(generations=[ChatGeneration(message=request.reply())])
+    request = Request(self, messages, options | {"stop": stop})
+    for _ in request.choices():
+        await request.driver.settled(request.aask)
+    return request.result
 
 
 def _stream(
@@ -67,7 +54,7 @@ def _stream(
     if not _has_tools(self, options):
         yield from unguarded(self)[0]._stream(messages, stop=stop, run_manager=run_manager, **options)
         return
-    request = _Request(self, messages, options | {"stop": stop})
+    request = Request(self, messages, options | {"stop": stop})
     yield from map(_chunk, request.driver.pieces(request.ask_streamed))
     yield request.last_chunk()
 
@@ -79,7 +66,7 @@ async def _astream(
         async for chunk in unguarded(self)[0]._astream(messages, stop=stop, run_manager=run_manager, **options):
             yield chunk
         return
-    request = _Request(self, messages, options | {"stop": stop})
+    request = Request(self, messages, options | {"stop": stop})
     async with aclosing(request.driver.apieces(request.aask_streamed)) as pieces:
         async for piece in pieces:
             yield _chunk(piece)
@@ -88,141 +75,6 @@ async def _astream(
 
 def _has_tools(model: Any, options: Json) -> bool:
     return bool(model._toolmend_tools or options.get("tools"))
-
-
-class _Request(Transcript[Any]):
-    def __init__(self, model: Any, messages: list[lc.BaseMessage], options: Json) -> None:
-        super().__init__(messages)
-        self._model, guard = unguarded(model)
-        self._options = options
-        # Tools also come without `bind_tools`, as `bind(tools=...)` or an option of one request.
-        bound: Any = model._toolmend_tools or (options["tools"], {"tool_choice": options.get("tool_choice")})
-        self._tools, self._binding = bound
-        self._described = [convert_to_openai_tool(tool) for tool in self._tools]
-        self._field = next((name for name in _NAME_FIELDS if name in type(model).model_fields), "")
-        choice = self._binding.get("tool_choice")
-        name: Any = (choice.get("function") or choice).get("name") if isinstance(choice, dict) else choice
-        allowed = [] if name == "none" else [name] if name in [*map(_name, self._described)] else None
-        is_json = any(map(options.get, ("response_format", "format")))
-        self.driver = Driver(guard, CHAT, self.body(getattr(model, self._field, ""), self._described, allowed, is_json))
-
-    def read(self, message: Any) -> Message:
-        role: Any = _ROLES.get(message.type) or ("user" if getattr(message, "role", "") == "user" else "system")
-        if role != "assistant":
-            opaque = any(block["type"] != "text" for block in message.content_blocks)
-            return Message(role, str(message.text), answers=getattr(message, "tool_call_id", ""), opaque=opaque)
-        # LangChain closes the cut JSON of a stream, so only the chunks tell what the model wrote.
-        sent = getattr(message, "tool_call_chunks", None) or [*message.tool_calls, *message.invalid_tool_calls]
-        return Message(role, str(message.text), tuple(sent_call(one["id"], one["name"], one["args"]) for one in sent))
-
-    def write(self, said: Message, like: Any, tool: str = "") -> Any:
-        if said.role == "tool":
-            failure = lc.ToolMessage(said.text, tool_call_id=said.answers, status="error")
-            return (like or failure).model_copy(update={"tool_call_id": said.answers, "name": tool})
-        if said.role != "assistant":
-            return lc.HumanMessage(said.text) if said.role == "user" else lc.SystemMessage(said.text)
-        like = like or lc.AIMessage("")
-        blocks = _unsaid(like)
-        return lc.AIMessage(
-            [*blocks, *[{"type": "text", "text": said.text}] * bool(said.text)] if blocks else said.text,
-            tool_calls=[{"id": call.id, "name": call.name, "args": decode(call.arguments)} for call in said.calls],
-            additional_kwargs=without(like.additional_kwargs, *_RAW_CALLS),
-            response_metadata=like.response_metadata,
-        )
-
-    def ask(self, send: Send) -> Iterator[Any]:
-        model, messages, options = self._arguments(send)
-        try:
-            yield self._received([model._generate(messages, **options).generations[0]])
-        except ValidationError as error:
-            yield self._unreadable(error)
-
-    async def aask(self, send: Send) -> AsyncGenerator[Any]:
-        model, messages, options = self._arguments(send)
-        try:
-            yield self._received([(await model._agenerate(messages, **options)).generations[0]])
-        except ValidationError as error:
-            yield self._unreadable(error)
-
-    def ask_streamed(self, send: Send) -> Iterator[Any]:
-        model, messages, options = self._arguments(send)
-        chunks = []
-        for chunk in model._stream(messages, **options):
-            chunks.append(chunk)
-            yield from _pieces(chunk.message)
-        yield self._received(chunks)
-
-    async def aask_streamed(self, send: Send) -> AsyncGenerator[Any]:
-        model, messages, options = self._arguments(send)
-        chunks = []
-        async for chunk in model._astream(messages, **options):
-            chunks.append(chunk)
-            for piece in _pieces(chunk.message):
-                yield piece
-        yield self._received(chunks)
-
-    def reply(self) -> Any:
-        reply = self.delivered(self.driver.outcome)
-        usages = [one.usage_metadata for one in self.replies if one.usage_metadata]
-        reply.usage_metadata = reduce(add_usage, usages) if usages else None
-        return reply
-
-    def last_chunk(self) -> ChatGenerationChunk:
-        reply = self.reply()
-        calls = enumerate(self.read(reply).calls)
-        chunk = lc.AIMessageChunk(
-            content="",
-            tool_call_chunks=[
-                {"id": one.id, "name": one.name, "args": one.arguments, "index": at} for at, one in calls
-            ],
-            usage_metadata=reply.usage_metadata,
-            response_metadata=reply.response_metadata,
-            chunk_position="last",
-        )
-        return ChatGenerationChunk(message=chunk)
-
-    def _received(self, generations: list[Any]) -> Reply:
-        first, *rest = (one.message for one in generations)
-        message = add_ai_message_chunks(first, *rest) if rest else first
-        for one in generations:
-            message.response_metadata = (one.generation_info or {}) | message.response_metadata
-        finish = next(filter(None, map(message.response_metadata.get, _FINISH_KEYS)), None)
-        return self.received(message, finish, is_malformed=finish == "MALFORMED_FUNCTION_CALL")
-
-    def _unreadable(self, error: ValidationError) -> Reply:
-        """LangChain cannot build a message around arguments that are JSON but no object."""
-        if error.title != "AIMessage":
-            raise error
-        return self.received(lc.AIMessage(""), None, is_malformed=True)
-
-    def _arguments(self, send: Send) -> tuple[Any, list[Any], Json]:
-        model, options, chosen = self._model, self._options, advertised(send)
-        if send.fallback:
-            model = model.model_copy(update={self._field: send.model})
-        if chosen != list(enumerate(map(_name, self._described))):
-            tools = [_renamed(self._tools[at], self._described[at], name) for at, name in chosen]
-            options = options | model.bind_tools(tools, **self._binding).kwargs
-        return model, self.messages(send), options
-
-
-def _name(described: Json) -> str:
-    return (described.get("function") or described).get("name", "")  # type: ignore[no-any-return]
-
-
-def _renamed(tool: Any, described: Json, name: str) -> Any:
-    return tool if name == _name(described) else described | {"function": described["function"] | {"name": name}}
-
-
-def _unsaid(message: Any) -> list[Any]:
-    """The content that is neither text nor a call, such as reasoning."""
-    blocks = message.content if isinstance(message.content, list) else ()
-    return [block for block in blocks if isinstance(block, dict) and block.get("type") not in _SAID_BLOCKS]
-
-
-def _pieces(chunk: Any) -> list[Any]:
-    blocks, extras = _unsaid(chunk), without(chunk.additional_kwargs, *_RAW_CALLS)
-    others = [lc.AIMessageChunk(content=blocks or "", additional_kwargs=extras)] if blocks or extras else []
-    return [*others, str(chunk.text)]
 
 
 def _chunk(piece: Any) -> ChatGenerationChunk:

@@ -103,8 +103,11 @@ class _Mending:
         if FUNCTIONS not in settings.extension_data:
             return await plain._inner_get_chat_message_contents(chat_history, settings)
         request = Request(plain, guard, chat_history, settings)
-        await request.driver.settled(request.ask)
-        return [request.reply()]
+        replies = []
+        for _ in request.choices():
+            await request.driver.settled(request.ask)
+            replies.append(request.reply())
+        return replies
 
     async def _inner_get_streaming_chat_message_contents(
         self, chat_history: sk.ChatHistory, settings: Any, function_invoke_attempt: int = 0
@@ -115,7 +118,8 @@ class _Mending:
                 yield chunks
             return
         request = Request(plain, guard, chat_history, settings)
-        async with aclosing(request.driver.apieces(request.ask_streamed)) as pieces:
-            async for piece in pieces:
-                yield [request.chunk(attempt, piece)]
-        yield [request.chunk(attempt)]
+        for index in request.choices():
+            async with aclosing(request.driver.apieces(request.ask_streamed)) as pieces:
+                async for piece in pieces:
+                    yield [request.chunk(attempt, index, piece)]
+            yield [request.chunk(attempt, index)]

@@ -1,6 +1,6 @@
 """One request to a service whose client `wrap` does not know."""
 
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Iterator, Mapping
 from functools import reduce
 from operator import add
 from typing import Any
@@ -33,31 +33,35 @@ class Request(History):
         model = getattr(settings, "ai_model_id", None) or service.ai_model_id
         body = self.body(model, tools, [] if self._choice is FunctionChoiceType.NONE else None, is_json)
         self.driver = Driver(guard, CHAT, body)
+        self._others: list[sk.ChatMessageContent] = []
+
+    def choices(self) -> Iterator[int]:
+        """Pauses for the driver to settle each choice of the response."""
+        yield 0
+        for index, message in enumerate(self._others, 1):
+            self.replies = []
+            self.driver.turn_to(self._received(message))
+            yield index
 
     async def ask(self, send: Send) -> AsyncGenerator[Any]:
         service, *arguments = self._arguments(send)
-        yield self._received((await service._inner_get_chat_message_contents(*arguments))[0])
+        yield self._first(await service._inner_get_chat_message_contents(*arguments), send)
 
     async def ask_streamed(self, send: Send) -> AsyncGenerator[Any]:
         service, *arguments = self._arguments(send)
-        chunks, whole = [], []
+        chunks: dict[int, list[Any]] = {}
         async for choices in service._inner_get_streaming_chat_message_contents(*arguments):
             for chunk in choices:
-                # Adding chunks would merge two calls that each came whole into one.
-                whole += [call for call in calls_in(chunk) if isinstance(call.arguments, Mapping)]
-                chunk.items = [item for item in chunk.items if not isinstance(getattr(item, "arguments", ""), Mapping)]
-                chunks.append(chunk)
-                for item in chunk.items:
+                chunks.setdefault(chunk.choice_index, []).append(chunk)
+                for item in () if chunk.choice_index else chunk.items:
                     if not isinstance(item, sk.FunctionCallContent):
                         yield item.text if isinstance(item, sk.TextContent) else item
-        message = reduce(add, chunks)
-        message.items += whole
-        yield self._received(message)
+        yield self._first([_joined(chunks[index]) for index in sorted(chunks)], send)
 
-    def chunk(self, attempt: int, piece: Any = None) -> sk.StreamingChatMessageContent:
+    def chunk(self, attempt: int, index: int, piece: Any = None) -> sk.StreamingChatMessageContent:
         """With no `piece` of text or reasoning, the last."""
         fields: Json = {
-            "items": [sk.StreamingTextContent(choice_index=0, text=piece) if isinstance(piece, str) else piece]
+            "items": [sk.StreamingTextContent(choice_index=index, text=piece) if isinstance(piece, str) else piece]
         }
         if piece is None:
             reply = self.reply()
@@ -65,7 +69,7 @@ class Request(History):
             calls = [call.model_copy(update={"index": at}) for at, call in enumerate(calls_in(reply))]
             fields = {"items": calls, "metadata": reply.metadata, "finish_reason": reply.finish_reason}
         fields |= {"ai_model_id": self.service.ai_model_id, "function_invoke_attempt": attempt}
-        return sk.StreamingChatMessageContent(role=sk.AuthorRole.ASSISTANT, choice_index=0, **fields)
+        return sk.StreamingChatMessageContent(role=sk.AuthorRole.ASSISTANT, choice_index=index, **fields)
 
     def reply(self) -> sk.ChatMessageContent:
         reply = self.delivered(self.driver.outcome)
@@ -73,6 +77,11 @@ class Request(History):
         if len(usages) > 1:
             reply.metadata = reply.metadata | {"usage": reduce(_summed, usages)}
         return reply
+
+    def _first(self, choices: list[sk.ChatMessageContent], send: Send) -> Any:
+        if not send.is_correction:
+            self._others = choices[1:]
+        return self._received(choices[0])
 
     def _received(self, message: sk.ChatMessageContent) -> Any:
         is_malformed = "MALFORMED_FUNCTION_CALL" in str(message.metadata.get("finish_reason"))
@@ -86,11 +95,24 @@ class Request(History):
         ]
         configuration = FunctionCallChoiceConfiguration(available_functions=functions)
         service._update_function_choice_settings_callback()(configuration, settings, self._choice)
+        for count in ("number_of_responses", "candidate_count") if send.is_correction else ():
+            if getattr(settings, count, None):
+                setattr(settings, count, 1)
         if send.fallback:
             service = service.model_copy(update={"ai_model_id": send.model})
             if hasattr(settings, "ai_model_id"):
                 settings.ai_model_id = send.model
         return service, self.sendable(send), settings
+
+
+def _joined(chunks: list[Any]) -> Any:
+    # Adding chunks would merge two calls that each came whole into one.
+    whole = [call for chunk in chunks for call in calls_in(chunk) if isinstance(call.arguments, Mapping)]
+    for chunk in chunks:
+        chunk.items = [item for item in chunk.items if not isinstance(getattr(item, "arguments", ""), Mapping)]
+    message = reduce(add, chunks)
+    message.items += whole
+    return message
 
 
 def _summed(first: Any, second: Any) -> Any:
