@@ -19,6 +19,7 @@ from toolmend.verdict import Told, decide, is_applied
 from toolmend.wording.findings import correction, question
 
 _ONLY_FORM = {Kind.FORM}
+_PAST_LIMIT = ("too_many_repairs", "too_intricate")
 _SPELLING_ONLY = frozenset({"key_form", "value_type", "value_wrapped", "value_for_list", "value_numeral"})
 """Repairs that say nothing about whether a value is right, so that it may still be doubted."""
 
@@ -64,7 +65,7 @@ class _Case:
             self._arguments, found = align(self._arguments, schema.root, self._was_said)
             self._file(found)
         # A correction that is already full gains nothing from more checks, which are slow on a flood of mistakes.
-        is_full = len(self._problems) >= MAX_FINDINGS or any(one.code == "too_many_repairs" for one in self._problems)
+        is_full = len(self._problems) >= MAX_FINDINGS or any(one.code in _PAST_LIMIT for one in self._problems)
         return self if is_full else self.check(checks)
 
     def check(self, checks: Checks, start: int = -1, first: Sequence[Finding] = ()) -> "_Case":

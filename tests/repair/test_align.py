@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cases import codes, definition, review_one, user
-from toolmend.repair.align import MAX_REPAIRS
+from toolmend.repair.align import MAX_REPAIRS, MAX_UNION_BYTES
 
 
 def choice(*members):
@@ -230,3 +230,23 @@ def test_a_fault_deep_in_a_large_union_is_traced_only_part_of_the_way():
     tree = {"anyOf": [{"type": "integer"}, list_of({"$ref": "#/properties/v"})]}
     (fault,) = sent(tree, value).problems
     assert (fault.code, len(fault.path)) == ("schema_mismatch", 9)
+
+
+@pytest.mark.parametrize(("last", "verdict", "found"), [(1, "run", []), ("1", "retry", ["too_intricate"])])
+def test_a_large_value_under_many_unions_is_not_mended(last, verdict, found):
+    value = [{"text": "x" * (MAX_UNION_BYTES // 50), "count": last}]
+    for _ in range(100):
+        value = [value]
+    leaf = {"type": "object", "properties": {"text": {"type": "string"}, "count": {"type": "integer"}}}
+    call = sent({"anyOf": [leaf, list_of({"$ref": "#/properties/v"})]}, value)
+    assert (call.verdict, codes(call)) == (verdict, found)
+
+
+def test_a_fault_in_a_large_value_is_sought_in_the_alternative_that_it_names():
+    def shape(kind, key):
+        properties = {"kind": {"const": kind}, key: list_of("integer")}
+        return {"type": "object", "required": [key], "properties": properties}
+
+    union = {"anyOf": [shape("ring", "radii"), shape("path", "points")]}
+    (fault,) = sent(union, {"kind": "path", "points": [*range(20_000), "far"]}).problems
+    assert (fault.code, fault.path) == ("wrong_type", ("v", "points", 20_000))

@@ -8,7 +8,7 @@ from typing import Any
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_DEPTH, MAX_FINDINGS
 from toolmend.core.patterns import LazyPattern
-from toolmend.core.values import Json, Path
+from toolmend.core.values import Json, Path, encoded
 from toolmend.repair.scalars import respell, retype
 from toolmend.repair.spelling import closest_first, fold
 from toolmend.schema.node import ANYTHING, Node
@@ -16,6 +16,9 @@ from toolmend.schema.node import ANYTHING, Node
 _KEY_DEBRIS = LazyPattern(r'</?[\w|]+>|\\(?=_)|^"|[":=]+$')
 _LONGEST_KEY, _LONG_LIST = 256, 100
 MAX_REPAIRS = 100_000
+"""Each is recorded, and millions of records would take gigabytes."""
+MAX_UNION_BYTES = 64 * 2**20
+"""Of the values that are held against unions, added up. Each level of a recursive union validates all below it."""
 # Any of these suggests several values, or a list that did not parse, rather than one item.
 _LIST_LIKE = LazyPattern(r"[,;|\n，、；]|^\s*[\[{(\"]|^\s*(?:null|none|undefined)?\s*$", re.IGNORECASE)
 _SCHEMA_ECHO = {"value", "type", "description"}
@@ -28,24 +31,25 @@ def align(value: Any, node: Node, was_said: Callable[[str], bool]) -> Aligned:
     findings: list[Finding] = []
     try:
         return _Aligner(was_said).value(value, node, (), findings), findings
-    except _TooMany:
-        return value, [Finding("too_many_repairs", Kind.FAULT, evidence=str(MAX_REPAIRS))]
+    except _PastLimit as refusal:
+        return value, [*refusal.args]
 
 
-class _TooMany(Exception):
-    """Each repair is recorded, and millions of records would take gigabytes."""
+class _PastLimit(Exception):
+    """Carries the fault."""
 
 
 class _Aligner:
     def __init__(self, was_said: Callable[[str], bool]) -> None:
         self._was_said = was_said
-        self._unions: dict[tuple[Path, Node], Aligned] = {}
+        self._unions: dict[tuple[Any, ...], Aligned] = {}
+        self._union_bytes = 0
 
     def value(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
         if node is ANYTHING or len(path) > MAX_DEPTH:
             return value
         if len(findings) > MAX_REPAIRS:
-            raise _TooMany
+            raise _PastLimit(Finding("too_many_repairs", Kind.FAULT, evidence=str(MAX_REPAIRS)))
         if not node.allows_type_of(value):
             value = self._retyped(value, node, path, findings)
         if node.branches and not node.enum:
@@ -123,14 +127,18 @@ class _Aligner:
 
     def _union(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
         # Each alternative of a recursive union leads back to the union, so without a memo depth costs exponentially.
-        if (path, node) not in self._unions:
-            self._unions[path, node] = value, []
-            self._unions[path, node] = self._best_alternative(value, node, path)
-        value, found = self._unions[path, node]
+        if (key := (path, node.branches, type(value), *node.properties)) not in self._unions:
+            self._unions[key] = value, []
+            self._unions[key] = self._best_alternative(value, node, path)
+        value, found = self._unions[key]
         findings += found
         return value
 
     def _best_alternative(self, value: Any, node: Node, path: Path) -> Aligned:
+        if isinstance(value, (dict, list)):
+            self._union_bytes += len(encoded(value))
+            if self._union_bytes > MAX_UNION_BYTES:
+                raise _PastLimit(Finding("too_intricate", Kind.FAULT))
         branches = [branch for branch in node.branches if branch.accepts(value)]
         if branches and not isinstance(value, (dict, list)):
             return value, []

@@ -67,15 +67,18 @@ def _closest_alternative(value: Any, path: Path, union: Path, schema: Schema) ->
     if len(path) > _DEEPEST_LARGE and not is_small(value):
         return []
     pointers = [(*union, index) for index in range(len(value_at(schema.json, union)))]
-    alternatives = [
-        list(islice(schema.errors(value, pointer), MAX_FINDINGS))
-        for pointer in pointers
-        if schema.node(pointer).allows_type_of(value)
-    ]
-    # A wrong constant is usually a discriminator, which rules its alternative out.
+    pointers = [pointer for pointer in pointers if schema.node(pointer).allows_type_of(value)]
+    pointers = [pointer for pointer in pointers if not _is_ruled_out(value, schema.node(pointer))] or pointers
+    alternatives = (list(islice(schema.errors(value, pointer), MAX_FINDINGS)) for pointer in pointers)
     return min(
         alternatives, key=lambda errors: (any(one.kind.name == "const" for one in errors), len(errors)), default=[]
     )
+
+
+def _is_ruled_out(value: Any, alternative: Node) -> bool:
+    """By a discriminator. Errors cannot be relied on to show it, since a large value has only its first."""
+    constants = ((key, node.enum) for key, node in alternative.properties.items() if len(node.enum) == 1)
+    return type(value) is dict and any(key in value and value[key] not in only for key, only in constants)
 
 
 def _path(steps: list[str | int], value: Any) -> Path:

@@ -45,6 +45,10 @@ REASONS = {
     "too_many_repairs": Phrase(
         "More than {evidence} keys or values do not fit the schema.", "超过 {evidence} 个键或值不符合 schema。"
     ),
+    "too_intricate": Phrase(
+        "The arguments do not fit the schema exactly, and are too large and deep to mend. Make smaller calls.",
+        "参数与 schema 不完全相符，而且过大、嵌套过深，无法修正。请拆分成较小的调用。",
+    ),
     "schema_mismatch": Phrase("{place} does not fit the schema ({evidence}).", "{place} 不符合 schema（{evidence}）。"),
 }
 
