@@ -106,6 +106,7 @@ def test_an_mcp_server_at_a_url(lint, tmp_path, monkeypatch):
         (["tools.json", "--header", "A: b"], "needs --url"),
         (["--url", "shop"], "starts with http"),
         ([], "found no tools"),
+        (["tools.json", "--config", "shop.py"], "not TOML"),
         (["tools.json", "--ignore", "nonsense"], "is none of"),
     ],
 )

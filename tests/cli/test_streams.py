@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -78,3 +80,33 @@ def test_a_wrong_setting_is_told_its_place_and_the_choices(tmp_path):
     (tmp_path / "policy.toml").write_text('[tools.pack]\neffect = "readonly"\n')
     said = run("check", "--config", str(tmp_path / "policy.toml")).stderr
     assert all(part in said for part in ("policy.toml", "pack", "readonly", "irreversible"))
+
+
+def without(descriptor, *words, data=None):
+    command = [sys.executable, "-m", "toolmend.cli", *words]
+    return subprocess.run(command, input=data, capture_output=True, text=True, preexec_fn=lambda: os.close(descriptor))
+
+
+@pytest.mark.parametrize("words", [["when"], ["when", "--jsonl"], ["check"], ["lint"]])
+def test_closed_input_is_named(words):
+    done = without(0, *words)
+    assert done.returncode and done.stderr == "Error: standard input is closed\n"
+
+
+def test_closed_output_is_named_once():
+    done = without(1, "when", "--jsonl", data=f"{REQUEST}\n{REQUEST}")
+    assert (done.returncode, done.stderr) == (1, "Error: standard output is closed\n")
+
+
+def test_with_standard_error_closed_the_records_come_alone():
+    done = without(2, "when", "--jsonl", data=f"oops\n{REQUEST}")
+    assert (done.returncode, json.loads(done.stdout)["id"]) == (1, "一")
+
+
+def test_an_argument_is_utf_8_in_a_latin_1_locale(tmp_path):
+    build = ["localedef", "-f", "ISO-8859-1", "-i", "POSIX", str(tmp_path / "latin")]
+    if not shutil.which("localedef") or subprocess.run(build, capture_output=True).returncode > 1:
+        pytest.skip("cannot build a locale")
+    options = {"env": os.environ | {"LOCPATH": str(tmp_path), "LC_ALL": "latin"}, "capture_output": True}
+    assert json.loads(subprocess.run([*WHEN, "昨天".encode()], **options).stdout)["mentions"][0]["text"] == "昨天"
+    assert b"not UTF-8" in subprocess.run([*WHEN, "café".encode("latin-1")], **options).stderr

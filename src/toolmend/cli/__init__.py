@@ -1,5 +1,7 @@
 """The `toolmend` command. Each subcommand is the `command` of the module with its name, imported on first use."""
 
+import os
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -19,15 +21,18 @@ class _Commands(click.Group):
         return import_module(f"toolmend.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        # With standard error closed, `print` would put messages among the records.
+        sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
         try:
             return super().invoke(ctx)
         except ToolmendError as error:
-            raise click.ClickException(printable(str(error))) from None
+            cause = str(error)
         except BrokenPipeError:
             raise  # As with `| head`. Click ends quietly.
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-            raise click.ClickException(printable(cause)) from None
+        click.echo(f"Error: {printable(cause)}", err=True)
+        ctx.exit(2 if ctx.invoked_subcommand == "lint" else 1)  # For lint, 1 is a finding.
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import IO, Any
 
 import click
 from msgspec import structs
@@ -14,7 +13,7 @@ from toolmend.core.conversation import Message
 from toolmend.core.errors import InputError
 from toolmend.core.memo import TextMemo
 from toolmend.core.policy import Policy
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.mender import Mender
 from toolmend.reading.messages import read_assistant
 from toolmend.wording.findings import explain
@@ -31,10 +30,10 @@ _WIDEST = 400
 
 
 @click.command("check")
-@click.argument("file", type=click.File("rb"), default="-")
+@click.argument("file", default="-", type=click.Path(allow_dash=True))
 @config_option
 @click.option("--caution", type=click.Choice(["standard", "careful"]), help="Overrides the policy's.")
-def command(file: IO[bytes], policy: Policy, caution: str | None) -> None:
+def command(file: str, policy: Policy, caution: str | None) -> None:
     """Review recorded replies.
 
     Each line of FILE, or of standard input, is {id, tools, messages, reply, now?, finish_reason?, context?}.
@@ -77,8 +76,8 @@ def _rows(reply: Message, calls: Sequence[Call]) -> Iterator[tuple[str, str, str
         yield "text", reply.text, ""
     for call in calls:
         sent = None if call.index is None else reply.calls[call.index]
-        yield "sent", f"{sent.name} {_text(sent.arguments)}" if sent else reply.text or reply.reasoning, ""
-        outcome = f"{call.name} {_text(call.arguments)}"
+        yield "sent", f"{sent.name} {text_of(sent.arguments)}" if sent else reply.text or reply.reasoning, ""
+        outcome = f"{call.name} {as_json(call.arguments)}"
         if call.verdict in (Verdict.RETRY, Verdict.ASK):
             outcome = call.question or "back to the model"
         if call.shadowed:
@@ -86,7 +85,3 @@ def _rows(reply: Message, calls: Sequence[Call]) -> Iterator[tuple[str, str, str
         yield call.verdict, outcome, _COLOURS[call.verdict]
         for finding in call.repairs + call.problems:
             yield "", f"{finding.code}: {explain(finding)}", "dim"
-
-
-def _text(arguments: Any) -> str:
-    return arguments if isinstance(arguments, str) else as_json(arguments)

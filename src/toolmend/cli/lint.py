@@ -1,6 +1,5 @@
 """`toolmend lint`: find trouble in tool definitions."""
 
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -9,8 +8,8 @@ import click
 
 from toolmend.cli.mcp import header_option
 from toolmend.cli.options import config_option
-from toolmend.cli.streams import console, emit, for_people, printable
-from toolmend.core.errors import InputError, ToolmendError
+from toolmend.cli.streams import console, emit, for_people, printable, standard_input
+from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.files import read_records
 from toolmend.fronts.mcp import list_tools
@@ -19,10 +18,6 @@ from toolmend.lint import CODES, PROVIDERS, Trouble, lint
 from toolmend.schema.definitions import read_tools
 
 _COLOURS = {"error": "red", "warning": "yellow"}
-
-
-class _Unreadable(click.ClickException):
-    exit_code = 2
 
 
 @click.command("lint")
@@ -49,23 +44,20 @@ def command(
     """Find trouble in tool definitions before a model does.
 
     A SOURCE is a JSON file, or a Python file or module, as in app.tools or app.tools:TOOLS. Several are checked as
-    one catalogue; with none, JSON is read from standard input. Exits 1 on a finding, and 2 if the tools cannot be read.
+    one catalogue; with none, JSON is read from standard input. Exits 1 on a finding, and 2 if it could not check.
     """
     if unknown := {entry.partition(":")[0] for entry in ignored}.difference(CODES):
         raise click.BadParameter(f"{min(unknown)!r} is none of {', '.join(CODES)}", param_hint="--ignore")
     if mcp and not sources:
         raise click.UsageError("--mcp needs the server's command, as in: toolmend lint --mcp -- python server.py")
-    if not (sources or url) and sys.stdin.isatty():
+    if not (sources or url) and standard_input().isatty():
         raise click.UsageError("give a SOURCE, --mcp or --url, or pipe in JSON")
     if headers and not url:
         raise click.UsageError("--header needs --url")
-    try:
-        tools = _load(sources, mcp, url, headers)
-        if not (count := sum(1 for _ in read_tools(tools))):
-            raise InputError("found no tools to check; in a module, list them in TOOLS or name them, as in app:kit")
-        found = lint(tools, policy, providers=providers)
-    except ToolmendError as error:
-        raise _Unreadable(printable(str(error))) from None
+    tools = _load(sources, mcp, url, headers)
+    if not (count := sum(1 for _ in read_tools(tools))):
+        raise InputError("found no tools to check; in a module, list them in TOOLS or name them, as in app:kit")
+    found = lint(tools, policy, providers=providers)
     troubles = [one for one in found if one.code not in ignored and f"{one.code}:{one.tool}" not in ignored]
     if for_people():
         _show(troubles, count)
@@ -85,7 +77,7 @@ def _load(sources: Sequence[str], mcp: bool, url: str | None, headers: dict[str,
 
 def _read(source: str) -> Any:
     if source == "-":
-        records = dict(read_records(sys.stdin.buffer))
+        records = dict(read_records(standard_input().buffer))
         for line, record in records.items():
             if isinstance(record, InputError):
                 raise InputError(f"standard input: line {line}: {record}")

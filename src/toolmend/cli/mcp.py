@@ -11,6 +11,7 @@ import click
 from msgspec import structs
 
 from toolmend.cli.options import config_option
+from toolmend.cli.streams import standard_input, standard_output
 from toolmend.core.policy import Policy
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([ -~]*?)\s*", re.ASCII)
@@ -75,5 +76,8 @@ def command(
     if port is not None:
         return listen_before(url or server, policy, port, headers)
     # Python aborts at exit if a thread is still blocked on one of its own standard streams.
-    source, sink = os.fdopen(os.dup(0), "rb", BUFFER), os.fdopen(os.dup(1), "wb")
+    source, sink = (
+        os.fdopen(os.dup(standard_input().fileno()), "rb", BUFFER),
+        os.fdopen(os.dup(standard_output().fileno()), "wb"),
+    )
     sys.exit(stand_before(url or server, policy, PipedHost(source, sink), headers))

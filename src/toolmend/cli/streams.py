@@ -1,12 +1,14 @@
 """Records in, records out: what the commands that process JSON Lines share."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
-from typing import IO, TYPE_CHECKING, Any
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, TextIO
 
 import click
 import msgspec
@@ -22,8 +24,22 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 as_json = json.JSONEncoder(ensure_ascii=False, default=msgspec.to_builtins).encode
 
 
+def standard_input() -> TextIO:
+    return _open(sys.stdin, "input")
+
+
+def standard_output() -> TextIO:
+    return _open(sys.stdout, "output")
+
+
+def _open(stream: TextIO | None, name: str) -> TextIO:
+    if stream is None:
+        raise OSError(f"standard {name} is closed")
+    return stream
+
+
 def for_people() -> bool:
-    return sys.stdout.isatty()
+    return standard_output().isatty()
 
 
 def printable(text: str) -> str:
@@ -42,8 +58,9 @@ def console() -> "Console":
 
 def emit(record: Any) -> None:
     """Write one line of UTF-8 JSON, whatever the locale."""
-    sys.stdout.buffer.write(f"{as_json(record)}\n".encode(errors="backslashreplace"))
-    sys.stdout.buffer.flush()
+    output = standard_output().buffer
+    output.write(f"{as_json(record)}\n".encode(errors="backslashreplace"))
+    output.flush()
 
 
 def for_each_request(words: Sequence[str], jsonl: bool, handle: Callable[[Json], None]) -> None:
@@ -53,26 +70,26 @@ def for_each_request(words: Sequence[str], jsonl: bool, handle: Callable[[Json],
         return
     if len(words) > 1:
         raise click.UsageError("--jsonl takes one FILE, and no TEXT")
-    with click.open_file(words[0] if words else "-", "rb") as stream:
-        for_each_record(stream, handle)
+    for_each_record(words[0] if words else "-", handle)
 
 
 def _text(argument: str | None) -> str:
-    # In an ASCII locale, Python hands over the bytes of a Chinese argument as escapes.
-    data = sys.stdin.buffer.read() if argument is None else argument.encode(errors="surrogateescape")
+    # Python has decoded an argument by the locale, which need not be what the terminal sent.
+    data = standard_input().buffer.read() if argument is None else os.fsencode(argument)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("the input is not UTF-8 text") from None
 
 
-def for_each_record(stream: IO[bytes], handle: Callable[[Json], None]) -> None:
-    """Give each record to `handle`, with its line number as `id` if it has none.
+def for_each_record(file: str, handle: Callable[[Json], None]) -> None:
+    """Give each record of `file` (`-` is standard input) to `handle`, with its line number as `id` if it has none.
 
     A bad line is reported and the others go on; the exit status is then 1.
     """
     failed, number = False, 0
-    with _progress(stream) as advance:
+    opened = nullcontext(standard_input().buffer) if file == "-" else Path(file).open("rb")  # noqa: SIM115
+    with opened as stream, _progress(stream) as advance:
         for number, record in read_records(stream):
             try:
                 if not isinstance(record, dict):

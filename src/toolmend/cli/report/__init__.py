@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import click
 
 from toolmend.cli.options import config_option
-from toolmend.cli.streams import emit, for_people
+from toolmend.cli.streams import emit, for_people, standard_output
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.store import default_url
@@ -39,7 +39,9 @@ def command(store: str | None, policy: Policy, since: str | None, as_json: bool,
     if store and "://" not in store:
         store = f"sqlite:///{store}"
     report = make_report(store or policy.store or default_url(), _start(since, zone) if since else 0)
-    if page is not None:
+    if page == "-":
+        click.echo(render(report, zone).encode(), standard_output(), nl=False)
+    elif page is not None:
         _write(page, render(report, zone).encode())
     if as_json or (page is None and not for_people()):
         emit(report)
@@ -63,7 +65,6 @@ def _write(path: str, content: bytes) -> None:
                 # An easy slip: `toolmend report --html toolmend.db`.
                 if file.read(13) == b"SQLite format":
                     raise InputError(f"{path} is a database; --html names the page to write")
-        with click.open_file(path, "wb") as file:
-            file.write(content)
+        Path(path).write_bytes(content)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
