@@ -11,6 +11,7 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, show_path
 from toolmend.wording.quoting import as_json
 from toolmend.wording.reasons import QUESTIONS, REASONS
+from toolmend.wording.reasons.advice import Advised
 
 _NOT_RUN = Phrase("The call{name} was not run.", "调用{name}未执行。")
 _NAMED = Phrase(" to {name}", " {name} ")
@@ -22,20 +23,19 @@ _NONE = Phrase("none", "无")
 _MORE = Phrase(" and {count} more", " 等（另有 {count} 个）")
 _COMMA = Phrase(", ", "、")
 
-_ADVICE = LazyPattern(r"(?:(?<=\.) |(?<=。))[^{]+$")
 _PLAIN_NAME = LazyPattern(r"[\w.:/-]{1,128}")
 _ECHO, _SUGGESTION, _OPTIONS = 60, 300, 30
 
 
 def explain(finding: Finding, language: Language = "en") -> str:
     """Why, in one sentence. Models repeat what they read, so it echoes no long value."""
-    return _say(REASONS[finding.code], finding, language)
+    reason = REASONS[finding.code]
+    return _say(reason.in_full if isinstance(reason, Advised) else reason, finding, language)
 
 
 def observe(finding: Finding, language: Language) -> str:
     """The same for a person: without the closing advice, which is meant for the model."""
-    phrase = REASONS[finding.code]
-    return _say(Phrase(_ADVICE.sub("", phrase.en), _ADVICE.sub("", phrase.zh)), finding, language)
+    return _say(REASONS[finding.code], finding, language)
 
 
 def correction(name: str, problems: Iterable[Finding], language: Language, *, may_insist: bool) -> str:

@@ -1,6 +1,7 @@
 """Findings on dates in calls."""
 
 from toolmend.core.language import Phrase
+from toolmend.wording.reasons.advice import Advised
 
 REASONS = {
     "date_wrong": Phrase(
@@ -14,9 +15,10 @@ REASONS = {
         'The time of day in {place} does not match "{evidence}", which can mean: {options}.',
         "{place} 的时刻与“{evidence}”不符，这个说法可以指：{options}。",
     ),
-    "date_unsourced": Phrase(
-        "Nothing in the conversation gives the date or time in {place}. If you do not know it, ask the user.",
-        "对话中没有 {place} 这个日期或时间的来源。如果不确定，请询问用户。",
+    "date_unsourced": Advised(
+        "Nothing in the conversation gives the date or time in {place}.",
+        "对话中没有 {place} 这个日期或时间的来源。",
+        Phrase("If you do not know it, ask the user.", "如果不确定，请询问用户。"),
     ),
     "date_order": Phrase("{place} is later than {evidence}.", "{place} 晚于 {evidence}。"),
     "date_words": Phrase("{place} is written as {evidence}: {after}.", "{place} 的格式为 {evidence}，应写作 {after}。"),

@@ -4,12 +4,13 @@ No sentence holds anything that changes between two tries, since a model that in
 """
 
 from toolmend.core.language import Phrase
+from toolmend.wording.reasons.advice import Advised
 
-_ASK = Phrase(" Look it up or ask the user; do not invent it.", "请先查询或询问用户，不要编造。")
+_ASK = Phrase("Look it up or ask the user; do not invent it.", "请先查询或询问用户，不要编造。")
 
 
 def _invented(en: str, zh: str) -> Phrase:
-    return Phrase(en + _ASK.en, zh + _ASK.zh)
+    return Advised(en, zh, _ASK)
 
 
 REASONS = {
@@ -31,9 +32,10 @@ REASONS = {
         "{place} 照抄了工具说明里的示例，用户并没有提到。",
     ),
     "text_reworded": Phrase("{place} is not worded as the user gave it.", "{place} 与用户的原话不一致。"),
-    "number_derived": Phrase(
-        "The number in {place} was not given. Check how it was worked out.",
-        "{place} 中的数字不是用户给的，请核对计算过程。",
+    "number_derived": Advised(
+        "The number in {place} was not given.",
+        "{place} 中的数字不是用户给的。",
+        Phrase("Check how it was worked out.", "请核对计算过程。"),
     ),
     "value_is_request": Phrase("{place} only repeats the whole request.", "{place} 只是照搬了整句请求。"),
     "value_empty": _invented("{place} is required but empty.", "必填参数 {place} 是空的。"),
@@ -46,22 +48,25 @@ REASONS = {
     "value_incomplete": Phrase(
         '{place} is described as taking the form "{evidence}".', "按说明，{place} 的格式应为“{evidence}”。"
     ),
-    "value_markup": Phrase(
-        "{place} contains the markup of the call itself, and may have swallowed another parameter. "
-        "Send each value by itself, without tags.",
-        "{place} 中混入了调用本身的标记，可能吞掉了其他参数。请分别发送各个值，不要带标签。",
+    "value_markup": Advised(
+        "{place} contains the markup of the call itself, and may have swallowed another parameter.",
+        "{place} 中混入了调用本身的标记，可能吞掉了其他参数。",
+        Phrase("Send each value by itself, without tags.", "请分别发送各个值，不要带标签。"),
     ),
-    "value_escaped": Phrase(
-        "{place} contains HTML entities. Write characters such as & < > as they are.",
-        "{place} 中含有 HTML 实体。& < > 等字符请原样书写。",
+    "value_escaped": Advised(
+        "{place} contains HTML entities.",
+        "{place} 中含有 HTML 实体。",
+        Phrase("Write characters such as & < > as they are.", "& < > 等字符请原样书写。"),
     ),
-    "value_backslashes": Phrase(
-        "The backslashes in {place} seem to have become control characters. In JSON, double each one.",
-        "{place} 中的反斜杠似乎变成了控制字符。在 JSON 中每个反斜杠要写两次。",
+    "value_backslashes": Advised(
+        "The backslashes in {place} seem to have become control characters.",
+        "{place} 中的反斜杠似乎变成了控制字符。",
+        Phrase("In JSON, double each one.", "在 JSON 中每个反斜杠要写两次。"),
     ),
-    "value_encoded": Phrase(
-        "{place} still has the quotes, brackets or escapes of JSON inside it. Encode the arguments only once.",
-        "{place} 的值里残留了 JSON 的引号、括号或转义。参数只需编码一次。",
+    "value_encoded": Advised(
+        "{place} still has the quotes, brackets or escapes of JSON inside it.",
+        "{place} 的值里残留了 JSON 的引号、括号或转义。",
+        Phrase("Encode the arguments only once.", "参数只需编码一次。"),
     ),
     "fraction_as_percentage": Phrase(
         "{place} takes a fraction, such as 0.25 for 25%, but holds the percentage.",
@@ -83,18 +88,20 @@ REASONS = {
         'The user mentioned "{evidence}", which no argument carries.',
         "用户提到了“{evidence}”，但没有任何参数体现这一点。",
     ),
-    "tool_unfit": Phrase(
-        "This tool does not seem to do what the user asked. If no tool does, answer without one.",
-        "这个工具似乎不能完成用户的请求。如果没有合适的工具，请直接回答。",
+    "tool_unfit": Advised(
+        "This tool does not seem to do what the user asked.",
+        "这个工具似乎不能完成用户的请求。",
+        Phrase("If no tool does, answer without one.", "如果没有合适的工具，请直接回答。"),
     ),
     "tool_outranked": Phrase("{evidence} seems to fit the request better.", "{evidence} 似乎更符合用户的请求。"),
     "tool_ambiguous": Phrase(
         "Several tools fit the request, so the user is asked to choose: {options}.",
         "有多个工具符合请求，已请用户选择：{options}。",
     ),
-    "call_repeated": Phrase(
-        "This call has just returned the same result several times. Use that result, or try something else.",
-        "这个调用已连续多次返回相同结果。请使用该结果，或换一种做法。",
+    "call_repeated": Advised(
+        "This call has just returned the same result several times.",
+        "这个调用已连续多次返回相同结果。",
+        Phrase("Use that result, or try something else.", "请使用该结果，或换一种做法。"),
     ),
     "call_duplicated": Phrase(
         "The reply holds this same call more than once, and each would run.",

@@ -1,6 +1,7 @@
 """Findings on names, keys, types and constraints."""
 
 from toolmend.core.language import Phrase
+from toolmend.wording.reasons.advice import Advised
 
 REASONS = {
     "name_form": Phrase("The tool is spelled {after}.", "工具名应写作 {after}。"),
@@ -10,9 +11,10 @@ REASONS = {
     "name_unknown": Phrase("There is no such tool. You may call: {options}.", "没有这个工具。可以调用：{options}。"),
     "no_tools": Phrase("No tool may be called now.", "现在不能调用任何工具。"),
     "arguments_empty": Phrase("Empty arguments were read as {{}}.", "空参数按 {{}} 处理。"),
-    "arguments_missing": Phrase(
-        "The call has no arguments. Send a JSON object, or {{}} if you mean none.",
-        "调用没有参数。请发送 JSON 对象；确实不需要参数时发送 {{}}。",
+    "arguments_missing": Advised(
+        "The call has no arguments.",
+        "调用没有参数。",
+        Phrase("Send a JSON object, or {{}} if you mean none.", "请发送 JSON 对象；确实不需要参数时发送 {{}}。"),
     ),
     "arguments_wrapped": Phrase("The arguments were wrapped in {evidence}.", "参数被多包了一层 {evidence}。"),
     "arguments_positional": Phrase("Give each value its parameter's name.", "请为每个值写明参数名。"),
@@ -33,9 +35,13 @@ REASONS = {
     "enum_typo": Phrase(
         "{place} cannot be {before}. Did you mean {after}?", "{place} 不能是 {before}。你是指 {after} 吗？"
     ),
-    "missing_value": Phrase(
-        "{place} is required. If the conversation does not give it, ask the user; do not invent it.",
-        "缺少必填参数 {place}。如果对话中没有，请询问用户，不要编造。",
+    "missing_value": Advised(
+        "{place} is required.",
+        "缺少必填参数 {place}。",
+        Phrase(
+            "If the conversation does not give it, ask the user; do not invent it.",
+            "如果对话中没有，请询问用户，不要编造。",
+        ),
     ),
     "wrong_type": Phrase("{place} must be of type {evidence}.", "{place} 的类型必须是 {evidence}。"),
     "not_allowed": Phrase("{place} must be one of: {options}.", "{place} 必须是以下之一：{options}。"),
@@ -45,9 +51,10 @@ REASONS = {
     "too_many_repairs": Phrase(
         "More than {evidence} keys or values do not fit the schema.", "超过 {evidence} 个键或值不符合 schema。"
     ),
-    "too_intricate": Phrase(
-        "The arguments do not fit the schema exactly, and are too large and deep to mend. Make smaller calls.",
-        "参数与 schema 不完全相符，而且过大、嵌套过深，无法修正。请拆分成较小的调用。",
+    "too_intricate": Advised(
+        "The arguments do not fit the schema exactly, and are too large and deep to mend.",
+        "参数与 schema 不完全相符，而且过大、嵌套过深，无法修正。",
+        Phrase("Make smaller calls.", "请拆分成较小的调用。"),
     ),
     "schema_mismatch": Phrase("{place} does not fit the schema ({evidence}).", "{place} 不符合 schema（{evidence}）。"),
 }

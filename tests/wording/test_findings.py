@@ -1,0 +1,21 @@
+import pytest
+
+from toolmend.core.finding import Finding, Kind
+from toolmend.wording.findings import explain, observe
+from toolmend.wording.reasons import REASONS
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_model_hears_all_that_a_user_does(language):
+    for code in REASONS:
+        finding = Finding(code, Kind.DOUBT, ("row",), "words", 1, 2, (3,))
+        assert explain(finding, language).startswith(observe(finding, language))
+
+
+@pytest.mark.parametrize(
+    ("code", "language", "advice"),
+    [("reference_other_row", "en", "Check row"), ("number_derived", "zh", "请核对"), ("placeholder", "en", "invent")],
+)
+def test_advice_is_for_the_model_alone(code, language, advice):
+    finding = Finding(code, Kind.DOUBT, ("row",), "the last one", options=(3,))
+    assert advice in explain(finding, language) and advice not in observe(finding, language)
