@@ -12,8 +12,8 @@
 
 from collections.abc import Sequence
 
-from toolmend.core.call import SentCall, Verdict
-from toolmend.core.conversation import Conversation
+from toolmend.core.call import Verdict
+from toolmend.core.conversation import Conversation, paired
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language
 from toolmend.core.policy import Effect
@@ -43,16 +43,9 @@ class Told:
 
     def __init__(self, conversation: Conversation, offer: Offer, toolset: Toolset) -> None:
         self._corrected: list[tuple[object, str]] = []
-        waiting: dict[str, list[SentCall]] = {}
-        for message in conversation.turn:
-            # Gemini and some local servers give parallel calls one id or none. Results then pair up in order.
-            waiting |= {call.id: [] for call in message.calls}
-            for call in reversed(message.calls):
-                waiting[call.id].append(call)
-            if message.role != "tool" or not waiting.get(message.answers):
-                continue
-            call = waiting[message.answers].pop()
-            if not message.is_correction:
+        turn = conversation.turn
+        for _, call, answered_at in paired(turn):
+            if not (message := turn[answered_at]).is_correction:
                 continue
             if (toolset.by_name.get(call.name) or resolve_name(call.name, toolset)[0]) is offer:
                 self._corrected.append((decoded(call.arguments), message.text))

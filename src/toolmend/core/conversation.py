@@ -1,6 +1,6 @@
 """A read-only view of a conversation, the same for every provider."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from operator import attrgetter
 from typing import Literal
@@ -40,6 +40,22 @@ class Message(Struct, frozen=True):
     def is_result(self) -> bool:
         """Whether a tool said it, and not toolmend in a tool's place."""
         return self.role == "tool" and not self.text.startswith(NOT_RUN)
+
+
+def paired(messages: Sequence[Message]) -> Iterator[tuple[int, SentCall, int]]:
+    """Each call that has a result, between the index of its own message and that of the result.
+
+    Some servers reuse an id in a later reply. Others, and Gemini, give parallel calls one id or none, and results then
+    pair up in order.
+    """
+    waiting: dict[str, list[tuple[int, SentCall]]] = {}
+    for at, message in enumerate(messages):
+        if message.calls:
+            waiting |= {call.id: [] for call in message.calls}
+            for call in reversed(message.calls):
+                waiting[call.id].append((at, call))
+        elif message.role == "tool" and (calls := waiting.get(message.answers)):
+            yield *calls.pop(), at
 
 
 class Conversation(Struct, frozen=True):

@@ -2,10 +2,11 @@
 
 from toolmend.core.approval import Claim, Owner, Standing
 from toolmend.core.call import Call, SentCall, Verdict
+from toolmend.core.values import text_of
 from toolmend.turn.records import Block, Outcome, Steps
 from toolmend.turn.rounds import Round
 from toolmend.turn.setting import Setting
-from toolmend.wire.codec import as_text, decode
+from toolmend.wire.codec import decode
 from toolmend.wire.reply import Sort
 from toolmend.wording.approvals import for_user
 
@@ -15,7 +16,7 @@ def ask(setting: Setting, last: Round) -> Steps[Outcome]:
     calls = [call for call in last.calls if call.tool]
     # What the provider put beside each call, such as a signature, goes out with it after the yes.
     raws = [part.raw for part in last.released().parts if part.sort is Sort.CALL]
-    carry = as_text(raws) if len(raws) == len(calls) else ""
+    carry = text_of(raws) if len(raws) == len(calls) else ""
     approval = yield Block(
         lambda: setting.store.approvals.ask(calls, toolset, owner, setting.language, last.send.model, carry)
     )

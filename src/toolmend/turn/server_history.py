@@ -12,11 +12,11 @@ import msgspec
 from toolmend.core.approval import Approval, Owner, Standing
 from toolmend.core.call import Call, Verdict
 from toolmend.core.errors import ToolmendError
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.turn.records import Block, Outcome, Shelf, Steps
 from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Result
-from toolmend.wire.codec import as_text, decode
+from toolmend.wire.codec import decode
 from toolmend.wire.reply import string, without
 from toolmend.wire.responses import Responses, calls_besides, outputs
 from toolmend.wording import approvals as wording
@@ -73,7 +73,7 @@ class ServerHistory:
             return
         differs = difference.items or (difference.previous != shown_id and not self._conversation)
         if differs or (self._conversation and self.is_behind):
-            data = as_text(msgspec.structs.astuple(difference)) if differs else ""
+            data = text_of(msgspec.structs.astuple(difference)) if differs else ""
             yield Block(lambda: self._save(_owner(self._conversation or shown_id), data))
 
     def _after_model(self, stored: Reply, outcome: Outcome | None, setting: Setting) -> _Difference:

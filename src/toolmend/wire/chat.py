@@ -6,10 +6,9 @@ from typing import Any
 from msgspec import structs
 
 from toolmend.core.call import SentCall
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.wire import quirks
 from toolmend.wire.base import Wire, reached
-from toolmend.wire.codec import as_text
 from toolmend.wire.reply import Part, Reply, Result, Sort, string, without
 from toolmend.wire.streams.chat import ChatStream, text_in
 
@@ -56,7 +55,7 @@ class Chat(Wire):
         if not isinstance(inner, dict) or (field := quirks.REFUSED_CALL.get(string(inner.get("code")))) is None:
             return None
         attempt = inner.get(field)
-        seed = as_text([len(self.history(body)), attempt])
+        seed = text_of([len(self.history(body)), attempt])
         return self._attempt(self.invented(body, string(body.get("model")), seed, 0), attempt)
 
     def items(self, reply: Reply) -> list[Json]:
@@ -113,7 +112,7 @@ class Chat(Wire):
     def _call(self, call: SentCall, like: Json | None) -> Json:
         raw: Json = {"type": "function"} | (like or {}) | {"id": call.id}
         key, field = ("custom", "input") if raw.get("custom") else ("function", "arguments")
-        return raw | {key: (raw.get(key) or {}) | {"name": call.name, field: as_text(call.arguments)}}
+        return raw | {key: (raw.get(key) or {}) | {"name": call.name, field: text_of(call.arguments)}}
 
     def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
         message: Json = {"role": "assistant", "content": None}

@@ -5,9 +5,8 @@ from collections.abc import Container, Sequence
 from msgspec import structs
 
 from toolmend.core.call import SentCall
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.wire.base import Wire, reached
-from toolmend.wire.codec import as_text
 from toolmend.wire.reply import Part, Reply, Result, Sort, derived_id, string, without
 from toolmend.wire.streams.responses import ResponsesStream, message_item, part_of
 
@@ -95,7 +94,7 @@ class Responses(Wire):
     def _call(self, call: SentCall, like: Json | None) -> Json:
         raw = like or {"type": "function_call", "id": f"fc_{derived_id(call.id)}", "status": "completed"}
         field = "input" if raw["type"] == "custom_tool_call" else "arguments"
-        return raw | {"call_id": call.id, "name": call.name, field: as_text(call.arguments)}
+        return raw | {"call_id": call.id, "name": call.name, field: text_of(call.arguments)}
 
     def invented(self, body: Json, model: str, seed: str, created: int, calls: Sequence[Json] = ()) -> Reply:
         unbound = [self._unbound(part_of(raw), None).raw for raw in calls]

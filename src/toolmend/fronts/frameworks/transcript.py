@@ -12,10 +12,9 @@ from msgspec import structs
 
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Message
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.turn import Outcome, Send
 from toolmend.wire import WIRES, Reply
-from toolmend.wire.codec import as_text
 
 CHAT = WIRES["openai"]
 _ORIGIN = "origin"
@@ -33,7 +32,7 @@ def advertised(send: Send) -> list[tuple[int, str]]:
 
 
 def sent_call(call_id: str | None, name: str | None, arguments: Any) -> SentCall:
-    return SentCall(call_id or "", name or "", as_text({} if arguments is None else arguments))
+    return SentCall(call_id or "", name or "", text_of({} if arguments is None else arguments))
 
 
 class Transcript(ABC, Generic[Own]):

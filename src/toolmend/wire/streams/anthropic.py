@@ -4,8 +4,7 @@ from typing import Any
 
 import jiter
 
-from toolmend.core.values import Json
-from toolmend.wire.codec import as_text
+from toolmend.core.values import Json, text_of
 from toolmend.wire.reply import Reply, string, without
 from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
 
@@ -113,7 +112,7 @@ def _whole(block: Json, pieces: list[str]) -> Json:
 def _block_events(index: int, block: Json) -> list[Json]:
     deltas = []
     if "input" in block:
-        deltas = [{"type": "input_json_delta", "partial_json": as_text(block["input"])}]
+        deltas = [{"type": "input_json_delta", "partial_json": text_of(block["input"])}]
         block = block | {"input": {}}
     elif block.get("type") == "thinking":
         deltas = [{"type": f"{key}_delta", key: block.get(key, "")} for key in ("thinking", "signature")]

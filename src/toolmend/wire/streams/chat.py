@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.wire import quirks
-from toolmend.wire.codec import as_text
 from toolmend.wire.reply import Reply, Sort, string, without
 from toolmend.wire.sse import DONE
 from toolmend.wire.streams import CALL, END, FREE, Piece, Reader, Stream
@@ -159,7 +158,7 @@ class _Fragments:
         arguments = function.get("arguments", function.get("input"))
         if arguments not in (None, ""):
             regular &= type(arguments) is str
-            self.arguments.append(as_text(arguments))
+            self.arguments.append(text_of(arguments))
         return regular
 
     def whole(self) -> Json:
