@@ -32,7 +32,7 @@ class _Commands(click.Group):
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         click.echo(f"Error: {printable(cause)}", err=True)
-        ctx.exit(2 if ctx.invoked_subcommand == "lint" else 1)  # For lint, 1 is a finding.
+        sys.exit(2 if ctx.invoked_subcommand == "lint" else 1)  # For lint, 1 is a finding.
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -86,8 +86,8 @@ class Finder:
             run = read_run(text, gate, self._tools)
             if not run.calls or not self._is_attempt(run, opening):
                 return []
-            is_plain = gate == answer or (intent.acts(text[answer:gate]) and not text[run.end :].strip())
-            if not is_plain and (not run.marked or run.fences):
+            is_plain = gate == answer or (run.marked and not run.fences)
+            if not (is_plain or (intent.acts(text[answer:gate]) and not text[run.end :].strip())):
                 run.calls = [with_findings(call, _IN_PROSE) for call in run.calls]
             return [run]
         return []

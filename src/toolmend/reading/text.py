@@ -11,6 +11,7 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.reading import intent
 from toolmend.reading.finder import ANY_EVENT, Finder
+from toolmend.reading.formats.python import read_python
 from toolmend.reading.openings import OPENING
 from toolmend.reading.proposals import faulty, with_findings
 from toolmend.reading.runs import Run, read_run
@@ -27,8 +28,8 @@ def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: 
     if len(text) > MAX_TEXT:
         is_call = OPENING.match(text) is not None
         return ([faulty("", "too_large", str(MAX_TEXT))], "") if is_call else ([], text)
-    if call := _lone_call(text, tools):
-        return _proposals(text, [Run(0, len(text), [call])], conversation, 0)
+    if calls := _lone_list(text, tools) if text[0] == "[" else _lone_object(text, tools):
+        return _proposals(text, [Run(0, len(text), calls)], conversation, 0)
     finder = Finder(text, tools)
     runs = finder.attempts()
     if not runs:
@@ -38,7 +39,7 @@ def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: 
     return _proposals(text, runs, conversation, finder.answer)
 
 
-def _lone_call(text: str, tools: KnownTools) -> Proposal | None:
+def _lone_object(text: str, tools: KnownTools) -> list[Proposal] | None:
     """The commonest reply by far, which needs no search: one call in strict JSON, and nothing else."""
     found = _LONE.fullmatch(text)
     try:
@@ -47,7 +48,16 @@ def _lone_call(text: str, tools: KnownTools) -> Proposal | None:
         return None
     if type(value) is not dict or len(value) != 2 or type(name := value.get("name")) is not str or not tools(name):
         return None
-    return Proposal(name, arguments) if type(arguments := value.get("arguments")) is dict else None
+    return [Proposal(name, arguments)] if type(arguments := value.get("arguments")) is dict else None
+
+
+def _lone_list(text: str, tools: KnownTools) -> list[Proposal] | None:
+    """The next commonest: one list of calls in Python's syntax."""
+    try:
+        written = read_python(text, 0, tools, False) if text.endswith(")]") else None
+    except Unreadable:
+        return None
+    return written.calls if written and written.end == len(text) and tools(written.calls[0].name) else None
 
 
 def _is_discussed(text: str, runs: list[Run], answer: int) -> bool:
