@@ -4,6 +4,7 @@ Both take text and give ten ranked names. toolmend also matches kindred words an
 words a question. A build has no warm cache and includes the first request, since toolmend leaves some work until then.
 """
 
+import os
 import random
 import resource
 import subprocess
@@ -101,7 +102,8 @@ def rows(size: int) -> Iterator[Row]:
 
 def start_up(program: str) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, "-c", program], check=True)
+    # Importing NumPy starts a thread for each core. Neither side uses them, and they spin for longer than we take.
+    subprocess.run([sys.executable, "-c", program], check=True, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

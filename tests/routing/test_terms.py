@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from hypothesis import given, strategies as st
 
@@ -40,3 +42,19 @@ def test_a_corpus_has_the_terms_of_each_text(texts):
     assert corpus.lengths.tolist() == [*map(len, terms)]
     for term in corpus.numbers:
         assert corpus.texts_with([term]).tolist() == [at for at, own in enumerate(terms) for one in own if one == term]
+
+
+@pytest.mark.parametrize(
+    ("part", "terms"),
+    [(" order", ["order", "orderbook"]), ("单", ["单号", "订单"]), ("谢", ["多谢", "谢绝"]), (" rder", [])],
+)
+def test_terms_are_found_by_their_beginning_or_by_a_character(part, terms):
+    assert Corpus(["orders reorder orderbook", "订单号", "多谢绝"]).terms_with(part) == terms
+
+
+def test_more_terms_than_fit_in_sixteen_bits_stay_apart():
+    words = ["q" + "".join(letters) + "k" for letters in itertools.product("bcdfghjklmnpqrtv", repeat=4)]
+    corpus = Corpus([*words, "zebra"])
+    for at in (0, 0xD800, 0xFFFF):
+        assert corpus.texts_with([words[at]]).tolist() == [at]
+    assert corpus.texts_with(["zebra"]).tolist() == [len(words)]

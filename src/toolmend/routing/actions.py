@@ -7,6 +7,7 @@ import re
 from enum import IntFlag
 from itertools import takewhile
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.words import words_of
 from toolmend.routing.lexicon import STOP_WORDS
 
@@ -30,26 +31,26 @@ _VERBS = {
 }
 _ACTIONS = {verb: int(action) for action, verbs in _VERBS.items() for verb in verbs.split()}
 _CHINESE = "|".join(verb for verb in _ACTIONS if not verb.isascii())
-_STATE = re.compile(rf"(?:已经?|被|未)(?:{_CHINESE})[除掉]?|(?:{_CHINESE})[除掉]?[了过]?的")
-_WHETHER = re.compile(r"[^帮把能]*[了过](?:吗|没有?)\W*$")
-_REFUSAL = re.compile(rf"(?:不要|不用|不想|不是|无需|(?<![分特识类级区个性告])别)(?:{_CHINESE})[除掉]?")
-_ENGLISH_REFUSAL = re.compile(r"(?:n['’]?t|\b[Nn]ot|\b[Nn]ever) (?:(?:want|need) to )?([a-z]+)")
-_MAY_REFUSE = re.compile(r"t (?<=[no'’]t )|r (?<=ever )").search
-_CHINESE_VERB = re.compile(_CHINESE)
+_STATE = LazyPattern(rf"(?:已经?|被|未)(?:{_CHINESE})[除掉]?|(?:{_CHINESE})[除掉]?[了过]?的")
+_WHETHER = LazyPattern(r"[^帮把能]*[了过](?:吗|没有?)\W*$")
+_REFUSAL = LazyPattern(rf"(?:不要|不用|不想|不是|无需|(?<![分特识类级区个性告])别)(?:{_CHINESE})[除掉]?")
+_ENGLISH_REFUSAL = LazyPattern(r"(?:n['’]?t|\b[Nn]ot|\b[Nn]ever) (?:(?:want|need) to )?([a-z]+)")
+_CHINESE_VERB = LazyPattern(_CHINESE)
 _QUESTION_WORDS = frozenset("what which where when who whose why is are was were did has".split())
 _DETERMINERS = frozenset("a an the my our your this that any of".split())
-_IDIOM = re.compile(r"get (?:an?|me an?|rid)\b|tell (?!me|us)|check (?:in|out)\b")
-_WORD = re.compile(r"[a-z]+")
+_IDIOM_VERBS = frozenset({"get", "tell", "check"})
+_IDIOM = LazyPattern(r"get (?:an?|me an?|rid)\b|tell (?!me|us)|check (?:in|out)\b")
+_LETTERS_ONLY = re.sub(rb"[^a-z]", b" ", bytes(range(256)))
 
 ALTERING = frozenset(map(int, (Action.CHANGE, Action.UNDO, Action.CHANGE | Action.UNDO)))
 """What a request asks for when it only alters something that exists."""
 _ALTER = "|".join(verb for verb, action in _ACTIONS.items() if action in ALTERING)
-_TARGET = re.compile(rf"\b(?:{_ALTER}) (?:all )?(?:(?:{'|'.join(_DETERMINERS)}) )?+((?:[a-z]+\b ?){{0,4}})")
+_TARGET = LazyPattern(rf"\b(?:{_ALTER}) (?:all )?(?:(?:{'|'.join(_DETERMINERS)}) )?+((?:[a-z]+\b ?){{0,4}})")
 # After 改成 comes a value, and 好了 or 不要了 is no thing.
-_CHINESE_TARGET = re.compile(
+_CHINESE_TARGET = LazyPattern(
     rf"把(\w{{1,20}}?)(?:{_ALTER})|(?![a-z]|改[成为])(?:{_ALTER})[除掉]?+(?![好不就算的])(\w{{0,20}})"
 )
-_POINTER = re.compile(r"\bones?$|(?:它们?|[这那一二两三四五六七八九十几\d][个些笔条单项])[给都]?[了吧]?$")
+_POINTER = LazyPattern(r"\bones?$|(?:它们?|[这那一二两三四五六七八九十几\d][个些笔条单项])[给都]?[了吧]?$")
 
 # What a tool does, then what it may be asked for: booking starts with a search, and "remove a tag" may be an update.
 _SERVES = {
@@ -62,7 +63,7 @@ _SERVES = {
 
 def without_refusals(text: str) -> str:
     """`text` less the actions that it rules out, as in "don't cancel it"."""
-    if _MAY_REFUSE(text):
+    if "nt " in text or "'t " in text or "’t " in text or "ot " in text or "ever " in text:
         text = _ENGLISH_REFUSAL.sub(lambda found: " " if found[1] in _ACTIONS else found[0], text)
     return text if text.isascii() else _REFUSAL.sub(" ", text)
 
@@ -71,7 +72,9 @@ def asked_for(text: str) -> int:
     """The `Action`s in a request. "My refund", "cancelled" and 已取消 name things and states, and ask for nothing."""
     if not text.isascii() and _WHETHER.match(text):
         return int(Action.LOOK)
-    words = _WORD.findall(_IDIOM.sub("a ", text.lower()))
+    words = _words_in(lower := text.lower())
+    if not _IDIOM_VERBS.isdisjoint(words):
+        words = _words_in(_IDIOM.sub("a ", lower))
     asked = int(bool(words) and words[0] in _QUESTION_WORDS)
     for verb in _ACTIONS.keys() & words:
         at = words.index(verb)
@@ -96,3 +99,7 @@ def served_by(name: str, *, reads: bool) -> int:
     if not (reads or verbs):
         return int(~Action(0))
     return int(_SERVES[Action.LOOK if reads else Action(_ACTIONS[verbs[0]])])
+
+
+def _words_in(text: str) -> list[str]:
+    return text.encode("ascii", "replace").translate(_LETTERS_ONLY).decode().split()

@@ -26,6 +26,8 @@ WEIGHTS = {
 """`scripts/fit_routing.py` prints this."""
 
 _AT_ODDS_AT_MOST = 0.5
+_SURE = 100.0
+"""A logit that leaves no chance that no tool fits, and is far from overflowing."""
 
 
 def logits(evidence: Evidence, weights: Weights) -> list[float]:
@@ -33,6 +35,8 @@ def logits(evidence: Evidence, weights: Weights) -> list[float]:
     size = log(evidence.size)
     base = constant + for_size * size
     slope = for_words * evidence.scale + (for_lead + for_lead_by_size * size) / (1 + max(evidence.words))
+    if not (for_meaning or for_odds):
+        return [base + slope * words for words in evidence.words]
     rows = zip(evidence.words, evidence.meanings, evidence.at_odds, strict=True)
     return [base + slope * words + for_meaning * meaning + (for_odds if odd else 0.0) for words, meaning, odd in rows]
 
@@ -41,8 +45,10 @@ def confidences(evidence: Evidence) -> list[float]:
     if evidence.basis is Basis.NOTHING or not evidence.tools:
         return [0.0] * len(evidence.tools)
     found = logits(evidence, WEIGHTS[evidence.basis])
-    highest = max(max(found), 0.0)
-    odds = [exp(logit - highest) for logit in found]
-    total = exp(-highest) + sum(odds)
-    most = total * _AT_ODDS_AT_MOST
-    return [(most if odd and one > most else one) / total for one, odd in zip(odds, evidence.at_odds, strict=True)]
+    if (excess := max(found) - _SURE) > 0:
+        found = [logit - excess for logit in found]
+    odds = [*map(exp, found)]
+    total = 1 + sum(odds)
+    if True in evidence.at_odds and max(odds) > (most := total * _AT_ODDS_AT_MOST):
+        odds = [min(one, most) if odd else one for one, odd in zip(odds, evidence.at_odds, strict=True)]
+    return [one / total for one in odds]

@@ -1,19 +1,18 @@
 """Where each term stands in a list of texts."""
 
 import re
-import struct
-from collections import defaultdict
+import sys
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import count, filterfalse
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from toolmend.routing.terms import terms_of_chunk
+from toolmend.core.errors import DefinitionError
+from toolmend.routing.terms import stems_of_plain, terms_of_chunk
 
-_END = b"."
-_LETTERS_ONLY = re.sub(rb"[^A-Za-z\x80-\xfe]", b" ", bytes(range(255))) + _END
+_LETTERS_ONLY = re.sub(rb"[^A-Za-z\x80-\xfe]", b" ", bytes(range(255))) + b"."
 """A table for `bytes.translate`. UTF-8 never has the byte 0xff, so it can mark the end of a text."""
 
 
@@ -21,22 +20,29 @@ class Corpus:
     """The terms of all the texts in one array, so that Python only handles each distinct word."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        joined = b" \xff ".join([text.encode(errors="replace") for text in (*texts, "")])
-        chunks = joined.translate(_LETTERS_ONLY).split()
-        numbers: dict[str, int] = defaultdict(count(1).__next__)
-        spelled, number, packed = dict.fromkeys(chunks, b""), numbers.__getitem__, struct.Struct("<i").pack
-        for chunk in spelled:
-            spelled[chunk] = b"".join(map(packed, map(number, terms_of_chunk(chunk.decode()))))
-        spelled[_END] = bytes(4)
-        self.numbers = dict(numbers)
-        """Of the terms. 0 ends a text."""
-        self._terms = np.frombuffer(b"".join(map(spelled.__getitem__, chunks)), "<i4")
-        self.lengths = np.diff((self._terms == 0).nonzero()[0], prepend=-1) - 1
+        joined = b" \xff ".join([text.encode("utf-8", "replace") for text in (*texts, "")])
+        chunks = joined.translate(_LETTERS_ONLY).decode().split()
+        try:
+            self.numbers, spelled = _numbered(set(chunks))
+        except ValueError:
+            raise DefinitionError(f"the tools have more than {sys.maxunicode:,} different words") from None
+        self._listed = f" {' '.join(self.numbers)} "
+        numbered = "".join(map(spelled.__getitem__, chunks))
+        self._terms = np.frombuffer(numbered.encode("utf-32-le", "surrogatepass"), "<i4")
+        self._texts = (self._terms == 0).cumsum()
+        self.lengths = np.bincount(self._texts[self._terms != 0], minlength=joined.count(0xFF))
         """The number of terms in each text."""
-        self._texts = np.arange(len(self.lengths)).repeat(self.lengths + 1)
+        self._ends = np.bincount(self._terms).cumsum()
         # NumPy sorts 16-bit numbers in linear time.
-        self._places = self._terms.astype(np.min_scalar_type(len(self.numbers))).argsort(kind="stable")
-        self._ends = np.bincount(self._terms).cumsum().tolist()
+        self._places = self._terms.astype(np.min_scalar_type(len(self._ends))).argsort(kind="stable")
+
+    def terms_with(self, part: str) -> list[str]:
+        """The terms that have `part` in them. A space stands for the start of a term."""
+        listed, found, end = self._listed, [], 0
+        while (at := listed.find(part, end)) >= 0:
+            end = listed.index(" ", at + 1)
+            found.append(listed[listed.rindex(" ", 0, at + 1) + 1 : end])
+        return sorted(found)
 
     def texts_with(self, terms: Sequence[str]) -> NDArray[Any]:
         """A text's number for each time that it has one of `terms`."""
@@ -53,3 +59,16 @@ class Corpus:
     def _places_of(self, term: str) -> NDArray[Any]:
         number = self.numbers[term]
         return self._places[self._ends[number - 1] : self._ends[number]]
+
+
+def _numbered(chunks: set[str]) -> tuple[dict[str, int], dict[str, str]]:
+    """A number for each term, with 0 for the end of a text, and each chunk's numbers as characters, which join fast."""
+    words, stems = stems_of_plain(chunks)
+    numbers, spare = dict(zip(stems, count(1))), count(len(stems) + 1)
+    spelled = dict(zip(words, map(chr, map(numbers.__getitem__, stems)), strict=True))
+    for chunk in chunks.difference(spelled):
+        terms = terms_of_chunk(chunk)
+        numbers.update(zip(filterfalse(numbers.__contains__, terms), spare, strict=False))
+        spelled[chunk] = "".join(map(chr, map(numbers.__getitem__, terms)))
+    spelled["."] = "\0"
+    return numbers, spelled

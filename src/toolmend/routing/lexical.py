@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from toolmend.core.memo import TextMemo
@@ -52,17 +53,13 @@ class LexicalIndex:
 
     def __init__(self, profiles: Sequence[Profile]) -> None:
         self.size = len(profiles)
-        self._corpus = Corpus(chain.from_iterable(profiles))
+        self._corpus = Corpus(chain.from_iterable(map(structs.astuple, profiles)))
         """Field f of tool t is its text `t * _FIELDS + f`."""
         lengths = self._corpus.lengths.reshape(-1, _FIELDS)
         usual = np.maximum(lengths.sum(axis=0), 1) / np.maximum((lengths > 0).sum(axis=0), 1)
         self._worth = (_FIELD_WEIGHTS / (1 + _LENGTH_PENALTY * (lengths / usual - 1))).ravel()
         """Of a word in each text: less in a field that is longer than usual."""
-        self._with_part: dict[str, list[str]] = defaultdict(list)
-        for term in self._corpus.numbers:
-            for part in _parts(term):
-                self._with_part[part].append(term)
-        self._scripts = set(map(_script, {term[0] for term in self._corpus.numbers}))
+        self._scripts = set(map(_script, set(map(itemgetter(0), self._corpus.numbers))))
         self._terms = TextMemo(self._read, budget=16 * 2**20)
         # The catalogue bounds what these two hold.
         self._family, self._pair = cache(self._weigh_family), cache(self._weigh_pair)
@@ -84,7 +81,7 @@ class LexicalIndex:
                 shares[self._pair(last, text)] = weight * _PAIR
             last, followers = text, term.followers
         tools = np.frombuffer(b"".join([one.tools for one in shares]), np.intp)
-        scores = np.array([*shares.values()]).repeat([one.count for one in shares])
+        scores = np.fromiter(shares.values(), float, len(shares)).repeat([one.count for one in shares])
         scores *= np.frombuffer(b"".join([one.scores for one in shares]))
         return np.bincount(tools, scores, self.size), information, 2 * familiar >= len(weights)
 
@@ -99,7 +96,7 @@ class LexicalIndex:
     def _read(self, text: str) -> _Term:
         corpus, specificity = self._corpus, _VAGUE if text in _vague() else 1.0
         families = [([word for word in row if word in corpus.numbers], _KINDRED) for row in _kindred().get(text, ())]
-        families += [(self._with_part.get(part, []), _BEGINNING) for part in _parts(text)]
+        families += [(corpus.terms_with(part), _BEGINNING) for part in _parts(text)]
         postings = [(self._family(*words), specificity * share) for words, share in families if words]
         tools, followers = 0, _NO_FOLLOWERS
         if number := corpus.numbers.get(text):
@@ -128,7 +125,7 @@ class LexicalIndex:
 def _parts(term: str) -> Sequence[str]:
     """The beginning of a long word, or each Chinese character."""
     if len(term) >= _BEGINNING_LENGTH:
-        return (term[:_BEGINNING_LENGTH],)
+        return (f" {term[:_BEGINNING_LENGTH]}",)
     return term if "\u3400" <= term[0] <= "\u9fff" else ()
 
 

@@ -1,15 +1,20 @@
 """What a tool says about itself, field by field."""
 
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
+
+from msgspec import Struct
 
 from toolmend.schema.toolset import Offer
 
 _LONGEST = 4000
 _NESTED = ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties")
+_NAMING = ("properties", "$defs", "definitions")
+_TELLING = frozenset({"description", "enum", *_NAMING, *_NESTED})
 _MOST_SUBSCHEMAS = 2000
 
 
-class Profile(NamedTuple):
+class Profile(Struct, frozen=True, gc=False):
     name: str
     description: str
     examples: str
@@ -25,24 +30,30 @@ class Profile(NamedTuple):
 def profile_of(offer: Offer) -> Profile:
     """Reads the schema as written: compiling a thousand of them would cost more than the whole index."""
     names: list[str] = []
-    values = [word for words in offer.policy.vocabulary.values() for word in words]
-    details = []
+    policy, details = offer.policy, []
+    values = [*chain.from_iterable(policy.vocabulary.values())] if policy.vocabulary else []
     schemas: list[Any] = [offer.tool.parameters]
     for schema in schemas:
-        if not isinstance(schema, dict):
-            continue
-        for keyword, value in schema.items():
+        for keyword in schema if isinstance(schema, dict) else ():
+            if keyword not in _TELLING:
+                continue
+            value = schema[keyword]
             if keyword == "description" and isinstance(value, str):
                 details.append(value)
             elif keyword == "enum" and isinstance(value, list):
                 values += [member for member in value if isinstance(member, str)]
             elif len(schemas) > _MOST_SUBSCHEMAS:
                 continue
-            elif keyword in ("properties", "$defs", "definitions") and isinstance(value, dict):
+            elif keyword in _NAMING and isinstance(value, dict):
                 names += map(str, value)
                 schemas += value.values()
             elif keyword in _NESTED:
                 schemas += value if isinstance(value, list) else [value]
-    examples = "\n".join(" ".join(example.split()) for example in offer.policy.examples)
-    listed = (", ".join(part)[:_LONGEST] for part in (names, values, details))
-    return Profile(offer.name, offer.description[:_LONGEST], examples, *listed)
+    return Profile(
+        offer.name,
+        offer.description[:_LONGEST],
+        "\n".join([" ".join(example.split()) for example in policy.examples]) if policy.examples else "",
+        ", ".join(names)[:_LONGEST],
+        ", ".join(values)[:_LONGEST],
+        ", ".join(details)[:_LONGEST],
+    )

@@ -4,6 +4,7 @@ import re
 
 from msgspec import Struct
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.routing.actions import ALTERING, Action, asked_for, target_of, without_refusals
 from toolmend.routing.terms import terms_of
 
@@ -12,10 +13,10 @@ _QUOTED_WEIGHT = 0.5
 _FADE = 0.03
 """People say what they want first, and give the particulars afterwards."""
 
-_QUOTED = re.compile(r"""("[^"\n]{1,200}"|(?<!\w)'[^'\n]{1,200}'(?!\w)|[“「《][^”」》\n]{1,200}[”」》])""")
+_QUOTED = LazyPattern(r"""("[^"\n]{1,200}"|(?<!\w)'[^'\n]{1,200}'(?!\w)|[“「《][^”」》\n]{1,200}[”」》])""")
 _MAY_QUOTE = re.compile("[\"'“「《]").search
 # Each of these values stands for the word that a tool would use for it.
-_SHAPES = re.compile(
+_SHAPES = LazyPattern(
     r"(?P<url>https?://[!-~]+|\b(?:[a-z0-9-]{1,63}\.){1,4}(?:com|org|net|io|cn|dev|ai)\b(?:/[!-~]*)?)"
     r"|(?P<email>\b[a-z0-9._+-]{1,64}@[a-z0-9.-]+)"
     r"|(?P<calculate>\d(?: ?[*^×÷] ?| [+/] )\d)",

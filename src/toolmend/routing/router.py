@@ -1,7 +1,8 @@
 """The public face of routing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -9,7 +10,6 @@ from msgspec import Struct
 from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.language import language_of
 from toolmend.core.policy import Naming, Policy, checked_policy
-from toolmend.routing.answers import chosen
 from toolmend.routing.calibration import confidences
 from toolmend.routing.evidence import CONTENDERS, Basis, Embedder, Evidence
 from toolmend.schema.toolset import Offer, Toolset
@@ -19,6 +19,7 @@ from toolmend.wording.routing import summary, which_tool
 if TYPE_CHECKING:
     from toolmend.routing.witness import Witness
 
+_CONFIDENCE = attrgetter("confidence")
 _MOST_OPTIONS = 4
 _OPTION_SHARE = 0.25
 """A tool is offered if it has this share of the best one's confidence, or is within the margin of it."""
@@ -78,9 +79,9 @@ class Router:
 
     def route(self, text: str, *, limit: int = 10) -> Route:
         """Rank the `limit` best tools for a request, and decide."""
-        evidence, shares, order = self._rank(text, limit)
-        ranked, rules = self._candidates(evidence, shares, order[: max(limit, _MOST_OPTIONS)]), self.policy.routing
-        shown = ranked[: max(limit, 1)]
+        evidence, shares, candidates = self._contenders(text, limit)
+        ranked, rules = tuple(sorted(candidates, key=_CONFIDENCE, reverse=True)), self.policy.routing
+        shown = ranked[: limit if limit > 0 else 1]
         if not (total := sum(shares)) or total < rules.none_below:
             return Route(Decision.NONE, shown, evidence.basis)
         best = ranked[0].confidence
@@ -94,11 +95,14 @@ class Router:
 
     def search(self, text: str, *, limit: int = 10) -> list[Candidate]:
         """The best tools, less those that have nothing in common with `text`."""
-        evidence, shares, order = self._rank(text, limit)
-        return list(self._candidates(evidence, shares, [*filter(evidence.is_match, order)][:limit]))
+        evidence, _, candidates = self._contenders(text, limit)
+        matches = [one for at, one in enumerate(candidates) if evidence.is_match(at)]
+        return sorted(matches, key=_CONFIDENCE, reverse=True)[:limit]
 
     def answer(self, asked: Route | Sequence[str], reply: str) -> str | None:
         """The tool that `reply` chooses from a question, or from its stored `options`. None if that is not clear."""
+        from toolmend.routing.answers import chosen  # Most routers are never asked, and it is slow to import.
+
         names = asked.options if isinstance(asked, Route) else asked
         try:
             offer = chosen(reply, [self.toolset.by_name[name] for name in names])
@@ -106,17 +110,12 @@ class Router:
             raise DefinitionError(f"no tool is advertised as {error}") from None
         return offer.name if offer else None
 
-    def _rank(self, text: str, limit: int) -> tuple[Evidence, list[float], list[int]]:
-        """The contenders, the confidence of each, and their order."""
+    def _contenders(self, text: str, limit: int) -> tuple[Evidence, list[float], Iterator[Candidate]]:
         if not isinstance(text, str):
             raise InputError(f"a request must be text, not {type(text).__name__}")
-        evidence = self._witness.weigh(text, max(limit, CONTENDERS))
+        evidence = self._witness.weigh(text, limit if limit > CONTENDERS else CONTENDERS)
         shares = confidences(evidence)
-        return evidence, shares, sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
-
-    def _candidates(self, evidence: Evidence, shares: list[float], order: list[int]) -> tuple[Candidate, ...]:
-        names, tools = self._names, evidence.tools
-        return tuple([Candidate(names[tools[at]], shares[at]) for at in order])
+        return evidence, shares, map(Candidate, map(self._names.__getitem__, evidence.tools), shares)
 
 
 def _described(offer: Offer) -> str:

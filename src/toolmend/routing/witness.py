@@ -46,8 +46,9 @@ class Witness:
         tools, words, at_odds = best.tolist(), scores[best].tolist(), [False] * len(best)
         if asked := request.actions:
             unrelated = self._words.lacking(request.target, best) if request.target and shares_script else at_odds
-            for at, serves in enumerate(map(self._serves, tools)):
-                if unrelated[at] or not asked & serves:
+            serves = self._serves
+            for at, tool in enumerate(tools):
+                if unrelated[at] or not asked & serves(tool):
                     words[at] *= _AT_ODDS
                     at_odds[at] = True
         return Evidence(basis, self._words.size, scale, tools, words, meanings, at_odds)

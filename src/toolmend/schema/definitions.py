@@ -7,7 +7,6 @@ from typing import Any
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Effect, ToolPolicy
 from toolmend.core.tool import DECLARED, Plugin, Tool
-from toolmend.core.values import Json
 
 _SCHEMA_KEYS = (
     "parameters",
@@ -27,12 +26,12 @@ def read_tools(sources: Any, plugin: Plugin | None = None) -> Iterator[tuple[Too
         raise DefinitionError("tools must be a list of functions, Plugins or definitions, not text")
     listed = isinstance(sources, Iterable) and not isinstance(sources, Mapping) and not hasattr(sources, "model_dump")
     for number, source in enumerate(sources if listed else [sources], 1):
-        if isinstance(source, Tool):
+        if _is_table(source):
+            yield from _read_definition(source, number, plugin)
+        elif isinstance(source, Tool):
             yield source, plugin
         elif isinstance(source, Plugin):
             yield from read_tools(source.tools, source)
-        elif isinstance(source, Mapping):
-            yield from _read_definition(source, number, plugin)
         elif methods := _declared_methods(source):
             yield from read_tools(methods, plugin)
         elif inspect.isclass(source) and any(_is_declared(member) for _, member in inspect.getmembers_static(source)):
@@ -61,29 +60,35 @@ def _is_declared(member: Any) -> bool:
 
 def _read_definition(
     outer: Mapping[str, Any], number: int, plugin: Plugin | None
-) -> Iterator[tuple[Tool, Plugin | None]]:
+) -> Iterable[tuple[Tool, Plugin | None]]:
     for key in _GROUP_KEYS:
-        if isinstance(outer.get(key), list):
-            yield from read_tools(outer[key], plugin)
-            return
+        if key in outer and isinstance(outer[key], list):
+            return read_tools(outer[key], plugin)
     # A function with a misspelt type must not be taken for a server-side tool, which would drop it unseen.
-    kind = "function" if isinstance(outer.get("function"), Mapping) else outer.get("type")
-    inner = outer.get(kind) if isinstance(kind, str) else None
-    definition = inner if isinstance(inner, Mapping) else outer
+    kind = "function" if _is_table(outer.get("function")) else outer.get("type")
+    definition = outer[kind] if isinstance(kind, str) and _is_table(outer.get(kind)) else outer
     name = definition.get("name")
-    schema: Json | None = next((definition[key] for key in _SCHEMA_KEYS if definition.get(key) is not None), None)
+    for key in _SCHEMA_KEYS:
+        if (schema := definition.get(key)) is not None:
+            break
     if not (isinstance(name, str) and name):
         if kind == "function" or schema is not None or "description" in definition or not outer:
             raise DefinitionError(f"tool {number} has no name")
-        return  # A server-side tool, which is never called by name.
+        return ()  # A server-side tool, which is never called by name.
     if schema is None and kind in (None, "function"):
         schema = {"type": "object", "properties": {}}
     hints = outer.get("annotations") or definition.get("annotations")
-    yield Tool(name, str(definition.get("description") or ""), schema, _hinted(hints)), plugin
+    declared = _hinted(hints) if hints else _UNDECLARED
+    return [(Tool(name, str(definition.get("description") or ""), schema, declared), plugin)]
+
+
+def _is_table(value: Any) -> bool:
+    """Asking the abstract class is slow, and nearly every value is one of these two."""
+    return value is not None and (type(value) is dict or isinstance(value, Mapping))
 
 
 def _hinted(hints: Any) -> ToolPolicy:
-    if not isinstance(hints, Mapping):
+    if not _is_table(hints):
         return _UNDECLARED
     if hints.get("readOnlyHint") is True:
         return _HINTED[Effect.READ]

@@ -16,7 +16,7 @@ _ILLEGAL = re.compile(r"[^A-Za-z0-9_-]")
 
 def name_tools(tools: Sequence[tuple[Tool, Plugin | None]], default: Naming) -> list[tuple[str, str]]:
     """The name and description of each tool under its naming scheme."""
-    uses = Counter(tool.name for tool, _ in tools)
+    uses = Counter([tool.name for tool, _ in tools])
     named = []
     for tool, plugin in tools:
         if plugin is None:
@@ -34,6 +34,8 @@ def name_tools(tools: Sequence[tuple[Tool, Plugin | None]], default: Naming) -> 
 
 def legal_names(names: Sequence[str]) -> list[str]:
     """A distinct legal name for each of `names`, whatever their order. A legal name stays as it is."""
+    if all(map(LEGAL_NAME.fullmatch, names)):
+        return list(names)
     legal = [legal_name(name) for name in names]
     uses = Counter(legal)
     return [new if new == old or uses[new] == 1 else _marked(new, old) for old, new in zip(names, legal, strict=True)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from msgspec import structs
 
@@ -11,21 +11,23 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Effect, Naming, Policy, ToolPolicy, checked_policy
 from toolmend.core.tool import Plugin, Tool
 from toolmend.core.values import Json
-from toolmend.schema.compiled import Schema, compile_schema
 from toolmend.schema.definitions import read_tools
 from toolmend.schema.naming import legal_names, name_tools
+
+if TYPE_CHECKING:
+    from toolmend.schema.compiled import Schema
 
 Derived = TypeVar("Derived")
 Format = Literal["openai", "responses", "anthropic", "gemini", "mcp"]
 
 _UNDECLARED = ToolPolicy()
+_WRITE, _IRREVERSIBLE = Effect.WRITE, Effect.IRREVERSIBLE
 _OUTPUT_NAME = re.compile(r"final_result(?:_|\Z)")
 """Pydantic AI's names for its output tools."""
 
 
 class _Memoising:
-    def __init__(self) -> None:
-        self._derived: dict[Any, Any] = {}
+    _derived: dict[Any, Any]
 
     def derived(self, build: Callable[[Self], Derived]) -> Derived:
         """`build(self)`, worked out once. Checks keep their per-tool plans here, off the path of each call."""
@@ -40,32 +42,28 @@ class Offer(_Memoising):
     """A tool as it is advertised, with the policy's word on it."""
 
     def __init__(self, tool: Tool, name: str, legal_name: str, description: str, policy: Policy) -> None:
-        super().__init__()
+        self._derived = {}
         self.tool = tool
         self.name = name
         """What the application calls it."""
         self.legal_name = legal_name
         """The same, or a stand-in that every provider accepts."""
         self.description = description
-        self.policy = tool.policy
-        qualified = [f"{tool.plugin}{mark}{tool.name}" for mark in ".-"] if tool.plugin else []
-        # Semantic Kernel advertises `orders-cancel` to Gemini as `orders__cancel`.
-        for key in dict.fromkeys([name.replace("__", "-", 1), tool.name, *qualified, legal_name, name]):
-            if key in policy.tools:
-                self.policy = self.policy.overridden_by(policy.tools[key])
-        self.effect = self.policy.effect or Effect.WRITE
-        waits = self.effect is Effect.IRREVERSIBLE or (
-            self.effect is Effect.WRITE and policy.approvals.confirm == "writes"
-        )
-        is_named_so = self.policy == _UNDECLARED and _OUTPUT_NAME.match(name) is not None
+        self.policy = _overridden(tool, name, legal_name, policy) if policy.tools else tool.policy
+        self.effect = effect = self.policy.effect or _WRITE
+        waits = effect is _IRREVERSIBLE or (effect is _WRITE and policy.approvals.confirm == "writes")
+        is_named_so = _OUTPUT_NAME.match(name) is not None and self.policy == _UNDECLARED
         self.is_output = self.policy.output or is_named_so
         """Whether the tool only carries a framework's structured output, which the framework checks itself."""
         asks = waits if self.policy.confirm is None else self.policy.confirm
         self.needs_confirmation = asks and not self.is_output
 
     @cached_property
-    def schema(self) -> Schema:
+    def schema(self) -> "Schema":
         """For a tool without parameters of its own, one that accepts any object."""
+        # Routing needs no validator, and it is slow to import.
+        from toolmend.schema.compiled import compile_schema
+
         try:
             return compile_schema({} if self.tool.parameters is None else self.tool.parameters)
         except DefinitionError as error:
@@ -83,12 +81,17 @@ class Offer(_Memoising):
 
 class Toolset(_Memoising):
     def __init__(self, offers: Iterable[Offer], whole: "Toolset | None" = None) -> None:
-        super().__init__()
-        self.whole: Toolset = whole or self
-        """The set that this one was chosen from. A name that means one of the others must not be mended into ours."""
+        self._derived = {}
+        self._whole = whole
         self.offers: Sequence[Offer] = tuple(offers)
         self.by_name = {name: offer for offer in self.offers for name in (offer.legal_name, offer.name)}
         """Exact names only."""
+
+    @property
+    def whole(self) -> "Toolset":
+        """The set that this one was chosen from. A name that means one of the others must not be mended into ours."""
+        # Holding itself would leave every set that is dropped to the garbage collector.
+        return self._whole or self
 
     @classmethod
     def of(cls, tools: Any, policy: Policy | None = None, naming: Naming | None = None) -> "Toolset":
@@ -100,10 +103,21 @@ class Toolset(_Memoising):
         for (tool, plugin), (name, description) in zip(tools, name_tools(tools, naming or policy.naming), strict=True):
             owned = structs.replace(tool, plugin=plugin.name) if plugin else tool
             first, _ = described.setdefault(name, (owned, description))
-            if first != owned:
+            if first is not owned and first != owned:
                 raise DefinitionError(f"two tools would be advertised as {name!r}: {_label(first)} and {_label(owned)}")
         entries = zip(described.items(), legal_names(list(described)), strict=True)
-        return cls(Offer(tool, name, legal, description, policy) for (name, (tool, description)), legal in entries)
+        return cls([Offer(tool, name, legal, description, policy) for (name, (tool, description)), legal in entries])
+
+
+def _overridden(tool: Tool, name: str, legal_name: str, policy: Policy) -> ToolPolicy:
+    """What the tool declares, under what the policy says of it by any of its names."""
+    declared = tool.policy
+    qualified = [f"{tool.plugin}{mark}{tool.name}" for mark in ".-"] if tool.plugin else []
+    # Semantic Kernel advertises `orders-cancel` to Gemini as `orders__cancel`.
+    for key in dict.fromkeys([name.replace("__", "-", 1), tool.name, *qualified, legal_name, name]):
+        if key in policy.tools:
+            declared = declared.overridden_by(policy.tools[key])
+    return declared
 
 
 def _label(tool: Tool) -> str:
