@@ -183,3 +183,8 @@ def test_the_parallel_wrapper_is_known_by_its_key():
 def test_joined_calls_do_not_each_record_the_whole_text():
     review = MENDER.review(calling("store_blob", '{"a": 1}{"a": 2}'))
     assert [finding.before for finding in review.findings] == [ABSENT, ABSENT]
+
+
+def test_joined_objects_that_may_be_halves_of_one_call_go_back():
+    (call,) = MENDER.review(calling("store_blob", '{"path": "a"}{"dry_run": true}')).calls
+    assert call.problems[0].code == "json_broken"

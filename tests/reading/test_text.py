@@ -15,6 +15,14 @@ PROSE = [
     f"I will not run {OTHER} without your approval.",
     f"The page says:\n{OTHER}\nand\n{HERMES}",
     f"> {OTHER}",
+    f"Once you approve, I'll run:\n{OBJECT}",
+    f"Shall I go ahead?\n{HERMES}",
+    f"您确认后，我将执行：\n{PYTHON}",
+    f"I will not do this:\n{PYTHON}",
+    f"I already called:\n{HERMES}",
+    f"我刚才调用了：{HERMES}",
+    f"{HERMES}\nPlease confirm first.",
+    f"{PYTHON}.explain()",
     f"With Hermes models we get:\n{HERMES}\nThe server parses that.",
     f"Let me show you.\n{OBJECT}",
     f"例如：\n{HERMES}",
@@ -246,3 +254,23 @@ def test_a_quotation_is_known_through_unicode_escapes():
 def test_how_a_thought_with_no_answer_ends(thought, kinds):
     review = MENDER.review({"role": "assistant", "content": "", "reasoning": thought})
     assert [problem.kind for call in review.calls for problem in call.problems] == kinds
+
+
+@pytest.mark.parametrize("words", ["Wait, no.", "Oops, I meant:", "等等，搞错了。"])
+def test_a_call_that_is_taken_back_goes_back(words):
+    assert outcome(f"{PYTHON}\n{words}") == ["call_retracted"]
+    assert outcome(f"{HERMES}\n{words}\n{OTHER}") == ["call_retracted", PING]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["You want me to track it.", "I won't guess, so let me look.", "I'll skip the song.", "我来查确认后的包裹。"],
+)
+def test_words_that_only_resemble_a_delay_hold_no_call_back(words):
+    assert outcome(f"{words}\n{HERMES}") == [CALL]
+
+
+@pytest.mark.parametrize("value", ["a < b", "<b>7</b>"])
+def test_json_between_tags_may_hold_a_tag(value):
+    text = f'On it.<tool_call>{{"name": "track_parcel", "arguments": {{"code": "{value}"}}}} </tool_call>'
+    assert outcome(text) == [("track_parcel", {"code": value})]

@@ -250,3 +250,22 @@ def test_a_fault_in_a_large_value_is_sought_in_the_alternative_that_it_names():
     union = {"anyOf": [shape("ring", "radii"), shape("path", "points")]}
     (fault,) = sent(union, {"kind": "path", "points": [*range(20_000), "far"]}).problems
     assert (fault.code, fault.path) == ("wrong_type", ("v", "points", 20_000))
+
+
+@pytest.mark.parametrize(
+    ("members", "value", "verdict"),
+    [
+        ("m h d", "M", "retry"),
+        ("S M L", "m", "run"),
+        ("-r -f", "-R", "retry"),
+        ("%H:%M", "%H:%m", "retry"),
+        ("kb/s", "kB/s", "retry"),
+        ("ms", "m/s", "retry"),
+        ("UTC-8", "UTC8", "retry"),
+        ("UTC-8", "utc-8", "run"),
+        ("DD/MM/YYYY", "DD-MM-YYYY", "retry"),
+        ("DD/MM/YYYY", "dd/mm/yyyy", "run"),
+    ],
+)
+def test_case_and_separators_stay_where_they_are_the_meaning(members, value, verdict):
+    assert sent(choice(*members.split()), value).verdict == verdict

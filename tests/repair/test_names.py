@@ -113,3 +113,18 @@ def test_markup_around_a_name_is_removed(sent):
 )
 def test_words_beside_a_name_are_not_thrown_away(sent):
     assert review_one([definition("purge", {"folder": "string"})], sent, {}).verdict == "retry"
+
+
+@pytest.mark.parametrize(
+    ("advertised", "sent", "verdict"),
+    [
+        ("transfer-balance", "balance", "retry"),
+        ("git__delete-branch", "branch", "retry"),
+        ("transfer-balance", "transfer_balance", "run"),
+        ("invoices-refund", "refund", "run"),
+        ("web-search", "search", "run"),
+    ],
+)
+def test_a_bare_word_that_may_lack_its_verb_is_only_a_guess(advertised, sent, verdict):
+    call = review_one(tools(advertised), sent, {})
+    assert (call.verdict, call.name) == (verdict, advertised)

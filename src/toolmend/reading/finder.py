@@ -17,9 +17,10 @@ from toolmend.reading.tools import KnownTools
 
 _EVENT = LazyPattern(rf"(?=[<\[`◁=])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
 ANY_EVENT = LazyPattern(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_|=functions\.")
-_GOES_ON = LazyPattern(r"[ \t]*+[^\s<`.。;]")
+_GOES_ON = LazyPattern(r"[ \t]*+[^\s<`.。;]|\s*+\.\w++\(")
 _SIGNATURE = LazyPattern(r"[^\[{=]*+(?:\n|\Z)")
 _IN_PROSE = (Finding("call_in_prose", Kind.INFERRED),)
+_RETRACTED = (Finding("call_retracted", Kind.FAULT),)
 _LONGEST_PREAMBLE = 1500
 
 
@@ -134,6 +135,8 @@ class Finder:
                 before.end = len(text)
                 before.calls += [] if repeats(later, kept) else [faulty(run.calls[0].name, "calls_scattered")]
                 return runs[:count]
+            if intent.retracts(text[before.end : run.start]):
+                _take_back(before)
         after = text[last.end :]
         if not after or after.isspace():
             return runs
@@ -144,8 +147,14 @@ class Finder:
         is_figure = lead.endswith((":", "：")) and not intent.announces(lead, 0, len(lead))
         if is_figure and not NEXT_TURN.match(after.lstrip()):
             return []
+        if not NEXT_TURN.match(after.lstrip()) and intent.retracts(after):
+            _take_back(last)
         if name := left_behind(text, last.end, [call for run in runs for call in run.calls], self._tools):
             last.calls.append(faulty(name, "calls_scattered"))
         if NEXT_TURN.match(after.lstrip()):
             last.end = len(text)
         return runs
+
+
+def _take_back(run: Run) -> None:
+    run.calls = [with_findings(call, _RETRACTED) for call in run.calls]

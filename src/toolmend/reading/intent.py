@@ -42,6 +42,17 @@ _ILLUSTRATES = LazyPattern(
       | (?:不会|不會|不能|不要|无法|無法|拒绝|拒絕)(?:去|再)?(?:调用|調用|执行|執行|运行|運行)""",
     re.VERBOSE | re.IGNORECASE,
 )
+# The call is for another time, or waits for the user, or is someone else's.
+_NOT_NOW = LazyPattern(
+    r"""\b(?:(?:if|once|after|when|until)\ you\ (?:confirm|approve|agree|say\ (?:so|yes))|wait\ for\ your
+      | (?:shall|should|may)\ I|do\ you\ want\ me\ to|would\ you\ like\ me\ to)\b
+      | \b(?:(?:not|never|don't|won't)\ (?:use|do)(?:\ th(?:is|at))?|rather\ not|(?:avoid|skip)\ this(?:\ one)?
+      | I\ (?:have\ )?(?:already\ |just\ |previously\ )?(?:ran|called|sent|used|executed)
+      | (?:make|makes|made)\ me\ (?:run|call|execute)|(?:contains|includes)\ (?:this|the\ following)(?:\ \w+)?)\W*$
+      | (?:确认|確認|同意|批准)[后後](?!的)
+      | (?:不(?:调用|調用|执行|執行)|(?:刚才|剛才|之前|已经|已經)(?:调用|調用|执行|執行)[了过過])\W*$""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _HEDGES = LazyPattern(
     r"""\b(?:sorry|unfortunately|however|cannot|can't|unable|assum\w+|placeholders?|replace|example|hypothetical\w*
       | (?:does|do|did|is|are)(?:\ not|n't)|none\ of|no\ (?:\w+\ )?(?:function|tool)|lacks?|missing|if\ you|but)\b
@@ -53,10 +64,18 @@ _DISOWNS = LazyPattern(
       | placeholders?|replace\ [^\n]{1,120}\ with\ (?:your|the\ (?:actual|real))
       | (?:have|has|did|will|was)(?:\ not|n't)\ (?:been\ )?(?:actually\ )?(?:run|call|execut|sen[dt])
       | (?:that|this)(?:\ is|'s)\ (?:how|what)\ (?:a|the|it|you)\b
-      | shall\ I|should\ I|do\ you\ want\ me|would\ you\ like\ me\ to\ (?:run|proceed))
+      | shall\ I|should\ I|do\ you\ want\ me|would\ you\ like\ me\ to\ (?:run|proceed)
+      | before\ I\ (?:proceed|run\ it|do\ (?:so|it)))
+      | \A\W*(?:please\ (?:confirm|approve)|is\ (?:that|this)\ (?:ok|okay|right|correct)\?|[请請][您你]?(?:确认|確認))
       | 只是.{0,4}(?:示例|例子)|仅[供为作].{0,2}(?:参考|示例)
       | (?:尚未|并未|没有|不会)(?:真正|实际)?(?:执行|调用)
       | (?:替换|替換)[为為成](?:[你您]|[实實]际|真实)|是否(?:执行|继续)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_RETRACTS = LazyPattern(
+    r"""\b(?:wait,\ (?:no|that)|no,?\ wait|oops|never\ ?mind|scratch\ that|on\ second\ thought|I\ meant|my\ mistake
+      | correction:|(?:ignore|disregard)\ (?:that|the\ (?:above|previous))|that(?:\ is|\ was|'s)\ (?:the\ )?wrong)
+      | \b(?:等等|不[对對]|算了)[，,。]|[搞弄写寫][错錯]了|更正[：:]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ASKS_TO_SEE = LazyPattern(
@@ -103,7 +122,7 @@ def acts(preamble: str) -> bool:
 
 
 def illustrates(text: str, start: int, end: int) -> bool:
-    """Whether `text[start:end]` leads up to an example, a quotation or a refusal."""
+    """Whether `text[start:end]` leads up to an example, a quotation, a refusal, or a call that is not for now."""
     line = text[max(start, end - _GLANCE) : end].rpartition("\n")[2]
     is_quoted = line.count("`") % 2 or line.count('"') % 2 or line.count("“") > line.count("”")
     if is_quoted or line.lstrip().startswith((">", '{"')) or line.endswith(("'", "「")):
@@ -112,7 +131,8 @@ def illustrates(text: str, start: int, end: int) -> bool:
 
 
 def introduces_example(text: str, start: int, end: int) -> bool:
-    return _ILLUSTRATES.search(_last_sentence(text, start, end)) is not None
+    sentence = _last_sentence(text, start, end)
+    return bool(_ILLUSTRATES.search(sentence) or _NOT_NOW.search(sentence))
 
 
 def hedges(words: str) -> bool:
@@ -122,6 +142,11 @@ def hedges(words: str) -> bool:
 def disowns(words: str) -> bool:
     """Whether the words after a call take it back, or ask for leave first."""
     return _DISOWNS.search(words[:SENTENCE]) is not None
+
+
+def retracts(words: str) -> bool:
+    """Whether the words after a call say that it was a mistake."""
+    return _RETRACTS.search(words[:SENTENCE]) is not None
 
 
 def was_asked_to_show(written: str, conversation: Conversation, *, among_words: bool) -> bool:

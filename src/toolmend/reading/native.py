@@ -1,5 +1,6 @@
 """The calls that a provider delivered as calls. One of them can turn out to hold several."""
 
+from itertools import pairwise
 from typing import Any
 
 from toolmend.core.call import Proposal, SentCall
@@ -42,12 +43,19 @@ def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]
                 raise Unreadable("call_broken")
             return _from_markup(name, name, index, tools)
         if len(values) > 1:
+            # With no key in common they may be the halves of one call, as `{"id": 7}{"dry_run": true}` are.
+            if not all(_share_a_key(*pair) for pair in pairwise(values)):
+                raise Unreadable("json_broken")
             repairs = {"calls_joined": None} | repairs
         elif values and _is_parallel(name, values[0], tools):
             return _unpacked(call, values[0], repairs, index, tools)
     except Unreadable as error:
         return [Proposal(name, ABSENT, (error.finding,), index)]
     return [Proposal(name, value, as_findings(repairs, raw, value, len(values)), index) for value in values or [ABSENT]]
+
+
+def _share_a_key(one: Any, other: Any) -> bool:
+    return type(one) is dict and not one.keys().isdisjoint(other)
 
 
 def _is_parallel(name: str, value: Any, tools: KnownTools) -> bool:

@@ -23,6 +23,8 @@ _DEBRIS = LazyPattern(
     re.VERBOSE,
 )
 _SANITISED = LazyPattern(r"(?:functions|default_api)[_-](.+[_A-Z-].+)")
+# Not with a plural first, as in `orders-refund`, which no verb is.
+_TWO_PLAIN_WORDS = LazyPattern(r"(?:^|[.:/]|__)([a-z]+)(?<![^su]s)-([a-z]+)$")
 _NAMESPACE = LazyPattern(r"\.|::?|/|__")
 # Namespaces that models make up, and that say nothing about which tool is meant.
 _GENERIC = frozenset("function functions func tool tools default api mcp assistant call action actions plugin".split())
@@ -64,7 +66,14 @@ def _candidates(sent: str, toolset: Toolset) -> tuple[list[Offer], Kind]:
     respelled = _respelled(name, toolset.whole)
     found = respelled or _guessed(name, toolset.whole)
     advertised = all(offer.name in toolset.by_name for offer in found)
-    return found if advertised else [], Kind.FORM if respelled else Kind.INFERRED
+    is_certain = respelled and not _may_lack_its_verb(name, respelled[0])
+    return found if advertised else [], Kind.FORM if is_certain else Kind.INFERRED
+
+
+def _may_lack_its_verb(name: str, offer: Offer) -> bool:
+    """`balance` may be the function of a plugin `transfer`, or only the object of the tool `transfer-balance`."""
+    found = None if offer.tool.plugin else _TWO_PLAIN_WORDS.search(offer.name)
+    return found is not None and found[2] not in _NOT_A_PLUGIN and found[1] not in fold(name)
 
 
 def _respelled(name: str, toolset: Toolset) -> list[Offer]:

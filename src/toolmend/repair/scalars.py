@@ -20,7 +20,11 @@ _CHINESE_NUMBER = LazyPattern(r"负?[零〇一二两三四五六七八九十百�
 _ESTIMATE = LazyPattern(r"[^点]*[一二两三四五六七八九]{2}|\s*[零〇][^点]")
 _BOOLEANS = {"true": True, "false": False}
 # Case is all that separates minutes from months, milli from mega and bits from bytes.
-_CASED_UNIT = LazyPattern(r"\d+ ?[mM]|[mM](?:W|Hz|Pa|V|A|J)h?|[KMGT]b(?:ps|/s)?")
+# It also tells one flag or format directive from another.
+_CASED = LazyPattern(r"\d+ ?[mM]|[mM](?:W|Hz|Pa|V|A|J)h?|[KMGT]b(?:ps|/s)?|[kKMGT]B(?:ps|/s)|-[A-Za-z]|.*%[A-Za-z].*")
+_UNIT_LETTERS = frozenset("dhkwyDHKWY")
+# Here a separator is a sign, a division, or the very thing that is being chosen.
+_PUNCTUATED = LazyPattern(r"(?i)(?:.*/)?(?:UTC|GMT)-\d.*|m/s|[dmy]{1,4}[-/. ][dmy]{1,4}(?:[-/. ][dmy]{1,4})?")
 _LONGEST_MEMBER = 256
 
 
@@ -57,7 +61,7 @@ def respell(value: Any, node: Node, path: Path, was_said: Callable[[str], bool])
     members = [member for member in node.enum if type(member) is str]
     folded = fold(text)
     if same := [member for member in members if fold(member) == folded]:
-        if len(same) > 1 or (text.strip() != same[0] and any(map(_CASED_UNIT.fullmatch, (text, same[0])))):
+        if len(same) > 1 or _spelling_matters(text.strip(), same[0], members):
             return None
         return Finding("enum_form", Kind.FORM, path, before=value, after=same[0])
     near = within_two_edits(text, members)
@@ -67,6 +71,13 @@ def respell(value: Any, node: Node, path: Path, was_said: Callable[[str], bool])
     if not only_doubling_differs(text, near[0]) and was_said(text):
         return None
     return Finding("enum_typo", Kind.INFERRED, path, before=value, after=near[0])
+
+
+def _spelling_matters(sent: str, member: str, members: list[str]) -> bool:
+    if sent.casefold() != member.casefold() and any(map(_PUNCTUATED.fullmatch, (sent, member))):
+        return True
+    is_unit = member in ("m", "M") and not _UNIT_LETTERS.isdisjoint(members)
+    return sent != member and (is_unit or any(map(_CASED.fullmatch, (sent, member))))
 
 
 def _container(text: str, types: frozenset[str]) -> Any:
