@@ -240,6 +240,20 @@ UNLISTED = """
     錯過5月12日截單的訂單 | day | 05-13
     昨天的增量 | day | 05-12
     6月9日改签 | day | 06-10
+    Any storm warnings for tomorrow? | day | 05-14
+    明天过生日的会员 | day | 05-14
+    Tomorrow's reminder emails | day | 05-14
+    Reminders for May 12 | day | 05-11
+    The forecast we made for May 12 | day | 05-11
+    Dough mixed for May 12 | day | 05-11
+    The postmortem for May 11 | day | 05-12
+    为明天准备的食材 | day | 05-14
+    替5月12日备的货 | day | 05-11
+    5月11日故障的复盘 | day | 05-12
+    Who was on duty at 2am on May 12? | day | 05-11
+    April's card payouts | span | 04-02 05-01
+    I felt ill on May 12, what did I eat? | day | 05-11
+    I paid on May 11 and it still hasn't come | day | 05-12
 """
 PLAIN = """
     Can you check whether the rent was paid yesterday? | day | 05-13
@@ -259,7 +273,7 @@ PLAIN = """
     I was charged twice on May 2, order A-5521 | day | 05-02
     Is the gym open tomorrow? | day | 05-15
     Top 10 products by revenue in Q1 | span | 01-01 03-31
-    Any storm warnings for tomorrow? | day | 05-15
+    Any storm warnings tomorrow? | day | 05-15
     Send the reminder in three days | day | 05-17
     Show error logs from two days ago | day | 05-12
     Get me a table for 4 the day after tomorrow | day | 05-16
@@ -277,7 +291,7 @@ PLAIN = """
     下个月过期的优惠券 | span | 06-01 06-30
     上个季度的用户增长 | span | 01-01 03-31
     昨天的售后工单 | day | 05-13
-    明天过生日的会员 | day | 05-15
+    后天过生日的会员 | day | 05-16
     上周销量前十的商品 | span | 05-04 05-10
     你好，麻烦查一下前天的流水，谢谢 | day | 05-12
     上个月没有下单的客户 | span | 04-01 04-30
@@ -342,6 +356,13 @@ PLAIN = """
     前天的會議記錄在哪 | day | 05-12
     昨天的销售额是多少？ | day | 05-13
     上周三的会议纪要发我一下 | day | 05-06
+    I paid on May 11 and it still hasn't come | day | 05-11
+    My card was declined yesterday, can you look into it? | day | 05-13
+    十天前下的单，到现在没收到 | day | 05-04
+    The technician showed up on May 12 | day | 05-12
+    Any outages or incidents in April? | span | 04-01 04-30
+    上个月退款最多的商品 | span | 04-01 04-30
+    Book a desk for tomorrow | day | 05-15
 """
 
 

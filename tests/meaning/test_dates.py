@@ -390,7 +390,7 @@ def test_words_that_must_not_be_resolved(schema, sent, verdict, found):
     ],
 )
 def test_dates_are_found_at_any_depth_and_keep_their_layout(key, schema, sent, meant):
-    assert judged("Trains tomorrow", "tool", {key: sent}, tools=one_tool(schema, key)).arguments == {key: meant}
+    assert judged("Leaving tomorrow", "tool", {key: sent}, tools=one_tool(schema, key)).arguments == {key: meant}
 
 
 @pytest.mark.parametrize(

@@ -132,6 +132,21 @@ def test_word_is_widened_only_in_a_plain_request(text):
     assert (call.arguments, codes(call)) == ({"state": ["duplicate"]}, ["vocabulary_unsure"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tickets that are closed for good",
+        "Tickets that are just about closed",
+        "Closed tickets that I can open",
+        "Which closed tickets are on the customer?",
+        "可以再打开的已关闭工单",
+    ],
+)
+def test_the_words_of_a_request_may_also_narrow_it(text):
+    call = review(text, ["solved"])
+    assert (call.verdict, call.arguments) == ("retry", {"state": ["solved"]})
+
+
 def test_careful_doubts_any_unused_word():
     assert "vocabulary_unused" in codes(review("Closed tickets", None, caution="careful"))
 

@@ -14,10 +14,10 @@ THINGS = {
     for english, *nouns in map(
         str.split,
         """order 订单 訂單; product 商品 产品 產品; hotel 酒店 旅馆 旅館; restaurant 餐厅 餐廳 饭店 飯店; shop 店;
-        flight 航班; car 车 車; file 文件; document 文档 文檔; customer 客户 客戶; user 用户 用戶; ticket 工单 工單;
+        flight 航班 机票 機票; car 车 車; file 文件; document 文档 文檔; customer 客户 客戶; user 用户 用戶;
         record 记录 記錄; result 结果 結果; task 任务 任務; project 项目 項目; invoice 发票 發票; email 邮件 郵件;
         meeting 会议 會議; doctor 医生 醫生; movie 电影 電影; song 歌; book 书 書; room 房; house 房子;
-        account 账户 帳戶; parcel 包裹; option 选项 選項""".split(";"),
+        ticket 工单 工單; account 账户 帳戶; parcel 包裹; option 选项 選項""".split(";"),
     )
     for noun in nouns
 }

@@ -4,7 +4,7 @@
     today, said, hearing         what day it is, and what people have said about time
     records, calls               the days in results and in other calls
     fitting, slips, leeway, cues whether a day is one that was said, and why it might rightly be another
-    plainness                    whether a request leaves no room for another
+    plainness, attachment        whether a request leaves no room for another, and dates what the parameter does
     days, order, hours, spelling the findings
 
 A date passes unless there is evidence against it, and is repaired only where a plain request names one day
@@ -38,7 +38,7 @@ def plan(offer: Offer, policy: Policy) -> Check | None:
         values = place.values_in(arguments)
         if not values:
             return ()
-        found = judge_days(scene, values, place)
+        found = judge_days(scene, arguments, values, place)
         if any(value.is_misspelled for value in values):
             found += judge_spelling(scene, values, {finding.path for finding in found})
         if any(value.is_timed for value in values):

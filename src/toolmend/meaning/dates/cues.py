@@ -55,7 +55,8 @@ _ENGLISH = {
     Cue.COMPARES: (
         r"compar\w+|comps?|versus|vs|against|relative to|than(?! ?[$€£\d])|same (?:period|time|date|as §)|yoy"
         r"|mom|wow|qoq",
-        r"baseline|benchmark|difference|delta|changed(?! my)|increased?|decreased?|(?:up|down) on|up or down|beat",
+        r"baseline|benchmark|difference|delta|changed(?! my)|increased?|decreased?|up or down|beat",
+        r"(?<!ed )(?<!ing )(?<!it )(?<!pick )(?<!show )(?<!set )(?<!follow )(?:up|down) on",
         r"(?:stack|measure)s? up|trend|growth|gr[eo]w|better|worse|higher|lower|improve\w*|(?:un)?usual|(?:ab)?normal",
         r"spik\w+|r[io]se|(?<=sales )drop|typical|outlier|fluke|anomal\w+|split|chunks?|in parts|halves"
         r"|daily (?:break|total)\w*|weekly|monthly|quarterly",

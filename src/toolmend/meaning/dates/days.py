@@ -6,7 +6,8 @@ from msgspec import structs
 
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect
-from toolmend.meaning.dates import plainness
+from toolmend.core.values import Json
+from toolmend.meaning.dates import attachment, plainness
 from toolmend.meaning.dates.calls import OtherCalls
 from toolmend.meaning.dates.fitting import days_of, fits
 from toolmend.meaning.dates.hearing import Heard, Hearing
@@ -14,23 +15,23 @@ from toolmend.meaning.dates.leeway import Leeway
 from toolmend.meaning.dates.order import misordered
 from toolmend.meaning.dates.parameters import Role
 from toolmend.meaning.dates.places import Place, Value
-from toolmend.meaning.dates.said import said_in
+from toolmend.meaning.dates.said import EVER, said_in
 from toolmend.meaning.dates.slips import Slip, mismatch, slips_for
 from toolmend.meaning.scene import Scene
-from toolmend.when.calendar import YEAR
+from toolmend.when.calendar import WEEK, YEAR
 from toolmend.when.times import RANGE
 
-_RECENT, _STALE = 400, 60
+_RECENT, _STALE, _A_WEEK = 400, 60, 7
 _CREDIBLE = range(date(1901, 1, 1).toordinal(), date(2999, 1, 1).toordinal())
 """Days outside these stand for "always" and "never"."""
 
 
-def judge_days(scene: Scene, values: list[Value], place: Place) -> list[Finding]:
+def judge_days(scene: Scene, arguments: Json, values: list[Value], place: Place) -> list[Finding]:
     dated = [value for value in values if value.stamp and value.stamp.days]
     found = []
     conversation = scene.conversation
     if dated and conversation.complete and not _are_plainly_said(scene, dated) and conversation.is_in_full_view:
-        found = _Trial(scene, dated, place).findings()
+        found = _Trial(scene, arguments, dated, place).findings()
     return misordered(dated, found) if len(dated) > 1 else found
 
 
@@ -53,8 +54,8 @@ def _are_plainly_said(scene: Scene, values: list[Value]) -> bool:
 
 
 class _Trial:
-    def __init__(self, scene: Scene, values: list[Value], place: Place) -> None:
-        self._scene, self._values = scene, values
+    def __init__(self, scene: Scene, arguments: Json, values: list[Value], place: Place) -> None:
+        self._scene, self._arguments, self._values = scene, arguments, values
         self._hearing = Hearing(scene)
         self._calls = OtherCalls(scene, values, place)
         self._leeway = Leeway(self._hearing, values, self._calls)
@@ -168,7 +169,8 @@ class _Trial:
         is_certain = (
             slip.is_the_one_reading(value, spoken)
             and slip.is_invited
-            and self._is_plainly_asked_for(value, slip.heard)
+            and self._is_plainly_asked_for(value, slip)
+            and not self._may_be_deliberate(value, slip, unused)
             and not rivals
             and slip.wanted not in self._sent
             and self._calls.is_first
@@ -177,19 +179,34 @@ class _Trial:
         )
         return (is_certain and slip.repair(value)) or mismatch(value, slip.heard, spoken)
 
-    def _is_plainly_asked_for(self, value: Value, one: Heard) -> bool:
+    def _is_plainly_asked_for(self, value: Value, slip: Slip) -> bool:
         """Whether the words are this parameter's value, and nothing else that was said bears on it."""
-        said, offer = one.speech.said, self._scene.offer
+        one, said, offer = slip.heard, slip.heard.speech.said, self._scene.offer
         if not one.speech.is_current or one.speech.message.role != "user" or not said.is_all_read:
             return False
         others = [speech for speech in self._hearing.speeches if speech is not one.speech]
         given = [speech.said.text for speech in others if speech.message.role in ("system", "user")]
-        is_period = any(days.first < days.last for days in one.readings) and any(map(str.isalpha, one.named.text))
+        is_period = one.is_period and any(map(str.isalpha, one.named.text))
+        # What has come of a past event cannot explain a day before it.
+        outline = plainness.without_sequel(said.outline) if slip.sent < slip.wanted < one.today else said.outline
         return (
-            plainness.is_plain(said.outline, is_period=is_period, is_relative=one.named.needs_today)
-            and plainness.is_about(value.parameter.stem, said.text, offer.name)
+            plainness.is_plain(outline, is_period=is_period, is_relative=one.named.needs_today)
+            and attachment.is_about(value.parameter.stem, said.text, offer.name)
             and not any(map(plainness.redefines_days, (offer.description, value.parameter.own_words, *given)))
             and not any(plainness.clauses(speech.said.outline) for speech in others if speech.is_current)
+        )
+
+    def _may_be_deliberate(self, value: Value, slip: Slip, unused: list[Heard]) -> bool:
+        """Whether a model that read the words rightly could have reasoned its way to this day. None does to a year."""
+        if slip.size > _A_WEEK:
+            return False
+        one = slip.heard
+        # Counting the days of a week from the wrong today moves both its ends. A month's are not counted.
+        has_moved_whole = one in unused and len(self._values) > 1 and one.is_period and one.readings[0].last != EVER
+        return (
+            (has_moved_whole and (one.named.time.grain > WEEK or not one.named.needs_today))
+            or one.speech.said.names_the_night
+            or not attachment.is_attached(slip, value, self._scene.offer, self._arguments, self._todays)
         )
 
     def _unsourced(self, value: Value, spoken: list[Heard], unused: list[Heard]) -> Finding | None:

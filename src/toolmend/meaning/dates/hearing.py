@@ -35,6 +35,10 @@ class Heard(Struct, frozen=True):
     def is_asked(self) -> bool:
         return self.speech.said.asks_for(self.named)
 
+    @property
+    def is_period(self) -> bool:
+        return any(days.first < days.last for days in self.readings)
+
     def holds(self, day: int) -> bool:
         return any(days.first <= day <= days.last for days in self.readings)
 

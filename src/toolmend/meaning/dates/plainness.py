@@ -7,8 +7,6 @@ In the patterns, § stands for a day or period that was read, and ¤ for a time 
 
 import re
 
-from toolmend.core.words import words_of
-
 _LONGEST = 300
 _BREAK = re.compile(
     r"(?<!\b[dm][rs])[,.;:!?](?!\d)|[，。；：！？\n()（）—]| -+ "
@@ -28,9 +26,15 @@ _ASIDE = re.compile(
     r"|in batches of)(?: [a-z\d-]+){1,3}"
     r"|(?:[a-z-]+ ){1,2}only|(?:只[要看查]|[仅僅]|不要|不含|按|[导導]出?成)[一-鿿a-z]{1,8}"
 )
+_SEQUEL = re.compile(
+    r"(?:,? (?:and|but)|[,.]) (?:[^§,.]{0,40}(?:\b(?:still|yet|no|nothing)\b|(?:has|have)n't)[^§,.]{0,40}"
+    r"|(?:please|(?:can|could) you)(?: please)? (?:check|confirm|look into|help)(?: it| this| that)?)[.?!]?$"
+    r"|[，,](?:[^§，]{0,6}(?:[还還仍]|一直|[现現]在)[^§，]{0,8}|(?:[请請]|[帮幫]我|麻[烦煩])(?:[确確][认認]|查|看)一?下?)$"
+)
 _HARMLESS = re.compile(
     r"\b(?:(?:more|less|fewer) than|over|under|above|below) [$€£]?\d|\bif (?:you can|you could|possible)\b|\bover(?= §)"
-    r"|(?:'d|\bwould) like\b|\b(?:did|has|have|was|were)(?:n't| not)\b|\bweather like\b|\bwhat time\b|\bfirst.class\b"
+    r"|(?:'d|\bwould) like\b|\b(?:did|has|have|was|were)(?:n't| not)\b|\b(?:weather|be|look) like\b(?! §)|\bwhat time\b"
+    r"|\bfirst(?:-\w+| class| response)|\bor(?= \w+ [^,.§]{2,40}§)|最[多少]|[早晚]班"
     r"|\b(?:check|confirm|find out|know|see|tell me) (?:if|whether)\b|日期(?=[改设設][成为為到]§)"
     r"|售[后後]|[前后後][台臺端]|前往|前[\d三五十]+(?![\d天日周週月年个個])|[早晚][餐饭飯会會]|推[广廣荐薦送]"
     r"|[删刪清解]除"
@@ -77,11 +81,6 @@ _OTHER_DAYS = re.compile(
     r"|(?:previous|prior|preceding|following|next) (?:day|morning|night))"
     r"|t[+-]\d|[前后後上]一[天日]|[次翌隔][日天]|[营營][业業]日|口[径徑]|[滞滯][后後]|日切|我(?:[现現]在|人)在"
 )
-_NEUTRAL = frozenset(
-    """date dates day time datetime timestamp the utc iso local value range period window filter query search
-    report target selected created order travel departure depart event exclusive inclusive""".split()
-)
-_NEUTRAL_HAN = re.compile("日期|[时時][间間]|开始|起始|结束|截止|查询|统计|创建|下单|出发|入住|退房")
 
 
 def clauses(text: str) -> list[str]:
@@ -93,14 +92,24 @@ def clauses(text: str) -> list[str]:
 def is_plain(text: str, *, is_period: bool, is_relative: bool) -> bool:
     """A period that is named in words needs no preposition: "Q3 revenue"."""
     said = clauses(text)
-    rest = _HARMLESS.sub("_", _lower(text))
+    rest = without_harmless(_lower(text))
     if len(said) != 1 or len(text) > _LONGEST or _RELATION.search(rest) or _FOREIGN.search(rest):
         return False
-    clause = _HARMLESS.sub("_", said[0])
+    clause = without_harmless(said[0])
     if is_period:
         return "§" in clause and not re.search(f"(?:{_NEGATION.pattern}) ?§|§ (?:and|with|to) ", clause)
     is_placed = _AS_A_WHEN.search(clause) or (is_relative and _AS_AN_ADVERB.search(clause))
     return bool(is_placed) and not _NEGATION.search(clause) and not is_nested(clause)
+
+
+def without_harmless(clause: str) -> str:
+    """With _ for each idiom that only looks as if it related one thing to another."""
+    return _HARMLESS.sub("_", clause)
+
+
+def without_sequel(text: str) -> str:
+    """Less a last clause that only says how things stand now: "…, and it still hasn't come"."""
+    return _SEQUEL.sub("", _lower(text))
 
 
 def is_nested(text: str) -> bool:
@@ -111,12 +120,6 @@ def is_nested(text: str) -> bool:
 def redefines_days(text: str) -> bool:
     """Whether instructions, a description or an earlier turn may make one day stand for another."""
     return _OTHER_DAYS.search(_lower(text)) is not None
-
-
-def is_about(stem: str, *texts: str) -> bool:
-    """Whether the texts speak of what a parameter's name adds to "date". Ordering is not the `delivery_date`."""
-    text = " ".join(texts).lower()
-    return all(len(word) < 3 or word in _NEUTRAL or word[:4] in text for word in words_of(_NEUTRAL_HAN.sub(" ", stem)))
 
 
 def _lower(text: str) -> str:

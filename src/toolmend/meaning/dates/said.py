@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 
 from msgspec import Struct
@@ -21,6 +21,7 @@ LONGEST = 12_000
 _MOST_CALENDARS = 16
 _FROM = re.compile(r"(?:\bfrom|从|從|自) ?$", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"[Tt]he [A-Z\d]")
+_ANY_DAY, _DAYTIME = Calendar(datetime(2020, 6, 15, 12, tzinfo=UTC)), range(6, 23)
 EVER = 10**7
 
 
@@ -114,6 +115,12 @@ class Said:
     @cached_property
     def is_all_read(self) -> bool:
         return not self.has_unread and not self.lengths and not self.cues & Cue.MOVES
+
+    @property
+    def names_the_night(self) -> bool:
+        """Whether it has a time so near midnight that a shift, a flight or a stay then is of the day beside it."""
+        spans = (span for named in self.named if named.time is not NOW for span in named.phrase.readings(_ANY_DAY)[:1])
+        return any(span.timed and span.start == span.end and span.start.hour not in _DAYTIME for span in spans)
 
     @cached_property
     def sets_conventions(self) -> bool:

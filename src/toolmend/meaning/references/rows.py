@@ -51,7 +51,7 @@ def wrong_row(scene: Scene, arguments: Json, slot: Slot, said: Phrase) -> list[F
         return [] if scene.offer.effect is Effect.READ else [doubt]
     may_be_newest = said.rank == -1 and taken == listing.order[0] and not table.latest()
     is_sure = listing.sure and not may_be_newest and not _carries_more(arguments, listing, taken, row)
-    if is_sure and is_plain(rest, scene.offer, arguments, table.keys):
+    if is_sure and is_plain(request.replace(said.words, "§"), scene.offer, arguments, table.keys):
         return [Finding("reference_wrong_row", Kind.INFERRED, path, said.words, sent, right)]
     return [doubt]
 

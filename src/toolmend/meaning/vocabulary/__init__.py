@@ -19,7 +19,7 @@ from toolmend.meaning.vocabulary.mentions import LONGEST_MESSAGE, Lexicon, Menti
 from toolmend.schema.toolset import Offer
 
 _EXCLUDING = frozenset("exclude excluded excludes excluding except not without skip ignore ignored omit".split())
-_NOUNS = frozenset(THINGS.values())
+_LONGEST_NOUN = 12
 
 
 def plan(offer: Offer, policy: Policy) -> Check | None:
@@ -72,7 +72,8 @@ class Vocabulary:
             return findings
         wishes = self.wishes[request]
         if wishes.mentions and not wishes.hedged and (finding := self._against(wishes.mentions, values, sent, scene)):
-            if finding.kind is Kind.INFERRED and not is_plain(wishes.rest, scene.offer, arguments, _NOUNS):
+            nouns = _things_after(wishes.mentions, request)
+            if finding.kind is Kind.INFERRED and not is_plain(wishes.rest, scene.offer, arguments, nouns):
                 meant = tuple(self.meanings[finding.evidence])
                 finding = Finding("vocabulary_unsure", Kind.DOUBT, self.path, finding.evidence, sent, options=meant)
             findings.append(finding)
@@ -131,6 +132,12 @@ class Vocabulary:
         for name, arguments in other_calls(scene):
             if scene.toolset.by_name.get(name) is scene.offer:
                 yield from _listed(value_at(arguments, self.path))
+
+
+def _things_after(mentions: Iterable[Mention], request: str) -> list[str]:
+    """The everyday nouns that the words describe, which a tool may call something else."""
+    text = " ".join(request[one.end : one.end + _LONGEST_NOUN] for one in mentions).lower()
+    return [english for noun, english in THINGS.items() if noun in text or english in text]
 
 
 def _listed(value: Any) -> list[Any]:

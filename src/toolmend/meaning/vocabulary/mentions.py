@@ -68,7 +68,7 @@ class Wishes(Struct, frozen=True):
     mentions: tuple[Mention, ...] = ()
     hedged: bool = False
     rest: str = ""
-    """The message without the words and their negations."""
+    """The message with ¤ for each of the words and its negation."""
 
 
 class Lexicon:
@@ -102,7 +102,7 @@ class Lexicon:
             mentions.append(Mention(self._words[(found.lastindex or 1) - 1], *found.span(), negated, only))
         if not mentions:
             return Wishes()
-        others = _HARMLESS.sub(" ", " ".join([*rest, text[position:]]))
+        others = _HARMLESS.sub(" ", " ¤ ".join([*rest, text[position:]]))
         is_hedged = _HEDGES.search(others) or (any(one.negated for one in mentions) and _ADDS.search(others))
         return Wishes(tuple(mentions), is_unclear or bool(is_hedged), others)
 
