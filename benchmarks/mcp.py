@@ -23,6 +23,7 @@ CASES = [
     ("mended call, 14 tools", ["14"], BROKEN, 2000),
     ("mended call, 200 tools", ["200"], BROKEN, 2000),
     ("mended call, 14 tools, listed anew for each (ttlMs 0)", ["14", "0"], BROKEN, 1000),
+    ("mended call, 200 tools, listed anew for each", ["200", "0"], BROKEN, 1000),
 ]
 
 

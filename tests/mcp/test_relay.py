@@ -83,6 +83,16 @@ def test_nothing_is_mended_by_an_old_list(page, server, unpromised, monkeypatch)
         assert host.call("edit_file", {"dry_run": "true"})["result"]["echo"]["arguments"] == {"dry_run": "true"}
 
 
+def test_a_list_that_may_not_be_kept_is_asked_for_each_time_and_followed_there_and_back():
+    camel, snake = [tool("edit_file", dryRun="boolean")], [tool("edit_file", dry_run="boolean")]
+    with raw_host({"result": {"tools": camel, "ttlMs": 0}}) as host:
+        for listings, tools in enumerate([camel, camel, snake, snake, camel], 1):
+            host.server.tools = {"result": {"tools": tools, "ttlMs": 0}}
+            sent = host.call("edit_file", {"DryRun": True})["result"]["echo"]["arguments"]
+            assert sent == dict.fromkeys(tools[0]["inputSchema"]["properties"], True)
+            assert host.server.listings == listings
+
+
 def test_a_tool_that_has_just_appeared_unannounced_is_neither_renamed_nor_refused():
     with raw_host(TOOLS) as host:
         host.call("edit_file", {})

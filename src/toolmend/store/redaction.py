@@ -1,6 +1,7 @@
 """What a record may say. Names come from the tool's definition, never from the model, which can put a value in one."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -24,11 +25,12 @@ _SECRET_WORD = re.compile(
 # A URL with a user in it, or an unbroken run that is too long for a word, as keys are.
 _SECRET_SHAPE = re.compile(r"://[^/\s]*@|[A-Za-z0-9+=]{20}|(?=[A-Za-z_-]{0,24}\d)[A-Za-z0-9_-]{24}|\b[sprg]k[-_]\w")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_visible = lru_cache(1024)(visible)
 
 
 def label(name: str) -> str:
     """A name that is safe in a log line and in any database."""
-    return visible(name[:_NAME])
+    return _visible(name[:_NAME])
 
 
 def tool_label(tool: Tool | None) -> str:

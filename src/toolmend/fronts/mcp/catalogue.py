@@ -30,8 +30,10 @@ class Catalogue:
     def __init__(self, send: Callable[[bytes], None], policy: Policy) -> None:
         self._send, self._policy = send, policy
         self._tools: dict[str, Json] = {}
-        self._listed: list[Any] | None = None
-        self._answers: SimpleQueue[Json] = SimpleQueue()
+        self._listed: list[list[Any]] | None = None
+        self._answers: SimpleQueue[tuple[str, Json]] = SimpleQueue()
+        self._awaited = messages.own_id()
+        self._latest: tuple[bytes, Json] = b"", {}
         self._closed = False
         self._listing = threading.Lock()
         self.mender: Mender | None = None
@@ -64,8 +66,8 @@ class Catalogue:
             except InputError as error:
                 _log.error("cannot list the server's tools: %s", error)
                 return
-            if (listed := [tool for page in pages for tool in page["tools"]]) != self._listed:
-                self._tools = {tool["name"]: _definition(tool) for tool in listed if _has_name(tool)}
+            if (listed := [page["tools"] for page in pages]) != self._listed:
+                self._tools = {tool["name"]: _definition(tool) for tools in listed for tool in tools if _has_name(tool)}
                 self.mender = Mender(list(self._tools.values()), self._policy, lenient=True)
                 self._listed = listed
             self._lifetime = min(map(_lifetime, pages))
@@ -74,12 +76,23 @@ class Catalogue:
     def schema_of(self, name: str) -> Json | None:
         return self._tools.get(name, {}).get("inputSchema")
 
-    def answered(self, response: Json) -> None:
-        self._answers.put(response)
+    def takes(self, line: bytes) -> bool:
+        """Whether a message of the server's answers a listing of ours, which then has it."""
+        awaited = self._awaited
+        # A list that may not be kept is asked for again and again, and nearly always differs only in its id.
+        if (rest := line.replace(awaited.encode(), b"", 1)) != self._latest[0]:
+            response = messages.part(messages.read(line))
+            if "method" in response or not messages.is_own(response.get("id")):
+                return False
+            if response["id"] != awaited:
+                return True  # Too late.
+            self._latest = rest, response
+        self._answers.put((awaited, self._latest[1]))
+        return True
 
     def close(self) -> None:
         self._closed = True
-        self._answers.put({})
+        self._answers.put(("", {}))
 
     def _list(self, envelope: Json) -> list[Json]:
         pages: list[Json] = []
@@ -96,12 +109,12 @@ class Catalogue:
             params = params | {"cursor": cursor}
 
     def _page(self, params: Json, deadline: float) -> Json:
-        request_id = messages.own_id()
+        self._awaited = request_id = messages.own_id()
         self._send(messages.write({"id": request_id, "method": "tools/list", "params": params}))
         with suppress(Empty):
             while not self._closed and time.monotonic() < deadline:
-                response = self._answers.get(timeout=max(deadline - time.monotonic(), 0))
-                if response.get("id") != request_id:
+                answered, response = self._answers.get(timeout=max(deadline - time.monotonic(), 0))
+                if answered != request_id:
                     continue
                 if not isinstance((page := messages.part(response, "result")).get("tools"), list):
                     raise InputError(f"it answered with error {messages.part(response, 'error').get('code')!r:.20}")

@@ -7,11 +7,11 @@ Calls reach the server in the order that they came, but for those that wait for 
 import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from toolmend.core.call import Call, Review, Verdict
+from toolmend.core.call import Review, Verdict
 from toolmend.core.conversation import NOT_RUN
 from toolmend.core.errors import ToolmendError
 from toolmend.core.policy import Policy
@@ -19,9 +19,10 @@ from toolmend.core.values import Json
 from toolmend.fronts.mcp import messages
 from toolmend.fronts.mcp.catalogue import Catalogue
 from toolmend.fronts.mcp.confirmations import Confirmations
+from toolmend.fronts.mcp.lane import Lane
 from toolmend.fronts.mcp.messages import Id, part
 from toolmend.fronts.mcp.pipes import Host, Server
-from toolmend.fronts.mcp.reviewer import Reviewer
+from toolmend.fronts.mcp.reviewer import Reviewer, running
 from toolmend.repair.spelling import fold
 from toolmend.schema.toolset import Toolset
 from toolmend.store import Store
@@ -41,8 +42,7 @@ class Relay:
         self._confirmations = Confirmations(
             self._store, identity, self._language, to_host=host.send, answer=self._answer, forward=self._forward
         )
-        self._reviewing, self._confirming = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._last_review: Future[None] = self._reviewing.submit(lambda: None)
+        self._reviewing, self._confirming = Lane("toolmend-review"), ThreadPoolExecutor(1)
         self._handshake: Json = {}
         self._handshake_id: Id | None = None
         self._held: set[Id] = set()
@@ -57,8 +57,8 @@ class Relay:
             status = self._server.run(self._from_server)
         finally:
             self._catalogue.close()
-            for workers in self._reviewing, self._confirming:
-                workers.shutdown(wait=False, cancel_futures=True)
+            self._reviewing.abandon()
+            self._confirming.shutdown(wait=False, cancel_futures=True)
             self._store.flush()
         if self._failure:
             raise self._failure
@@ -70,19 +70,19 @@ class Relay:
                 self._from_host(line)
         except Exception as error:
             self._failure = error
-        self._reviewing.shutdown()
+        self._reviewing.finish()
         self._confirming.shutdown()
         self._server.hang_up()
 
     def _from_server(self, line: bytes) -> None:
         # Results can be large, and nearly all of them are no concern of ours.
-        if _OWN in line or b"list_changed" in line or self._confirmations.running or self._handshake_id is not None:
+        if _OWN in line and self._catalogue.takes(line):
+            return None
+        if b"list_changed" in line or self._confirmations.running or self._handshake_id is not None:
             message = part(messages.read(line))
             if message.get("method") == "notifications/tools/list_changed":
                 self._catalogue.outdate()
             elif "method" not in message and messages.is_id(message.get("id")):
-                if messages.is_own(message["id"]):
-                    return self._catalogue.answered(message)
                 if message["id"] == self._handshake_id:
                     promised = part(message, "result", "capabilities", "tools").get("listChanged") is True
                     self._catalogue.announces_changes, self._handshake_id = promised and self._server.is_lossless, None
@@ -128,9 +128,9 @@ class Relay:
         self._held.add(request["id"])
         if self._confirmations.owns(request):
             return self._confirm(request, lambda: self._confirmations.resume(request, self._toolset(request)))
-        is_queued = not self._last_review.done()
+        is_queued = self._reviewing.is_busy
         if is_queued or not self._passes_at_once(request, line):
-            self._last_review = self._reviewing.submit(self._review, request, line, is_queued)
+            self._reviewing.add(lambda: self._review(request, line, is_queued))
         return None
 
     def _passes_at_once(self, request: Json, line: bytes) -> bool:
@@ -145,7 +145,7 @@ class Relay:
         if self._policy.mode == "shadow" or _is_as_sent(review, name):
             self._forward(request, line)
         # A name that we do not know may be that of a tool which has just been added.
-        elif (call := _running(review)) and catalogue.is_fresh(by_promise=call.name != name):
+        elif (call := running(review)) and catalogue.is_fresh(by_promise=call.name != name):
             self._forward(messages.with_call(request, call.name, call.arguments))
         else:
             return False
@@ -235,9 +235,5 @@ class Relay:
         return part(envelope, in_envelope) if envelope else part(self._handshake, in_handshake)
 
 
-def _running(review: Review) -> Call | None:
-    return review.calls[0] if len(review.calls) == 1 and review.calls[0].verdict is Verdict.RUN else None
-
-
 def _is_as_sent(review: Review, name: str) -> bool:
-    return (call := _running(review)) is not None and call.name == name and not call.repairs
+    return (call := running(review)) is not None and call.name == name and not call.repairs

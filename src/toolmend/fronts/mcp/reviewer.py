@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from toolmend.core.call import Review, SentCall
+from toolmend.core.call import Call, Review, SentCall, Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.values import Json
 from toolmend.fronts.clock import machine_now
@@ -23,11 +23,17 @@ class Reviewer:
 
     def __init__(self) -> None:
         self._told: dict[str, tuple[float, list[str]]] = {}
+        self._latest: tuple[Mender, Json, Review] | None = None
 
     def first_look(self, mender: Mender, request: Json) -> Review:
-        return _review(mender, _sent(request), _UNSEEN)
+        review = _review(mender, _sent(request), _UNSEEN)
+        self._latest = (mender, request, review) if running(review) else None
+        return review
 
     def review(self, mender: Mender, request: Json) -> Review:
+        # A new listing mostly shows the same tools, and no correction bears on a call that may run without one.
+        if (latest := self._latest) and latest[0] is mender and latest[1] is request:
+            return latest[2]
         sent = _sent(request)
         key = digest([sent.name, sent.arguments])
         since, told = self._told.get(key, (0.0, []))
@@ -41,6 +47,10 @@ class Reviewer:
             if len(self._told) > _CALLS:
                 del self._told[next(iter(self._told))]
         return review
+
+
+def running(review: Review) -> Call | None:
+    return review.calls[0] if len(review.calls) == 1 and review.calls[0].verdict is Verdict.RUN else None
 
 
 def _sent(request: Json) -> SentCall:
