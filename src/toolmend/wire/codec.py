@@ -29,7 +29,3 @@ def encode(value: Any) -> bytes:
         return _encode(value)
     except UnicodeEncodeError:
         return json.dumps(value).encode()
-
-
-def as_text(arguments: Any) -> str:
-    return arguments if isinstance(arguments, str) else encode(arguments).decode()
