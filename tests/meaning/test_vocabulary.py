@@ -88,6 +88,7 @@ def test_partial_reading_is_inferred(text, sent, meant):
         ("已关闭的工单，重复的不算", ["solved"]),
         ("已关闭的，不对，是挂起的", ["waiting"]),
         ("不要已关闭的", ["open", "waiting"]),
+        ("移除已关闭的工单", CLOSED),
         ("已关闭的不要", ["open", "waiting"]),
         ("挂起和已关闭的都不要", ["open"]),
         ("已关闭以外的工单", ["open", "waiting"]),

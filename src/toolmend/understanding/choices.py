@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from toolmend.meaning.negation import DENYING, LACKING, LEAVING_OUT
 from toolmend.meaning.vocabulary import Vocabulary
 from toolmend.meaning.vocabulary.mentions import Lexicon, Mention
 from toolmend.routing.lexicon import STOP_WORDS
@@ -27,9 +28,7 @@ _STATED = re.compile(
 _DENIED = re.compile(
     r"\b(?:avoid\w*|disabl\w+|turn\w* off|free of)\s+(?:\w+\s+)?$|[关關][闭閉掉]|避[开開免]", re.IGNORECASE
 )
-_UNCLEAR = re.compile(
-    r"n['’]t\b|\b(?:not|no|without|never|whether|except|regardless)\b|[不没沒别別无無]|是否", re.IGNORECASE
-)
+_UNCLEAR = re.compile(rf"{LEAVING_OUT}|{DENYING}|{LACKING}|\b(?:whether|regardless)\b|是否", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,.;!?，。；！？]")
 
 

@@ -15,6 +15,7 @@ from toolmend.routing.terms import terms_of
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
+from toolmend.understanding.surroundings import is_rejected
 from toolmend.when.calendar import DAY, ONE_DAY, Calendar, Span
 from toolmend.when.times import LOOSE, RANGE
 
@@ -24,7 +25,6 @@ _DERIVED = re.compile(
     r"|提前|推[迟遲]|[前后後]一[天周週]|同比|[环環]比|同期|除了|不含",
     re.IGNORECASE,
 )
-_REFUSED = re.compile(r"(?:\bnot(?: on| for)?|不是|不要)\s*$", re.IGNORECASE)
 _ZONED = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)")
 _CLAUSE_END = re.compile(r"[,.;，。；]|\band\b")
 _A_SEASON = 92
@@ -75,7 +75,7 @@ class Dates:
             rest = rest.replace(named.text, " ")
         if _DERIVED.search(rest):
             return
-        times = [one for one in times if not _REFUSED.search(text[max(0, one.phrase.start - 10) : one.phrase.start])]
+        times = [one for one in times if not is_rejected(one.phrase.start, text)]
         clocks = [field for field, one in self._parameters.items() if not one.layout]
         self._share([one for one in times if self._spans(one)[0].timed], clocks)
         days = [one for one in times if not (clocks and one.time.cycle is DAY)]

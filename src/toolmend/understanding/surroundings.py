@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from toolmend.meaning.negation import REJECTING
 from toolmend.routing.terms import terms_of
 from toolmend.understanding.records import Entity
 from toolmend.understanding.units import CUES
@@ -15,7 +16,7 @@ _NOUN_END = re.compile(
 )
 _COMMA = re.compile(r"\s*(?:[,，、]\s*(?:and|or)?|and|or|&|[和与與及跟或])\s*")
 _RANGE = re.compile(r"\s*(?:to|and|[-–~～到至])\s*")
-_REJECTED = re.compile(r"(?:\bnot|n['’]t|\binstead of|\brather than|\bexcept|不是|不要|除了|而非)\s*$", re.IGNORECASE)
+_REJECTED = re.compile(rf"(?:{REJECTING})(?: on| for)?\s*$", re.IGNORECASE)
 _TAKEN_BACK = re.compile(
     r"\W*(?:no\b[,.]|sorry|i mean|actually|make (?:it|that)|不[对對]|[说說][错錯]|改[成为為])", re.IGNORECASE
 )
@@ -56,7 +57,12 @@ def side_of(before: str, after: str = "") -> int:
 
 
 def is_withdrawn(entity: Entity, text: str) -> bool:
-    return bool(_REJECTED.search(text[max(0, entity.start - 16) : entity.start]) or _TAKEN_BACK.match(text, entity.end))
+    return is_rejected(entity.start, text) or bool(_TAKEN_BACK.match(text, entity.end))
+
+
+def is_rejected(start: int, text: str) -> bool:
+    """Whether the words just before a value rule it out."""
+    return bool(_REJECTED.search(text, max(0, start - 20), start))
 
 
 def runs_of(entities: Sequence[Entity], text: str) -> list[list[Entity]]:

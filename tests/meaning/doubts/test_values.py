@@ -300,3 +300,27 @@ def test_what_is_created_gets_a_new_code(key, creating, using):
 @pytest.mark.parametrize(("value", "expected"), [("NFLX", []), ("TSLA", ["text_unsourced"])])
 def test_a_ticker_is_spelled_from_its_company(value, expected):
     assert doubts("company", value, "Update the record of Netflix", policy=Policy(caution="careful")) == expected
+
+
+@pytest.mark.parametrize(
+    ("tool", "about"),
+    [
+        ("close_issue", ""),
+        ("getPullRequest", "The number"),
+        ("look_up", "The order number"),
+        ("merge", "Number of the pull request"),
+        ("look_up", "订单号"),
+    ],
+)
+def test_a_bare_number_that_says_which_must_have_a_source(tool, about):
+    assert doubts("number", 4821, "Deal with the login one", tool=tool, about=about) == ["identifier_unsourced"]
+    assert doubts("number", 4821, "Deal with #4821", tool=tool, about=about) == []
+    assert doubts("number", 4821, "The login one", *looked_up([{"number": 4821}]), tool=tool, about=about) == []
+
+
+@pytest.mark.parametrize(
+    ("tool", "about"),
+    [("list_issues", ""), ("buy_ticket", ""), ("get_issue", "Number of comments"), ("is_prime", "A whole number")],
+)
+def test_a_bare_number_that_says_how_many_is_no_identifier(tool, about):
+    assert "identifier_unsourced" not in doubts("number", 25, "Go ahead with a few", tool=tool, about=about)

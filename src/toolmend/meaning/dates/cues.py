@@ -7,6 +7,8 @@ In the patterns, § stands for a day or period that was read.
 import re
 from enum import Flag, auto
 
+from toolmend.meaning.negation import LEAVING_OUT
+
 
 class Cue(Flag):
     """What the words can explain."""
@@ -28,9 +30,7 @@ _REFUSAL = (
     r"|too (?:soon|late|early|tight|far)|(?:is|'s) (?:out|bad|full|off)|i'?m (?:busy|away)|sold out)\b"
 )
 _NOT_TO_A_DAY = r"(?![^.,§]{0,40}\b(?:to|until|till) §)"
-_LEAVING_OUT = (
-    r"(?:(?<![删刪清解免])除[了去掉外开開非]?|[排剔扣]除|去掉|不[含算要用看]|不包[含括]|[别別]算|跳[过過]|避[开開])"
-)
+_LEAVING_OUT = rf"(?:{LEAVING_OUT}|(?<![删刪清解免])除|[别別]算|跳[过過]|避[开開])"
 _ENGLISH = {
     Cue.MOVES: (
         r"before(?:hand)?|after(?:wards?|math|(?! all\b|.sales))|prior|previous|preceding|following|earlier"
@@ -60,10 +60,8 @@ _ENGLISH = {
         r"(?:stack|measure)s? up|trend|growth|gr[eo]w|better|worse|higher|lower|improve\w*|(?:un)?usual|(?:ab)?normal",
         r"spik\w+|r[io]se|(?<=sales )drop|typical|outlier|fluke|anomal\w+|split|chunks?|in parts|halves"
         r"|daily (?:break|total)\w*|weekly|monthly|quarterly",
-        r"(?:except|exclud\w+|leav(?:e|ing) out(?! on)|without|sans|skip\w*|omit\w*|ignor\w+|(?:apart"
-        r"|aside) from|besides"
-        r"|drop|bar|less|don'?t (?:count|include|need|want))[^.,§]{0,24}(?:§|holidays?|weekends?|days?|dates?"
-        r"|first|last|\dth)",
+        rf"(?:{LEAVING_OUT}|sans|besides|drop|bar|less|don'?t (?:count|include|need|want))"
+        r"[^.,§]{0,24}(?:§|holidays?|weekends?|days?|dates?|first|last|\dth)",
         r"§[^.,§]{0,16}(?:excluded|left out|aside|doesn'?t count)",
     ),
     Cue.HINTS: (

@@ -7,6 +7,8 @@ In the patterns, § stands for a day or period that was read, and ¤ for a time 
 
 import re
 
+from toolmend.meaning.negation import DENYING, LACKING
+
 _LONGEST = 300
 _BREAK = re.compile(
     r"(?<!\b[dm][rs])[,.;:!?](?!\d)|[，。；：！？\n()（）—]| -+ "
@@ -62,7 +64,7 @@ _RELATION = re.compile(
     r"|日期|日子|§[^的]{0,5}[时時][间間]|[时時]候|替代|重[订訂新]|改[签簽期]|增量|[范範][围圍]|期[初末]"
     r"|[结結][转轉]|[起原]因|影[响響]|[为為]什|[备備][用选選]|多(?!少)|(?<!多)少|§[加减減]"
 )
-_NEGATION = re.compile(r"\b(?:not|no|cannot)\b|n't\b|[不别別非]|[没沒无無][法空票位房]")
+_NEGATION = re.compile(f"{DENYING}|非|{LACKING}[法空票位房]")
 _FOREIGN = re.compile(r"[^\W\d_a-z一-鿿]")
 _PLACING = r"(?:on|in|at|for|from|during|of|dated|due|between|throughout)"
 _AS_A_WHEN = re.compile(

@@ -9,6 +9,7 @@ from datetime import date
 from itertools import islice
 
 from toolmend.meaning.scene import Scene
+from toolmend.meaning.search import stands_in
 
 _MONTHS = "January February March April May June July August September October November December".split()
 _EPOCH = date(1970, 1, 1).toordinal()
@@ -28,7 +29,7 @@ def holds(texts: list[str], day: int) -> bool:
     if any(iso in text for text in texts):
         return True
     text = "\n".join(texts)
-    return any(_stands_in(text, spelling) for spelling in _spellings(found, text)) or _has_timestamp(text, day)
+    return any(stands_in(spelling, text) for spelling in _spellings(found, text)) or _has_timestamp(text, day)
 
 
 def _spellings(day: date, text: str) -> Iterator[str]:
@@ -47,17 +48,6 @@ def _spellings(day: date, text: str) -> Iterator[str]:
             yield from (f"{name} {number}", f"{name[:3]} {number}", f"{number} {name[:3]}", f"{number}-{name[:3]}")
     if "月" in text:
         yield from (f"{month}月{number}" for month, number in numbers)
-
-
-def _stands_in(text: str, spelling: str) -> bool:
-    """Not as a part of a longer number: Jan 1 is not in Jan 15."""
-    at = -1
-    while (at := text.find(spelling, at + 1)) >= 0:
-        end = at + len(spelling)
-        runs_back = spelling[0].isdigit() and text[max(at - 1, 0) : at].isdigit()
-        if not runs_back and not (spelling[-1].isdigit() and text[end : end + 1].isdigit()):
-            return True
-    return False
 
 
 def _has_timestamp(text: str, day: int) -> bool:

@@ -9,8 +9,9 @@ from toolmend.core.language import Language, language_of
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.doubts.text import affirmed, stands_in
+from toolmend.meaning.doubts.text import affirmed
 from toolmend.meaning.scene import Scene
+from toolmend.meaning.search import stands_in
 from toolmend.routing.lexicon import KINDRED, VAGUE
 from toolmend.routing.terms import terms_of
 from toolmend.schema.toolset import Offer

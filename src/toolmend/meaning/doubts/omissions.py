@@ -8,9 +8,10 @@ from toolmend.meaning.doubts.fit import members_named, purpose_of, stems_of, vag
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot
 from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.doubts.text import affirmed, stands_in
+from toolmend.meaning.doubts.text import affirmed
 from toolmend.meaning.numbers import follows_from, is_among, numbers_in
 from toolmend.meaning.scene import Scene
+from toolmend.meaning.search import stands_in
 
 # Not an exponent, a part of a name, a clock time, a date or the number of a list's item.
 _FIGURE = re.compile(

@@ -10,7 +10,8 @@ from toolmend.meaning.doubts.quantities import number_sign
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.doubts.text import FOREIGN, TOKEN, fold, is_refusing, stands_in
+from toolmend.meaning.doubts.text import FOREIGN, TOKEN, fold, is_refusing
+from toolmend.meaning.search import stands_in
 from toolmend.routing.lexicon import STOP_WORDS
 
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")

@@ -8,6 +8,7 @@ from typing import Any
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json, Path
+from toolmend.core.words import words_of
 from toolmend.meaning.dates import is_temporal_parameter
 from toolmend.meaning.identifiers import stems
 from toolmend.schema.node import Node
@@ -64,6 +65,11 @@ _OWN = frozenset(
 _CALENDAR = frozenset("month day weekday hour minute quarter week".split())
 _CREATING = frozenset(
     "create add new register insert make generate write save put upsert define start init setup draft schedule".split()
+)
+_BUYING = frozenset("buy book reserve order purchase sell".split())
+_COUNTS = LazyPattern(r"number of (?!the\b|an?\b)|how many|\bcount\b|quantity|[数數]量|[个個][数數]")
+_WHOSE_NUMBER = LazyPattern(
+    r"\b(?!(?:the|a) )([a-z]+)(?:'s)? number\b|number of \w+ (?:pull )?([a-z]+)|([单單编編][号號])"
 )
 _NEW = LazyPattern(r"(?i)\bnew\b|\bto (?:be )?(?:assign|create)|generate|random|生成|新")
 _EXAMPLES = LazyPattern(
@@ -131,7 +137,7 @@ class Slot:
             return Role.TIME
         if first in ("idempotency", "trace", "correlation", "nonce"):
             return Role.OWN
-        numbered = last in _NUMBERINGS and len(words) > 1 and words[-2] in _NUMBERED
+        numbered = last in _NUMBERINGS and (words[-2] in _NUMBERED if len(words) > 1 else self._numbers_a_thing())
         if last in _IDENTIFIERS or numbered or node.format in ("email", "uuid"):
             return Role.OWN if self._is_new() else Role.KNOWLEDGE if first in _KNOWN | _PUBLIC else Role.IDENTIFIER
         if first in ("max", "min", "page"):
@@ -141,6 +147,15 @@ class Slot:
         if not _KNOWN.isdisjoint(words):
             return Role.KNOWLEDGE
         return Role.OWN if last in _OWN or first in ("new", "old") else Role.FACT
+
+    def _numbers_a_thing(self) -> bool:
+        """Whether a bare `number` says which and not how many: `get_issue(number)`, but not `buy_ticket(number)`."""
+        if self.words[0] not in ("number", "num", "no") or _COUNTS.search(self.description):
+            return False
+        if described := _WHOSE_NUMBER.search(self.description):
+            return described[1] in _NUMBERED or described[2] in _NUMBERED or bool(described[3])
+        verb, *nouns = words_of(self._tool) or [""]
+        return not _NUMBERED.isdisjoint(nouns) and verb not in _CREATING | _BUYING
 
     def _is_new(self) -> bool:
         """Whether this identifies what the call creates: `create_page(page_id)`, but not `add_page_note(page_id)`."""

@@ -9,10 +9,11 @@ from toolmend.core.language import Language
 from toolmend.core.memo import TextMemo
 from toolmend.core.values import text_of
 from toolmend.meaning.doubts.language import language_read
-from toolmend.meaning.doubts.text import TOKEN, find_whole, fold, stands_in
+from toolmend.meaning.doubts.text import TOKEN, fold
 from toolmend.meaning.numbers import numbers_in
 from toolmend.meaning.references.tables import TABLES
 from toolmend.meaning.scene import Scene
+from toolmend.meaning.search import find_whole, stands_in
 from toolmend.schema.toolset import Toolset
 
 _BUDGET = 64 * 2**20

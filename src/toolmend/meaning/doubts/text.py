@@ -3,6 +3,7 @@
 import unicodedata
 
 from toolmend.core.patterns import LazyPattern
+from toolmend.meaning.negation import DENYING, LEAVING_OUT
 
 TOKEN = LazyPattern(r"[a-z0-9]+")
 FOREIGN = LazyPattern(r"[^\W\da-z_]")
@@ -10,11 +11,8 @@ FOREIGN = LazyPattern(r"[^\W\da-z_]")
 
 _ESCAPED = LazyPattern(r"\\u[0-9a-fA-F]{4}")
 _ACCENT = LazyPattern("[\u0300-\u036f]")
-_REFUSAL = LazyPattern(
-    r"\b(?:no|not|never|without|except|exclud\w+|\w+n['’]t)\b[^.,;!?]{0,40}|[不别除无][^，。,]{0,12}"
-)
+_REFUSAL = LazyPattern(rf"(?:{DENYING}|{LEAVING_OUT}|[除无])(?:(?<=[a-z])[^.,;!?]{{0,40}}|[^，。,]{{0,12}})")
 _LONGEST_NORMALISED = 24_000
-_MOST_NEAR_MISSES = 200
 
 
 def fold(text: str) -> str:
@@ -34,25 +32,3 @@ def affirmed(text: str) -> str:
 
 def is_refusing(text: str) -> bool:
     return bool(_REFUSAL.search(text))
-
-
-def stands_in(part: str, text: str) -> bool:
-    """Whether `part` is in `text` other than as a piece of a longer number or word: 104 is not in 1042."""
-    return find_whole(part, text) >= 0
-
-
-def find_whole(part: str, text: str) -> int:
-    """Where `part` stands in `text`, or -1. After many near misses the next place is taken, to bound the time."""
-    at, misses = text.find(part), 0
-    while at >= 0 and misses < _MOST_NEAR_MISSES:
-        end = at + len(part)
-        before, after = text[at - 1 : at], text[end : end + 1]
-        opens = not before.isalnum() or not _joins(before, part[:1]) or text[at - 2 : at] in ("\\n", "\\t")
-        if opens and not (after.isalnum() and _joins(after, part[-1:])):
-            break
-        at, misses = text.find(part, at + 1), misses + 1
-    return at
-
-
-def _joins(neighbour: str, edge: str) -> bool:
-    return neighbour.isdigit() if edge.isdigit() else (pair := neighbour + edge).isascii() and pair.isalpha()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from toolmend.core.patterns import LazyPattern
+from toolmend.meaning.negation import DENYING, LEAVING_OUT, REJECTING
 from toolmend.meaning.references.phrases import PHRASES, Phrase
 
 _CLAUSE = LazyPattern(r"[^,.;:!?\n，。；：！？]+")
@@ -20,12 +21,13 @@ _REORDERS = LazyPattern(
     re.IGNORECASE,
 )
 _LOOKS_ELSEWHERE = LazyPattern(
-    r"n['’]t\b|\b(?:not|no(?!\.)|never|except|but|besides|other|others|another|rest|remaining"
+    rf"(?!no\.|(?<=[是要能])不|不[错錯]|不好意思)(?:{DENYING}|{LEAVING_OUT})"
+    r"|\b(?:but|besides|other|others|another|rest|remaining"
     r"|after|before|above|below|next|previous"
-    r"|skip|keep|leave|without|(?<!d )like|similar|than|instead of|same|all|every\w*"
+    r"|keep|leave|(?<!d )like|similar|than|instead of|same|all|every\w*"
     r"|both|two|three|page|from the (?:end|bottom)|backwards?|starting|beginning|onwards?|up to|through)\b"
-    r"|[从從往起]|[开開]始|倒[着著]|反[过過]来|(?<![是要能])不(?![错錯]|好意思)"
-    r"|[别別除另余餘留换換]|其[他它]|剩|以外|之外|[跳略][过過]|[类類]似|一[样樣]|全部|所有|都|[页頁]|[上下]一",
+    r"|[从從往起]|[开開]始|倒[着著]|反[过過]来"
+    r"|[除另余餘留换換]|其[他它]|剩|以外|之外|[跳略][过過]|[类類]似|一[样樣]|全部|所有|都|[页頁]|[上下]一",
     re.IGNORECASE,
 )
 _ASKS_MORE = LazyPattern(
@@ -42,7 +44,7 @@ _GOES_TO = LazyPattern(
     re.IGNORECASE,
 )
 _DENIES = LazyPattern(
-    r"n['’]t\b|\b(?:not|else\w*|other|(?:is|are) there|there(?:['’]s| is| are))\b|不[是去要]|[别別]的", re.IGNORECASE
+    rf"{REJECTING}|\b(?:else\w*|other|(?:is|are) there|there(?:['’]s| is| are))\b|不去|[别別]的", re.IGNORECASE
 )
 _SHORT_REQUEST = 200
 

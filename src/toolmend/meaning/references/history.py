@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from toolmend.core.conversation import Conversation
+from toolmend.core.conversation import Conversation, paired
 from toolmend.core.values import Json
 from toolmend.meaning.references.tables import TABLES, Table
 from toolmend.meaning.scene import Scene
@@ -55,27 +55,17 @@ class History:
         """The calls that were not sent back, with the index of their message."""
         for at in range(start, len(self.messages)):
             for call in self.messages[at].calls:
-                if (at, call.id) not in self._refused and type(arguments := decoded(call.arguments)) is dict:
+                if id(call) not in self._refused and type(arguments := decoded(call.arguments)) is dict:
                     yield at, call.name, arguments
 
     @cached_property
-    def _answered(self) -> dict[int, tuple[int, str, str]]:
-        """For each result, where its call is, and that call's id and name. Some servers reuse ids."""
-        answered, latest = {}, {}
-        for at, message in enumerate(self.messages):
-            for call in message.calls:
-                latest[call.id] = (at, call.id, call.name)
-            if message.role == "tool" and message.answers in latest:
-                answered[at] = latest[message.answers]
-        return answered
-
-    @cached_property
     def _callers(self) -> dict[int, str]:
-        return {at: name for at, (_, _, name) in self._answered.items()}
+        return {at: call.name for _, call, at in paired(self.messages)}
 
     @cached_property
-    def _refused(self) -> set[tuple[int, str]]:
-        return {call[:2] for at, call in self._answered.items() if self.messages[at].is_correction}
+    def _refused(self) -> set[int]:
+        """By identity, since parallel calls may share an id."""
+        return {id(call) for _, call, at in paired(self.messages) if self.messages[at].is_correction}
 
 
 def other_calls(scene: Scene) -> Iterator[tuple[str, Any]]:

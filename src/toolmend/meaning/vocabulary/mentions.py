@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from toolmend.core.patterns import LazyPattern
+from toolmend.meaning.negation import DENYING, LACKING, LEAVING_OUT, REJECTING
 
 LONGEST_MESSAGE = 2000
 """Past this a message is taken for a pasted document, whose words are not the user's wishes."""
@@ -19,12 +20,10 @@ _FILLERS = (
     r"|show|include|including|list|me|want|need|an?|by|in))"
 )
 _NEGATES = LazyPattern(
-    rf"(?:(?:\b(?:not|(?<!there )no|non|never|without|except|exclud(?:e|ing)|skip|omit|ignor(?:e|ing)|hide"
-    r"|minus|neither|nor|dont|(?:leave|leaving|filter) out"
-    r"|(?:other|rather) than|instead of|apart from|(?:all|anything|everything) but)|n['’]t)"
-    rf"{_FILLERS}{{0,5}}[\s-]+"
-    r"|(?:(?<![是要用含算])不(?:需要|想要|想看|包[含括]|[显顯]示|[要用看含是查算])?|[别別](?:[要看查]|[给給]我)?|排除掉?|除[了去开開]|去[掉除]|剔除|[过過][滤濾]掉"
-    r"|忽略|[无無]需|(?<!有)[没沒]有?|[非未])(?:那些|任何|所有|[状狀][态態][为為是])?\s*)[\"“「'‘]?$",
+    rf"(?!(?<=[是要用含算])不)(?:{REJECTING}|{LEAVING_OUT}"
+    r"|\b(?:(?<!there )no|non|never|hide|minus|neither|nor|dont|filter out|(?:all|anything|everything) but)\b"
+    r"|不(?:需要|想要|想看|[显顯]示|查)?|[别別](?:[要看查]|[给給]我)?|[过過][滤濾]掉|[无無]需|(?<!有)[没沒]有?|[非未])"
+    rf"{_FILLERS}{{0,5}}(?:那些|任何|所有|[状狀][态態][为為是])?[\s-]*[\"“「'‘]?$",
     re.IGNORECASE,
 )
 _NEGATED_AFTER = LazyPattern(
@@ -38,10 +37,10 @@ _ONLY = LazyPattern(
 _JOINS = LazyPattern(r"\s*(?:ones?|的)?\s*(?:or|and|nor|[,/、和或与與及]|或者|以及)\s*(?:the\s+)?", re.IGNORECASE)
 _CONTRAST = LazyPattern(r"(?:\bbut|但是?)\W*$", re.IGNORECASE)
 _HEDGES = LazyPattern(
-    r"n['’]t\b|\b(?:not|no|non|never|without|except|exclud\w+|skip|omit|ignor\w+|hide|minus|but|unless|instead|rather"
+    rf"{DENYING}|{LACKING}|{LEAVING_OUT}|\b(?:non|excluded|ignored|hide|minus|but|unless|instead|rather"
     r"|(?:leav\w+|filter\w*)(?: \w+){0,3} out|actually|mean|strictly|apart|aside|separately|each|versus|vs|where|whose"
     r"|share|percent\w*|ratio|rate)\b"
-    r"|[不别別没沒未非无無除但且率改]|去掉|[过過][滤濾]|忽略|算了|以外|之外|分[开開]|比例|[占佔]比|是指|其中|[里裡中]面?\w{1,6}的",
+    r"|[未非除但且率改]|[过過][滤濾]|算了|以外|之外|分[开開]|比例|[占佔]比|是指|其中|[里裡中]面?\w{1,6}的",
     re.IGNORECASE,
 )
 _ADDS = LazyPattern(r"\b(?:also|too|besides|includ\w+|whether|if)\b|[还還也]|包[含括]|是否", re.IGNORECASE)
