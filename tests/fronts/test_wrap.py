@@ -195,3 +195,11 @@ def test_a_raw_response_says_what_was_done(model):
 def test_other_things_are_refused():
     with pytest.raises(DefinitionError, match="not dict"):
         toolmend.wrap({})
+
+
+def test_our_headers_reach_the_provider_on_no_path():
+    seen = []
+    transport = httpx2.MockTransport(lambda request: seen.append(request) or httpx2.Response(200, json={"data": []}))
+    options = {"http_client": httpx2.Client(transport=transport), "default_headers": {"X-Toolmend-Principal": "ann"}}
+    toolmend.wrap(openai.OpenAI(base_url="http://127.0.0.1/v1", api_key="none", **options)).models.list()
+    assert "x-toolmend-principal" not in seen[0].headers

@@ -431,3 +431,31 @@ def test_a_yes_releases_nothing_to_a_request_that_forbids_calls():
     title = whole({"role": "assistant", "content": "A note"})
     assert exchange("openai", agreed | {"tool_choice": "none"}, title, gateway=gateway).json == title
     assert exchange("openai", agreed, gateway=gateway).headers["x-toolmend-outcome"] == "approved"
+
+
+@pytest.mark.parametrize("name", ["add_note", "AddNote"])
+def test_a_mended_call_keeps_digits_that_a_float_would_lose(name):
+    tools = [definition("add_note", {"stars": "integer", "fees": {"type": "array", "items": {"type": "number"}}})]
+    reply = whole(calling(name, '{"stars": "5", "fees": [0.5, -1.123456789012345678]}'))
+    body = CHAT | {"tools": tools, "messages": [user("5 stars, with fees of 0.5 and -1.123456789012345678")]}
+    (made,) = exchange("openai", body, reply).json["choices"][0]["message"]["tool_calls"]
+    assert made["function"]["arguments"] == '{"stars":5,"fees":[0.5,-1.123456789012345678]}'
+
+
+@pytest.mark.parametrize("words", ["", "On it."])
+def test_thoughts_among_the_content_outlive_a_call_that_is_read_from_it(words):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "A note, then."}]}
+    text = {"type": "text", "text": f"{words}[TOOL_CALLS]add_note[ARGS]{GOOD}"}
+    seen = exchange("openai", CHAT, whole({"role": "assistant", "content": [thought, text]}))
+    message = seen.json["choices"][0]["message"]
+    assert message["content"] == [thought, *[text | {"text": words}] * bool(words)] and message["tool_calls"]
+
+
+@pytest.mark.parametrize(("name", "is_passed"), [("add_note", False), ("ping", True)])
+def test_leaving_the_tools_out_lifts_no_guard(name, is_passed):
+    earlier = calling("add_note", GOOD)
+    answer = {"role": "tool", "tool_call_id": earlier["tool_calls"][0]["id"], "content": "noted"}
+    body = {"model": "m", "messages": [user("Note down hello"), earlier, answer]}
+    replies = whole(calling(name, GOOD)), whole({"role": "assistant", "content": "Done."})
+    seen = exchange("openai", body, *replies, policy=Policy(tools={"add_note": {"effect": "irreversible"}}))
+    assert ("tool_calls" in seen.json["choices"][0]["message"]) == is_passed

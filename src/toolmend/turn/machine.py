@@ -88,6 +88,8 @@ class Turn:
 
         `asked` is an approval whose question the user is known to have had, although the history does not show it all.
         """
+        if not (asked or self.setting.mender.toolset.whole.offers):
+            return None  # A request with no tools, as for a title, is not the user's answer.
         if self.setting.is_shadow or not (found := response_in(self.setting.conversation)):
             return None
         if sum(found.approval in one.text for one in self.setting.conversation.messages if one.role == "assistant") > 1:

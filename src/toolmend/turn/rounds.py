@@ -9,6 +9,7 @@ from toolmend.core.call import Call, SentCall
 from toolmend.core.conversation import Message
 from toolmend.core.finding import Kind
 from toolmend.core.values import Json, value_at, with_values
+from toolmend.turn.digits import with_written_digits
 from toolmend.turn.records import Send
 from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Result
@@ -78,7 +79,11 @@ class Round:
             is_readable = type(sent.arguments) is self._wire.arguments_type and sent.arguments != ""
             if is_readable or (sent.arguments is call.arguments and not isinstance(sent.arguments, dict)):
                 return sent if (sent.id, sent.name) == (call.id, name) else SentCall(call.id, name, sent.arguments)
-        return SentCall(call.id, name, call.arguments)
+        if self._wire.arguments_type is not str:
+            return SentCall(call.id, name, call.arguments)
+        message = self.received.message
+        source = message.text if call.index is None else message.calls[call.index].arguments
+        return SentCall(call.id, name, with_written_digits(call.arguments, source))
 
     def _as_sent(self, call: Call) -> SentCall:
         sent = self._reply.message.calls

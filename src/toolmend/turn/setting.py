@@ -91,7 +91,7 @@ class Setting:
             for at, sent in enumerate(reply.message.calls)
             if sent.name not in listed and sent.name not in guarded
         }
-        if not (unlisted and self.wire.has_unlisted_tools(self.body)):
+        if not (unlisted and (not listed or self.wire.has_unlisted_tools(self.body))):
             return review
         calls = [*unlisted.values(), *(call for call in review.calls if call.index not in unlisted)]
         return structs.replace(review, calls=tuple(sorted(calls, key=lambda call: call.index or 0)))

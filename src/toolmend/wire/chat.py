@@ -74,7 +74,11 @@ class Chat(Wire):
         parts = []
         if reasoning := {key: message[key] for key in quirks.REASONING if message.get(key) is not None}:
             parts.append(Part(Sort.REASONING, reasoning, next(filter(None, map(string, reasoning.values())), "")))
-        if content := message.get("content"):
+        content = message.get("content")
+        if type(content) is list and (thoughts := [one for one in content if one.get("type") == "thinking"]):
+            parts.append(Part(Sort.REASONING, {"content": thoughts}))
+            content = [one for one in content if one.get("type") != "thinking"]
+        if content:
             parts.append(Part(Sort.TEXT, {"content": content}, text_in(content)))
         for raw in message.get("tool_calls") or ():
             function = raw.get("function") or raw.get("custom") or {}
@@ -96,7 +100,10 @@ class Chat(Wire):
             message["reasoning_content"] = ""
         calls = [part.raw for part in parts if part.sort is Sort.CALL]
         for part in parts:
-            message |= {} if part.sort is Sort.CALL else part.raw
+            if part.sort is Sort.TEXT and (thoughts := message["content"]):
+                message["content"] = [*thoughts, {"type": "text", "text": part.text}]
+            elif part.sort is not Sort.CALL:
+                message |= part.raw
         finish = choice.get("finish_reason")
         if calls:
             message["tool_calls"] = [call | {"index": at} if "index" in call else call for at, call in enumerate(calls)]

@@ -67,7 +67,7 @@ class Gateway:
             yield Forward(content)
             return
         request = Request(wire, content, body, endpoint.streamed or bool(body.get("stream")), endpoint.listed)
-        has_tools = turn.setting.mender.toolset.whole.offers or (self._guards and wire.has_unlisted_tools(body))
+        has_tools = turn.setting.mender.toolset.whole.offers or (self._guards and _may_call_unlisted(wire, body, turn))
         if not (has_tools or (history and history.is_behind)):
             yield Forward(content if turn.request.body is body else encode(turn.request.body))
         elif self._is_shadow:
@@ -100,6 +100,11 @@ class Gateway:
             )
         except (AttributeError, LookupError, TypeError, RecursionError) as error:
             raise InputError("the request's tools, tool choice or output format are not in this API's form") from error
+
+
+def _may_call_unlisted(wire: Wire, body: Json, turn: Turn) -> bool:
+    """A model goes on calling the tools that it sees in the history, and a loop runs whatever comes back."""
+    return wire.has_unlisted_tools(body) or any(message.calls for message in turn.setting.conversation.messages)
 
 
 def _shortlisted(wire: Wire, body: Json, kit: Kit) -> Json:

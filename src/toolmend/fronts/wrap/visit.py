@@ -41,7 +41,12 @@ class Visit:
     def of(cls, httpx: ModuleType, binding: Binding, request: Any) -> Self | None:
         url = request.url
         endpoint = endpoint_of(request.method, url.path, url.params.get("alt") if url.query else None)
-        return cls(httpx, binding, request, endpoint) if endpoint else None
+        if endpoint:
+            return cls(httpx, binding, request, endpoint)
+        # They may be among the client's default headers, which go with every request.
+        for name in _own_headers(request):
+            del request.headers[name]
+        return None
 
     def __iter__(self) -> Iterator[Any]:
         """The effects. The driver performs each in a `with` block of this object, and sets any `result`."""
@@ -71,7 +76,7 @@ class Visit:
 
     def request_for(self, effect: Open) -> Any:
         request = self._request
-        own = [name for name in request.headers if name.startswith(OWN_HEADERS)]
+        own = _own_headers(request)
         if effect.content is request.content and not own:
             return request
         # A server would answer a repeated key with the reply that is being corrected.
@@ -128,6 +133,10 @@ class Visit:
         both = _also(ours, base)(*error.args)
         vars(both).update(vars(error))
         return both.with_traceback(error.__traceback__)
+
+
+def _own_headers(request: Any) -> list[str]:
+    return [name for name in request.headers if name.startswith(OWN_HEADERS)]
 
 
 @cache
