@@ -48,12 +48,18 @@ class Present(Struct, frozen=True):
     knows_day: bool
     """If not, the calendar is of any day, and serves only for what does not depend on it."""
     knows_zone: bool
+    _readings: dict[Named, list[Span]] = {}
+
+    def readings(self, named: Named) -> list[Span]:
+        if named not in self._readings:
+            self._readings[named] = named.phrase.readings(self.calendar)
+        return self._readings[named]
 
 
 def times_in(text: str, present: Present) -> Iterator[Entity]:
     """From the parse that the review of the call uses too."""
     for named in SAID[text].named:
-        if named.phrase.is_sure and (spans := named.phrase.readings(present.calendar)):
+        if named.phrase.is_sure and (spans := present.readings(named)):
             readings = (
                 [_as_json(span) for span in spans] if present.knows_day or not named.time.depends_on_today else []
             )
@@ -64,7 +70,6 @@ class Dates:
     def __init__(self, draft: Draft, present: Present, *, looks_back: bool) -> None:
         """`looks_back` says that the tool may be asked about the past."""
         self._draft, self._present, self._looks_back = draft, present, looks_back
-        self._readings: dict[Named, list[Span]] = {}
         self._parameters = {field: found for field in draft.vacant if (found := date_parameter(field))}
 
     def fill(self) -> None:
@@ -77,7 +82,7 @@ class Dates:
             return
         times = [one for one in times if not is_rejected(one.phrase.start, text)]
         clocks = [field for field, one in self._parameters.items() if not one.layout]
-        self._share([one for one in times if self._spans(one)[0].timed], clocks)
+        self._share([one for one in times if self._present.readings(one)[0].timed], clocks)
         days = [one for one in times if not (clocks and one.time.cycle is DAY)]
         self._share(days, [field for field in self._parameters if field not in clocks])
 
@@ -92,7 +97,7 @@ class Dates:
         if len(times) == 1 == len(fields):
             self._put(fields[0], times[0])
         elif len(times) == 1 and pair:
-            span = self._spans(times[0])[0]
+            span = self._present.readings(times[0])[0]
             is_one_day = (days := Days.of(span)).first == days.last and not times[0].time.traits & RANGE
             is_one_end = is_one_day and (
                 announced[0] or span.start == span.end or times[0].may_open or self._is_journey(pair[1])
@@ -123,11 +128,6 @@ class Dates:
         ]
         return own[0] if len(own) == 1 else None
 
-    def _spans(self, named: Named) -> list[Span]:
-        if named not in self._readings:
-            self._readings[named] = named.phrase.readings(self._present.calendar)
-        return self._readings[named]
-
     def _put(self, field: Field, named: Named) -> None:
         parameter, time = self._parameters[field], named.time
         needs_now = parameter.layout and named.time.depends_on_today
@@ -137,7 +137,7 @@ class Dates:
         if parameter.clock and parameter.layout == ISO and not parameter.is_epoch and _ZONED.fullmatch(named.text):
             self._draft.fill(field, named.text, self._draft.entities[named.phrase.start])
             return
-        spans = self._likely(self._spans(named), parameter)
+        spans = self._likely(self._present.readings(named), parameter)
         if (spans[0].open, parameter.role) in (("start", Role.START), ("end", Role.END)):
             return
         if not parameter.clock and not parameter.is_utc:

@@ -16,10 +16,11 @@ _QUOTED = re.compile(
     r"""(?<![0-9A-Za-z])(?:"([^"\n]+)"|'((?:[^'\n]|(?<=\w)'(?=[a-z]))+)'|`([^`\n]+)`)(?![0-9A-Za-z])"""
     r"|“([^“”\n]+)”|‘([^‘’\n]+)’|「([^「」\n]+)」|《([^《》\n]+)》"
 )
-_PATTERNED: dict[EntityKind, re.Pattern[str]] = {
-    "url": re.compile(r"\bhttps?://[!#-&(-~]*[\w/=]", re.ASCII),
-    "email": re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII),
+_PATTERNED: dict[EntityKind, tuple[str, re.Pattern[str]]] = {
+    "url": ("://", re.compile(r"\bhttps?://[!#-&(-~]*[\w/=]", re.ASCII)),
+    "email": ("@", re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)),
 }
+"""With a mark that each must have, which is quicker to look for."""
 _PLACE = re.compile(
     r"\b(?:in|to|from|for|near|of|and|is) ((?:St\. |[A-Z][a-z]+ ){0,2}[A-Z][a-z]+, [A-Z]{2})\b(?!,? (?:\d{5}|US))"
 )
@@ -69,15 +70,17 @@ def _candidates(text: str, times: Sequence[Entity]) -> Iterator[Entity]:
         # Quotes around the whole message mark no value.
         if found.span(inner := found.lastindex or 0) not in spans and found[0] != text.strip():
             yield Entity("quoted", found[0], found.start(), found[inner])
-    for kind, pattern in _PATTERNED.items():
-        yield from (Entity(kind, found[0], found.start(), found[0]) for found in pattern.finditer(text))
+    for kind, (mark, pattern) in _PATTERNED.items():
+        if mark in text:
+            yield from (Entity(kind, found[0], found.start(), found[0]) for found in pattern.finditer(text))
     yield from times
     yield from (Entity("place", found[1], found.start(1), found[1]) for found in _PLACE.finditer(text))
     numbers = [entity for found in _NUMBER.finditer(text.translate(_NARROW)) if (entity := _number(found, text))]
     yield from (one for one in numbers if one.unit)
     for found in _TOKEN.finditer(text):
-        if len(found[0]) <= _LONGEST_CODE and _IS_CODE(found[0]) and not _NUMBER.fullmatch(found[0]):
-            yield Entity("code", found[0], found.start(), found[0])
+        word = found[0]
+        if not word.isalpha() and len(word) <= _LONGEST_CODE and _IS_CODE(word) and not _NUMBER.fullmatch(word):
+            yield Entity("code", word, found.start(), word)
     for phrase in PHRASES[text]:
         if not phrase.bare or phrase.kind == "place":
             yield Entity("reference", phrase.words, phrase.start, None)

@@ -84,7 +84,9 @@ class Form:
         for word in () if rest.isascii() else self._chinese:
             rest = rest.replace(word, " ")
         if words := [
-            word for word in _WORD.findall(_FILLER.sub(" ", rest)) if not self._known.issuperset(terms_of(word))
+            word
+            for word in _WORD.findall(rest if rest.isascii() else _FILLER.sub(" ", rest))
+            if not self._known.issuperset(terms_of(word))
         ]:
             yield " ".join(words[:_MOST_WORDS]), worded
 

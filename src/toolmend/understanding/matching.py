@@ -34,7 +34,8 @@ def fill_values(draft: Draft, fields: Sequence[Field]) -> None:
     everything = [entity for _, entity in sorted(draft.entities.items())]
     _fill_from_times(draft, fields)
     found = [one for one in draft.unused if one.kind in _PLACEABLE and not is_withdrawn(one, draft.text)]
-    fields = [field for field in fields if field in draft.vacant and (not field.item.enum or field.is_number)]
+    vacant = draft.vacant
+    fields = [field for field in fields if field in vacant and (not field.item.enum or field.is_number)]
     runs = runs_of(found, draft.text)
     for run in runs:
         if len(run) > 1:
@@ -43,7 +44,8 @@ def fill_values(draft: Draft, fields: Sequence[Field]) -> None:
         vacant = draft.vacant
         unused = [group for group in groups if not any(draft.entities[one.start].parameters for one in group)]
         values = [in_context(group, everything, draft.text) for group in unused if len(group) > 1 or not takes_list]
-        _place(draft, values, [field for field in fields if field in vacant], runs)
+        if values:
+            _place(draft, values, [field for field in fields if field in vacant], runs)
 
 
 def _fill_from_times(draft: Draft, fields: Sequence[Field]) -> None:

@@ -39,9 +39,12 @@ def plan(offer: Offer, policy: Policy) -> Check | None:
         if not values:
             return ()
         found = judge_days(scene, arguments, values, place)
-        if any(value.is_misspelled for value in values):
+        is_misspelled = is_timed = False
+        for value in values:
+            is_misspelled, is_timed = is_misspelled or value.is_misspelled, is_timed or value.is_timed
+        if is_misspelled:
             found += judge_spelling(scene, values, {finding.path for finding in found})
-        if any(value.is_timed for value in values):
+        if is_timed:
             found += judge_hours(scene, values, {finding.path for finding in found})
         return found
 

@@ -15,7 +15,7 @@ from toolmend.meaning.dates.leeway import Leeway
 from toolmend.meaning.dates.order import misordered
 from toolmend.meaning.dates.parameters import Role
 from toolmend.meaning.dates.places import Place, Value
-from toolmend.meaning.dates.said import EVER, said_in
+from toolmend.meaning.dates.said import EVER, Days, Named, said_in
 from toolmend.meaning.dates.slips import Slip, mismatch, slips_for
 from toolmend.meaning.scene import Scene
 from toolmend.when.calendar import WEEK, YEAR
@@ -43,14 +43,18 @@ def _are_plainly_said(scene: Scene, values: list[Value]) -> bool:
     heard = said_in(scene.conversation.request).on(now.instant, scene.policy.week_start)
     today, used = now.instant.toordinal(), set()
     for value in values:
-        day = days_of(value, now)[0]
-        for named, readings in heard:
-            if any(fits(day, value, named, days, today) for days in (readings[:1] if named.time.cycle else readings)):
-                used.add(named)
-                break
-        else:
+        if (named := _source_of(days_of(value, now)[0], value, heard, today)) is None:
             return False
-    return all(named in used or not named.phrase.is_sure for named, _ in heard)
+        used.add(named)
+    return len(used) == len(heard) or all(named in used or not named.phrase.is_sure for named, _ in heard)
+
+
+def _source_of(day: int, value: Value, heard: list[tuple[Named, list[Days]]], today: int) -> Named | None:
+    for named, readings in heard:
+        for days in readings[:1] if named.time.cycle else readings:
+            if fits(day, value, named, days, today):
+                return named
+    return None
 
 
 class _Trial:
@@ -105,7 +109,13 @@ class _Trial:
     def _is_more_than_a_part(self, value: Value, slip: Slip, around: list[Heard], unused: list[Heard]) -> bool:
         """Whether a day inside a period is still a slip: one day in, a named start missed, or another day meant."""
         if slip.heard not in around:
-            return slip.size == 1 or slip.heard in unused
+            # "April, but the 1st is corrupt" names the edge of a period so as to leave it out.
+            beside = (days for one in around if one.speech is slip.heard.speech for days in one.readings)
+            is_edge = slip.size == 1 and any(slip.wanted in (days.first, days.last) for days in beside)
+            is_left_out = (
+                is_edge and value.parameter.role is not Role.POINT and slip.heard.speech.said.tells_of_an_event
+            )
+            return not is_left_out and (slip.size == 1 or slip.heard in unused)
         names_its_start = slip.heard.named.time.names_its_ends and value.parameter.role is Role.START
         may_be_trimmed = slip.heard.speech.said.tells_of_an_event and not names_its_start
         return (

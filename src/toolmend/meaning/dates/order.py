@@ -12,7 +12,7 @@ from toolmend.meaning.dates.stamps import Stamp, read_stamp
 
 def misordered(values: list[Value], found: list[Finding]) -> list[Finding]:
     """`found` with a doubt in the place of what it says about each pair that is reversed even after its repairs."""
-    repaired = {one.path: read_stamp(one.after, "") for one in found if one.kind is Kind.INFERRED}
+    repaired = {one.path: read_stamp(one.after, "") for one in found if one.kind is Kind.INFERRED} if found else {}
     for start, end in _pairs(values):
         if _is_after(repaired.get(start.path, start.stamp), repaired.get(end.path, end.stamp)):
             doubt = Finding("date_order", Kind.DOUBT, start.path, show_path(end.path), start.sent)
@@ -27,9 +27,8 @@ def _pairs(values: list[Value]) -> Iterator[tuple[Value, Value]]:
         if value.parameter.role is Role.START:
             starts[value.path[:-1], value.parameter.stem] = value
     for end in values:
-        key = end.path[:-1], end.parameter.stem
-        if end.parameter.role is Role.END and key in starts:
-            yield starts[key], end
+        if end.parameter.role is Role.END and (start := starts.get((end.path[:-1], end.parameter.stem))):
+            yield start, end
 
 
 def _is_after(start: Stamp | None, end: Stamp | None) -> bool:
