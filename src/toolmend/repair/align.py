@@ -7,6 +7,7 @@ from typing import Any
 
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_DEPTH, MAX_FINDINGS
+from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json, Path, encoded
 from toolmend.repair.scalars import respell, retype
@@ -175,7 +176,7 @@ def _is_sound_run(items: list[Any], node: Node) -> bool:
 def _by_spelling(keys: Iterable[str]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for key in keys:
-        groups.setdefault(_key_fold(key), []).append(key)
+        groups.setdefault(_FOLDED[key] if len(key) <= _LONGEST_KEY else key, []).append(key)
     return groups
 
 
@@ -193,4 +194,7 @@ def _echoes(wrapper: Json, node: Node) -> bool:
 def _key_fold(key: str) -> str:
     if keyword.iskeyword(bare := key.strip("_")):
         return bare.casefold()  # `from_` is how Python spells a parameter named `from`.
-    return fold(_KEY_DEBRIS.sub("", key)) if len(key) <= _LONGEST_KEY else key
+    return fold(_KEY_DEBRIS.sub("", key))
+
+
+_FOLDED = TextMemo(_key_fold, budget=2**18)
