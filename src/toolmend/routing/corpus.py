@@ -1,7 +1,6 @@
 """Where each term stands in a list of texts."""
 
 import re
-import sys
 from collections.abc import Iterable, Sequence
 from itertools import count, filterfalse
 from typing import Any
@@ -24,8 +23,8 @@ class Corpus:
         chunks = joined.translate(_LETTERS_ONLY).decode().split()
         try:
             self.numbers, spelled = _numbered(set(chunks))
-        except ValueError:
-            raise DefinitionError(f"the tools have more than {sys.maxunicode:,} different words") from None
+        except ValueError:  # There are no more characters.
+            raise DefinitionError("the tools have more than 1,100,000 different words") from None
         self._listed = f" {' '.join(self.numbers)} "
         numbered = "".join(map(spelled.__getitem__, chunks))
         self._terms = np.frombuffer(numbered.encode("utf-32-le", "surrogatepass"), "<i4")
