@@ -71,6 +71,8 @@ def command(
     # Once glibc has freed a block this large, it stops handing back and faulting in the pages of every long message.
     bytes(2**23)
     logging.basicConfig(format="%(name)s: %(message)s")
+    # The format shows neither caller, thread nor process, and finding them out slows every line.
+    logging._srcfile, logging.logThreads, logging.logProcesses, logging.logMultiprocessing = None, False, False, False
     logging.getLogger("toolmend").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if port is not None:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from toolmend.store.ledger import Ledger
 
 _HELD_BACK = {Verdict.RETRY: "corrected", Verdict.ASK: "asked"}
+_ATTRIBUTES = ("code", "model", "tool", "path", "shadow", "detail")
 _log = logging.getLogger("toolmend")
 
 
@@ -90,5 +91,5 @@ class Audit:
 
 def _attributes(event: Event) -> dict[str, str | bool]:
     detail = json.dumps(event.detail, default=str) if event.detail else ""
-    given = {name: getattr(event, name) for name in ("code", "model", "tool", "path", "shadow")} | {"detail": detail}
-    return {name: value for name, value in given.items() if value}
+    values = event.code, event.model, event.tool, event.path, event.shadow, detail
+    return {name: value for name, value in zip(_ATTRIBUTES, values, strict=True) if value}
