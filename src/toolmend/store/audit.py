@@ -91,5 +91,5 @@ class Audit:
 
 def _attributes(event: Event) -> dict[str, str | bool]:
     detail = json.dumps(event.detail, default=str) if event.detail else ""
-    values = event.code, event.model, event.tool, event.path, event.shadow, detail
+    values: list[str | bool] = [event.code, event.model, event.tool, event.path, event.shadow, detail]
     return {name: value for name, value in zip(_ATTRIBUTES, values, strict=True) if value}
