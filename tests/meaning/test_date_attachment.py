@@ -26,6 +26,8 @@ TOOLS = [
     tool("search_flights", "departure_date"),
     tool("search_hotels", "check_in"),
     tool("get_calendar"),
+    tool("get_report"),
+    tool("stock"),
     tool("get_roster", description="Who is on shift."),
     tool("notices", about="发送日期", description="查询通知"),
     tool("purchases", description="按下单日期查询采购单"),
@@ -58,6 +60,10 @@ ANOTHER_THINGS_DAY = """
     Hotel with checkout on May 25 | search_hotels | 05-24
     When do I pack for May 20? | get_calendar | 05-19
     Who finishes the shift on May 12? | get_roster | 05-11
+    Who said they'd be out on Tuesday? | list_emails | 05-11
+    Open the report published yesterday | get_report | 05-12
+    Find the order that arrived on May 12 | get_report | 05-11
+    Stock on the morning of May 12 | stock | 05-11
     明天的停电通知 | notices | 05-14
     5月12日生效的通知 | notices | 05-11
     昨天入库的采购单 | purchases | 05-12
@@ -67,7 +73,7 @@ ANOTHER_THINGS_DAY = """
 """
 ITS_OWN_DAY = """
     Emails from yesterday | list_emails | 05-13
-    Who wrote on Tuesday of last week? | list_emails | 05-05
+    The report for Tuesday of last week | get_report | 05-05
     What did I send on May 11? | outbox | 05-11
     How many invoices were sent the day before yesterday? | sms_log | 05-12
     The forecast issued on May 12 | get_forecast | 05-12

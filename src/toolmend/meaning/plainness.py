@@ -50,8 +50,8 @@ _IDIOM = LazyPattern(
     r"|(?:^|(?<=you )|(?<=please ))check out\b",
     re.IGNORECASE,
 )
-_NARROWING = LazyPattern(r"[看查取开開选選拉到要]的|(?<=§)[就好到]")
-"""The same in Chinese, where a verb before 的 says which."""
+_NARROWING = LazyPattern(r"[看查取开開选選拉到要]的|[这這那][里裡]的|(?<=§)[就好到]|\b(?:my|our|your) list")
+"""Plain words that say which, as a verb does before 的."""
 _LINK = LazyPattern(
     rf"\b(?:{_LINKS.replace(' ', '|')})\b(?=(?: +(?:(?:{_DETERMINERS.replace(' ', '|')})\b|¤))*+ *([a-z]+|[^,.;!?]?))",
     re.IGNORECASE,

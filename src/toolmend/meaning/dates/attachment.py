@@ -16,12 +16,13 @@ from toolmend.core.values import Json
 from toolmend.core.words import words_of
 from toolmend.meaning.dates import plainness
 from toolmend.meaning.dates.cues import Cue
-from toolmend.meaning.dates.parameters import is_temporal_parameter
+from toolmend.meaning.dates.parameters import Parameter, is_temporal_parameter
 from toolmend.meaning.dates.places import Value
 from toolmend.meaning.dates.slips import Slip
 from toolmend.meaning.identifiers import stems
 from toolmend.meaning.plainness import STRANGE, Words, sketch, texts_in
 from toolmend.schema.toolset import Offer
+from toolmend.when.calendar import DAY
 from toolmend.when.times import HOLIDAY, WEEKDAY
 
 _GENERAL = frozenset(
@@ -53,58 +54,65 @@ _SETS = re.compile(
 """A day that is being set is the day of the thing itself."""
 _OWNS = re.compile(r"(?:§'s?|\b(?:the|my|our|your|an?) §) \w|§ ?(?:的|[那这這][^天])")
 """As in "tomorrow's reminders", which tells whose they are and not when anything happened."""
-_IS_OF = re.compile(r"\b(?:for|of|from) §")
-_IS_A_PURPOSE = re.compile(
+_QUALIFIES = re.compile(rf"{_OWNS.pattern}|\b(?:for|of|from) §|§.*的")
+_OF_ANOTHER_VERB = re.compile(
     rf"\b(?:(?:{_PARTICIPLE}|did \w+ \w+) |(?:i|we) {_PARTICIPLE} .*)for §|(?<![改设設定因])[为為给給替]§|[关關][于於]§"
+    r"|\w (?:that|which|who) (?!are|is|were|was)[a-z]+ .*§"
 )
-"""What was done for a day was done on another."""
-_NAMES_THE_EVENT, _NAMES_THE_SUBJECT = re.compile("ET*§|§T*E"), re.compile("T*§T*")
+"""What was done for a day was done on another, and the truck that left on it was loaded on another."""
+_EVENT, _SUBJECT = re.compile("ET*§|§T*E"), re.compile("T+§T*|§T+")
 _LONGEST_SUMMARY = 300
 
 
 def is_attached(slip: Slip, value: Value, offer: Offer, arguments: Json, todays: set[int]) -> bool:
-    is_day = not slip.heard.is_period
     clause = next((piece for piece in plainness.clauses(slip.heard.speech.said.outline) if "§" in piece), "§")
-    is_set, is_owned = bool(_SETS.search(clause)), is_day and bool(_OWNS.search(clause))
-    is_attribute = is_owned or (is_day and bool(_IS_OF.search(clause)))
-    is_occasion = slip.heard.named.time.traits & HOLIDAY and "for §" in clause
-    if is_day and (is_occasion or (not is_set and _IS_A_PURPOSE.search(clause))):
+    dated = _Dated(value.parameter, offer)
+    shape = dated.sketch(clause, arguments)
+    if slip.heard.is_period:
+        # Another event would move both ends, so only a parameter with an event of its own leaves room for doubt.
+        return dated.is_trip or not dated.events or bool(_EVENT.search(shape) or re.fullmatch(r"\?*T*§T*", shape))
+    time, is_set = slip.heard.named.time, bool(_SETS.search(clause))
+    if (time.traits & HOLIDAY and "for §" in clause) or (not is_set and _OF_ANOTHER_VERB.search(clause)):
         return False
-    summary = _SENTENCE_END.split(offer.description[:_LONGEST_SUMMARY])[0].lower()
-    described = _DESCRIBED_EVENT.finditer(f"{summary}. {value.parameter.own_words}")
-    events = _events_in(" ".join([value.parameter.stem, *(found[found.lastindex or 0] for found in described)]))
-    is_trip = value.parameter.is_trip or any(map(_TRIP.match, events))
-    if not is_day and (is_trip or not events):
-        return True
-    if not events and not is_trip and not _telling(offer.tool.name):
-        is_attribute |= "的" in clause.partition("§")[2]
-        return is_set or not is_attribute or not _may_date_a_record(slip, todays)
-
-    is_usual = bool(events) and not is_trip and all(map(_USUAL.match, events))
-    shape = _sketch(clause, offer, summary, arguments, [*events, *_LEAVING * is_trip, *_MAKING * is_usual])
-    if _NAMES_THE_EVENT.search(shape) and not (is_owned and STRANGE in shape.partition("§")[2]):
-        return is_trip or not is_day or "for §" not in clause
-    if events and not is_trip:
+    if dated.is_general and "T" not in shape:
+        return is_set or not _QUALIFIES.search(clause) or not _may_date_a_record(slip, todays)
+    is_owned = bool(_OWNS.search(clause))
+    # A morning's stock is the last evening's.
+    if (is_owned and STRANGE in shape.partition("§")[2]) or (time.grain < DAY and not dated.is_trip):
+        return False
+    if dated.events and not dated.is_trip:
         # The orders for tomorrow were not placed then, nor was yesterday's forecast issued yesterday.
-        is_past = all(slip.wanted <= today for today in todays) or not is_day
-        is_its_own = not (is_day and "for §" in clause) and (is_usual or not is_owned)
-        return is_past and is_its_own and set(shape) == {"T", "§"}
+        is_implied = all(slip.wanted <= today for today in todays) and (dated.is_usual or not is_owned)
+        return "for §" not in clause and bool(_EVENT.search(shape) or (is_implied and _SUBJECT.fullmatch(shape)))
     if "T" not in shape:
-        is_counted = bool(slip.heard.named.time.traits & WEEKDAY) and not is_attribute
-        return not is_trip and (shape == "§" or is_set or is_counted)
+        return bool(_EVENT.search(shape)) if dated.is_trip else shape == "§" or is_set
     # Elsewhere the day may be an earlier word's: "reminder emails for §", "who ends the shift on §".
-    return bool(_NAMES_THE_SUBJECT.fullmatch(shape.lstrip(STRANGE) if is_set or is_trip or is_owned else shape))
+    may_lead = is_set or is_owned or dated.is_trip or dated.is_general
+    return bool(_EVENT.search(shape) or _SUBJECT.fullmatch(shape.lstrip(STRANGE) if may_lead else shape))
 
 
-def _sketch(clause: str, offer: Offer, summary: str, arguments: Json, events: list[str]) -> str:
-    others = [key for key, node in offer.schema.root.properties.items() if not is_temporal_parameter(key, node)]
-    kinds: dict[str, Container[str]] = {
-        "T": Words([offer.tool.name]),
-        "E": _Forms(events),
-        "t": Words([summary]),
-        "": Words([*texts_in(arguments), *others]),
-    }
-    return sketch(plainness.without_harmless(clause), kinds).upper()
+class _Dated:
+    """What a parameter is the date of."""
+
+    def __init__(self, parameter: Parameter, offer: Offer) -> None:
+        self._offer = offer
+        self._summary = _SENTENCE_END.split(offer.description[:_LONGEST_SUMMARY])[0].lower()
+        described = _DESCRIBED_EVENT.finditer(f"{self._summary}. {parameter.own_words}")
+        self.events = _events_in(" ".join([parameter.stem, *(found[found.lastindex or 0] for found in described)]))
+        self.is_trip = parameter.is_trip or any(map(_TRIP.match, self.events))
+        self.is_usual = bool(self.events) and not self.is_trip and all(map(_USUAL.match, self.events))
+        self.is_general = not (self.events or self.is_trip or _telling(offer.tool.name))
+
+    def sketch(self, clause: str, arguments: Json) -> str:
+        properties = self._offer.schema.root.properties
+        others = [key for key, node in properties.items() if not is_temporal_parameter(key, node)]
+        kinds: dict[str, Container[str]] = {
+            "T": Words([self._offer.tool.name]),
+            "E": _Forms([*self.events, "dated", *_LEAVING * self.is_trip, *_MAKING * self.is_usual]),
+            "t": Words([] if self.is_general else [self._summary]),
+            "": Words([*texts_in(arguments), *others]),
+        }
+        return sketch(plainness.without_harmless(clause), kinds).upper()
 
 
 def is_about(stem: str, *texts: str) -> bool:
