@@ -7,6 +7,7 @@ from toolmend import InputError, find_times
 from toolmend.when import phrases
 from toolmend.when.calendar import DAY, MONTH, WEEK
 from toolmend.when.holidays import easter
+from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
 from toolmend.when.vocabulary import Vocabulary, numbered
 from toolmend.when.vocabulary.chinese import CHINESE
@@ -150,6 +151,38 @@ IN_ENGLISH = """
     Christmas '25 = 2025-12-25
     2026-Q3 = 07-01..09-30
     the coming Monday = 05-18
+    tomorrow before 5pm at the depot = ..05-15 17:00
+    tomorrow morning before 10 = ..05-15 10:00
+    tonight after 8pm = 05-14 20:00..
+    Tuesday, say 3pm = 05-19 15:00
+    3pm sharp tomorrow = 05-15 15:00
+    Saturday: 10am-2pm = 05-16 10:00..05-16 14:00
+    Wendesday at 7 : 30 pm = 05-20 19:30
+    Tue Mar 3 14:02:00 2020 = 2020-03-03 14:02
+    tomorrow 16:00 -0500 = 05-15 16:00:00-05:00
+    tomorrow at fifteen thirty = 05-15 15:30
+    after 2pm and before 5pm tomorrow = 05-15 14:00..05-15 17:00
+    after March 1 but before April 1 = 03-02..03-31
+    not until Monday = 05-18..
+    not after June 30 = ..06-30
+    from April 1 forward = 04-01..
+    from now on = 05-14 10:20..
+    anything older than 2 weeks = ..04-29
+    June 10 to the end of the month = 06-10..06-30
+    Mon 1 - Fri 5 June = 06-01..06-05
+    2026-01-01..2026-01-31 = 01-01..01-31
+    1 / 13 / 2027 = 2027-01-13
+    next year from March to May = 2027-03-01..2027-05-31
+    the six months to June 2025 = 2025-01-01..2025-06-30
+    the two weeks before June 15 = 06-01..06-14
+    2 years ago in March = 2024-03-01..2024-03-31
+    Friday the twenty ninth of this month = 05-29
+    so far this year = 01-01..05-14
+    the past year and a half = 2024-11-15..05-14
+    last 7d = 05-08..05-14
+    last Q4 = 2025-10-01..2025-12-31
+    2H 2025 = 2025-07-01..2025-12-31
+    2019 revenue = 2019-01-01..2019-12-31
 """
 IN_CHINESE = """
     明后天 = 05-15..05-16
@@ -201,6 +234,17 @@ IN_CHINESE = """
     月底 = 05-31
     月中 = 05-11..05-20
     年内 = 05-14..12-31
+    从去年10月至今年3月 = 2025-10-01..03-31
+    6月1号至月底 = 06-01..06-30
+    6月1日起30天内 = 06-01..06-30
+    3月1日以后4月1日以前 = 03-02..03-31
+    不能早于6月1日 = 06-01..
+    截至4月底 = ..04-30
+    三年前的五月 = 2023-05-01..2023-05-31
+    6月10号那一周 = 06-08..06-14
+    6月3日（三）晚上七點 = 06-03 19:00
+    6月1日前后 = 06-01
+    5.1-5.7的订单 = 05-01..05-07
 """
 
 
@@ -226,6 +270,8 @@ def test_chinese(text, expected):
         ("I sent it on Monday", ["05-11", "05-18"]),
         ("I will send it on Monday", ["05-18", "05-11"]),
         ("before 2 June 2026", ["..06-01", "..06-02"]),
+        ("the last day of this month", ["05-31"]),
+        ("I will go two weeks before Christmas", ["12-11", "2025-12-11"]),
     ],
 )
 def test_every_reading_is_listed(text, expected):
@@ -255,6 +301,18 @@ def test_every_reading_is_listed(text, expected):
         ("Who is on call right now?", ["05-14 10:20"]),
         ("It broke on Friday last.", ["05-08"]),
         ("Costs for the 2nd quarter", ["04-01..06-30"]),
+        ("the last two weeks of sales", ["05-01..05-14"]),
+        ("Put it back by one day to May 23", ["05-23"]),
+        ("Rainfall in March each day", ["03-01..03-31"]),
+        ("Please forward last week's minutes", ["05-04..05-10"]),
+        ("未来三天天气", ["05-15..05-17"]),
+        ("Tomorrow I see the vet at 3pm", ["05-15", "05-15 15:00"]),
+        ("At 9am we sail, on Saturday", ["05-16 09:00", "05-16"]),
+        ("In March 2024 we shipped on the 12th", ["2024-03-01..2024-03-31", "2024-03-12"]),
+        ("下周二的会改到上午十点", ["05-19", "05-19 10:00"]),
+        ("I ordered yesterday, can it come at 5pm?", ["05-13", "05-14 17:00"]),
+        ("I leave tomorrow. Ring at 5pm", ["05-15", "05-14 17:00"]),
+        ("The 2023 report is due in June", ["2023-01-01..2023-12-31", "06-01..06-30"]),
     ],
 )
 def test_neighbours(text, expected):
@@ -270,10 +328,21 @@ def test_neighbours(text, expected):
     |in a day or two|a week on Friday|Monday week|the penultimate Friday of June|3pm Lagos time|3pm NZDT
     |Canadian Thanksgiving|Memorial Day weekend|August Wilson wrote it|rated 4/5
     |June 45th|in the coming weeks|the end of the week of June 10
-    |发货前三天|会议结束两小时后|五月倒数第二天|6月45日|那年五月|证明年龄""".split("|"),
+    |发货前三天|会议结束两小时后|五月倒数第二天|6月45日|那年五月|证明年龄
+    |the last week of my trip|the 5th of that month|the Monday after the fair|her last day|Q3 of the survey
+    |every Monday, Wednesday and Friday at 7am|daily at 9am|on the 5th each month|on Mondays at 10am|每周一和周四
+    |June 3-5 at 9am|Mon-Fri 9am-5pm|mid to late June|at least a week before June 10|the last 3-6 months
+    |we finished in 3 days|after 30 days of inactivity|Arbor Day next year|4pm hawaii time|10/Mar/2026:13:55:00
+    |up to 2000 users|page 3/12|婚礼前三天|出院后第二天|中山路18号|涨了3点""".split("|"),
 )
 def test_what_is_no_time_or_only_partly_understood_gives_nothing(text):
     assert found(text.strip()) == []
+
+
+@pytest.mark.parametrize("text", ["去年国庆节那天的客流", "5月12日当天的客流"])
+def test_that_day_belongs_to_the_date_before_it(text):
+    (phrase,) = phrases.find_phrases(text)
+    assert text[phrase.end :] == "的客流"
 
 
 def test_a_mention_has_its_place_and_says_whether_it_is_relative():
@@ -389,6 +458,18 @@ def test_any_words_give_ordered_readings_of_their_own_text(words, space):
         assert all(one.start <= one.end for one in mention.readings if one.start and one.end)
 
 
-@pytest.mark.parametrize("piece", ["1 ", "1-", "the day after ", "一", "上", "9", "Monday to ", "twenty ", "in "])
+@given(st.lists(st.sampled_from(WORDS) | st.sampled_from(FIGURES), max_size=8))
+def test_skipping_the_rules_that_cannot_match_changes_nothing(words):
+    grammar = phrases._grammar()
+    for run in runs(" ".join(words), phrases._lexicon()):
+        slowly = run
+        for rule in grammar._ending_at.values():
+            slowly = rule.apply(slowly)
+        assert [(one.start, *one.senses) for one in grammar.reduce(run)] == [(one.start, *one.senses) for one in slowly]
+
+
+@pytest.mark.parametrize(
+    "piece", ["1 ", "1-", "the day after ", "一", "上", "9", "Monday to ", "twenty ", "in ", "Monday, ", "today x 3pm "]
+)
 def test_a_long_run_of_time_words_is_read_to_its_end(piece):
     assert found(f"{piece * 5000}; 5 May 2020")[-1] == "2020-05-05"

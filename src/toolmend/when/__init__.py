@@ -3,7 +3,8 @@
 vocabulary/, lexicon, figures, lexer   text to tokens
 grammar/, rewriting                    tokens to a `Time`
 times, periods, intervals, clocks      what a `Time` means on a `calendar`
-neighbours                             whether it is whole, and a time at all
+neighbours, vouching                   whether it is whole, and a time at all
+context                                what it takes from the other times in the text
 phrases, mentions                      what was found, before and after the present is known
 """
 

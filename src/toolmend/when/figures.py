@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.when import times
-from toolmend.when.calendar import MONTH
+from toolmend.when.calendar import DAY, MINUTE, MONTH, WEEK, Length
 from toolmend.when.clocks import Clock
 from toolmend.when.rewriting import Senses, senses_of
 from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
@@ -14,8 +14,8 @@ from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
 _OFFSET = r"[+-]\d\d?(?::?\d\d)?"
 _SHAPES = {
     "amount": r"[$€£¥￥#] ?\d[\d,.]*|\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d{1,9}(?:\.\d{1,9})?%",
-    "ymd": r"[12]\d{3}(?:-\d\d?-|/\d\d?/|\.\d\d?\.|[-/.]\d\d[-/.](?=1[3-9]|[23]\d))\d\d?"
-    r"(?:(?!\d|\.\d)t?|(?=\d\d:))",
+    "ymd": r"[12]\d{3}(?:-\d\d?-|/\d\d?/|\.\d\d?\.|\\\d\d?\\|_\d\d_| [-/] \d\d? [-/] "
+    r"|[-/.]\d\d[-/.](?=1[3-9]|[23]\d))\d\d?(?:(?!\d|\.\d)t?|(?=\d\d:))",
     "dmy": r"\d\d?(?:-\d\d?-|/\d\d?/|\.\d\d?\.)(?:[12]\d{3}(?!\d|\.\d)|(?<![.])\d\d(?![-/.:]?\d))",
     "chain": r"\d+(?:(?:-\d+(?![:\d])){2,}|(?:/\d+){2,}|(?:\.\d+){2,}|(?::\d+){3,})",
     "stamp": rf"(?<=\dt)\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|{_OFFSET}(?![:\d]))?",
@@ -23,9 +23,12 @@ _SHAPES = {
     "ym": r"(?<![a-z]{3}[-/])(?:19|20)\d\d(?:[-/]\d\d?|\.0\d)(?![\d年月]|[-/][a-z]{3})"
     r"|(?<![qh])(?<![a-z]{3}[-/])\d\d?[-/](?:19|20)\d\d(?![\d年])",
     "md": r"(?:\d\d?/\d\d?|0\d-\d\d|1[0-2]-0\d|\d\d-\d\d(?= \d\d?:\d\d))(?![\d:]|\.\d)",
+    "spaced": r"\d\d? ?(?P<mark>[-/\\]) ?\d\d? ?(?P=mark) ?[12]\d{3}(?!\d)",
+    "brief": r"\d{1,3}[dwm](?![a-z\d])",
     "decimal": r"\d+\.\d+",
     "integer": r"\d+",
-    "offset": rf"(?:utc|gmt) ?{_OFFSET}(?![:\d]| ?[ap]m)|(?:(?<=:\d\d)|(?<=:\d\d ))\+[01]\d:?[034][05](?!\d)",
+    "offset": rf"(?:utc|gmt) ?{_OFFSET}(?![:\d]| ?[ap]m)|(?:(?<=:\d\d)|(?<=:\d\d ))\+[01]\d:?[034][05](?!\d)"
+    r"|(?<=:\d\d )-0\d[03]0(?!\d)",
 }
 PATTERN = "|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items())
 """Each alternative is a group, named as `figure` expects."""
@@ -70,7 +73,7 @@ def figure(shape: str, text: str) -> Senses | None:
         case "ymd":
             found = _date(values[0], (values[1], values[2]))
             return (senses_of(found) | {"stamped": found}) if found else None
-        case "dmy":
+        case "dmy" | "spaced":
             found = _date(values[2], *both_ways(values[0], values[1], day_first="." in text))
             if len(parts[2]) == 2 and "/" not in text and 31 < values[0] < 100:
                 found = _date(values[0], (values[1], values[2]))
@@ -85,10 +88,17 @@ def figure(shape: str, text: str) -> Senses | None:
             if "-" in text:
                 pairs = pairs[:1] if values[0] <= 12 else pairs
             is_fraction = len(text) == 3 and values[0] < values[1] <= 4
+            is_ratio = is_fraction or (values[0] < values[1] and values[1] in (8, 16) and values[0] % 2)
             found = times.day_of_year(*pairs).marked(NEEDS_CUE * is_fraction) if pairs and text != "24/7" else None
-            return (senses_of(found) | ({"fraction": values[0] / values[1]} if is_fraction else {})) if found else None
+            return (senses_of(found) | ({"fraction": values[0] / values[1]} if is_ratio else {})) if found else None
+        case "brief":
+            # 3m is as often three months, and 3D no length at all.
+            length = Length.of(values[0], {"d": DAY, "w": WEEK, "m": MINUTE}[text[-1]])
+            return {"word": True, "brief": length} if length.unit > MINUTE or values[0] > 12 else None
         case "decimal":
             return _decimal(text, values[0], values[1], len(parts[1]))
+        case "clock" if text[:2] in ("1h", "2h"):
+            return {"unread": True}  # 1H26 is half a year, and 2h30 a length.
         case "clock" | "stamp":
             return _clock(text, values, exact=padded or shape == "stamp" or "h" in text, zoned=shape == "stamp")
         case "offset":

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from toolmend.when import times
-from toolmend.when.calendar import DAY, ONE_DAY, SECOND, WEEK, WORKDAY, Calendar, Length, Span, instant
+from toolmend.when.calendar import DAY, ONE_DAY, SECOND, WEEK, WORKDAY, Calendar, Length, Span, add, instant
 from toolmend.when.times import DEPENDENT, RANGE, Time
 
 Bound = Literal["before", "until", "after", "since"]
@@ -70,6 +70,16 @@ def bounded(time: Time, bound: Bound) -> Time:
 
     tense = {"until": 1, "before": 1}.get(bound, 0) if time.cycle is WEEK or bound == "until" else 0
     return times.derive(time.but(leaning=time.leaning or tense), change, time.grain, RANGE).but(sources=(time,))
+
+
+def without_ends(whole: Time, first: Time, opening: Bound, last: Time, closing: Bound) -> Time:
+    """After one day and before another leaves both out, or else neither."""
+
+    def change(_: Calendar, span: Span) -> list[Span]:
+        start = add(span.start, opening == "after", first.grain)
+        return [Span(start, add(span.end, -(closing == "before"), last.grain)), span]
+
+    return times.derive(whole, change, whole.grain).but(sources=whole.sources)
 
 
 def lasting(time: Time, length: Length, sign: int = 1) -> Time:

@@ -8,7 +8,7 @@ from toolmend.when import figures
 from toolmend.when.lexicon import CONTENT, LETTERS, Entry, Lexicon
 from toolmend.when.rewriting import Senses, Token
 
-_ATOM = LazyPattern(rf"(?:(?=[\d$€£¥￥#+]|utc|gmt)(?:{figures.PATTERN}))|{LETTERS}+|[^ \t\xa0]", re.ASCII)
+_ATOM = LazyPattern(rf"(?:(?=[\d$€£¥￥#+-]|utc|gmt)(?:{figures.PATTERN}))|{LETTERS}+|[^ \t\xa0]", re.ASCII)
 _LONGEST_FIGURE = 40
 _WORD: Senses = {"word": True}
 _GROUPED = frozenset({"numeral", "multiplier", "the", "filler", "link"})
@@ -25,7 +25,7 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
         start, at = atom.span()
         senses = None
         if shape := atom.lastgroup:
-            if at - start <= _LONGEST_FIGURE and not _ends_a_code(text, start, run):
+            if at - start <= _LONGEST_FIGURE and not _ends_a_code(text, atom, run):
                 senses = figures.figure(shape, atom[0])
         elif (entry := root.get(atom[0])) is not None:
             senses, at = _longest(text, entry, at) if entry else (entry.senses, at)
@@ -35,7 +35,7 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
             grouped = grouped or not _GROUPED.isdisjoint(senses)
             continue
         is_word = text[start].isalnum()
-        if worthwhile:
+        if worthwhile and not (len(run) == 1 and _is_mere_number(run[0].senses)):
             if is_word:
                 _drop_code(text, start, run)
                 run.append(Token(_WORD, start, at))
@@ -43,6 +43,10 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
         run, worthwhile, grouped, word = [], False, False, atom if is_word else None
     if worthwhile:
         yield _opened(word, _group(run) if grouped else run)
+
+
+def _is_mere_number(senses: Senses) -> bool:
+    return "number" in senses and "year" not in senses
 
 
 def _opened(word: re.Match[str] | None, run: list[Token]) -> list[Token]:
@@ -70,8 +74,11 @@ def _is_code_character(character: str) -> bool:
     return character.isascii() and character.isalnum()
 
 
-def _ends_a_code(text: str, start: int, run: list[Token]) -> bool:
-    """Whether digits follow unknown letters directly, as in v2.10."""
+def _ends_a_code(text: str, figure: re.Match[str], run: list[Token]) -> bool:
+    """Whether digits belong to the unknown letters before them, as in v2.10 and K-2041."""
+    start = figure.start()
+    if len(run) == 1 and figure.lastgroup == "integer" and text[run[0].start : start] == "-" and len(figure[0]) < 8:
+        start, run = start - 1, []
     return not run and start > 0 and _is_code_character(text[start - 1])
 
 

@@ -15,9 +15,9 @@ _TIME_KINDS = frozenset(
     """length unit units whole_units month weekday weekdays days_of_week relative relative_pair dependent
     relative_part dependent_part now unit_to_date
     unit_end holiday lunar_month part_of_year days_of_month meridiem hour_mark named_hour
-    hour_letter day_part day_mark month_mark decade_mark half_more week_of season""".split()
+    hour_letter day_part day_mark month_mark decade_mark half_more week_of season that_day week_after""".split()
 )
-_NUMBER_KINDS = frozenset({"numeral", "ordinal", "number", "serial", "clock", "time"})
+_NUMBER_KINDS = frozenset({"numeral", "ordinal", "number", "serial", "clock", "time", "brief"})
 CONTENT = _TIME_KINDS | _NUMBER_KINDS
 """Every expression has a token of one of these kinds."""
 
@@ -51,6 +51,7 @@ class Lexicon:
         self.contested = _any_of(one.contested for one in vocabularies)
         self.qualified = _any_of(one.qualified for one in vocabularies)
         self.other_zone = _any_of(one.other_zone for one in vocabularies)
+        self.clause_break = _any_word("|".join([",", *(one.clause_break for one in vocabularies if one.clause_break)]))
         self._past = _any_word("|".join(one.past for one in vocabularies))
         self._future = _any_word("|".join(one.future for one in vocabularies))
 

@@ -9,7 +9,7 @@ from toolmend.core.errors import InputError
 from toolmend.core.now import in_zone
 from toolmend.core.values import Json
 from toolmend.when.calendar import FIRST_WEEKDAY, ONE_DAY, Calendar, Span, WeekStart
-from toolmend.when.phrases import find_phrases
+from toolmend.when.phrases import find_phrases, with_frames
 
 
 class Reading(Struct, frozen=True):
@@ -70,7 +70,7 @@ def find_times(
         return []
     calendar = Calendar(now.replace(microsecond=0) if now.microsecond else now, week_start)
     mentions = []
-    for phrase in phrases:
+    for phrase in with_frames(phrases, text) if len(phrases) > 1 else phrases:
         if phrase.is_sure and phrase.time and (spans := phrase.readings(calendar)):
             readings = tuple([reading for span in spans for reading in _readings(span)])
             is_relative = phrase.time.depends_on_today

@@ -1,21 +1,23 @@
-"""What the tokens around a time say of it: that it is only a part of what was meant, or that it is a time at all."""
+"""Whether the tokens around a time show it to be only a part of what was meant."""
 
-from toolmend.when.calendar import DAY, WEEK
+from toolmend.when.calendar import DAY, MONTH, WEEK, YEAR, Unit
 from toolmend.when.rewriting import Senses, Token
-from toolmend.when.times import NEEDS_COMPANY, RELATIVE, Time
+from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, RANGE, RELATIVE, WEEKDAY, Time
 
+LONGEST_LIST = 24
 MODIFIERS = frozenset({"unread", "season", "edge", "lunar", "selector", "week_of", "from_last", "century_mark"})
 _MODIFY_THE_LAST = frozenset(
     {"unread", "season", "meridiem", "hour_mark", "month_mark", "selector", "second_shift", "lunar", "from_last"}
 )
 _HARMLESS = frozenset(
     "word link time and or plain to dash bracket close apostrophe from between within for in bound label measure"
-    " counter comparison count ranked greeting number to_date".split()
+    " counter comparison count ranked greeting number to_date pause score".split()
 )
 _HARMLESS_BEFORE = _HARMLESS | {"away", "year_prefix", "between_after"}
 _AMOUNTS = frozenset({"unit", "several", "fraction"})
 _OPENED = frozenset({"word", "ranked", "measure", "counter", "label", "owner", "hour_mark"})
-_CUES = frozenset({"link", "bound", "from", "between"})
+_LIST_PARTS = frozenset({"link", "and", "or", "from", "between", "number", "weekly", "monthly", "daily", "weekdays"})
+_HALF_READ = frozenset({"length", "third", "edge", "selector", "unread", "season"})
 _TIES = frozenset({"dash", "to", "at"})
 _NOTHING: Senses = {}
 
@@ -31,7 +33,74 @@ def is_spoiled(tokens: list[Token], at: int) -> bool:
     """
     if len(tokens) == 1:
         return False
-    return _is_modified_from_before(tokens, at) or _is_modified_from_after(tokens, at) or _has_stray_number(tokens, at)
+    time: Time = tokens[at].senses["time"]
+    return (
+        _is_modified_from_before(tokens, at)
+        or _is_modified_from_after(tokens, at)
+        or _has_stray_number(tokens, at)
+        or _is_counted_from_something_else(tokens, at, time)
+        or _is_one_end(tokens, at, time)
+        or _abuts(time, senses_at(tokens, at - 1).get("time"))
+        or _abuts(time, senses_at(tokens, at + 1).get("time"))
+        or (time.cycle is not None and _recurs(tokens, at, time.cycle))
+    )
+
+
+def _is_counted_from_something_else(tokens: list[Token], at: int, time: Time) -> bool:
+    """The last week of my trip, the Monday after the fair, 出院后第二天: none is counted from the present."""
+    before, after, far = senses_at(tokens, at - 1), senses_at(tokens, at + 1), senses_at(tokens, at + 2)
+    if time.traits & DEPENDENT and ("counted_after" in before or "possessive" in before or "minutes_to" in after):
+        return True  # Also "her last day" and "the last day to register".
+    if time.cycle and "owner" in before and "counted_after" in senses_at(tokens, at - 2):
+        return True
+    is_open = bool(time.traits & DEPENDENT) or (time.cycle or DAY) > DAY
+    is_picked = "definite" in tokens[at].senses and time.grain >= DAY
+    if "of" in after:
+        # The last two weeks of sales are the last two weeks.
+        return (
+            is_open
+            or "time_taken" in tokens[at].senses
+            or (is_picked and ("definite" in far or "possessive" in far or "determiner" in far))
+        )
+    is_dated = time.cycle in (MONTH, YEAR) and time.grain is DAY
+    return is_picked and not is_dated and "counted" in after and "from" not in after and "time" not in far
+
+
+def _abuts(time: Time, other: Time | None) -> bool:
+    """Two times with nothing between them are one that no rule reads, unless they name one thing twice."""
+    if other is None or (time.traits | other.traits) & NEEDS_COMPANY or time.traits & other.traits & WEEKDAY:
+        return False
+    return other.grain is not time.grain and DAY not in (time.cycle, other.cycle)
+
+
+def _is_one_end(tokens: list[Token], at: int, time: Time) -> bool:
+    """Whether it is one end of something that was not read: mid to late June, at least a day before Friday."""
+    before = senses_at(tokens, at - 1)
+    if "comparison" in before or "within" in before:
+        return bool(time.sources) and not time.traits & RANGE
+    if "to" not in before:
+        return "between" in before and "to" in senses_at(tokens, at + 1) and not time.traits & RANGE
+    far = senses_at(tokens, at - 2)
+    opening = senses_at(tokens, at - 3)
+    if "length" in far and "bound" in opening:
+        return False  # Put it back by a day to Friday.
+    return not _HALF_READ.isdisjoint(far) or ("day" in far and ("time" in opening or "between" in opening))
+
+
+def _recurs(tokens: list[Token], at: int, cycle: Unit) -> bool:
+    """Every Monday and Friday at 7, the 5th of each month. But "each day in March" has one March."""
+    for side in (-1, 1):
+        for place in range(at + side, at + side * LONGEST_LIST, side):
+            senses = senses_at(tokens, place)
+            unit = WEEK if "weekdays" in senses else senses.get("recurring")
+            if unit is not None:
+                is_attribute = side > 0 and "word" in senses and "word" in senses_at(tokens, place + 1)
+                return bool(cycle <= unit) and not is_attribute
+            if side < 0 and "every" in senses:
+                return cycle <= MONTH
+            if _LIST_PARTS.isdisjoint(senses):
+                break
+    return False
 
 
 def _is_modified_from_before(tokens: list[Token], at: int) -> bool:
@@ -45,8 +114,10 @@ def _is_modified_from_before(tokens: list[Token], at: int) -> bool:
         return True  # Its day was named, so it is not today's.
     if "link" in joint and not is_joined:
         far = senses_at(tokens, at - 2)
-        is_weeks_on = is_weekday and "on" in joint and "length" in far and far["length"].unit is WEEK
+        is_weeks_on = is_weekday and "on" in joint and "length" in far and far["length"].unit >= WEEK
         return "every" in far or is_weeks_on
+    if before.get("unit") is DAY and "a_year" in tokens[at].senses and "word" in senses_at(tokens, place - 1):
+        return True  # A holiday that is not listed: Arbor Day next year.
     # The 中 of 其中 ends another word, and the 的 of 三天的 ends another phrase.
     ends_a_word = "owner" in joint or ("word" in senses_at(tokens, place - 1) and touch(tokens, place - 1, 1))
     if not is_joined and _leaves_alone(before, tokens[at].senses["time"]):
@@ -76,15 +147,6 @@ def _is_modified_from_after(tokens: list[Token], at: int) -> bool:
     return is_unknown or not _MODIFY_THE_LAST.isdisjoint(after)
 
 
-def is_in_a_name(tokens: list[Token], at: int, text: str) -> bool:
-    """August Wilson."""
-    token = tokens[at]
-    if "first_name" in token.senses and "word" in senses_at(tokens, at + 1):
-        is_cued = not _CUES.isdisjoint(senses_at(tokens, at - 1)) or "definite" in token.senses
-        return not is_cued and text[tokens[at + 1].start : tokens[at + 1].end].istitle()
-    return False
-
-
 def _has_stray_number(tokens: list[Token], at: int) -> bool:
     """Whether a number that counts nothing is tied to the time, and so was meant as a part of it."""
     before = senses_at(tokens, at - 1)
@@ -100,29 +162,3 @@ def _has_stray_number(tokens: list[Token], at: int) -> bool:
 
 def touch(tokens: list[Token], at: int, count: int) -> bool:
     return all(tokens[index].end == tokens[index + 1].start for index in range(at, at + count))
-
-
-def is_vouched_for(tokens: list[Token], at: int, text: str) -> bool:
-    """Whether a word or number that need not be a time is one here."""
-    token = tokens[at]
-    time: Time = token.senses["time"]
-    if (
-        len(text) < token.end - token.start + 4
-        and not text[: token.start].strip()
-        and not text[token.end :].strip(" .?!。")
-    ):
-        return not time.traits & NEEDS_COMPANY or "definite" in token.senses
-    for side in (-1, 1):
-        joint, other = senses_at(tokens, at + side), senses_at(tokens, at + 2 * side).get("time")
-        if ("and" in joint or "or" in joint) and other and other.grain is time.grain:
-            return time.grain > DAY or not other.traits & NEEDS_COMPANY
-    if time.traits & NEEDS_COMPANY:
-        return False
-    before = senses_at(tokens, at - 1)
-    is_cued = not _CUES.isdisjoint(before) and "comma" not in before
-    if "bare_year" in token.senses:
-        if not token.senses["bare_year"] % 100 and "word" in senses_at(tokens, at + 1):
-            return False  # A round number counts the word after it.
-        return is_cued or "definite" in token.senses
-    word = text[token.start : token.end]
-    return is_cued or (word.istitle() and len(word) > 3 and token.start > 0)

@@ -63,7 +63,9 @@ def moved(time: Time, length: Length, sign: int) -> Time:
     grain = min(time.grain, length.unit) if length.unit < WORKDAY or time.grain < DAY else DAY
     grain = time.grain if DAY < time.grain <= length.unit else grain
     is_idiom = time.traits & times.RELATIVE and length.parts == ((1, DAY),)
-    return times.derive(times.settled(time), change, grain, _looseness(length)).but(sources=() if is_idiom else (time,))
+    # Which Christmas it is counted from is for the sentence's tense to say.
+    base = time.marked(times.RELATIVE) if time.cycle in (MONTH, YEAR) and time.weekday is None else times.settled(time)
+    return times.derive(base, change, grain, _looseness(length)).but(sources=() if is_idiom else (time,))
 
 
 def from_now(length: Length, sign: int) -> Time:
@@ -94,6 +96,11 @@ def same_point(period: Time, unit: Unit) -> Time:
     return times.derive(period, change, MINUTE if period.grain is DAY else unit)
 
 
+def _in_full(period: Time) -> Time:
+    """This month may mean its days so far, but its last day is that of the whole."""
+    return times.relative(period.grain, 0) if period.traits & times.PRESENT else period
+
+
 def _looseness(length: Length) -> int:
     """Nobody has said which days are holidays."""
     return LOOSE * (length.unit is WORKDAY)
@@ -113,7 +120,7 @@ class Selector(Struct, frozen=True):
             return None
         is_loose = self.unit in (WEEK, WORKDAY) or (self.unit is HALF and period.grain is not YEAR)
         grain = DAY if self.unit is WORKDAY else self.unit
-        return times.derive(period, self.find, grain, LOOSE * is_loose)
+        return times.derive(_in_full(period), self.find, grain, LOOSE * is_loose)
 
     def find(self, calendar: Calendar, span: Span) -> list[Span]:
         steps = self.index - 1 if self.index > 0 else self.index - self.count + 1
@@ -146,17 +153,18 @@ def edge(period: Time, side: int) -> Time:
         working_week = [whole(weekday_from(span.start, 4), DAY)] if period.grain is WEEK and side < 0 else []
         return [day, *working_week, _third(span, 1 - side)]
 
-    return times.derive(period, change, DAY)
+    return times.derive(_in_full(period), change, DAY)
 
 
 def third(period: Time, index: int) -> Time:
-    return times.derive(period, lambda _, span: [_third(span, index)], DAY, LOOSE)
+    return times.derive(_in_full(period), lambda _, span: [_third(span, index)], DAY, LOOSE)
 
 
 def _third(span: Span, index: int) -> Span:
     days = (span.end - span.start).days
     if days >= 90:
         months = round(days / 30.4) // 3
+        months -= months % 12 * (months > 12)
         cuts = [add(span.start, months * count, MONTH) for count in range(3)]
     else:
         cuts = [span.start + timedelta((10 if 28 <= days <= 31 else days // 3) * count) for count in range(3)]

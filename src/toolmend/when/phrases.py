@@ -5,21 +5,31 @@ An expression that is only partly understood is listed with no meaning, never wi
 
 from functools import cache
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.when import times
-from toolmend.when.calendar import DAY, WORKDAY, Calendar, Length, Span
+from toolmend.when import context, times
+from toolmend.when.calendar import DAY, WORKDAY, YEAR, Calendar, Length, Span
 from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
-from toolmend.when.neighbours import MODIFIERS, is_in_a_name, is_spoiled, is_vouched_for, senses_at, touch
+from toolmend.when.neighbours import MODIFIERS, is_spoiled, touch
 from toolmend.when.rewriting import Grammar, Token
-from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, NEEDS_CUE, Time
+from toolmend.when.times import DEPENDENT, Time
+from toolmend.when.vouching import is_surely_a_time
 
-_UNREAD = MODIFIERS | {"unit", "weekdays", "lunar_month", "count_of_units", "dotted", "to_date"}
+_UNREAD = MODIFIERS | {
+    "unit",
+    "that_day",
+    "week_after",
+    "weekdays",
+    "lunar_month",
+    "count_of_units",
+    "dotted",
+    "to_date",
+}
 _SENTENCE_END = LazyPattern(r"[.!?;]\s|[\n。！？；]")
-_LISTING = frozenset({"and", "or", "comma"})
-_CONTEXT, _LONGEST_LIST = 80, 24
+_MORE_DIGITS = LazyPattern(r"[-/:_\\]\d")
+_CONTEXT, _NEAREST = 80, 3
 
 
 class Phrase(Struct, frozen=True):
@@ -32,10 +42,18 @@ class Phrase(Struct, frozen=True):
     """False for what may as well be an ordinary word or number."""
     length: Length | None = None
     """For a length that is not counted from anything, such as three nights."""
+    frame: "Phrase | None" = None
+    """The day, week, month or year that it falls in, if the sentence names that apart: tomorrow I fly at 3pm."""
+    is_near_frame: bool = False
+    """Whether they are plainly of one event. If not, a past frame comes second: it came yesterday, so call at 3pm."""
 
     def readings(self, calendar: Calendar) -> list[Span]:
         try:
             spans = self.time.readings(calendar, self.tense) if self.time else []
+            if self.time and self.frame:
+                framed = context.in_frame(self.time, self.frame.readings(calendar), calendar)
+                is_first = self.is_near_frame or any(span.end > calendar.today for span in framed)
+                spans = framed + spans if is_first else spans + framed
         except (ValueError, OverflowError):
             return []
         return [span for span in dict.fromkeys(spans) if span.timed or span.open or span.start < span.end]
@@ -68,13 +86,12 @@ def find_phrases(text: str) -> list[Phrase]:
         tokens = _grammar().reduce(_with_between(run))
         for at, token in enumerate(tokens):
             time = token.senses.get("time")
-            if time is not None and not is_spoiled(tokens, at) and not _is_qualified(text, token, time):
-                is_sure = not time.traits & (NEEDS_CUE | NEEDS_COMPANY) or is_vouched_for(tokens, at, text)
-                is_sure = is_sure and not is_in_a_name(tokens, at, text)
+            if time is not None and not is_spoiled(tokens, at) and not _is_qualified(text, plain, token, time):
+                is_sure = is_surely_a_time(tokens, at, text)
                 if time.traits & DEPENDENT and antecedent:
-                    time = _counted_from(antecedent, time)
+                    time = context.counted_from(antecedent.readings, time)
                 elif time.cycle:
-                    time = _with_neighbours(tokens, at, time)
+                    time = context.in_list(tokens, at, time)
                     token.senses = token.senses | {"time": time}
                 if lexicon.contested.match(plain, token.start):
                     time = _or_without_first(time, plain[token.start + 1 : token.end])
@@ -89,8 +106,31 @@ def find_phrases(text: str) -> list[Phrase]:
     return phrases
 
 
-def _is_qualified(text: str, token: Token, time: Time) -> bool:
-    """Whether words that no vocabulary lists give it another zone, calendar or starting point."""
+def with_frames(phrases: list[Phrase], text: str) -> list[Phrase]:
+    """Place each recurring time in the nearest day, week, month or year of its sentence, an earlier one first."""
+    found, plain = phrases.copy(), _lexicon().plain(text)
+    for at, phrase in enumerate(phrases):
+        time = phrase.time
+        if not (time and time.cycle and phrase.is_sure):
+            continue
+        for frame in (*reversed(phrases[max(0, at - _NEAREST) : at]), *phrases[at + 1 : at + 1 + _NEAREST]):
+            if frame.time and frame.is_sure and context.can_frame(frame.time, time):
+                start, end = min(frame.end, phrase.end), max(frame.start, phrase.start)
+                if end - start <= _CONTEXT and not _SENTENCE_END.search(plain, start, end):
+                    is_near = phrase.tense <= 0 and not _lexicon().clause_break.search(plain, start, end)
+                    if plain[frame.end - 1].isdigit() and frame.time.grain is YEAR:
+                        is_near = is_near and phrase.tense < 0  # A year also names things: the class of 2012.
+                    found[at] = structs.replace(phrase, frame=frame, is_near_frame=is_near)
+                    break
+    return found
+
+
+def _is_qualified(text: str, plain: str, token: Token, time: Time) -> bool:
+    """Whether text that the grammar did not see gives it more digits, or another zone, calendar or starting point."""
+    if _MORE_DIGITS.match(plain, token.end) and plain[token.end - 1].isascii():
+        return True
+    if "time_taken" in token.senses and _tense(plain, token) < 0:
+        return True
     if time.grain < DAY and _lexicon().other_zone.match(text, token.end):
         return True
     return _lexicon().qualified.match(text, token.start) is not None
@@ -112,33 +152,10 @@ def _with_between(run: list[Token]) -> list[Token]:
     return run
 
 
-def _with_neighbours(tokens: list[Token], at: int, time: Time) -> Time:
-    """In a list, one member may name the week, month or year for the next: 下周一和周三, January and March 2023."""
-    for side in (-1, 1):
-        for place in range(at + side, at + side * _LONGEST_LIST, 2 * side):
-            other = senses_at(tokens, place + side).get("time")
-            if _LISTING.isdisjoint(senses_at(tokens, place)) or not other or other.grain is not time.grain:
-                break
-            is_closed = "comma" not in senses_at(tokens, place)
-            if is_closed and (other.cycle is None or other.cycle > (time.cycle or DAY)):
-                return times.either(times.inside(other, time), time)
-    return time
-
-
 def _or_without_first(time: Time, rest: str) -> Time:
     """查下周三 is 查 and 下周三, or else 查下 and 周三."""
     other = next((one.time for one in find_phrases(rest) if (one.start, one.end) == (0, len(rest))), None)
     return times.either(time, other) if other else time
-
-
-def _counted_from(antecedent: Phrase, time: Time) -> Time:
-    """The next day is the one after the last that was mentioned, or else tomorrow."""
-
-    def locate(calendar: Calendar) -> list[Span]:
-        bases = [calendar.on(span.start) for span in antecedent.readings(calendar)[:2]]
-        return [span for base in (*bases, calendar) for span in time.readings(base)]
-
-    return times.anchored(locate, time.grain, time.traits | LOOSE)
 
 
 def _is_about_days(tokens: list[Token], at: int) -> bool:

@@ -100,7 +100,7 @@ class Time(Struct, frozen=True):
         if self.cycle is None or self.cycle is DAY:
             return self.at(calendar, today)
         past, present, coming = self._around(calendar)
-        ahead = self.leaning or tense or int(self.cycle is WEEK)
+        ahead = tense if tense < 0 else self.leaning or tense or int(self.cycle is WEEK)
         if not ahead and past and coming:
             ahead = 1 if coming[0].start - today <= today - past[0].end + ONE_DAY else -1
         found = coming + past if ahead > 0 else past + coming

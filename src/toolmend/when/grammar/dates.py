@@ -84,6 +84,11 @@ def date_with_dash(month: int, day: int) -> Result:
     return times.day_of_year(*pairs) if pairs and isinstance(month, int) else None
 
 
+@rule("first=dotted to last=dotted >owner")
+def dotted_range(first: Time, last: Time) -> Result:
+    return intervals.between(first, last) if first.grain is last.grain else None
+
+
 @rule("<on dotted !word", "<weekday dotted", "dotted day_mark", "dotted >weekday|clock")
 def dotted_date(dotted: Time) -> Result:
     return dotted.but(traits=0)
@@ -160,6 +165,11 @@ def relative_pair(relative_pair: tuple[Unit, int]) -> Result:
     return intervals.between(times.relative(unit, offset), times.relative(unit, offset + 1))
 
 
+@rule("&that_day dependent")
+def that_day(dependent: tuple[Unit, int]) -> Result:
+    return senses_of(times.relative(*dependent).marked(DEPENDENT)) | {"that_day": True}
+
+
 @rule("dependent")
 def dependent(dependent: tuple[Unit, int]) -> Result:
     return senses_of(times.relative(*dependent).marked(DEPENDENT)) | {"step": dependent}
@@ -169,6 +179,12 @@ def dependent(dependent: tuple[Unit, int]) -> Result:
 def today_with_weekday(date: Time) -> Result:
     """Tomorrow (Friday)."""
     return date if date.traits & times.RELATIVE else None
+
+
+@rule("date bracket &spelled number close")
+def date_with_weekday_number(date: Time) -> Result:
+    """6/3(三)."""
+    return date
 
 
 @rule("^month|period|owner|unit day=marked_day bracket? weekday close? !to")

@@ -68,6 +68,16 @@ def hour_then_minute(hour: int, minute: int) -> Result:
     return Clock.of(hour, minute, traits=NEEDS_CUE) if 1 <= hour <= 12 else None
 
 
+@rule("<at hour=spelled &spelled minute !month|of|word")
+def late_hour_then_minute(hour: int, minute: int) -> Result:
+    return Clock.of(hour, minute) if 12 < hour < 24 else None
+
+
+@rule("hour pause minute >meridiem")
+def hour_spaced_from_minute(hour: int, minute: int) -> Result:
+    return Clock.of(hour, minute)
+
+
 @rule("<month hour minute >meridiem")
 def hour_then_minute_after_month(hour: int, minute: int) -> Result:
     """3 June 9 30 pm has minutes, and June 3 10 pm has a day."""

@@ -9,7 +9,7 @@ from toolmend.when.grammar.hours import as_clock
 from toolmend.when.intervals import Bound
 from toolmend.when.periods import Selector
 from toolmend.when.rewriting import Result, Rules
-from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, Time
+from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, RANGE, Time
 
 rule = Rules()
 _HOUR = "clock|hour|figures"
@@ -23,6 +23,11 @@ _DAY = "date|relative_part|dependent_part"
 )
 def during(day_part: DayPart, clock: Clock | int) -> Result:
     return as_clock(clock).during(day_part)
+
+
+@rule(f"opening=bound first={_HOUR} and? closing=bound last=clock")
+def hours_between_bounds(opening: Bound, first: Clock | int, closing: Bound, last: Clock) -> Result:
+    return hours(first, last) if opening in ("after", "since") and closing in ("before", "until") else None
 
 
 @rule(
@@ -46,9 +51,9 @@ def hours(first: Clock | int, last: Clock | int) -> Result:
     "clock=hour|figures >zone|relative_part",
     "clock=hour|figures >comma|among >relative_part",
     "clock=hour|figures >date >day_part",
-    "^word|link|to|and|or|plain|label|dash|number clock=hour >date !word",
+    "^word|link|to|and|or|plain|label|dash|number !ranked clock=hour >date !word",
     "<relative_part link? clock=hour|figures !word",
-    "<date !spelled clock=hour !word|link|to|and|or|number|plain|unit|date|dash",
+    "<date ^yearly !spelled clock=hour !word|link|to|and|or|number|plain|unit|date|dash",
     "<bound clock=hour|figures >on >date",
     "<from clock=hour|figures >for >length",
 )
@@ -82,6 +87,16 @@ def on_day_during(date: Time, day_part: DayPart, clock: Clock) -> Result:
     return on_day(date, clock.during(day_part))
 
 
+@rule("date link? day_part link? !to bound clock=clock|hour !date")
+def bounded_in_part(date: Time, day_part: DayPart, bound: Bound, clock: Clock | int) -> Result:
+    return bounded_on_day(date, bound, as_clock(clock).during(day_part))
+
+
+@rule("relative_part link? !to bound clock=clock|hour !date")
+def bounded_tonight(relative_part: tuple[int, DayPart], bound: Bound, clock: Clock | int) -> Result:
+    return bounded_in_part(times.relative(DAY, relative_part[0]), relative_part[1], bound, clock)
+
+
 @rule("relative_part link|from|between? clock", "clock link? relative_part", "relative_part")
 def tonight(relative_part: tuple[int, DayPart], clock: Clock | None = None) -> Time:
     offset, part = relative_part
@@ -93,7 +108,11 @@ def that_night(dependent_part: tuple[int, DayPart], clock: Clock | None = None) 
     return tonight(dependent_part, clock).marked(DEPENDENT)
 
 
-@rule("^from date link? bound clock !link|date", "date link? !to bound clock=hour !word")
+@rule(
+    "^from date link? bound clock !link|date",
+    "^from date link? bound clock >link !date",
+    "date link? !to bound clock=hour !word",
+)
 def bounded_on_day(date: Time, bound: Bound, clock: Clock | int) -> Result:
     return intervals.bounded(on_day(date, as_clock(clock)), bound)
 
@@ -103,7 +122,23 @@ def bounded_then_day(date: Time, bound: Bound, clock: Clock) -> Result:
     return bounded_on_day(date, bound, clock)
 
 
-@rule("date link|from|between|dash? clock", "clock link? date", "clock bracket|dash date")
+@rule("yearly link? clock link? a_year")
+def clock_before_year(yearly: Time, clock: Clock, a_year: Time) -> Result:
+    return on_day(times.inside(a_year, yearly), clock) if yearly.grain is DAY else None
+
+
+@rule(
+    "date link|from|between|dash|pause? clock",
+    "date pause? link pause clock",
+    "date bracket clock close",
+    "clock link? date",
+    "clock bracket|dash|pause date",
+)
+def on_one_day(date: Time, clock: Clock) -> Result:
+    """The same hours on several days are no single time."""
+    return {"unread": True} if date.traits & RANGE else on_day(date, clock)
+
+
 def on_day(date: Time, clock: Clock) -> Time:
     return times.inside(date, clock.as_time())
 

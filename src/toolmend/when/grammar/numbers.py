@@ -20,6 +20,8 @@ def ordinal(number: float, ordinal_suffix: bool = False) -> Result:
 @rule(
     "label link? serial",
     "score time|clock",
+    "score number hour_mark",
+    "not_of_clocks at number !hour_mark|meridiem|month",
     "label number !unit|month|month_mark|day_mark|hour_mark|meridiem|dash|of",
     "number hour_mark number measure",
     "&date fraction of|measure",
@@ -28,6 +30,23 @@ def ordinal(number: float, ordinal_suffix: bool = False) -> Result:
 )
 def other_number() -> Result:
     return {"word": True}
+
+
+@rule("^month|comma year >word")
+def round_amount(year: int) -> Result:
+    """A round number counts the word after it."""
+    return None if year % 50 else {"number": year}
+
+
+@rule("<rolling|within|hour_letter brief", "brief >away")
+def brief_length(brief: Length) -> Result:
+    return brief
+
+
+@rule("to present_mark !unit|day_part|weekday")
+def to_date() -> Result:
+    """至今 is no word of its own, because 至今年 is 至 and 今年."""
+    return {"to_date": True}
 
 
 @rule("serial")
@@ -74,12 +93,16 @@ def decade_of_last_century(shift: int, year: int) -> Result:
     return decade_of_century(21 + shift, year)
 
 
-@rule("<among apostrophe year=short_year !decade_mark")
+@rule("<among apostrophe year=short_year !decade_mark", "!unit year_prefix year=short_year")
 def year_with_apostrophe(year: int) -> Result:
     return times.year(year)
 
 
-@rule("year decade_mark !unit|month|nth", "apostrophe? year=short_year|spelled decade_mark")
+@rule(
+    "year decade_mark !unit|month|nth",
+    "^bound|in apostrophe? year=short_year|spelled decade_mark",
+    "&definite year=short_year decade_mark",
+)
 def decade(year: int) -> Result:
     return None if year % 10 else times.year(year, 10).marked(NEEDS_CUE * (year < 100))
 
@@ -109,7 +132,16 @@ def quarter_then_year(number: int, year: int) -> Result:
     return times.inside(times.year(year), times.part_of_year(number, QUARTER)) if is_quarter else None
 
 
-@rule("^shift|count|ordinal part_prefix number part_suffix? !unit|month|meridiem", "^rolling number part_suffix")
+@rule("^at|from|to|bound number hour_letter >year")
+def half_then_year(number: int) -> Result:
+    return {"part_of_year": (int(number), HALF)} if number in (1, 2) else None
+
+
+@rule(
+    "^shift|count|ordinal part_prefix number part_suffix? !unit|month|meridiem",
+    "<shift !unit part_prefix number",
+    "^rolling number part_suffix",
+)
 def numbered_part(number: int, part_prefix: Unit | None = None, part_suffix: Unit = QUARTER) -> Result:
     """Q3, H1, week 12."""
     unit = part_prefix or part_suffix
@@ -151,7 +183,7 @@ def minutes_with_a_prime(number: int) -> Result:
     return Length.of(number, MINUTE) if number < _MOST else None
 
 
-@rule("<greeting &first_name month !day|year|comma")
+@rule("<greeting &first_name month !day|year|comma|shift")
 def person() -> Result:
     return {"word": True}
 
@@ -172,8 +204,8 @@ def pronoun() -> Result:
 
 
 @rule("every number? unit?")
-def recurring() -> Result:
-    return {"unread": True, "every": True}
+def recurring(unit: Unit | None = None) -> Result:
+    return {"unread": True, "every": True} | ({"recurring": max(unit, DAY)} if unit else {})
 
 
 @rule("rolling number unit=whole_units")
@@ -197,7 +229,12 @@ def vague_length(unit: Unit) -> Result:
     "^month|hour_mark number to number unit >away",
 )
 def length_between_two(unit: Unit) -> Result:
-    return vague_length(unit)
+    return {"length": Length.of(3, unit), "vague": True, "spread": True}
+
+
+@rule("^month number &day_part unit >from")
+def nights(number: float) -> Result:
+    return {"length": Length.of(min(number, _MOST), DAY), "stay": True}
 
 
 @rule("number and_a_half unit", "number|count unit and_a_half !unit", "number unit=half_more")
@@ -211,6 +248,11 @@ def length_and_a_half(number: float, unit: Unit) -> Result:
 def length(number: float, unit: Unit) -> Result:
     is_year = 1900 <= number <= 2099 and unit >= WEEK
     return None if unit is HALF or number > _MOST or is_year else Length.of(number, unit)
+
+
+@rule("<rolling unit and_a_half")
+def one_and_a_half(unit: Unit) -> Result:
+    return length_and_a_half(1, unit)
 
 
 @rule("number|count units", "<rolling units")

@@ -3,7 +3,7 @@
 from toolmend.when import intervals, periods, times
 from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, Unit, whole
 from toolmend.when.periods import Selector
-from toolmend.when.rewriting import Result, Rules
+from toolmend.when.rewriting import Result, Rules, senses_of
 from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, Time
 
 rule = Rules()
@@ -17,7 +17,7 @@ def days_away_or_deadline(marked_day: int, away: int) -> Result:
     return (times.either(counted, limit) if away > 0 or marked_day < 10 else times.either(limit, counted)).marked(LOOSE)
 
 
-@rule("^date|owner rolling owner? &vague length")
+@rule("^date|owner rolling owner? !spread &vague length")
 def vague_window(rolling: int, length: Length) -> Result:
     return periods.window(length, rolling).marked(LOOSE)
 
@@ -27,11 +27,28 @@ def vague_distance() -> Result:
     return {"unread": True}
 
 
+@rule("from? date bound=bound_after owner? length within_after")
+def within_days_of(date: Time, bound: intervals.Bound, length: Length) -> Result:
+    """6月1日起30天内."""
+    if bound not in ("since", "after") or length.unit < WORKDAY:
+        return None
+    return intervals.lasting(date if bound == "since" else periods.moved(date, Length.of(1, DAY), 1), length)
+
+
 @rule("date owner? sign=counted_after length")
 def days_beside(date: Time, sign: int, length: Length) -> Result:
     """春节前三天 is one day, or else all three."""
     beside = periods.moved(date, Length.of(1, DAY), sign)
     return times.either(periods.moved(date, length, sign), intervals.lasting(beside, length, sign)).marked(LOOSE)
+
+
+@rule("&definite length !from sign=counted date")
+def the_days_beside(date: Time, sign: int, length: Length) -> Result:
+    """The two weeks before Easter are all fourteen days."""
+    if length.unit < WORKDAY:
+        return None
+    beside = periods.moved(date, Length.of(1, DAY), sign)
+    return intervals.lasting(beside, length, sign).marked(LOOSE)
 
 
 @rule("rolling owner? length|count_of_units within_after?")
@@ -61,14 +78,18 @@ def day_of_month(marked_day: int = 0, day: int = 0) -> Result:
     return times.day_of_month(marked_day or day)
 
 
-@rule("<on|bound|from|to &definite day=ordinal !ranked|unit|of", "&definite day=suffixed !ranked|unit|of")
+@rule("<on|bound|from|to &definite day=ordinal !ranked|unit|of")
 def later_day_of_month(day: int) -> Result:
-    """Before an unknown word, the 2nd is more likely a rank than the 12th is."""
     return times.day_of_month(day) if day > 3 else None
 
 
-@rule("&definite day=ordinal !word|ranked|unit|of|plain", "<clock on day !word|unit|of")
+@rule(
+    "&definite day=ordinal !word|ranked|unit|of|plain",
+    "&definite day=suffixed !ranked|unit|of",
+    "<clock on day !word|unit|of",
+)
 def late_day_of_month(day: int) -> Result:
+    """Before an unknown word, the 2nd is more likely a rank than the 12th is."""
     return times.day_of_month(day) if 10 < day <= 31 else None
 
 
@@ -77,7 +98,13 @@ def ordinal_or_day(day: int) -> Result:
     return times.day_of_month(day).marked(NEEDS_COMPANY) if day <= 31 else None
 
 
-@rule("week_of date", "unit of date")
+@rule("weekly day >to >date")
+def day_opening_a_range(day: int) -> Result:
+    """Mon 1 to Fri 5 June."""
+    return times.day_of_month(day)
+
+
+@rule("^count|number week_of date", "unit of date", "date owner? week_after")
 def week_of(date: Time, unit: Unit = WEEK) -> Result:
     """The calendar week or month that holds a day, or else the one that begins with it."""
 
@@ -85,6 +112,12 @@ def week_of(date: Time, unit: Unit = WEEK) -> Result:
         return [whole(calendar.floor(span.start, unit), unit), whole(span.start, unit)]
 
     return times.derive(date, change, unit) if unit in (WEEK, MONTH) else None
+
+
+@rule("weekly comma? &definite date")
+def weekday_then_its_date(weekly: Time, date: Time) -> Result:
+    """Friday the 29th of this month."""
+    return date if date.cycle is None and not date.traits & (times.WEEKDAY | DEPENDENT) and not date.sources else None
 
 
 @rule("weekly of date")
@@ -120,14 +153,20 @@ def weekday_from(weekly: Time, sign: int, date: Time) -> Result:
     return times.derive(times.settled(date), change, DAY).but(sources=(date,))
 
 
+@rule("date that_day")
+def the_day_itself(date: Time) -> Result:
+    """国庆节那天 is not the days off around it."""
+    return date.but(traits=date.traits & ~times.HOLIDAY)
+
+
 @rule("date owner? step")
 def day_beside(date: Time, step: tuple[Unit, int]) -> Result:
     return periods.moved(date, Length.of(abs(step[1]), step[0]), 1 if step[1] > 0 else -1)
 
 
 @rule(
-    "^for in? length sign=counted time=date|period",
-    "length sign=away !weekly time=date",
+    "^for in? !stay length sign=counted time=date|period",
+    "!stay length sign=away !weekly time=date",
     "time=date owner? length sign=away !from_then",
 )
 def counted_from(length: Length, sign: int, time: Time) -> Result:
@@ -146,14 +185,17 @@ def one_unit_from(unit: Unit, sign: int, time: Time) -> Result:
 
 
 @rule(
-    "weekly in length !counted|away",
-    "weekly in? length sign=away",
-    "in length on weekly",
-    "length sign=away on? weekly",
+    "inner=weekly in length !counted|away",
+    "inner=weekly in? length sign=away",
+    "in length on inner=weekly",
+    "length sign=away on|owner? inner=weekly",
+    "inner=yearly|monthly in? length sign=away",
+    "length sign=away among|on|owner inner=yearly|monthly",
 )
-def weekday_weeks_away(weekly: Time, length: Length, sign: int = 1) -> Result:
+def in_a_cycle_away(inner: Time, length: Length, sign: int = 1) -> Result:
+    """Monday in two weeks, March two years ago."""
     count, unit = length.parts[0]
-    return times.inside(times.relative(WEEK, sign * count), weekly) if unit is WEEK else None
+    return times.inside(times.relative(unit, sign * count), inner) if unit is inner.cycle else None
 
 
 @rule("length sign=away owner date")
@@ -165,6 +207,17 @@ def this_day_then(length: Length, sign: int, date: Time) -> Result:
 @rule("in? length &from_then sign=away")
 def later(length: Length, sign: int) -> Result:
     return periods.from_now(length, sign).marked(DEPENDENT)
+
+
+@rule("aged length !counted|away")
+def aged(aged: intervals.Bound, length: Length) -> Result:
+    return intervals.bounded(periods.from_now(length, -1), aged)
+
+
+@rule("&link in length !counted|away", "&bound in length !counted|away")
+def away_or_taken(length: Length) -> Result:
+    """Said of the past, "in three days" is how long it took."""
+    return senses_of(periods.from_now(length, 1)) | {"time_taken": True}
 
 
 @rule("in? length sign=away", "in length !counted")

@@ -4,7 +4,7 @@ from toolmend.when import periods, times
 from toolmend.when.calendar import DAY, HALF, MONTH, WEEK, YEAR, Length, Unit
 from toolmend.when.grammar.dates import numbered_part
 from toolmend.when.periods import Selector
-from toolmend.when.rewriting import Result, Rules
+from toolmend.when.rewriting import Result, Rules, senses_of
 from toolmend.when.times import LOOSE, NEEDS_COMPANY, RANGE, Time
 
 rule = Rules()
@@ -49,6 +49,8 @@ def days_in_month(first: int, last: int, a_month: Time) -> Result:
     "day of a_month",
     "day=suffixed a_month",
     "a_month on|comma? day=suffixed !ranked|unit",
+    "a_month on day=ordinal !ranked|unit|word",
+    "&definite day=ordinal comma a_month",
 )
 def day_in_month(day: int, a_month: Time) -> Result:
     return times.inside(a_month, times.day_of_month(day))
@@ -77,6 +79,13 @@ def end_of_that_day(edge: Unit, date: Time) -> Result:
 @rule("edge=unit_end link? period", "period edge=unit_end")
 def end_of_that_period(edge: Unit, period: Time) -> Result:
     return periods.edge(period, -1) if edge is period.grain else None
+
+
+@rule("<to unit=unit_end", "<to unit edge=edge_after", "<to edge &unnamed period")
+def edge_closing_a_range(unit: Unit | None = None, period: Time | None = None, edge: int = -1) -> Result:
+    """In "10 June to the end of the month" the month is June."""
+    period = period or times.relative(unit or DAY, 0)
+    return senses_of(periods.edge(period, edge)) | {"unnamed": True} if period.grain > DAY else None
 
 
 @rule("edge=unit_end")
@@ -122,6 +131,11 @@ def rest_of_this(unit: Unit, within_after: int) -> Result:
 @rule("^length so_far period")
 def so_far(period: Time) -> Result:
     return periods.split_at_today(period, -1).marked(LOOSE)
+
+
+@rule("^time|unit|length to_date comma? period")
+def so_far_in(period: Time) -> Result:
+    return periods.split_at_today(period, -1) if period.traits & times.PRESENT else None
 
 
 @rule("unit dash? to_date", "unit=unit_to_date")

@@ -104,9 +104,9 @@ def next_week(shift: int, unit: Unit) -> Result:
     return times.either(found, periods.split_at_today(found, -1)).marked(PRESENT) if not shift and unit > DAY else found
 
 
-@rule("<among|edge|third|rest &definite unit !of", "<edge|third|rest unit !of")
+@rule("<among|edge|third|rest !day_part &definite unit !of", "<edge|third|rest unit !of")
 def the_month(unit: Unit) -> Result:
-    return times.relative(unit, 0).marked(NEEDS_COMPANY) if unit >= DAY else None
+    return senses_of(times.relative(unit, 0).marked(NEEDS_COMPANY)) | {"unnamed": True} if unit >= DAY else None
 
 
 @rule(
@@ -122,7 +122,7 @@ def same_point(outer: Time, inner: Time | bool) -> Result:
     return periods.same_point(outer, unit) if is_present and outer.traits & RELATIVE and not outer.cycle else None
 
 
-@rule("yearly apostrophe year=short_year")
+@rule("yearly comma? apostrophe year=short_year")
 def in_short_year(yearly: Time, year: int) -> Result:
     return times.inside(times.year(year), yearly)
 
@@ -132,7 +132,7 @@ def in_year(outer: Time, inner: Time) -> Result:
     return times.inside(outer, inner)
 
 
-@rule("^yearly|weekly outer=a_year !of|from on|among inner=yearly")
+@rule("^yearly|weekly outer=a_year !of|from on|among|comma inner=yearly")
 def in_year_named_first(outer: Time, inner: Time) -> Result:
     """Last year in June. But "we sold 2000 in June" names no year."""
     return in_year(outer, inner) if outer.traits & RELATIVE or inner.grain is DAY else None

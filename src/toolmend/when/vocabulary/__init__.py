@@ -18,6 +18,8 @@ class Vocabulary(Struct, frozen=True):
     past: str
     """Words that put a sentence in the past, so that "on Friday" is the Friday before."""
     future: str
+    clause_break: str = ""
+    """Words that begin another clause."""
     variants: tuple[str, str] = ("", "")
     """Characters, and the ones that `words` has in their place."""
     idioms: str = ""
@@ -33,6 +35,16 @@ class Vocabulary(Struct, frozen=True):
 def numbered(words: str, first: int = 1, step: int = 1) -> dict[str, int]:
     """`"mon|monday, tue|tuesday"` with a number for each group."""
     return {group.strip(): first + index * step for index, group in enumerate(words.split(","))}
+
+
+def with_slips(word: str) -> str:
+    """A long word, and the ways to type it with a letter dropped, doubled or swapped with the next."""
+    slips = (
+        word[:at] + slip + word[at + 2 :]
+        for at in range(1, len(word) - 1)
+        for slip in (word[at + 1], word[at] * 2 + word[at + 1], word[at + 1] + word[at])
+    )
+    return "|".join(dict.fromkeys((word, *slips)))
 
 
 def utc(hours: float) -> timezone:

@@ -12,7 +12,7 @@ from toolmend.when.holidays import (
     lunar,
     weekday_on_or_after as floating,
 )
-from toolmend.when.vocabulary import Vocabulary, Words, numbered, utc
+from toolmend.when.vocabulary import Vocabulary, Words, numbered, utc, with_slips
 
 _MORNING, _AFTERNOON, _EVENING, _NIGHT = DayPart(4, 12, 1.1), DayPart(12, 18), DayPart(17, 22), DayPart(18, 26)
 _PACIFIC, _MOUNTAIN, _CENTRAL, _EASTERN = (f"America/{city}" for city in "Los_Angeles Denver Chicago New_York".split())
@@ -48,7 +48,7 @@ _UNITS: Words = {
         "business day|business days|working day|working days|work day|work days|workday|workdays|weekdays": WORKDAY,
         "day|days|calendar day|calendar days|night|nights": DAY,
         "week|weeks|wk|wks|calendar week|calendar weeks": WEEK,
-        "month|months|mo|mos|calendar month|calendar months": MONTH,
+        "month|months|mo|mos|mth|mths|calendar month|calendar months": MONTH,
         "quarter|quarters|qtr|qtrs": QUARTER,
         "half|half year": HALF,
         "year|years|yr|yrs|calendar year|calendar years": YEAR,
@@ -63,41 +63,45 @@ _UNITS: Words = {
     "year_prefix": "year|calendar year|cy",
     "year_mark": "ad|a.d.",
     "decade_mark": "s|'s",
-    "part_prefix": {"q|quarter": QUARTER, "h": HALF, "week|cw|calendar week|week number|week no.|week #": WEEK},
+    "part_prefix": {"q|quarter": QUARTER, "h": HALF, "week|cw|wk|calendar week|week number|week no.|week #": WEEK},
     "part_suffix": {"q": QUARTER},
-    "week_of": "week commencing|week beginning|w/c|week starting|week starting on",
+    "week_of": "week commencing|week beginning|w/c|week starting|week starting on|week containing",
 }
 
 _DAYS: Words = {
     "month": numbered(
-        "january|jan|jan., february|feb|feb.|febuary, march|mar|mar., april|apr|apr., may, june|jun|jun.,"
+        "january|jan|jan., february|feb|feb., march|mar|mar., april|apr|apr., may, june|jun|jun.,"
         "july|jul|jul., august|aug|aug., september|sep|sept|sep.|sept., october|oct|oct., november|nov|nov.,"
         "december|dec|dec."
-    ),
+    )
+    | {with_slips("january"): 1, with_slips("february"): 2}
+    | numbered(",".join(map(with_slips, ("september", "october", "november", "december"))), 9),
     "weekday": numbered(
         "monday|mon|mon., tuesday|tue|tues|tue.|tues., wednesday|wed|weds|wed., thursday|thu|thur|thurs|thu.|thurs.,"
         "friday|fri|fri., saturday|sat|sat., sunday|sun|sun.",
         0,
-    ),
+    )
+    | numbered(",".join(map(with_slips, ("tuesday", "wednesday", "thursday"))))
+    | {with_slips("saturday"): 5, "wensday": 2},
     "weekdays": numbered("mondays, tuesdays, wednesdays, thursdays, fridays, saturdays, sundays", 0),
     "first_name": "april|june|august|may|jan",
-    "greeting": "ask|tell|with|thank|thanks|dear|hi|hello|ms|mrs|mr|dr|named|cc|name is",
+    "greeting": "ask|tell|with|thank|thanks|dear|hi|hello|ms|mrs|mr|dr|named|cc|name is|talk to|speak to",
     "homonym": "may|march|mar|mar.|jan|dec|sat|sat.|sun|sun.|wed|wed.|mon|second|first|third",
     "days_of_week": {"weekend|week end|wkend": (5, 2), "work week|working week|workweek|business week": (0, 5)},
     "relative": {
         "today|todays|current date|today's date|the current date|this day": (DAY, 0),
-        "tomorrow|tomorrows|tmr|tmw|tomoro|tmrw|tomorow|tommorow|tommorrow": (DAY, 1),
-        "yesterday|yesterdays|yday": (DAY, -1),
+        f"{with_slips('tomorrow')}|tomorrows|tmr|tmw|tomoro|tmrw|tommorow|tomo": (DAY, 1),
+        f"{with_slips('yesterday')}|yesterdays|yday|y'day": (DAY, -1),
     },
     "dependent": {"that day|same day": (DAY, 0), "same week": (WEEK, 0), "same month": (MONTH, 0)}
     | {"same quarter": (QUARTER, 0)},
     "relative_part": {"tonight|tonite": (0, _NIGHT), "last night": (-1, _NIGHT)},
     "now": "now|from now|right now|just now|at the moment|at present|at this time|present",
-    "same_time": "this time|same time",
+    "same_time": "this time|this date|same date|same time",
     "to_date": "to date|till date|so far|thus far|to the present",
     "unit_to_date": {"ytd": YEAR, "qtd": QUARTER, "mtd": MONTH, "wtd": WEEK},
     "unit_end": {
-        "eod|cob|end of day|end of the day|close of business|end of business": DAY,
+        "eod|cob|end of day|end of the day|close of business|end of business|close of play|end of play": DAY,
         "eow": WEEK,
         "eom|month end": MONTH,
         "eoq|quarter end": QUARTER,
@@ -107,13 +111,16 @@ _DAYS: Words = {
         f"{_day_of('new year')}|new year|new year's|new years": fixed(1, 1),
         "new year's eve|new years eve|new year eve": fixed(12, 31),
         f"{_day_of('martin luther king|martin luther king jr|martin luther king jr.|mlk')}": floating(0, 1, 15),
+        "australia day": fixed(1, 26),
         "groundhog day|groundhogs day": fixed(2, 2),
-        _day_of("valentine|st valentine|st. valentine"): fixed(2, 14),
+        f"{_day_of('valentine|st valentine|st. valentine')}|valentine's": fixed(2, 14),
         f"{_day_of('president')}|washington's birthday": floating(0, 2, 15),
         _day_of("women|international women"): fixed(3, 8),
         _day_of("st patrick|st. patrick|saint patrick|st paddy"): fixed(3, 17),
         f"{_day_of('april fool')}|april fools": fixed(4, 1),
         "earth day": fixed(4, 22),
+        _day_of("st george|st. george|saint george"): fixed(4, 23),
+        "anzac day": fixed(4, 25),
         f"may day|{_day_of('international worker')}": fixed(5, 1),
         "cinco de mayo": fixed(5, 5),
         _day_of("mother"): MOTHERS_DAY,
@@ -127,7 +134,10 @@ _DAYS: Words = {
         "columbus day": floating(0, 10, 8),
         "halloween|halloween day": fixed(10, 31),
         _day_of("all saint"): fixed(11, 1),
+        _day_of("all soul"): fixed(11, 2),
+        "guy fawkes day|guy fawkes night|bonfire night": fixed(11, 5),
         f"{_day_of('veteran|single')}|remembrance day": fixed(11, 11),
+        _day_of("st andrew|st. andrew|saint andrew"): fixed(11, 30),
         "thanksgiving|thanksgiving day": THANKSGIVING,
         "black friday": days_after(THANKSGIVING, 1),
         "cyber monday": days_after(THANKSGIVING, 4),
@@ -139,7 +149,7 @@ _DAYS: Words = {
         "palm sunday": days_after(easter, -7),
         "maundy thursday|holy thursday": days_after(easter, -3),
         "good friday": days_after(easter, -2),
-        "holy saturday": days_after(easter, -1),
+        "holy saturday|easter saturday": days_after(easter, -1),
         "easter|easter day|easter sunday": easter,
         "easter monday": days_after(easter, 1),
         "ascension day": days_after(easter, 39),
@@ -157,32 +167,32 @@ _CLOCKS: Words = {
     "letter": {"a": False, "p": True},
     "hour_mark": {"o'clock|o\"clock|oclock|o clock|o' clock|ish|-ish": False},
     "hour_letter": "h|hrs",
-    "named_hour": {"noon|noonish|midday|mid day|noontime": 12, "midnight|mid night": 24},
+    "named_hour": {"noon|noonish|noon ish|midday|mid day|noontime": 12, "midnight|mid night": 24},
     "minutes": {"half": 30, "quarter|a quarter": 15, "three quarters": 45},
     "minutes_past": "past|after",
     "minutes_to": "to|till|before|of",
     "day_part": {
-        "morning|early morning|late morning": _MORNING,
+        "morning|early morning|mid morning|late morning": _MORNING,
         "lunchtime|lunch time": DayPart(11, 14),
-        "afternoon|early afternoon|late afternoon": _AFTERNOON,
+        "afternoon|early afternoon|mid afternoon|late afternoon": _AFTERNOON,
         "evening|early evening|late evening": _EVENING,
         "night|late night": _NIGHT,
     },
     # People write PST all year round, so each standard time is also read as its region's.
     "zone": {
-        "utc|gmt|zulu": (utc(0),),
-        "pt|pacific|pacific time": (_PACIFIC,),
+        "utc|gmt|zulu|greenwich mean time": (utc(0),),
+        "pt|pacific|pacific time|west coast time": (_PACIFIC,),
         "mt|mountain time": (_MOUNTAIN,),
         "ct|central time|chicago time": (_CENTRAL,),
-        "et|eastern|eastern time|new york time": (_EASTERN,),
+        "et|eastern|eastern time|east coast time|new york time": (_EASTERN,),
         "pst|pacific standard time": (utc(-8), _PACIFIC),
-        "mst": (utc(-7), _MOUNTAIN),
-        "cst": (utc(-6), _CENTRAL, utc(8)),
+        "mst|mountain standard time": (utc(-7), _MOUNTAIN),
+        "cst|central standard time": (utc(-6), _CENTRAL, utc(8)),
         "est|eastern standard time": (utc(-5), _EASTERN),
-        "pdt": (utc(-7),),
-        "mdt": (utc(-6),),
-        "cdt": (utc(-5),),
-        "edt": (utc(-4),),
+        "pdt|pacific daylight time": (utc(-7),),
+        "mdt|mountain daylight time": (utc(-6),),
+        "cdt|central daylight time": (utc(-5),),
+        "edt|eastern daylight time": (utc(-4),),
         "london time|uk time": ("Europe/London",),
         "bst": (utc(1),),
         "cet": (utc(1), "Europe/Paris"),
@@ -204,23 +214,24 @@ _CLOCKS: Words = {
 _RELATIONS: Words = {
     "shift": {
         "this|current|present": 0,
-        "next|following|coming|upcoming|this coming|this upcoming|this next": 1,
-        "last|previous|prior|past|preceding|this past|this last": -1,
+        "next|nxt|following|coming|upcoming|this coming|this upcoming|this next": 1,
+        "last|previous|prev|prior|past|preceding|this past|this last|just gone": -1,
     },
     "nearest": {"coming|upcoming|this coming|this upcoming": 1, "past|this past": -1},
     "rolling": {
-        "last|past|previous|prior|preceding|trailing|recent|most recent|latest|this past|rolling": -1,
+        "last|past|previous|prev|prior|preceding|trailing|recent|most recent|latest|this past|rolling": -1,
         "next|coming|upcoming|following": 1,
     },
     "mostly_rolling": "past|trailing|recent|rolling",
-    "end_most": {"first": 1, "last|final": -1},
-    "edge": {"beginning of|start of": 1, "end of|close of": -1},
+    "end_most": {"first": 1, "last|final|latter": -1},
+    "edge": {"beginning of|start of": 1, "end of|close of|end-": -1},
     "third": {"early|early in|earlier in": 0, "mid|middle of": 1, "late|late in|later in": 2},
-    "rest": "rest of|remainder of|remaining|later",
+    "rest": "rest of|remainder of|remaining days of|remaining days in|balance of|remaining|later",
     "so_far": "earlier",
     "away": {"ago|back|earlier": -1, "later|hence|from now": 1},
     "from_then": "earlier|later",
     "comparison": "more than|less than|over|under|at least|at most|older than|fewer than",
+    "aged": {"older than": "before", "newer than": "since"},
     "ending": "ending|ending on|ended|ended on|up to|leading up to",
     "counted": {"before|prior to|ahead of|earlier than": -1, "after|from|following|later than": 1},
     "in": "in|after|in about|in around|in another",
@@ -230,31 +241,47 @@ _RELATIONS: Words = {
     "since": "since",
     "between": "between",
     "and": "and|&",
-    "or": "or",
+    "or": "or|vs|vs.|versus",
     "to": "to|till|til|until|untill|through|thru|through to|up to|up until|up to and including|and ending|ending"
-    "|and ending on|ending on|but before|-|--|~|~~",
+    "|and ending on|ending on|all the way to|all the way through|right through|-|--|~|~~|..|->|→",
     "dash": "-|/|.",
     "slash": "/",
     "bound": {
-        "before|prior to|earlier than|less than": "before",
+        "before|prior to|earlier than|less than|sooner than|older than|but before|pre|pre-": "before",
         "by|until|till|til|untill|through|thru|up to|up until|up to and including|no later than|not later than"
         "|on or before"
-        "|in or before|at or before|as late as|ending|ending on|before or on|< =|ending with|before or in": "until",
-        "after|later than|greater than": "after",
+        "|in or before|at or before|as late as|ending|ending on|before or on|< =|ending with|before or in"
+        "|not after|but not after|but no later than|not beyond|on/before|equal to or before": "until",
+        "after|later than|greater than|newer than|more recent than|beyond|post-": "after",
         "since|starting|starting from|starting on|starting at|starting in|starting with|beginning|beginning on"
         "|beginning in|beginning from|on or after|in or after|at or after|no earlier than|not before|as early as"
-        "|after or on|> =|after or in": "since",
+        "|after or on|> =|after or in|no sooner than|not sooner than|not earlier than|not until|not till"
+        "|on/after|equal to or after|as far back as": "since",
     },
     "bound_after": {
-        "or earlier|and earlier|at the latest|or sooner": "until",
-        "or later|and later|onwards|onward|and beyond|at the earliest|and above|or above|or greater": "since",
+        "or earlier|and earlier|at the latest|at the very latest|or sooner"
+        "|or older|and older|or prior|and prior": "until",
+        "or later|and later|onwards|onward|and beyond|at the earliest|and above|or above|or greater"
+        "|or newer|and newer|going forward|or any day after|or any time after": "since",
     },
+    "onward": "on|forward|forwards",
 }
+
+_RECURRING = {
+    "daily|nightly|every weekday|each weekday": DAY,
+    "weekly|biweekly|fortnightly": WEEK,
+    "monthly": MONTH,
+} | {"yearly|annually": YEAR}
+_POSSESSIVES = "my|our|your|his|her|their|its"
+_NOT_OF_CLOCKS = "priced|capped|valued|look|looking"
+_RECORDS = "revenue|sales|report|reports|budget|results|earnings|figures|expenses|forecast|taxes|tax return"
 
 _GLUE: Words = {
     "the": "the",
-    "filler": "more|entire|whole|full|exactly|calendar",
-    "link": "at|@|on|in|of|for|from|as of|throughout|during|around|about|approximately|,|'s|sometime|circa",
+    "filler": "more|entire|whole|full|exactly|calendar|complete|sharp|or so|local time|my time|our time",
+    "link": "at|@|on|in|of|for|from|as of|throughout|during|around|about|approximately|,|'s|sometime|circa"
+    "|some time|any time|anytime|say|maybe|perhaps|ideally|preferably|probably|roughly",
+    "pause": ":|·|•|time:",
     "at": "at|@|around|approximately",
     "on": "on",
     "of": "of",
@@ -264,37 +291,52 @@ _GLUE: Words = {
     "apostrophe": "'",
     "bracket": "(",
     "close": ")",
-    "plain": "with|please|if|so|then|instead|works|is|was|would|will|ok|sharp|but|too|as|i|we|when",
-    "label": "order|invoice|ticket|number|no.|id|version|room|flight|code|account|ref|tracking|serial|case|model",
+    "plain": "with|please|if|so|then|instead|works|is|was|would|will|ok|but|too|as|i|we|when",
+    "label": "order|invoice|ticket|number|no.|id|version|room|flight|code|account|ref|tracking|serial|case|model|size",
     "score": "rated|rating|score|scored|odds|odds are|ratio|ratio is|ratio of|score was|score is|apartment|apt"
-    "|suite|sku",
+    "|suite|sku|page|step|size",
+    "not_of_clocks": _NOT_OF_CLOCKS,
     "measure": "dollars|usd|euros|eur|pounds|people|persons|guests|adults|items|units|times|percent|miles|km|kg|stars"
     "|points|rows|records|words|tickets|seats|rooms|cups|cup|inch|inches|of them|of us|out of|degrees|million"
     "|billion|k",
     "ranked": "one|option|choice|item|row|result|floor|avenue|ave|street|place|time|page|line|attempt|try|grade"
     "|edition"
-    "|anniversary|birthday|percentile|order|flight|hotel|round|step",
+    "|anniversary|birthday|percentile|order|flight|hotel|round|step|position|party",
     "every": "every|each|every other",
-    "unread": "penultimate|alternate|tail|bc|b.c.|bce|closest|nearest|fiscal|fy|financial|academic|orthodox",
+    "recurring": _RECURRING,
+    "possessive": _POSSESSIVES,
+    "determiner": "that",
+    "record": _RECORDS,
+    "word": "|".join([*_RECURRING, _POSSESSIVES, "that", _RECORDS, _NOT_OF_CLOCKS, "forward|forwards"]),
+    "unread": "penultimate|alternate|tail|bc|b.c.|bce|closest|nearest|fiscal|fy|financial|academic|orthodox"
+    "|eve of|turn of|part of|portion of|bulk of|run up to|lead up to|midweek|mid week"
+    "|w/e|same period|ramadan|diwali|hanukkah|passover|eid",
     "season": "spring|summer|autumn|winter|season|semester|century",
     "idiom": "up to date|out of date|good morning|good afternoon|good evening|good night|great weekend|nice weekend"
     "|good weekend|happy new year|merry christmas|day to day|this second|'m|per day|per night|how many hours"
     "|how many days|what day|which day"
-    "|good day|nice day|great day|usa today|for now|now that|may i|may or|the sun|tgi friday|tgi fridays"
+    "|good day|nice day|great day|usa today|for now|now that|may i|may or may not|the sun|tgi friday|tgi fridays"
     "|sunday school|sunday times|sunday roast|24 hour|may be|may not|may have"
     "|may also|may need|may want|may take|a second time|first name|last name|first class|second hand|last minute"
-    "|my last|these days|that one|this one|which one",
+    "|my last|these days|that one|this one|which one|lovely weekend|wonderful weekend|enjoy your weekend"
+    "|enjoy the weekend|happy monday|happy friday|monday.com|christmas tree|easter egg|midnight blue"
+    "|this day and age|quarter final|same day delivery|same day shipping|next day delivery|next day shipping",
 }
 
 ENGLISH = Vocabulary(
     _NUMBERS | _UNITS | _DAYS | _CLOCKS | _RELATIONS | _GLUE,
     past="was|were|did|didn|had|already|paid|sent|spent|bought|went|left|came|got|made|sold|took|met|saw|born|happened"
     "|shipped|ordered|placed|received|worked|arrived|returned|submitted|signed|charged|delivered|called|failed|dated"
-    "|filed|created|logs|sales|revenue|history|statement",
+    "|filed|created|finished|resigned|joined|ran|completed|logs|sales|revenue|history|statement",
     future="will|ll|book|schedule|reserve|remind|plan|planning|move|reschedule|due|going|upcoming|forecast|let|shall"
     "|leaving|arrange|postpone|appointment|reservation|available|set",
+    clause_break="and|but|so|then|because|while|when|if",
     qualified=r"(?:(?<=[a-z]ian )|(?<=[a-z]ese )|(?<=[a-z]{3}ish )|(?<=[a-z]can )(?<![Aa]merican ))"
-    r"(?i:thanksgiving|easter|christmas|new year|(?:mother|father|independence|labou?r)'?s? day)",
-    other_zone=r" \(?(?:(?:[A-Z][a-z]+ ){1,3}[Tt]ime|(?!AT|IT|NOT|BUT|GET|OUT|LET|SET|TEST|POST|LIST)[A-Z]{2,4}T)\b",
+    r"(?i:thanksgiving|easter|christmas|new year|(?:mother|father|independence|labou?r)'?s? day)"
+    r"|(?<=\b[Aa]ny )(?i:(?:mon|tues|wednes|thurs|fri|satur|sun)day)",
+    other_zone=r" \(?(?:(?:[A-Z][a-z]+ ){1,3}[Tt]ime|"
+    r"(?!(?:an?|on|in|at|is|if|or|and|for|the|this|that|next|last|any|some|what|start|end) )[a-z]+ time|"
+    r"(?:Central|Mountain|Atlantic)(?! [A-Z][a-z]+(?<!day))|"
+    r"(?!AT|IT|NOT|BUT|GET|OUT|LET|SET|TEST|POST|LIST)[A-Z]{2,4}T)\b",
     variants=("’‘–—―−－〜İ", "''-----~i"),
 )
