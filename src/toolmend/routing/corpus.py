@@ -31,9 +31,13 @@ class Corpus:
         self._texts = (self._terms == 0).cumsum()
         self.lengths = np.bincount(self._texts[self._terms != 0], minlength=joined.count(0xFF))
         """The number of terms in each text."""
-        self._ends = np.bincount(self._terms).cumsum()
+        self._ends = np.bincount(self._terms).cumsum().tolist()
         # NumPy sorts 16-bit numbers in linear time.
         self._places = self._terms.astype(np.min_scalar_type(len(self._ends))).argsort(kind="stable")
+
+    def initials(self) -> set[str]:
+        """The letters that terms begin with, of which one stands for all in ASCII."""
+        return set(self._listed[1:2].strip()) if self._listed.isascii() else {term[0] for term in self.numbers}
 
     def terms_with(self, part: str) -> list[str]:
         """The terms that have `part` in them. A space stands for the start of a term."""
@@ -63,8 +67,9 @@ class Corpus:
 def _numbered(chunks: set[str]) -> tuple[dict[str, int], dict[str, str]]:
     """A number for each term, with 0 for the end of a text, and each chunk's numbers as characters, which join fast."""
     words, stems = stems_of_plain(chunks)
-    numbers, spare = dict(zip(stems, count(1))), count(len(stems) + 1)
-    spelled = dict(zip(words, map(chr, map(numbers.__getitem__, stems)), strict=True))
+    numbers: dict[str, int] = {}
+    spare = count(1)
+    spelled = dict(zip(words, map(chr, map(numbers.setdefault, stems, spare)), strict=True))
     for chunk in chunks.difference(spelled):
         terms = terms_of_chunk(chunk)
         numbers.update(zip(filterfalse(numbers.__contains__, terms), spare, strict=False))

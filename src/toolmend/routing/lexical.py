@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -59,7 +58,7 @@ class LexicalIndex:
         usual = np.maximum(lengths.sum(axis=0), 1) / np.maximum((lengths > 0).sum(axis=0), 1)
         self._worth = (_FIELD_WEIGHTS / (1 + _LENGTH_PENALTY * (lengths / usual - 1))).ravel()
         """Of a word in each text: less in a field that is longer than usual."""
-        self._scripts = set(map(_script, set(map(itemgetter(0), self._corpus.numbers))))
+        self._scripts = set(map(_script, self._corpus.initials()))
         self._terms = TextMemo(self._read, budget=16 * 2**20)
         # The catalogue bounds what these two hold.
         self._family, self._pair = cache(self._weigh_family), cache(self._weigh_pair)
@@ -100,7 +99,8 @@ class LexicalIndex:
         postings = [(self._family(*words), specificity * share) for words, share in families if words]
         tools, followers = 0, _NO_FOLLOWERS
         if number := corpus.numbers.get(text):
-            own = self._weigh(corpus.texts_with([text]))
+            # A copy, since the word itself is further evidence even where it is all of its family.
+            own = structs.replace(self._family(text))
             postings.append((own, specificity))
             tools, followers = own.count, corpus.followers(text)
         return _Term(specificity * self._rarity(tools), _script(text[0]) in self._scripts, postings, number, followers)
