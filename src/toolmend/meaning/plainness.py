@@ -42,8 +42,11 @@ _CHINESE = LazyPattern(
 )
 _QUESTIONING = LazyPattern(r"(\w)[不没沒]\1")
 _REPORTS = LazyPattern(
-    r"(?<!did )(?<!do )\b(?:I|we)(?:['’]ve| have| had| did)\b|我[们們]?有(?![哪多几幾])", re.IGNORECASE
+    r"(?<!did )(?<!do )\b(?:I|we)(?:['’]ve| have| had| did)\b|我[们們]?有(?![哪多几幾])"
+    r"|(?:^|[,.;!?] )(?:that|this|it)(?:['’]s| is| was)\b",
+    re.IGNORECASE,
 )
+"""A statement, whose words would be plain in a request."""
 _IDIOM = LazyPattern(
     r"\b(?:look (?:at|up|into)|(?:pull|bring|open)(?: it)? (?:up|out)|find out|(?:want|need|like) to|go with"
     r"|(?<=me )more|more(?= detail| info)|for (?:me|us)|(?:in|from) the results?|thank you)\b"
