@@ -179,6 +179,12 @@ IN_ENGLISH = """
     Friday the twenty ninth of this month = 05-29
     so far this year = 01-01..05-14
     the past year and a half = 2024-11-15..05-14
+    June 5 after 5pm = 06-05 17:00..
+    by Friday, June 5 = ..06-05
+    from Friday to Dec 30 = 05-15..12-30
+    from the day after tomorrow to June 9 = 05-16..06-09
+    2 days after the day after tomorrow = 05-18
+    parcels up to May 12 = ..05-12
     last 7d = 05-08..05-14
     last Q4 = 2025-10-01..2025-12-31
     2H 2025 = 2025-07-01..2025-12-31
@@ -243,6 +249,7 @@ IN_CHINESE = """
     三年前的五月 = 2023-05-01..2023-05-31
     6月10号那一周 = 06-08..06-14
     6月3日（三）晚上七點 = 06-03 19:00
+    月底下午3点 = 05-31 15:00
     6月1日前后 = 06-01
     5.1-5.7的订单 = 05-01..05-07
 """
@@ -311,6 +318,16 @@ def test_every_reading_is_listed(text, expected):
         ("In March 2024 we shipped on the 12th", ["2024-03-01..2024-03-31", "2024-03-12"]),
         ("下周二的会改到上午十点", ["05-19", "05-19 10:00"]),
         ("I ordered yesterday, can it come at 5pm?", ["05-13", "05-14 17:00"]),
+        ("Out on 28 June, back on the 3rd", ["06-28", "07-03"]),
+        ("Need the signed copy by Wednesday", ["..05-20"]),
+        ("Away until Tuesday, May 26", ["..05-26"]),
+        ("Can we do this tomorrow?", ["05-15"]),
+        ("Training is on 2 and 3 June", ["06-02", "06-03"]),
+        ("Meet tomorrow at 3 to discuss", ["05-15 15:00"]),
+        ("Our 1:1 tomorrow may slip", ["05-15"]),
+        ("A table for 4 tonight", ["05-14 18:00..05-15 02:00"]),
+        ("Ring me Friday first thing", ["05-15"]),
+        ("I went last week for a day", ["05-04..05-10"]),
         ("I leave tomorrow. Ring at 5pm", ["05-15", "05-14 17:00"]),
         ("The 2023 report is due in June", ["2023-01-01..2023-12-31", "06-01..06-30"]),
     ],
@@ -333,7 +350,8 @@ def test_neighbours(text, expected):
     |every Monday, Wednesday and Friday at 7am|daily at 9am|on the 5th each month|on Mondays at 10am|每周一和周四
     |June 3-5 at 9am|Mon-Fri 9am-5pm|mid to late June|at least a week before June 10|the last 3-6 months
     |we finished in 3 days|after 30 days of inactivity|Arbor Day next year|4pm hawaii time|10/Mar/2026:13:55:00
-    |up to 2000 users|page 3/12|婚礼前三天|出院后第二天|中山路18号|涨了3点""".split("|"),
+    |the last Friday of every month|at 6 on weekdays|活动的最后三天
+    |Friday at 3 downtown|up to 2000 users|page 3/12|婚礼前三天|出院后第二天|中山路18号|涨了3点""".split("|"),
 )
 def test_what_is_no_time_or_only_partly_understood_gives_nothing(text):
     assert found(text.strip()) == []

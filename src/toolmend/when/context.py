@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from toolmend.when import times
-from toolmend.when.calendar import DAY, ONE_DAY, Calendar, Span
+from toolmend.when.calendar import DAY, MONTH, ONE_DAY, YEAR, Calendar, Span
 from toolmend.when.neighbours import LONGEST_LIST, senses_at
 from toolmend.when.rewriting import Token
-from toolmend.when.times import LOOSE, RANGE, Time
+from toolmend.when.times import LOOSE, RANGE, RELATIVE, Time
 
 Readings = Callable[[Calendar], list[Span]]
 _LISTING = frozenset({"and", "or", "comma"})
@@ -35,10 +35,12 @@ def counted_from(antecedent: Readings, time: Time) -> Time:
     return times.anchored(locate, time.grain, time.traits | LOOSE)
 
 
-def can_frame(outer: Time, inner: Time) -> bool:
+def can_frame(outer: Time, inner: Time, *, is_earlier: bool) -> bool:
     """Whether `outer` names the day of an hour, the week of a weekday, the month of a day or the year of a month."""
     if inner.cycle is DAY and outer.grain < DAY:
         return outer.cycle is not DAY and outer.grain is inner.grain
+    if inner.cycle is MONTH and outer.grain is DAY:
+        return is_earlier and outer.cycle in (YEAR, None) and not outer.traits & (RANGE | RELATIVE)
     return outer.grain is inner.cycle and not outer.traits & RANGE
 
 
@@ -47,4 +49,6 @@ def in_frame(time: Time, frames: list[Span], calendar: Calendar) -> list[Span]:
     cycle = time.cycle or DAY
     if not frames or (cycle is DAY and frames[0].end - frames[0].start > ONE_DAY):
         return []
+    if cycle is MONTH and frames[0].end - frames[0].start <= ONE_DAY:
+        return time.first_from(calendar, frames[0].start)  # Out on 28 May, back on the 3rd.
     return time.at(calendar, calendar.floor(frames[0].start, cycle))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from toolmend.when import times
 from toolmend.when.calendar import DAY, ONE_DAY, SECOND, WEEK, WORKDAY, Calendar, Length, Span, add, instant
-from toolmend.when.times import DEPENDENT, RANGE, Time
+from toolmend.when.times import DEPENDENT, RANGE, WEEKDAY, Time
 
 Bound = Literal["before", "until", "after", "since"]
 
@@ -18,11 +18,11 @@ def between(first: Time, last: Time) -> Time:
     if last.traits & DEPENDENT or (last.cycle and (first.cycle is None or first.cycle >= last.cycle)):
         found = times.derive(first, lambda calendar, start: _onward(calendar, start, first, last), first.grain)
     elif first.cycle:
-        found = times.derive(last, lambda calendar, end: _backward(calendar, first, end), first.grain)
+        found = times.derive(last, lambda calendar, end: _backward(calendar, first, last, end), first.grain)
     else:
         found = times.derive(first, lambda calendar, one: _joined([one], last.readings(calendar)), first.grain)
     traits = times.made_of(first) | times.made_of(last) & ~DEPENDENT | RANGE
-    return found.but(grain=min(first.grain, last.grain), traits=traits, sources=(first, last), weekday=None)
+    return found.but(grain=min(first.grain, last.grain), traits=traits, sources=(first, last))
 
 
 def _onward(calendar: Calendar, start: Span, first: Time, last: Time) -> list[Span]:
@@ -37,7 +37,11 @@ def _onward(calendar: Calendar, start: Span, first: Time, last: Time) -> list[Sp
     return []
 
 
-def _backward(calendar: Calendar, first: Time, end: Span) -> list[Span]:
+def _backward(calendar: Calendar, first: Time, last: Time, end: Span) -> list[Span]:
+    # "Friday to 30 June" begins this week, and "Monday to Friday of next week" does not.
+    is_apart = first.cycle is WEEK and not last.traits & WEEKDAY and last.weekday is None
+    if is_apart and (coming := _joined(first.first_from(calendar, calendar.today), [end])):
+        return coming
     if first.cycle is DAY and (today := _joined(first.readings(calendar), [end])):
         return today
     for starts in first.occurrences(calendar, end.start if end.timed else end.end - ONE_DAY, -1):

@@ -8,7 +8,7 @@ from toolmend.when import figures
 from toolmend.when.lexicon import CONTENT, LETTERS, Entry, Lexicon
 from toolmend.when.rewriting import Senses, Token
 
-_ATOM = LazyPattern(rf"(?:(?=[\d$€£¥￥#+-]|utc|gmt)(?:{figures.PATTERN}))|{LETTERS}+|[^ \t\xa0]", re.ASCII)
+_ATOM = LazyPattern(rf"(?!utc|gmt){LETTERS}+|(?=[\d$€£¥￥#+ug-])(?:{figures.PATTERN})|{LETTERS}+|[^ \t\xa0]", re.ASCII)
 _LONGEST_FIGURE = 40
 _WORD: Senses = {"word": True}
 _GROUPED = frozenset({"numeral", "multiplier", "the", "filler", "link"})
@@ -29,6 +29,9 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
                 senses = figures.figure(shape, atom[0])
         elif (entry := root.get(atom[0])) is not None:
             senses, at = _longest(text, entry, at) if entry else (entry.senses, at)
+        elif not run:
+            word = atom if text[start].isalnum() else None
+            continue
         if senses is not None and "idiom" not in senses:
             run.append(Token(senses, start, at))
             worthwhile = worthwhile or not CONTENT.isdisjoint(senses)

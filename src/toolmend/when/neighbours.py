@@ -2,7 +2,7 @@
 
 from toolmend.when.calendar import DAY, MONTH, WEEK, YEAR, Unit
 from toolmend.when.rewriting import Senses, Token
-from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, RANGE, RELATIVE, WEEKDAY, Time
+from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, NEEDS_CUE, RANGE, RELATIVE, WEEKDAY, Time
 
 LONGEST_LIST = 24
 MODIFIERS = frozenset({"unread", "season", "edge", "lunar", "selector", "week_of", "from_last", "century_mark"})
@@ -17,6 +17,7 @@ _HARMLESS_BEFORE = _HARMLESS | {"away", "year_prefix", "between_after"}
 _AMOUNTS = frozenset({"unit", "several", "fraction"})
 _OPENED = frozenset({"word", "ranked", "measure", "counter", "label", "owner", "hour_mark"})
 _LIST_PARTS = frozenset({"link", "and", "or", "from", "between", "number", "weekly", "monthly", "daily", "weekdays"})
+_DETERMINED = frozenset({"definite", "possessive", "determiner", "every"})
 _HALF_READ = frozenset({"length", "third", "edge", "selector", "unread", "season"})
 _TIES = frozenset({"dash", "to", "at"})
 _NOTHING: Senses = {}
@@ -57,18 +58,18 @@ def _is_counted_from_something_else(tokens: list[Token], at: int, time: Time) ->
     is_picked = "definite" in tokens[at].senses and time.grain >= DAY
     if "of" in after:
         # The last two weeks of sales are the last two weeks.
-        return (
-            is_open
-            or "time_taken" in tokens[at].senses
-            or (is_picked and ("definite" in far or "possessive" in far or "determiner" in far))
-        )
+        return is_open or "time_taken" in tokens[at].senses or (is_picked and not _DETERMINED.isdisjoint(far))
     is_dated = time.cycle in (MONTH, YEAR) and time.grain is DAY
     return is_picked and not is_dated and "counted" in after and "from" not in after and "time" not in far
 
 
 def _abuts(time: Time, other: Time | None) -> bool:
     """Two times with nothing between them are one that no rule reads, unless they name one thing twice."""
-    if other is None or (time.traits | other.traits) & NEEDS_COMPANY or time.traits & other.traits & WEEKDAY:
+    if (
+        other is None
+        or (time.traits | other.traits) & (NEEDS_CUE | NEEDS_COMPANY)
+        or time.traits & other.traits & WEEKDAY
+    ):
         return False
     return other.grain is not time.grain and DAY not in (time.cycle, other.cycle)
 
@@ -129,6 +130,8 @@ def _leaves_alone(before: Senses, time: Time) -> bool:
     """Nine hours yesterday, or any day next week. But a week tomorrow is another day."""
     if "length" in before:
         return time.grain > DAY or (time.grain is DAY and before["length"].unit <= DAY)
+    if before.get("shift") == 0 and time.grain <= DAY and time.traits & (RELATIVE | RANGE):
+        return True  # Do this tomorrow.
     if before.get("unit") is time.grain or ("third" in before and time.grain is DAY):
         return True
     return bool(time.traits & RELATIVE) and not _AMOUNTS.isdisjoint(before)
@@ -155,9 +158,10 @@ def _has_stray_number(tokens: list[Token], at: int) -> bool:
     place = at + 1 + (not _TIES.isdisjoint(senses_at(tokens, at + 1)))
     number = senses_at(tokens, place)
     is_bare = "number" in number and ("hour" in number or "day" in number or "figures" in number)
-    return is_bare and senses_at(tokens, place + 1).keys().isdisjoint(
-        ("word", "unit", "of", "measure", "counter", "to")
-    )
+    following = senses_at(tokens, place + 1)
+    if "word" in following and "at" in senses_at(tokens, at + 1):
+        return number.get("hour") in range(13)  # "Friday at 3 downtown" has an hour, and "at 3 sites" has none.
+    return is_bare and following.keys().isdisjoint(("word", "unit", "of", "measure", "counter", "to"))
 
 
 def touch(tokens: list[Token], at: int, count: int) -> bool:

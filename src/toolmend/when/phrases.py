@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.when import context, times
-from toolmend.when.calendar import DAY, WORKDAY, YEAR, Calendar, Length, Span
+from toolmend.when.calendar import DAY, MONTH, WORKDAY, YEAR, Calendar, Length, Span
 from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
 from toolmend.when.neighbours import MODIFIERS, is_spoiled, touch
@@ -29,7 +29,7 @@ _UNREAD = MODIFIERS | {
 }
 _SENTENCE_END = LazyPattern(r"[.!?;]\s|[\n。！？；]")
 _MORE_DIGITS = LazyPattern(r"[-/:_\\]\d")
-_CONTEXT, _NEAREST = 80, 3
+_CONTEXT, _NEAREST = 80, 4
 
 
 class Phrase(Struct, frozen=True):
@@ -108,21 +108,30 @@ def find_phrases(text: str) -> list[Phrase]:
 
 def with_frames(phrases: list[Phrase], text: str) -> list[Phrase]:
     """Place each recurring time in the nearest day, week, month or year of its sentence, an earlier one first."""
-    found, plain = phrases.copy(), _lexicon().plain(text)
-    for at, phrase in enumerate(phrases):
-        time = phrase.time
-        if not (time and time.cycle and phrase.is_sure):
-            continue
-        for frame in (*reversed(phrases[max(0, at - _NEAREST) : at]), *phrases[at + 1 : at + 1 + _NEAREST]):
-            if frame.time and frame.is_sure and context.can_frame(frame.time, time):
-                start, end = min(frame.end, phrase.end), max(frame.start, phrase.start)
-                if end - start <= _CONTEXT and not _SENTENCE_END.search(plain, start, end):
-                    is_near = phrase.tense <= 0 and not _lexicon().clause_break.search(plain, start, end)
-                    if plain[frame.end - 1].isdigit() and frame.time.grain is YEAR:
-                        is_near = is_near and phrase.tense < 0  # A year also names things: the class of 2012.
-                    found[at] = structs.replace(phrase, frame=frame, is_near_frame=is_near)
-                    break
-    return found
+    sure = [phrase for phrase in phrases if phrase.time and phrase.is_sure]
+    grains = {max(phrase.time.grain, DAY) for phrase in sure if phrase.time}
+    cycles = {phrase.time.cycle for phrase in sure if phrase.time}
+    if grains.isdisjoint(cycles) and MONTH not in cycles:
+        return sure
+    return [_framed(sure, at, text) for at in range(len(sure))]
+
+
+def _framed(phrases: list[Phrase], at: int, text: str) -> Phrase:
+    phrase = phrases[at]
+    time = phrase.time
+    for side in (-1, 1) if time and time.cycle else ():
+        for place in range(at + side, min(max(at + side * _NEAREST, -1), len(phrases)), side):
+            frame = phrases[place]
+            start, end = (frame.end, phrase.start) if side < 0 else (phrase.end, frame.start)
+            if end - start > _CONTEXT or _SENTENCE_END.search(text, start, end):
+                break
+            if time and frame.time and context.can_frame(frame.time, time, is_earlier=side < 0):
+                # A year in digits also names things: the class of 2012.
+                is_name = frame.time.grain is YEAR and text[frame.end - 1].isdigit()
+                is_apart = is_name or _lexicon().clause_break.search(text, start, end)
+                is_near = phrase.tense < 0 or not (is_apart or phrase.tense)
+                return structs.replace(phrase, frame=frame, is_near_frame=is_near)
+    return phrase
 
 
 def _is_qualified(text: str, plain: str, token: Token, time: Time) -> bool:

@@ -40,6 +40,7 @@ class Trait(IntFlag):
 # Plain integers, because flag arithmetic would be a tenth of the time for a sentence.
 RELATIVE, LOOSE, DEPENDENT, NEEDS_CUE, NEEDS_COMPANY, HOLIDAY, RANGE, PRESENT, WEEKDAY = map(int, Trait)
 _INHERITED = RELATIVE | LOOSE | DEPENDENT | HOLIDAY | RANGE | WEEKDAY
+_LATELY = timedelta(days=45)
 _REACH = {DAY: 1, WEEK: 2, MONTH: 20, YEAR: 8}
 """How many cycles may pass between occurrences: think of Sunday the 31st and 29 February."""
 
@@ -103,6 +104,8 @@ class Time(Struct, frozen=True):
         ahead = tense if tense < 0 else self.leaning or tense or int(self.cycle is WEEK)
         if not ahead and past and coming:
             ahead = 1 if coming[0].start - today <= today - past[0].end + ONE_DAY else -1
+        if self.cycle is YEAR and not tense and past and today - past[0].end < _LATELY:
+            ahead = -1  # "Until 12 May", said on the 14th, is not a year away.
         found = coming + past if ahead > 0 else past + coming
         if self.cycle is WEEK:
             found = past + present + coming if tense < 0 and self.grain <= DAY else present + found
@@ -122,6 +125,8 @@ class Time(Struct, frozen=True):
             for spans in self.occurrences(calendar, today if step < 0 else add(today, 1, self.cycle or DAY), step):
                 first = spans[0]
                 side = 1 if first.start >= tomorrow else -1 if first.start < today and first.end <= today else 0
+                if self.cycle is WEEK and first.open == "start" and first.end == today:
+                    side = -1  # "By Wednesday" ends as Thursday begins.
                 found[side + 1] = found[side + 1] or spans
                 if side == step:
                     break
@@ -144,7 +149,7 @@ def derive(time: Time, change: Callable[[Calendar, Span], list[Span]], grain: Un
     def locate(calendar: Calendar, base: datetime) -> list[Span]:
         return [new for span in time.locate(calendar, base) for new in change(calendar, span)]
 
-    return Time(locate, grain, time.cycle, time.traits & _INHERITED | traits, time.leaning, time.weekday)
+    return Time(locate, grain, time.cycle, time.traits & _INHERITED | traits, time.leaning)
 
 
 def anchored(locate: Callable[[Calendar], list[Span]], grain: Unit, traits: int = RELATIVE) -> Time:
@@ -172,7 +177,8 @@ def inside(outer: Time, inner: Time) -> Time:
     def change(calendar: Calendar, span: Span) -> list[Span]:
         return inner.at(calendar, calendar.floor(span.start, cycle))
 
-    return derive(outer, change, inner.grain, made_of(inner))
+    found = derive(outer, change, inner.grain, made_of(inner))
+    return found if outer.weekday is None else found.but(weekday=outer.weekday)
 
 
 def relative(unit: Unit, offset: int) -> Time:

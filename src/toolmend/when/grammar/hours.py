@@ -107,8 +107,13 @@ def named_hour(named_hour: int, hour: Clock | int = 12) -> Result:
     return Clock(((named_hour * 3600,) * 2, *(((0, 0),) if named_hour == 24 else ())))
 
 
-@rule("minutes=minutes|length|number minutes_past clock=clock|hour !month|day_mark")
+@rule(
+    "minutes=minutes|length minutes_past clock=clock|hour !month|day_mark",
+    "^month minutes=number !bound minutes_past clock=clock|hour !month|day_mark",
+    "^month|for|word minutes=number minutes_past clock=clock|hour !month|day_mark",
+)
 def past_the_hour(minutes: Length | int, clock: Clock | int) -> Result:
+    """But "June 5 after 6pm" and "a table for 5 after 6pm" have no minutes."""
     count = _in_minutes(minutes)
     return as_clock(clock).moved(60 * count) if count else None
 

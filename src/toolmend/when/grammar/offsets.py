@@ -70,6 +70,7 @@ def weekdays_away(number: int, weekdays: int, sign: int) -> Result:
 @rule(
     "marked_day",
     "^month day >to >marked_day",
+    "<on day >and|or >date",
     "&definite day=suffixed !word|ranked|unit",
     "<on|bound day=ordinal !ranked|unit|word",
     "<on|bound &definite day !word|ranked|unit",
@@ -182,6 +183,9 @@ def one_unit_from(unit: Unit, sign: int, time: Time) -> Result:
     return times.derive(
         found, lambda calendar, span: [whole(calendar.floor(span.start, unit), unit), span], unit, LOOSE
     )
+
+
+rule("^for !stay length sign=counted time=date")(counted_from)  # Again: two days after the day after tomorrow.
 
 
 @rule(

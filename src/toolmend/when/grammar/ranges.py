@@ -93,7 +93,13 @@ def for_a_week_from_today(length: Length, date: Time) -> Result:
     return times.either(periods.moved(date, length, 1), intervals.lasting(date, length))
 
 
-@rule("date for length from time", "from? time for length", "for length from time", "&stay length from time")
+@rule(
+    "date for length from time",
+    "from time for length",
+    "!period time for length",
+    "for length from time",
+    "&stay length from time",
+)
 def lasting(time: Time, length: Length, date: Time | None = None) -> Result:
     if length.unit >= WORKDAY and time.grain < DAY:
         return None

@@ -104,7 +104,7 @@ def next_week(shift: int, unit: Unit) -> Result:
     return times.either(found, periods.split_at_today(found, -1)).marked(PRESENT) if not shift and unit > DAY else found
 
 
-@rule("<among|edge|third|rest !day_part &definite unit !of", "<edge|third|rest unit !of")
+@rule("<among|edge|third|rest !day_part &definite unit !of|counted", "<edge|third|rest unit !of")
 def the_month(unit: Unit) -> Result:
     return senses_of(times.relative(unit, 0).marked(NEEDS_COMPANY)) | {"unnamed": True} if unit >= DAY else None
 

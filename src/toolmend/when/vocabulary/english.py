@@ -291,7 +291,8 @@ _GLUE: Words = {
     "apostrophe": "'",
     "bracket": "(",
     "close": ")",
-    "plain": "with|please|if|so|then|instead|works|is|was|would|will|ok|but|too|as|i|we|when",
+    "plain": "with|please|if|so|then|instead|works|is|was|would|will|ok|but|too|as|i|we|when"
+    "|only|near|outside|because|though|thanks|there|here|you|he|she|they|it|can|could|suits|sounds|unless",
     "label": "order|invoice|ticket|number|no.|id|version|room|flight|code|account|ref|tracking|serial|case|model|size",
     "score": "rated|rating|score|scored|odds|odds are|ratio|ratio is|ratio of|score was|score is|apartment|apt"
     "|suite|sku|page|step|size",
@@ -303,7 +304,7 @@ _GLUE: Words = {
     "|edition"
     "|anniversary|birthday|percentile|order|flight|hotel|round|step|position|party",
     "every": "every|each|every other",
-    "recurring": _RECURRING,
+    "recurring": _RECURRING | {"weekdays": DAY},
     "possessive": _POSSESSIVES,
     "determiner": "that",
     "record": _RECORDS,
@@ -320,14 +321,20 @@ _GLUE: Words = {
     "|may also|may need|may want|may take|a second time|first name|last name|first class|second hand|last minute"
     "|my last|these days|that one|this one|which one|lovely weekend|wonderful weekend|enjoy your weekend"
     "|enjoy the weekend|happy monday|happy friday|monday.com|christmas tree|easter egg|midnight blue"
-    "|this day and age|quarter final|same day delivery|same day shipping|next day delivery|next day shipping",
+    "|i am|first thing|this day and age|quarter final|same day delivery|same day shipping"
+    "|next day delivery|next day shipping",
 }
+
+# After an article these describe a thing, and say nothing of when: the signed copy.
+_PARTICIPLES = (
+    "paid|sent|spent|bought|left|made|sold|met|happened|shipped|ordered|placed|received|worked|arrived|returned"
+    "|submitted|signed|charged|delivered|called|failed|dated|filed|created|finished|resigned|joined|completed|admitted"
+)
 
 ENGLISH = Vocabulary(
     _NUMBERS | _UNITS | _DAYS | _CLOCKS | _RELATIONS | _GLUE,
-    past="was|were|did|didn|had|already|paid|sent|spent|bought|went|left|came|got|made|sold|took|met|saw|born|happened"
-    "|shipped|ordered|placed|received|worked|arrived|returned|submitted|signed|charged|delivered|called|failed|dated"
-    "|filed|created|finished|resigned|joined|ran|completed|logs|sales|revenue|history|statement",
+    past="was|were|did|didn|had|already|went|came|got|took|saw|ran|born|logs|sales|revenue|history|statement|"
+    + "|".join(rf"{word}(?<!the {word})(?<!my {word})(?<!\ba {word})" for word in _PARTICIPLES.split("|")),
     future="will|ll|book|schedule|reserve|remind|plan|planning|move|reschedule|due|going|upcoming|forecast|let|shall"
     "|leaving|arrange|postpone|appointment|reservation|available|set",
     clause_break="and|but|so|then|because|while|when|if",
