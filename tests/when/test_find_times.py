@@ -328,6 +328,7 @@ def test_every_reading_is_listed(text, expected):
         ("A table for 4 tonight", ["05-14 18:00..05-15 02:00"]),
         ("Ring me Friday first thing", ["05-15"]),
         ("I went last week for a day", ["05-04..05-10"]),
+        ("It must be signed by August 3", ["..08-03"]),
         ("I leave tomorrow. Ring at 5pm", ["05-15", "05-14 17:00"]),
         ("The 2023 report is due in June", ["2023-01-01..2023-12-31", "06-01..06-30"]),
     ],

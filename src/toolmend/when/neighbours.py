@@ -35,14 +35,15 @@ def is_spoiled(tokens: list[Token], at: int) -> bool:
     if len(tokens) == 1:
         return False
     time: Time = tokens[at].senses["time"]
+    before, after = senses_at(tokens, at - 1), senses_at(tokens, at + 1)
     return (
         _is_modified_from_before(tokens, at)
         or _is_modified_from_after(tokens, at)
         or _has_stray_number(tokens, at)
         or _is_counted_from_something_else(tokens, at, time)
         or _is_one_end(tokens, at, time)
-        or _abuts(time, senses_at(tokens, at - 1).get("time"))
-        or _abuts(time, senses_at(tokens, at + 1).get("time"))
+        or ("time" in before and _abuts(time, before["time"]))
+        or ("time" in after and _abuts(time, after["time"]))
         or (time.cycle is not None and _recurs(tokens, at, time.cycle))
     )
 
@@ -63,13 +64,9 @@ def _is_counted_from_something_else(tokens: list[Token], at: int, time: Time) ->
     return is_picked and not is_dated and "counted" in after and "from" not in after and "time" not in far
 
 
-def _abuts(time: Time, other: Time | None) -> bool:
+def _abuts(time: Time, other: Time) -> bool:
     """Two times with nothing between them are one that no rule reads, unless they name one thing twice."""
-    if (
-        other is None
-        or (time.traits | other.traits) & (NEEDS_CUE | NEEDS_COMPANY)
-        or time.traits & other.traits & WEEKDAY
-    ):
+    if (time.traits | other.traits) & (NEEDS_CUE | NEEDS_COMPANY) or time.traits & other.traits & WEEKDAY:
         return False
     return other.grain is not time.grain and DAY not in (time.cycle, other.cycle)
 

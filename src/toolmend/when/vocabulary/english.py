@@ -325,7 +325,7 @@ _GLUE: Words = {
     "|next day delivery|next day shipping",
 }
 
-# After an article these describe a thing, and say nothing of when: the signed copy.
+# After an article or "be" these say nothing of when: the signed copy, it must be signed.
 _PARTICIPLES = (
     "paid|sent|spent|bought|left|made|sold|met|happened|shipped|ordered|placed|received|worked|arrived|returned"
     "|submitted|signed|charged|delivered|called|failed|dated|filed|created|finished|resigned|joined|completed|admitted"
@@ -334,7 +334,9 @@ _PARTICIPLES = (
 ENGLISH = Vocabulary(
     _NUMBERS | _UNITS | _DAYS | _CLOCKS | _RELATIONS | _GLUE,
     past="was|were|did|didn|had|already|went|came|got|took|saw|ran|born|logs|sales|revenue|history|statement|"
-    + "|".join(rf"{word}(?<!the {word})(?<!my {word})(?<!\ba {word})" for word in _PARTICIPLES.split("|")),
+    + "|".join(
+        rf"{word}(?<!the {word})(?<!my {word})(?<!be {word})(?<!\ba {word})" for word in _PARTICIPLES.split("|")
+    ),
     future="will|ll|book|schedule|reserve|remind|plan|planning|move|reschedule|due|going|upcoming|forecast|let|shall"
     "|leaving|arrange|postpone|appointment|reservation|available|set",
     clause_break="and|but|so|then|because|while|when|if",
