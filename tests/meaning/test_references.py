@@ -163,7 +163,7 @@ def test_no_repair_when_the_order_that_the_user_saw_is_unknown(earlier):
         ("Forget the second one", A, "Three."),
         ("The first one is ok", B, "Three."),
         ("That's it for the first one", B, "Three."),
-        ("Good, that is all on the first one", B, "Three."),
+        ("Good, that is it for the first one", B, "Three."),
         ("One up from the third one", B, "Three."),
         ("The one over the third one", B, "Three."),
         ("第一个就这些", B, "Three."),
