@@ -129,6 +129,8 @@ def _leaves_alone(before: Senses, time: Time) -> bool:
         return time.grain > DAY or (time.grain is DAY and before["length"].unit <= DAY)
     if before.get("shift") == 0 and time.grain <= DAY and time.traits & (RELATIVE | RANGE):
         return True  # Do this tomorrow.
+    if before.get("nearest") == 1 and time.traits & RELATIVE:
+        return True  # What is already placed cannot be a coming one, so somebody is coming then.
     if before.get("unit") is time.grain or ("third" in before and time.grain is DAY):
         return True
     return bool(time.traits & RELATIVE) and not _AMOUNTS.isdisjoint(before)

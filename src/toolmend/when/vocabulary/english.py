@@ -334,6 +334,7 @@ _PARTICIPLES = (
 ENGLISH = Vocabulary(
     _NUMBERS | _UNITS | _DAYS | _CLOCKS | _RELATIONS | _GLUE,
     past="was|were|did|didn|had|already|went|came|got|took|saw|ran|born|logs|sales|revenue|history|statement|"
+    "spoke|wrote|broke|fell|flew|drove|ate|gave|began|forgot|froze|woke|stole|threw|rang|grew|lost|won(?!')|"
     + "|".join(
         rf"{word}(?<!the {word})(?<!my {word})(?<!be {word})(?<!\ba {word})" for word in _PARTICIPLES.split("|")
     ),
