@@ -88,14 +88,18 @@ def test_a_long_value_is_shown_whole_and_last():
 YES = (
     "yes|Yes.|Y|ok|OK!|okay, go ahead|Yes please|sure, do it, thanks|confirm|ｙｅｓ|👍|"
     "👍🏽|**yes**|'yes'|好的😊|go ahead and do it|Yes, I want to proceed|好吧|确认吧|"
-    "“确认”|确认。|好的|好|是的|可以|好的，谢谢|嗯，执行吧|確認|没问题~"
+    "“确认”|确认。|好的|好|是的|可以|好的，谢谢|嗯，执行吧|確認|没问题~|"
+    "Yes, please confirm|correct, please proceed|yes, 👍|ok, 👍🏽|"
+    "是的取消吧|好的执行吧|可以，执行吧|是的哦|Yes. Go ahead."
 )
 NO = "no|No, thanks|nope|don't|don’t do it|never mind|不|不要|不用了，谢谢|不可以|算了吧|先不要|不确认"
 OTHER = (
     "|thanks|yes?|ok...|好吗|确认？|是吗|yes, but only half|不是，是第一个|yes no|no problem|no go|yesterday|"
     "cancel|取消|好了|行了|嗯|不确定|对不对|好不好|可不可以|yes 1005|确认一下订单|not ok|ok cancel|yes, delete it|"
     "yeah right|I said yes earlier|yes, don't|请|是否|别确认|不行吧好的|"
-    "correct it|please correct|没问题吧|对吧|是吧|可以的吧|好的。。。|yes and|ok 🤔"
+    "correct it|please correct|没问题吧|对吧|是吧|可以的吧|好的。。。|yes and|ok 🤔|"
+    "pls correct|correct please|Please confirm.|请确认|請確認|That's fine, thanks|是它吧|是取消吧|可以执行吧|确认的吧|"
+    "确认无误吧|ok吧|对哦|确定哦|yes,|好的，|ok;|好，，，|好、、、|ok . . .|yes… go ahead"
 )
 
 
@@ -109,6 +113,13 @@ def test_answers(answer, texts):
 def test_a_yes_may_repeat_the_tools_own_verb_only(text):
     assert response(assistant(question({"order_id": 1})), user(text)).answer == "yes"
     assert read_answer(text, ["send", "mail"]) == "other"
+
+
+@pytest.mark.parametrize("text", ["yes, refund it", "确认退款"])
+def test_a_yes_to_what_the_tool_undoes_is_no_yes_to_the_tool(text):
+    for name in "cancel_refund", "reject_refund_request", "refund_void":
+        assert read_answer(text, name.split("_")) == "other"
+    assert read_answer(text, ["issue", "refund"]) == "yes"
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -40,17 +40,26 @@ _SENSE = {
 _WORD = re.compile(
     "|".join(rf"(?<![a-z]){word}(?![a-z])" if word.isascii() else word for word in sorted(_SENSE, key=len)[::-1])
 )
-# Neither a question mark nor an ellipsis is among them: both show doubt.
-_MARKS = re.compile(r"""(?:[\s,!;、"'“”「」*\ufe0f🙂😊🙏\U0001f3fb-\U0001f3ff]|[.。](?![.。]))*~*""")
-# Made of the words of a yes, but none: a request to correct it, a question without its mark, a broken-off sentence.
+_MARKS = re.compile(r"""[\s,!;、.。"'“”「」*\ufe0f🙂😊🙏\U0001f3fb-\U0001f3ff]*~*""")
+# Made of the words of a yes, but none.
 _LOOKALIKE = re.compile(
-    r"correct (?:it|now|and)|please correct|(?:[对對是]|没错|沒錯|可以|没问题|沒問題|[确確]定)的?吧|是哦|\band\W*$"
+    # A request to correct it or to check it, and a polite refusal.
+    r"correct (?:it|now|and|pl)|(?:please|pls) correct|^\W*(?:please|pls|[请請])\W*(?:confirm|[确確])"
+    r"|^\W*that's fine\W+th"
+    # After a statement, unlike a command, these particles ask or wonder.
+    r"|[的a-z]吧|(?:[对對是]|没错|沒錯|可以|问题|問題|[确確]定|无误|無誤)(?!的)\w*吧|(?:[对對是]|[确確]定)哦"
+    # A sentence that trails off, or is broken off.
+    r"|[,;、.。]\s*[,;、.。]|\band\W*$|[,;、]$"
+)
+_UNDOING = frozenset(
+    """undo un revert reverse rollback restore recall retract revoke void withdraw reject deny decline refuse dispute
+    stop abort halt block hold pause suspend skip disable discard""".split()
 )
 _LONGEST = 80
 
 
-def read_answer(text: str, verbs: Collection[str] = ()) -> Answer:
-    """`verbs` are the words of the tool's name: "yes, cancel it" approves `cancel_order`, and no other tool."""
+def read_answer(text: str, name: Collection[str] = ()) -> Answer:
+    """`name` has the words of the tool's name: "yes, cancel it" approves `cancel_order`, and no other tool."""
     if len(text := text.strip()) > _LONGEST:
         return "other"
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
@@ -58,7 +67,13 @@ def read_answer(text: str, verbs: Collection[str] = ()) -> Answer:
         return "other"
     senses = {_SENSE[word] for word in _WORD.findall(text)} - {""}
     if "firm" in senses:
-        senses -= _VERBS.keys() & verbs
+        senses -= _action_of(name)
     if senses and senses <= {"firm", "yes"}:
         return "yes"
     return "no" if senses == {"no"} else "other"
+
+
+def _action_of(name: Collection[str]) -> set[str]:
+    """Nothing if the name has two verbs: "yes, refund it" asks for the opposite of `cancel_refund`."""
+    verbs = {word for word in name if word in _VERBS or word in _UNDOING}
+    return verbs if len(verbs) == 1 else set()
