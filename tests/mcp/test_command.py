@@ -18,6 +18,7 @@ from tests.store.orders import sql
 from toolmend import InputError
 from toolmend.cli import main
 from toolmend.fronts.mcp import list_tools
+from toolmend.fronts.mcp.remote import SIBLINGS
 
 SHOP = [sys.executable, str(Path(__file__).with_name("shop.py"))]
 POLICY = '[tools.cancel_order]\neffect = "irreversible"\n[tools.refund_order]\nconfirm = true\n'
@@ -93,6 +94,43 @@ def test_a_session(mode, revision, transport, tmp_path, request):
         return
     repairs = sql(f"sqlite:///{tmp_path}/store.db", "SELECT tool FROM toolmend_events WHERE code = 'key_form'")
     assert sorted(repairs) == [("cancel_order",), (f"count_{mode}",), ("refund_order",), ("stock",)]
+
+
+def test_a_session_that_the_server_has_lost_is_begun_again(tmp_path):
+    servers = []
+
+    def restart():
+        for server in servers:
+            server.kill()
+            server.wait()
+        servers.append(subprocess.Popen([*SHOP, str(port.fileno())], pass_fds=[port.fileno()]))
+
+    async def session(url):
+        target = "--url", url, "--header", "Authorization: Bearer ${SHOP_TOKEN}"
+        async with client(tmp_path, *target, mode="legacy") as host:
+
+            async def cancel(number):
+                return text_of(await host.call_tool("cancel_order", {"order_id": number}))
+
+            await host.list_tools()
+            restart()
+            assert await cancel("1") == "cancelled"  # No call had been made, so nothing is lost.
+            restart()
+            assert all("had lost the session" in told for told in await asyncio.gather(cancel(2), cancel(3)))
+            await asyncio.sleep(SIBLINGS)
+            assert await cancel(4) == "cancelled"
+            assert json.loads(text_of(await host.call_tool("clear_runs"))) == [["cancel", 4]]
+            restart()
+            assert (await host.read_resource("shop://hours")).contents[0].text == "九点到五点"
+            assert "had lost the session" in await cancel(5)
+
+    with socket.create_server(("127.0.0.1", 0)) as port:
+        restart()
+        try:
+            asyncio.run(session(f"http://127.0.0.1:{port.getsockname()[1]}/mcp"))
+        finally:
+            servers[-1].kill()
+            servers[-1].wait()
 
 
 def test_listing_for_lint(shop_url):

@@ -16,3 +16,8 @@ ONE_AT_A_TIME = Phrase(
     "The call was not run. Send one call at a time, with one JSON object as its arguments.",
     "调用未执行。请每次只发送一个调用，参数为一个 JSON 对象。",
 )
+SESSION_LOST = Phrase(
+    "The call was not run, because the server had lost the session. A new one has begun, without anything that "
+    "earlier calls opened or selected. Set that up again if you need it, then repeat the call.",
+    "调用未执行，因为服务器丢失了会话。新会话已经开始，此前的调用所打开或选定的内容都已不在。如有需要请重新设置，然后再次调用。",
+)

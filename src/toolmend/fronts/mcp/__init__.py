@@ -32,7 +32,7 @@ def stand_before(
         _require_sdk()
         from toolmend.fronts.mcp.remote import Remote
 
-        server = Remote(target, headers)
+        server = Remote(target, headers, policy.language or "en")
     else:
         server = Child(target)
     try:

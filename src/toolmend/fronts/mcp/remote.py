@@ -2,45 +2,69 @@
 
 import asyncio
 import logging
+import math
 import os
+import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx2
 from mcp import Client, MCPError, StdioServerParameters
-from mcp.client.streamable_http import streamable_http_client
+from mcp.client.streamable_http import MCP_SESSION_ID, streamable_http_client
 from mcp.shared import inbound
+from mcp.shared.exceptions import SessionNotFoundError
 from mcp.shared.message import ClientMessageMetadata, SessionMessage
 from mcp_types import jsonrpc_message_adapter
 
+from toolmend.core.conversation import NOT_RUN
 from toolmend.core.errors import InputError
+from toolmend.core.language import Language
 from toolmend.core.values import Json
 from toolmend.files import MAX_LINE
 from toolmend.fronts.mcp import messages
 from toolmend.fronts.mcp.catalogue import LISTING_TIME, MAX_TOOLS
 from toolmend.fronts.mcp.pipes import GRACE
+from toolmend.wording.mcp import SESSION_LOST
+
+SIBLINGS = 1.0
+"""Seconds after a call is told of a lost session, in which others count as sent with it, and are told as well."""
 
 _log = logging.getLogger("toolmend")
 
 
+class _Post(NamedTuple):
+    line: bytes
+    schema: Json | None = None
+    lost_in: int | None = None
+    """The session that the server no longer had when this was first sent."""
+
+
 class Remote:
+    """A server may lose its session, by a restart or a timeout. Our host cannot see that, so we begin a new one."""
+
     is_lossless = False
 
-    def __init__(self, url: str, headers: Mapping[str, str]) -> None:
-        self._url, self._headers = _checked(url), headers
+    def __init__(self, url: str, headers: Mapping[str, str], language: Language) -> None:
+        self._url, self._headers, self._language = _checked(url), headers, language
         self._loop: Future[asyncio.AbstractEventLoop] = Future()
-        self._outgoing: asyncio.Queue[tuple[bytes, Json | None] | None] = asyncio.Queue()
-        self._unanswered: dict[Any, Any] = {}
-        self._idle = asyncio.Event()
+        self._outgoing: asyncio.Queue[_Post | None] = asyncio.Queue()
+        self._unanswered: dict[Any, tuple[str, _Post, int]] = {}
+        """The method and the session of each."""
+        self._idle, self._greeted = asyncio.Event(), asyncio.Event()
+        self._handshake: Json = {}
         self._negotiated: str | None = None
+        self._session, self._is_used = 0, False
+        """Its number, and whether a tool has been called in it."""
+        self._refuses_until = 0.0
 
     def send(self, line: bytes, schema: Json | None = None) -> None:
-        self._post((line, schema))
+        self._post(_Post(line, schema))
 
     def run(self, deliver: Callable[[bytes], None]) -> int:
-        asyncio.run(self._run(deliver))
+        self._deliver = deliver
+        asyncio.run(self._run())
         return 0
 
     def hang_up(self) -> None:
@@ -49,61 +73,102 @@ class Remote:
     def stop(self) -> None:
         """`run` has closed the session by the time that it ends."""
 
-    def _post(self, item: tuple[bytes, Json | None] | None) -> None:
+    def _post(self, post: _Post | None) -> None:
         with suppress(RuntimeError):  # The loop has ended.
-            self._loop.result().call_soon_threadsafe(self._outgoing.put_nowait, item)
+            self._loop.result().call_soon_threadsafe(self._outgoing.put_nowait, post)
 
-    async def _run(self, deliver: Callable[[bytes], None]) -> None:
+    async def _run(self) -> None:
         self._loop.set_result(asyncio.get_running_loop())
         self._idle.set()
+        self._greeted.set()
         async with (
-            _connected(self._url, self._headers, _log.error) as (incoming, outgoing),
+            _connected(self._url, self._headers, _log.error) as (incoming, self._transport),
             asyncio.TaskGroup() as group,
         ):
-            reader = group.create_task(self._read(incoming, deliver))
-            while item := await self._outgoing.get():
-                request = messages.read(item[0])
-                try:
-                    message = jsonrpc_message_adapter.validate_json(item[0], by_name=False)
-                except ValueError:
-                    deliver(messages.error(messages.part(request).get("id"), messages.INVALID_REQUEST, "Not JSON-RPC"))
-                    continue
-                if "initialize" in self._unanswered.values() and "method" in request:
-                    await self._idle.wait()  # What follows it needs the session id.
-                if "method" in request and messages.is_id(request.get("id")):
-                    self._unanswered[request["id"]] = request["method"]
-                    self._idle.clear()
-                elif request.get("method") == "notifications/cancelled":
-                    self._settle(messages.part(request, "params").get("requestId"))
-                headers = ClientMessageMetadata(headers=self._headers_for(request, item[1]))
-                await outgoing.send(SessionMessage(message, headers))
+            reader = group.create_task(self._read(incoming))
+            while post := await self._outgoing.get():
+                if post.lost_in == self._session:
+                    await self._renew()
+                await self._pass_on(post)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._idle.wait(), GRACE)
             reader.cancel()
 
-    async def _read(self, incoming: Any, deliver: Callable[[bytes], None]) -> None:
+    async def _pass_on(self, post: _Post) -> None:
+        request = messages.part(messages.read(post.line))
+        try:
+            message = jsonrpc_message_adapter.validate_json(post.line, by_name=False)
+        except ValueError:
+            return self._deliver(messages.error(request.get("id"), messages.INVALID_REQUEST, "Not JSON-RPC"))
+        if (method := request.get("method")) is not None:
+            await self._greeted.wait()  # What follows `initialize` needs the session id.
+        if post.lost_in is not None and not self._settle(request["id"]):
+            return None  # It was cancelled meanwhile.
+        if method == "tools/call" and time.monotonic() < self._refuses_until:
+            # It may rely on what an earlier call opened or selected, and would mean something else without that.
+            self._refuses_until = min(self._refuses_until, time.monotonic() + SIBLINGS)
+            return self._deliver(messages.tool_error(request, NOT_RUN + SESSION_LOST.say(self._language)))
+        if method is not None and messages.is_id(request.get("id")):
+            self._unanswered[request["id"]] = method, post, self._session
+            self._idle.clear()
+            if method == "initialize":
+                self._handshake = request
+                self._greeted.clear()
+        elif method == "notifications/cancelled":
+            self._settle(messages.part(request, "params").get("requestId"))
+        headers = ClientMessageMetadata(headers=self._headers_for(request, post.schema))
+        await self._transport.send(SessionMessage(message, headers))
+        return None
+
+    async def _renew(self) -> None:
+        _log.warning("the server has lost the session, so a new one begins")
+        if self._is_used:
+            self._refuses_until = math.inf
+        self._session, self._is_used = self._session + 1, False
+        await self._pass_on(_Post(messages.write(self._handshake | {"id": (ours := messages.own_id())})))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._greeted.wait(), LISTING_TIME)
+        self._settle(ours)
+        await self._pass_on(_Post(messages.write({"method": "notifications/initialized"})))
+
+    async def _read(self, incoming: Any) -> None:
         async for item in incoming:
             if isinstance(item, Exception):
                 _log.error("the server sent something unreadable (%s)", type(item).__name__)
                 continue
             message = item.message
-            if not hasattr(message, "method") and self._settle(message.id) == "initialize":
-                self._negotiated = getattr(message, "result", {}).get("protocolVersion")
-            deliver(message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+            if not hasattr(message, "method") and message.id in self._unanswered:
+                method, post, session = self._unanswered[message.id]
+                is_lost = getattr(item.metadata, "error_type", None) is SessionNotFoundError
+                if is_lost and post.lost_in is None and self._handshake:
+                    self._outgoing.put_nowait(post._replace(lost_in=session))
+                    continue
+                if method == "initialize":
+                    self._negotiated = getattr(message, "result", {}).get("protocolVersion", self._negotiated)
+                elif method == "tools/call" and not is_lost:
+                    self._is_used = True
+                self._settle(message.id)
+            # The relay drops the answer to an `initialize` of ours.
+            self._deliver(message.model_dump_json(by_alias=True, exclude_unset=True).encode() + b"\n")
+        self._greeted.set()
         self._outgoing.put_nowait(None)
 
-    def _settle(self, request_id: Any) -> Any:
-        method = self._unanswered.pop(request_id, None) if messages.is_id(request_id) else None
+    def _settle(self, request_id: Any) -> bool:
+        """Whether the request was still unanswered."""
+        found = self._unanswered.pop(request_id, None) if messages.is_id(request_id) else None
+        if found and found[0] == "initialize":
+            self._greeted.set()
         if not self._unanswered:
             self._idle.set()
-        return method
+        return found is not None
 
     def _headers_for(self, request: Json, schema: Json | None) -> dict[str, str]:
         """From revision 2026-07-28 on, headers repeat parts of the body, so they are made from the mended call."""
         method, params = request.get("method", ""), messages.part(request, "params")
         if not isinstance(version := messages.envelope(request).get(messages.VERSION), str):
-            known = self._negotiated if method != "initialize" else None
-            return {inbound.MCP_PROTOCOL_VERSION_HEADER: known} if known else {}
+            if method == "initialize":
+                return {MCP_SESSION_ID: ""}
+            return {inbound.MCP_PROTOCOL_VERSION_HEADER: self._negotiated} if self._negotiated else {}
         headers = {inbound.MCP_PROTOCOL_VERSION_HEADER: version, inbound.MCP_METHOD_HEADER: method}
         if isinstance(name := params.get(inbound.NAME_BEARING_METHODS.get(method, "taskId")), str):
             headers[inbound.MCP_NAME_HEADER] = inbound.encode_header_value(name)
@@ -143,6 +208,11 @@ def list_with_sdk(target: Sequence[str] | str, headers: Mapping[str, str]) -> li
 
 @asynccontextmanager
 async def _connected(url: str, headers: Mapping[str, str], denied: Callable[[str], None]) -> AsyncIterator[Any]:
+    async def leave_session(request: httpx2.Request) -> None:
+        # The SDK lets a message replace this header, but not leave it out.
+        if request.headers.get(MCP_SESSION_ID) == "":
+            del request.headers[MCP_SESSION_ID]
+
     async def watch(response: httpx2.Response) -> None:
         # The SDK's errors leave the status out.
         if response.status_code in (401, 403):
@@ -150,8 +220,9 @@ async def _connected(url: str, headers: Mapping[str, str], denied: Callable[[str
 
     # How long a tool may take is for the host to say.
     timeout = httpx2.Timeout(30, read=None)
+    hooks: Json = {"request": [leave_session], "response": [watch]}
     async with (
-        httpx2.AsyncClient(headers=dict(headers), timeout=timeout, event_hooks={"response": [watch]}) as client,
+        httpx2.AsyncClient(headers=dict(headers), timeout=timeout, event_hooks=hooks) as client,
         streamable_http_client(
             url, http_client=client, max_sse_event_size=MAX_LINE, keep_open_on_network_error=True
         ) as streams,
