@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.conformance.app import FORMS
-from toolmend import Agent, IdempotencyKey, Policy, tool
+from tests.store.orders import sql
+from toolmend import Agent, DefinitionError, IdempotencyKey, Plugin, Policy, tool
 from toolmend.core.approval import Standing
 from toolmend.store import ConversationConflict
 from toolmend.store.conversations import Conversations
@@ -213,3 +214,39 @@ def test_a_question_that_was_saved_but_never_shown_cannot_be_approved(model, tmp
             return (await till.agent.run("OK", conversation="c")).standing, till.refunds
 
     assert asyncio.run(main()) == (Standing.WITHDRAWN, [])
+
+
+def test_forgetting_erases_what_the_approvals_held(model, store_url):
+    def held():
+        return [(state, bytes(body)) for state, body in sql(store_url, "SELECT state, body FROM toolmend_approvals")]
+
+    till = Till(model.client(), store_url)
+    for message in REQUEST, "yes", REQUEST:
+        till.agent.run(message, conversation="c")
+    assert all(b"731" in body for _, body in held())
+    till.agent.forget("c")
+    assert sorted(held()) == [("done", b""), ("withdrawn", b"")]
+
+    hasty = Till(model.client(), store_url, then=lambda: till.agent.forget("d"))
+    hasty.agent.run(REQUEST, conversation="d")
+    with pytest.raises(ConversationConflict):
+        hasty.agent.run("yes", conversation="d")
+    assert sorted(held()) == [("done", b""), ("done", b""), ("withdrawn", b"")]
+
+
+def test_agents_without_a_store_each_find_their_own_question(model):
+    tills = Till(model.client()), Till(model.client())
+    asked = [till.agent.run(REQUEST, conversation="same").approval for till in tills]
+    assert [till.agent.awaiting("same") for till in tills] == asked
+
+
+def test_a_misspelt_guard_is_refused_and_another_tools_is_not(agent):
+    def cancel_order(order_id: int): ...
+
+    guard = {"effect": "irreversible"}
+    for key in "cancelOrder", "cancel_orders", "cancle_order":
+        for tools in cancel_order, Plugin("shop", [cancel_order]):
+            with pytest.raises(DefinitionError, match=f"guards '{key}', but the tool is"):
+                agent(tools, policy=Policy(tools={key: guard}))
+        agent(cancel_order, policy=Policy(tools={key: guard, "cancel_order": {}}))
+    agent(cancel_order, policy=Policy(tools={"uncancel_order": guard, "cancel_offer": guard, "cancelOrder": {}}))

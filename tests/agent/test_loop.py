@@ -442,6 +442,18 @@ def test_mistakes_of_the_developer_are_named(model, agent, clients):
         ({"temperature": 0}, "go in `settings`"),
         ({"tool_choice": "ping"}, "name the tools in `only`"),
         ({"only": ["pong"]}, "no tool is advertised"),
+        ({"only": ping}, "only takes a list"),
+        ({"only": [["ping"]]}, "only takes the names"),
+        ({"system": None}, "system takes text, not NoneType"),
+        ({"history": "Hi."}, "history takes a list"),
+        ({"invoke": "false"}, "invoke takes True or False"),
+        ({"cancel": True}, "cancel takes a threading.Event"),
+        ({"naming": "short"}, "naming takes"),
+        ({"settings": None}, "settings takes a dict"),
+        ({"settings": {"tool_choice": "required"}}, "sets 'tool_choice' itself"),
+        ({"settings": {"stream": True}}, "sets 'stream' itself"),
+        ({"settings": {"response_format": dict}}, "'response_format' is not JSON"),
+        ({"model": None}, "the name of a model"),
     ):
         with pytest.raises(DefinitionError, match=cause):
             agent(ping, **options)
@@ -454,3 +466,11 @@ def test_mistakes_of_the_developer_are_named(model, agent, clients):
             Agent(toolmend.wrap(clients[form]), model="scripted")
     with pytest.raises(InputError, match="text with something in it"):
         agent().run(" ")
+    for mistake, cause in (
+        (lambda: agent().run("Hi.", history=["Hello."]), "a dict of JSON values"),
+        (lambda: agent().run({"role": "user", "content": [object()]}), "a dict of JSON values"),
+        (lambda: agent().approve(None, conversation="c"), "named by its id"),
+        (lambda: agent().invoke("ping"), "pending calls"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            mistake()

@@ -13,6 +13,8 @@ from tests.agent.conftest import api_of, echo, ping
 from tests.conformance.app import APPS, FORMS
 from toolmend import Agent, CorrectionsExhausted, IdempotencyKey, InputError, Naming, Plugin, Policy, Tool, tool
 from toolmend.core.conversation import NOT_RUN
+from toolmend.fronts.agent.drivers import finish_async
+from toolmend.fronts.agent.effects import Wait
 from toolmend.store import ConversationConflict
 from toolmend.testing import ScriptedModel, call, error, say
 
@@ -305,3 +307,28 @@ def test_requests_follow_a_change_of_the_clients_address():
         assert agent.run("Hello").text == "First."
         client.base_url = f"{second.url}/v1"
         assert agent.run("Hello").text == "Second."
+
+
+def test_a_tool_that_times_out_is_in_the_audit(model, run):
+    @tool(timeout=0.01)
+    async def stall():
+        await asyncio.Event().wait()
+
+    events = []
+    model.script(call("stall", {}), "It is slow.")
+    run(stall, policy=Policy(audit={"callback": events.append}))
+    assert [(one.kind, one.code, one.model, one.tool) for one in events] == [("limit", "timeout", "scripted", "stall")]
+
+
+def test_a_run_whose_coroutine_is_closed_ends_quietly():
+    class Forever:
+        def __await__(self):
+            yield
+
+    def steps():
+        yield Wait(Forever)
+
+    coroutine = finish_async(steps())
+    coroutine.send(None)
+    coroutine.close()
+    assert coroutine.cr_frame is None

@@ -12,6 +12,7 @@ from tests.store.orders import ask, sql, store_at
 from toolmend import Mender, Policy
 from toolmend.cli import main, streams
 from toolmend.core.event import Event
+from toolmend.store import file_url
 from toolmend.wording.report import advice_for
 
 MARKUP = ['<img src=x onerror="document.title=1">', "</style></svg><script>document.title=2</script>", "[red]查询&amp;"]
@@ -82,6 +83,13 @@ def test_it_reads_the_policys_store_or_the_default_one(tmp_path, monkeypatch):
     (tmp_path / "policy.toml").write_text(f'store = "sqlite:///{tmp_path}/named.db"')
     assert json.loads(report().output)["total"]["calls"] == 7
     assert json.loads(report("--config", tmp_path / "policy.toml").output)["total"]["calls"] == 14
+
+
+@pytest.mark.parametrize("name", ["what?.db", "a%20b.db"])
+def test_a_files_name_is_not_read_as_a_url(tmp_path, name):
+    fill(file_url(str(tmp_path / name)))
+    assert (tmp_path / name).exists()
+    assert json.loads(report(tmp_path / name).output)["total"]["calls"] == 7
 
 
 def test_mistakes_are_named_and_touch_no_file(tmp_path):

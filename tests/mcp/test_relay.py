@@ -249,3 +249,11 @@ def test_a_store_that_hangs_and_fails_stops_only_the_confirmed_call(monkeypatch)
         assert host.call("edit_file", {"dry_run": True})["id"] == 1
         may_fail.set()
         assert "not run" in error_text(host.hear())
+
+
+@pytest.mark.parametrize("key", ["editFile", "edit_files", "edit_fiile"])
+def test_a_misspelt_guard_holds(key, caplog):
+    with raw_host(TOOLS, Policy(tools={key: {"confirm": True}, "orders.list": {"confirm": True}})) as host:
+        assert host.call("edit_file", {"path": "a"})["method"] == "elicitation/create"
+        assert "echo" in host.call("orders.cancel", {"order_id": 1}, request_id=2)["result"]
+    assert f"no tool {key!r}" in caplog.text

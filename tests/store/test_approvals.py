@@ -47,7 +47,7 @@ def test_an_expired_approval_is_refused(store_url):
     store = store_at(store_url, approvals={"expires_after": 0.01})
     approval = ask(store)
     time.sleep(0.02)
-    assert store.approvals.pending(ANN) is None
+    assert store.approvals.pending(approval.id, ANN) is None
     assert store.approvals.look(approval.id, ANN).standing is Standing.EXPIRED
     assert claim(store, approval).standing is Standing.EXPIRED
     assert steps(store_url) == ["asked", "expired"]
@@ -59,10 +59,10 @@ def test_only_its_owner_can_use_or_withdraw_an_approval(store_url):
     for other in Owner("bob", "chat-1"), Owner("ann", "chat-2"), Owner("annchat-1", ""), Owner():
         assert claim(store, approval, other).standing is Standing.REFUSED
         assert store.approvals.withdraw(approval.id, other) is Standing.REFUSED
-        assert store.approvals.pending(other) is None
+        assert store.approvals.pending(approval.id, other) is None
     assert claim(store, "\x00").standing is Standing.REFUSED
     assert store.approvals.look(approval.id, ANN) is None
-    assert store.approvals.pending(ANN) == approval
+    assert store.approvals.pending(approval.id, ANN) == approval
     assert claim(store, approval).standing is Standing.GRANTED
 
 

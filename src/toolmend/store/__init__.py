@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from toolmend.store.approvals import Approvals
     from toolmend.store.ledger import Ledger
 
-__all__ = ["ConversationConflict", "Saved", "Store", "StoreError", "default_url"]
+__all__ = ["ConversationConflict", "Saved", "Store", "StoreError", "default_url", "file_url"]
 
 
 class Store:
@@ -53,4 +53,10 @@ def default_url() -> str:
     """The SQLite file in the user's state folder, which the commands use when the policy names no store."""
     from platformdirs import user_state_path
 
-    return f"sqlite:///{user_state_path('toolmend', appauthor=False) / 'toolmend.db'}"
+    return file_url(str(user_state_path("toolmend", appauthor=False) / "toolmend.db"))
+
+
+def file_url(path: str) -> str:
+    from sqlalchemy import URL
+
+    return URL.create("sqlite", database=path).render_as_string()

@@ -1,4 +1,4 @@
-"""Approvals: asked for, then claimed at most once. No method raises because the store is down; it says so.
+"""Approvals: asked for, then claimed at most once. If the store is down, only `forget` raises; the rest say so.
 
 An approval's id is a digest of all that the user agrees to, and of whose it is. The id travels in the question,
 so a stored call that has been changed no longer matches it.
@@ -122,15 +122,22 @@ class Approvals:
             return _settled(row)
         return Claim(Standing.EXPIRED) if row.expires <= transaction.now else None
 
-    def pending(self, owner: Owner) -> Approval | None:
-        """The owner's newest approval that can still be answered."""
+    def pending(self, approval_id: str, owner: Owner) -> Approval | None:
+        """The approval, if it can still be answered."""
         try:
             with self._ledger.transaction(write=False) as transaction:
-                row = transaction.newest_pending(digest(owner))
+                row = _find(transaction, approval_id, owner)
         except StoreError as error:
             _log.error("an approval could not be read: %s", error)
             return None
-        return None if row is None else _read(row, owner)
+        return _read(row, owner) if row and row.state == PENDING and row.expires > transaction.now else None
+
+    def forget(self, owner: Owner) -> None:
+        """Withdraw the owner's approvals, and erase their calls and outcomes. Raises `StoreError` if it cannot."""
+        with self._ledger.transaction() as transaction:
+            withdrawn = transaction.forget_approvals(digest(owner))
+        for row in withdrawn:
+            _tell(self._audit.announce, Standing.WITHDRAWN, row.model, row.tools)
 
     def _settle(
         self,

@@ -67,9 +67,12 @@ class Transaction:
     def approval(self, approval_id: str, owner: str) -> Row[Any] | None:
         return self._execute(_FIND, {"id": approval_id, "owner": owner}).first()
 
-    def newest_pending(self, owner: str) -> Row[Any] | None:
-        is_open = approvals.c.owner == owner, approvals.c.state == PENDING, approvals.c.expires > self.now
-        return self._execute(select(approvals).where(*is_open).order_by(approvals.c.time.desc()).limit(1)).first()
+    def forget_approvals(self, owner: str) -> list[Row[Any]]:
+        """Erase what the owner's approvals hold. Returns those that were pending, which are withdrawn."""
+        waiting = self._execute(select(approvals).where(approvals.c.owner == owner, approvals.c.state == PENDING)).all()
+        withdrawn = [row for row in waiting if self.move(row, "withdrawn")]
+        self._execute(approvals.update().where(approvals.c.owner == owner).values(body=b""))
+        return withdrawn
 
     def move(self, row: Row[Any], state: str, body: bytes = b"") -> bool:
         """Change an approval's state, and record that. False if it is no longer as `row` has it."""

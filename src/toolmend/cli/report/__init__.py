@@ -13,7 +13,7 @@ from toolmend.cli.options import config_option
 from toolmend.cli.streams import emit, for_people, standard_output
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
-from toolmend.store import default_url
+from toolmend.store import default_url, file_url
 
 _UNITS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
@@ -37,7 +37,7 @@ def command(store: str | None, policy: Policy, since: str | None, as_json: bool,
 
     zone = ZoneInfo(policy.timezone) if policy.timezone else UTC
     if store and "://" not in store:
-        store = f"sqlite:///{store}"
+        store = file_url(store)
     report = make_report(store or policy.store or default_url(), _start(since, zone) if since else 0)
     if page == "-":
         click.echo(render(report, zone).encode(), standard_output(), nl=False)

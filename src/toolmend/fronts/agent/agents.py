@@ -18,6 +18,7 @@ from toolmend.fronts.agent.records import Invocation, Options, RunOptions, RunRe
 from toolmend.fronts.agent.run import Run
 from toolmend.fronts.agent.speaking import Setup
 from toolmend.fronts.agent.streams import AsyncRunStream, RunStream
+from toolmend.fronts.guards import misspelt_guards
 from toolmend.repair.names import Resolver
 from toolmend.store import Store
 from toolmend.turn.records import Steps
@@ -50,8 +51,15 @@ class _Base:
         self._client = client_of(client, api, prefer_async=self._is_async)
         if self._client.is_async is not self._is_async:
             raise DefinitionError(f"{type(self).__name__} cannot use {type(client).__name__}: one is asynchronous")
+        if not isinstance(model, str):
+            raise DefinitionError(f"model takes the name of a model, not {type(model).__name__}")
         self._model, self._options = model, Options().updated(options)
         mender = FunctionMender(tools, policy, naming=self._options.naming, resolver=resolver)
+        for name, key in misspelt_guards(mender.policy, mender.toolset).items():
+            raise DefinitionError(
+                f"the policy guards {key!r}, but the tool is {name!r}: correct the name, "
+                f"or if they are two tools, give {name!r} an entry of its own, which may be empty"
+            )
         self._policy, self._store = mender.policy, Store(mender.policy)
         self._kit = lru_cache(_KITS)(partial(Kit, mender, self._client.wire.form))
         self._usual = self._set_up(self._options)
@@ -88,6 +96,8 @@ class _Base:
         return result
 
     def _invoke(self, call: Invocation) -> Steps[Invocation]:
+        if not isinstance(call, Invocation):
+            raise InputError(f"invoke takes one of a result's pending calls, not {type(call).__name__}")
         ended: dict[int, Invocation] = {}
         yield from invoke({0: call}, ended.__setitem__)
         return ended[0]

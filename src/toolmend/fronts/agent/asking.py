@@ -74,9 +74,17 @@ def ask(client: Client, send: Send, show: Callable[[str], Steps[None]] | None) -
             return refused
         raise
     payload = client.payload(response)
-    if not isinstance(payload, dict) or payload.get("error"):
-        raise BrokenReply(f"the provider sent no reply: {payload!r:.300}")
-    return client.wire.read(payload, send.body)
+    with suppress(AttributeError, LookupError, TypeError):  # It has some other shape.
+        if not payload.get("error") and isinstance(payload.get(client.wire.usage_key) or {}, dict):
+            return _not_blank(client.wire.read(payload, send.body))
+    raise BrokenReply(f"the provider sent no reply: {response if payload is None else payload!r:.300}")
+
+
+def _not_blank(reply: Reply) -> Reply:
+    """Some gateways send errors with status 200, in shapes of their own. So does Gemini, for a blocked prompt."""
+    if not (reply.finish or reply.parts):
+        raise BrokenReply(f"the provider sent no reply: {reply.payload!r:.300}")
+    return reply
 
 
 def _streamed(client: Client, send: Send, show: Callable[[str], Steps[None]]) -> Steps[Reply]:
@@ -97,4 +105,4 @@ def _streamed(client: Client, send: Send, show: Callable[[str], Steps[None]]) ->
         raise
     if not assembled.complete:
         raise BrokenReply(f"the provider's stream ended early: {assembled.error or 'no reason given'!r:.300}")
-    return assembled.reply()
+    return _not_blank(assembled.reply())

@@ -92,6 +92,8 @@ async def finish_async(steps: Steps[Value]) -> Value:
     for effect in cursor:
         with cursor:
             cursor.given = await _started(effect)
+    if not cursor.is_done:
+        raise GeneratorExit  # The coroutine is being closed, as when its loop has gone.
     return cursor.result
 
 

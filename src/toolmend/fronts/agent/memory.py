@@ -75,11 +75,12 @@ class Memory:
         self._added += items
 
     def awaited(self) -> Steps[Approval | None]:
-        """The store may have others for this owner, which a failed run or another Agent asked for."""
         if not self.waiting.approval:
             return None
-        approval: Approval | None = yield Block(lambda: self._store.approvals.pending(self.owner))
-        return approval if approval and approval.id == self.waiting.approval else None
+        approval: Approval | None = yield Block(
+            lambda: self._store.approvals.pending(self.waiting.approval, self.owner)
+        )
+        return approval
 
     def shorten(self) -> bool:
         """Set the older half of the turns aside, unless there is only one."""
@@ -104,21 +105,22 @@ class Memory:
         except ConversationConflict:
             for _ in range(_ATTEMPTS if results else 0):
                 with suppress(ConversationConflict):
-                    if self._load():  # A conversation that was deleted stays so.
+                    if self._load():
                         self.history += results
                         self._save()
+                    elif finished:  # The conversation was deleted, and stays so.
+                        self._store.approvals.forget(self.owner)
                     break
             raise
 
     def forget(self) -> Steps[None]:
-        approvals, conversations = self._store.approvals, self._store.conversations
-        if approval := (yield Block(lambda: approvals.pending(self.owner))):
-            yield Block(lambda: approvals.withdraw(approval.id, self.owner))
+        conversations = self._store.conversations
         for _ in range(_ATTEMPTS):
             yield Block(lambda: conversations.forget(self.owner))
             # The empty version keeps a run that is still going from saving it all back.
             with suppress(ConversationConflict):
                 yield Block(lambda: conversations.save(self.owner, "", Saved()))
+                yield Block(lambda: self._store.approvals.forget(self.owner))
                 return
         raise ConversationConflict("other runs keep changing this conversation")
 

@@ -1,11 +1,11 @@
 """What a caller gives an Agent, and gets back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, datetime
 from threading import Event
 from typing import Any, Literal, Self, TypedDict, get_args
 
-from msgspec import Struct, field, structs
+from msgspec import Struct, field, structs, to_builtins
 
 from toolmend.core.approval import Approval, Standing
 from toolmend.core.errors import DefinitionError, InputError, ToolmendError
@@ -15,6 +15,26 @@ from toolmend.core.tool import Tool
 from toolmend.core.values import Json
 
 ToolChoice = Literal["auto", "required", "none"]
+
+_SWITCH = bool, "True or False"
+_TYPES: dict[str, tuple[Any, str]] = {
+    "system": (str, "text"),
+    "history": (Sequence | None, "a list of messages"),
+    "only": (Collection | None, "a list of tools"),
+    "invoke": _SWITCH,
+    "parallel": (bool | None, "True, False or None"),
+    "concurrent": _SWITCH,
+    "strict": _SWITCH,
+    "naming": (Naming | None, "a toolmend.Naming"),
+    "settings": (Mapping, "a dict"),
+    "context": (Mapping | None, "a dict"),
+}
+# A tool choice there would hold in every round, and force the same write up to the limit on rounds.
+_NOT_SETTINGS = {
+    "tool_choice": "the options `tool_choice` and `only`",
+    "stream": "`Agent.stream`",
+    **dict.fromkeys(("messages", "input", "contents"), "the option `history`"),
+}
 
 
 class RunOptions(TypedDict, total=False):
@@ -76,8 +96,15 @@ class Options(Struct, frozen=True):
             raise DefinitionError(f"{min(unknown)!r} is no option of an Agent; the provider's own go in `settings`")
         if given.get("tool_choice", "auto") not in get_args(ToolChoice):
             raise DefinitionError("tool_choice is 'auto', 'required' or 'none'; name the tools in `only`")
-        if isinstance(given.get("only"), str):
-            raise DefinitionError("only takes a list of tools")
+        for name, value in given.items():
+            kind, wanted = _TYPES.get(name, (object, ""))
+            if not isinstance(value, kind) or (isinstance(value, str) and name in ("history", "only")):
+                raise DefinitionError(f"{name} takes {wanted}, not {type(value).__name__}")
+        if not all(isinstance(tool, str) or callable(tool) for tool in given.get("only") or ()):
+            raise DefinitionError("only takes the names of tools, or their functions")
+        if (cancel := given.get("cancel")) is not None and not hasattr(cancel, "is_set"):
+            raise DefinitionError(f"cancel takes a threading.Event, not {type(cancel).__name__}")
+        _check_settings(given.get("settings", {}))
         if not isinstance(given.get("principal", ""), str):
             # Every user whose id was missing would be the same None.
             raise InputError(f"a principal is text, not {type(given['principal']).__name__}")
@@ -86,6 +113,16 @@ class Options(Struct, frozen=True):
         ):
             raise DefinitionError("max_result and max_turns are whole numbers above 0")
         return structs.replace(self, **{**given, "settings": {**self.settings, **given.get("settings", {})}})
+
+
+def _check_settings(settings: Mapping[str, Any]) -> None:
+    for key, value in settings.items():
+        if key in _NOT_SETTINGS and value is not None:
+            raise DefinitionError(f"settings: the Agent sets {key!r} itself; use {_NOT_SETTINGS[key]}")
+        try:
+            to_builtins(value)
+        except TypeError:
+            raise DefinitionError(f"settings: {key!r} is not JSON; spell it as the provider's HTTP API does") from None
 
 
 class Invocation(Struct, frozen=True):

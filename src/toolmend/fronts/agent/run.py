@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import structs, to_builtins
@@ -11,8 +12,9 @@ from toolmend.core.conversation import Conversation
 from toolmend.core.errors import InputError
 from toolmend.core.event import Event
 from toolmend.core.policy import Effect
-from toolmend.core.values import Json
+from toolmend.core.values import Json, leaves
 from toolmend.fronts.agent.acting import Actor
+from toolmend.fronts.agent.effects import Late
 from toolmend.fronts.agent.invoking import depth
 from toolmend.fronts.agent.memory import Memory, Waiting
 from toolmend.fronts.agent.records import RunResult
@@ -44,11 +46,13 @@ class Run:
     def message(self, message: str | Json) -> Steps[RunResult]:
         memory, speaker = self._memory, self._speaker
         item = self._wire.said("user", sendable(message)) if isinstance(message, str) else message
-        said = read_messages([item := _as_json(item)]) if isinstance(item, dict) else []
+        if isinstance(message, dict):
+            (item,) = _as_json([message])
+        said = read_messages([item]) if isinstance(item, dict) else []
         if not any(one.role == "user" and (one.opaque or one.text.strip()) for one in said):
             raise InputError("a message is text with something in it, or a user's message in the provider's form")
         if self._options.history and not memory.history:
-            memory.add(_as_json(list(self._options.history)))
+            memory.add(_as_json(self._options.history))
         # A model can imitate a question, an earlier one's id included, so only the one that we asked is answered.
         response = response_in(Conversation([*memory.messages[-2:], *said]))
         is_answer = response is not None and response.approval == memory.waiting.approval
@@ -68,6 +72,8 @@ class Run:
         return (yield from self._loop(Turn.run if is_answer else Turn.ask_model))
 
     def answer(self, approval_id: str, approved: bool) -> Steps[RunResult]:
+        if not isinstance(approval_id, str):
+            raise InputError(f"an approval is named by its id, which is text, not {type(approval_id).__name__}")
         memory = self._memory
         is_awaited = approval_id == memory.waiting.approval and not memory.waiting.calls
         if not (is_awaited and approved):
@@ -124,7 +130,7 @@ class Run:
             raise
         return structs.replace(
             self._speaker.result,
-            text="\n\n".join(filter(None, (self._notice, outcome.reply.message.text))),
+            text="\n\n".join(filter(None, (self._notice, self._words_of(outcome)))),
             question=outcome.question,
             approval=outcome.approval if outcome.question else None,
             calls=tuple(self._actor.ended),
@@ -151,14 +157,28 @@ class Run:
             yield from self._screen.end(outcome.reply.message.text)
             speaker.release_choice()
             if outcome.calls:
-                yield from self._actor.act(outcome.calls, outcome.approval)
+                yield from self._act(outcome)
             if outcome.approval and self._actor.is_unsure:
                 yield from self._say_unknown()
             if self._actor.pending:
                 return outcome
         # A question is shown only once it is saved, so that its answer always finds it.
-        yield from self._screen.end(outcome.reply.message.text)
+        yield from self._screen.end(self._words_of(outcome))
         return outcome
+
+    def _words_of(self, outcome: Outcome) -> str:
+        """OpenAI's formats keep a refusal apart from the text."""
+        if (text := outcome.reply.message.text) or outcome.calls:
+            return text
+        found = leaves(self._wire.items(outcome.reply))
+        return "".join(value for path, value in found if path[-1] == "refusal" and isinstance(value, str))
+
+    def _act(self, outcome: Outcome) -> Steps[None]:
+        before = len(self._actor.ended)
+        yield from self._actor.act(outcome.calls, outcome.approval)
+        for call in self._actor.ended[before:]:
+            if call.tool and isinstance(call.error, Late):
+                self._store.audit.record(Event("limit", "timeout", outcome.model, call.tool.full_name))
 
     def _save_question(self, approval_id: str) -> Steps[None]:
         self._memory.waiting = self._actor.waiting(approval_id)
@@ -170,6 +190,10 @@ class Run:
             raise
 
 
-def _as_json(messages: Any) -> Any:
+def _as_json(messages: Sequence[Any]) -> list[Json]:
     """Messages may hold the SDKs' own objects, at any depth."""
-    return to_builtins(messages, enc_hook=plain)
+    with suppress(AttributeError, TypeError):
+        items: list[Json] = to_builtins(list(messages), enc_hook=plain)
+        if all(isinstance(item, dict) for item in items):
+            return items
+    raise InputError("a message in the provider's form is a dict of JSON values and the SDK's own objects")

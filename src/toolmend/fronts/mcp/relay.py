@@ -16,6 +16,7 @@ from toolmend.core.conversation import NOT_RUN
 from toolmend.core.errors import ToolmendError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
+from toolmend.fronts.guards import is_near
 from toolmend.fronts.mcp import messages
 from toolmend.fronts.mcp.catalogue import Catalogue
 from toolmend.fronts.mcp.confirmations import Confirmations
@@ -23,7 +24,6 @@ from toolmend.fronts.mcp.lane import Lane
 from toolmend.fronts.mcp.messages import Id, part
 from toolmend.fronts.mcp.pipes import Host, Server
 from toolmend.fronts.mcp.reviewer import Reviewer, running
-from toolmend.repair.spelling import fold
 from toolmend.schema.toolset import Toolset
 from toolmend.store import Store
 from toolmend.wording.mcp import CANNOT_CHECK, ONE_AT_A_TIME
@@ -220,7 +220,7 @@ class Relay:
 
     def _is_guarded(self, name: str) -> bool:
         """Whether the operator has said something about this tool that an unchecked call would get round."""
-        return self._policy.approvals.confirm == "writes" or fold(name) in map(fold, self._policy.tools)
+        return self._policy.approvals.confirm == "writes" or any(is_near(key, name) for key in self._policy.tools)
 
     def _record(self, review: Review, request: Json) -> None:
         if "requestState" not in request["params"] and "inputResponses" not in request["params"]:
