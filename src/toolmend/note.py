@@ -11,9 +11,10 @@ from toolmend.core.errors import InputError
 from toolmend.core.language import Language
 from toolmend.core.now import in_zone
 from toolmend.core.policy import Policy, checked_policy
+from toolmend.meaning.dates.said import said_in
 from toolmend.meaning.references.ahead import referents
 from toolmend.reading.messages import read_messages
-from toolmend.when import Reading, find_times
+from toolmend.when.mentions import Reading, mentions_of
 from toolmend.wording import note as wording
 from toolmend.wording.quoting import as_json
 
@@ -47,7 +48,9 @@ def note(
         weekday = wording.WEEKDAYS.say(language).split()[instant.weekday()]
         zone = getattr(instant.tzinfo, "key", None) or f"UTC{instant.isoformat()[-6:]}"
         lines.append(wording.TODAY.say(language, day=instant.date(), weekday=weekday, zone=zone))
-        times = find_times(message, instant, week_start=policy.week_start) if len(message) <= _LONGEST_MESSAGE else []
+        # The review of the reply needs the same phrases.
+        phrases = said_in(message).phrases if len(message) <= _LONGEST_MESSAGE else []
+        times = mentions_of(phrases, message, instant, policy.week_start)
         # "The 2nd" is a row here, and so not also a day.
         times = [one for one in times if one.relative and not any(one.offset in span for span in pointing)]
         for mention in times[:_MOST_TIMES]:

@@ -9,7 +9,7 @@ from toolmend.core.errors import InputError
 from toolmend.core.now import in_zone
 from toolmend.core.values import Json
 from toolmend.when.calendar import FIRST_WEEKDAY, ONE_DAY, Calendar, Span, WeekStart
-from toolmend.when.phrases import find_phrases, with_frames
+from toolmend.when.phrases import Phrase, find_phrases, with_frames
 
 
 class Reading(Struct, frozen=True):
@@ -66,8 +66,11 @@ def find_times(
     if timezone is not None or type(now) is not datetime or now.tzinfo is None:
         now = in_zone(now, _zone(timezone))
     phrases = find_phrases(text)
-    if not phrases:
-        return []
+    return mentions_of(phrases, text, now, week_start) if phrases else []
+
+
+def mentions_of(phrases: list[Phrase], text: str, now: datetime, week_start: WeekStart) -> list[Mention]:
+    """As `find_times`, for text whose phrases have been found already."""
     calendar = Calendar(now.replace(microsecond=0) if now.microsecond else now, week_start)
     mentions = []
     for phrase in with_frames(phrases, text) if len(phrases) > 1 else phrases:

@@ -61,10 +61,10 @@ class Named(Struct, frozen=True, eq=False):
 class Said:
     def __init__(self, text: str) -> None:
         self.text = text = _ends_of(text)
-        self._phrases = find_phrases(text)
+        self.phrases = find_phrases(text)
         self.named = [
             Named(text[one.start : one.end], one, one.time, bool(_FROM.search(text, max(0, one.start - 6), one.start)))
-            for one in self._phrases
+            for one in self.phrases
             if one.time
         ]
         self._resolved: dict[object, list[tuple[Named, list[Days]]]] = {}
@@ -96,12 +96,12 @@ class Said:
     @cached_property
     def lengths(self) -> list[Length]:
         """Those of a day or more that are counted from nothing, as in "for three nights"."""
-        lengths = [one.length for one in self._phrases if one.length]
+        lengths = [one.length for one in self.phrases if one.length]
         return [one for one in lengths if one.parts[0][1] >= WORKDAY or (one.unit is HOUR and one.parts[0][0] >= 24)]
 
     @cached_property
     def mentions_time(self) -> bool:
-        return bool(self._phrases)
+        return bool(self.phrases)
 
     @cached_property
     def mentions_days(self) -> bool:
@@ -110,7 +110,7 @@ class Said:
     @cached_property
     def has_unread(self) -> bool:
         """Whether it speaks of days in words that have no reading here, such as "each week" or "the summer"."""
-        return any(not one.time and not one.length and one.is_sure for one in self._phrases)
+        return any(not one.time and not one.length and one.is_sure for one in self.phrases)
 
     @cached_property
     def is_all_read(self) -> bool:
@@ -175,7 +175,8 @@ class Said:
 
 
 def said_in(text: str) -> Said:
-    return SAID[_ends_of(text)]
+    # A message that has had a note beside it comes back with the blank line between them.
+    return SAID[_ends_of(text).rstrip()]
 
 
 def _ends_of(text: str) -> str:
