@@ -21,6 +21,8 @@ Ask = Callable[[str], Awaitable[str]]
 
 ANSWER = "There are three."
 ARGUMENTS = {"customer": "K-2041", "state": "open", "since": "2026-02-01", "limit": 5}
+_MESSAGE = "List 5 open invoices of customer K-2041 since 2026-02-01. This is for case {}."
+_RELATIVE = "帮我查一下客户 K-2041 去年2月1日以来的5张未结发票，工单 {}"
 _TRIPS = 5
 _VERBS = "list count export archive review approve assign merge audit forecast".split()
 _NOUNS = """invoices orders tickets refunds parcels contracts quotes payments leads visits claims repairs permits
@@ -45,16 +47,25 @@ def measure() -> Iterator[Row]:
             for case, our_time in zip(ours, times, strict=False):
                 for peer, their_time in zip(peers, times[len(ours) :], strict=True):
                     yield Row(case, our_time, peer, their_time)
+        yield _with_a_relative_date(runner)
 
 
-def _trips(runner: asyncio.Runner, ask: Ask, numbers: Iterator[int]) -> None:
+def _with_a_relative_date(runner: asyncio.Runner) -> Row:
+    """The peer leaves the date to the model, so this shows what resolving it costs."""
+    functions = [_function(verb, "invoices") for verb in _VERBS]
+    agents = _toolmend(functions, None, now="2027-03-11T09:00+08:00"), _semantic_kernel(functions)
+    ours, theirs = cpu_seconds(*(partial(_trips, runner, ask, iter(range(10**9)), _RELATIVE) for ask in agents))
+    case = "Agent round trip, 10 tools, a relative date in Chinese"
+    return Row(case, ours / _TRIPS, "Semantic Kernel, which reads no dates", theirs / _TRIPS, None)
+
+
+def _trips(runner: asyncio.Runner, ask: Ask, numbers: Iterator[int], message: str = _MESSAGE) -> None:
     """Several at once, so that starting the event loop counts for neither side."""
 
     async def trips() -> None:
         # No two messages are alike, so nothing that is remembered about a text helps.
         for number in islice(numbers, _TRIPS):
-            message = f"List 5 open invoices of customer K-2041 since 2026-02-01. This is for case {number}."
-            assert await ask(message) == ANSWER
+            assert await ask(message.format(number)) == ANSWER
 
     runner.run(trips())
 
@@ -88,8 +99,8 @@ def _response(message: dict[str, Any]) -> bytes:
     return json.dumps(head | {"choices": [choice], "usage": usage}).encode()
 
 
-def _toolmend(functions: list[Any], policy: toolmend.Policy | None) -> Ask:
-    agent = toolmend.AsyncAgent(_client(), model="m", tools=functions, policy=policy)
+def _toolmend(functions: list[Any], policy: toolmend.Policy | None, now: str | None = None) -> Ask:
+    agent = toolmend.AsyncAgent(_client(), model="m", tools=functions, policy=policy, now=now)
 
     async def ask(message: str) -> str:
         result = await agent.run(message)
