@@ -188,3 +188,8 @@ def test_joined_calls_do_not_each_record_the_whole_text():
 def test_joined_objects_that_may_be_halves_of_one_call_go_back():
     (call,) = MENDER.review(calling("store_blob", '{"path": "a"}{"dry_run": true}')).calls
     assert call.problems[0].code == "json_broken"
+
+
+def test_arguments_that_a_stream_sent_again_as_they_grew_are_not_two_calls():
+    (call,) = MENDER.review(calling("store_blob", '{"path": "a"}{"path": "a", "dry_run": true}')).calls
+    assert call.verdict == "retry"

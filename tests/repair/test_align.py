@@ -1,6 +1,7 @@
 import pytest
 
 from tests.cases import codes, definition, review_one, user
+from toolmend import Mender
 from toolmend.repair.align import MAX_REPAIRS, MAX_UNION_BYTES
 
 
@@ -43,6 +44,15 @@ POINT = {"type": "object", "properties": {"xPos": {"type": "integer"}}, "require
         ("string", {"type": "string", "value": "a"}, "a"),
         (choice("on_hold"), "On Hold", "on_hold"),
         (choice("true", "false"), True, "true"),
+        (choice("退款(部分)"), "退款（部分）", "退款(部分)"),
+        (choice("café"), "cafe\u0301", "café"),
+        ({"anyOf": [choice("a"), {"type": "null"}]}, "null", None),
+        ({"anyOf": [choice("none"), {"type": "null"}]}, "None", "none"),
+        (
+            {"anyOf": [POINT, {"properties": {"xPos": {}, "y": {"type": "integer"}}}]},
+            {"xPos": 1, "y": "2"},
+            {"xPos": 1, "y": 2},
+        ),
     ],
 )
 def test_form_repairs(schema, value, mended):
@@ -62,6 +72,7 @@ def test_form_repairs(schema, value, mended):
         ("integer", "10²", "wrong_type"),
         ("integer", "3 boxes", "wrong_type"),
         ("integer", "两三", "wrong_type"),
+        *[("integer", words, "wrong_type") for words in ("一亿二", "三十两", "二百百一", "两千一千一")],
         ("integer", True, "wrong_type"),
         ("number", "0.1234567890123456789012", "wrong_type"),
         ("number", "1e999", "wrong_type"),
@@ -76,7 +87,13 @@ def test_form_repairs(schema, value, mended):
         (list_of("string"), '["red", "blu', "wrong_type"),
         (list_of("integer"), "(5)", "wrong_type"),
         (list_of("string"), "[draft] plan", "wrong_type"),
-        (list_of("string"), "", "wrong_type"),
+        *[
+            (list_of("string"), text, "wrong_type")
+            for text in ("", "N/A", "tea and jam", "北京和上海", "<i>a</i><i>b</i>")
+        ],
+        (list_of("object"), {}, "wrong_type"),
+        (list_of(list_of("integer")), [1], "wrong_type"),
+        ({"type": "array", "prefixItems": [{"type": "number"}] * 2}, 5, "wrong_type"),
         ({"type": "integer", "maximum": 10}, 11, "out_of_range"),
         ({"type": "string", "maxLength": 2}, "abc", "out_of_range"),
         ({"type": "string", "pattern": "^[A-Z]+$"}, "abc", "wrong_pattern"),
@@ -86,6 +103,8 @@ def test_form_repairs(schema, value, mended):
         (choice("active"), "inactive", "not_allowed"),
         (choice("unpaid"), "paid", "not_allowed"),
         (choice("typical"), "atypical", "not_allowed"),
+        (choice("existing"), "exiting", "not_allowed"),
+        (choice("macroeconomy"), "microeconomy", "not_allowed"),
         (choice("Ireland"), "Iceland", "not_allowed"),
         (choice("created"), "-created", "not_allowed"),
         (choice("A+"), "A-", "not_allowed"),
@@ -261,6 +280,20 @@ def test_a_fault_in_a_large_value_is_sought_in_the_alternative_that_it_names():
         ("%H:%M", "%H:%m", "retry"),
         ("kb/s", "kB/s", "retry"),
         ("ms", "m/s", "retry"),
+        ("Nm lbft", "nm", "retry"),
+        ("CO ozone", "Co", "retry"),
+        ("ms s", "mS", "retry"),
+        ("MeV", "meV", "retry"),
+        ("MΩ", "mΩ", "retry"),
+        ("W kW MW", "mw", "retry"),
+        ("hh:mm", "HH:mm", "retry"),
+        ("kWh", "kW/h", "retry"),
+        ("on off", "On", "run"),
+        ("mon tue", "Mon", "run"),
+        ("USD EUR", "usd", "run"),
+        ("kg lb", "KG", "run"),
+        ("zh-CN", "zh_cn", "run"),
+        ("macOS iOS", "macos", "run"),
         ("UTC-8", "UTC8", "retry"),
         ("UTC-8", "utc-8", "run"),
         ("DD/MM/YYYY", "DD-MM-YYYY", "retry"),
@@ -269,3 +302,53 @@ def test_a_fault_in_a_large_value_is_sought_in_the_alternative_that_it_names():
 )
 def test_case_and_separators_stay_where_they_are_the_meaning(members, value, verdict):
     assert sent(choice(*members.split()), value).verdict == verdict
+    assert sent(choice(*members.split()), value, "read").verdict == verdict
+
+
+def test_a_flag_keeps_its_case():
+    assert review_one([definition("grep", {"-A": "integer"})], "grep", {"-a": 3}).verdict == "retry"
+
+
+@pytest.mark.parametrize(
+    ("keywords", "verdict", "arguments"),
+    [
+        ({"description": "Pass null to unassign."}, "retry", {"owner": None}),
+        ({"description": "传null表示清空"}, "retry", {"owner": None}),
+        ({"description": "Or null if not known."}, "run", {}),
+        ({"description": "A non-null login."}, "run", {}),
+        ({"x-nullable": True}, "run", {"owner": None}),
+    ],
+)
+def test_a_null_that_the_author_gave_a_meaning_is_not_dropped(keywords, verdict, arguments):
+    call = review_one([definition("assign", {"owner": {"type": "string", **keywords}})], "assign", {"owner": None})
+    assert (call.verdict, call.arguments) == (verdict, arguments)
+
+
+@pytest.mark.parametrize(
+    ("name", "sound", "unsound"),
+    [
+        ("uri", "https://例子.cn/商品?筛选[色]=红", "例子.cn/商品"),
+        ("uri-reference", "../São_Paulo", "see the page"),
+        ("duration", "PT1H0.5S", "P1DT"),
+        ("time", "09:30:00", "24:30:00"),
+    ],
+)
+def test_formats_are_as_wide_as_tools_take_them(name, sound, unsound):
+    schema = {"type": "string", "format": name}
+    assert (sent(schema, sound).verdict, sent(schema, sound).arguments) == ("run", {"v": sound})
+    assert sent(schema, unsound).verdict == "retry"
+
+
+def test_only_the_unsound_parts_of_large_arguments_are_walked():
+    rows = [{"xPos": 1} for _ in range(1000)]
+    tools = [definition("act", {"kept": list_of(POINT), "rows": list_of(POINT), "limit": "integer"})]
+    arguments = {"kept": rows, "rows": [*rows, {"x_pos": "2"}, {"xPos": 3, "y": 4}], "limit": "5"}
+    (call,) = Mender(tools).review([{"type": "tool_use", "id": "1", "name": "act", "input": arguments}]).calls
+    assert call.arguments == {"kept": rows, "rows": [*rows, {"xPos": 2}, {"xPos": 3, "y": 4}], "limit": 5}
+    assert [problem.path for problem in call.problems] == [("rows", 1001, "y")]
+    assert call.arguments["kept"] is rows
+
+
+def test_chinese_numerals_are_read_when_they_spell_a_number():
+    spelled = {"两": 2, "十一": 11, "一百零五": 105, "两万三千五": 23500, "一千一百万": 11_000_000, "负三点零五": -3.05}
+    assert {words: sent("number", words, "read").arguments["v"] for words in spelled} == spelled

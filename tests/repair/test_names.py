@@ -25,6 +25,7 @@ def tools(names, effect="write"):
         ("add_lead", "add_lead<|channel|>analysis"),
         ("add_lead", "add_leadadd_leadadd_lead"),
         ("订单.查询", "订单_查询"),
+        ("订单:查询", "订单：查询"),
     ],
 )
 def test_spelling_is_mended(advertised, sent):
@@ -42,6 +43,11 @@ def test_spelling_is_mended(advertised, sent):
         ("report_1_12", "report_11_2"),
         ("insert_rows", "invert_rows"),
         ("sync_files", "async_files"),
+        ("get_contract", "get_contact"),
+        ("list_country", "list_county"),
+        ("get_trial", "get_trail"),
+        ("user.delete", "assistant.delete"),
+        ("call.end", "action.end"),
         ("force-push", "push"),
         ("bulk-drop-table", "drop-table"),
         ("live__deploy", "test__deploy"),
@@ -56,7 +62,7 @@ def test_another_name_is_refused_even_for_a_read(advertised, sent):
     assert (call.verdict, call.tool, codes(call)) == ("retry", None, ["name_unknown"])
 
 
-@pytest.mark.parametrize("sent", ["serach_notes", "search_nottes", "seach_notes", "archive.search_notes"])
+@pytest.mark.parametrize("sent", ["serach_notes", "search_nottes", "searchh_notes", "archive.search_notes"])
 def test_a_guess_runs_only_a_read(sent):
     assert review_one(tools("search_notes", "read"), sent, {}).verdict == "run"
     call = review_one(tools("search_notes"), sent, {})
@@ -66,7 +72,7 @@ def test_a_guess_runs_only_a_read(sent):
 
 @pytest.mark.parametrize(
     ("advertised", "sent"),
-    [("a-b_c a_b-c", "a.b.c"), ("crm-find hr-find", "find"), ("read_page read_pages", "read_pagse")],
+    [("a-b_c a_b-c", "a.b.c"), ("crm-find hr-find", "find"), ("read_record read_records", "read_recodrs")],
 )
 def test_two_candidates_are_both_named(advertised, sent):
     call = review_one(tools(f"{advertised} other", "read"), sent, {})

@@ -43,8 +43,7 @@ def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]
                 raise Unreadable("call_broken")
             return _from_markup(name, name, index, tools)
         if len(values) > 1:
-            # With no key in common they may be the halves of one call, as `{"id": 7}{"dry_run": true}` are.
-            if not all(_share_a_key(*pair) for pair in pairwise(values)):
+            if not all(_are_two_calls(*pair) for pair in pairwise(values)):
                 raise Unreadable("json_broken")
             repairs = {"calls_joined": None} | repairs
         elif values and _is_parallel(name, values[0], tools):
@@ -54,8 +53,11 @@ def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]
     return [Proposal(name, value, as_findings(repairs, raw, value, len(values)), index) for value in values or [ABSENT]]
 
 
-def _share_a_key(one: Any, other: Any) -> bool:
-    return type(one) is dict and not one.keys().isdisjoint(other)
+def _are_two_calls(one: Any, other: Any) -> bool:
+    """Not the halves of one, as `{"id": 7}{"dry_run": true}` are, nor one that a stream sent again as it grew."""
+    if type(one) is not dict or one.keys().isdisjoint(other):
+        return False
+    return len(other) <= len(one) or not one.items() <= other.items()
 
 
 def _is_parallel(name: str, value: Any, tools: KnownTools) -> bool:

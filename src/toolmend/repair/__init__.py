@@ -4,6 +4,7 @@
     envelope         one object of named arguments
     align, scalars   its keys and values
     spelling         when two spellings are one word
+    symbols          and when they are not
     faults           what is still wrong
 
 A repair has one reading and leaves a finding. The input is never changed, and what cannot be mended stays as sent.

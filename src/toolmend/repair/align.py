@@ -3,6 +3,8 @@
 import keyword
 import re
 from collections.abc import Callable, Iterable
+from itertools import compress
+from operator import not_
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
@@ -15,13 +17,23 @@ from toolmend.repair.spelling import closest_first, fold
 from toolmend.schema.node import ANYTHING, Node
 
 _KEY_DEBRIS = LazyPattern(r'</?[\w|]+>|\\(?=_)|^"|[":=]+$')
-_LONGEST_KEY, _LONG_LIST = 256, 100
+_FLAG = LazyPattern(r"-[A-Za-z]")
+_LONGEST_KEY = 256
+# In large arguments the validator clears each sound part, far faster than a walk. Every level validates all below it.
+_LARGE, _LONG_LIST, _DEEPEST_CLEARED = 4096, 100, 8
 MAX_REPAIRS = 100_000
 """Each is recorded, and millions of records would take gigabytes."""
 MAX_UNION_BYTES = 64 * 2**20
 """Of the values that are held against unions, added up. Each level of a recursive union validates all below it."""
 # Any of these suggests several values, or a list that did not parse, rather than one item.
-_LIST_LIKE = LazyPattern(r"[,;|\n，、；]|^\s*[\[{(\"]|^\s*(?:null|none|undefined)?\s*$", re.IGNORECASE)
+_LIST_LIKE = LazyPattern(
+    r"[,;|\n，、；]|\s(?:and|or|&|/)\s|..[和或与與及]..|^\s*[\[{(\"<]|^\s*(?:null|none|undefined|n/a|无)?\s*$",
+    re.IGNORECASE,
+)
+_NULL_ACTS = LazyPattern(
+    r"(?i)(?<![a-z-])null(?![a-z])[^.;。；]{0,24}?"
+    r"(?:\b(?:clear|remov|reset|delet|detach|disabl|un(?:assign|set|link|limited)|no limit)|[清移删解]除|清空|取消)"
+)
 _SCHEMA_ECHO = {"value", "type", "description"}
 
 Aligned = tuple[Any, list[Finding]]
@@ -31,7 +43,7 @@ def align(value: Any, node: Node, was_said: Callable[[str], bool]) -> Aligned:
     """The mended value, with its repairs and undeclared keys. What cannot be mended is left for the validator."""
     findings: list[Finding] = []
     try:
-        return _Aligner(was_said).value(value, node, (), findings), findings
+        return _Aligner(was_said, is_large=len(encoded(value)) > _LARGE).value(value, node, (), findings), findings
     except _PastLimit as refusal:
         return value, [*refusal.args]
 
@@ -41,13 +53,16 @@ class _PastLimit(Exception):
 
 
 class _Aligner:
-    def __init__(self, was_said: Callable[[str], bool]) -> None:
+    def __init__(self, was_said: Callable[[str], bool], *, is_large: bool) -> None:
         self._was_said = was_said
+        self._cleared_depth = _DEEPEST_CLEARED if is_large else 0
         self._unions: dict[tuple[Any, ...], Aligned] = {}
         self._union_bytes = 0
 
     def value(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
         if node is ANYTHING or len(path) > MAX_DEPTH:
+            return value
+        if 0 < len(path) <= self._cleared_depth and node.is_sound(value):
             return value
         if len(findings) > MAX_REPAIRS:
             raise _PastLimit(Finding("too_many_repairs", Kind.FAULT, evidence=str(MAX_REPAIRS)))
@@ -58,9 +73,7 @@ class _Aligner:
         if type(value) is dict:
             return self._object(value, node, path, findings)
         if type(value) is list:
-            if _is_sound_run(value, node):
-                return value
-            return [self.value(item, node.own_child(at), (*path, at), findings) for at, item in enumerate(value)]
+            return self._list(value, node, path, findings)
         if node.enum and value not in node.enum and (repair := respell(value, node, path, self._was_said)):
             findings.append(repair)
             return repair.after
@@ -81,10 +94,22 @@ class _Aligner:
         return value
 
     def _is_one_item(self, value: Any, node: Node, path: Path) -> bool:
-        if value is None or (type(value) is str and _LIST_LIKE.search(value) and value not in node.items.enum):
+        # In a list of lists, `[1, 2]` may be one row or one column.
+        if value in (None, {}) or node.is_tuple or (path and type(path[-1]) is int):
+            return False
+        if type(value) is str and _LIST_LIKE.search(value) and value not in node.items.enum:
             return False
         item = node.own_child(0)
         return "array" not in item.types and (item.allows_type_of(value) or retype(value, item, path) is not None)
+
+    def _list(self, sent: list[Any], node: Node, path: Path, findings: list[Finding]) -> list[Any]:
+        places: Iterable[int] = range(len(sent))
+        if len(sent) > _LONG_LIST and not node.is_tuple:
+            places = compress(places, map(not_, map(node.items.is_sound, sent)))
+        mended = sent.copy()
+        for at in places:
+            mended[at] = self.value(sent[at], node.own_child(at), (*path, at), findings)
+        return mended
 
     def _object(self, sent: Json, node: Node, path: Path, findings: list[Finding]) -> Json:
         declared = node.properties
@@ -93,7 +118,7 @@ class _Aligner:
         for written, item in sent.items():
             key = renamed.get(written, written)
             child = node.own_child(key)
-            if item is None and key in declared and key not in node.required and not _takes_null(child):
+            if item is None and key in declared and key not in node.required and not _null_has_meaning(child):
                 findings.append(Finding("null_omitted", Kind.FORM, (*path, key), before=None))
             else:
                 mended[key] = self.value(item, child, (*path, key), findings)
@@ -144,7 +169,10 @@ class _Aligner:
         if branches and not isinstance(value, (dict, list)):
             return value, []
         readings: list[Aligned] = []
-        for branch in branches or node.branches:
+        for at, branch in enumerate(dict.fromkeys([*branches, *node.branches])):
+            # The others get a turn if those that fit as sent do so only by ignoring a key.
+            if at == len(branches) and any(_is_certain(found) for _, found in readings):
+                break
             found: list[Finding] = []
             mended = self.value(value, branch, path, found)
             if branch.accepts(mended):
@@ -154,11 +182,15 @@ class _Aligner:
                     (mended, [one for one in found if one.kind is not Kind.DOUBT or one.path not in shared])
                 )
         readings = [reading for reading in readings if not reading[1]] or readings
-        certain = [one for one in readings if all(finding.kind is Kind.FORM for finding in one[1])] or readings
+        certain = [one for one in readings if _is_certain(one[1])] or readings
         if certain and all(mended == certain[0][0] for mended, _ in certain):
             return certain[0]
         # With no one reading the value stays, but a valid one must not run with its stray keys unremarked.
         return value, next((found for mended, found in readings if mended == value), _doubted(readings, branches))
+
+
+def _is_certain(findings: list[Finding]) -> bool:
+    return all(finding.kind is Kind.FORM for finding in findings)
 
 
 def _doubted(readings: list[Aligned], fitting: list[Node]) -> list[Finding]:
@@ -168,11 +200,6 @@ def _doubted(readings: list[Aligned], fitting: list[Node]) -> list[Finding]:
     ]
 
 
-def _is_sound_run(items: list[Any], node: Node) -> bool:
-    """A long list of plain values is cleared by the validator, a hundred times faster than by walking it."""
-    return len(items) > _LONG_LIST and {dict, list}.isdisjoint(map(type, items)) and node.accepts(items)
-
-
 def _by_spelling(keys: Iterable[str]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for key in keys:
@@ -180,8 +207,9 @@ def _by_spelling(keys: Iterable[str]) -> dict[str, list[str]]:
     return groups
 
 
-def _takes_null(node: Node) -> bool:
-    return not node.types or ("null" in node.types and node.accepts(None))
+def _null_has_meaning(node: Node) -> bool:
+    """By the schema, or by a description such as "null to unassign", which the schema forgot to allow."""
+    return not node.types or ("null" in node.types and node.accepts(None)) or bool(_NULL_ACTS.search(node.description))
 
 
 def _echoes(wrapper: Json, node: Node) -> bool:
@@ -194,7 +222,7 @@ def _echoes(wrapper: Json, node: Node) -> bool:
 def _key_fold(key: str) -> str:
     if keyword.iskeyword(bare := key.strip("_")):
         return bare.casefold()  # `from_` is how Python spells a parameter named `from`.
-    return fold(_KEY_DEBRIS.sub("", key))
+    return key if _FLAG.fullmatch(key) else fold(_KEY_DEBRIS.sub("", key))
 
 
 _FOLDED = TextMemo(_key_fold, budget=2**18)

@@ -16,8 +16,8 @@ _LIMITS = frozenset(
     """minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems
     minProperties maxProperties""".split()
 )
-# Models seldom know that these two formats demand an offset, and would send the same value again.
-_SHAPES = {"date-time": "date-time (YYYY-MM-DDThh:mm:ss±hh:mm)", "time": "time (hh:mm:ss±hh:mm)"}
+# Models seldom know that this format demands an offset, and would send the same value again.
+_SHAPES = {"date-time": "date-time (YYYY-MM-DDThh:mm:ss±hh:mm)", "time": "time (hh:mm:ss)"}
 _DEEPEST_LARGE = 8
 """Levels to which a fault in a large value is traced through unions, each of which validates it again."""
 

@@ -27,7 +27,9 @@ _SANITISED = LazyPattern(r"(?:functions|default_api)[_-](.+[_A-Z-].+)")
 _TWO_PLAIN_WORDS = LazyPattern(r"(?:^|[.:/]|__)([a-z]+)(?<![^su]s)-([a-z]+)$")
 _NAMESPACE = LazyPattern(r"\.|::?|/|__")
 # Namespaces that models make up, and that say nothing about which tool is meant.
-_GENERIC = frozenset("function functions func tool tools default api mcp assistant call action actions plugin".split())
+_GENERIC = frozenset("function functions func tool tools default api mcp".split())
+# These may also be a tool's subject: `assistant.delete` is not `user.delete`.
+_GENERIC_OR_SUBJECT = _GENERIC.union("assistant call action actions plugin".split())
 # A first word like these belongs to the tool's own name: `force-push` is not the tool `push` of a plugin `force`.
 _NOT_A_PLUGIN = frozenset(
     """add all auto batch bulk cancel check clear close create de delete disable drop dry edit enable fetch find force
@@ -80,8 +82,8 @@ def _respelled(name: str, toolset: Toolset) -> list[Offer]:
     spellings = [name]
     if 0 < (period := (name + name).find(name, 1)) < len(name):
         spellings.append(name[:period])  # Some servers resend the name in each chunk of a stream.
-    marks = _NAMESPACE.finditer(name)
-    spellings += (name[mark.end() :] for mark in marks if _GENERIC.issuperset(words_of(name[: mark.start()])))
+    tails = {name[mark.end() :]: words_of(name[: mark.start()]) for mark in _NAMESPACE.finditer(name)}
+    spellings += (tail for tail, namespace in tails.items() if _GENERIC_OR_SUBJECT.issuperset(namespace))
     if sanitised := _SANITISED.fullmatch(name):
         spellings.append(sanitised[1])
     for spelling in spellings:
@@ -90,6 +92,7 @@ def _respelled(name: str, toolset: Toolset) -> list[Offer]:
         if found := toolset.derived(_by_fold).get(fold(spelling)):
             return found
     bare = toolset.derived(_by_bare_name)
+    spellings = [spelling for spelling in spellings if _GENERIC.issuperset(tails.get(spelling, ()))]
     return next((found for spelling in spellings if (found := bare.get(fold(spelling)))), [])
 
 

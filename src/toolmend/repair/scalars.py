@@ -1,6 +1,5 @@
 """A value of the wrong type or spelling as the one that it stands for. Nothing is rounded, clamped or stripped."""
 
-import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
@@ -10,7 +9,8 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Path
 from toolmend.reading import decoded
 from toolmend.reading.strict import strict_value
-from toolmend.repair.spelling import fold, is_typo, only_doubling_differs, within_two_edits
+from toolmend.repair.spelling import fold, is_typo, narrow, only_doubling_differs, within_two_edits
+from toolmend.repair.symbols import differ_as_symbols
 from toolmend.schema.node import Node
 
 # No leading zero or plus: 02134 and +4420 are codes, and would lose a character.
@@ -18,13 +18,11 @@ _NUMBER = LazyPattern(r"-?(?:0|[1-9][0-9]{0,999})(?P<rest>(?:\.[0-9]{1,999})?(?:
 _CHINESE_NUMBER = LazyPattern(r"负?[零〇一二两三四五六七八九十百千万亿]{1,24}(?:点[零〇一二三四五六七八九]{1,9})?")
 # Two digits side by side are an estimate (三四十) or a code; a leading zero is a code too.
 _ESTIMATE = LazyPattern(r"[^点]*[一二两三四五六七八九]{2}|\s*[零〇][^点]")
+_UNSAID = LazyPattern(r"[零〇](?=.)|一(?=[十百千万亿])")
+# Anywhere else 两 is a weight: 十两 is not twelve.
+_TWO = LazyPattern(r"两(?=[百千万亿点])|^两$")
 _BOOLEANS = {"true": True, "false": False}
-# Case is all that separates minutes from months, milli from mega and bits from bytes.
-# It also tells one flag or format directive from another.
-_CASED = LazyPattern(r"\d+ ?[mM]|[mM](?:W|Hz|Pa|V|A|J)h?|[KMGT]b(?:ps|/s)?|[kKMGT]B(?:ps|/s)|-[A-Za-z]|.*%[A-Za-z].*")
-_UNIT_LETTERS = frozenset("dhkwyDHKWY")
-# Here a separator is a sign, a division, or the very thing that is being chosen.
-_PUNCTUATED = LazyPattern(r"(?i)(?:.*/)?(?:UTC|GMT)-\d.*|m/s|[dmy]{1,4}[-/. ][dmy]{1,4}(?:[-/. ][dmy]{1,4})?")
+_NULLS = ("null", "None")
 _LONGEST_MEMBER = 256
 
 
@@ -40,12 +38,12 @@ def retype(value: Any, node: Node, path: Path) -> Finding | None:
             after = _container(text, types)
         elif "boolean" in types and text.lower() in _BOOLEANS:
             after = _BOOLEANS[text.lower()]
-        elif "null" in types and text in ("null", "None"):
+        elif "null" in types and text in _NULLS:
             return Finding("value_type", Kind.FORM, path, "null", value, None)
         elif "integer" in types or "number" in types:
             if _CHINESE_NUMBER.fullmatch(text):
                 return _chinese_number(value, types, path)
-            after = _number(_narrow(text), types)
+            after = _number(narrow(text), types)
     elif type(value) is int and "string" in types:
         after = str(value)
     if after is ABSENT:
@@ -61,9 +59,11 @@ def respell(value: Any, node: Node, path: Path, was_said: Callable[[str], bool])
     members = [member for member in node.enum if type(member) is str]
     folded = fold(text)
     if same := [member for member in members if fold(member) == folded]:
-        if len(same) > 1 or _spelling_matters(text.strip(), same[0], members):
+        if len(same) > 1 or differ_as_symbols(narrow(text.strip()), same[0], members):
             return None
         return Finding("enum_form", Kind.FORM, path, before=value, after=same[0])
+    if text in _NULLS and node.accepts(None):
+        return Finding("value_type", Kind.FORM, path, "null", value, None)
     near = within_two_edits(text, members)
     if len(near) != 1 or not is_typo(text, near[0]):
         return None
@@ -73,24 +73,10 @@ def respell(value: Any, node: Node, path: Path, was_said: Callable[[str], bool])
     return Finding("enum_typo", Kind.INFERRED, path, before=value, after=near[0])
 
 
-def _spelling_matters(sent: str, member: str, members: list[str]) -> bool:
-    if sent.casefold() != member.casefold() and any(map(_PUNCTUATED.fullmatch, (sent, member))):
-        return True
-    is_unit = member in ("m", "M") and not _UNIT_LETTERS.isdisjoint(members)
-    return sent != member and (is_unit or any(map(_CASED.fullmatch, (sent, member))))
-
-
 def _container(text: str, types: frozenset[str]) -> Any:
     wanted = ("object", dict) if text[0] == "{" else ("array", list)
     value = decoded(text) if wanted[0] in types or "array" in types else ABSENT
     return value if isinstance(value, wanted[1]) else ABSENT
-
-
-def _narrow(text: str) -> str:
-    """Full-width digits as ASCII. NFKC alone would also turn 10² into 102."""
-    if text.isascii() or not all("！" <= character <= "～" for character in text):
-        return text
-    return unicodedata.normalize("NFKC", text)
 
 
 def _number(text: str, types: frozenset[str]) -> Any:
@@ -112,8 +98,12 @@ def _chinese_number(value: str, types: frozenset[str], path: Path) -> Finding | 
         return None
     try:
         number = cn2an.cn2an(value.strip(), "normal")
-    except ValueError:
+        spelled = cn2an.an2cn(number)
+    except (ValueError, KeyError):  # cn2an has no unit for the 二 of 一亿二.
         return None
     if isinstance(number, float) and "number" not in types:
+        return None
+    # cn2an adds up whatever it is given, so the number must spell the text again, but for a last unit left unsaid.
+    if not _UNSAID.sub("", spelled).startswith(_UNSAID.sub("", _TWO.sub("二", value.strip()))):
         return None
     return Finding("value_numeral", Kind.INFERRED, path, before=value, after=number)

@@ -1,5 +1,6 @@
 """When two spellings are one word."""
 
+import unicodedata
 from collections.abc import Iterable
 
 from toolmend.core.patterns import LazyPattern
@@ -8,13 +9,21 @@ from toolmend.core.words import words_of
 # A separator counts only between words: a sign, a sort prefix or the point in 1.5 carries meaning.
 _SEPARATOR = LazyPattern(r"(?<=[^\W\d_])[\s_.:/-]+(?=[^\W_])|(?<=\d)[\s_.:/-]+(?=[^\W\d_])")
 _DOUBLED = LazyPattern(r"(.)\1")
-_SOUND_ALIKE = ("aeiouy", "sz")
-_SHORTEST_TYPO, _SHORTEST_SWAP, _LONGEST = 5, 7, 256
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+_VOWELS = "aeiouy"
+_SOUND_ALIKE = (_VOWELS, "sz")
+# The shorter a word, the likelier that one slip makes another: `trial` and `trail`, `cost` and `coast`.
+_SHORTEST_TYPO, _SHORTEST_SWAP, _LONGEST = 6, 7, 256
+
+
+def narrow(text: str) -> str:
+    """Full-width characters as ASCII, and accents composed. NFKC would also turn 10² into 102."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_FULL_WIDTH))
 
 
 def fold(text: str) -> str:
-    """`text` without its case and its separators."""
-    return _SEPARATOR.sub("", text.strip()).casefold()
+    """`text` without its case, its width and its separators."""
+    return _SEPARATOR.sub("", narrow(text).strip()).casefold()
 
 
 def only_doubling_differs(one: str, other: str) -> bool:
@@ -22,10 +31,11 @@ def only_doubling_differs(one: str, other: str) -> bool:
 
 
 def is_typo(sent: str, known: str) -> bool:
-    """Whether one slip inside one long word is all that separates them.
+    """Whether one slip inside one long word is all that separates them, and they still sound alike.
 
     A similarity score will not do: `lock` and `unlock`, `get` and `set`, `user` and `users`, and `Iceland` and
-    `Ireland` are all close, and differ in meaning.
+    `Ireland` are all close, and differ in meaning. Models misspell by sound, so a consonant more or less is
+    another word, as in `contact` and `contract`.
     """
     from rapidfuzz.distance import OSA
 
@@ -38,14 +48,23 @@ def is_typo(sent: str, known: str) -> bool:
     ((one, other),) = differing
     if not (one + other).isascii() or not (one + other).isalpha() or max(len(one), len(other)) < _SHORTEST_TYPO:
         return False
-    if only_doubling_differs(one, other) or (one[0] == other[0] and sorted(one) == sorted(other)):
+    return _sound_alike(*sorted((one, other), key=len))
+
+
+def _sound_alike(short: str, long: str) -> bool:
+    """For words that are one edit apart."""
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
+    if only_doubling_differs(short, long):
         return True
-    if one[0] != other[0] or one[-1] != other[-1]:
+    if at == 0 or short[-1] != long[-1]:
         return False
-    if len(one) != len(other):
+    if len(short) < len(long):
+        return long[at] in _VOWELS
+    if sorted(short) == sorted(long):
         return True
-    swapped = next({a, b} for a, b in zip(one, other, strict=True) if a != b)
-    return len(one) >= _SHORTEST_SWAP and any(swapped <= set(group) for group in _SOUND_ALIKE)
+    # The first vowel is mostly stressed, as in `micro` and `macro`.
+    is_faint = at > 1 and len(long) >= _SHORTEST_SWAP
+    return is_faint and any({short[at], long[at]} <= set(group) for group in _SOUND_ALIKE)
 
 
 def within_two_edits(sent: str, known: Iterable[str]) -> list[str]:

@@ -10,12 +10,13 @@ import msgspec
 from toolmend.core.errors import DefinitionError
 from toolmend.core.memo import TextMemo
 from toolmend.core.values import Json, Path, encoded, show_path
+from toolmend.schema.formats import FORMATS
 from toolmend.schema.node import Node
 from toolmend.schema.normalise import normalise
 from toolmend.schema.walk import fragment, rewrite
 
 _PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
-_ROOT = "urn:toolmend:root"
+_ROOT, _CLOSED = "urn:toolmend:root", "urn:toolmend:closed"
 _LARGEST_EXPLAINED = 2**16
 """Bytes of JSON. The validator builds all errors before it gives one, at over a kilobyte each."""
 
@@ -26,7 +27,8 @@ class Schema:
         self._nodes: dict[Path, Node] = {}
         self._explainers: dict[Path, jsonschema_rs.Validator] = {}
         self.is_valid: Callable[[Any], bool] = _compile(self.json).is_valid
-        self.declares_all: Callable[[Any], bool] = _compile(rewrite(self.json, _closed)).is_valid
+        self._closed = rewrite(self.json, _closed)
+        self.declares_all: Callable[[Any], bool] = _compile(self._closed).is_valid
         """A quick test that a valid value has no undeclared key. It may say no to one that has none."""
         self.root = self.node(())
 
@@ -36,8 +38,8 @@ class Schema:
         Left to itself the validator explains every alternative, which on a recursive union doubles with each level.
         """
         if pointer not in self._explainers:
-            unions = dict.fromkeys(("anyOf", "oneOf"), self._union_keyword)
-            self._explainers[pointer] = self._part(pointer, keywords=unions)
+            part, unions = {"$ref": _ROOT + fragment(pointer)}, dict.fromkeys(("anyOf", "oneOf"), self._union_keyword)
+            self._explainers[pointer] = _compile(part, registry=self._registry, keywords=unions)
         explainer = self._explainers[pointer]
         if is_small(value):
             return explainer.iter_errors(value)
@@ -66,11 +68,10 @@ class Schema:
         node.link(lambda branch: self._build(branch, unfinished))
         return self._nodes.setdefault(pointer, node)
 
-    def validator(self, pointer: Path) -> Callable[[Any], bool]:
-        return self._part(pointer).is_valid
-
-    def _part(self, pointer: Path, **options: Any) -> jsonschema_rs.Validator:
-        return _compile({"$ref": _ROOT + fragment(pointer)}, registry=self._registry, **options)
+    def validator(self, pointer: Path, *, closed: bool = False) -> Callable[[Any], bool]:
+        """If `closed`, it is to a part of the schema what `is_valid` and `declares_all` together are to the whole."""
+        parts = [{"$ref": root + fragment(pointer)} for root in ((_ROOT, _CLOSED) if closed else (_ROOT,))]
+        return _compile({"allOf": parts}, registry=self._registry).is_valid
 
     @cached_property
     def _union_keyword(self) -> type:
@@ -90,7 +91,7 @@ class Schema:
 
     @cached_property
     def _registry(self) -> jsonschema_rs.Registry:
-        return jsonschema_rs.Registry([(_ROOT, self.json)], retriever=_refuse)
+        return jsonschema_rs.Registry([(_ROOT, self.json), (_CLOSED, self._closed)], retriever=_refuse)
 
 
 def is_small(value: Any) -> bool:
@@ -114,7 +115,13 @@ def compile_schema(written: Json) -> Schema:
 def _compile(schema: Json, **options: Any) -> jsonschema_rs.Validator:
     # The mask keeps a large value from being copied into the message of each error.
     return jsonschema_rs.Draft202012Validator(
-        schema, offline=True, validate_formats=True, pattern_options=_PATTERNS, mask="the value", **options
+        schema,
+        offline=True,
+        validate_formats=True,
+        formats=FORMATS,
+        pattern_options=_PATTERNS,
+        mask="the value",
+        **options,
     )
 
 

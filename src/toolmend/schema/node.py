@@ -22,7 +22,7 @@ class Document(Protocol):
 
     def node(self, pointer: Path) -> "Node": ...
 
-    def validator(self, pointer: Path) -> Callable[[Any], bool]: ...
+    def validator(self, pointer: Path, *, closed: bool = False) -> Callable[[Any], bool]: ...
 
 
 class Node:
@@ -95,6 +95,10 @@ class Node:
         return self.items if "array" in self.types else self
 
     @property
+    def is_tuple(self) -> bool:
+        return "prefixItems" in self.keywords
+
+    @property
     def is_boolean(self) -> bool:
         return self.types - {"null"} == {"boolean"}
 
@@ -105,6 +109,11 @@ class Node:
     @cached_property
     def accepts(self) -> Callable[[Any], bool]:
         return (lambda _: True) if self._pointer is None else self._document.validator(self._pointer)
+
+    @cached_property
+    def is_sound(self) -> Callable[[Any], bool]:
+        """Whether a value is valid and has no undeclared key. It may say no to one that is."""
+        return self.accepts if self._pointer is None else self._document.validator(self._pointer, closed=True)
 
     def allows_type_of(self, value: Any) -> bool:
         kind, types = _json_type(value), self.types

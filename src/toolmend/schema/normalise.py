@@ -61,7 +61,8 @@ def _restate(written: Json) -> Json:
     for keyword in _COUNTS:
         if isinstance(count := schema.get(keyword), str) and count.isdecimal():
             schema[keyword] = int(count)
-    return _with_null(schema) if schema.pop("nullable", False) is True else schema
+    is_nullable = schema.pop("nullable", False) is True or schema.pop("x-nullable", False) is True
+    return _with_null(schema) if is_nullable else schema
 
 
 def _restate_pattern(found: re.Match[str]) -> str:
