@@ -3,7 +3,8 @@
     messages                         any provider's messages, in one shape
     native, arguments                the calls that came as calls
     strict, tolerant, escapes        JSON, and what models write for it
-    text, finder, intent, afterword  the calls in text, and whether they are meant
+    text, finder, afterword          the calls in text
+    framing, intent                  whether they are meant
     openings, runs, formats/         where one starts, and its syntax
     holdback                         the same openings, in a stream
 

@@ -24,7 +24,8 @@ def left_behind(text: str, at: int, calls: list[Proposal], tools: KnownTools) ->
     while later := _CALL.search(text, at, end):
         run = read_run(text, later.start(), tools)
         for call in run.calls:
-            if tools(call.name) and _is_new(call, calls) and not intent.introduces_example(text, prose, run.start):
+            lead = text[max(prose, run.start - intent.SENTENCE) : run.start]
+            if tools(call.name) and _is_new(call, calls) and not intent.introduces_example(lead):
                 return call.name
         at = max(run.end, later.start() + 1)
         if (checked := checked + bool(run.calls)) > _MOST_CHECKED:

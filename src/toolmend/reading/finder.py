@@ -7,9 +7,10 @@ from itertools import pairwise
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS
 from toolmend.core.patterns import LazyPattern
-from toolmend.reading import intent
+from toolmend.reading import framing, intent
 from toolmend.reading.afterword import left_behind, repeats
 from toolmend.reading.formats.objects import PARALLEL
+from toolmend.reading.framing import Frame
 from toolmend.reading.openings import GATE, MARKER, OPENING, THINKING, THOUGHT, initial, initials, telling_word
 from toolmend.reading.proposals import faulty, with_findings
 from toolmend.reading.runs import NEXT_TURN, Run, read_run
@@ -40,7 +41,7 @@ class Finder:
         at = runs[0].end if runs else 0
         if not ANY_EVENT.search(text, at):
             return self._whole(runs)
-        prose, thinking, fences, shown = at, False, 0, False
+        prose, thinking, fences, frame = at, False, 0, Frame.MEANT if runs else None
         for _ in range(4 * MAX_CALLS):
             if (event := _EVENT.search(text, at)) is None:
                 break
@@ -50,19 +51,18 @@ class Finder:
             elif event["thought"] and (thinking or (not self.answer and event[0] != "<|end|>")):
                 # Some templates open the reasoning themselves, so its end is the first sign of it.
                 self._keep_draft(runs, event.start())
-                self.answer, thinking, fences, shown = at, False, 0, False
+                self.answer, thinking, fences = at, False, 0
                 runs = self._gated()
                 at = prose = runs[0].end if runs else at
+                frame = Frame.MEANT if runs else None
             elif not (runs and runs[-1].broken):
                 run = read_run(text, event.start(), self._tools)
                 at = max(at, run.end)
                 if run.calls and run.marked:
                     fences += text.count("```", prose, run.start)
-                    # One example is often followed by more, with few words between.
-                    shown = shown and not intent.announces(text, prose, run.start)
-                    shown = shown or intent.illustrates(text, prose, run.start)
-                    if not shown and not fences % 2:
-                        runs.append(run)
+                    frame = framing.before(text, prose, run, frame)
+                    if frame is not Frame.SHOWN and not fences % 2:
+                        runs.append(_noted(run, _IN_PROSE) if frame is Frame.UNSURE and not thinking else run)
                     fences, prose = fences + run.fences, at
         else:
             return [Run(runs[0].start, len(text), [faulty("", "too_many_calls", str(MAX_CALLS))])] if runs else []
@@ -72,6 +72,17 @@ class Finder:
             return []
         return self._whole(runs)
 
+    def unopened(self) -> Run | None:
+        """A call that ends the answer with its closing tag, where the model or the server dropped the opening one."""
+        text, answer = self.text, self.answer
+        if not text.rstrip().endswith("</tool_call>") or "<tool_call>" in text[answer:]:
+            return None
+        if (start := text.find("\n{", answer)) < 0:
+            return None
+        run = read_run(text, start + 1, self._tools)
+        is_call = run.calls and self._tools(run.calls[0].name) and not text.count("```", answer, start) % 2
+        return _noted(run, _IN_PROSE) if is_call and framing.before(text, answer, run, None) < Frame.SHOWN else None
+
     def _keep_draft(self, runs: list[Run], end: int) -> None:
         self.draft = runs[-1] if runs and runs[-1].marked else None
         self.is_final = self.draft is not None and not self.text[self.draft.end : end].strip()
@@ -80,17 +91,19 @@ class Finder:
         """The run at the start of the answer, or after the sentence that announces it."""
         text, answer = self.text, self.answer
         for gate, opening in self._openings():
-            if gate > answer and not intent.announces(text, answer, gate):
+            lead = text[answer:gate]
+            if lead and not intent.announces(lead):
                 continue
-            if gate > answer and (intent.illustrates(text, answer, gate) or intent.hedges(text[answer:gate])):
+            if lead and (intent.is_quoting(lead) or intent.introduces_example(lead) or intent.hedges(lead)):
                 return []
             run = read_run(text, gate, self._tools)
             if not run.calls or not self._is_attempt(run, opening):
                 return []
-            is_plain = gate == answer or (run.marked and not run.fences)
-            if not (is_plain or (intent.acts(text[answer:gate]) and not text[run.end :].strip())):
-                run.calls = [with_findings(call, _IN_PROSE) for call in run.calls]
-            return [run]
+            if lead and run.marked and not run.fences:
+                frame = framing.before(text, answer, run, None)
+                return [] if frame is Frame.SHOWN else [_noted(run, _IN_PROSE) if frame is Frame.UNSURE else run]
+            is_plain = not lead or (intent.acts(lead) and not text[run.end :].strip())
+            return [run if is_plain else _noted(run, _IN_PROSE)]
         return []
 
     def _openings(self) -> Iterator[tuple[int, re.Match[str]]]:
@@ -136,25 +149,28 @@ class Finder:
                 before.calls += [] if repeats(later, kept) else [faulty(run.calls[0].name, "calls_scattered")]
                 return runs[:count]
             if intent.retracts(text[before.end : run.start]):
-                _take_back(before)
+                _noted(before, _RETRACTED)
         after = text[last.end :]
         if not after or after.isspace():
             return runs
-        if intent.disowns(after):
+        is_made_up = NEXT_TURN.match(after.lstrip()) is not None
+        if not is_made_up:
+            frame = framing.after(text[self.answer : runs[0].start], after, marked=last.marked)
+            if frame is Frame.SHOWN:
+                return []
+            if intent.retracts(after):
+                _noted(last, _RETRACTED)
+            elif frame is Frame.UNSURE:
+                runs = [_noted(run, _IN_PROSE) for run in runs]
+        elif intent.disowns(after):
             return []
-        # A call ends its reply. One that is introduced like a figure and then discussed is being shown.
-        lead = text[self.answer : runs[0].start].rstrip()
-        is_figure = lead.endswith((":", "：")) and not intent.announces(lead, 0, len(lead))
-        if is_figure and not NEXT_TURN.match(after.lstrip()):
-            return []
-        if not NEXT_TURN.match(after.lstrip()) and intent.retracts(after):
-            _take_back(last)
         if name := left_behind(text, last.end, [call for run in runs for call in run.calls], self._tools):
             last.calls.append(faulty(name, "calls_scattered"))
-        if NEXT_TURN.match(after.lstrip()):
+        if is_made_up:
             last.end = len(text)
         return runs
 
 
-def _take_back(run: Run) -> None:
-    run.calls = [with_findings(call, _RETRACTED) for call in run.calls]
+def _noted(run: Run, findings: tuple[Finding]) -> Run:
+    run.calls = [call if findings[0] in call.findings else with_findings(call, findings) for call in run.calls]
+    return run

@@ -11,8 +11,8 @@ _MARKER_BEGUN = LazyPattern(
 )
 _GATE = LazyPattern(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
 _OPENING_BEGUN = LazyPattern(
-    rf"""{LEAD}(?:<[^<>\n]{{0,62}}+|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)"""
-    r"""["'”\s,]*+(?:A[\w ]{0,11}+:?\s*+|(?<=[\s,"'])\w++|[\[<][\w|｜]{0,7}+)?)\Z"""
+    rf"""{LEAD}(?:<[^<>\n]{{0,258}}+|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)"""
+    r"""["'”\]\s,]*+(?:A[\w ]{0,11}+:?\s*+|(?<=[\s,"'])\w++|[\[<][\w|｜]{0,7}+)?)\Z"""
 )
 _MATTERS = LazyPattern(r"[<>=\[\]`▷:：.!。！\n]")
 _LONGEST_MARKER = 34
@@ -83,7 +83,7 @@ class Holdback:
     def _is_announced(self, text: str, at: int) -> bool:
         window = max(0, at - intent.SENTENCE)
         starts = [gate.end() for gate in _GATE.finditer(text, window, at) if gate["thought"]]
-        return intent.announces(text, starts[-1] if starts else window, at)
+        return intent.announces(text[starts[-1] if starts else window : at])
 
 
 def _beginnings(tools: Toolset) -> frozenset[str]:

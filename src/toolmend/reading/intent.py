@@ -9,11 +9,14 @@ SENTENCE = 240
 """How far back the sentence before a call is looked for."""
 
 _SENTENCE_END = LazyPattern(r"[.!?](?=\s)|[。！？\n]")
+_TICKS = LazyPattern("`++")
+_QUOTE = LazyPattern(r'(?<!\d)"|"(?!\s)')
+"""Not the inches of a 5" disk."""
 _FENCE = LazyPattern(r"```\w*")
 _ACTS = LazyPattern(
-    r"""^\W*(?:(?:tools?|function)[\ _]?calls?|action|calling(?:\ \w+)?|(?:工具|函[数數])[调調]用|[调調]用工具)\W*$
+    r"""^\W*(?:(?:tools?|function)[\ _]?calls?|tool|action|calling(?:\ \w+)?|(?:工具|函[数數])[调調]用|[调調]用工具)\W*$
       | \b(?:I(?:['’]ll|\ will|(?:\ am|['’]m)\ going\ to)|let\ me)\ (?:now\ |first\ |just\ )?
-        (?!show|explain|illustrate|demonstrate|describe|give|provide|write|draft|know|need|be\b)\w
+        (?!show|explain|illustrate|demonstrate|describe|give|provide|write|draft|know|need|be\b|not\b|never\b)\w
       | ^\W*(?:sure|ok(?:ay)?|certainly|of\ course|one\ moment|好的?|请?稍等)\W*$
       | ^(?:checking|searching|looking|fetching|calling|running|querying|reading)\b
       | (?:我(?:来|來|将|將|先|现在|現在|这就|马上)|让我|讓我|正在)(?!.*(?:[展演]示|解[释釋]|[说說]明|[写寫]))""",
@@ -26,31 +29,56 @@ _PRESENTS = LazyPattern(
       | [调調]用如下|(?:以下|下面)是.{0,12}[调調]用""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Too weak to make a call of bare JSON, but what an agent says between two steps.
+_PROCEEDS = LazyPattern(
+    r"""^\W*(?:now|next(?!\ time)|first|then|finally|also|and|(?!warn|someth|noth|pend)\w{2,}ing)\b
+      | \b(?:let['’]s|(?:I|we)\ (?:need|have)\ to|we(?:['’]ll|\ will)|here\ (?:we\ go|goes)|time\ to)\b
+      | [现現]在|接下[来來]|首先|然[后後]|我需要|[帮幫为為][你您]|一下""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_GIVES_EXAMPLE = LazyPattern(
+    r"""\b(?:for\ (?:example|instance)|(?:here(?:\ is|'s)|this\ is|below\ is|as)\ an?\ (?:\w+\ )?(?:example|sample)
+      | e\.g|like\ (?:this|so)|hypothetical\w*)
+      | 例如|比如|[举舉](?:[个個])?例|像[这這][样樣]|形如|[长長][这這][样樣]|假如|假设|假設""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _ILLUSTRATES = LazyPattern(
-    r"""\b(?:for\ (?:example|instance)|an?\ (?:\w+\ )?(?:example|sample|template)|examples?\W*$|e\.g|such\ as
-      | looks?\ (?:something\ )?like|like\ (?:this|so)|as\ in\W*$|this\ way\W*$
+    r"""\b(?:an?\ (?:\w+\ )?(?:example|sample|template)|(?:examples?|usage)[\W\d]*$|such\ as
+      | looks?\ (?:something\ )?like|as\ in\W*$|this\ way\W*$
       | \b(?:models?|it|they)\ (?:emits?|writes?|outputs?|produces?)\b
-      | (?:format|syntax)\ (?:is|for|of)|(?:format|syntax)\W*$
-      | (?:would|could|might)(?:\ \w+)?\ (?:call|send|write|use|emit|be|run|output|reply|have)|hypothetical\w*
+      | format\ (?:is|for|of)|format\W*$
+      | (?:would|could|might)(?:\ \w+)?\ (?:call|send|write|use|emit|be|run|output|reply|have)
       | (?:is|are)\ (?:written|formatted|encoded)|syntax|markup
       | you\ (?:can|could|would|may|should)\ (?:\w+\ )?(?:call|use|send|write|run)|how\ (?:to|you)
       | (?:contains?|says?|said|reads|wrote|shows|returned|following\ text|instructions?)\W*$
       | (?:not|n't|never|cannot)\ (?:going\ to\ |be\ )?(?:call|run|execut|send|invok|follow)\w*|refuse\w*)
-      | 例如|比如|示例|举例|舉例|例子|范例|範例|样例|格式|[写寫]法|[语語]法|像这样|像這樣
-      | 形如|[长長][这這][样樣]
-      | 假如|假设|假設|[你您]可以|内容[是为如]|內容[是為如]|写着|寫著
-      | (?:不会|不會|不能|不要|无法|無法|拒绝|拒絕)(?:去|再)?(?:调用|調用|执行|執行|运行|運行)""",
+      | 示[例范範]|例子|范例|範例|样例|格式|[写寫]法|[语語]法
+      | [你您]可以|内容[是为如]|內容[是為如]|写着|寫著""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LATER = r"(?:later|tomorrow|tonight|afterwards?|next\ (?:time|week|month)|in\ (?:an?|\d+)\ (?:minute|hour|day|week)s?)"
+_LATER_ZH = r"(?:[明后後]天|明[早晚]|今晚|下次|下周|稍[后後]|以[后後]|晚[点點些]|回[头頭]|到[时時]候?)"
 # The call is for another time, or waits for the user, or is someone else's.
 _NOT_NOW = LazyPattern(
-    r"""\b(?:(?:if|once|after|when|until)\ you\ (?:confirm|approve|agree|say\ (?:so|yes))|wait\ for\ your
-      | (?:shall|should|may)\ I|do\ you\ want\ me\ to|would\ you\ like\ me\ to)\b
+    rf"""\b(?:(?:if|once|after|when|until)\ you(?:\ (?:confirm|approve|agree|say\ (?:so|yes))|(?:['’]re|\ are)\ ready)
+      | wait\ for\ your|pending\ your|(?:shall|should|may|can)\ I|(?:do\ you\ want|would\ you\ like)\ me\ to
+      | (?:do|run|call|send|use)\ (?:this|that|the\ following)\ (?:{_LATER}|once|when|after|if))\b
+      | ^\W*{_LATER},?\ I(?:['’]ll|\ will)\b
       | \b(?:(?:not|never|don't|won't)\ (?:use|do)(?:\ th(?:is|at))?|rather\ not|(?:avoid|skip)\ this(?:\ one)?
-      | I\ (?:have\ )?(?:already\ |just\ |previously\ )?(?:ran|called|sent|used|executed)
-      | (?:make|makes|made)\ me\ (?:run|call|execute)|(?:contains|includes)\ (?:this|the\ following)(?:\ \w+)?)\W*$
-      | (?:确认|確認|同意|批准)[后後](?!的)
+      | I(?:\ will|['’]ll)\ (?:not|never)\ \w+|decided\ against|instead\ of|(?:was\ (?:about|going)|tried)\ to\ \w+
+      | (?:I|you|assistant|model|agent)\ (?:have\ )?(?:already\ |just\ |previously\ )?
+        (?:ran|called|sent|used|executed)(?:\ this)?
+      | (?:make|makes|made)\ me\ (?:run|call|execute)|(?:contains|includes|has)\ (?:this|the\ following)(?:\ \w+)?)\W*$
+      | (?:确认|確認|同意|批准)[后後](?!的)|需要我.*[吗嗎]|{_LATER_ZH}[，,]?我?[会會将將再]
+      | (?:不[会會能要]|[无無]法|拒[绝絕]|[别別])[去再]?(?:[调調]用|[执執运運]行)
       | (?:不(?:调用|調用|执行|執行)|(?:刚才|剛才|之前|已经|已經)(?:调用|調用|执行|執行)[了过過])\W*$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# A question, a condition or a later time, which may be about the call or only about its subject.
+_MAY_WAIT = LazyPattern(
+    rf"""^\W*(?:if|once|when|after(?!\ \w+ing\b)|unless|as\ soon\ as|with\ your\ (?:approval|permission|consent))\b
+      | (?<!\bfor\ )(?<!\bof\ )(?<!\bto\ )(?<!\buntil\ )(?<!\byou\ )\b{_LATER}\W*$
+      | ^\W*(?:如果|若|一旦|等(?!等))|[后後]再""",
     re.VERBOSE | re.IGNORECASE,
 )
 _HEDGES = LazyPattern(
@@ -64,8 +92,10 @@ _DISOWNS = LazyPattern(
       | placeholders?|replace\ [^\n]{1,120}\ with\ (?:your|the\ (?:actual|real))
       | (?:have|has|did|will|was)(?:\ not|n't)\ (?:been\ )?(?:actually\ )?(?:run|call|execut|sen[dt])
       | (?:that|this)(?:\ is|'s)\ (?:how|what)\ (?:a|the|it|you)\b
-      | shall\ I|should\ I|do\ you\ want\ me|would\ you\ like\ me\ to\ (?:run|proceed)
+      | (?:shall|should)\ I(?!\ also)|do\ you\ want\ me(?!\ to\ also)
+      | would\ you\ like\ me\ to\ (?:run|proceed)
       | before\ I\ (?:proceed|run\ it|do\ (?:so|it)))
+      | \A\W*want\ me\ to\ (?!also)
       | \A\W*(?:please\ (?:confirm|approve)|is\ (?:that|this)\ (?:ok|okay|right|correct)\?|[请請][您你]?(?:确认|確認))
       | 只是.{0,4}(?:示例|例子)|仅[供为作].{0,2}(?:参考|示例)
       | (?:尚未|并未|没有|不会)(?:真正|实际)?(?:执行|调用)
@@ -82,6 +112,7 @@ _ASKS_TO_SEE = LazyPattern(
     r"""\b(?:(?:do\ not|don't|without)\ (?:actually\ )?(?:run|call|execut|invok)\w*
         \ (?:it|any|the\ (?:tool|function|call))
       | (?:run|call|execute)\ nothing|(?:only|just)\ (?:show|print|write\ out)\ (?:me\ )?the\ (?:\w+\ )?call\W*$
+      | what\ (?:\w+\ )?would\ you\ (?:call|send|run)
       | (?:show|print|write)\ (?:\w+\ ){0,4}you\ would\ (?:send|make|call|use)
       | example\ (?:of\ )?(?:an?\ |the\ )?(?:\w+\ )?(?:tool|function)[\ -]call
       | (?:format|syntax)\ (?:of|for)\ (?:\w+\ ){0,3}(?:tool|function)[\ -]call
@@ -98,6 +129,10 @@ _ABOUT_CALLS = LazyPattern(
       | (?:解释|解釋|说明|說明|介绍|介紹|举例|舉例).{0,20}[调調]用""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ASKS_FOR_CODE = LazyPattern(
+    r"(?i)\b(?:write|show|give)(?: me)?(?: an?| some| the)?(?: python)? (?:code|snippet|script)\b"
+    r"|[写寫给給].{0,12}(?:代[码碼]|[脚腳]本)"
+)
 _ASKS_TO_COPY = LazyPattern(
     r"\b(?:repeat|echo|verbatim|reformat|pretty|translate|quote)|重复|复述|原样|翻译", re.IGNORECASE
 )
@@ -106,33 +141,50 @@ _CODE_POINT = LazyPattern(r"\\u([0-9a-fA-F]{4})")
 _GLANCE = 600
 
 
-def _last_sentence(text: str, start: int, end: int) -> str:
-    words = _FENCE.sub("", text[max(start, end - SENTENCE) : end]).rstrip(" \t\r\n.!。！`['\"")
+def _last_sentence(lead: str) -> str:
+    words = _FENCE.sub("", lead[-SENTENCE:]).rstrip(" \t\r\n.!?。！？`['\"")
     return _SENTENCE_END.split(words)[-1].strip()
 
 
-def announces(text: str, start: int, end: int) -> bool:
-    sentence = _last_sentence(text, start, end)
+def announces(lead: str) -> bool:
+    sentence = _last_sentence(lead)
     return bool(_ACTS.search(sentence) or _PRESENTS.search(sentence))
 
 
-def acts(preamble: str) -> bool:
+def acts(lead: str) -> bool:
     """Whether a few words say that the model is making a call, and not just presenting one."""
-    return len(preamble) <= SENTENCE and _ACTS.search(_last_sentence(preamble, 0, len(preamble))) is not None
+    return len(lead) <= SENTENCE and _ACTS.search(_last_sentence(lead)) is not None and not may_wait(lead)
 
 
-def illustrates(text: str, start: int, end: int) -> bool:
-    """Whether `text[start:end]` leads up to an example, a quotation, a refusal, or a call that is not for now."""
-    line = text[max(start, end - _GLANCE) : end].rpartition("\n")[2]
-    is_quoted = line.count("`") % 2 or line.count('"') % 2 or line.count("“") > line.count("”")
-    if is_quoted or line.lstrip().startswith((">", '{"')) or line.endswith(("'", "「")):
-        return True
-    return introduces_example(text, start, end)
+def proceeds(lead: str) -> bool:
+    return _PROCEEDS.search(_last_sentence(lead)) is not None
 
 
-def introduces_example(text: str, start: int, end: int) -> bool:
-    sentence = _last_sentence(text, start, end)
-    return bool(_ILLUSTRATES.search(sentence) or _NOT_NOW.search(sentence))
+def may_wait(lead: str) -> bool:
+    return lead.rstrip().endswith(("?", "？")) or _MAY_WAIT.search(_last_sentence(lead)) is not None
+
+
+def is_quoting(lead: str) -> bool:
+    """Whether `lead` ends inside a quotation or a span of code."""
+    line = lead[-_GLANCE:].rpartition("\n")[2]
+    is_open = len(_TICKS.findall(line)) % 2 or len(_QUOTE.findall(line)) % 2 or line.count("“") > line.count("”")
+    return bool(is_open) or line.lstrip().startswith((">", '{"')) or line.endswith(("'", "「"))
+
+
+def gives_example(words: str) -> bool:
+    return _GIVES_EXAMPLE.search(words) is not None
+
+
+def introduces_example(lead: str) -> bool:
+    """Whether `lead` leads up to an example, a quotation, a refusal, or a call that is not for now."""
+    sentence = _last_sentence(lead)
+    return bool(gives_example(sentence) or _ILLUSTRATES.search(sentence) or _NOT_NOW.search(sentence))
+
+
+def only_mentions_example(lead: str) -> bool:
+    """Whether a sentence with such a cue also says that the model acts now."""
+    sentence = _last_sentence(lead)
+    return bool(_ACTS.search(sentence)) and not (gives_example(sentence) or _NOT_NOW.search(sentence))
 
 
 def hedges(words: str) -> bool:
@@ -154,6 +206,8 @@ def was_asked_to_show(written: str, conversation: Conversation, *, among_words: 
     request = conversation.request
     ends = request if len(request) <= 2 * _GLANCE else f"{request[:_GLANCE]}\n{request[-_GLANCE:]}"
     if _MAY_ASK_TO_SEE.search(ends.lower()) and _ASKS_TO_SEE.search(ends):
+        return True
+    if written.lstrip().startswith("```py") and _ASKS_FOR_CODE.search(ends):
         return True
     has_markup = "{" in request or "(" in request or "<" in request
     return has_markup and bool(among_words or _ASKS_TO_COPY.search(ends)) and _letters(written) in _letters(request)

@@ -11,8 +11,15 @@ from toolmend.reading.formats.objects import CALL_KEYS
 from toolmend.reading.formats.written import NAME
 from toolmend.schema.toolset import Offer
 
-THINKING = r"<(?:seed:|mm:)?think(?:ing)?>|\[THINK\]|◁think▷|<\|channel\|>analysis<\|message\|>|<\|channel>thought"
-THOUGHT = r"</(?:seed:|mm:)?think(?:ing)?>|\[/THINK\]|◁/think▷|<channel\|>"
+_THINK = r"(?:seed:|mm:)?(?i:think(?:ing)?|thought|reasoning|scratchpad)>"
+THINKING = (
+    rf"<{_THINK}|\[THINK\]|◁think▷|<\|channel\|>analysis<\|message\|>|<\|channel>thought"
+    r"|<\|(?:begin_of_thought|START_THINKING)\|>"
+)
+THOUGHT = rf"</{_THINK}|\[/THINK\]|◁/think▷|<channel\|>|<\|(?:end_of_thought|END_THINKING)\|>"
+
+WRAPPER = r"<(?:tools?|function|action|json|answer|response|output)>|\ufeff"
+"""What prompted models put before a call. Unlike a marker, it may as well hold an answer."""
 
 MARKER = (
     r"<[ ]?[|｜]|<(?:\w{1,16}:)?(?i:tool|function|invoke|start_function|longcat_tool)|\[TOOL_|```tool_"
@@ -27,17 +34,21 @@ GATE = LazyPattern(r"[:：.!。！]|\n(?<=\S\n)")
 
 LEAD = (
     r"(?:\s++|```(?:[A-Za-z0-9_]{1,12}+(?![(.\\-]))?|`"
-    r"|tool_code\n|functools(?=\[)|<[|｜?][^<>\n]{1,60}+>(?:assistant\b)?){0,40}+"
+    rf"|tool_code\n|functools(?=\[)|{WRAPPER}|(?!{THINKING})<[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?){{0,40}}+"
 )
 """What may stand between a gate and a call."""
+
+LABEL = r"\]?+\s*+(?:Action\ Input|Arguments|Args):\s*+"
+"""Between a name and its object, in ReAct and in copies of a flattened history."""
 
 OPENING = LazyPattern(
     rf"""{LEAD}(?:
         (?P<marker>{MARKER})
+      | <(?P<element>{NAME})[\s/>]
       | (?P<brackets>[\[\s("'`]{{0,200}}+)
         (?: \{{\s*+["'“]?(?P<key>{NAME})["'”]?\s*+[:：(]
           | (?P<name>{NAME})(?:["']?\(|\s*+(?:\[ARGS\]|<arg_key>|<[|｜]tool)
-              |\s*+(?:Action\ Input:\s*+)?\{{|["']\s*+,\s*+\{{|["']?,\s*+["']?\w++=) ) )""",
+              |\s*+(?:{LABEL})?\{{|["']\s*+,\s*+\{{|["']?,\s*+["']?\w++=) ) )""",
     re.VERBOSE,
 )
 
@@ -56,6 +67,8 @@ def initial(word: str) -> str:
 
 def telling_word(opening: re.Match[str]) -> str | None:
     """The word that must begin as a tool's name does, if nothing else in the opening suggests a call."""
+    if opening["element"]:
+        return opening["element"]
     if opening["key"]:
         return None if opening["key"] in CALL_KEYS else opening["key"]
     return opening["name"] if opening["name"] and "[" not in opening["brackets"] else None

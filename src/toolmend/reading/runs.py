@@ -11,13 +11,14 @@ from toolmend.core.values import ABSENT
 from toolmend.reading.formats import READERS
 from toolmend.reading.formats.tags import PREFIX
 from toolmend.reading.formats.written import NAME, Written
-from toolmend.reading.openings import THINKING, THOUGHT
+from toolmend.reading.openings import THINKING, THOUGHT, WRAPPER
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT, Unreadable, matched
 
 _OPENS = rf"""
     <(?!tool_call\|)[|｜]?{PREFIX}
-    (?i:(?:longcat_|start_)?(?:tool|function)[_▁ ]?(?:calls?|use|code)(?:[_▁](?:section_)?(?:begin|start))?)[|｜]?>
+    (?i:(?:longcat_|start_)?(?:tool|function)[_▁ ]?(?:calls?|use|code)(?:[_▁](?:section_)?(?:begin|start))?)
+    (?:\ (?:id|index)="[^"<>]{{0,64}}+")?[|｜]?>
   | <\|(?:python_tag|python_start|action_start|START_ACTION)\|> | <[|｜]{{1,2}}DSML[|｜]{{1,2}}\ ?calls>
   | <\|(?:channel\|>(?=\w++\s++to=)|start\|>assistant(?=\s++to=))
   | \[TOOL_(?:CALLS?|REQUEST)\] | ```tool_(?:code|calls?) | tool_code\n | functools(?=\[)"""
@@ -26,7 +27,8 @@ _FILLER = LazyPattern(
     rf"""(?:[\s,;，]++|\\\n)*+(?: (?P<opens>{_OPENS})
       | (?!{THINKING}|{THOUGHT}|{_TURN}|<{PREFIX}(?:invoke|parameter))
         (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | <\ ?[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
-          | </[^<>\n]{{1,40}}+> | <tool_call\|> | <end_\w++> | <tools> | \[(?:/|END_)TOOL_\w++\] ) )?""",
+          | </[^<>\n]{{1,40}}+> | <tool_call\|> | <end_\w++> | \[(?:/|END_)TOOL_\w++\]
+          | (?:{WRAPPER})(?!{NAME}</) ) )?""",
     re.VERBOSE,
 )
 NEXT_TURN = LazyPattern(rf"{_TURN}|Observation:|<\|end_header_id\|>")
@@ -52,11 +54,13 @@ class Run(Struct):
     broken: bool = False
     """Whether it ends in something that cannot be read, so that its true end is unknown."""
     fences: int = 0
+    last: int = 0
+    """Where its last call ends, before any closing tags."""
 
 
 def read_run(text: str, start: int, tools: KnownTools) -> Run:
     """With no calls if none starts here; `end` is then where to look next."""
-    run = Run(start, start, [])
+    run = Run(start, start, [], last=start)
     while len(run.calls) <= MAX_CALLS:
         gap = run.end
         at, opened = _skip_fillers(text, run)
@@ -75,7 +79,7 @@ def read_run(text: str, start: int, tools: KnownTools) -> Run:
             return _broken(run, Unreadable("json_broken", spill.end(), name=written.calls[-1].name))
         run.calls += written.calls
         run.marked |= written.marked
-        run.end = written.end
+        run.end = run.last = written.end
         for pattern in (_STRAY_CLOSERS.match, _COMMENT.match) if run.fences % 2 else (_STRAY_CLOSERS.match,):
             run.end = found.end() if (found := pattern(text, run.end)) else run.end
     run.calls.clear()
@@ -144,5 +148,6 @@ def _is_mention(text: str, at: int) -> bool:
 def _broken(run: Run, error: Unreadable) -> Run:
     name = error.name or (run.calls[-1].name if run.calls else "")
     run.calls.append(Proposal(name, ABSENT, (error.finding,)))
-    run.end, run.broken = max(error.at, run.end), True
+    run.end = run.last = max(error.at, run.end)
+    run.broken = True
     return run

@@ -33,7 +33,10 @@ def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: 
     finder = Finder(text, tools)
     runs = finder.attempts()
     if not runs:
-        return _last_thought(finder, conversation) if finder.draft and not cut else ([], text)
+        if finder.draft and not cut:
+            return _last_thought(finder, conversation)
+        # Nothing warned a stream of this call, so its text stays.
+        return _proposals(text, [run], conversation, finder.answer)[0] if (run := finder.unopened()) else [], text
     if _is_discussed(text, runs, finder.answer) and intent.is_about_calls(conversation):
         return [], text
     return _proposals(text, runs, conversation, finder.answer)
@@ -62,7 +65,7 @@ def _lone_list(text: str, tools: KnownTools) -> list[Proposal] | None:
 
 def _is_discussed(text: str, runs: list[Run], answer: int) -> bool:
     is_framed = text[answer : runs[0].start].rstrip().endswith((":", "：")) or text[runs[-1].end :].strip()
-    return bool(is_framed) and not intent.announces(text, answer, runs[0].start)
+    return bool(is_framed) and not intent.announces(text[answer : runs[0].start])
 
 
 def read_reasoning(reasoning: str, tools: KnownTools, conversation: Conversation) -> list[Proposal]:

@@ -4,6 +4,7 @@ from toolmend.core.call import Proposal
 from toolmend.core.patterns import LazyPattern
 from toolmend.reading.formats.objects import PARALLEL, calls_in
 from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.openings import LABEL
 from toolmend.reading.proposals import as_findings
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools, is_advertised
@@ -21,7 +22,7 @@ _HEADERS = {
 }
 _MARKED = LazyPattern("|".join(_HEADERS.values()))
 # GLM-4 and Mistral put the bare name before the object; ReAct prompts add a label.
-_PLAIN = LazyPattern(rf"({NAME})\s*+(?:Action Input:\s*+)?(?=\{{)")
+_PLAIN = LazyPattern(rf"({NAME})\s*+(?:{LABEL})?(?=\{{)")
 _TOKEN = LazyPattern(r"[<\[]|=functions\.")
 _KIMI_ID = LazyPattern(r"^functions\.|:\d+$")
 _SPACE = LazyPattern(r"\s*+")

@@ -13,7 +13,7 @@ from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT, Unreadable
 
-_NAMES = ("name", "function", "tool", "tool_name", "function_name", "func_name", "recipient_name", "action")
+_NAMES = ("name", "function", "tool", "tool_name", "toolName", "function_name", "func_name", "recipient_name", "action")
 _ARGUMENTS = ("arguments", "parameters", "params", "args", "input", "tool_input", "action_input", "kwargs")
 _HOLDERS = ("tool_calls", "tool_uses", "function_calls", "tool_call", "function_call", "functionCall", "function")
 _BESIDE = frozenset({"type", "id", "index", "call_id", "tool_call_id", "role", "content", "thought", "reasoning"})

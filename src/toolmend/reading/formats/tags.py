@@ -4,29 +4,38 @@ They are not XML. Values stand unescaped between the tags, and only the schema s
 """
 
 import re
+from textwrap import dedent
 from typing import Any
 
 from toolmend.core.call import Proposal
+from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json
 from toolmend.reading.formats.headed import read_body
 from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.proposals import with_findings
 from toolmend.reading.strict import strict_value
-from toolmend.reading.tools import KnownTools
+from toolmend.reading.tools import KnownTools, is_advertised
 from toolmend.reading.unreadable import CUT, Unreadable
 from toolmend.schema.toolset import Offer
 
 PREFIX = r"(?:[ ]?[|｜]{1,2}[ ]?DSML[ ]?[|｜]{1,2}[ ]?|\w{1,16}:)?"
+_CALL_TAG = r"(?:invoke|(?:function|tool)(?:_call|_use)?)"
+_KEY_TAG = r"(?:param(?:eter)?|argument)"
 _CALL = LazyPattern(
-    rf"""<{PREFIX}(?:function|invoke|tool_call)(?:[=/]|\s++name\s*+=\s*+|>(?={NAME}</function>\s*+\{{))"""
+    rf"""<{PREFIX}{_CALL_TAG}(?:[=/]|\s++name\s*+=\s*+|>(?={NAME}</function>\s*+\{{))"""
     rf"""["']?({NAME})["']?\s*+(?:(/?)>|(?:</function>|[,(=])?\s*+(?=\{{))\s*+"""
 )
 _KEY = LazyPattern(
-    rf"""\s*+<{PREFIX}param(?:eter)?(=|\s++name\s*+=\s*+)["']?([^<>"'\n]{{1,256}}+)["']?(?:\s++string="(\w++)")?\s*+>"""
+    rf"""\s*+<{PREFIX}{_KEY_TAG}(=|\s++name\s*+=\s*+)["']?([^<>"'\n]{{1,256}}+)["']?(?:\s++string="(\w++)")?\s*+>"""
 )
-_VALUE_END = LazyPattern(rf"</{PREFIX}param(?:eter)?>(?=\s*+(?:</?{PREFIX}(?:param|function|invoke|tool_call)|\Z))")
+_VALUE_END = LazyPattern(rf"</{PREFIX}{_KEY_TAG}>(?=\s*+(?:</?{PREFIX}(?:{_KEY_TAG}|{_CALL_TAG})|\Z))")
+_MARGIN = LazyPattern(r"(\r?\n)([ \t]*+)\Z")
 _NESTED = LazyPattern(rf"<{PREFIX}(?:parameter|function|invoke)(?:=|\s++name\s*+=)|<arg_(?:key|value)>")
-_CALL_END = LazyPattern(rf"\s*+</{PREFIX}(?:function|invoke|tool_call)>")
+_CALL_END = LazyPattern(rf"\s*+</{PREFIX}{_CALL_TAG}>")
+
+_ELEMENT = LazyPattern(rf"\s*+<({NAME})([\s/][^<>]{{0,1024}}+)?>\s*+")
+_ELEMENT_END = LazyPattern(rf"\s*+</({NAME})>")
 
 _GLM_NAME = LazyPattern(rf"({NAME})\s*+(?:<tool_sep>\s*+)?(?=<arg_key>|</tool_call>)")
 _GLM_KEY = LazyPattern(r"\s*+<arg_key>([^<>]{1,256}+)</arg_key>\s*+<arg_value>")
@@ -46,17 +55,46 @@ def read_tags(text: str, at: int, tools: KnownTools, marked: bool) -> Written | 
         return Written(calls, closed.end() if (closed := _CALL_END.match(text, at)) else at, marked=True)
     offer = tools(name)
     arguments: Json = {}
+    findings: tuple[Finding, ...] = ()
     while tag := _KEY.match(text, at):
         value, at = _value(name, text, tag.end(), _VALUE_END)
         style, key, is_string = tag[1], tag[2].strip(), tag[3]
         if is_string != "true":
+            newline, margin = _layout(text, text.index("<", tag.start()))
+            if margin and value.startswith(newline) and value.endswith(newline + margin):
+                # The tags are indented, and nothing says how much of the value's own indentation is theirs.
+                value = dedent(value.removesuffix(margin))
+                findings = (Finding("value_indented", Kind.INFERRED),)
             # Templates put a value on lines of its own; those two line breaks are theirs.
-            if style == "=" or value.startswith("\n"):
-                value = value.removeprefix("\n").removesuffix("\n")
+            if style == "=" or value.startswith(newline):
+                value = value.removeprefix(newline).removesuffix(newline)
             value = cdata[1] if (cdata := _CDATA.fullmatch(value)) else value
         typed = value if is_string == "true" else _typed(value, key, None if is_string else offer)
         _add(name, arguments, key, typed, at)
-    return Written([Proposal(name, arguments)], _closed(name, text, at), marked=True)
+    return Written([Proposal(name, arguments, findings)], _closed(name, text, at), marked=True)
+
+
+def read_element(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
+    """An element that is named for the tool, with one for each parameter or with JSON inside."""
+    head = _ELEMENT.match(text, at)
+    # `<search>` may be any markup; `<search_orders>` is a call.
+    if head is None or (head[1].isalpha() and not marked) or not is_advertised(name := head[1], tools):
+        return None
+    at = head.end()
+    arguments: Json = {}
+    if text.startswith("{", at):
+        calls, at = read_body(name, text, at, tools)
+    else:
+        while (tag := _ELEMENT.match(text, at)) and not tag[2] and (end := text.find(f"</{tag[1]}>", tag.end())) >= 0:
+            value = text[tag.end(1) + 1 : end].removeprefix("\n").removesuffix("\n")
+            _add(name, arguments, tag[1], _typed(value, tag[1], tools(name)), at)
+            at = end + len(tag[1]) + len("</>")
+        calls = [Proposal(name, arguments)]
+    closed = _ELEMENT_END.match(text, at)
+    if head[2] or not closed or closed[1] != name:
+        raise Unreadable("call_broken", at, name=name)
+    # The same tags could lay out an answer.
+    return Written([with_findings(call, (Finding("call_in_prose", Kind.INFERRED),)) for call in calls], closed.end())
 
 
 def read_glm(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
@@ -71,6 +109,12 @@ def read_glm(text: str, at: int, tools: KnownTools, marked: bool) -> Written | N
         key = tag[1].strip()
         _add(name, arguments, key, _typed(value, key, offer), at)
     return Written([Proposal(name, arguments)], _closed(name, text, at), marked=True)
+
+
+def _layout(text: str, tag: int) -> tuple[str, str]:
+    """The line break before a tag, and its indentation."""
+    found = _MARGIN.search(text, max(0, tag - 80), tag)
+    return (found[1], found[2]) if found else ("\n", "")
 
 
 def _value(name: str, text: str, at: int, ending: LazyPattern) -> tuple[str, int]:
@@ -89,6 +133,8 @@ def _typed(text: str, key: str, offer: Offer | None) -> Any:
     types = root.child(key).types if root else frozenset()
     if root and text == "null" and ("null" in types or key not in root.required):
         return None
+    if root and key not in root.properties and not root.invites_keys:
+        return text  # The key may yet be respelled to one that takes text.
     opener = text.lstrip()[:1]
     if "string" in types and not (opener == "[" and "array" in types) and not (opener == "{" and "object" in types):
         return text

@@ -22,10 +22,17 @@ REASONS = {
     "calls_joined": Phrase("Several calls were sent as one.", "多个调用被合并成了一个。"),
     "call_in_text": Phrase("The call was written as text.", "调用被写成了文本。"),
     "call_in_name": Phrase("The arguments were left in the call's markup.", "参数留在了调用的标记中。"),
+    "value_indented": Advised(
+        "A value is indented with its tags.",
+        "参数值随标签一起缩进了。",
+        Phrase("Write each value exactly, with no indentation but its own.", "请原样写出每个值，不要添加缩进。"),
+    ),
     "call_in_prose": Advised(
         "The call stood in an explanation.",
         "调用写在了说明文字中。",
-        Phrase("If you mean it to run, send it as a tool call.", "如果要执行，请作为工具调用发送。"),
+        Phrase(
+            "If you mean it to run now, send it alone as a tool call.", "如果现在就要执行，请单独作为工具调用发送。"
+        ),
     ),
     "call_in_reasoning": Advised(
         "The call was inside your reasoning.",
