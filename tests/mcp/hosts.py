@@ -65,9 +65,9 @@ class ScriptedServer:
         message = messages.part(messages.read(line))
         if message.get("method") == "tools/list" and messages.is_own(message["id"]):
             self.listings += 1
-            self.may_list.wait()
-            page = self.tools if isinstance(self.tools, dict) else {"result": {"tools": self.tools}}
-            return self.deliver(messages.write({"id": message["id"]} | page))
+            if self.may_list.is_set():
+                return self.list(message["id"])
+            return threading.Thread(target=self.list, args=[message["id"]]).start()
         self.lines.append(line)
         if message.get("method") == "tools/call":
             self.calls.append(message["params"])
@@ -75,6 +75,11 @@ class ScriptedServer:
             result = {"echo": message.get("params"), "capabilities": {"tools": {"listChanged": self.announces}}}
             self.deliver(messages.write({"id": message["id"], "result": result}))
         return None
+
+    def list(self, request_id):
+        self.may_list.wait()
+        page = self.tools if isinstance(self.tools, dict) else {"result": {"tools": self.tools}}
+        self.deliver(messages.write({"id": request_id} | page))
 
     def run(self, deliver):
         self.deliver = deliver

@@ -13,11 +13,11 @@ from click.testing import CliRunner
 from mcp import Client
 from mcp_types import ElicitResult
 
-from tests.mcp.hosts import TOOLMEND, client, listening, text_of
+from tests.mcp.hosts import MODERN, TOOLMEND, client, listening, text_of, tools_call
 from tests.store.orders import sql
 from toolmend import InputError
 from toolmend.cli import main
-from toolmend.fronts.mcp import list_tools
+from toolmend.fronts.mcp import list_tools, messages
 from toolmend.fronts.mcp.remote import SIBLINGS
 
 SHOP = [sys.executable, str(Path(__file__).with_name("shop.py"))]
@@ -152,6 +152,12 @@ def test_it_ends_with_the_server_and_with_its_status():
     ]
     with subprocess.Popen([*TOOLMEND, *server], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert (process.stdout.read(), process.wait()) == (b"open-sesame --url\n", 3)
+
+
+def test_findings_go_to_standard_error_without_their_values():
+    lines = messages.write(tools_call("stock", {"shop_name": "Oslo", "limit": "5"}, _meta=MODERN))
+    ended = subprocess.run([*TOOLMEND, "--", *SHOP], input=lines, capture_output=True, timeout=60, check=True)
+    assert ended.stderr == b"toolmend: repair code=value_type model=mcp:unknown tool=stock path=limit\n"
 
 
 def test_the_server_ends_with_it():

@@ -6,12 +6,14 @@ import os
 import re
 import signal
 import sys
+from contextlib import suppress
 
 import click
 from msgspec import structs
 
 from toolmend.cli.options import config_option
 from toolmend.cli.streams import standard_input, standard_output
+from toolmend.core.event import Event
 from toolmend.core.policy import Policy
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([ -~]*?)\s*", re.ASCII)
@@ -63,17 +65,21 @@ def command(
     from toolmend.fronts.mcp import listen_before, stand_before
     from toolmend.fronts.mcp.pipes import BUFFER, PipedHost
     from toolmend.store import Store, default_url
+    from toolmend.store.audit import fields_of
 
-    policy = structs.replace(policy, store=policy.store or default_url())
+    def show(event: Event) -> None:
+        # Through `logging`, these lines would be a fifth of the work on a mended call.
+        with suppress(OSError):
+            sys.stderr.write(f"toolmend: {event.kind} {fields_of(event)}\n")
+
+    audit = structs.replace(policy.audit, callback=show)
+    policy = structs.replace(policy, store=policy.store or default_url(), audit=audit)
     Store(policy)  # A bad URL is refused before any server starts.
     gc.freeze()
     gc.enable()
     # Once glibc has freed a block this large, it stops handing back and faulting in the pages of every long message.
     bytes(2**23)
     logging.basicConfig(format="%(name)s: %(message)s")
-    # The format shows neither caller, thread nor process, and finding them out slows every line.
-    logging._srcfile, logging.logThreads, logging.logProcesses, logging.logMultiprocessing = None, False, False, False
-    logging.getLogger("toolmend").setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if port is not None:
         return listen_before(url or server, policy, port, headers)

@@ -55,8 +55,7 @@ class Audit:
         """Tell all but the store."""
         level = logging.WARNING if event.kind in ("fallback", "limit") else logging.INFO
         if _log.isEnabledFor(level):
-            fields = " ".join(f"{name}={value}" for name, value in _attributes(event).items())
-            _log.log(level, "%s %s", event.kind, fields, extra={"toolmend": event})
+            _log.log(level, "%s %s", event.kind, fields_of(event), extra={"toolmend": event})
         try:
             # A program that has not imported OpenTelemetry has set up no tracer.
             if trace := sys.modules.get("opentelemetry.trace"):
@@ -87,6 +86,11 @@ class Audit:
         for (kind, code, path), finding in distinct.items():
             detail = detail_of(finding, root) if self._policy.values else None
             self.record(Event(kind, code, model, tool, path, call.shadowed is not None, detail=detail))
+
+
+def fields_of(event: Event) -> str:
+    """For a line of a log."""
+    return " ".join([f"{name}={value}" for name, value in _attributes(event).items()])
 
 
 def _attributes(event: Event) -> dict[str, str | bool]:

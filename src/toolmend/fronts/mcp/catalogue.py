@@ -21,6 +21,9 @@ from toolmend.mender import Mender
 LISTING_TIME = 30
 """Seconds for all the pages of a list."""
 
+AT_ONCE = 0.05
+"""Seconds for which the host's other messages may wait behind a listing. That saves waking another thread."""
+
 MAX_TOOLS = 10_000
 
 UNPROMISED = 1.0
@@ -37,7 +40,7 @@ class Catalogue:
         self._answers: SimpleQueue[tuple[str, Json]] = SimpleQueue()
         self._awaited = messages.own_id()
         self._latest: tuple[bytes, Json] = b"", {}
-        self._closed = False
+        self._closed = self._is_quick = False
         self._listing = threading.Lock()
         self.mender: Mender | None = None
         """For the latest list; None if there has been none."""
@@ -63,18 +66,33 @@ class Catalogue:
     def refresh(self, request: Json) -> None:
         """List the tools as the client of `request`. If that fails, the last list stays."""
         with self._listing:
-            changes, begun = self._changes, time.monotonic()
             try:
-                pages = self._list(messages.envelope(request))
+                self._refresh(request, LISTING_TIME)
             except InputError as error:
                 _log.error("cannot list the server's tools: %s", error)
-                return
-            if (listed := [page["tools"] for page in pages]) != self._listed:
-                self._tools = {tool["name"]: _definition(tool) for tools in listed for tool in tools if _has_name(tool)}
-                self.mender = _mender(list(self._tools.values()), self._policy)
-                self._listed = listed
-            self._lifetime = min(map(_lifetime, pages))
-            self._listed_at, self._begun = changes, begun
+
+    def refresh_at_once(self, request: Json) -> bool:
+        """As `refresh`, for a thread that cannot wait long. False if it did not succeed within `AT_ONCE`."""
+        if not (self._is_quick and self._listing.acquire(blocking=False)):
+            return False
+        try:
+            self._refresh(request, AT_ONCE)
+        except Exception:  # `refresh` meets the same error, and deals with it.
+            return False
+        finally:
+            self._listing.release()
+        return True
+
+    def _refresh(self, request: Json, seconds: float) -> None:
+        changes, begun, self._is_quick = self._changes, time.monotonic(), False
+        pages = self._list(messages.envelope(request), begun + seconds)
+        self._is_quick = time.monotonic() - begun < AT_ONCE / 2
+        if (listed := [page["tools"] for page in pages]) != self._listed:
+            self._tools = {tool["name"]: _definition(tool) for tools in listed for tool in tools if _has_name(tool)}
+            self.mender = _mender(list(self._tools.values()), self._policy)
+            self._listed = listed
+        self._lifetime = min(map(_lifetime, pages))
+        self._listed_at, self._begun = changes, begun
 
     def schema_of(self, name: str) -> Json | None:
         return self._tools.get(name, {}).get("inputSchema")
@@ -97,9 +115,9 @@ class Catalogue:
         self._closed = True
         self._answers.put(("", {}))
 
-    def _list(self, envelope: Json) -> list[Json]:
+    def _list(self, envelope: Json, deadline: float) -> list[Json]:
         pages: list[Json] = []
-        deadline, cursors, count = time.monotonic() + LISTING_TIME, [], 0
+        cursors, count = [], 0
         params: Json = {"_meta": envelope} if envelope else {}
         while True:
             pages.append(page := self._page(params, deadline))

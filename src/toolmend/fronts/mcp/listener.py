@@ -1,8 +1,8 @@
 """Streamable HTTP for hosts, on loopback. The SDK's own endpoint needs a server's handlers, which a relay has not."""
 
-import logging
 import secrets
 import socket
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -33,7 +33,6 @@ _LOCAL = ["127.0.0.1", "127.0.0.1:*", "localhost", "localhost:*"]
 _SECURITY = TransportSecurityMiddleware(
     TransportSecuritySettings(allowed_hosts=_LOCAL, allowed_origins=[f"http://{host}" for host in _LOCAL])
 )
-_log = logging.getLogger("toolmend")
 
 
 def listen(port: int, token: str, serve: Serve) -> None:
@@ -42,7 +41,7 @@ def listen(port: int, token: str, serve: Serve) -> None:
     except OSError as error:
         raise InputError(f"cannot listen on port {port}: {error.strerror}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    _log.info("listening on http://127.0.0.1:%d/mcp", listener.getsockname()[1])
+    print(f"toolmend: listening on http://127.0.0.1:{listener.getsockname()[1]}/mcp", file=sys.stderr)
     config = uvicorn.Config(make_app(token, serve), log_level="error", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])
 

@@ -128,10 +128,13 @@ class Relay:
         self._held.add(request["id"])
         if self._confirmations.owns(request):
             return self._confirm(request, lambda: self._confirmations.resume(request, self._toolset(request)))
-        is_queued = self._reviewing.is_busy
-        if is_queued or not self._passes_at_once(request, line):
-            self._reviewing.add(lambda: self._review(request, line, is_queued))
-        return None
+        if self._reviewing.is_busy:
+            return self._reviewing.add(lambda: self._review_in_turn(request, line))
+        if self._passes_at_once(request, line):
+            return None
+        if self._catalogue.refresh_at_once(request):
+            return self._review(request, line, is_listed=True)
+        return self._reviewing.add(lambda: self._review(request, line))
 
     def _passes_at_once(self, request: Json, line: bytes) -> bool:
         """Pass a call on, if the list that we have is good enough for it."""
@@ -152,12 +155,15 @@ class Relay:
         self._record(review, request)
         return True
 
-    def _review(self, request: Json, line: bytes, was_queued: bool) -> None:
-        if was_queued and self._passes_at_once(request, line):
-            return None
+    def _review_in_turn(self, request: Json, line: bytes) -> None:
+        if not self._passes_at_once(request, line):
+            self._review(request, line)
+
+    def _review(self, request: Json, line: bytes, *, is_listed: bool = False) -> None:
         name, review = request["params"]["name"], None
         try:
-            self._catalogue.refresh(request)
+            if not is_listed:
+                self._catalogue.refresh(request)
             if mender := self._catalogue.mender:
                 review = self._reviewer.review(mender, request)
                 self._record(review, request)
