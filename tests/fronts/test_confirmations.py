@@ -67,6 +67,6 @@ def test_a_yes_releases_what_was_shown_once_and_leaves_no_value(model, front, fo
         sql(url, f"SELECT * FROM toolmend_{name}") for name in ("approvals", "events", "conversations")
     )
     assert not any(value in f"{records}{caplog.text}" for value in ("zebra", "'771004", " 771004"))
-    # A Responses server may be asked to go on from a history that lacks the question, so that alone is kept.
-    assert len(shelved) <= (form == "responses")
+    # A Responses server may be asked to go on from any of the three replies that it holds otherwise or not at all.
+    assert len(shelved) <= 3 * (form == "responses")
     assert not any(request.encode() in bytes(row[-1]) for row in shelved)

@@ -9,6 +9,7 @@ import openai
 import pydantic
 import pytest
 from aiohttp import web
+from openai.lib.responses_tool_runner import RegisteredFunction, ResponsesToolRunner
 
 import toolmend
 from tests.cases import definition, user
@@ -111,6 +112,18 @@ def test_raw_and_streaming_responses(model, connect, stream):
     with completions.with_streaming_response.create(**CHAT, tools=[TOOL], stream=stream) as response:
         lines = "".join(response.iter_lines())
     assert "name='repeat'" in str(list(raw)) and '"name":"repeat"' in lines and "Repeat" not in lines
+
+
+@pytest.mark.parametrize("options", [{}, {"stream": True, "eager": True}])
+def test_openais_tool_runner(model, connect, options):
+    model.script(say("Well.", thinking="first") + BAD, say(thinking="second") + MENDABLE, lambda sent: sent.results[0])
+    function = RegisteredFunction(
+        {"type": "function", "strict": False, **TOOL["function"]}, lambda given: repeat(**given)
+    )
+    runner = ResponsesToolRunner(functions=[function])
+    assert (
+        runner.run(connect("openai"), {"model": "m", "input": ASKED}, max_steps=2, **options).output_text == "好ab好ab"
+    )
 
 
 @pytest.mark.parametrize("stream", [False, True])

@@ -341,7 +341,7 @@ def test_a_shortlist_keeps_tools_of_other_kinds_and_calls_to_the_rest_still_run(
 @pytest.mark.parametrize(
     ("form", "body"),
     [
-        ("openai", {"messages": [], "functions": [DECLARATION]}),
+        ("openai", CHAT | {"functions": [DECLARATION]}),
         ("responses", RESPONSES | {"background": True}),
         ("gemini", GEMINI | {"toolConfig": {"functionCallingConfig": {"streamFunctionCallArguments": True}}}),
         ("openai", b'{"tools": [], "x": ' + b"[" * 10**5 + b"]" * 10**5 + b"}"),
@@ -459,3 +459,44 @@ def test_leaving_the_tools_out_lifts_no_guard(name, is_passed):
     replies = whole(calling(name, GOOD)), whole({"role": "assistant", "content": "Done."})
     seen = exchange("openai", body, *replies, policy=Policy(tools={"add_note": {"effect": "irreversible"}}))
     assert ("tool_calls" in seen.json["choices"][0]["message"]) == is_passed
+
+
+def test_what_we_do_not_know_of_a_stream_outlives_a_repair():
+    early, late = {"annotations": [1], "images": [2]}, {"annotations": [3], "extra_content": {"signature": "s"}}
+    end = chunk({}, "tool_calls") | {"timings": {"ms": 1}}
+    end["choices"][0]["stop_reason"] = 7
+    events = [chunk(early), chunk(fragment(GOOD, "AddNote", id="a") | late), end, {"choices": [], "moderation": {}}]
+    *_, rest, _, last = exchange("openai", STREAM, sse(*events, done=True)).events
+    assert rest["choices"][0]["delta"] == {"role": "assistant"} | late
+    assert (last["timings"], last["moderation"], last["choices"][0]["stop_reason"]) == ({"ms": 1}, {}, 7)
+
+
+@pytest.mark.parametrize(("count", "reasoning", "requests"), [(700, 680, 1), (700, 600, 2), (100, 80, 2), (101, 80, 2)])
+def test_reasoning_that_the_token_cap_does_not_count_cuts_no_call(count, reasoning, requests):
+    usage = {"completion_tokens": count, "completion_tokens_details": {"reasoning_tokens": reasoning}}
+    reply = whole(calling("add_note", GOOD))
+    assert len(exchange("openai", CHAT | {"max_tokens": 100}, reply | {"usage": usage}, reply).sent) == requests
+
+
+@pytest.mark.parametrize("head", [{"type": "additional_tools"}, {"type": "tool_search_output", "execution": "client"}])
+def test_tools_that_a_history_defines_are_checked(head):
+    body = {"model": "m", "input": [user(RESPONSES["input"]), head | {"tools": RESPONSES["tools"]}]}
+    item = {"type": "function_call", "call_id": "a", "name": "add_note", "arguments": GOOD}
+    seen = exchange(
+        "responses", body, {"output": [item | {"arguments": "{"}]}, {"output": [item | {"name": "AddNote"}]}
+    )
+    assert (seen.json["output"][0]["name"], len(seen.sent)) == ("add_note", 2)
+
+
+@pytest.mark.parametrize(
+    ("key", "entry", "outcome"),
+    [
+        ("add_nte", {"effect": "irreversible"}, "confirm"),
+        ("AddNote", {"confirm": True}, "confirm"),
+        ("add_notes", {"rules": ["count > 0"]}, "run"),
+        ("add_task", {"confirm": True}, "run"),
+    ],
+)
+def test_a_misspelt_guard_holds_and_a_neighbours_rule_does_not(key, entry, outcome):
+    seen = exchange("openai", CHAT, whole(calling("add_note", GOOD)), policy=Policy(tools={key: entry}))
+    assert seen.headers["x-toolmend-outcome"] == outcome

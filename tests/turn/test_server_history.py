@@ -1,5 +1,6 @@
 """Responses with the history on the server. Each request has a gateway of its own, as on another replica."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -64,7 +65,7 @@ def test_a_yes_releases_the_stored_call_once_and_its_result_reaches_the_model(mo
     assert "70419" in chain.send(ASKED)
     asked = chain.previous
     results = chain.send("yes please")
-    assert [one.arguments for one in chain.calls] == ['{"page":70419}']
+    assert [json.loads(one.arguments) for one in chain.calls] == [{"page": 70419}]
     assert chain.send(results) == "Done."
     assert model.requests[-1].results == ["ok"]
     chain.previous = asked
@@ -103,3 +104,9 @@ def test_the_answer_to_a_question_reaches_the_model(model, chain):
     model.script(call("erase"), call("erase"), "Thanks.")
     question = chain.send("Erase a page")
     assert chain.send("7") == "Thanks." and question not in chain.shelved()
+
+
+def test_a_chain_may_open_with_the_applications_own_greeting(model, chain):
+    model.script(ERASE, "Done.")
+    chain.send([{"role": "assistant", "content": "Hello!"}, {"role": "user", "content": ASKED}])
+    assert chain.send(chain.send("yes")) == "Done."

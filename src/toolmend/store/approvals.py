@@ -61,16 +61,21 @@ class Approvals:
         language: Language,
         model: str = "",
         carry: str = "",
+        spelled: Sequence[Call] = (),
     ) -> Approval | None:
-        """Hold `calls` until the user answers; those that need a yes are shown. None if the store is down."""
+        """Hold `calls` until the user answers; those that need a yes are shown. None if the store is down.
+
+        `spelled` are the calls to show, where `carry` has more digits of a number than `calls` can hold.
+        """
         offers = [toolset.by_name[call.name] for call in calls]
         pairs = list(zip(calls, offers, strict=True))
-        shown = [pair for pair in pairs if pair[0].verdict is Verdict.CONFIRM] or pairs
+        chosen = [at for at, call in enumerate(calls) if call.verdict is Verdict.CONFIRM] or range(len(calls))
+        shown = [((spelled or calls)[at], _preview(*pairs[at])) for at in chosen]
         held = tuple(HeldCall(call.id, call.name, call.arguments, offer.derived(_schema)) for call, offer in pairs)
-        summary = wording.summary([(call, _preview(call, offer)) for call, offer in shown], language)
+        summary = wording.summary(shown, language)
         terms = _Terms(secrets.token_hex(16), held, summary, language, time.time() + self._policy.expires_after, carry)
         approval, body = terms.approval(owner), json.dumps(terms, default=msgspec.to_builtins).encode()
-        about = {"model": label(model), "tools": "\n".join(tool_label(offer.tool) for _, offer in shown)}
+        about = {"model": label(model), "tools": "\n".join(tool_label(offers[at].tool) for at in chosen)}
         try:
             with self._ledger.transaction() as transaction:
                 transaction.add_approval(id=approval.id, owner=digest(owner), expires=terms.expires, body=body, **about)

@@ -1,6 +1,7 @@
 """The tools that come with requests, read once for each distinct list."""
 
 from collections import Counter
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Any
 
@@ -34,16 +35,19 @@ class Kit(Struct, frozen=True):
             return body
         return body | {key: wire.with_names(body[key], self.names) for key in ("tools", *_CHOICE_KEYS) if key in body}
 
-    def mender_for(self, wire: Wire, body: Json) -> Mender:
-        allowed = wire.allowed(body)
-        return self.mender if allowed is None else self.mender.select(filter(self.mender.toolset.by_name.get, allowed))
+    def mender_for(self, allowed: list[str] | None, withdrawn: Collection[str]) -> Mender:
+        if allowed is None and not withdrawn:
+            return self.mender
+        toolset = self.mender.toolset
+        names = [offer.name for offer in toolset.offers] if allowed is None else allowed
+        return self.mender.select(name for name in names if name in toolset.by_name and name not in withdrawn)
 
 
 class Kits:
     """Bounded both ways: small lists by their number, and large ones by their size."""
 
-    def __init__(self, policy: Policy, *, trusts_hints: bool) -> None:
-        self._policy = policy
+    def __init__(self, policy: Policy, build: Callable[[list[Tool], Policy], Mender], *, trusts_hints: bool) -> None:
+        self._policy, self._build = policy, build
         self._trusts_hints = trusts_hints or policy.approvals.confirm != "writes"
         self._small = lru_cache(maxsize=256)(self._read)
         self._large = TextMemo(self._read, budget=8 * 2**20)
@@ -59,7 +63,7 @@ class Kits:
         plain = wire.with_names(listed, {})
         tools = self._distinct([tool for tool, _ in read_tools(listed if self._trusts_hints else plain)])
         zoned = policy if timezone == policy.timezone else structs.replace(policy, timezone=timezone)
-        mender = Mender(tools, zoned, lenient=True)
+        mender = self._build(tools, zoned)
         refused = (offer for offer in mender.toolset.offers if not wire.legal_name.fullmatch(offer.name))
         names = {offer.name: offer.legal_name for offer in refused}
         return Kit(mender, names, policy.mode == "shadow" or (not names and plain == listed))

@@ -107,7 +107,14 @@ class CorrectionsExhausted(ToolmendError, RuntimeError):
 
 class Approvals(Protocol):
     def ask(
-        self, calls: Sequence[Call], toolset: Toolset, owner: Owner, language: Language, model: str, carry: str
+        self,
+        calls: Sequence[Call],
+        toolset: Toolset,
+        owner: Owner,
+        language: Language,
+        model: str,
+        carry: str,
+        spelled: Sequence[Call],
     ) -> Approval | None: ...
     def claim(self, approval_id: str, toolset: Toolset, owner: Owner, shown: str | None, release: bool) -> Claim: ...
     def withdraw(self, approval_id: str, owner: Owner) -> Standing: ...

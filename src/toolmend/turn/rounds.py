@@ -8,11 +8,12 @@ from msgspec import structs
 from toolmend.core.call import Call, SentCall
 from toolmend.core.conversation import Message
 from toolmend.core.finding import Kind
-from toolmend.core.values import Json, value_at, with_values
-from toolmend.turn.digits import with_written_digits
+from toolmend.core.values import ABSENT, Json, value_at, with_values
+from toolmend.turn.digits import as_written, source_of, with_written_digits
 from toolmend.turn.records import Send
 from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Result
+from toolmend.wire.codec import decode_exactly
 from toolmend.wire.reply import message_of
 from toolmend.wording.turn import HELD, MALFORMED
 
@@ -56,7 +57,7 @@ class Round:
         # Gemini's calls have no ids.
         paired = tuple(structs.replace(one, id=one.id or f"#{at}") for at, one in enumerate(sent))
         answers = [Message("tool", text, answers=one.id) for one, text in zip(paired, told, strict=True)]
-        messages = [*self._messages, Message("assistant", self._text, paired), *answers]
+        messages = [*self._messages, as_written(Message("assistant", self._text, paired)), *answers]
         return wire.corrected(self.send.body, self.received, replay, results), messages
 
     def _with_distinct_ids(self, calls: Sequence[Call]) -> tuple[Call, ...]:
@@ -79,11 +80,10 @@ class Round:
             is_readable = type(sent.arguments) is self._wire.arguments_type and sent.arguments != ""
             if is_readable or (sent.arguments is call.arguments and not isinstance(sent.arguments, dict)):
                 return sent if (sent.id, sent.name) == (call.id, name) else SentCall(call.id, name, sent.arguments)
-        if self._wire.arguments_type is not str:
-            return SentCall(call.id, name, call.arguments)
-        message = self.received.message
-        source = message.text if call.index is None else message.calls[call.index].arguments
-        return SentCall(call.id, name, with_written_digits(call.arguments, source))
+        source = source_of(self.received.message, call.index)
+        exact = with_written_digits(call.arguments, source)
+        # With no repair, only the form differs: an object for text, or text for an object.
+        return SentCall(call.id, name, decode_exactly(source) if exact is ABSENT else exact)
 
     def _as_sent(self, call: Call) -> SentCall:
         sent = self._reply.message.calls

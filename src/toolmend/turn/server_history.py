@@ -63,7 +63,7 @@ class ServerHistory:
         self, stored: Reply | None, outcome: Outcome | None, shown_id: str | None, setting: Setting
     ) -> Steps[None]:
         """`stored` is the server's last reply, if it was asked. There is no `outcome` if the turn failed."""
-        if not (self._conversation or (outcome and self._may_be_continued())):
+        if not (self._conversation or (outcome and self.body.get("store") is not False)):
             return
         if stored:
             difference = self._after_model(stored, outcome, setting)
@@ -96,12 +96,6 @@ class ServerHistory:
         items = [*_stand_ins(shown, closing), *without(closing, *released).values(), *outputs(shown, unknown)]
         said = [] if released else [self._wire.said("assistant", shown.message.text)]
         return _Difference(self.body.get(_PREVIOUS), items + said)
-
-    def _may_be_continued(self) -> bool:
-        """An application that sends the model's earlier items back keeps its history itself."""
-        items = (item for item in self._wire.history(self.body) if isinstance(item, dict))
-        replayed = (item.get("role") == "assistant" or "call_id" in item for item in items)
-        return self.body.get("store") is not False and bool(self._continues or not any(replayed))
 
     def _save(self, owner: Owner, data: str) -> None:
         with suppress(ToolmendError):  # Two requests at once to one conversation: the server refuses that itself.

@@ -8,14 +8,17 @@ from msgspec import structs
 from toolmend.core.call import Call, Review, Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.event import Event, EventKind
+from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language
 from toolmend.core.tool import Tool
-from toolmend.core.values import Json
+from toolmend.core.values import ABSENT, Json
 from toolmend.mender import Mender
+from toolmend.turn.digits import as_written, source_of, with_written_digits
 from toolmend.turn.mishaps import InternalError, or_else
 from toolmend.turn.records import Caller, Store
 from toolmend.wire import Reply, Wire
 from toolmend.wording.approvals import anchor_of
+from toolmend.wording.turn import INEXACT, ONE_AT_A_TIME
 
 _UNSEEN = Conversation(complete=False)
 
@@ -63,7 +66,7 @@ class Setting:
         self.store.audit.record(Event(kind, code, model, tool.full_name if tool else "", shadow=self.is_shadow))
 
     def review(self, reply: Reply, messages: Sequence[Message], model: str) -> Review:
-        caller, message = self.caller, reply.message
+        caller, message = self.caller, as_written(reply.message)
         judge = partial(self.mender.review, message, now=caller.now, finish_reason=reply.finish, context=caller.context)
         conversation = Conversation(messages, self.conversation.complete)
         review = or_else("the review", partial(judge, conversation, text_calls=self.text_calls), None)
@@ -76,9 +79,27 @@ class Setting:
                 raise InternalError("the reply's calls could not be reviewed, so none was passed on")
         if review.calls or review.withheld:
             review = self._passing_unlisted(reply, review)
+            review = review if self.is_shadow else self._deliverable(message, review)
             self.store.audit.review(review, model)
         elif reply.malformed:
             self.record("correction", "malformed_call", model)
+        return review
+
+    def _deliverable(self, message: Message, review: Review) -> Review:
+        """Calls go back to the model if the reply cannot carry them as they were meant."""
+        calls, most = list(review.calls), self.wire.most_calls
+        for at, call in enumerate(calls):
+            if call.verdict not in (Verdict.RUN, Verdict.CONFIRM):
+                continue
+            if len(calls) > most:
+                fault, told = Finding("too_many_calls", Kind.FAULT, evidence=str(most)), ONE_AT_A_TIME
+            elif call.repairs and with_written_digits(call.arguments, source_of(message, call.index)) is ABSENT:
+                fault, told = Finding("number_invalid", Kind.FAULT), INEXACT
+            else:
+                continue
+            correction = told.say(self.language, name=call.name)
+            calls[at] = structs.replace(call, verdict=Verdict.RETRY, problems=(fault,), correction=correction)
+            review = structs.replace(review, calls=tuple(calls))
         return review
 
     def _passing_unlisted(self, reply: Reply, review: Review) -> Review:

@@ -7,7 +7,7 @@ from toolmend.core.values import Json
 from toolmend.turn.http import Head, Read, Request, UpstreamError
 from toolmend.turn.records import Steps
 from toolmend.wire import Reply, Wire
-from toolmend.wire.codec import decode
+from toolmend.wire.codec import decode_exactly
 from toolmend.wire.sse import DONE, events_in
 
 MAX_REPLY = 256 * 2**20
@@ -51,7 +51,7 @@ def read_all(check: Callable[[], None] | None = None) -> Steps[bytes]:
 
 def replies_in(wire: Wire, body: Json, head: Head, content: bytes) -> list[Reply]:
     """One for each choice, or none if the response is an error."""
-    payload = decode(content)
+    payload = decode_exactly(content)
     with Reading():
         if not head.is_success:
             return [reply] if head.status == 400 and (reply := wire.refused(payload, body)) else []

@@ -1,12 +1,14 @@
 """Anthropic Messages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json
 from toolmend.wire.base import Wire
-from toolmend.wire.reply import Part, Reply, Result, Sort, string
+from toolmend.wire.reply import Part, Reply, Result, Sort, string, without
+from toolmend.wire.requests import redefined
 from toolmend.wire.streams.anthropic import AnthropicStream
 
 _ERROR_TYPES = {401: "authentication_error", 413: "request_too_large", 503: "overloaded_error"}
@@ -19,6 +21,26 @@ class Anthropic(Wire):
     arguments_type = dict
     id_shape = ("toolu_", 24)
     heartbeat = b'event: ping\ndata: {"type": "ping"}\n\n'
+
+    def tools(self, body: Json) -> tuple[Any, Collection[str]]:
+        if not (changes := list(_tool_changes(self.history(body)))):
+            return body.get("tools"), ()
+        named = [(change["tool"].get("definition") or change["tool"], change["type"]) for change in changes]
+        latest = {tool.get("name"): kind for tool, kind in named if "server_name" not in tool}
+        later = [tool for change in changes if (tool := change["tool"].get("definition"))]
+        return redefined(body.get("tools"), later), {name for name, kind in latest.items() if kind == "tool_removal"}
+
+    def extended(self, body: Json, items: Sequence[Json]) -> Json:
+        # These tokens belong to the very reply that `items` answer.
+        resumption = {"resumption": without(body["resumption"], "token")} if body.get("resumption") else {}
+        return super().extended(without(body, "fallback_credit_token") | resumption, items)
+
+    def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
+        if ran_in := (reply.payload.get("container") or {}).get("id"):
+            # The model's own code may have made the calls, and waits there for their results.
+            own = body.get("container")
+            body = body | {"container": own | {"id": ran_in} if isinstance(own, dict) else ran_in}
+        return super().corrected(body, reply, replay, results)
 
     def allowed(self, body: Json) -> list[str] | None:
         choice = given if isinstance(given := body.get("tool_choice"), dict) else {"type": given}
@@ -58,7 +80,8 @@ class Anthropic(Wire):
         return [_part(block) for block in payload.get("content") or ()]
 
     def _finish(self, payload: Json, body: Json) -> str | None:
-        return string(payload.get("stop_reason")) or None
+        stop = string(payload.get("stop_reason"))
+        return "incomplete" if stop == "server_timeout" else stop or None
 
     def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
         old, stop = self._parts(payload), payload.get("stop_reason")
@@ -66,7 +89,9 @@ class Anthropic(Wire):
             stop = "tool_use"
         elif any(part.sort is Sort.CALL or (part.sort is Sort.TEXT and part not in parts) for part in old):
             stop = "end_turn"
-        return payload | {"content": [part.raw for part in parts], "stop_reason": stop}
+        # The details of another stop would have the SDK resume a reply that we have ended.
+        details = {"stop_details": None} if payload.get("stop_details") and stop != payload["stop_reason"] else {}
+        return payload | {"content": [part.raw for part in parts], "stop_reason": stop} | details
 
     def _text(self, text: str, like: Json | None, payload: Json) -> Json:
         return (like or {"type": "text"}) | {"text": text}
@@ -81,6 +106,17 @@ class Anthropic(Wire):
             "stop_sequence": None,
             "usage": {"input_tokens": 0, "output_tokens": 0},
         }
+
+
+def _tool_changes(messages: list[Any]) -> Iterator[Json]:
+    """They stand in system messages, and in the block that sums up earlier messages."""
+    for message in messages:
+        if type(message) is dict and message.get("role") != "user" and type(blocks := message.get("content")) is list:
+            for block in blocks:
+                if (kind := type(block) is dict and block.get("type")) == "compaction":
+                    yield from block.get("tool_changes") or ()
+                elif kind in ("tool_addition", "tool_removal"):
+                    yield block
 
 
 def _part(block: Json) -> Part:

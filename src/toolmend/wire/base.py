@@ -11,10 +11,14 @@ from msgspec import structs
 
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Message
+from toolmend.core.limits import MAX_CALLS
 from toolmend.core.values import Json
 from toolmend.wire.reply import Part, Reply, Result, Sort, derived_id, message_of, string, without
 from toolmend.wire.requests import Requests
 from toolmend.wire.streams import Stream
+
+_OVERSHOOT = 8
+"""Tokens that a server may write past its cap, to end a character or a speculated run."""
 
 Placed = tuple[int | None, SentCall]
 """A call, and which of the reply's own calls it takes the place of."""
@@ -26,6 +30,7 @@ class Wire(Requests):
     id_shape: ClassVar[tuple[str, int]] = ("call_", 24)
     """The prefix and length of the ids that we make."""
     needs_ids: ClassVar[bool] = True
+    most_calls: ClassVar[int] = MAX_CALLS
     arguments_type: ClassVar[type] = str
     heartbeat: ClassVar[bytes] = b": keep-alive\n\n"
 
@@ -151,6 +156,12 @@ class Wire(Requests):
         return structs.replace(reply, message=Message("assistant", string(text)), malformed=True)
 
 
-def reached(count: Any, cap: Any) -> bool:
-    """vLLM and llama.cpp report an ordinary end for a call that was cut, so the token count has to tell."""
-    return type(count) is int and type(cap) is int and 0 < cap <= count
+def reached(usage: Json | None, key: str, cap: Any) -> bool:
+    """vLLM and llama.cpp report an ordinary end for a call that was cut, so the token count has to tell.
+
+    A count well past the cap holds reasoning that the cap does not apply to, as on Alibaba's models.
+    """
+    if not (usage and type(cap) is int and type(count := usage.get(key)) is int and 0 < cap <= count):
+        return False
+    reasoning = (usage.get(f"{key}_details") or {}).get("reasoning_tokens")
+    return count <= cap + _OVERSHOOT or type(reasoning) is not int or cap <= count - reasoning

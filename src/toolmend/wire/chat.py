@@ -31,9 +31,6 @@ class Chat(Wire):
     def with_one_choice(self, body: Json) -> Json:
         return without(body, "n")
 
-    def is_out_of_reach(self, body: Json) -> bool:
-        return bool(body.get("functions"))
-
     def allowed(self, body: Json) -> list[str] | None:
         choice = body.get("tool_choice")
         if not isinstance(choice, dict):
@@ -80,7 +77,7 @@ class Chat(Wire):
             content = [one for one in content if one.get("type") != "thinking"]
         if content:
             parts.append(Part(Sort.TEXT, {"content": content}, text_in(content)))
-        for raw in message.get("tool_calls") or ():
+        for raw in _calls_in(message):
             function = raw.get("function") or raw.get("custom") or {}
             arguments = function.get("arguments", function.get("input"))
             call = SentCall(string(raw.get("id")), string(function.get("name")), "" if arguments is None else arguments)
@@ -88,14 +85,16 @@ class Chat(Wire):
         return parts
 
     def _finish(self, payload: Json, body: Json) -> str | None:
-        count = (payload.get("usage") or {}).get("completion_tokens")
-        if self.choice_count(body) == 1 and any(reached(count, body.get(key)) for key in quirks.TOKEN_CAPS):
+        caps = filter(None, map(body.get, quirks.TOKEN_CAPS)) if self.choice_count(body) == 1 else ()
+        if any(reached(payload.get("usage"), "completion_tokens", cap) for cap in caps):
             return "length"
         return string(_choice(payload).get("finish_reason")) or None
 
     def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
         choice, old = _choice(payload), _message(payload)
-        message: Json = {"role": "assistant"} | without(old, "tool_calls", *quirks.REASONING) | {"content": None}
+        message: Json = (
+            {"role": "assistant"} | without(old, "tool_calls", "function_call", *quirks.REASONING) | {"content": None}
+        )
         if "reasoning_content" in old:
             message["reasoning_content"] = ""
         calls = [part.raw for part in parts if part.sort is Sort.CALL]
@@ -108,8 +107,8 @@ class Chat(Wire):
         if calls:
             message["tool_calls"] = [call | {"index": at} if "index" in call else call for at, call in enumerate(calls)]
             # A forced call ends with "stop", and stays so.
-            finish = finish if old.get("tool_calls") and finish == "stop" else "tool_calls"
-        elif old.get("tool_calls") or message["content"] != old.get("content"):
+            finish = finish if _calls_in(old) and finish == "stop" else "tool_calls"
+        elif _calls_in(old) or message["content"] != old.get("content"):
             finish = "stop"
         return payload | {"choices": [choice | {"message": message, "finish_reason": finish}]}
 
@@ -138,6 +137,14 @@ class Chat(Wire):
         if origin and quirks.SIGNATURE in origin.raw:
             return structs.replace(part, raw=part.raw | {quirks.SIGNATURE: origin.raw[quirks.SIGNATURE]})
         return structs.replace(part, raw=part.raw | quirks.UNSIGNED) if quirks.SIGNATURE in part.raw else part
+
+
+def _calls_in(message: Json) -> list[Json]:
+    """Some servers send the old `function_call`: by itself, empty, or as a copy of a call beside it."""
+    calls, old = message.get("tool_calls") or [], message.get("function_call")
+    if not (old and any(old.values())) or any(old == call.get("function") for call in calls):
+        return calls
+    return [*calls, {"type": "function", "function": old}]
 
 
 def _choice(payload: Json) -> Json:

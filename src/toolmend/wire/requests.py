@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar
 
 from toolmend.core.conversation import Conversation
@@ -29,6 +29,10 @@ class Requests(ABC):
     def history(self, body: Json) -> list[Any]:
         items = body.get(self.history_key) or []
         return items if isinstance(items, list) else [self.said("user", items) if isinstance(items, str) else items]
+
+    def tools(self, body: Json) -> tuple[Any, Collection[str]]:
+        """The request's own with those that its history defines, and the names that its history withdraws."""
+        return body.get("tools"), ()
 
     def extended(self, body: Json, items: Sequence[Json]) -> Json:
         return body | {self.history_key: [*self.history(body), *items]}
@@ -117,6 +121,12 @@ class Requests(ABC):
 
     def _user_text(self, text: str) -> Json:
         return {"type": "text", "text": text}
+
+
+def redefined(listed: Any, later: list[Json]) -> list[Json]:
+    """A tool list, in which each of `later` takes the place of one of its name. Groups only add to each other."""
+    tools = enumerate([*(listed or ()), *later])
+    return list({at if "tools" in tool else tool.get("name", at): tool for at, tool in tools}.values())
 
 
 def _are_hints(annotations: Any) -> bool:

@@ -1,6 +1,7 @@
 """OpenAI Responses."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
+from typing import Any
 
 from msgspec import structs
 
@@ -8,6 +9,7 @@ from toolmend.core.call import SentCall
 from toolmend.core.values import Json, text_of
 from toolmend.wire.base import Wire, reached
 from toolmend.wire.reply import Part, Reply, Result, Sort, derived_id, string, without
+from toolmend.wire.requests import redefined
 from toolmend.wire.streams.responses import ResponsesStream, message_item, part_of
 
 
@@ -20,11 +22,15 @@ class Responses(Wire):
     def said(self, role: str, text: str) -> Json:
         return {"type": "message", "role": role, "content": text}  # llama.cpp needs the type.
 
+    def tools(self, body: Json) -> tuple[Any, Collection[str]]:
+        items = [item for item in self.history(body) if type(item) is dict and "tools" in item]
+        later = [tool for item in items if _adds_tools(item) for tool in item["tools"]]
+        return redefined(body.get("tools"), later) if later else body.get("tools"), ()
+
     def has_unlisted_tools(self, body: Json) -> bool:
-        entries = [one for one in (*(body.get("tools") or ()), *self.history(body)) if isinstance(one, dict)]
-        return bool(body.get("prompt")) or any(
-            entry.get("type") == "additional_tools" or entry.get("execution") == "client" for entry in entries
-        )
+        entries = (one for one in (*(body.get("tools") or ()), *self.history(body)) if isinstance(one, dict))
+        is_hidden = any(map(body.get, self.hidden_history_keys))
+        return bool(body.get("prompt")) or (is_hidden and any(map(_adds_tools, entries)))
 
     def is_out_of_reach(self, body: Json) -> bool:
         return bool(body.get("background") and body.get("tools") and not body.get("stream"))
@@ -75,7 +81,7 @@ class Responses(Wire):
         return [part_of(item) for item in payload.get("output") or ()]
 
     def _finish(self, payload: Json, body: Json) -> str | None:
-        if reached((payload.get("usage") or {}).get("output_tokens"), body.get("max_output_tokens")):
+        if reached(payload.get("usage"), "output_tokens", body.get("max_output_tokens")):
             return "incomplete"
         statuses = {payload.get("status"), *(part.raw.get("status") for part in self._parts(payload) if part.call.name)}
         return "completed" if statuses.isdisjoint({"incomplete", "failed", "cancelled"}) else "incomplete"
@@ -121,6 +127,11 @@ class Responses(Wire):
         inherited = origin and origin.raw.get("type") == part.raw.get("type") and origin.raw.get("id")
         new = inherited or f"{old.partition('_')[0]}_{derived_id(old, part.call.id)}"
         return structs.replace(part, raw=part.raw | {"id": new})
+
+
+def _adds_tools(entry: Json) -> bool:
+    """A search that the server runs finds only tools that are listed."""
+    return entry.get("type") == "additional_tools" or entry.get("execution") == "client"
 
 
 def _is_on_server(item: Json) -> bool:

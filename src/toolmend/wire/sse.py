@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from toolmend.core.values import Json
-from toolmend.wire.codec import decode, encode
+from toolmend.wire.codec import decode_exactly, encode
 
 DONE: Json = {"done": "[DONE]"}
 """Stands for the line that ends a Chat Completions stream, which is not JSON."""
@@ -39,14 +39,14 @@ class Splitter:
 def data_of(event: bytes) -> Any:
     """What an event carries, or None for a comment. Gemini writes its errors without a field name."""
     data = event.partition(b"\n")[2] if event.startswith(b"event:") else event
-    if data.startswith(b"data: {") and (value := decode(data[6:])) is not None:
+    if data.startswith(b"data: {") and (value := decode_exactly(data[6:])) is not None:
         return value
     lines = _DATA.findall(event)
     if not lines:
-        return decode(event) if event.lstrip().startswith(b"{") else None
+        return decode_exactly(event) if event.lstrip().startswith(b"{") else None
     if lines[0].startswith(b"[DONE]"):
         return DONE
-    value = decode(data := b"\n".join(lines))
+    value = decode_exactly(data := b"\n".join(lines))
     return GARBLED if value is None and data.lstrip().startswith(b"{") else value
 
 

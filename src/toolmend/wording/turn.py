@@ -19,6 +19,16 @@ ASKED = Phrase(
     NOT_RUN + "This call was not run, and the user was asked about it. Go by what the user says next.",
     NOT_RUN + "本调用未执行，已就此询问用户。请以用户接下来的话为准。",
 )
+ONE_AT_A_TIME = Phrase(
+    NOT_RUN + "This call was not run. Send one call in a reply, and the next when you have its result.",
+    NOT_RUN + "本调用未执行。每条回复只能发送一个调用，请在得到结果后再发送下一个。",
+)
+INEXACT = Phrase(
+    NOT_RUN + "This call was not run, because mending it would round a number. "
+    "Send it again to {name} as strict JSON, with the names and types of its schema and the same digits.",
+    NOT_RUN + "本调用未执行，因为自动修正会使数字被舍入。"
+    "请用严格的 JSON 重新调用 {name}，参数名和类型须与其定义一致，数字保持不变。",
+)
 MALFORMED = Phrase(
     NOTE + "Your last tool call could not be read, so nothing was run. "
     "Send it again, to one of the tools that you may call and with valid arguments.",

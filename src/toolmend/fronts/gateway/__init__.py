@@ -8,26 +8,31 @@ from functools import partial
 from msgspec import structs
 
 from toolmend.core.errors import InputError, ToolmendError
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Effect, Policy, ToolPolicy
+from toolmend.core.tool import Tool
 from toolmend.core.values import Json
 from toolmend.fronts.gateway.endpoints import Endpoint, endpoint_of, path_for
 from toolmend.fronts.gateway.scope import OWN_HEADERS, Scope
+from toolmend.fronts.guards import misspelt_guards
+from toolmend.mender import Mender
+from toolmend.repair.spelling import fold
 from toolmend.store import Store
 from toolmend.turn import Block, Caller, Turn
 from toolmend.turn.exchange import Exchange
-from toolmend.turn.http import Forward, Request
+from toolmend.turn.http import Forward, Request, Respond
 from toolmend.turn.kits import Kit, Kits
 from toolmend.turn.mishaps import or_else, report
 from toolmend.turn.records import Steps
 from toolmend.turn.server_history import ServerHistory
 from toolmend.turn.shadow import observe
-from toolmend.wire import Wire
+from toolmend.wire import Wire, threads
 from toolmend.wire.codec import decode, encode
+from toolmend.wire.functions import FUNCTIONS
 from toolmend.wire.responses import Responses
 
 __all__ = ["OWN_HEADERS", "Endpoint", "Gateway", "Scope", "endpoint_of", "path_for"]
 
-_OUT_OF_REACH = "it is no JSON object, or uses `functions`, `background` or `streamFunctionCallArguments`"
+_OUT_OF_REACH = "it is no JSON object, or uses `background`, `streamFunctionCallArguments`, or `functions` with `tools`"
 _log = logging.getLogger("toolmend")
 
 
@@ -37,7 +42,7 @@ class Gateway:
     def __init__(self, policy: Policy, *, trusts_hints: bool = True) -> None:
         self.policy = policy
         self.store = Store(policy)
-        self._kits = Kits(policy, trusts_hints=trusts_hints)
+        self._kits = Kits(policy, _mender, trusts_hints=trusts_hints)
         self._is_shadow = policy.mode == "shadow"
         self._guards = not self._is_shadow and bool(policy.tools or policy.approvals.confirm == "writes")
 
@@ -46,9 +51,19 @@ class Gateway:
     ) -> Steps[None]:
         """Yields the effects of `turn.http`."""
         wire, body = endpoint.wire, decode(content)
+        if wire.form == "openai" and isinstance(body, dict) and body.get("functions"):
+            endpoint = structs.replace(endpoint, wire=(wire := FUNCTIONS))
         if not isinstance(body, dict) or wire.is_out_of_reach(body):
             self._allow_unchecked(_OUT_OF_REACH)
             yield Forward(content)
+            return
+        if wire.form == "anthropic" and threads.continues_thread(body):
+            is_lost = not self._is_shadow and (self._guards or threads.speaks_of_tools(body))
+            yield (
+                Respond(404, {"content-type": "application/json"}, encode(threads.LOST))
+                if is_lost
+                else Forward(content)
+            )
             return
         history = None
         if isinstance(wire, Responses) and not self._is_shadow:
@@ -85,10 +100,13 @@ class Gateway:
         """For a request that brings its own tools."""
         wire, policy = endpoint.wire, self.policy
         try:
-            kit = self._kits.get(wire, body.get("tools"), timezone)
-            mender = kit.mender_for(wire, body)
+            tools, withdrawn = wire.tools(body)
+            kit = self._kits.get(wire, tools, timezone)
+            mender = kit.mender_for(wire.allowed(body), withdrawn)
             if mender.toolset.whole.offers and not self._is_shadow:
-                if policy.routing.shortlist:
+                body = threads.unthreaded(body) if wire.form == "anthropic" else body
+                # A history that changes the tools refers to the list as it is.
+                if policy.routing.shortlist and tools is body.get("tools"):
                     body = yield Block(partial(or_else, "the shortlist", partial(_shortlisted, wire, body, kit), body))
                 if policy.loop.hints:
                     from toolmend.turn.hints import with_hints
@@ -100,6 +118,18 @@ class Gateway:
             )
         except (AttributeError, LookupError, TypeError, RecursionError) as error:
             raise InputError("the request's tools, tool choice or output format are not in this API's form") from error
+
+
+def _mender(tools: list[Tool], policy: Policy) -> Mender:
+    """A misspelt guard is applied. One letter may also set two tools apart, so then only its question is."""
+    mender, guards = Mender(tools, policy, lenient=True), {}
+    for name, key in misspelt_guards(policy, mender.toolset).items():
+        _log.warning("the policy guards %r, and a request has %r instead", key, name)
+        if fold(key) == fold(name):
+            guards[name] = policy.tools[key]
+        elif policy.tools[key].confirm or policy.tools[key].effect is Effect.IRREVERSIBLE:
+            guards[name] = ToolPolicy(confirm=True)
+    return Mender(tools, structs.replace(policy, tools={**policy.tools, **guards}), lenient=True) if guards else mender
 
 
 def _may_call_unlisted(wire: Wire, body: Json, turn: Turn) -> bool:

@@ -20,14 +20,20 @@ from toolmend.testing.request import Entry, Json, Request
 from toolmend.testing.script import Reply, ToolCall
 
 _NAME = r"[a-zA-Z0-9_-]{1,128}"
+_THREAD_KEYS = ("system", "tools")
+_NO_THREAD = "thread_not_found"
 _ERRORS = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error", 529: "overloaded_error"}
 
 
 class Anthropic(Provider):
     names_events = True
 
+    def __init__(self) -> None:
+        self._threads: dict[str, Json] = {}
+
     def read(self, request: Request) -> None:
-        body, tools = request.body, request.body.get("tools") or []
+        body = self._with_thread(request.body)
+        tools = body.get("tools") or []
         request.tools = [tool["name"] for tool in tools if "name" in tool]
         choice = (body.get("tool_choice") or {"type": "auto"})["type"]
         request.tool_choice = choice if choice in ("auto", "none") else "required"
@@ -70,6 +76,11 @@ class Anthropic(Provider):
             call_id = f"toolu_{request.number}_{index}" if call.id is None else call.id
             value = {} if reply.is_cut and isinstance(call.value, str) else call.value
             content.append({"type": "tool_use", "id": call_id, "name": call.name, "input": value})
+        if request.body.get("thread"):
+            body = self._with_thread(request.body)
+            held = {key: body[key] for key in _THREAD_KEYS if key in body}
+            said = {"role": "assistant", "content": content}
+            self._threads[f"msg_{request.number}"] = held | {"messages": [*body["messages"], said]}
         return {
             "id": f"msg_{request.number}",
             "type": "message",
@@ -103,7 +114,19 @@ class Anthropic(Provider):
         yield {"type": "message_stop"}
 
     def error(self, status: int, message: str) -> Json:
-        return {"type": "error", "error": {"type": _ERRORS.get(status, "api_error"), "message": message}}
+        details = {"details": {"error_code": _NO_THREAD}} if message == _NO_THREAD else {}
+        return {"type": "error", "error": {"type": _ERRORS.get(status, "api_error"), "message": message, **details}}
+
+    def _with_thread(self, body: Json) -> Json:
+        """The request with what the server holds of it."""
+        if (previous := (body.get("thread") or {}).get("previous_message_id")) is None:
+            return body
+        require(previous in self._threads, _NO_THREAD)
+        require(
+            body.keys().isdisjoint(_THREAD_KEYS), "a thread keeps the system prompt and tools that it was made with"
+        )
+        held = self._threads[previous]
+        return body | held | {"messages": held["messages"] + body["messages"]}
 
 
 def _turns(messages: list[Json]) -> Iterator[tuple[str, list[Json]]]:

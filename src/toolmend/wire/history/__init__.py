@@ -49,7 +49,7 @@ def healed(
             else:
                 history += healer.exchange(said, list(group), opens=not history)
                 said = []
-        history += healer.exchange(said, [], opens=not history)
+        history += said if shape.is_paused(body) else healer.exchange(said, [], opens=not history)
         for code, quirk in target.quirks:
             if (changed := quirk(history, body)) is not history:
                 history, healer.codes[code] = changed, None

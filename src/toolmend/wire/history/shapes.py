@@ -30,6 +30,10 @@ class Shape(ABC):
         """Whether the server holds calls that the request does not show."""
         return False
 
+    def is_paused(self, body: Json) -> bool:
+        """Whether the model is to go on with the last message, which has to stay as it is."""
+        return False
+
     def function(self, call: Json) -> Json:
         """What holds the call's name and arguments."""
         return call
@@ -165,6 +169,9 @@ class _Anthropic(_Blocks):
     def is_partial(self, body: Json) -> bool:
         # With this tool a call can stay open and be answered again, turns later.
         return any(str(tool.get("type")).startswith("wait_") for tool in body.get("tools") or ())
+
+    def is_paused(self, body: Json) -> bool:
+        return bool((body.get("resumption") or {}).get("token"))
 
     def calls(self, said: list[Json]) -> list[Json]:
         return [block for block in self.blocks(said) if block.get("type") == "tool_use"]

@@ -5,10 +5,12 @@ from typing import Any
 import jiter
 
 from toolmend.core.values import Json, text_of
+from toolmend.wire.codec import decode_exactly
 from toolmend.wire.reply import Reply, string, without
 from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
 
 _STREAMED = {"text_delta": "text", "thinking_delta": "thinking", "input_json_delta": "partial_json"}
+_OPENING = ("id", "type", "role", "model", "content", "usage")
 _ENDING = ("stop_reason", "stop_sequence", "stop_details", "container")
 
 
@@ -34,7 +36,9 @@ class AnthropicStream(Stream):
             events += _block_events(index, part.raw)
         ending = {"stop_sequence": None} | {key: payload[key] for key in _ENDING if key in payload}
         usage = {"output_tokens": 0} | (payload.get("usage") or {})
-        return [*events, {"type": "message_delta", "delta": ending, "usage": usage}, {"type": "message_stop"}]
+        late = without(payload, *_ENDING, *_OPENING)
+        late = {key: value for key, value in late.items() if value != self._message.get(key)}
+        return [*events, late | {"type": "message_delta", "delta": ending, "usage": usage}, {"type": "message_stop"}]
 
     def head(self) -> Json:
         return self._message
@@ -63,7 +67,8 @@ class AnthropicStream(Stream):
         elif kind == "message_delta":
             # These counts are totals so far, not increments.
             counts = {key: value for key, value in (event.get("usage") or {}).items() if value is not None}
-            self._message = self._message | event["delta"] | {"usage": (self._message.get("usage") or {}) | counts}
+            usage = (self._message.get("usage") or {}) | counts
+            self._message = self._message | without(event, "type", "delta") | event["delta"] | {"usage": usage}
             self.complete = bool(self._message.get("stop_reason"))
             return END
         elif kind == "message_stop":
@@ -106,7 +111,7 @@ def _whole(block: Json, pieces: list[str]) -> Json:
     except ValueError:
         value = None
     # The SDK would close cut JSON. As text it is seen for what it is.
-    return block | {"input": value if isinstance(value, dict) else text}
+    return block | {"input": decode_exactly(text) if isinstance(value, dict) else text}
 
 
 def _block_events(index: int, block: Json) -> list[Json]:

@@ -9,6 +9,8 @@ from toolmend.wire.sse import DONE
 from toolmend.wire.streams import CALL, END, FREE, Piece, Reader, Stream
 
 _HEAD = ("id", "created", "model", "system_fingerprint", "service_tier")
+_FRAME = (*_HEAD, "object", "choices", "usage")
+_CHOICE_FRAME = ("index", "delta", "message", "logprobs", "finish_reason")
 _TEXTS = frozenset({"refusal", *quirks.REASONING})
 
 
@@ -28,6 +30,12 @@ class ChatStream(Stream):
         self._fields: dict[str, list[Any]] = {}
         self._calls: list[_Fragments] = []
         self._by_index: dict[Any, _Fragments] = {}
+        self._old_call: _Fragments | None = None
+        self._others: Json = {}
+        """The lists and objects of the message that we do not know, such as annotations and signatures."""
+        self._ending: Json = {}
+        self._tail: Json = {}
+        """With `_ending`, which is the choice's, what came with the end or after it."""
         self._finish: str | None = None
         self._usage: Json | None = None
 
@@ -37,12 +45,15 @@ class ChatStream(Stream):
     def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
         payload, sent = reply.payload, self._message()
         (choice,) = payload["choices"]
-        texts = ((key, value) for key, value in choice["message"].items() if key in _TEXTS and value is not None)
-        rest = {key: value[len(sent.get(key, "")) :] for key, value in texts if value != sent.get(key)}
-        calls = [part.raw for part in reply.parts if part.sort is Sort.CALL]
+        message = choice["message"]
+        skipped = ["function_call"] * bool(message.get("tool_calls"))
+        fields = without(message, "role", "content", "tool_calls", *skipped).items()
+        rest = {key: more for key, value in fields if (more := _after(value, sent.get(key))) is not None}
+        calls = [part.raw for part in reply.parts if part.sort is Sort.CALL] if message.get("tool_calls") else []
         deltas = [rest] * bool(rest) + [{"tool_calls": [call | {"index": at}]} for at, call in enumerate(calls)]
         events = [self._chunk(delta, payload) for delta in deltas]
         events.append(self._chunk({}, payload, choice.get("finish_reason") or "stop"))
+        events[-1]["choices"][0] |= without(choice, *_CHOICE_FRAME)
         if not last:
             return events
         # An application that did not ask for a chunk without choices may well index into it.
@@ -50,6 +61,7 @@ class ChatStream(Stream):
             events.append(events[-1] | {"choices": [], "usage": usage})
         elif usage:
             events[-1]["usage"] = usage
+        events[-1] |= without(payload, *_FRAME)
         return [*events, DONE]
 
     def head(self) -> Json:
@@ -62,6 +74,7 @@ class ChatStream(Stream):
         if usage := event.get("usage"):
             self._usage = usage
         if not (choices := event.get("choices")):
+            self._tail |= without(event, *_FRAME) if self._head else {}
             return FREE
         if not self._head:
             self._head = event
@@ -80,8 +93,17 @@ class ChatStream(Stream):
                     self._fields.setdefault(key, []).append(value)
                 elif key == "role":
                     self._has_role = True
+                elif key == "function_call":
+                    if any(value.values()):
+                        piece, self._old_call = CALL, self._old_call or _Fragments()
+                        self.irregular |= not self._old_call.add({"function": value})
+                elif type(value) is list and type(known := self._others.setdefault(key, [])) is list:
+                    known += value
+                elif type(value) is dict:
+                    self._others[key] = value
             if finish := choice.get("finish_reason"):
                 self._finish, self.complete, piece = finish, True, END
+                self._ending, self._tail = without(choice, *_CHOICE_FRAME), self._tail | without(event, *_FRAME)
         if not text:
             return piece
         self._text.append(text)
@@ -108,21 +130,30 @@ class ChatStream(Stream):
         self.irregular |= not call.add(fragment)
 
     def _message(self) -> Json:
-        message: Json = {"role": "assistant", "content": "".join(self._text) or None}
+        message: Json = {"role": "assistant", "content": "".join(self._text) or None} | self._others
+        if self._old_call:
+            message["function_call"] = self._old_call.whole()["function"]
         for key, values in self._fields.items():
             listed = [entry for value in values if isinstance(value, list) for entry in value]
             message[key] = listed or "".join(map(string, values))
         return message | ({"tool_calls": [call.whole() for call in self._calls]} if self._calls else {})
 
     def _payload(self) -> Json:
-        choice = {"index": self.index, "message": self._message(), "finish_reason": self._finish}
-        return self.head() | {"object": "chat.completion", "choices": [choice], "usage": self._usage}
+        choice = self._ending | {"index": self.index, "message": self._message(), "finish_reason": self._finish}
+        return self.head() | self._tail | {"object": "chat.completion", "choices": [choice], "usage": self._usage}
 
     def _chunk(self, delta: Json, payload: Json, finish: str | None = None) -> Json:
         head = {key: value for key, value in (self._head or payload).items() if key in _HEAD}
         role = {} if self._has_role else {"role": "assistant"}
         choice = {"index": self.index, "delta": role | delta, "finish_reason": finish}
         return self._sent([head | {"object": "chat.completion.chunk", "choices": [choice]}])[0]
+
+
+def _after(value: Any, sent: Any) -> Any:
+    """What an SDK, which appends strings and lists, still lacks of `value`, or None."""
+    if sent is None:
+        return value
+    return (value[len(sent) :] or None) if isinstance(value, (str, list)) and value[: len(sent)] == sent else None
 
 
 class _Fragments:
