@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import pickle
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import anthropic
 import httpx
@@ -203,3 +204,44 @@ def test_our_headers_reach_the_provider_on_no_path():
     options = {"http_client": httpx2.Client(transport=transport), "default_headers": {"X-Toolmend-Principal": "ann"}}
     toolmend.wrap(openai.OpenAI(base_url="http://127.0.0.1/v1", api_key="none", **options)).models.list()
     assert "x-toolmend-principal" not in seen[0].headers
+
+
+@pytest.mark.parametrize("sdk", ["openai", "anthropic"])
+def test_a_copy_with_another_http_client_stays_wrapped(model, sdk):
+    sent = []
+    with httpx2.Client(event_hooks={"request": [sent.append]}) as http:
+        client = toolmend.wrap(model.client(sdk)).with_options(timeout=9).copy(http_client=http)
+        model.script(MISSPELT)
+        assert called(sdk, client) == [("save", {"text": "hello"})] and len(sent) == 1
+
+
+STALLING = {"model": "m", "messages": [user("Save hello")], "tools": [{"type": "function", "function": TOOLS[0]}]}
+
+
+def test_a_stream_is_closed_while_another_thread_reads_it(model):
+    model.script((say("Wait.") + MISSPELT).stalled(2))
+    stream = toolmend.wrap(model.client()).chat.completions.create(**STALLING, stream=True)
+    while not next(stream).choices[0].delta.content:
+        pass
+    with ThreadPoolExecutor(1) as pool:
+        rest = pool.submit(list, stream)
+        wait([rest], 0.1)
+        stream.close()
+        model.release()
+        assert rest.result() == []
+
+
+def test_a_stream_is_closed_while_another_task_reads_it(model):
+    async def main():
+        async with toolmend.wrap(model.client(asynchronous=True)) as client:
+            stream = await client.chat.completions.create(**STALLING, stream=True)
+            while not (await anext(stream)).choices[0].delta.content:
+                pass
+            rest = asyncio.ensure_future(anext(stream, None))
+            await asyncio.sleep(0.01)
+            await stream.close()
+            return await rest
+
+    model.script((say("Wait.") + MISSPELT).stalled(2))
+    assert asyncio.run(main()) is None
+    model.release()

@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 from toolmend.core.errors import DefinitionError
@@ -57,7 +58,8 @@ def wrap(
             if "Bedrock" in type(client).__name__:
                 raise DefinitionError("wrap cannot change Bedrock's signed requests; use Mender on its replies")
             sdk: Any = client
-            return sdk.copy(http_client=bound(sdk._client, getattr(__import__(package), error)))  # type: ignore[no-any-return]
+            http = bound(sdk._client, getattr(__import__(package), error))
+            return _copy(sdk, http.binding, http_client=http)  # type: ignore[no-any-return]
     if adapter := adapter_for(packages):
         return adapter(client, policy, given)  # type: ignore[no-any-return]
     raise DefinitionError(
@@ -74,6 +76,15 @@ def gateway_for(policy: Policy | None) -> Gateway:
             gateway = Gateway(policy)
             _gateways[:] = [gateway, *_gateways[: _MOST_GATEWAYS - 1]]
         return gateway
+
+
+def _copy(client: Any, binding: Binding, /, **options: Any) -> Any:
+    """The SDK's `copy` and `with_options`, where another HTTP client does not end the mending."""
+    if (http := options.get("http_client")) is not None and not isinstance(http, MendingClient):
+        options["http_client"] = mending(http, binding)
+    new = type(client).copy(client, **options)
+    new.copy = new.with_options = partial(_copy, new, new._client.binding)
+    return new
 
 
 def _wrap_gemini(client: Client, bound: Callable[[Any], Any]) -> Client:

@@ -4,7 +4,7 @@ It is a view of that client with another `send`, so proxies, mounts, hooks, time
 """
 
 import sys
-from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator
+from collections.abc import AsyncIterator, Generator, Iterator
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -38,7 +38,7 @@ class _Sync(MendingClient):
         if type(first) is Forward:
             output.close()
             return self.inner.send(visit.forwarded(first), stream=stream, **options)
-        response = visit.response(first, _subclass(self._httpx.SyncByteStream, _SyncBody)(output))
+        response = visit.response(first, _subclass(self._httpx.SyncByteStream, _SyncBody)(output, visit))
         if first.content is not None:
             output.close()
         elif not stream:
@@ -79,7 +79,7 @@ class _Async(MendingClient):
         if type(first) is Forward:
             await output.aclose()
             return await self.inner.send(visit.forwarded(first), stream=stream, **options)
-        response = visit.response(first, _subclass(self._httpx.AsyncByteStream, _AsyncBody)(output))
+        response = visit.response(first, _subclass(self._httpx.AsyncByteStream, _AsyncBody)(output, visit))
         if first.content is not None:
             await output.aclose()
         elif not stream:
@@ -116,25 +116,31 @@ async def _release(response: Any) -> None:
 
 
 class _SyncBody:
-    def __init__(self, output: Generator[bytes]) -> None:
-        self._output = output
+    def __init__(self, output: Generator[bytes], visit: Visit) -> None:
+        self._output, self._visit = output, visit
 
     def __iter__(self) -> Iterator[bytes]:
         return self._output
 
     def close(self) -> None:
-        self._output.close()
+        try:
+            self._output.close()
+        except ValueError:  # Another thread is reading.
+            self._visit.abandoned().close()
 
 
 class _AsyncBody:
-    def __init__(self, output: AsyncGenerator[bytes]) -> None:
-        self._output = output
+    def __init__(self, output: Any, visit: Visit) -> None:
+        self._output, self._visit = output, visit
 
     def __aiter__(self) -> AsyncIterator[bytes]:
-        return self._output
+        return self._output  # type: ignore[no-any-return]
 
     async def aclose(self) -> None:
-        await self._output.aclose()
+        if self._output.ag_running:  # Another task is reading.
+            await _release(self._visit.abandoned())
+        else:
+            await self._output.aclose()
 
 
 def mending(inner: Any, binding: Binding) -> MendingClient:

@@ -31,6 +31,7 @@ class Visit:
         self._httpx, self._binding, self._request = httpx, binding, request
         self._started = time.monotonic()
         self._error: BaseException | None = None
+        self._is_abandoned = False
         self.result: Any = None
         self.upstream: Any = None
         # A named user stays the same when a short-lived token is renewed.
@@ -54,6 +55,8 @@ class Visit:
         while effect is not None:
             self.result = self._error = None
             yield effect
+            if self._is_abandoned:
+                return
             # llama.cpp, for one, drops its connection after a stream, and by now the SDK can no longer try again.
             if type(effect) is Open and not effect.is_first and isinstance(self._error, self._drops()):
                 self._error = None
@@ -70,6 +73,11 @@ class Visit:
 
     def end(self) -> None:
         self._steps.close()
+
+    def abandoned(self) -> Any:
+        """End after the effect that is under way. Gives the upstream response, which that may be waiting for."""
+        self._is_abandoned = True
+        return self.upstream
 
     def forwarded(self, effect: Forward) -> Any:
         return self.request_for(Open(effect.content))
