@@ -149,6 +149,13 @@ def test_a_fallback_model_gets_a_try(model, talk):
     assert talk.ran == [(NAME, GOOD)]
 
 
+def test_a_fallback_that_fails_leaves_the_typed_failure(model, talk):
+    model.script(lambda request: error(404) if request.model != "scripted" else UNKNOWN)
+    with pytest.raises(Exhausted):
+        talk.say(REQUEST)
+    assert model.requests[-1].model != "scripted" and not talk.ran
+
+
 def test_when_corrections_run_out_the_caller_gets_a_failure(model, talk):
     model.script(lambda request: changed(max_rows="many"))
     with pytest.raises(Exhausted):

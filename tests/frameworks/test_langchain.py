@@ -11,8 +11,10 @@ from langchain_core.caches import InMemoryCache
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
+from langchain_core.runnables import ConfigurableField
 from langchain_core.tools import StructuredTool, tool
 from langchain_core.utils.function_calling import convert_to_openai_tool
+from langchain_groq import ChatGroq
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import RetryPolicy
 
@@ -266,3 +268,28 @@ def test_an_unknown_client_keeps_what_it_says_about_the_response(model):
     plain = chat_model("groq", model.url)
     own, mended = (one.bind_tools([refunding([])]).invoke(ASKED) for one in (plain, toolmend.wrap(plain)))
     assert mended.response_metadata == own.response_metadata
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_configured_model_stays_wrapped(model, kind):
+    flexible = wrapped(model, kind).configurable_fields(temperature=ConfigurableField(id="heat"))
+    model.script(call("Refund", QUOTED))
+    reply = flexible.with_config(configurable={"heat": 0.25}).bind_tools([refunding([])]).invoke(ASKED)
+    assert reply.tool_calls[0]["args"] == REFUND and b"0.25" in model.requests[0].raw
+
+
+def test_tools_that_replace_the_bound_ones_are_those_that_count(model):
+    model.script(call("Refund", QUOTED))
+    reply = wrapped(model, "groq").bind_tools([Summary]).invoke(ASKED, tools=[convert_to_openai_tool(refunding([]))])
+    assert (reply.tool_calls[0]["args"], len(model.requests)) == (REFUND, 1)
+
+
+@pytest.mark.filterwarnings("ignore::langchain_core._api.LangChainBetaWarning")
+def test_a_models_own_stream_of_events_is_no_way_around(model):
+    class Eventful(ChatGroq):
+        def _stream_chat_model_events(self, *args, **options):
+            raise AssertionError("unchecked")
+
+    model.script(call("Refund", QUOTED))
+    mended = toolmend.wrap(Eventful(model="m", api_key="none", base_url=model.url)).bind_tools([refunding([])])
+    assert mended.stream_events(ASKED, version="v3").output.tool_calls[0]["args"] == REFUND

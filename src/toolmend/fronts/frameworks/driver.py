@@ -32,8 +32,13 @@ class Driver:
             if isinstance(effect, Block):
                 result = effect.work()
                 continue
-            for result in ask(effect):
-                yield from self._passed(result)
+            try:
+                for result in ask(effect):
+                    yield from self._passed(result)
+            except Exception:
+                if not effect.fallback:
+                    raise
+                result = None
         yield from self._rest()
 
     async def apieces(self, ask: Callable[[Send], AsyncGenerator[Any]]) -> AsyncGenerator[Any]:
@@ -42,7 +47,7 @@ class Driver:
             if isinstance(effect, Block):
                 result = await asyncio.to_thread(effect.work)
                 continue
-            async with aclosing(_in_time(ask(effect), effect.seconds)) as answer:
+            async with aclosing(_in_time(ask(effect), effect)) as answer:
                 async for result in answer:
                     for piece in self._passed(result):
                         yield piece
@@ -92,9 +97,9 @@ class Driver:
         return [text]
 
 
-async def _in_time(answer: AsyncGenerator[Any], seconds: float | None) -> AsyncGenerator[Any]:
-    """Ends with None if the time runs out. The clock never interrupts the consumer."""
-    deadline = seconds and asyncio.get_running_loop().time() + seconds
+async def _in_time(answer: AsyncGenerator[Any], send: Send) -> AsyncGenerator[Any]:
+    """Ends with None if the time runs out or a fallback fails. The clock never interrupts the consumer."""
+    deadline = send.seconds and asyncio.get_running_loop().time() + send.seconds
     async with aclosing(answer):
         while True:
             try:
@@ -102,8 +107,8 @@ async def _in_time(answer: AsyncGenerator[Any], seconds: float | None) -> AsyncG
                     piece = await anext(answer)
             except StopAsyncIteration:
                 return
-            except TimeoutError:
-                if not limit.expired():
+            except Exception:
+                if not (limit.expired() or send.fallback):
                     raise
                 yield None
                 return

@@ -6,6 +6,7 @@ from typing import Any
 
 from langchain_core.exceptions import ModelError
 from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables.configurable import RunnableConfigurableFields
 from langchain_core.tools import StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
@@ -14,7 +15,7 @@ from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.langchain.generating import generating
-from toolmend.fronts.frameworks.langchain.request import name_of
+from toolmend.fronts.frameworks.langchain.request import bound_tools, name_of
 from toolmend.fronts.frameworks.subclassing import guard_of, guarded, unguarded
 from toolmend.turn import CorrectionsExhausted
 
@@ -30,14 +31,28 @@ class _Exhausted(CorrectionsExhausted, ModelError):
     """LangChain's retries leave a `ModelError` alone unless it asks for them."""
 
 
+class _Configurable(RunnableConfigurableFields):  # type: ignore[type-arg]
+    """LangChain builds a new model from the fields for each configuration."""
+
+    def _prepare(self, config: Any = None) -> Any:
+        plain, guard = unguarded(self.default)
+        model, config = RunnableConfigurableFields(default=plain, fields=self.fields)._prepare(config)
+        return self.default if model is plain else _mended(model, guard), config  # type: ignore[arg-type]
+
+
 class _Mending:
+    def configurable_fields(self, **fields: Any) -> Any:
+        return _Configurable(default=self, fields=super().configurable_fields(**fields).fields)  # type: ignore[misc, arg-type]
+
     def bind_tools(self, tools: Sequence[Any], **options: Any) -> Any:
         plain, guard = unguarded(self)
         # An agent binds its response format as a tool with nothing to run, and demands a call.
         idle = (tool.name for tool in tools if type(tool) is StructuredTool and not (tool.func or tool.coroutine))
         outputs = list(idle) if options.get("tool_choice") == "any" else []
         model = _mended(plain, guard.sparing(outputs), (tools, options))
-        return type(plain).bind_tools(model, tools, **options)
+        binding = type(plain).bind_tools(model, tools, **options)
+        vars(model)["_toolmend_sent"] = getattr(binding, "kwargs", {}).get("tools")
+        return binding
 
     def with_structured_output(self, schema: Any = None, **options: Any) -> Any:
         plain, guard = unguarded(self)
@@ -61,11 +76,11 @@ def _uncached(model: Any, options: Json) -> Any:
     would run an unchecked call, one with another user's context, or a confirmed one for a second time.
     """
     outputs = guard_of(model).outputs
-    if model._toolmend_tools:
-        tools = model._toolmend_tools[0]
+    if bound := bound_tools(model, options):
+        tools = bound[0]
         may_call = not (outputs and all(name_of(convert_to_openai_tool(tool)) in outputs for tool in tools))
     else:
-        may_call = "tools" in options or "tools" in (getattr(model, "model_kwargs", None) or ())
+        may_call = not {"tools", "functions"}.isdisjoint([*options, *(getattr(model, "model_kwargs", None) or ())])
     return model.model_copy(update={"cache": False}) if may_call else model
 
 

@@ -22,7 +22,9 @@ def generating(kind: type, base: type) -> type:
         for method in (_stream, _astream)
         if getattr(kind, method.__name__) is not vars(BaseChatModel)[method.__name__]
     ]
-    return type("Generating", (base,), {method.__name__: method for method in (_generate, _agenerate, *own)})
+    # A model's own events would go around these methods. Without them, LangChain makes events of the chunks.
+    hidden = dict.fromkeys(("_stream_chat_model_events", "_astream_chat_model_events"))
+    return type("Generating", (base,), hidden | {method.__name__: method for method in (_generate, _agenerate, *own)})
 
 
 def _generate(

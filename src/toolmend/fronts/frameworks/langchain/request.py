@@ -37,7 +37,7 @@ class Request(Transcript[Any]):
         self._others: list[ChatGeneration] = []
         self._info: Json | None = None
         # Tools also come without `bind_tools`, as `bind(tools=...)` or an option of one request.
-        bound: Any = model._toolmend_tools or (options["tools"], {"tool_choice": options.get("tool_choice")})
+        bound: Any = bound_tools(model, options) or (options["tools"], {"tool_choice": options.get("tool_choice")})
         self._tools, self._binding = bound
         self._described = [convert_to_openai_tool(tool) for tool in self._tools]
         self._field = next((name for name in _NAME_FIELDS if name in type(model).model_fields), "")
@@ -165,6 +165,12 @@ class Request(Transcript[Any]):
             tools = [_renamed(self._tools[at], self._described[at], name) for at, name in chosen]
             options = options | model.bind_tools(tools, **self._binding).kwargs
         return model, self.messages(send), options
+
+
+def bound_tools(model: Any, options: Json) -> Any:
+    """The arguments of `bind_tools`, unless the request has been given other tools since."""
+    sent = vars(model).get("_toolmend_sent")
+    return model._toolmend_tools if sent is None or options.get("tools") in (None, sent) else None
 
 
 def name_of(described: Json) -> str:
