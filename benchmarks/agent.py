@@ -5,10 +5,10 @@ writes the note on dates and saves the conversation; the others do not.
 """
 
 import asyncio
+import itertools
 import json
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from itertools import islice
 from typing import Any, Literal
 
 import httpx2
@@ -23,7 +23,7 @@ ANSWER = "There are three."
 ARGUMENTS = {"customer": "K-2041", "state": "open", "since": "2026-02-01", "limit": 5}
 _MESSAGE = "List 5 open invoices of customer K-2041 since 2026-02-01. This is for case {}."
 _RELATIVE = "帮我查一下客户 K-2041 去年2月1日以来的5张未结发票，工单 {}"
-_TRIPS = 5
+_NUMBERS, _TRIPS = itertools.count(), 5
 _VERBS = "list count export archive review approve assign merge audit forecast".split()
 _NOUNS = """invoices orders tickets refunds parcels contracts quotes payments leads visits claims repairs permits
     bookings licences samples transfers surveys deposits returns""".split()
@@ -42,7 +42,7 @@ def measure() -> Iterator[Row]:
                 "Pydantic AI": _pydantic_ai(functions),
                 "LangChain": _langchain(functions),
             }
-            trips = (partial(_trips, runner, ask, iter(range(10**9))) for ask in (*ours.values(), *peers.values()))
+            trips = (partial(_trips, runner, ask) for ask in (*ours.values(), *peers.values()))
             times = [seconds / _TRIPS for seconds in cpu_seconds(*trips, rounds=5)]
             for case, our_time in zip(ours, times, strict=False):
                 for peer, their_time in zip(peers, times[len(ours) :], strict=True):
@@ -54,17 +54,17 @@ def _with_a_relative_date(runner: asyncio.Runner) -> Row:
     """The peer leaves the date to the model, so this shows what resolving it costs."""
     functions = [_function(verb, "invoices") for verb in _VERBS]
     agents = _toolmend(functions, None, now="2027-03-11T09:00+08:00"), _semantic_kernel(functions)
-    ours, theirs = cpu_seconds(*(partial(_trips, runner, ask, iter(range(10**9)), _RELATIVE) for ask in agents))
+    ours, theirs = cpu_seconds(*(partial(_trips, runner, ask, _RELATIVE) for ask in agents))
     case = "Agent round trip, 10 tools, a relative date in Chinese"
     return Row(case, ours / _TRIPS, "Semantic Kernel, which reads no dates", theirs / _TRIPS, None)
 
 
-def _trips(runner: asyncio.Runner, ask: Ask, numbers: Iterator[int], message: str = _MESSAGE) -> None:
+def _trips(runner: asyncio.Runner, ask: Ask, message: str = _MESSAGE) -> None:
     """Several at once, so that starting the event loop counts for neither side."""
 
     async def trips() -> None:
         # No two messages are alike, so nothing that is remembered about a text helps.
-        for number in islice(numbers, _TRIPS):
+        for number in itertools.islice(_NUMBERS, _TRIPS):
             assert await ask(message.format(number)) == ANSWER
 
     runner.run(trips())
