@@ -5,12 +5,13 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 
 import pytest
 
 from tests.conformance.app import FORMS
 from tests.store.orders import sql
-from toolmend import Agent, DefinitionError, IdempotencyKey, Plugin, Policy, tool
+from toolmend import Agent, DefinitionError, IdempotencyKey, Naming, Plugin, Policy, tool
 from toolmend.core.approval import Standing
 from toolmend.store import ConversationConflict
 from toolmend.store.conversations import Conversations
@@ -250,3 +251,36 @@ def test_a_misspelt_guard_is_refused_and_another_tools_is_not(agent):
                 agent(tools, policy=Policy(tools={key: guard}))
         agent(cancel_order, policy=Policy(tools={key: guard, "cancel_order": {}}))
     agent(cancel_order, policy=Policy(tools={"uncancel_order": guard, "cancel_offer": guard, "cancelOrder": {}}))
+
+
+@pytest.mark.parametrize("api", ["openai", "responses", "anthropic"])
+def test_a_decimal_is_shown_and_paid_with_every_digit(model, agent, api):
+    paid = []
+
+    @tool(effect="irreversible")
+    def pay(ether: Decimal, parts: list[Decimal] | None, mix: float | str):
+        paid.append((ether, parts, mix))
+
+    written = '{"ether": 1.234567890123456789, "parts": [0.5, 1.00000000000000001e-2], "mix": 0.333333333333333333}'
+    model.script(call("pay", written), "Paid.")
+    payer = agent(pay, form=api)
+    assert '`"1.234567890123456789"`' in "".join(payer.stream("Pay the bill.", conversation="c"))
+    payer.run("yes", conversation="c")
+    assert paid == [(Decimal("1.234567890123456789"), [Decimal("0.5"), Decimal("0.0100000000000000001")], 1 / 3)]
+
+
+def test_decimals_that_one_float_stands_for_go_back_to_the_model(model, agent):
+    def pay(amount: Decimal, fee: Decimal): ...
+
+    model.script(call("pay", '{"amount": 1.00000000000000001, "fee": 1.00000000000000002}'), "I cannot.")
+    result = agent(pay).run("Pay 1 and a fee of 1.")
+    assert (result.calls, [one.code for one in result.findings]) == ((), ["number_invalid"])
+
+
+@pytest.mark.parametrize("naming", [Naming(separator="-"), Naming(scheme="short")])
+def test_a_guard_does_not_lapse_under_a_requests_own_naming(agent, naming):
+    def cancel(order_id: int): ...
+
+    policy = Policy(naming=Naming(separator="_"), tools={"orders_cancel": {"confirm": True}})
+    with pytest.raises(DefinitionError, match="guards 'orders_cancel'"):
+        agent(Plugin("orders", [cancel]), policy=policy).run("Cancel 5.", naming=naming)

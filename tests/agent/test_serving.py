@@ -6,6 +6,7 @@ import itertools
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import anthropic
 import msgspec
 import pytest
 
@@ -332,3 +333,16 @@ def test_a_run_whose_coroutine_is_closed_ends_quietly():
     coroutine.send(None)
     coroutine.close()
     assert coroutine.cr_frame is None
+
+
+def test_a_long_decimal_goes_back_through_a_client_that_writes_the_body_itself(model):
+    class Hosted(anthropic.Anthropic):
+        pass
+
+    @tool(effect="read")
+    def area(pi: float):
+        return pi
+
+    model.script(call("area", '{"pi": 3.14159265358979323846}'), echo)
+    agent = Agent(Hosted(base_url=model.url, api_key="none"), model="scripted", tools=[area])
+    assert "".join(agent.stream("What is the area?")) == "3.141592653589793"

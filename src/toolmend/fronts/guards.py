@@ -16,7 +16,7 @@ def misspelt_guards(policy: Policy, toolset: Toolset) -> dict[str, str]:
         offer.name: key
         for offer in unnamed
         for key in keys
-        if is_near(key, offer.name) or is_near(key, offer.tool.name)
+        if any(is_near(key, name) for name in {offer.name, offer.tool.name, offer.tool.full_name})
     }
 
 

@@ -18,7 +18,6 @@ from toolmend.fronts.agent.records import Invocation, Options, RunOptions, RunRe
 from toolmend.fronts.agent.run import Run
 from toolmend.fronts.agent.speaking import Setup
 from toolmend.fronts.agent.streams import AsyncRunStream, RunStream
-from toolmend.fronts.guards import misspelt_guards
 from toolmend.repair.names import Resolver
 from toolmend.store import Store
 from toolmend.turn.records import Steps
@@ -55,11 +54,6 @@ class _Base:
             raise DefinitionError(f"model takes the name of a model, not {type(model).__name__}")
         self._model, self._options = model, Options().updated(options)
         mender = FunctionMender(tools, policy, naming=self._options.naming, resolver=resolver)
-        for name, key in misspelt_guards(mender.policy, mender.toolset).items():
-            raise DefinitionError(
-                f"the policy guards {key!r}, but the tool is {name!r}: correct the name, "
-                f"or if they are two tools, give {name!r} an entry of its own, which may be empty"
-            )
         self._policy, self._store = mender.policy, Store(mender.policy)
         self._kit = lru_cache(_KITS)(partial(Kit, mender, self._client.wire.form))
         self._usual = self._set_up(self._options)

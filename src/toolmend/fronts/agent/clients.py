@@ -6,6 +6,7 @@ its credentials, address, headers, retries, timeouts and errors.
 
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -13,7 +14,7 @@ from urllib.parse import urlsplit
 from toolmend.core.errors import DefinitionError
 from toolmend.core.values import Json
 from toolmend.wire import WIRES
-from toolmend.wire.codec import decode, encode
+from toolmend.wire.codec import decode, decode_exactly, encode
 
 Api = Literal["chat", "responses"]
 
@@ -47,17 +48,22 @@ class _Generated(Client):
     def __init__(self, client: Any, sdk: Any, form: str, path: str, options: Json) -> None:
         super().__init__(form, client.base_url, isinstance(client, sdk._base_client.AsyncAPIClient))
         self._client = client
+        if not client._idempotency_header:
+            options = options | {"idempotency_key": ""}  # Or else each request makes one that is never sent.
         # What `post` would build anew for each request, at a tenth of a round trip's CPU.
         self._request = sdk._models.FinalRequestOptions.construct(method="post", url=path, **options)
         # The clients for Azure, Bedrock and Vertex read the body, and take fields out of it.
         self._takes_bytes = type(client).__name__.removeprefix("Async") in ("OpenAI", "Anthropic")
         # Anthropic's client shows the path to middleware, so it keeps the relative one.
         self._takes_url = self._takes_bytes and form != "anthropic"
+        # Anthropic's arguments come as objects, whose long decimals only our own codec keeps and can write.
+        self._decode = decode_exactly if form == "anthropic" else decode
+        self._plain: Callable[[Json], Any] = (lambda body: decode(encode(body))) if form == "anthropic" else dict
         self._joined: tuple[object, Json] = None, {}
         self._stream_type = (sdk.AsyncStream if self.is_async else sdk.Stream)[object]
 
     def post(self, body: Json, model: str, stream: bool) -> Any:
-        sent: Json = {"content": encode(body)} if self._takes_bytes else {"json_data": dict(body)}
+        sent: Json = {"content": encode(body)} if self._takes_bytes else {"json_data": self._plain(body)}
         request = self._request.model_copy(update=sent | self._address())
         if stream:
             return self._client.request(object, request, stream=True, stream_cls=self._stream_type)
@@ -72,7 +78,7 @@ class _Generated(Client):
         return address
 
     def payload(self, response: Any) -> Any:
-        return decode(response) if isinstance(response, bytes) else response
+        return self._decode(response) if isinstance(response, bytes) else response
 
     def close(self, stream: Any) -> Any:
         return stream.close()

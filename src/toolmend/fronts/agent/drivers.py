@@ -99,7 +99,8 @@ async def finish_async(steps: Steps[Value]) -> Value:
 
 def _started(effect: Block | Work | Wait) -> Awaitable[Any]:
     if isinstance(effect, Wait):
-        return _within(effect.start(), effect.seconds)
+        started: Awaitable[Any] = effect.start()
+        return started if effect.seconds is None else _within(started, effect.seconds)
     if isinstance(effect, Block):
         # A cancellation must not take a save out of the threads' queue.
         return asyncio.shield(asyncio.to_thread(effect.work))

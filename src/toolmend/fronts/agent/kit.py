@@ -15,12 +15,15 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.policy import Naming
 from toolmend.core.values import ABSENT, Json, value_at, with_values
+from toolmend.fronts.agent.decimals import exact_arguments
 from toolmend.fronts.clock import machine_now
+from toolmend.fronts.guards import misspelt_guards
 from toolmend.fronts.shortlist import Shortlist
 from toolmend.mender import Mender
 from toolmend.schema.toolset import Format, Offer, Toolset
 from toolmend.wire.strict import strict_definitions, strict_schema
 from toolmend.wording.findings import correction
+from toolmend.wording.turn import INEXACT
 
 
 class FunctionMender(Mender):
@@ -38,7 +41,7 @@ class FunctionMender(Mender):
             review = structs.replace(review, calls=tuple(map(self._without_nulls, review.calls)))
         if not review.calls or self.policy.mode == "shadow":
             return review
-        return structs.replace(review, calls=tuple(self._bound(call, messages) for call in review.calls))
+        return structs.replace(review, calls=tuple(self._bound(call, reply, messages) for call in review.calls))
 
     def including(self, offer: Offer) -> Self:
         wider, whole = copy.copy(self), Toolset([offer, *self.toolset.whole.offers])
@@ -58,19 +61,25 @@ class FunctionMender(Mender):
         repairs = tuple(one for one in call.repairs if one.code != "null_omitted")
         return structs.replace(call, arguments=with_values(call.arguments, left), repairs=repairs)
 
-    def _bound(self, call: Call, conversation: Conversation) -> Call:
+    def _bound(self, call: Call, reply: Message, conversation: Conversation) -> Call:
         if call.problems and call.verdict not in (Verdict.RUN, Verdict.CONFIRM):
             return call
+        if not (call.tool and (bind := call.tool.bind)):
+            return call
+        offer = self.toolset.by_name[call.name]
+        if (arguments := exact_arguments(call, reply, offer)) is ABSENT:
+            told = INEXACT.say(conversation.language_under(self.policy), name=offer.legal_name)
+            fault = Finding("number_invalid", Kind.FAULT)
+            return structs.replace(call, verdict=Verdict.RETRY, problems=(fault,), correction=told)
+        call = call if arguments is call.arguments else structs.replace(call, arguments=arguments)
         try:
-            if call.tool and call.tool.bind:
-                call.tool.bind(call.arguments, "")
+            bind(arguments, "")
         except ValidationError as invalid:
             errors = invalid.errors(include_url=False, include_input=False)[:MAX_FINDINGS]
             faults = tuple(
                 Finding("schema_mismatch", Kind.FAULT, _place(one["loc"], call), one["msg"]) for one in errors
             )
-            name, language = self.toolset.by_name[call.name].legal_name, conversation.language_under(self.policy)
-            told = correction(name, faults, language, may_insist=False)
+            told = correction(offer.legal_name, faults, conversation.language_under(self.policy), may_insist=False)
             return structs.replace(call, verdict=Verdict.RETRY, problems=faults, correction=told)
         except Exception:
             return call  # A validator's own bug. It is raised again, and reported, as the tool's failure.
@@ -89,6 +98,11 @@ class Kit:
         self, mender: FunctionMender, form: Format, naming: Naming | None, only: Sequence[Any] | None, strict: bool
     ) -> None:
         mender = mender.select(naming=naming)
+        for name, key in misspelt_guards(mender.policy, mender.toolset).items():
+            raise DefinitionError(
+                f"the policy guards {key!r}, but the tool is {name!r}: correct the name, "
+                f"or if they are two tools, give {name!r} an entry of its own, which may be empty"
+            )
         self.only = None if only is None else [name for one in only for name in _names_of(one, mender.toolset)]
         mender = mender.select(self.only)
         self._form, self._strict = form, strict

@@ -15,14 +15,15 @@ from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import DefinitionError
 from toolmend.core.language import Language
 from toolmend.core.policy import Naming, Policy
-from toolmend.core.values import Json, text_of
+from toolmend.core.values import Json
 from toolmend.fronts.agent.window import halved
 from toolmend.reading.messages import read_messages
 from toolmend.store import ConversationConflict, Saved, Store
 from toolmend.turn import Block
+from toolmend.turn.digits import as_written
 from toolmend.turn.records import Steps
 from toolmend.wire import Wire
-from toolmend.wire.codec import decode
+from toolmend.wire.codec import decode, encode
 from toolmend.wording.agent import SHORTENED
 
 _ATTEMPTS = 8
@@ -70,7 +71,7 @@ class Memory:
         self.messages = read_messages(self.history)
 
     def add(self, items: Sequence[Json]) -> None:
-        self.messages += read_messages(items)
+        self.messages += map(as_written, read_messages(items))
         self.history += items
         self._added += items
 
@@ -85,7 +86,7 @@ class Memory:
     def shorten(self) -> bool:
         """Set the older half of the turns aside, unless there is only one."""
         if halves := halved(self.history, self.wire, SHORTENED.say(self.language)):
-            self._aside += f"\n{text_of(halves[0])}"
+            self._aside += f"\n{_as_text(halves[0])}"
             self.history, self.messages = halves[1], read_messages(halves[1])
         return bool(halves)
 
@@ -99,7 +100,7 @@ class Memory:
             finished: An approval whose calls have ended. It keeps what this run added, in case the process dies now.
         """
         if finished:
-            self._store.approvals.finish(finished, self.owner, text_of(self._added))
+            self._store.approvals.finish(finished, self.owner, _as_text(self._added))
         try:
             self._save()
         except ConversationConflict:
@@ -135,7 +136,9 @@ class Memory:
         return bool(self._saved.data)
 
     def _save(self) -> None:
-        state = text_of({"form": self.wire.form, "history": self.history, "waiting": msgspec.to_builtins(self.waiting)})
+        state = _as_text(
+            {"form": self.wire.form, "history": self.history, "waiting": msgspec.to_builtins(self.waiting)}
+        )
         data = f"{state}\n{self._aside.lstrip()}" if self._aside else state
         self._saved = self._store.conversations.save(self.owner, data, self._saved)
 
@@ -144,3 +147,7 @@ class Memory:
             yield Block(work)
         else:
             work()
+
+
+def _as_text(value: Any) -> str:
+    return encode(value).decode()
