@@ -7,7 +7,7 @@ Calls reach the server in the order that they came, but for those that wait for 
 import logging
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -20,7 +20,6 @@ from toolmend.fronts.guards import is_near
 from toolmend.fronts.mcp import messages
 from toolmend.fronts.mcp.catalogue import Catalogue
 from toolmend.fronts.mcp.confirmations import Confirmations
-from toolmend.fronts.mcp.lane import Lane
 from toolmend.fronts.mcp.messages import Id, part
 from toolmend.fronts.mcp.pipes import Host, Server
 from toolmend.fronts.mcp.reviewer import Reviewer, running
@@ -42,7 +41,8 @@ class Relay:
         self._confirmations = Confirmations(
             self._store, identity, self._language, to_host=host.send, answer=self._answer, forward=self._forward
         )
-        self._reviewing, self._confirming = Lane("toolmend-review"), ThreadPoolExecutor(1)
+        self._reviewing, self._confirming = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._last_review: Future[None] = self._reviewing.submit(lambda: None)
         self._handshake: Json = {}
         self._handshake_id: Id | None = None
         self._held: set[Id] = set()
@@ -57,8 +57,8 @@ class Relay:
             status = self._server.run(self._from_server)
         finally:
             self._catalogue.close()
-            self._reviewing.abandon()
-            self._confirming.shutdown(wait=False, cancel_futures=True)
+            for workers in self._reviewing, self._confirming:
+                workers.shutdown(wait=False, cancel_futures=True)
             self._store.flush()
         if self._failure:
             raise self._failure
@@ -70,7 +70,7 @@ class Relay:
                 self._from_host(line)
         except Exception as error:
             self._failure = error
-        self._reviewing.finish()
+        self._reviewing.shutdown()
         self._confirming.shutdown()
         self._server.hang_up()
 
@@ -128,13 +128,15 @@ class Relay:
         self._held.add(request["id"])
         if self._confirmations.owns(request):
             return self._confirm(request, lambda: self._confirmations.resume(request, self._toolset(request)))
-        if self._reviewing.is_busy:
-            return self._reviewing.add(lambda: self._review_in_turn(request, line))
-        if self._passes_at_once(request, line):
+        if not self._last_review.done():
+            self._last_review = self._reviewing.submit(self._review_in_turn, request, line)
+        elif self._passes_at_once(request, line):
             return None
-        if self._catalogue.refresh_at_once(request):
-            return self._review(request, line, is_listed=True)
-        return self._reviewing.add(lambda: self._review(request, line))
+        elif self._catalogue.refresh_at_once(request):
+            self._review(request, line, is_listed=True)
+        else:
+            self._last_review = self._reviewing.submit(self._review, request, line)
+        return None
 
     def _passes_at_once(self, request: Json, line: bytes) -> bool:
         """Pass a call on, if the list that we have is good enough for it."""
