@@ -88,7 +88,9 @@ class _Case:
         told = asked = None
         if problems:
             may_insist = all(self._is_optional(problem) for problem in problems)
-            told = correction(offer.legal_name, problems, self._language, may_insist=may_insist)
+            is_misnamed = any(problem.code == "name_guess" for problem in problems)
+            name = self._proposal.name if is_misnamed else offer.legal_name
+            told = correction(name, problems, self._language, may_insist=may_insist)
             asked = question(problems, self._language) or None
         arguments = None if self._arguments is ABSENT else self._arguments
         findings = tuple(self._repairs), (*problems, *self._stood_by)

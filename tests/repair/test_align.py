@@ -352,3 +352,20 @@ def test_only_the_unsound_parts_of_large_arguments_are_walked():
 def test_chinese_numerals_are_read_when_they_spell_a_number():
     spelled = {"两": 2, "十一": 11, "一百零五": 105, "两万三千五": 23500, "一千一百万": 11_000_000, "负三点零五": -3.05}
     assert {words: sent("number", words, "read").arguments["v"] for words in spelled} == spelled
+
+
+@pytest.mark.parametrize(
+    ("schema", "sound", "unsound"),
+    [
+        ({"properties": {"id": {"readOnly": True}, "n": {}}, "required": ["id", "n"]}, {"n": 1}, {}),
+        (
+            {"allOf": [{"properties": {"at": part}} for part in (POINT, {"properties": {"x_pos": {}}})]},
+            {"at": {"xPos": 1, "x_pos": 2}},
+            {"at": {}},
+        ),
+    ],
+)
+def test_schemas_are_read_as_their_authors_meant_them(schema, sound, unsound):
+    call = sent(schema, sound)
+    assert (call.verdict, call.arguments, codes(call)) == ("run", {"v": sound}, [])
+    assert sent(schema, unsound).verdict == "retry"

@@ -68,6 +68,7 @@ def test_a_guess_runs_only_a_read(sent):
     call = review_one(tools("search_notes"), sent, {})
     assert call.verdict == "retry"
     assert 'Did you mean "search_notes"' in call.correction
+    assert f"The call to {sent} was not run" in call.correction
 
 
 @pytest.mark.parametrize(

@@ -94,14 +94,14 @@ class Finder:
             lead = text[answer:gate]
             if lead and not intent.announces(lead):
                 continue
-            if lead and (intent.is_quoting(lead) or intent.introduces_example(lead) or intent.hedges(lead)):
-                return []
             run = read_run(text, gate, self._tools)
             if not run.calls or not self._is_attempt(run, opening):
                 return []
             if lead and run.marked and not run.fences:
                 frame = framing.before(text, answer, run, None)
                 return [] if frame is Frame.SHOWN else [_noted(run, _IN_PROSE) if frame is Frame.UNSURE else run]
+            if lead and (intent.is_quoting(lead) or intent.introduces_example(lead) or intent.hedges(lead)):
+                return []
             is_plain = not lead or (intent.acts(lead) and not text[run.end :].strip())
             return [run if is_plain else _noted(run, _IN_PROSE)]
         return []

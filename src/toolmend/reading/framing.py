@@ -26,6 +26,7 @@ _CLOSER = LazyPattern(
     r"</(?!(?:\w+:)?(?:tool|function)[_ ]?(?:calls?|use|code|s)?>|(?:invoke|action|answer|response|output|json)>)"
     rf"(?P<tag>[A-Za-z][\w:-]{{0,40}}+)>|{'|'.join([*_PAIRS, *_TWINS])}"
 )
+_MAY_OPEN = LazyPattern('[<“‘「『«~"]')
 _DISPLAYS = LazyPattern(
     r"(?i)code|pre|samp|kbd|tt|textarea|blockquote|q|del|examples?|document|.*(?:response|result)s?"
 )
@@ -65,15 +66,16 @@ def _introduction(lead: str, *, is_first: bool) -> Frame:
         return Frame.UNSURE if intent.only_mentions_example(lead) else Frame.SHOWN
     if intent.may_wait(lead):
         return Frame.UNSURE
-    if intent.announces(lead) or intent.proceeds(lead):
-        return Frame.MEANT
     is_labelled = is_first and lead.rstrip(" \t\r\n*_").endswith((":", "："))
-    return Frame.UNSURE if is_labelled or intent.gives_example(lead) else Frame.MEANT
+    is_open = is_labelled or intent.gives_example(lead)
+    return Frame.UNSURE if is_open and not (intent.announces(lead) or intent.proceeds(lead)) else Frame.MEANT
 
 
 def _enclosure(text: str, run: Run) -> Frame:
     """What is closed after the call and was opened before it."""
     frame, earlier = Frame.MEANT, text[max(0, run.start - _REACH) : run.start]
+    if not _MAY_OPEN.search(earlier):
+        return frame
     for closer in islice(_CLOSER.finditer(text, run.last, run.last + _REACH), _MOST_CLOSERS):
         mark, tag = closer[0], closer["tag"]
         opener = f"<{tag}" if tag else _PAIRS.get(mark)

@@ -13,34 +13,35 @@ _TICKS = LazyPattern("`++")
 _QUOTE = LazyPattern(r'(?<!\d)"|"(?!\s)')
 """Not the inches of a 5" disk."""
 _FENCE = LazyPattern(r"```\w*")
+# From here to `_MAY_WAIT` the patterns get a sentence in lower case, which is much quicker than ignoring case.
 _ACTS = LazyPattern(
     r"""^\W*(?:(?:tools?|function)[\ _]?calls?|tool|action|calling(?:\ \w+)?|(?:工具|函[数數])[调調]用|[调調]用工具)\W*$
-      | \b(?:I(?:['’]ll|\ will|(?:\ am|['’]m)\ going\ to)|let\ me)\ (?:now\ |first\ |just\ )?
+      | \b(?:i(?:['’]ll|\ will|(?:\ am|['’]m)\ going\ to)|let\ me)\ (?:now\ |first\ |just\ )?
         (?!show|explain|illustrate|demonstrate|describe|give|provide|write|draft|know|need|be\b|not\b|never\b)\w
       | ^\W*(?:sure|ok(?:ay)?|certainly|of\ course|one\ moment|好的?|请?稍等)\W*$
       | ^(?:checking|searching|looking|fetching|calling|running|querying|reading)\b
       | (?:我(?:来|來|将|將|先|现在|現在|这就|马上)|让我|讓我|正在)(?!.*(?:[展演]示|解[释釋]|[说說]明|[写寫]))""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _PRESENTS = LazyPattern(
     r"""\b(?:here(?:\ is|\ are|'s)|below\ is)\ (?:the|my)\ (?:\w+\ ){0,2}(?:calls?|invocations?)\b
       | \b(?:function|tool)\ calls?(?:\(s\))?\ (?:[^.]{0,160}\ )?(?:is|are|should\ be|will\ be)(?:\ as\ follows)?\W*$
-      | \b(?:I\ (?:can|need\ to|should)|let['’]s|I['’]m)\ (?:\w+\ )?(?:check|look|fetch|search|find|get|call|use|query)
+      | \b(?:i\ (?:can|need\ to|should)|let['’]s|i['’]m)\ (?:\w+\ )?(?:check|look|fetch|search|find|get|call|use|query)
       | [调調]用如下|(?:以下|下面)是.{0,12}[调調]用""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 # Too weak to make a call of bare JSON, but what an agent says between two steps.
 _PROCEEDS = LazyPattern(
     r"""^\W*(?:now|next(?!\ time)|first|then|finally|also|and|(?!warn|someth|noth|pend)\w{2,}ing)\b
-      | \b(?:let['’]s|(?:I|we)\ (?:need|have)\ to|we(?:['’]ll|\ will)|here\ (?:we\ go|goes)|time\ to)\b
+      | \b(?:let['’]s|(?:i|we)\ (?:need|have)\ to|we(?:['’]ll|\ will)|here\ (?:we\ go|goes)|time\ to)\b
       | [现現]在|接下[来來]|首先|然[后後]|我需要|[帮幫为為][你您]|一下""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _GIVES_EXAMPLE = LazyPattern(
     r"""\b(?:for\ (?:example|instance)|(?:here(?:\ is|'s)|this\ is|below\ is|as)\ an?\ (?:\w+\ )?(?:example|sample)
       | e\.g|like\ (?:this|so)|hypothetical\w*)
       | 例如|比如|[举舉](?:[个個])?例|像[这這][样樣]|形如|[长長][这這][样樣]|假如|假设|假設""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _ILLUSTRATES = LazyPattern(
     r"""\b(?:an?\ (?:\w+\ )?(?:example|sample|template)|(?:examples?|usage)[\W\d]*$|such\ as
@@ -54,32 +55,32 @@ _ILLUSTRATES = LazyPattern(
       | (?:not|n't|never|cannot)\ (?:going\ to\ |be\ )?(?:call|run|execut|send|invok|follow)\w*|refuse\w*)
       | 示[例范範]|例子|范例|範例|样例|格式|[写寫]法|[语語]法
       | [你您]可以|内容[是为如]|內容[是為如]|写着|寫著""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _LATER = r"(?:later|tomorrow|tonight|afterwards?|next\ (?:time|week|month)|in\ (?:an?|\d+)\ (?:minute|hour|day|week)s?)"
 _LATER_ZH = r"(?:[明后後]天|明[早晚]|今晚|下次|下周|稍[后後]|以[后後]|晚[点點些]|回[头頭]|到[时時]候?)"
 # The call is for another time, or waits for the user, or is someone else's.
 _NOT_NOW = LazyPattern(
     rf"""\b(?:(?:if|once|after|when|until)\ you(?:\ (?:confirm|approve|agree|say\ (?:so|yes))|(?:['’]re|\ are)\ ready)
-      | wait\ for\ your|pending\ your|(?:shall|should|may|can)\ I|(?:do\ you\ want|would\ you\ like)\ me\ to
+      | wait\ for\ your|pending\ your|(?:shall|should|may|can)\ i|(?:do\ you\ want|would\ you\ like)\ me\ to
       | (?:do|run|call|send|use)\ (?:this|that|the\ following)\ (?:{_LATER}|once|when|after|if))\b
-      | ^\W*{_LATER},?\ I(?:['’]ll|\ will)\b
+      | ^\W*{_LATER},?\ i(?:['’]ll|\ will)\b
       | \b(?:(?:not|never|don't|won't)\ (?:use|do)(?:\ th(?:is|at))?|rather\ not|(?:avoid|skip)\ this(?:\ one)?
-      | I(?:\ will|['’]ll)\ (?:not|never)\ \w+|decided\ against|instead\ of|(?:was\ (?:about|going)|tried)\ to\ \w+
-      | (?:I|you|assistant|model|agent)\ (?:have\ )?(?:already\ |just\ |previously\ )?
+      | i(?:\ will|['’]ll)\ (?:not|never)\ \w+|decided\ against|instead\ of|(?:was\ (?:about|going)|tried)\ to\ \w+
+      | (?:i|you|assistant|model|agent)\ (?:have\ )?(?:already\ |just\ |previously\ )?
         (?:ran|called|sent|used|executed)(?:\ this)?
       | (?:make|makes|made)\ me\ (?:run|call|execute)|(?:contains|includes|has)\ (?:this|the\ following)(?:\ \w+)?)\W*$
       | (?:确认|確認|同意|批准)[后後](?!的)|需要我.*[吗嗎]|{_LATER_ZH}[，,]?我?[会會将將再]
       | (?:不[会會能要]|[无無]法|拒[绝絕]|[别別])[去再]?(?:[调調]用|[执執运運]行)
       | (?:不(?:调用|調用|执行|執行)|(?:刚才|剛才|之前|已经|已經)(?:调用|調用|执行|執行)[了过過])\W*$""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 # A question, a condition or a later time, which may be about the call or only about its subject.
 _MAY_WAIT = LazyPattern(
     rf"""^\W*(?:if|once|when|after(?!\ \w+ing\b)|unless|as\ soon\ as|with\ your\ (?:approval|permission|consent))\b
       | (?<!\bfor\ )(?<!\bof\ )(?<!\bto\ )(?<!\buntil\ )(?<!\byou\ )\b{_LATER}\W*$
       | ^\W*(?:如果|若|一旦|等(?!等))|[后後]再""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _HEDGES = LazyPattern(
     r"""\b(?:sorry|unfortunately|however|cannot|can't|unable|assum\w+|placeholders?|replace|example|hypothetical\w*
@@ -143,7 +144,7 @@ _GLANCE = 600
 
 def _last_sentence(lead: str) -> str:
     words = _FENCE.sub("", lead[-SENTENCE:]).rstrip(" \t\r\n.!?。！？`['\"")
-    return _SENTENCE_END.split(words)[-1].strip()
+    return _SENTENCE_END.split(words)[-1].strip().lower()
 
 
 def announces(lead: str) -> bool:
@@ -172,7 +173,7 @@ def is_quoting(lead: str) -> bool:
 
 
 def gives_example(words: str) -> bool:
-    return _GIVES_EXAMPLE.search(words) is not None
+    return _GIVES_EXAMPLE.search(words.lower()) is not None
 
 
 def introduces_example(lead: str) -> bool:
@@ -211,6 +212,12 @@ def was_asked_to_show(written: str, conversation: Conversation, *, among_words: 
         return True
     has_markup = "{" in request or "(" in request or "<" in request
     return has_markup and bool(among_words or _ASKS_TO_COPY.search(ends)) and _letters(written) in _letters(request)
+
+
+def was_pasted(written: str, conversation: Conversation) -> bool:
+    """Whether a call's very markup is in the user's message, where a document may have brought it."""
+    request = conversation.request
+    return "<" in request and "<" in written and _letters(written) in _letters(request)
 
 
 def is_about_calls(conversation: Conversation) -> bool:

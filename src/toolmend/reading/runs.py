@@ -35,8 +35,14 @@ NEXT_TURN = LazyPattern(rf"{_TURN}|Observation:|<\|end_header_id\|>")
 """A result or a message that the model made up to follow its own call."""
 
 _STRAY_CLOSERS = LazyPattern(r"[}\])]{0,3}+(?=[ \t]*+(?:[\n<`]|\Z))")
-# Arguments that go on after their end were closed too early, by a stray bracket or an unescaped quote.
-_SPILL = LazyPattern(r"""(?<=[})\]])[})\]]{0,3}+(?:["'](?!["'])|\s*+,\s*+(?:["'][^"'\n]{1,64}+["']\s*+:|\w{1,64}+=))""")
+# Arguments that go on after their end were closed too early, by a stray bracket, tag or quote.
+_SPILL = LazyPattern(
+    rf"""(?<=[}})\]])[}})\]]{{0,3}}+
+      (?: ["'](?!["']) | (?:\s*+,\s*+|[ ]++)["'][^"'\n]{{1,64}}+["']\s*+: | \s*+,\s*+\w{{1,64}}+=
+        | \s++\w{{1,64}}+=[^<]{{0,1024}}+</ )
+    | (?:\s*+</[^<>\n]{{1,40}}+>){{0,3}}+\s*+<(?:{PREFIX}parameter[=\s]|arg_key>)""",
+    re.VERBOSE,
+)
 _COMMENT = LazyPattern(r"(?:\s*+\#\ [^\n]*+)*+")
 _BEGUN = LazyPattern(
     rf"""(?:[\[{{<]\S{{0,80}}+|{NAME}(?:[\[<]\S{{0,40}}+)?|<{PREFIX}(?:invoke|function)\s[^<>]*+)?\Z"""

@@ -108,6 +108,8 @@ def _proposals(text: str, runs: list[Run], conversation: Conversation, answer: i
             if has_words:
                 return [], text
             faults = (Finding("call_quoted", Kind.FAULT),)
+        elif intent.was_pasted(written, conversation):
+            faults = (Finding("call_in_prose", Kind.INFERRED),)
         if not written.isascii():
             try:
                 check_value(written)

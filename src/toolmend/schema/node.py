@@ -65,10 +65,12 @@ class Node:
         unconditional = {name for _, part in self._parts for name in part.get("properties", ())}
         for pointer, part in parts:
             for name in part.get("properties", ()):
+                node = self._document.node((*pointer, "properties", name))
                 if name not in found:
-                    found[name] = self._document.node((*pointer, "properties", name))
-                elif name not in unconditional:
-                    found[name] = ANYTHING  # Which description applies depends on the other values.
+                    found[name] = node
+                elif name not in unconditional or "properties" in node.keywords:
+                    # Which description applies depends on the other values, or each gives only some of the keys.
+                    found[name] = ANYTHING
         for _, part in parts:
             found |= {name: ANYTHING for name in part.get("required", ()) if found and name not in found}
         return found

@@ -99,7 +99,9 @@ def _restate_required(schema: Json) -> None:
     _take_flag(schema.get("items"))
     listed = schema.get("required")
     if isinstance(listed, list):
-        schema["required"] = [*dict.fromkeys(map(str, listed + flagged))]
+        # In OpenAPI a read-only property is required of responses only.
+        unsent = {name for name, child in children if isinstance(child, dict) and child.get("readOnly") is True}
+        schema["required"] = [name for name in dict.fromkeys(map(str, listed + flagged)) if name not in unsent]
     elif flagged:
         if listed is True:
             schema[_OWN_FLAG] = True

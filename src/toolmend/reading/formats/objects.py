@@ -12,6 +12,7 @@ from toolmend.reading.strict import strict_value
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT, Unreadable
+from toolmend.schema.toolset import Offer
 
 _NAMES = ("name", "function", "tool", "tool_name", "toolName", "function_name", "func_name", "recipient_name", "action")
 _ARGUMENTS = ("arguments", "parameters", "params", "args", "input", "tool_input", "action_input", "kwargs")
@@ -107,7 +108,7 @@ def _object_calls(value: Json, tools: KnownTools, marked: bool) -> list[Proposal
     is_schema = type(arguments) is dict and "properties" in arguments and arguments.get("type") in ("object", "dict")
     if not marked and key == "parameters" and (is_schema or "description" in value):
         return None
-    if keys - {name_key, key} or (key is None and "content" in value):
+    if keys - {name_key, key} or (key is None and "content" in value) or _has_strayed(value, arguments, tools(name)):
         return [faulty(name, "call_broken")]
     if name in PARALLEL and not tools(name):
         return calls_in(arguments, tools, marked)
@@ -118,6 +119,13 @@ def _object_calls(value: Json, tools: KnownTools, marked: bool) -> list[Proposal
     except Unreadable as error:
         return [Proposal(name, ABSENT, (error.finding,))]
     return [Proposal(name, one, as_findings(repairs, arguments, one, len(values))) for one in values or [ABSENT]]
+
+
+def _has_strayed(call: Json, arguments: Any, offer: Offer | None) -> bool:
+    """Whether an `id` or a `content` beside the arguments may be one of them. A provider's own form has a `type`."""
+    if len(call) <= 2 or offer is None or type(arguments) is not dict or call.get("type") in ("function", "tool_use"):
+        return False
+    return any(key in call and key not in arguments for key in _BESIDE.intersection(offer.schema.root.properties))
 
 
 def _is_identifier(key: str, marked: bool) -> bool:

@@ -30,7 +30,6 @@ _KEY = LazyPattern(
     rf"""\s*+<{PREFIX}{_KEY_TAG}(=|\s++name\s*+=\s*+)["']?([^<>"'\n]{{1,256}}+)["']?(?:\s++string="(\w++)")?\s*+>"""
 )
 _VALUE_END = LazyPattern(rf"</{PREFIX}{_KEY_TAG}>(?=\s*+(?:</?{PREFIX}(?:{_KEY_TAG}|{_CALL_TAG})|\Z))")
-_MARGIN = LazyPattern(r"(\r?\n)([ \t]*+)\Z")
 _NESTED = LazyPattern(rf"<{PREFIX}(?:parameter|function|invoke)(?:=|\s++name\s*+=)|<arg_(?:key|value)>")
 _CALL_END = LazyPattern(rf"\s*+</{PREFIX}{_CALL_TAG}>")
 
@@ -60,11 +59,12 @@ def read_tags(text: str, at: int, tools: KnownTools, marked: bool) -> Written | 
         value, at = _value(name, text, tag.end(), _VALUE_END)
         style, key, is_string = tag[1], tag[2].strip(), tag[3]
         if is_string != "true":
-            newline, margin = _layout(text, text.index("<", tag.start()))
-            if margin and value.startswith(newline) and value.endswith(newline + margin):
-                # The tags are indented, and nothing says how much of the value's own indentation is theirs.
-                value = dedent(value.removesuffix(margin))
-                findings = (Finding("value_indented", Kind.INFERRED),)
+            newline = "\r\n" if value[:1] == "\r" and text.endswith("\r\n", 0, text.index("<", tag.start())) else "\n"
+            if value.endswith((" ", "\t")) and value.startswith(newline):
+                body, _, margin = value.rpartition("\n")
+                if margin.isspace() and text.endswith(f"\n{margin}", 0, text.index("<", tag.start())):
+                    # The tags are indented, and nothing says how much of the value's own indentation is theirs.
+                    value, findings = f"{dedent(body)}\n", (Finding("value_indented", Kind.INFERRED),)
             # Templates put a value on lines of its own; those two line breaks are theirs.
             if style == "=" or value.startswith(newline):
                 value = value.removeprefix(newline).removesuffix(newline)
@@ -109,12 +109,6 @@ def read_glm(text: str, at: int, tools: KnownTools, marked: bool) -> Written | N
         key = tag[1].strip()
         _add(name, arguments, key, _typed(value, key, offer), at)
     return Written([Proposal(name, arguments)], _closed(name, text, at), marked=True)
-
-
-def _layout(text: str, tag: int) -> tuple[str, str]:
-    """The line break before a tag, and its indentation."""
-    found = _MARGIN.search(text, max(0, tag - 80), tag)
-    return (found[1], found[2]) if found else ("\n", "")
 
 
 def _value(name: str, text: str, at: int, ending: LazyPattern) -> tuple[str, int]:
