@@ -30,6 +30,8 @@ def looked_up(content):
         ("city", "Your City"),
         ("phone", "138xxxx0000"),
         ("path", "/path/to/report.pdf"),
+        ("file_path", "undefined"),
+        ("body", "[object Object]"),
         ("body", "[Insert greeting here]"),
         ("url", "https://{host}/v2/items"),
         ("收件人", "张三"),
@@ -41,6 +43,10 @@ def looked_up(content):
 def test_a_placeholder_is_doubted_unless_the_user_wrote_it(key, value):
     assert doubts(key, value, "Please update the record") == ["placeholder"]
     assert doubts(key, value, f"Please set it to {value}") == []
+
+
+def test_a_word_for_nothing_may_be_code():
+    assert doubts("pattern", "undefined", "Find the uninitialised variables") == []
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from toolmend.schema.node import ANYTHING, Node
 
 _MOST_VALUES = 64
 """A call with more dates than this carries data, and its first rows speak for the rest."""
-_MOST_ITEMS = 32
+_MOST_ITEMS, _MOST_ENTRIES = 32, 128
 _DEEPEST = 12
 
 
@@ -82,13 +82,13 @@ class Place:
             elif looks_temporal(value) and not self._node.enum and (stamp := read_stamp(value, "")) and stamp.days:
                 found.append(Value(path, parameter or UNDECLARED, value, stamp))
         elif kind is dict and len(path) < _DEEPEST:
-            children = self._children
+            children, unlisted = self._children, 0
             for key, item in value.items():
                 if len(found) >= _MOST_VALUES:
                     break
                 child = children.get(key)
-                if child is None and (type(item) is not str or looks_temporal(item)):
-                    child = Place(self._node.child(key), key, self)
+                if child is None and unlisted < _MOST_ENTRIES and (type(item) is not str or looks_temporal(item)):
+                    child, unlisted = Place(self._node.child(key), key, self), unlisted + 1
                 elif child is None or not (child.may_hold_dates or (type(item) is str and item[:1].isdigit())):
                     continue
                 child._collect(item, (*path, key), found)

@@ -14,6 +14,7 @@ from toolmend.meaning.doubts.text import FOREIGN, TOKEN, fold, is_refusing
 from toolmend.meaning.search import stands_in
 from toolmend.routing.lexicon import STOP_WORDS
 
+_LOCATIONS = frozenset("path file filename filepath dir directory folder cwd".split())
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _DIGITS = re.compile(r"[0-9]+")
 _PREFIXED = re.compile(r"([a-z][a-z_#-]+)([0-9]+)")
@@ -67,7 +68,8 @@ def _text(value: str, slot: Slot, sources: Sources) -> str | None:
         return None
     if value in NOTHINGS:
         # It may be code, or the required answer after "I have no allergies".
-        is_meant = (slot.required or sources.working) if own else slot.required and is_refusing(sources.request)
+        may_be_code = (slot.required or sources.working) and _LOCATIONS.isdisjoint(slot.words[-1:])
+        is_meant = may_be_code if own else slot.required and is_refusing(sources.request)
         return (
             None
             if is_meant or stands_in(text, sources.dialogue) or sources.hold_verbatim(f'"{value}"')

@@ -14,7 +14,7 @@ _FIELD = r"(?:id|key|token|name|email|address|number|password|url|path|value|cit
 _UNMISTAKABLE = rf"""
       [<\[](?:[a-z']{{1,20}}[\ _-]){{1,6}}{_FIELD}[>\]] | [<\[](?:your|insert|enter)[\ _][\w\ ,'-]{{1,60}}[>\]]
     | (?:your|insert|enter|replace)_\w{{0,40}}{_FIELD} | (?:your|insert|enter)[\ -][\w\ '-]{{1,40}}[\ -]here
-    | (?:[a-z]:)?[/\\]?path[/\\]to[/\\]\S*
+    | (?:[a-z]:)?[/\\]?path[/\\]to[/\\]\S* | \[object\ object\]
     | [<\[【](?:请|請|你的|您的)\w{{1,16}}[>\]】]
 """
 _BLANK = r"""
