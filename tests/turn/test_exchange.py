@@ -500,3 +500,39 @@ def test_tools_that_a_history_defines_are_checked(head):
 def test_a_misspelt_guard_holds_and_a_neighbours_rule_does_not(key, entry, outcome):
     seen = exchange("openai", CHAT, whole(calling("add_note", GOOD)), policy=Policy(tools={key: entry}))
     assert seen.headers["x-toolmend-outcome"] == outcome
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_gemini_call_in_snake_case_is_checked_too(stream):
+    reply = candidate({"function_call": {"name": "AddNote", "args": {"text": "hello"}}})
+    path, alt = ("/v1beta/models/m:streamGenerateContent", "sse") if stream else (None, None)
+    seen = exchange("gemini", GEMINI, sse(reply) if stream else reply, path=path, alt=alt)
+    assert b'{"functionCall":{"name":"add_note"' in seen.content and b"AddNote" not in seen.content
+
+
+def test_an_interaction_with_tools_passes_only_where_no_tool_is_guarded():
+    body, guarded = {"input": "Hi", "tools": RESPONSES["tools"]}, Policy(tools={"add_note": {"confirm": True}})
+    for sent, policy in ((body, None), ({"input": "Hi"}, guarded)):
+        assert exchange("gemini", sent, {"id": "i"}, path="/v1beta/interactions", policy=policy).json == {"id": "i"}
+    with pytest.raises(InputError, match="Interactions"):
+        exchange("gemini", body, path="/v1beta/interactions", policy=guarded)
+
+
+@pytest.mark.parametrize(
+    ("form", "aside"),
+    [
+        ("anthropic", {"compaction": {"type": "summarize"}}),
+        ("anthropic", {"max_tokens": 0}),
+        ("responses", {"prompt_cache_options": {"prewarm": True}}),
+    ],
+)
+def test_a_yes_waits_for_a_request_that_asks_for_a_reply(form, aside):
+    gateway = Gateway(Policy(tools={"add_note": {"confirm": True}}))
+    use = {"type": "tool_use", "id": "a", "name": "add_note", "input": {"text": "hello"}}
+    item = {"type": "function_call", "call_id": "a", "name": "add_note", "arguments": GOOD}
+    body, key, said = (ANTHROPIC, "messages", "content") if form == "anthropic" else (RESPONSES, "input", "output")
+    asked = exchange(form, body, {said: [use if form == "anthropic" else item]}, gateway=gateway).json[said]
+    question = [{"role": "assistant", "content": asked}] if form == "anthropic" else asked
+    agreed = body | {key: [*CHAT["messages"], *question, user("yes")]}
+    assert exchange(form, agreed | aside, {said: []}, gateway=gateway).json == {said: []}
+    assert exchange(form, agreed, gateway=gateway).headers["x-toolmend-outcome"] == "approved"

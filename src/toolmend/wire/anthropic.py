@@ -43,6 +43,8 @@ class Anthropic(Wire):
         return super().corrected(body, reply, replay, results)
 
     def allowed(self, body: Json) -> list[str] | None:
+        if body.get("compaction") or body.get("max_tokens") == 0:
+            return []  # It asks for a summary or a warm cache, and a yes must wait for the request after it.
         choice = given if isinstance(given := body.get("tool_choice"), dict) else {"type": given}
         if choice.get("type") == "tool":
             return [string(choice.get("name"))]

@@ -46,6 +46,10 @@ decode_exactly = _decoder(_exact)
 """For replies: a decimal that a float would change stays a `Raw`, which is written again as it came."""
 
 
+decode_sound = msgspec.json.Decoder(float_hook=_exact).decode
+"""`decode_exactly` without the cost of its second chance. It raises."""
+
+
 def encode(value: Any) -> bytes:
     try:
         return _encode(value)

@@ -116,8 +116,8 @@ class Gemini(Wire):
 
     def _call(self, call: SentCall, like: Json | None) -> Json:
         raw = like or {_SIGNATURE: SKIP_SIGNATURE}
-        named = (raw.get("functionCall") or {}) | _named(call.id, call.name)
-        return raw | {"functionCall": named | {"args": call.arguments}}
+        named = (_setting(raw, "functionCall") or {}) | _named(call.id, call.name)
+        return without(raw, "function_call") | {"functionCall": named | {"args": call.arguments}}
 
     def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
         return {

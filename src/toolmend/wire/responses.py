@@ -49,6 +49,8 @@ class Responses(Wire):
         return self.extended(body, [*items, *outputs(replay, results)])
 
     def allowed(self, body: Json) -> list[str] | None:
+        if (body.get("prompt_cache_options") or {}).get("prewarm"):
+            return []  # It asks for no reply, and a yes must wait for the request after it.
         choice = body.get("tool_choice")
         if not isinstance(choice, dict):
             return [] if choice == "none" else None

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from toolmend.core.values import Json
-from toolmend.wire.codec import decode_exactly, encode
+from toolmend.wire.codec import decode_exactly, decode_sound, encode
 
 DONE: Json = {"done": "[DONE]"}
 """Stands for the line that ends a Chat Completions stream, which is not JSON."""
@@ -38,9 +38,13 @@ class Splitter:
 
 def data_of(event: bytes) -> Any:
     """What an event carries, or None for a comment. Gemini writes its errors without a field name."""
-    data = event.partition(b"\n")[2] if event.startswith(b"event:") else event
-    if data.startswith(b"data: {") and (value := decode_exactly(data[6:])) is not None:
-        return value
+    try:
+        if event.startswith(b"data: {"):
+            return decode_sound(event[6:])
+        if event.startswith(b"event:") and (data := event.partition(b"\n")[2]).startswith(b"data: {"):
+            return decode_sound(data[6:])
+    except (ValueError, RecursionError):
+        pass
     lines = _DATA.findall(event)
     if not lines:
         return decode_exactly(event) if event.lstrip().startswith(b"{") else None

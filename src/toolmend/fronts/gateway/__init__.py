@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from msgspec import structs
 
@@ -53,17 +54,8 @@ class Gateway:
         wire, body = endpoint.wire, decode(content)
         if wire.form == "openai" and isinstance(body, dict) and body.get("functions"):
             endpoint = structs.replace(endpoint, wire=(wire := FUNCTIONS))
-        if not isinstance(body, dict) or wire.is_out_of_reach(body):
-            self._allow_unchecked(_OUT_OF_REACH)
-            yield Forward(content)
-            return
-        if wire.form == "anthropic" and threads.continues_thread(body):
-            is_lost = not self._is_shadow and (self._guards or threads.speaks_of_tools(body))
-            yield (
-                Respond(404, {"content-type": "application/json"}, encode(threads.LOST))
-                if is_lost
-                else Forward(content)
-            )
+        if effect := self._without_a_turn(endpoint, content, body):
+            yield effect
             return
         history = None
         if isinstance(wire, Responses) and not self._is_shadow:
@@ -89,6 +81,19 @@ class Gateway:
             yield from observe(request, turn)
         else:
             yield from Exchange(request, turn, time.monotonic, history).run()
+
+    def _without_a_turn(self, endpoint: Endpoint, content: bytes, body: Any) -> Forward | Respond | None:
+        """What becomes of a request whose calls we would not see, or could not judge."""
+        if not isinstance(body, dict) or endpoint.wire.is_out_of_reach(body):
+            self._allow_unchecked(_OUT_OF_REACH)
+        elif endpoint.is_unreadable:
+            if body.get("tools"):
+                self._allow_unchecked("it uses Gemini's Interactions API")
+        elif not (endpoint.wire.form == "anthropic" and threads.continues_thread(body)):
+            return None
+        elif not self._is_shadow and (self._guards or threads.speaks_of_tools(body)):
+            return Respond(404, {"content-type": "application/json"}, encode(threads.LOST))
+        return Forward(content)
 
     def _allow_unchecked(self, reason: str) -> None:
         """The way a request is made must not lift a guard that the operator declared."""
@@ -125,9 +130,10 @@ def _mender(tools: list[Tool], policy: Policy) -> Mender:
     mender, guards = Mender(tools, policy, lenient=True), {}
     for name, key in misspelt_guards(policy, mender.toolset).items():
         _log.warning("the policy guards %r, and a request has %r instead", key, name)
+        entry = policy.tools[key]
         if fold(key) == fold(name):
-            guards[name] = policy.tools[key]
-        elif policy.tools[key].confirm or policy.tools[key].effect is Effect.IRREVERSIBLE:
+            guards[name] = entry
+        elif entry.confirm or (entry.confirm is None and entry.effect is Effect.IRREVERSIBLE):
             guards[name] = ToolPolicy(confirm=True)
     return Mender(tools, structs.replace(policy, tools={**policy.tools, **guards}), lenient=True) if guards else mender
 

@@ -21,6 +21,8 @@ class Endpoint(Struct, frozen=True):
     """Where the path names it."""
     streamed: bool = False
     listed: bool = False
+    is_unreadable: bool = False
+    """Whether its replies are in a format of their own, and only its errors in that of `wire`."""
 
 
 def plain_path(path: str) -> str:
@@ -38,6 +40,8 @@ def endpoint_of(method: str, path: str, alt: str | None) -> Endpoint | None:
     for ending, form in _ENDPOINTS.items():
         if path.lower().endswith(ending):
             return Endpoint(WIRES[form])
+    if path.lower().endswith("/interactions"):
+        return Endpoint(WIRES["gemini"], is_unreadable=True)
     if not (found := _MODEL_PATH.search(path)):
         return None
     if (action := found[2].lower()).endswith("predict"):

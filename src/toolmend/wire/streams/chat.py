@@ -74,7 +74,7 @@ class ChatStream(Stream):
         if usage := event.get("usage"):
             self._usage = usage
         if not (choices := event.get("choices")):
-            self._tail |= without(event, *_FRAME) if self._head else {}
+            self._tail |= event if self._head else {}
             return FREE
         if not self._head:
             self._head = event
@@ -103,7 +103,8 @@ class ChatStream(Stream):
                     self._others[key] = value
             if finish := choice.get("finish_reason"):
                 self._finish, self.complete, piece = finish, True, END
-                self._ending, self._tail = without(choice, *_CHOICE_FRAME), self._tail | without(event, *_FRAME)
+                self._ending = choice
+                self._tail |= event
         if not text:
             return piece
         self._text.append(text)
@@ -140,7 +141,11 @@ class ChatStream(Stream):
 
     def _payload(self) -> Json:
         choice = self._ending | {"index": self.index, "message": self._message(), "finish_reason": self._finish}
-        return self.head() | self._tail | {"object": "chat.completion", "choices": [choice], "usage": self._usage}
+        choice.pop("delta", None)
+        # Azure leaves the id and the model empty in a chunk without choices.
+        known = {key: self._head[key] for key in ("id", "model") if key in self._head}
+        whole = {"object": "chat.completion", "choices": [choice], "usage": self._usage}
+        return self._head | self._tail | known | whole
 
     def _chunk(self, delta: Json, payload: Json, finish: str | None = None) -> Json:
         head = {key: value for key, value in (self._head or payload).items() if key in _HEAD}

@@ -18,7 +18,8 @@ def parts_in(payload: Json) -> list[Json]:
 
 
 def part_of(raw: Json) -> Part:
-    if (call := raw.get("functionCall")) is not None:
+    # The SDK reads either spelling, and some gateways write the second.
+    if (call := raw.get("functionCall", raw.get("function_call"))) is not None:
         arguments = {} if call.get("args") is None else call["args"]
         return Part(Sort.CALL, raw, "", SentCall(string(call.get("id")), string(call.get("name")), arguments))
     text = string(raw.get("text"))
