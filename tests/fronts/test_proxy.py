@@ -143,6 +143,19 @@ def test_a_connection_that_the_upstream_dropped_is_replaced(model, url, http):
     assert [http.post(url + CHAT, json=BODY).status_code for _ in range(2)] == [200, 200]
 
 
+def test_a_dropped_request_that_may_have_made_something_is_not_sent_again(http):
+    received = []
+
+    async def handler(request):
+        received.append(await request.read())
+        request.transport.abort()
+        return web.Response()
+
+    with upstream(handler) as address, proxy(address) as url:
+        assert http.post(url + "/v1/batches", content=b"{}").status_code == 502
+    assert received == [b"{}"]
+
+
 def test_an_upstream_that_hangs_or_is_absent(model, http):
     model.script(hang())
     with proxy(model.url, Policy(proxy={"idle_seconds": 1})) as url:

@@ -37,6 +37,8 @@ class Upstreams:
         except aiohttp.ClientConnectorError:
             raise
         except _DROPPED:
+            if form is None and request.method in ("POST", "PATCH"):
+                raise  # It may have started a batch or stored a file.
             # The server had closed a pooled connection, and may have closed the others.
             return await self._fresh.request(request.method, url, headers=headers, **options)
 
