@@ -1,5 +1,6 @@
 """The server's tools, listed by requests of our own, since a host may have read only some pages or none."""
 
+import itertools
 import logging
 import math
 import threading
@@ -38,7 +39,8 @@ class Catalogue:
         self._tools: dict[str, Json] = {}
         self._listed: list[list[Any]] | None = None
         self._answers: SimpleQueue[tuple[str, Json]] = SimpleQueue()
-        self._awaited = messages.own_id()
+        self._ids = (f"{messages.OWN}list-{number}" for number in itertools.count())
+        self._awaited = next(self._ids)
         self._latest: tuple[bytes, Json] = b"", {}
         self._closed = self._is_quick = False
         self._listing = threading.Lock()
@@ -130,7 +132,7 @@ class Catalogue:
             params = params | {"cursor": cursor}
 
     def _page(self, params: Json, deadline: float) -> Json:
-        self._awaited = request_id = messages.own_id()
+        self._awaited = request_id = next(self._ids)
         self._send(messages.write({"id": request_id, "method": "tools/list", "params": params}))
         with suppress(Empty):
             while not self._closed and time.monotonic() < deadline:
