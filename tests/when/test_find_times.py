@@ -323,6 +323,8 @@ def test_every_reading_is_listed(text, expected):
         ("Away until Tuesday, May 26", ["..05-26"]),
         ("Can we do this tomorrow?", ["05-15"]),
         ("Is Anna coming tomorrow?", ["05-15"]),
+        ("Move booking A-2024 to June 3", ["06-03"]),
+        ("Sales in 3Q-2024", ["2024-07-01..2024-09-30"]),
         ("It is due next tomorrow", []),
         ("We spoke on Monday", ["05-11"]),
         ("He won't be in on Monday", ["05-18"]),

@@ -9,6 +9,8 @@ from toolmend.when.lexicon import CONTENT, LETTERS, Entry, Lexicon
 from toolmend.when.rewriting import Senses, Token
 
 _ATOM = LazyPattern(rf"(?!utc|gmt){LETTERS}+|(?=[\d$€£¥￥#+ug-])(?:{figures.PATTERN})|{LETTERS}+|[^ \t\xa0]", re.ASCII)
+_CODE = LazyPattern(r"(?<![a-z0-9])[a-z]-[0-9]{3}")
+"""The letter of A-2024 is no word, as that of 3Q-2024 is."""
 _LONGEST_FIGURE = 40
 _WORD: Senses = {"word": True}
 _GROUPED = frozenset({"numeral", "multiplier", "the", "filler", "link"})
@@ -27,7 +29,7 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
         if shape := atom.lastgroup:
             if at - start <= _LONGEST_FIGURE and not _ends_a_code(text, atom, run):
                 senses = figures.figure(shape, atom[0])
-        elif (entry := root.get(atom[0])) is not None:
+        elif (entry := root.get(atom[0])) is not None and not (text[at : at + 1] == "-" and _CODE.match(text, start)):
             senses, at = _longest(text, entry, at) if entry else (entry.senses, at)
         elif not run:
             word = atom if text[start].isalnum() else None
