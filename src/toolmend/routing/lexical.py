@@ -67,9 +67,9 @@ class LexicalIndex:
         """Each tool's score, how much the request says in the same unit, and whether half of it is in their script."""
         shares: dict[_Postings, float] = {}
         information, familiar = 0.0, 0
-        last, followers = "", _NO_FOLLOWERS
+        last, followers, terms = "", _NO_FOLLOWERS, self._terms
         for text, weight in weights.items():
-            term = self._terms[text]
+            term = terms[text]
             information += weight * term.importance
             familiar += term.is_familiar
             for postings, share in term.postings:

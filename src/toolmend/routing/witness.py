@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from numpy.typing import NDArray
@@ -28,7 +27,9 @@ class Witness:
         profiles = [*map(profile_of, offers)]
         self._words = LexicalIndex(profiles)
         self._meaning = SemanticIndex(profiles, embedder) if embedder and offers else None
-        self._serves = cache(lambda at: served_by(offers[at].tool.name, reads=offers[at].effect is Effect.READ))
+        self._offers = offers
+        self._serves = [0] * len(offers)
+        """The `Action`s that each tool serves, once it has been a contender."""
 
     def weigh(self, text: str, count: int = CONTENDERS) -> Evidence:
         text = clipped(text)
@@ -48,10 +49,15 @@ class Witness:
             unrelated = self._words.lacking(request.target, best) if request.target and shares_script else at_odds
             serves = self._serves
             for at, tool in enumerate(tools):
-                if unrelated[at] or not asked & serves(tool):
+                if unrelated[at] or not asked & (serves[tool] or self._served_by(tool)):
                     words[at] *= _AT_ODDS
                     at_odds[at] = True
         return Evidence(basis, self._words.size, scale, tools, words, meanings, at_odds)
+
+    def _served_by(self, tool: int) -> int:
+        offer = self._offers[tool]
+        self._serves[tool] = served = served_by(offer.tool.name, reads=offer.effect is Effect.READ)
+        return served
 
 
 def _highest(scores: NDArray[Any], count: int) -> NDArray[Any]:
