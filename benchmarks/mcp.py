@@ -22,8 +22,8 @@ CASES = [
     ("200 KB call and result", ["14"], {"text": TEXT * 5400}, 150),
     ("mended call, 14 tools", ["14"], BROKEN, 2000),
     ("mended call, 200 tools", ["200"], BROKEN, 2000),
-    ("mended call, 14 tools, listed anew for each (ttlMs 0)", ["14", "0"], BROKEN, 1000),
-    ("mended call, 200 tools, listed anew for each", ["200", "0"], BROKEN, 1000),
+    ("mended call, 14 tools, listed anew for each (ttlMs 0)", ["14", "0"], BROKEN, 2000),
+    ("mended call, 200 tools, listed anew for each", ["200", "0"], BROKEN, 2000),
 ]
 
 
@@ -65,7 +65,7 @@ def measure():
                     spend(process, arguments, 1)
                     starts[-1].append(cpu_of(process))
                 rounds = [[spend(process, arguments, count) for process in processes] for _ in range(4)]
-            # The first round warms up. The others are summed, as the audit is written only once a second.
+            # The first round warms up, and makes the store. The others are summed, as it is written once a second.
             ours, theirs = map(fmean, zip(*rounds[1:], strict=True))
             yield Row(f"MCP: {case}", ours, PEER, theirs)
     ours, theirs = map(min, zip(*starts, strict=True))
