@@ -47,16 +47,19 @@ def measure() -> Iterator[Row]:
             for case, our_time in zip(ours, times, strict=False):
                 for peer, their_time in zip(peers, times[len(ours) :], strict=True):
                     yield Row(case, our_time, peer, their_time)
-        yield _with_a_relative_date(runner)
+        yield from _worst_cases(runner)
 
 
-def _with_a_relative_date(runner: asyncio.Runner) -> Row:
-    """The peer leaves the date to the model, so this shows what resolving it costs."""
-    functions = [_function(verb, "invoices") for verb in _VERBS]
-    agents = _toolmend(functions, None, now="2027-03-11T09:00+08:00"), _semantic_kernel(functions)
-    ours, theirs = cpu_seconds(*(partial(_trips, runner, ask, _RELATIVE) for ask in agents))
-    case = "Agent round trip, 10 tools, a relative date in Chinese"
-    return Row(case, ours / _TRIPS, "Semantic Kernel, which reads no dates", theirs / _TRIPS, None)
+def _worst_cases(runner: asyncio.Runner) -> Iterator[Row]:
+    """With one tool, most of the time on both sides is the SDK's. A relative date is work that the peer does not do."""
+    for case, count, message, now in (
+        ("1 tool", 1, _MESSAGE, None),
+        ("10 tools, a relative date in Chinese", 10, _RELATIVE, "2027-03-11T09:00+08:00"),
+    ):
+        functions = [_function(verb, "invoices") for verb in _VERBS[:count]]
+        agents = _toolmend(functions, None, now), _semantic_kernel(functions)
+        ours, theirs = cpu_seconds(*(partial(_trips, runner, ask, message) for ask in agents))
+        yield Row(f"Agent round trip, {case}", ours / _TRIPS, "Semantic Kernel", theirs / _TRIPS, None)
 
 
 def _trips(runner: asyncio.Runner, ask: Ask, message: str = _MESSAGE) -> None:
