@@ -44,7 +44,8 @@ _GIVES_EXAMPLE = LazyPattern(
     re.VERBOSE,
 )
 _ILLUSTRATES = LazyPattern(
-    r"""\b(?:an?\ (?:\w+\ )?(?:example|sample|template)|(?:examples?|usage)[\W\d]*$|such\ as
+    r"""\b(?:an?\ (?:\w+\ )?(?:example|sample|template)|examples?[\W\d]*$|such\ as
+      | ^\W*(?:\w+\ )?usage[\W\d]*$|(?:example|sample|the)\ usage\W*$
       | looks?\ (?:something\ )?like|as\ in\W*$|this\ way\W*$
       | \b(?:models?|it|they)\ (?:emits?|writes?|outputs?|produces?)\b
       | format\ (?:is|for|of)|format\W*$
@@ -52,6 +53,8 @@ _ILLUSTRATES = LazyPattern(
       | (?:is|are)\ (?:written|formatted|encoded)|syntax|markup
       | you\ (?:can|could|would|may|should)\ (?:\w+\ )?(?:call|use|send|write|run)|how\ (?:to|you)
       | (?:contains?|says?|said|reads|wrote|shows|returned|following\ text|instructions?)\W*$
+      | (?:i|you|assistant|model|agent)\ (?:have\ )?(?:already\ |just\ |previously\ )?
+        (?:ran|called|sent|used|executed)(?:\ this)?\W*$
       | (?:not|n't|never|cannot)\ (?:going\ to\ |be\ )?(?:call|run|execut|send|invok|follow)\w*|refuse\w*)
       | 示[例范範]|例子|范例|範例|样例|格式|[写寫]法|[语語]法
       | [你您]可以|内容[是为如]|內容[是為如]|写着|寫著""",
@@ -59,27 +62,32 @@ _ILLUSTRATES = LazyPattern(
 )
 _LATER = r"(?:later|tomorrow|tonight|afterwards?|next\ (?:time|week|month)|in\ (?:an?|\d+)\ (?:minute|hour|day|week)s?)"
 _LATER_ZH = r"(?:[明后後]天|明[早晚]|今晚|下次|下周|稍[后後]|以[后後]|晚[点點些]|回[头頭]|到[时時]候?)"
-# The call is for another time, or waits for the user, or is someone else's.
+_ONCE = r"once(?!\ (?:more|again|to)\b)"
+_APPROVED_ZH = r"(?:确认|確認|同意|批准)[后後]"
+_RUN_ZH = r"(?:[调調]用|[执執运運]行)"
+# The call is for another time, or waits for the user, or is someone else's. It is then dropped without a word, so
+# a cue that may as well be about the call's subject belongs in `_MAY_WAIT`.
 _NOT_NOW = LazyPattern(
     rf"""\b(?:(?:if|once|after|when|until)\ you(?:\ (?:confirm|approve|agree|say\ (?:so|yes))|(?:['’]re|\ are)\ ready)
-      | wait\ for\ your|pending\ your|(?:shall|should|may|can)\ i|(?:do\ you\ want|would\ you\ like)\ me\ to
-      | (?:do|run|call|send|use)\ (?:this|that|the\ following)\ (?:{_LATER}|once|when|after|if))\b
+      | wait\ for\ your|pending\ your|(?<!["“])(?:shall|should|may|can)\ i|(?:do\ you\ want|would\ you\ like)\ me\ to
+      | (?:do|run|call|send|use)\ (?:this|that|the\ following)\ (?:{_LATER}|{_ONCE}|when|after|if))\b
       | ^\W*{_LATER},?\ i(?:['’]ll|\ will)\b
       | \b(?:(?:not|never|don't|won't)\ (?:use|do)(?:\ th(?:is|at))?|rather\ not|(?:avoid|skip)\ this(?:\ one)?
       | i(?:\ will|['’]ll)\ (?:not|never)\ \w+|decided\ against|instead\ of|(?:was\ (?:about|going)|tried)\ to\ \w+
-      | (?:i|you|assistant|model|agent)\ (?:have\ )?(?:already\ |just\ |previously\ )?
-        (?:ran|called|sent|used|executed)(?:\ this)?
       | (?:make|makes|made)\ me\ (?:run|call|execute)|(?:contains|includes|has)\ (?:this|the\ following)(?:\ \w+)?)\W*$
-      | (?:确认|確認|同意|批准)[后後](?!的)|需要我.*[吗嗎]|{_LATER_ZH}[，,]?我?[会會将將再]
-      | (?:不[会會能要]|[无無]法|拒[绝絕]|[别別])[去再]?(?:[调調]用|[执執运運]行)
-      | (?:不(?:调用|調用|执行|執行)|(?:刚才|剛才|之前|已经|已經)(?:调用|調用|执行|執行)[了过過])\W*$""",
+      | {_APPROVED_ZH}[，,]?(?:我(?![现現]在)|[再才即就将將]|{_RUN_ZH}|\W*$)|需要我.*[吗嗎]\W*$
+      | {_LATER_ZH}[，,]?(?:再|我[会會将將再]|[会會将將](?:[为為帮幫给給][你您]|{_RUN_ZH}))
+      | 我{_LATER_ZH}[会會将將](?![议議])
+      | (?:不[会會能要]|[无無]法|拒[绝絕]|(?<![分识識区區特个個类類级級])[别別])[去再]?{_RUN_ZH}
+      | (?:不{_RUN_ZH}|(?:刚才|剛才|之前|已经|已經){_RUN_ZH}[了过過])\W*$""",
     re.VERBOSE,
 )
 # A question, a condition or a later time, which may be about the call or only about its subject.
 _MAY_WAIT = LazyPattern(
-    rf"""^\W*(?:if|once|when|after(?!\ \w+ing\b)|unless|as\ soon\ as|with\ your\ (?:approval|permission|consent))\b
+    rf"""^\W*(?:if|{_ONCE}|when|after(?!\ \w+ing\b)|unless|as\ soon\ as|with\ your\ (?:approval|permission|consent))\b
       | (?<!\bfor\ )(?<!\bof\ )(?<!\bto\ )(?<!\buntil\ )(?<!\byou\ )\b{_LATER}\W*$
-      | ^\W*(?:如果|若|一旦|等(?!等))|[后後]再""",
+      | ^\W*(?:如果|若(?!干)|一旦|等(?![等级級])|{_LATER_ZH}[，,]?[会會将將](?![议議]))
+      | (?<!然)[后後]再|{_APPROVED_ZH}(?!的)""",
     re.VERBOSE,
 )
 _HEDGES = LazyPattern(
@@ -95,7 +103,7 @@ _DISOWNS = LazyPattern(
       | (?:that|this)(?:\ is|'s)\ (?:how|what)\ (?:a|the|it|you)\b
       | (?:shall|should)\ I(?!\ also)|do\ you\ want\ me(?!\ to\ also)
       | would\ you\ like\ me\ to\ (?:run|proceed)
-      | before\ I\ (?:proceed|run\ it|do\ (?:so|it)))
+      | (?<!result\ )(?<!results\ )before\ I\ (?:proceed|run\ it|do\ (?:so|it)))
       | \A\W*want\ me\ to\ (?!also)
       | \A\W*(?:please\ (?:confirm|approve)|is\ (?:that|this)\ (?:ok|okay|right|correct)\?|[请請][您你]?(?:确认|確認))
       | 只是.{0,4}(?:示例|例子)|仅[供为作].{0,2}(?:参考|示例)
