@@ -191,3 +191,20 @@ def test_a_yes_counts_after_an_application_has_reworked_the_question(change, lan
     assert approvals.shows(found.shown, asked)
     for old, new in ("-5", "5"), ("-5", "-50"), ("amount", "count"), ("café", "cafe"), ("Cancel it?", ""):
         assert not approvals.shows(change(asked.replace(old, new)), asked)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "answer"),
+    [
+        ("yes, cancel it", "cancel_transfer", "yes"),
+        ("确认取消", "refund_cancel", "yes"),
+        ("yes, delete it", "delete_book", "yes"),
+        ("yes, send it", "send_refund", "yes"),
+        ("yes, submit it", "submit_transfer", "yes"),
+        ("that's correct please proceed", "pay", "yes"),
+        ("yes, transfer it", "refund_transfer", "other"),
+        ("yes, delete it", "undo_delete", "other"),
+    ],
+)
+def test_a_yes_may_repeat_the_action_of_a_name_with_two_verbs(text, name, answer):
+    assert read_answer(text, name.split("_")) == answer

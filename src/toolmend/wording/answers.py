@@ -44,16 +44,16 @@ _MARKS = re.compile(r"""[\s,!;、.。"'“”「」*\ufe0f🙂😊🙏\U0001f3fb
 # Made of the words of a yes, but none.
 _LOOKALIKE = re.compile(
     # A request to correct it or to check it, and a polite refusal.
-    r"correct (?:it|now|and|pl)|(?:please|pls) correct|^\W*(?:please|pls|[请請])\W*(?:confirm|[确確])"
-    r"|^\W*that's fine\W+th"
+    r"correct (?:it|now|and|(?:please|pls)\W*$)|(?:please|pls) correct"
+    r"|^\W*(?:please|pls|[请請])\W*(?:confirm|[确確])|^\W*that's fine\W+th"
     # After a statement, unlike a command, these particles ask or wonder.
     r"|[的a-z]吧|(?:[对對是]|没错|沒錯|可以|问题|問題|[确確]定|无误|無誤)(?!的)\w*吧|(?:[对對是]|[确確]定)哦"
     # A sentence that trails off, or is broken off.
     r"|[,;、.。]\s*[,;、.。]|\band\W*$|[,;、]$"
 )
 _UNDOING = frozenset(
-    """undo un revert reverse rollback restore recall retract revoke void withdraw reject deny decline refuse dispute
-    stop abort halt block hold pause suspend skip disable discard""".split()
+    """cancel delete remove undo un revert reverse rollback restore recall retract revoke void withdraw reject deny
+    decline refuse dispute stop abort halt block hold pause suspend skip disable discard""".split()
 )
 _LONGEST = 80
 
@@ -74,6 +74,7 @@ def read_answer(text: str, name: Collection[str] = ()) -> Answer:
 
 
 def _action_of(name: Collection[str]) -> set[str]:
-    """Nothing if the name has two verbs: "yes, refund it" asks for the opposite of `cancel_refund`."""
-    verbs = {word for word in name if word in _VERBS or word in _UNDOING}
-    return verbs if len(verbs) == 1 else set()
+    """A verb that undoes has the others for its object: "yes, refund it" asks for the opposite of `cancel_refund`."""
+    if undoing := _UNDOING.intersection(name):
+        return set(undoing) if len(undoing) == 1 else set()
+    return (_VERBS.keys() & name) - ({"pay", "transfer", "book"} if "refund" in name else set())
