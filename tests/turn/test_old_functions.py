@@ -8,7 +8,7 @@ from openai.types.chat import ChatCompletionChunk
 
 from tests.cases import user
 from tests.turn.canned import exchange, sse
-from tests.turn.test_exchange import CHAT, DECLARATION, GOOD, chunk
+from tests.turn.test_exchange import CHAT, DECLARATION, GOOD, calls_in, chunk, whole
 from toolmend import CorrectionsExhausted, Policy
 from toolmend.fronts.gateway import Gateway
 
@@ -100,3 +100,14 @@ def test_an_irreversible_one_waits_for_a_yes(stream, body):
     _, message, _ = ask(stream, body | {"messages": [*body["messages"], question, user("yes")]}, gateway=gateway)
     function = message["function_call"] if body is OLD else message["tool_calls"][0]["function"]
     assert json.loads(function["arguments"]) == {"text": "hello"}
+
+
+@pytest.mark.parametrize(
+    "copy", [RIGHT, RIGHT | {"arguments": {"text": "hello"}}, RIGHT | {"arguments": ""}, {"arguments": "{}"}, "auto"]
+)
+def test_a_loose_copy_does_not_run_a_call_twice(stream, copy):
+    made = {"index": 0, "id": "a", "type": "function", "function": RIGHT | {"arguments": GOOD}}
+    said = {"role": "assistant", "tool_calls": [made], "function_call": copy}
+    sent = sse(chunk(said, "tool_calls"), done=True) if stream else whole(said)
+    seen = exchange("openai", CHAT | {"stream": stream}, sent)
+    assert calls_in(seen) == [("add_note", {"text": "hello"})] if stream else seen.json == sent

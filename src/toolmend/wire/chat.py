@@ -140,9 +140,10 @@ class Chat(Wire):
 
 
 def _calls_in(message: Json) -> list[Json]:
-    """Some servers send the old `function_call`: by itself, empty, or as a copy of a call beside it."""
+    """Some servers send the old `function_call`: by itself, empty, or as a loose copy of a call beside it."""
     calls, old = message.get("tool_calls") or [], message.get("function_call")
-    if not (old and any(old.values())) or any(old == call.get("function") for call in calls):
+    name = old.get("name") if type(old) is dict else None
+    if not name or any(name == (call.get("function") or {}).get("name") for call in calls):
         return calls
     return [*calls, {"type": "function", "function": old}]
 

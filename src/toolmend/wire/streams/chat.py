@@ -94,7 +94,7 @@ class ChatStream(Stream):
                 elif key == "role":
                     self._has_role = True
                 elif key == "function_call":
-                    if any(value.values()):
+                    if type(value) is dict and any(value.values()):
                         piece, self._old_call = CALL, self._old_call or _Fragments()
                         self.irregular |= not self._old_call.add({"function": value})
                 elif type(value) is list and type(known := self._others.setdefault(key, [])) is list:
