@@ -6,10 +6,11 @@ from decimal import Decimal
 
 import pytest
 
-from tests.cases import definition
+from tests.cases import calling, definition
 from tests.conformance.app import APPS, FORMS
 from tests.turn.canned import exchange, sse
-from toolmend import Policy
+from tests.turn.test_exchange import CHAT, whole
+from toolmend import CorrectionsExhausted, Policy
 from toolmend.fronts.gateway import Gateway
 from toolmend.testing import Request, call, say
 from toolmend.testing.providers.anthropic import Anthropic
@@ -107,3 +108,10 @@ def test_a_yes_releases_the_digits(talk, step):
 def test_digits_survive_beside_half_an_emoji():
     data = b'{"text":"\\ud83d","all":[0.10000000000000000001,{"\\ud83d":0.5}]}'
     assert encode(decode_exactly(data)) == data
+
+
+def test_a_long_cost_reaches_the_application_as_a_float():
+    reply = json.dumps(whole(calling("add_note", "{}"), tokens="<>")).replace('"<>"', '5, "cost": 0.10000000000000001')
+    with pytest.raises(CorrectionsExhausted) as raised:
+        exchange("openai", CHAT, reply.encode(), policy=Policy(loop={"corrections": 0}))
+    assert raised.value.usage == {"completion_tokens": 5, "cost": 0.1}

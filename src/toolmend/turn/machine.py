@@ -28,6 +28,7 @@ from toolmend.turn.records import Caller, CorrectionsExhausted, Outcome, Send, S
 from toolmend.turn.rounds import Round
 from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Wire
+from toolmend.wire.codec import decode, encode
 from toolmend.wire.history import healed
 from toolmend.wire.usage import added
 from toolmend.wording.approvals import response_in
@@ -123,7 +124,8 @@ class Turn:
                     requests += yield from self._correct(rounds, model)
         last, usage = rounds[-1], None
         for one in rounds:
-            usage = added(usage, one.received.payload.get(wire.usage_key))
+            # The application gets this, so a cost that kept its every digit becomes a float.
+            usage = added(usage, decode(encode(one.received.payload.get(wire.usage_key))))
         findings = tuple(finding for one in rounds for finding in one.review.findings)
         if _needs_retry(last):
             raise CorrectionsExhausted(_failure(last.calls, requests), last.calls, findings, usage, requests)

@@ -2,10 +2,6 @@
 
 from typing import Any
 
-from msgspec import Raw
-
-_NUMBERS = (int, float, Raw)
-
 
 def added(earlier: Any, later: Any) -> Any:
     """Numbers add up at any depth; for anything else, such as a service tier, the later value stands."""
@@ -13,8 +9,8 @@ def added(earlier: Any, later: Any) -> Any:
         return {key: added(earlier.get(key), later.get(key)) for key in earlier | later}
     if isinstance(earlier, list) and isinstance(later, list):
         return _by_modality(earlier + later)
-    if type(earlier) in _NUMBERS and type(later) in _NUMBERS:
-        return sum(float(bytes(one)) if type(one) is Raw else one for one in (earlier, later))
+    if type(earlier) in (int, float) and type(later) in (int, float):
+        return earlier + later
     return earlier if later is None else later
 
 
