@@ -253,6 +253,16 @@ def test_a_misspelt_guard_is_refused_and_another_tools_is_not(agent):
     agent(cancel_order, policy=Policy(tools={"uncancel_order": guard, "cancel_offer": guard, "cancelOrder": {}}))
 
 
+@pytest.mark.parametrize("key", ["drop_user", "crm.drop_user", "drop_users2"])
+def test_a_guard_is_not_misspelt_for_its_own_tools_sibling_or_by_a_number(agent, model, key):
+    def drop_user(user: int): ...
+    def drop_users(users: list[int]): ...
+
+    model.script("Hello.")
+    policy = Policy(tools={key: {"confirm": True}})
+    assert agent(Plugin("crm", [drop_user, drop_users]), policy=policy).run("Hi").text == "Hello."
+
+
 @pytest.mark.parametrize("api", ["openai", "responses", "anthropic"])
 def test_a_decimal_is_shown_and_paid_with_every_digit(model, agent, api):
     paid = []

@@ -257,3 +257,11 @@ def test_a_misspelt_guard_holds(key, caplog):
         assert host.call("edit_file", {"path": "a"})["method"] == "elicitation/create"
         assert "echo" in host.call("orders.cancel", {"order_id": 1}, request_id=2)["result"]
     assert f"no tool {key!r}" in caplog.text
+
+
+def test_a_neighbours_entry_neither_refuses_a_call_nor_lifts_its_question():
+    entry = {"effect": "read", "rules": ["path != 'a'"]}
+    with raw_host(TOOLS, Policy(tools={"edit_files": entry})) as host:
+        assert "echo" in host.call("edit_file", {"path": "a"})["result"]
+    with raw_host(TOOLS, Policy(tools={"edit_files": entry}, approvals={"confirm": "writes"})) as host:
+        assert host.call("edit_file", {"path": "b"})["method"] == "elicitation/create"

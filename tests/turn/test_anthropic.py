@@ -67,9 +67,10 @@ def test_a_thread_goes_on_to_a_yes(model, client, tools):
     assert thread.send(user("yes")).content[0].input == PAGE
 
 
-def test_a_thread_without_tools_stays_on_the_server(model, clients):
+@pytest.mark.parametrize("own", [{}, {"tools": [{"type": "web_search_20250305", "name": "web_search"}]}])
+def test_a_thread_without_tools_to_check_stays_on_the_server(model, clients, own):
     model.script("One.", "Two.")
-    thread = toolmend.wrap(clients["anthropic"]).beta.messages.thread(**ASKED)
+    thread = toolmend.wrap(clients["anthropic"]).beta.messages.thread(**ASKED, **own)
     thread.send()
     thread.send(user("Go on"))
     assert model.requests[1].body["messages"] == [user("Go on")]

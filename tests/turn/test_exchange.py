@@ -536,3 +536,30 @@ def test_a_yes_waits_for_a_request_that_asks_for_a_reply(form, aside):
     agreed = body | {key: [*CHAT["messages"], *question, user("yes")]}
     assert exchange(form, agreed | aside, {said: []}, gateway=gateway).json == {said: []}
     assert exchange(form, agreed, gateway=gateway).headers["x-toolmend-outcome"] == "approved"
+
+
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize(
+    ("homes", "sent", "namespace"),
+    [
+        (["desk"], {"name": "AddNote"}, "desk"),
+        (["desk"], {"name": "AddNote", "namespace": "functions"}, "desk"),
+        (["desk", "crm", ""], {"name": "crm.add_note"}, "crm"),
+        (["desk", "crm"], {"name": "AddNote"}, None),
+        (["desk"], {"name": "AddNote", "namespace": "other"}, "other"),
+        ([""], {"name": "AddNote"}, None),
+    ],
+)
+def test_a_mended_name_gets_the_one_namespace_that_fits(homes, sent, namespace, stream):
+    groups = [{"type": "namespace", "name": home, "tools": RESPONSES["tools"]} for home in homes if home]
+    tools = [*groups, *RESPONSES["tools"] * ("" in homes), {"type": "namespace", "name": "other", "tools": []}]
+    item = {"type": "function_call", "call_id": "a", "arguments": GOOD, **sent}
+    reply = {"id": "r", "output": [item]}
+    if stream:
+        reply = sse(
+            {"type": "response.output_item.done", "item": item}, {"type": "response.completed", "response": reply}
+        )
+    policy = Policy(tools={"add_note": {"effect": "read"}})
+    seen = exchange("responses", RESPONSES | {"tools": tools, "stream": stream}, reply, policy=policy)
+    (made,) = (seen.events[-1]["response"] if stream else seen.json)["output"]
+    assert (made["name"], made.get("namespace")) == ("add_note", namespace)

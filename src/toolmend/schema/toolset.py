@@ -1,7 +1,7 @@
 """The tools that a model may call now, under the names that it was given."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
@@ -49,7 +49,10 @@ class Offer(_Memoising):
         self.legal_name = legal_name
         """The same, or a stand-in that every provider accepts."""
         self.description = description
-        self.policy = _overridden(tool, name, legal_name, policy) if policy.tools else tool.policy
+        self.policy = tool.policy
+        for key in self.policy_keys if policy.tools else ():
+            if key in policy.tools:
+                self.policy = self.policy.overridden_by(policy.tools[key])
         self.effect = effect = self.policy.effect or _WRITE
         waits = effect is _IRREVERSIBLE or (effect is _WRITE and policy.approvals.confirm == "writes")
         is_named_so = _OUTPUT_NAME.match(name) is not None and self.policy == _UNDECLARED
@@ -57,6 +60,14 @@ class Offer(_Memoising):
         """Whether the tool only carries a framework's structured output, which the framework checks itself."""
         asks = waits if self.policy.confirm is None else self.policy.confirm
         self.needs_confirmation = asks and not self.is_output
+
+    @property
+    def policy_keys(self) -> Collection[str]:
+        """What a policy may call the tool. An entry under a later one overrides those before it."""
+        tool, name = self.tool, self.name
+        qualified = [f"{tool.plugin}{mark}{tool.name}" for mark in ".-"] if tool.plugin else []
+        # Semantic Kernel advertises `orders-cancel` to Gemini as `orders__cancel`.
+        return dict.fromkeys([name.replace("__", "-", 1), tool.name, *qualified, self.legal_name, name])
 
     @cached_property
     def schema(self) -> "Schema":
@@ -107,17 +118,6 @@ class Toolset(_Memoising):
                 raise DefinitionError(f"two tools would be advertised as {name!r}: {_label(first)} and {_label(owned)}")
         entries = zip(described.items(), legal_names(list(described)), strict=True)
         return cls([Offer(tool, name, legal, description, policy) for (name, (tool, description)), legal in entries])
-
-
-def _overridden(tool: Tool, name: str, legal_name: str, policy: Policy) -> ToolPolicy:
-    """What the tool declares, under what the policy says of it by any of its names."""
-    declared = tool.policy
-    qualified = [f"{tool.plugin}{mark}{tool.name}" for mark in ".-"] if tool.plugin else []
-    # Semantic Kernel advertises `orders-cancel` to Gemini as `orders__cancel`.
-    for key in dict.fromkeys([name.replace("__", "-", 1), tool.name, *qualified, legal_name, name]):
-        if key in policy.tools:
-            declared = declared.overridden_by(policy.tools[key])
-    return declared
 
 
 def _label(tool: Tool) -> str:

@@ -37,7 +37,9 @@ class Round:
         sent = self._reply.message.calls
         placed = [(call.index, self._mended(call)) for call in self.calls]
         is_same = len(placed) == len(sent) and all(new is old for (_, new), old in zip(placed, sent, strict=True))
-        return self._reply if is_same else self._wire.rewritten(self._reply, self._text, placed)
+        if is_same:
+            return self._reply
+        return self._wire.addressed(self._wire.rewritten(self._reply, self._text, placed), self._reply, self.send.body)
 
     def asking(self, question: str) -> Reply:
         """The reply without its calls, and with `question` at the end of its text."""

@@ -86,6 +86,10 @@ class Wire(Requests):
         parts += [Part(Sort.CALL, self._call(call, None), call=call) for call in places.get(None, ())]
         return self._assembled(reply, parts)
 
+    def addressed(self, mended: Reply, sent: Reply, body: Json) -> Reply:
+        """`mended`, with whatever a call needs besides its name to reach its tool. The model wrote `sent`."""
+        return mended
+
     def grafted(self, first: Reply, last: Reply) -> Reply:
         """The text and calls of a later round on the reasoning of the first.
 

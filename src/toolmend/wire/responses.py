@@ -48,6 +48,21 @@ class Responses(Wire):
             items = [without(item, "id") for item in items if item.get("type") != "reasoning"]
         return self.extended(body, [*items, *outputs(replay, results)])
 
+    def addressed(self, mended: Reply, sent: Reply, body: Json) -> Reply:
+        groups: dict[str, set[str]] = {}
+        for tool in self.tools(body)[0] or ():
+            space = string(tool.get("name")) if tool.get("type") == "namespace" else ""
+            groups.setdefault(space, set()).update(one.get("name") for one in tool.get("tools") or [tool])
+        written, parts = {call.id: call.name for call in sent.message.calls}, list(mended.parts)
+        for at, part in enumerate(parts):
+            # A namespace that exists is the model's choice, and another one's tool may be another action.
+            if part.sort is Sort.CALL and (part.raw.get("namespace") or None) not in groups:
+                homes = [space for space, names in groups.items() if part.call.name in names]
+                homes = [space for space in homes if space and f"{space}." in written.get(part.call.id, "")] or homes
+                if len(homes) == 1 and homes[0]:
+                    parts[at] = structs.replace(part, raw=part.raw | {"namespace": homes[0]})
+        return self._assembled(mended, parts)
+
     def allowed(self, body: Json) -> list[str] | None:
         if (body.get("prompt_cache_options") or {}).get("prewarm"):
             return []  # It asks for no reply, and a yes must wait for the request after it.

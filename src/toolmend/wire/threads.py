@@ -1,12 +1,11 @@
 """Anthropic's message threads, which its tool runner uses by default.
 
 A request that continues a thread shows neither the tools nor the history, and the server holds the model's calls
-and not the mended ones. So no thread with tools is ever made. A server may lose a thread at any time, and a client
-that is told so sends the whole conversation instead, as the SDK does by itself.
+and not the mended ones. So none is made with tools that we check. A server may lose a thread at any time, and a
+client that is told so sends the whole conversation instead, as the SDK does by itself.
 """
 
 from toolmend.core.values import Json, leaves
-from toolmend.wire.reply import without
 
 _TOOL_BLOCKS = frozenset({"tool_use", "tool_result", "tool_addition", "tool_removal"})
 
@@ -26,7 +25,3 @@ def continues_thread(body: Json) -> bool:
 
 def speaks_of_tools(body: Json) -> bool:
     return bool(body.get("tools")) or any(value in _TOOL_BLOCKS for _, value in leaves(body.get("messages")))
-
-
-def unthreaded(body: Json) -> Json:
-    return without(body, "thread") if "thread" in body else body

@@ -9,14 +9,11 @@ from typing import Any
 from msgspec import structs
 
 from toolmend.core.errors import InputError, ToolmendError
-from toolmend.core.policy import Effect, Policy, ToolPolicy
-from toolmend.core.tool import Tool
+from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.gateway.endpoints import Endpoint, endpoint_of, path_for
 from toolmend.fronts.gateway.scope import OWN_HEADERS, Scope
-from toolmend.fronts.guards import misspelt_guards
-from toolmend.mender import Mender
-from toolmend.repair.spelling import fold
+from toolmend.fronts.guards import guarding_mender
 from toolmend.store import Store
 from toolmend.turn import Block, Caller, Turn
 from toolmend.turn.exchange import Exchange
@@ -29,6 +26,7 @@ from toolmend.turn.shadow import observe
 from toolmend.wire import Wire, threads
 from toolmend.wire.codec import decode, encode
 from toolmend.wire.functions import FUNCTIONS
+from toolmend.wire.reply import without
 from toolmend.wire.responses import Responses
 
 __all__ = ["OWN_HEADERS", "Endpoint", "Gateway", "Scope", "endpoint_of", "path_for"]
@@ -43,7 +41,7 @@ class Gateway:
     def __init__(self, policy: Policy, *, trusts_hints: bool = True) -> None:
         self.policy = policy
         self.store = Store(policy)
-        self._kits = Kits(policy, _mender, trusts_hints=trusts_hints)
+        self._kits = Kits(policy, guarding_mender, trusts_hints=trusts_hints)
         self._is_shadow = policy.mode == "shadow"
         self._guards = not self._is_shadow and bool(policy.tools or policy.approvals.confirm == "writes")
 
@@ -109,7 +107,8 @@ class Gateway:
             kit = self._kits.get(wire, tools, timezone)
             mender = kit.mender_for(wire.allowed(body), withdrawn)
             if mender.toolset.whole.offers and not self._is_shadow:
-                body = threads.unthreaded(body) if wire.form == "anthropic" else body
+                if wire.form == "anthropic" and "thread" in body and (self._guards or _has_schemas(kit)):
+                    body = without(body, "thread")
                 # A history that changes the tools refers to the list as it is.
                 if policy.routing.shortlist and tools is body.get("tools"):
                     body = yield Block(partial(or_else, "the shortlist", partial(_shortlisted, wire, body, kit), body))
@@ -125,17 +124,9 @@ class Gateway:
             raise InputError("the request's tools, tool choice or output format are not in this API's form") from error
 
 
-def _mender(tools: list[Tool], policy: Policy) -> Mender:
-    """A misspelt guard is applied. One letter may also set two tools apart, so then only its question is."""
-    mender, guards = Mender(tools, policy, lenient=True), {}
-    for name, key in misspelt_guards(policy, mender.toolset).items():
-        _log.warning("the policy guards %r, and a request has %r instead", key, name)
-        entry = policy.tools[key]
-        if fold(key) == fold(name):
-            guards[name] = entry
-        elif entry.confirm or (entry.confirm is None and entry.effect is Effect.IRREVERSIBLE):
-            guards[name] = ToolPolicy(confirm=True)
-    return Mender(tools, structs.replace(policy, tools={**policy.tools, **guards}), lenient=True) if guards else mender
+def _has_schemas(kit: Kit) -> bool:
+    """The provider's own tools have none, and pass unchecked anyway."""
+    return any(offer.tool.parameters is not None for offer in kit.mender.toolset.offers)
 
 
 def _may_call_unlisted(wire: Wire, body: Json, turn: Turn) -> bool:

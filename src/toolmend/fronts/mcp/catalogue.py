@@ -10,12 +10,10 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from msgspec import structs
-
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
-from toolmend.fronts.guards import misspelt_guards
+from toolmend.fronts.guards import guarding_mender
 from toolmend.fronts.mcp import messages
 from toolmend.mender import Mender
 
@@ -91,7 +89,7 @@ class Catalogue:
         self._is_quick = time.monotonic() - begun < AT_ONCE / 2
         if (listed := [page["tools"] for page in pages]) != self._listed:
             self._tools = {tool["name"]: _definition(tool) for tools in listed for tool in tools if _has_name(tool)}
-            self.mender = _mender(list(self._tools.values()), self._policy)
+            self.mender = guarding_mender(list(self._tools.values()), self._policy)
             self._listed = listed
         self._lifetime = min(map(_lifetime, pages))
         self._listed_at, self._begun = changes, begun
@@ -143,17 +141,6 @@ class Catalogue:
                     raise InputError(f"it answered with error {messages.part(response, 'error').get('code')!r:.20}")
                 return page
         raise InputError("it did not answer")
-
-
-def _mender(tools: list[Json], policy: Policy) -> Mender:
-    """A server names its tools only once it is running, so a misspelt guard is applied, since it cannot be refused."""
-    mender = Mender(tools, policy, lenient=True)
-    if not (misspelt := misspelt_guards(policy, mender.toolset)):
-        return mender
-    for name, key in misspelt.items():
-        _log.warning("the server has no tool %r, so the policy's entry for it guards %r", key, name)
-    guards = {name: policy.tools[key] for name, key in misspelt.items()}
-    return Mender(tools, structs.replace(policy, tools={**policy.tools, **guards}), lenient=True)
 
 
 def _lifetime(page: Json) -> float:
