@@ -189,3 +189,35 @@ def test_words_side_by_side_count_for_more():
         definition("two", {}, description="Gift, credit card."),
     ]
     assert Router(tools).route("credit card").ranked[0].name == "two"
+
+
+OPERATIONS = Router(
+    [
+        {"name": "restart_server", "description": "Restart a server. 重启服务器。"},
+        {"name": "enable_alerts", "description": "Turn on alerts. 开启告警。"},
+        {"name": "lock_user", "description": "Lock a user. 锁定用户。"},
+        {"name": "send_invoice", "description": "Send an invoice. 发送发票。"},
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["Don't restart the server", "Who restarted the server?", "DON'T SEND the invoice", "Stop sending invoices"],
+        *["Turn the alerts off", "Unlock the user", "不要重启服务器", "谁重启了服务器", "别把发票发送", "解除锁定用户"],
+    ],
+)
+def test_never_picks_a_write_that_is_forbidden_asked_about_or_reversed(text):
+    assert OPERATIONS.route(text).decision != "pick"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["Don't forget to restart the server", "Why not restart the server", "Don't wait, restart the server"],
+        *["别忘了重启服务器", "不用等，重启服务器"],
+    ],
+)
+def test_an_order_may_open_like_a_refusal(text):
+    assert OPERATIONS.route(text).name == "restart_server"

@@ -262,3 +262,54 @@ def test_a_number_to_work_from_is_not_the_value(text):
 def test_a_write_that_was_not_ordered_is_not_complete(text):
     assert not shop.understand(text).complete
     assert shop.understand(text, intent="refund_order").complete
+
+
+@pytest.mark.parametrize(
+    ("text", "properties", "arguments"),
+    [
+        ("转3百元", {"amount": "number"}, {"amount": 300}),
+        ("temperature of minus 5", {"temperature": "number"}, {"temperature": -5}),
+        ("to o'neil@example.com", {"email": "string"}, {"email": "o'neil@example.com"}),
+        ("out of stock", {"in_stock": "boolean"}, {"in_stock": False}),
+        ("the file /srv/notes.txt", {"path": "string"}, {"path": "/srv/notes.txt"}),
+        ("用户U-1的订单A-2", {"user_id": "string", "order_id": "string"}, {"user_id": "U-1", "order_id": "A-2"}),
+        ("$3 on order A-1, no, $4", {"order_id": "string", "amount": "number"}, {"order_id": "A-1", "amount": 4}),
+    ],
+)
+def test_reads_the_whole_value(text, properties, arguments):
+    assert fill(text, properties).arguments == arguments
+
+
+@pytest.mark.parametrize(
+    ("text", "properties"),
+    [
+        *((text, {"amount": "number"}) for text in ("转1万2千元", "转1万5", "退5毛", "$1.5m", "$30,50", "3 dozen")),
+        ("€30", {"amount": about("In dollars.")}),
+        ("70 degrees Fahrenheit", {"temperature": about("In Celsius.")}),
+        ("path /srv/logs/*.txt", {"path": "string"}),
+        ("under 5 hours", PRICES),
+        ("under $20 or over $50", PRICES),
+        ("not between $20 and $50", PRICES),
+        ("上个月以外的", RANGE),
+        ("any day but tomorrow", {"date": DAY}),
+        ("pending orders, I mean cancelled", {"status": STATES}),
+        ("above warning", {"level": {"enum": ["debug", "warning", "error"]}}),
+        ("Urgent? Hardly", {"is_urgent": "boolean"}),
+        ("it is not very urgent", {"is_urgent": "boolean"}),
+        *(
+            (text, {"invoice_id": "integer"})
+            for text in ("the invoice for order 7", "the invoice before 7", "7 invoices", "订单7的发票")
+        ),
+    ],
+)
+def test_what_only_looks_like_the_value_is_asked_about(text, properties):
+    found = fill(text, properties)
+    assert (found.arguments, found.complete) == ({}, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "properties"),
+    [("1 hour 30 minutes", {"minutes": "integer"}), ("order A-1 and then maybe A-2", {"order_id": "string"})],
+)
+def test_a_second_value_of_the_same_kind_is_not_dropped(text, properties):
+    assert not fill(text, properties).complete

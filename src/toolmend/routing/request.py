@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.routing.actions import ALTERING, Action, asked_for, target_of, without_refusals
+from toolmend.routing.actions import ALTERING, Action, asked_for, target_of, wants_no_write, without_refusals
 from toolmend.routing.terms import terms_of
 
 _ENDS = 1000
@@ -50,7 +50,9 @@ def read_request(text: str) -> Request:
         for term in terms_of(part):
             if term not in weights:
                 weights[term] = share / (1 + _FADE * len(weights))
-    own_words = " ".join(parts[::2])
-    # Someone who only says what not to do is asking for no write.
-    actions = asked_for(own_words) or (0 if wanted == text else int(Action.LOOK))
+    own_words = wanted if len(parts) == 1 else " ".join(parts[::2])
+    actions = asked_for(own_words)
+    if wanted != text:
+        # Someone who only says what not to do is asking for no write.
+        actions = int(Action.NO_WRITE if wants_no_write(text) else actions or Action.LOOK)
     return Request(weights, actions, terms_of(target_of(own_words)) if actions in ALTERING else [])

@@ -6,7 +6,6 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from toolmend.core.policy import Effect
 from toolmend.routing.actions import served_by
 from toolmend.routing.evidence import CONTENDERS, Basis, Embedder, Evidence
 from toolmend.routing.lexical import LexicalIndex
@@ -56,7 +55,7 @@ class Witness:
 
     def _served_by(self, tool: int) -> int:
         offer = self._offers[tool]
-        self._serves[tool] = served = served_by(offer.tool.name, reads=offer.effect is Effect.READ)
+        self._serves[tool] = served = served_by(offer.tool.name, offer.policy.effect)
         return served
 
 

@@ -12,7 +12,7 @@ from toolmend.schema.toolset import Offer
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
-from toolmend.understanding.surroundings import side_of
+from toolmend.understanding.surroundings import is_corrected, is_taken_back, side_of
 
 _EVERYDAY = STOP_WORDS | {"all", "none", "default", "get", "new", "up", "off", "one", "list", "show", "find", "set"}
 _AFFIRMING = frozenset(
@@ -26,9 +26,12 @@ _STATED = re.compile(
     re.IGNORECASE,
 )
 _DENIED = re.compile(
-    r"\b(?:avoid\w*|disabl\w+|turn\w* off|free of)\s+(?:\w+\s+)?$|[关關][闭閉掉]|避[开開免]", re.IGNORECASE
+    r"\b(?:avoid\w*|disabl\w+|turn\w* off|free of|out)\s+(?:\w+\s+)?$|[关關][闭閉掉]|避[开開免]", re.IGNORECASE
 )
-_UNCLEAR = re.compile(rf"{LEAVING_OUT}|{DENYING}|{LACKING}|\b(?:whether|regardless)\b|是否", re.IGNORECASE)
+_UNCLEAR = re.compile(
+    rf"{LEAVING_OUT}|{DENYING}|{LACKING}|\b(?:whether|regardless|optional|either way)\b|是否|都[行可]", re.IGNORECASE
+)
+_BOUND_BEFORE = re.compile(r"(?:\b(?:above|below|at least|er than) |[高低][于於])$", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,.;!?，。；！？]")
 
 
@@ -46,11 +49,7 @@ class Choice:
 
     def _is_meant(self, mention: Mention, draft: Draft) -> bool:
         text, around = draft.text, _around(mention, draft)
-        if (
-            around
-            and len(around.text) > mention.end - mention.start + 2
-            and around.kind not in ("list", "number", "reference")
-        ):
+        if around and len(around.text) > mention.end - mention.start + 2 and around.kind not in ("list", "number"):
             return False
         if mention.word in self._declared or not mention.word.isascii():
             return True
@@ -75,6 +74,8 @@ class Choice:
         is_hedged = vocabulary.wishes[draft.text].hedged and (
             is_wide or any(_is_unclear(one, draft.text) for one in mentions)
         )
+        is_hedged |= is_corrected(mentions[0].end, mentions[-1].start, draft.text)
+        is_hedged |= any(is_taken_back(one.end, draft.text) or _is_a_bound(one, field, draft.text) for one in mentions)
         words = [
             Entity("word", draft.text[one.start : one.end], one.start, vocabulary.meanings[one.word])
             for one in mentions
@@ -117,27 +118,37 @@ class Switch:
         core = " ".join(word for word in own if word not in _AFFIRMING | _DENYING)
         chinese = re.fullmatch(r"是否(?:需要|包含|[为為要])?([\u3400-\u9fff]{2,6})\W*", field.about)
         names = {core, core.removesuffix("s"), f"{core}s"} if len(core) > 2 or not core.isascii() else set()
+        names |= {f"of {core[3:]}"} if core.startswith("in ") else set()
         self._lexicon = Lexicon(names | ({chinese[1]} if chinese else set()))
 
     def fill(self, draft: Draft) -> None:
         text = draft.text
         mentions = [one for one in self._lexicon.read(text).mentions if not _around(one, draft)]
-        if len(mentions) != 1:
+        if not mentions:
             return
-        (mention,) = mentions
+        mention = mentions[0]
         is_denied = mention.negated or bool(_DENIED.search(text[max(0, mention.start - 20) : mention.start]))
-        if stated := _STATED.match(text, mention.end):
-            value = bool(stated[1])
-        elif _is_unclear(mention, text) or (self._denies and not is_denied):
-            return
-        else:
-            value = is_denied == self._denies
-        draft.fill(self.field, value, Entity("switch", text[mention.start : mention.end], mention.start, value))
+        stated = _STATED.match(text, mention.end)
+        end = stated.end() if stated else mention.end
+        is_queried = text.startswith(("?", "？"), end) and bool(text[end + 1 :].strip())
+        if len(mentions) > 1 or is_queried or is_taken_back(end, text) or (not stated and _is_unclear(mention, text)):
+            draft.open[self.field] = (True, False)
+        elif stated or is_denied or not self._denies:
+            value = bool(stated[1]) if stated else is_denied == self._denies
+            draft.fill(self.field, value, Entity("switch", text[mention.start : end], mention.start, value))
 
 
 def _around(mention: Mention, draft: Draft) -> Entity | None:
     inside = (one for one in draft.entities.values() if one.start <= mention.start and mention.end <= one.end)
     return next((one for one in inside if one.kind not in ("word", "switch", "reference")), None)
+
+
+def _is_a_bound(mention: Mention, field: Field, text: str) -> bool:
+    """Words like "above warning" and "high or above" mean other members than the one named."""
+    is_bound = _BOUND_BEFORE.search(text, max(0, mention.start - 12), mention.start) or side_of(
+        "", text[mention.end :][:20]
+    )
+    return bool(is_bound) and not field.side and not any(word in field.about.lower() for word in ("least", "minimum"))
 
 
 def _is_unclear(mention: Mention, text: str) -> bool:

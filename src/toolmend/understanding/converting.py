@@ -5,10 +5,9 @@ from decimal import Decimal
 from typing import Any
 
 from toolmend.core.values import ABSENT
-from toolmend.meaning.references.slots import is_id
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
-from toolmend.understanding.units import DIMENSION
+from toolmend.understanding.units import is_at_odds
 
 _KIND_WORDS = {
     "email": {"email", "mail", "recipient", "to", "邮箱"},
@@ -16,6 +15,7 @@ _KIND_WORDS = {
     "place": {"city", "location", "destination", "origin", "from", "to", "area", "where"},
 }
 _WITH_REGION = re.compile(r"[a-z], [A-Z]{2}\b|[Cc]ity(?:,| and) [Ss]tate")
+_PATH = re.compile(r"[/\\]|\.[a-z]{2,4}$")
 _COMPOSED = re.compile(r"['\"]\w+:[A-Z<{]")
 _SHARES = re.compile(r"rate|ratio|percent|%|probabilit|yield|return|discount|tax|level|share|growth|interest|率|比|折")
 
@@ -27,7 +27,8 @@ def is_its_kind(entity: Entity, field: Field) -> bool:
         return True
     if entity.kind == "number":
         return "year" in field.words and is_year(entity)
-    return entity.kind == "code" and is_id(field.name)
+    is_path = field.words[-1] in ("path", "file", "filename", "路径") and _PATH.search(entity.text)
+    return entity.kind == "code" and bool(is_path or field.is_id)
 
 
 def is_year(entity: Entity) -> bool:
@@ -43,12 +44,12 @@ def converted(entity: Entity, field: Field) -> Any:
         return _amount(entity, field)
     if entity.kind == "number":
         is_code = entity.text.isdigit() and (
-            is_id(field.name) or "pattern" in field.item.keywords or field.words[-1] in ("phone", "year")
+            field.is_id or "pattern" in field.item.keywords or field.words[-1] in ("phone", "year")
         )
         value = entity.text if is_code else ABSENT
     else:
         is_foreign = entity.kind == "place" and not (is_its_kind(entity, field) and _WITH_REGION.search(described))
-        is_composed = entity.kind == "quoted" and _COMPOSED.search(described) and not is_id(field.name)
+        is_composed = entity.kind == "quoted" and _COMPOSED.search(described) and not field.is_id
         value = ABSENT if is_foreign or is_composed else entity.value
     return value if value is not ABSENT and field.is_text and field.item.accepts(value) else ABSENT
 
@@ -67,12 +68,8 @@ def _amount(entity: Entity, field: Field) -> Any:
             value = float(Decimal(str(value)) / 100)
         elif "number" in field.item.types and not re.search("percent|%|百分", f"{field.name} {described}"):
             return ABSENT
-    elif (
-        "other" in units
-        or "cent" in units
-        or (entity.unit and entity.unit not in units and any(DIMENSION[entity.unit] == DIMENSION[one] for one in units))
-    ):
+    elif "other" in units or "cent" in units or is_at_odds(entity.unit, units):
         return ABSENT
-    if is_id(field.name) and field.words[-1] != "number" and entity.unit:
+    if field.is_id and field.words[-1] != "number" and entity.unit:
         return ABSENT
     return value if "number" in field.item.types or type(value) is int else ABSENT

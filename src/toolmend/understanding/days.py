@@ -80,9 +80,10 @@ class Dates:
             rest = rest.replace(named.text, " ")
         if _DERIVED.search(rest):
             return
-        times = [one for one in times if not is_rejected(one.phrase.start, text)]
+        times = [one for one in times if not is_rejected(one.phrase.start, one.phrase.end, text)]
         clocks = [field for field, one in self._parameters.items() if not one.layout]
-        self._share([one for one in times if self._present.readings(one)[0].timed], clocks)
+        if clocks:
+            self._share([one for one in times if self._present.readings(one)[0].timed], clocks)
         days = [one for one in times if not (clocks and one.time.cycle is DAY)]
         self._share(days, [field for field in self._parameters if field not in clocks])
 
@@ -93,20 +94,21 @@ class Dates:
             if len(fields) == 2 and Role.POINT not in by_role and len(by_role) == 2
             else ()
         )
-        announced = [self._announced(one, fields) for one in times]
         if len(times) == 1 == len(fields):
             self._put(fields[0], times[0])
         elif len(times) == 1 and pair:
             span = self._present.readings(times[0])[0]
             is_one_day = (days := Days.of(span)).first == days.last and not times[0].time.traits & RANGE
+            owner = self._announced(times[0], fields) if is_one_day else None
             is_one_end = is_one_day and (
-                announced[0] or span.start == span.end or times[0].may_open or self._is_journey(pair[1])
+                owner or span.start == span.end or times[0].may_open or self._is_journey(pair[1])
             )
-            if is_one_end and not announced[0] and self._draft.is_reply:
+            if is_one_end and not owner and self._draft.is_reply:
                 return
-            for field in [announced[0] or pair[0]] if is_one_end else pair:
+            for field in [owner or pair[0]] if is_one_end else pair:
                 self._put(field, times[0])
         else:
+            announced = [self._announced(one, fields) for one in times]
             if len(times) == 2 and pair and announced in ([pair[0], None], [None, pair[1]]):
                 announced = [*pair]
             for named, owner in zip(times, announced, strict=True):

@@ -9,6 +9,7 @@ from toolmend.core.conversation import Conversation
 from toolmend.core.values import Json, Path, with_values
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
+from toolmend.understanding.surroundings import withdrawn
 
 
 class Draft:
@@ -17,8 +18,11 @@ class Draft:
         self.is_reply = any(message.role == "assistant" for message in conversation.messages[-3:])
         """Whether a bare value may answer a question, and so be for any parameter."""
         self.entities = {entity.start: entity for entity in entities}
+        self.withdrawn = withdrawn(entities, self.text)
         self.open: dict[Field, tuple[Any, ...]] = {}
         """The parameters that the message speaks of without settling, with the values that it leaves possible."""
+        self.has_guess = False
+        """Whether a number went to a parameter that the words around it and its unit do not clearly point to."""
         self._values: dict[Path, Any] = {}
 
     @property
@@ -35,6 +39,10 @@ class Draft:
     @property
     def unused(self) -> list[Entity]:
         return [entity for _, entity in sorted(self.entities.items()) if not entity.parameters]
+
+    def reopen(self, field: Field) -> None:
+        del self._values[field.path]
+        self.open[field] = ()
 
     def fill(self, field: Field, value: Any, *sources: Entity) -> None:
         """A value that the schema refuses is asked for again, never bent to fit."""

@@ -18,7 +18,7 @@ _QUOTED = re.compile(
 )
 _PATTERNED: dict[EntityKind, tuple[str, re.Pattern[str]]] = {
     "url": ("://", re.compile(r"\bhttps?://[!#-&(-~]*[\w/=]", re.ASCII)),
-    "email": ("@", re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)),
+    "email": ("@", re.compile(r"(?<![\w.+-])(?:\w{1,20}'(?=\w))?[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.ASCII)),
 }
 """With a mark that each must have, which is quicker to look for."""
 _PLACE = re.compile(
@@ -28,13 +28,16 @@ _TOKEN = re.compile(r"(?<![\w#/~.\\-])(?:[A-Z]:[/\\]|~/|\.\.?/|[#/])?\w(?:[\w./\
 _IS_CODE = re.compile(
     r"#\w|.*[A-Za-z].*\d|.*\w_\w|(?:[A-Z]:|[~.]+|/[\w.-]+)[/\\]|\d+(?:[.-]\d+){2}|.*[a-z]{2}\.[a-z]{2,4}$|\d+[A-Za-z]+\d"
 ).match
+_GOES_ON = re.compile(r"[/\\]?[*+~@%]|[/\\][^\s,.;，。；]")
 _LONGEST_CODE = 256
 _BELOW_100 = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(SMALL[1:10])}))?|{'|'.join(SMALL)})\b"
 _SCALE = "(?:hundred|thousand|million|billion|dozen)"
 _NUMBER = re.compile(
-    rf"""(?<![0-9a-z_.^/:*])(?P<sign>(?<![0-9a-z)%])[-−负])?(?P<money>[$€£¥￥]\s?)?
+    rf"""(?<![0-9a-z_.^/:*百千万萬亿億])
+        (?P<sign>(?<![0-9a-z)%])[-−负]|零下|negative\ |(?<=\b(?:to|of|is|at)\ )minus\ )?(?P<money>[$€£¥￥]\s?)?
         (?P<digits>(?:[1-9]\d{{0,2}}(?:,\d{{3}})+(?!\d)|\d{{1,18}})(?:\.\d{{1,18}})?(?:e[-+]?\d\d?)?)
-        (?![\d^*]|[./:]\d|\s?[x×*]\s?10)(?:\s?(?P<scale>(?(money)k|(?-i:k))\b|thousand\b|million\b|billion\b|[百千]?[万萬]|[亿億]|千(?![克米瓦])))?
+        (?![\d^*]|[./:]\d|\s?[x×*]\s?10)(?(money)(?!,\d))
+        (?:\s?(?P<scale>(?(money)k|(?-i:k))\b|thousand\b|million\b|billion\b|[百千]?[万萬]|[亿億]|百(?!分)|千(?![克米瓦])))?
     | (?<![a-z-])(?<!\ba\ )
       (?P<words>(?:{_BELOW_100}|a(?=\ {_SCALE}))(?:\ {_SCALE}(?:\ (?:and\ )?{_BELOW_100})?){{0,5}})\b
       (?!-[a-z]+ed\b|[-\ ]way\b)
@@ -46,7 +49,9 @@ _NARROW = str.maketrans("０１２３４５６７８９", "0123456789")
 _SCALES = {"k": 3, "thousand": 3, "million": 6, "billion": 9, "百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8}
 # Each of these leaves the amount other than the number alone: 三块五, 两天半, 十几个, "2 and a half".
 _INEXACT = re.compile(r"[半多几幾来來余餘]|[一二两三四五六七八九\d](?![\d个個件张張人位天])| and a (?:half|quarter)")
-_UNREAD_UNIT = re.compile(r"[A-Za-zµμπΩ]| ?(?:pi|π|[mµμnpkM][FHΩVAWJL]|[kMG]Hz|lakhs?|crores?)\b")
+_UNREAD_UNIT = re.compile(
+    r"[A-Za-zµμπΩ毛角折打]| ?(?:pi|π|[mµμnpkM][FHΩVAWJL]|[kMG]Hz|lakhs?|crores?|dozen|hundred|grand|bn|trillion)\b"
+)
 _TWO_DIGITS = re.compile("[一二两兩三四五六七八九]{2}")
 
 
@@ -80,7 +85,8 @@ def _candidates(text: str, times: Sequence[Entity]) -> Iterator[Entity]:
     for found in _TOKEN.finditer(text):
         word = found[0]
         if not word.isalpha() and len(word) <= _LONGEST_CODE and _IS_CODE(word) and not _NUMBER.fullmatch(word):
-            yield Entity("code", word, found.start(), word)
+            # The start of a path or a pattern would name something else.
+            yield Entity("fragment" if _GOES_ON.match(text, found.end()) else "code", word, found.start(), word)
     for phrase in PHRASES[text]:
         if not phrase.bare or phrase.kind == "place":
             yield Entity("reference", phrase.words, phrase.start, None)
@@ -89,9 +95,9 @@ def _candidates(text: str, times: Sequence[Entity]) -> Iterator[Entity]:
 
 def _number(found: re.Match[str], text: str) -> Entity | None:
     after = AFTER_NUMBER.match(text, found.end())
-    unit = "money" if found["money"] else UNIT_OF[after[1].lower()] if after else ""
+    unit = UNIT_OF[found["money"].strip()] if found["money"] else UNIT_OF[after[1].lower()] if after else ""
     end = after.end() if after and not found["money"] else found.end()
-    if _INEXACT.match(text, end) or (not unit and _UNREAD_UNIT.match(text, end)):
+    if _INEXACT.match(text, end) or (end == found.end() and _UNREAD_UNIT.match(text, end)):
         return None
     if digits := found["digits"]:
         scale = found["scale"] or ""

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from toolmend.core.values import Path, show_path
 from toolmend.core.words import words_of
+from toolmend.meaning.identifiers import THINGS
+from toolmend.meaning.references.slots import is_id
 from toolmend.routing.terms import terms_of
 from toolmend.schema.node import Node
 from toolmend.schema.toolset import Offer
@@ -26,6 +28,7 @@ class Field:
         self.path, self.node, self.required = path, node, required
         self.name = show_path(path)
         self.takes_list = "array" in node.types
+        self.is_id = is_id(self.name)
         self.item = node.single
         self.words = [word for step in path for word in words_of(str(step))]
         self.about = _ASIDE.sub("", node.description[:400])
@@ -37,6 +40,7 @@ class Field:
         # For a Chinese request, the description is all the name that there is.
         self.cues: dict[str, float] = {term: 1 if term.isascii() else 2 for term in terms_of(self.about)}
         self.cues |= dict.fromkeys(terms_of(" ".join(self.words)), 2)
+        self.cues |= {noun: 2 for noun, english in THINGS.items() if english in self.words}
         own = r"[ _-]?".join(map(re.escape, words_of(str(path[-1]))))
         link = r"\s*(?:[=:：]|is\b|为|為|是)" if len(own) < 3 else r"\s*(?:[=:：]|(?:is|of|as|to)\b|为|為|是|)"
         self.label = re.compile(rf"(?<![a-z0-9]){own}['\"`)]?{link}\s*$", re.IGNORECASE)

@@ -16,17 +16,24 @@ from toolmend.routing.lexicon import FILLERS, KINDRED, VAGUE
 from toolmend.routing.terms import terms_of
 from toolmend.schema.toolset import Offer
 from toolmend.understanding.choices import Choice, Switch, fill_choices
+from toolmend.understanding.command import Command, is_harmless
 from toolmend.understanding.days import Dates, Present, date_parameter
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field, fields_of
 from toolmend.understanding.matching import fill_values
 from toolmend.understanding.records import Entity
-from toolmend.understanding.surroundings import is_withdrawn
+from toolmend.understanding.units import DIMENSION
 
-_COMMON = [*VAGUE, *"all on out ones excluding except 只要 只看 只 不要 所有 全部 哪些 多少 有 给 下".split()]
+_COMMON = [
+    *VAGUE,
+    *"all on out over under below cheaper ones excluding except".split(),
+    *"不到 只要 只看 只 不要 所有 全部 哪些 多少 有 给 下".split(),
+]
 _KINDRED = [(group, terms_of(" ".join(group))) for group in KINDRED]
 _FILLER = re.compile("|".join([f"(?:{'|'.join(THINGS)})(?!的)", *FILLERS]))
 _WORD = re.compile(r"[\u3400-\u9fff]{2,}|[^\W\d\u3400-\u9fff]+")
+_NUMERAL = re.compile(r"[0-9][0-9.,a-z]*|[二两三四五六七八九十][一二三四五六七八九十百千万几块]+")
+_DIGITS = re.compile(r"\d+")
 _MOST_WORDS, _LONGEST_QUOTE = 6, 60
 
 
@@ -47,6 +54,7 @@ class Form:
         self._known = own.union(terms_of(" ".join(known)))
         self._chinese = sorted({word for word in known if not word.isascii()}, key=len, reverse=True)
         self._is_read = offer.effect is Effect.READ
+        self.command = None if is_harmless(offer) else Command(offer, self.fields)
         self._dated = [field for field in self.fields if date_parameter(field)]
         self._choices = [
             Choice(offer, one) for one in self.fields if one.item.enum or one.name in offer.policy.vocabulary
@@ -75,20 +83,35 @@ class Form:
         for entity in draft.unused:
             if entity.kind == "time":
                 yield entity.text, [one for one in vacant if one in self._dated]
-            elif entity.kind not in ("reference", "word") and not is_withdrawn(entity, draft.text):
+            elif entity.kind not in ("reference", "word") and entity.start not in draft.withdrawn:
                 yield entity.text, [one for one in vacant if one.is_number] if entity.kind == "number" else worded
         if self._dated and not any(one.kind == "time" for one in draft.entities.values()) and SAID[rest].has_unread:
             yield rest.strip()[:_LONGEST_QUOTE], [one for one in vacant if one in self._dated]
         for entity in draft.entities.values():
             rest = rest.replace(entity.text, " ")
+        if (numeric := [one for one in vacant if one.is_number]) and (unread := _NUMERAL.search(rest)):
+            yield unread[0], numeric
         for word in () if rest.isascii() else self._chinese:
             rest = rest.replace(word, " ")
+        if not worded:
+            return
         if words := [
             word
             for word in _WORD.findall(rest if rest.isascii() else _FILLER.sub(" ", rest))
             if not self._known.issuperset(terms_of(word))
         ]:
             yield " ".join(words[:_MOST_WORDS]), worded
+
+    def rivals(self, draft: Draft) -> Iterator[Entity]:
+        """Unused values like one that was used, as in "A-1 and then A-2" or "1 hour 30 minutes"."""
+        if not (unused := draft.unused):
+            return
+        used = {_likeness(one) for one in draft.entities.values() if one.parameters} - {None}
+        # One that is ruled out, with nothing in its place, is a condition that the call does not meet.
+        kinds = {one.kind for one in draft.entities.values() if one.parameters} | {"reference"}
+        for one in unused:
+            if (one.kind not in kinds) if one.start in draft.withdrawn else (_likeness(one) in used):
+                yield one
 
     def _fill_references(self, draft: Draft, history: History) -> None:
         for phrase in PHRASES[draft.text]:
@@ -104,3 +127,11 @@ class Form:
                     draft.fill(field, values if field.takes_list else values[0], entity)
                 elif values:
                     draft.open[field] = tuple(values)
+
+
+def _likeness(entity: Entity) -> str | None:
+    if entity.kind == "code":
+        return _DIGITS.sub("0", entity.text)
+    if entity.kind == "number":
+        return DIMENSION.get(entity.unit) or (str(len(entity.text)) if len(entity.text) > 3 else None)
+    return entity.kind if entity.kind in ("email", "url") else None

@@ -8,14 +8,16 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from toolmend.core.values import ABSENT
-from toolmend.meaning.references.slots import is_id
+from toolmend.core.values import ABSENT, value_at
+from toolmend.meaning.identifiers import THINGS
+from toolmend.routing.terms import terms_of
 from toolmend.understanding.converting import converted, is_its_kind, is_year
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.entities import entities_in
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
-from toolmend.understanding.surroundings import Value, in_context, is_withdrawn, runs_of
+from toolmend.understanding.surroundings import Value, in_context, runs_of
+from toolmend.understanding.units import CUES
 
 _HINT, _ENOUGH, _MARGIN, _LABELLED = 0.3, 1.3, 1.0, 4.0
 _PREDICATE = re.compile(r"\w(?: is|'s| ?=)\s*$")
@@ -27,13 +29,16 @@ _CHANGE = re.compile(r"\bby $|(?:增加|[减減]少|提高|降低)$", re.IGNOREC
 _CHANGES = frozenset("amount delta change step increment factor percent percentage rate offset divisor by".split())
 _SPENT = re.compile(r"\b(?:paid|spent|was charged) $|[付花]了$", re.IGNORECASE)
 _PRICES = frozenset("paid spent price cost total payment expense".split())
+_BESIDE = re.compile(r"\b(?:before|after|than|last|latest|first|next|top) $", re.IGNORECASE)
+_OWNER = re.compile(rf"\b(?:for|of|from|by) (?:(?:the|my|our) )?([a-z]+) $|({'|'.join(THINGS)})号?\s*$")
+_PLURAL = re.compile(r" [a-z]+s\b")
 _PLACEABLE = ("number", "quoted", "code", "email", "url", "place", "list")
 
 
 def fill_values(draft: Draft, fields: Sequence[Field]) -> None:
     everything = [entity for _, entity in sorted(draft.entities.items())]
     _fill_from_times(draft, fields)
-    found = [one for one in draft.unused if one.kind in _PLACEABLE and not is_withdrawn(one, draft.text)]
+    found = [one for one in draft.unused if one.kind in _PLACEABLE and one.start not in draft.withdrawn]
     vacant = draft.vacant
     fields = [field for field in fields if field in vacant and (not field.item.enum or field.is_number)]
     runs = runs_of(found, draft.text)
@@ -41,11 +46,23 @@ def fill_values(draft: Draft, fields: Sequence[Field]) -> None:
         if len(run) > 1:
             _fill_in_order(draft, run, fields)
     for takes_list, groups in ((True, runs), (False, [[one] for one in found])):
-        vacant = draft.vacant
         unused = [group for group in groups if not any(draft.entities[one.start].parameters for one in group)]
         values = [in_context(group, everything, draft.text) for group in unused if len(group) > 1 or not takes_list]
         if values:
+            vacant = draft.vacant
             _place(draft, values, [field for field in fields if field in vacant], runs)
+    _reopen_crossed_bounds(draft, fields)
+
+
+def _reopen_crossed_bounds(draft: Draft, fields: Sequence[Field]) -> None:
+    """No one range is "under 20 or over 50"."""
+    bounds = {tuple(one.words): one for one in fields if one.is_number and one.side and not one.takes_list}
+    for words, low in bounds.items():
+        high = bounds.get(tuple(word.replace("min", "max") for word in words), low)
+        least, most = (value_at(draft.arguments, one.path) for one in (low, high))
+        if low.side < high.side and least is not ABSENT and most is not ABSENT and least > most:
+            draft.reopen(low)
+            draft.reopen(high)
 
 
 def _fill_from_times(draft: Draft, fields: Sequence[Field]) -> None:
@@ -62,6 +79,8 @@ def _fill_from_times(draft: Draft, fields: Sequence[Field]) -> None:
         takers = [one for one in fields if one.is_number and number.unit in one.units]
     if len(takers) == 1 and not takers[0].takes_list and (value := converted(number, takers[0])) is not ABSENT:
         draft.fill(takers[0], value, times[0])
+        # The days may as well be an age, as when older records are deleted.
+        draft.has_guess |= bool(number.unit)
 
 
 def _fill_in_order(draft: Draft, run: Sequence[Entity], fields: Sequence[Field]) -> None:
@@ -86,7 +105,7 @@ def _place(draft: Draft, values: Sequence[Value], fields: Sequence[Field], runs:
         (at, field): _score(value, field)
         for at, value in enumerate(values)
         for field in fields
-        if _fits(value.entities, field) and not _is_an_operand(value, field)
+        if _fits(value.entities, field) and not _is_an_operand(value, field) and not _is_of_another(value, field)
     }
     # What is left over once other values are placed is no likelier for that.
     contested = {at for at, _ in scores if sum(other == at and field.required for other, field in scores) > 1}
@@ -102,14 +121,38 @@ def _place(draft: Draft, values: Sequence[Value], fields: Sequence[Field], runs:
         # One of "A and B" is only part of what the user asked for.
         if len(items) > 1 or first.start not in in_runs or value.side:
             draft.fill(field, items if field.takes_list and first.kind != "list" else items[0], *value.entities)
+            draft.has_guess |= first.kind == "number" and _is_a_guess(value, field, scores[best])
         scores = {(at, other): score for (at, other), score in scores.items() if at != best[0] and other is not field}
+
+
+def _is_a_guess(value: Value, field: Field, score: float) -> bool:
+    return _has_stray_unit(value.entities[-1], field) or (score < _HINT and not value.side)
+
+
+def _has_stray_unit(entity: Entity, field: Field) -> bool:
+    """Whether nothing says that the parameter is measured in what the number is."""
+    if not entity.unit or entity.unit in field.units:
+        return False
+    return field.cues.keys().isdisjoint(terms_of(f"{CUES[entity.unit]} {entity.text}"))
+
+
+def _is_of_another(value: Value, field: Field) -> bool:
+    """An invoice's identifier is not in "the invoice for order 7", "the invoice before 7" or "the last 7 invoices"."""
+    if not field.is_id or field.label.search(value.before):
+        return False
+    if _BESIDE.search(value.before, len(value.before) - 7):
+        return True
+    if owner := _OWNER.search(value.before):
+        return bool(terms := terms_of(owner[1] or owner[2])) and field.cues.keys().isdisjoint(terms)
+    counted = terms_of(found[0]) if value.entities[0].kind == "number" and (found := _PLURAL.match(value.after)) else []
+    return not field.cues.keys().isdisjoint(counted)
 
 
 def _fits(entities: Sequence[Entity], field: Field) -> bool:
     if len(entities) > 1 and not field.takes_list:
         return False
     # One number is seldom all of a list of them.
-    is_part = field.takes_list and len(entities) == 1 and entities[0].kind == "number" and not is_id(field.name)
+    is_part = field.takes_list and len(entities) == 1 and entities[0].kind == "number" and not field.is_id
     return not is_part and all(converted(one, field) is not ABSENT for one in entities)
 
 
@@ -156,7 +199,8 @@ def _score(value: Value, field: Field) -> float:
         score += _LABELLED
     elif entity.kind == "number" and not entity.unit and _PART_OF_NAME.search(value.before) and not is_year(entity):
         score -= 1
-    score += 1.5 * value.side * field.side
+    # "Under 5 hours" is an upper bound, but not on the price.
+    score += 1.5 * value.side * field.side * (value.side != field.side or not _has_stray_unit(entity, field))
     score += entity.unit in field.units
     score += (1.5 + (field.required and entity.kind == "code")) * is_its_kind(entity, field)
     return score

@@ -1,12 +1,10 @@
 """What is left to ask the user."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.language import Language
-from toolmend.core.policy import Effect
 from toolmend.core.values import ABSENT, Json, Path, show_path, value_at, with_values
 from toolmend.schema.toolset import Offer
 from toolmend.understanding.draft import Draft
@@ -15,20 +13,10 @@ from toolmend.understanding.records import Question
 from toolmend.wording import understanding as wording
 from toolmend.wording.findings import explain, question
 from toolmend.wording.quoting import inline
-from toolmend.wording.routing import summary
-
-_NO_ORDER = re.compile(
-    r"\A\W*(?:(?:please|i) )?(?:do ?n['’o]t|never|no need|how (?:do|can|would) i|how to|(?:did|have) (?:you|i|we)|why"
-    r"|what (?:if|happens)|should i)\b"
-    r"|\A[请請我先暂暫时時]{0,3}(?:[别別]|不[要用想必]|[无無]需)|怎[么麼](?![样樣])|如何(?=\w)|[为為]什[么麼]|了(?:[吗嗎]|[没沒]有?)\W*\Z",
-    re.IGNORECASE,
-)
 
 
-def on_purpose(offer: Offer, text: str, language: Language) -> Iterator[Question]:
-    """Words that forbid an action, or only ask about it, fill its parameters as well as an order would."""
-    if offer.effect is not Effect.READ and _NO_ORDER.search(text):
-        yield Question(wording.GO_AHEAD.say(language, action=summary(offer.name, offer.description)))
+def go_ahead(offer: Offer, arguments: Json, language: Language) -> Question:
+    return Question(wording.go_ahead(offer.name, offer.description, arguments, language))
 
 
 def _place(problem: Finding) -> Path:
@@ -75,6 +63,8 @@ def on_loose_ends(form: Form, draft: Draft, arguments: Json, language: Language)
             yield Question(
                 wording.WHAT_FOR.say(language, words=inline(words)), options=tuple(one.name for one in fields)
             )
+    for entity in () if any(field.required for field in draft.vacant) else form.rivals(draft):
+        yield Question(wording.WHAT_FOR.say(language, words=inline(entity.text)))
 
 
 def each_once(questions: Iterable[Question]) -> tuple[Question, ...]:

@@ -8,7 +8,9 @@ from toolmend.core.finding import Finding
 from toolmend.core.values import Json
 from toolmend.routing import Candidate
 
-EntityKind = Literal["time", "number", "quoted", "list", "code", "email", "url", "place", "word", "switch", "reference"]
+EntityKind = Literal[
+    "time", "number", "quoted", "list", "code", "fragment", "email", "url", "place", "word", "switch", "reference"
+]
 
 
 class Entity(Struct, frozen=True):

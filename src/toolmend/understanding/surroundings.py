@@ -16,17 +16,24 @@ _NOUN_END = re.compile(
 )
 _COMMA = re.compile(r"\s*(?:[,，、]\s*(?:and|or)?|and|or|&|[和与與及跟或])\s*")
 _RANGE = re.compile(r"\s*(?:to|and|[-–~～到至])\s*")
-_REJECTED = re.compile(rf"(?:{REJECTING})(?: on| for)?\s*$", re.IGNORECASE)
-_TAKEN_BACK = re.compile(
-    r"\W*(?:no\b[,.]|sorry|i mean|actually|make (?:it|that)|不[对對]|[说說][错錯]|改[成为為])", re.IGNORECASE
+_REJECTED = re.compile(
+    rf"(?:{REJECTING}|\b(?:all|any|every)\w* (?:\w+ )?but)(?: on| for| between(?: \S+ and)?)?\s*$", re.IGNORECASE
 )
+_REJECTED_AFTER = re.compile("[以之除]外")
+_CORRECTION = (
+    r"(?:no\b[,.]|(?:no )?wait\b[,.]|sorry|oops|typo|i mean|actually|or rather|scratch that|make (?:it|that)"
+    r"|[哦啊噢]不|不[对對]|[说說打写寫][错錯]|改[成为為])"
+)
+_TAKEN_BACK = re.compile(rf"的?\W*{_CORRECTION}", re.IGNORECASE)
+_CORRECTED = re.compile(rf"[,.;(，。；（—-]\s*{_CORRECTION}", re.IGNORECASE)
 _LOWER = re.compile(
     r"(?:\b(?:from|above|over|least|(?<!no )(?<!not )(?:more|greater|higher) than|no less than|between)"
     r"|(?<!不)(?:超[过過]|[大高多][于於])|不[低少小][于於]|至少|[从從]|>=?)\W*$",
     re.IGNORECASE,
 )
 _UPPER = re.compile(
-    r"(?:\b(?:to|into|under|below|within|most|(?<!no )(?<!not )(?:less|fewer|lower) than|not? more than|not exceed\w*)"
+    r"(?:\b(?:to|into|under|below|within|most|(?<!no )(?<!not )(?:less|fewer|lower|cheaper) than"
+    r"|not? more than|not exceed\w*)"
     r"|(?<!不)[小低少][于於]|不超[过過]|不[高大多][于於]|最多|[到至去]|<=?)\W*$",
     re.IGNORECASE,
 )
@@ -46,7 +53,7 @@ class Value(Struct, frozen=True):
     side: int
     cues: dict[str, float]
     has_rival: bool
-    """Whether the message also has a name that is not in quotes."""
+    """For quoted text, whether the message also has a name that is not in quotes."""
 
 
 def side_of(before: str, after: str = "") -> int:
@@ -56,13 +63,30 @@ def side_of(before: str, after: str = "") -> int:
     return 1 if _UPPER.search(before[-24:]) else -1 if _LOWER.search(before[-24:]) else 0
 
 
-def is_withdrawn(entity: Entity, text: str) -> bool:
-    return is_rejected(entity.start, text) or bool(_TAKEN_BACK.match(text, entity.end))
+def withdrawn(entities: Sequence[Entity], text: str) -> set[int]:
+    """The starts of the values that are ruled out or corrected. In "$3 on A-1, no, $4" that is the $3."""
+    # `Dates` looks at times itself.
+    starts = {one.start for one in entities if one.kind != "time" and is_rejected(one.start, one.end, text)}
+    for at, entity in enumerate(entities):
+        if is_taken_back(entity.end, text):
+            kinds = [one.kind for one in entities[at + 1 : at + 2]]
+            starts.add(next((one for one in entities[at::-1] if one.kind in kinds), entity).start)
+    return starts
 
 
-def is_rejected(start: int, text: str) -> bool:
-    """Whether the words just before a value rule it out."""
-    return bool(_REJECTED.search(text, max(0, start - 20), start))
+def is_corrected(start: int, end: int, text: str) -> bool:
+    """Whether a correction opens a clause in this part of the text."""
+    return bool(_CORRECTED.search(text, start, end))
+
+
+def is_taken_back(end: int, text: str) -> bool:
+    """Whether the words just after a value correct it."""
+    return bool(_TAKEN_BACK.match(text, end))
+
+
+def is_rejected(start: int, end: int, text: str) -> bool:
+    """Whether the words next to a value rule it out."""
+    return bool(_REJECTED.search(text, max(0, start - 32), start) or _REJECTED_AFTER.match(text, end))
 
 
 def runs_of(entities: Sequence[Entity], text: str) -> list[list[Entity]]:
@@ -105,6 +129,6 @@ def in_context(entities: Sequence[Entity], everything: Sequence[Entity], text: s
             side = 1
         elif following and following.kind == "number" and _RANGE.fullmatch(trail) and "and" not in trail:
             side = -1
-    names = (found.start() for found in _NAME.finditer(text))
+    names = (found.start() for found in _NAME.finditer(text)) if first.kind == "quoted" else ()
     has_rival = any(not any(one.start <= at < one.end for one in everything) for at in names)
     return Value(entities, before, trail, side, cues, has_rival)

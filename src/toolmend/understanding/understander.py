@@ -21,7 +21,7 @@ from toolmend.understanding.days import Present, times_in
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.entities import entities_in
 from toolmend.understanding.form import Form
-from toolmend.understanding.questions import each_once, on_loose_ends, on_problems, on_purpose, without
+from toolmend.understanding.questions import each_once, go_ahead, on_loose_ends, on_problems, without
 from toolmend.understanding.records import Entity, Question, Understanding
 from toolmend.when.calendar import Calendar
 from toolmend.wording import understanding as wording
@@ -125,7 +125,8 @@ class Understander:
         questions = [*on_problems(problems, offer, draft, language)]
         if not proposed:
             questions += on_loose_ends(form, draft, arguments, language)
-            questions += () if heard.is_settled else on_purpose(offer, draft.text, language)
+            if form.command and not form.command.is_plain(draft, is_settled=heard.is_settled):
+                questions.append(go_ahead(offer, arguments, language))
         return Understanding(
             offer.name,
             next((one.confidence for one in route.ranked if one.name == offer.name), 0.0),

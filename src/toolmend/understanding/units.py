@@ -21,6 +21,9 @@ _TABLE = """
     mass gram       g gram grams 克                             | mass weight
     mass kilogram   kg kgs kilo kilos kilogram kilograms 公斤 千克 | mass weight
     mass pound      lb lbs pound pounds 磅                      | mass weight
+    mass ounce      oz ounce ounces 盎司                        | mass weight
+    mass stone      stone                                       | mass weight
+    mass ton        ton tons tonne tonnes 吨                    | mass weight
     mass jin        斤                                          | mass weight
     speed m/s       m/s                                         | velocity speed
     speed km/h      km/h km/hr kph                              | velocity speed
@@ -29,10 +32,15 @@ _TABLE = """
     size kilobyte   kb kilobytes                                | size
     size megabyte   mb megabytes                                | size memory
     size gigabyte   gb gigabytes                                | size memory
+    size terabyte   tb terabytes                                | size memory
     heat degree     ° degree degrees 度                         | temperature angle
     share percent   % ％ percent                                | rate percentage
-    money money     dollar dollars usd euro euros eur | amount price cost budget 金额 价格
-    money money     yuan rmb bucks 元 块钱 块 塊 美元 | amount price cost budget 金额 价格
+    scale celsius   °c ℃ celsius 摄氏度                         | degree temperature
+    scale fahrenheit °f ℉ fahrenheit 华氏度                     | degree temperature
+    money dollar    $ dollar dollars usd bucks 美元 美金        | money amount price cost budget 金额 价格
+    money euro      € euro euros eur 欧元                       | money amount price cost budget 金额 价格
+    money sterling  £ gbp 英镑                                  | money amount price cost budget 金额 价格
+    money yuan      ¥ ￥ yuan rmb cny 元 块钱 块 塊             | money amount price cost budget 金额 价格
     money cent      cent cents                                  | amount price
     count person    people persons person adults guests passengers | people guest passenger party seat 人数
     count person    人 位 个人 個人 | people guest passenger party seat 人数
@@ -47,12 +55,18 @@ CUES = {words[1]: " ".join([words[1], *cues]) for words, cues in _ROWS}
 
 _SPELLINGS = "|".join(map(re.escape, sorted(UNIT_OF, key=len, reverse=True)))
 AFTER_NUMBER = re.compile(
-    rf"[ -]?({_SPELLINGS})(?:(?<![a-z])|(?![a-z/^²³])(?! per | squared))", re.ASCII | re.IGNORECASE
+    rf"[ -]?(?:degrees? (?=celsius|fahrenheit))?({_SPELLINGS})(?:(?<![a-z])|(?![a-z/^²³])(?! per | squared))",
+    re.ASCII | re.IGNORECASE,
 )
 _NAMED = re.compile(rf"(?<![a-z'’/])({_SPELLINGS})(?:(?<![a-z])|(?![a-z]))")
 _SUBUNITS = re.compile(
     r"\bmillis(?:econds?)?\b|\bms\b|毫秒|\b(?:in )?(?:thousands|millions|billions)\b|万元|[位为以]分\b|（分）"
 )
+
+
+def is_at_odds(unit: str, named: frozenset[str]) -> bool:
+    """Whether the same thing is to be measured in another unit."""
+    return bool(unit) and unit not in named and any(DIMENSION[unit] == DIMENSION.get(one) for one in named)
 
 
 def units_named(text: str) -> frozenset[str]:

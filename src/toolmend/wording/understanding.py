@@ -1,6 +1,6 @@
 """The open questions of `understand`, and what it tells a model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from toolmend.core.language import Language, Phrase
@@ -11,7 +11,6 @@ NO_TOOL = Phrase(
     "I could not tell what you would like done. Can you put it another way?", "没能理解您想做什么，可以换个说法吗？"
 )
 WHAT_FOR = Phrase("What should I make of this part: {words}?", "“{words}”指的是哪一项？")
-GO_AHEAD = Phrase("Do you want this done now? {action}", "您是要现在办理这项操作吗？{action}")
 REFUSED = Phrase("That cannot be done as it stands. {reason}", "这样无法办理。{reason}")
 NOT_ALLOWED = Phrase("That cannot be done for this account.", "当前账户无法办理这项操作。")
 UNSUPPORTED = Phrase("There is no setting for {name}. Go on without it?", "没有 {name} 这项设置，要忽略它继续吗？")
@@ -25,10 +24,17 @@ ONE_AT_A_TIME = Phrase(
     "That takes several steps, and this is the first. Go on with it?", "这需要分几步完成，这是第一步。要继续吗？"
 )
 
+_GO_AHEAD = Phrase("Do you want this done now? {action}", "您是要现在办理这项操作吗？{action}")
 _ASK = Phrase("What should {name} be?", "请问 {name} 是什么？")
 _ABOUT = Phrase(" ({about})", "（{about}）")
 _OPTIONS = Phrase(" Choose from: {options}.", "可选：{options}。")
 _MOST_OPTIONS = 12
+
+
+def go_ahead(name: str, description: str, arguments: Mapping[str, Any], language: Language) -> str:
+    values = ", ".join(f"{inline(key)}: {inline(str(value))}" for key, value in arguments.items())
+    about = _ABOUT.say(language, about=values) if values else ""
+    return _GO_AHEAD.say(language, action=summary(name, description) + about)
 
 
 def ask_for(name: str, description: str, options: Sequence[Any], language: Language) -> str:
