@@ -66,6 +66,8 @@ def test_descriptions():
         ("Either `on hold` or `done`", '["on hold", "done"]'),
         ("订单状态，可选值：已完成、待支付、已取消。", '["已完成", "待支付", "已取消"]'),
         ("只能是“男”或“女”", '["男", "女"]'),
+        ("可选值：男、女，默认男", '["男", "女"]'),
+        ("Must be one of 'in/out', 'n/a'", '["in/out", "n/a"]'),
         ("Mine ('own') or everyone's ('all')", '["own", "all"]'),
     ],
 )
@@ -86,6 +88,13 @@ def test_an_enum_in_a_description(description, values):
         "Either a name or an id.",
         "可选值：" + "或" * 200 + "!",
         "城市，可选值：北京、上海等",
+        "Must not be one of admin, root.",
+        "Comma-separated. Allowed values: id, name.",
+        "Shipping options, notes or remarks.",
+        "Valid values are 1-10, 20-30.",
+        "取值范围：1-100，默认10",
+        "可选参数，备注",
+        "必须是数字或字母",
     ],
 )
 def test_examples_and_prose_are_no_enum(description):
@@ -98,6 +107,8 @@ def test_examples_and_prose_are_no_enum(description):
         ("start_date", "string", True),
         ("dueDate", text("As YYYY-MM-DD."), True),
         ("start_date", text("As DD/MM/YYYY."), False),
+        ("start_date", text("As YYYY-MM-DD HH:mm."), False),
+        ("start_date", text("YYYY-MM-DD or 'today'."), False),
         ("start_date", {"type": "string", "format": "date"}, False),
         ("start_date", {"type": "string", "pattern": "^2"}, False),
         ("start_date", "integer", False),
@@ -129,7 +140,15 @@ def test_a_dangerous_tool_wants_an_effect(name):
     assert found([named(name)[0] | {"annotations": {"destructiveHint": False}}]) == []
 
 
-@pytest.mark.parametrize("name", ["get_refund", "refund_status", "list_deleted", "run_report", "dropdown_options"])
+@pytest.mark.parametrize("name", ["search_and_destroy", "transfer_history_delete", "删除查询记录"])
+def test_a_harmless_word_does_not_hide_the_danger(name):
+    assert "effect_undeclared" in found(named(name))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["deploy_status", "publish_date", "get_refund", "refund_status", "list_deleted", "run_report", "dropdown_options"],
+)
 def test_a_harmless_one_does_not(name):
     assert found(named(name)) == []
 

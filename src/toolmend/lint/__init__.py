@@ -76,8 +76,7 @@ def _spot_in(offer: Offer, written: Json, policy: Policy, providers: Sequence[st
 def _strays(offers: Sequence[Offer], policy: Policy) -> Iterator[Spotted]:
     """A misspelt entry guards nothing, and nothing else says so: one policy may serve several sets of tools."""
     advertised = {name for offer in offers for name in (offer.name, offer.legal_name)}
-    known = advertised | {offer.tool.name for offer in offers}
-    known |= {f"{offer.tool.plugin}{mark}{offer.tool.name}" for offer in offers for mark in ".-" if offer.tool.plugin}
+    known = {key for offer in offers for key in offer.policy_keys}
     strays = [("tools", name) for name in policy.tools if name not in known]
     strays += [("routing.always", name) for name in policy.routing.always if name not in advertised]
     for section, name in strays:

@@ -1,7 +1,9 @@
 """Tools that a model cannot tell apart, and tools that look dangerous."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import takewhile
 
 from toolmend.core.values import Json
 from toolmend.core.words import words_of
@@ -16,15 +18,15 @@ _DANGEROUS = frozenset(
     """delete remove drop destroy purge wipe erase truncate terminate kill shutdown reset revoke cancel refund pay
     charge transfer withdraw send publish deploy overwrite exec shell rm ban""".split()
 )
-_ALSO_NOUNS = frozenset("refund transfer charge pay drop shell".split())
+_ALSO_NOUNS = frozenset("refund transfer charge pay drop shell deploy publish".split())
 _DANGEROUS_CHINESE = "删除 移除 清空 销毁 注销 取消 撤销 退款 支付 付款 转账 扣款 提现 发送 发布 部署".split()
 _DANGEROUS_TO_RUN = frozenset("command cmd shell bash script code sql".split())
 _HARMLESS = frozenset(
     """get list search find read query fetch retrieve lookup check show view describe count calculate calc compute
-    estimate validate verify preview analyze analyse predict simulate is can has status history fee rate policy info
-    details calculator""".split()
+    estimate validate verify preview analyze analyse predict simulate is can has""".split()
 )
-_HARMLESS_CHINESE = "查 获取 列出 计算 预览 估算".split()
+_ABOUT = _HARMLESS.union("status history fee rate policy info details calculator logs eligibility date".split())
+_HARMLESS_CHINESE = re.compile("^(?:查|获取|列出|计算|预览|估算)|(?:查询|计算器?|预览|估算|列表|政策|状态|详情)$")
 
 
 def confusions(offers: Sequence[Offer]) -> Iterator[Spotted]:
@@ -54,15 +56,12 @@ def _danger(name: str) -> str | None:
     words = words_of(name)
     if not _DANGEROUS_TO_RUN.isdisjoint(words):
         words = ["exec" if word in ("run", "execute") else word for word in words]
-    first = next((at for at, word in enumerate(words) if word in _DANGEROUS), None)
-    if first is None:
-        is_harmless = any(word in name for word in _HARMLESS_CHINESE)
-        return None if is_harmless else next((word for word in _DANGEROUS_CHINESE if word in name), None)
-    return (
-        None
-        if _HARMLESS.intersection(words if words[first] in _ALSO_NOUNS else words[:first])
-        else words_of(name)[first]
-    )
+    for at, word in enumerate(words):
+        # In `search_and_destroy` the first verb does not govern the second.
+        clause = takewhile(lambda one: one not in ("and", "or"), reversed(words[:at]))
+        if word in _DANGEROUS and (_ABOUT.isdisjoint(words) if word in _ALSO_NOUNS else _HARMLESS.isdisjoint(clause)):
+            return words_of(name)[at]
+    return None if _HARMLESS_CHINESE.search(name) else next((one for one in _DANGEROUS_CHINESE if one in name), None)
 
 
 def _gist(name: str) -> str:

@@ -17,18 +17,23 @@ _OBSCURE = re.compile(r"(?:arg|args|param|params|data|value|val|type|mode|flag|k
 _VALUE = r"""(?:'[^'\n]{1,40}'|"[^"\n]{1,40}"|`[^`\n]{1,40}`|[“「][^”」\n]{1,40}[”」]|(?:(?!或)[\w-]){1,30}+)"""
 _LIST = re.compile(rf"[\[(]?({_VALUE}(?:(?:,? or |,? and |, ?| ?[|/] ?|[、，或]){_VALUE})+)[\])]?(?:[.;。；\n]|$)")
 _CLOSED = re.compile(
-    r"\b(?:one of(?: the following)?|(?:allowed|valid|possible|accepted|supported|available) (?:values|options)"
-    r"|options|choices|choose from|(?:(?:must|can|should) be|either)(?= ['\"`]))(?: are| is)?:? ?"
-    r"|(?:可选值?|取值(?:范围)?|只能是|必须是|枚举值?)[为有是]?[:：]? ?",
+    r"\b(?:(?<!not be )(?<!not )one of(?: the following)?"
+    r"|(?:allowed|valid|possible|accepted|supported|available) (?:values|options)"
+    r"|(?:options|choices)(?=:| are)|choose from|(?:(?:must|can|should) be|either)(?= ['\"`]))(?: are| is)?:? ?"
+    r"|(?:可选(?:值|(?=[:：]))|取值(?:范围)?|只能是|必须是(?=[“「'\"])|枚举值?)[为有是]?[:：]? ?",
     re.IGNORECASE,
 )
 _GLOSSED = re.compile(r"""\((['"][\w-]{1,30}['"])\)""")
 _OPEN = re.compile(r"\b(?:e\.g|eg|etc|example|examples|such as|like|including|include)\b|\.\.\.|…|如|等", re.IGNORECASE)
-_SEPARATOR = re.compile(r",? or |,? and |[,|/、，或]")
+_ITEM = re.compile(rf" (?:or|and) |({_VALUE})")
+_NO_MEMBER = re.compile(r"|\d+-\d+|默认.*").fullmatch
+_JOINED = re.compile(r"(?:comma|space|pipe)\W{1,2}(?:separated|delimited)|separated by|分隔", re.IGNORECASE)
 
 _DATE_WORDS = frozenset("date datetime birthday birthdate dob deadline".split())
-_ISO_DATE = re.compile(r"yyyy-mm-dd", re.IGNORECASE)
-_STATES_A_FORM = re.compile(r"yy|\d{4}|\d[/.-]\d|iso|rfc|unix|epoch|format|格式", re.IGNORECASE)
+_ISO_DATE = re.compile(r"yyyy-mm-dd(?![ T]?hh|\W{1,3}or\b|\W{0,2}或)", re.IGNORECASE)
+_STATES_A_FORM = re.compile(
+    r"yy|mm\W?dd|\d{4}|\d[/.-]\d|iso|rfc|unix|epoch|format|natural|relative|格式|年月日", re.IGNORECASE
+)
 
 
 def parameter_troubles(offer: Offer) -> Iterator[Spotted]:
@@ -71,11 +76,13 @@ def _parameters(root: Node) -> Iterator[tuple[str, str, Node]]:
 
 def _listed_values(description: str) -> list[str]:
     """The values that a description gives as all there are. Examples are not that."""
+    if _JOINED.search(description):
+        return []
     for opening in _CLOSED.finditer(description):
         listed = _LIST.match(description, opening.end())
         if listed and not _OPEN.search(listed[0]):
-            values = [value.strip(" '\"`“”「」") for value in _SEPARATOR.split(listed[1])]
-            return list(dict.fromkeys(filter(None, values)))
+            values = [value.strip("'\"`“”「」") for value in _ITEM.findall(listed[1]) if not _NO_MEMBER(value)]
+            return list(dict.fromkeys(values)) if len(values) > 1 else []
     glossed = [value[1:-1] for value in _GLOSSED.findall(description)]
     return glossed if len(glossed) > 1 and not _OPEN.search(description) else []
 
