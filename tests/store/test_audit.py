@@ -11,7 +11,7 @@ from tests.cases import calling, definition
 from tests.store.orders import ask, sql, store_at
 from toolmend import DefinitionError, Mender, Policy
 from toolmend.core.event import Event
-from toolmend.store import batch, ledger
+from toolmend.store import batch
 
 TOOLS = [
     definition(
@@ -136,15 +136,16 @@ def test_a_broken_callback_stops_nothing(caplog):
 
 
 def test_records_are_written_by_another_thread_without_a_flush(tmp_path, monkeypatch):
-    url, written, add = f"sqlite:///{tmp_path}/store.db", threading.Event(), ledger.Transaction.add_events
+    url, written, flush = f"sqlite:///{tmp_path}/store.db", threading.Event(), batch.Batch.flush
+    audit = store_at(url, audit={"flush_after": 0.01}).audit
 
-    def add_events(*arguments):
-        add(*arguments)
-        if threading.current_thread() is not threading.main_thread():
+    def committed(self):
+        flush(self)
+        if self is audit._batch and threading.current_thread() is not threading.main_thread():
             written.set()
 
-    monkeypatch.setattr(ledger.Transaction, "add_events", add_events)
-    store_at(url, audit={"flush_after": 0.01}).audit.record(Event("history", "healed"))
+    monkeypatch.setattr(batch.Batch, "flush", committed)
+    audit.record(Event("history", "healed"))
     assert written.wait(60)
     assert sql(url, "SELECT code FROM toolmend_events") == [("healed",)]
 
