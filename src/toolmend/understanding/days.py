@@ -1,7 +1,7 @@
 """Dates, ranges and times of day, written as each parameter prescribes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -67,10 +67,12 @@ def times_in(text: str, present: Present) -> Iterator[Entity]:
 
 
 class Dates:
-    def __init__(self, draft: Draft, present: Present, *, looks_back: bool) -> None:
+    def __init__(
+        self, draft: Draft, parameters: Mapping[Field, Parameter], present: Present, *, looks_back: bool
+    ) -> None:
         """`looks_back` says that the tool may be asked about the past."""
         self._draft, self._present, self._looks_back = draft, present, looks_back
-        self._parameters = {field: found for field in draft.vacant if (found := date_parameter(field))}
+        self._parameters = parameters
 
     def fill(self) -> None:
         text = rest = self._draft.text

@@ -55,7 +55,7 @@ class Form:
         self._chinese = sorted({word for word in known if not word.isascii()}, key=len, reverse=True)
         self._is_read = offer.effect is Effect.READ
         self.command = None if is_harmless(offer) else Command(offer, self.fields)
-        self._dated = [field for field in self.fields if date_parameter(field)]
+        self._dated = {field: found for field in self.fields if (found := date_parameter(field))}
         self._choices = [
             Choice(offer, one) for one in self.fields if one.item.enum or one.name in offer.policy.vocabulary
         ]
@@ -65,7 +65,7 @@ class Form:
 
     def fill(self, conversation: Conversation, entities: Sequence[Entity], present: Present) -> Draft:
         draft = Draft(conversation, self.fields, entities)
-        Dates(draft, present, looks_back=self._is_read).fill()
+        Dates(draft, self._dated, present, looks_back=self._is_read).fill()
         fill_choices(draft, self._choices)
         for switch in self._switches:
             switch.fill(draft)
