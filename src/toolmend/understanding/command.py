@@ -94,7 +94,7 @@ class Command:
 
     def is_plain(self, draft: Draft, *, is_settled: bool) -> bool:
         """`is_settled` says that the user has chosen this tool, which leaves only the values in doubt."""
-        used = [one for _, one in sorted(draft.entities.items()) if one.parameters]
+        used = [one for one in draft.in_order if one.parameters]
         alters = self._changes and any(not self._ids.isdisjoint(one.parameters) for one in used)
         if draft.has_guess or any(self._is_suspect(one, draft.text, alters=alters) for one in used):
             return False

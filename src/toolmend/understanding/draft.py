@@ -37,8 +37,12 @@ class Draft:
         return [field for field in self.fields if field.path not in self._values and field not in self.open]
 
     @property
+    def in_order(self) -> list[Entity]:
+        return [entity for _, entity in sorted(self.entities.items())]
+
+    @property
     def unused(self) -> list[Entity]:
-        return [entity for _, entity in sorted(self.entities.items()) if not entity.parameters]
+        return [entity for entity in self.in_order if not entity.parameters]
 
     def reopen(self, field: Field) -> None:
         del self._values[field.path]

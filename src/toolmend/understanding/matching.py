@@ -36,7 +36,7 @@ _PLACEABLE = ("number", "quoted", "code", "email", "url", "place", "list")
 
 
 def fill_values(draft: Draft, fields: Sequence[Field]) -> None:
-    everything = [entity for _, entity in sorted(draft.entities.items())]
+    everything = draft.in_order
     _fill_from_times(draft, fields)
     found = [one for one in draft.unused if one.kind in _PLACEABLE and one.start not in draft.withdrawn]
     vacant = draft.vacant

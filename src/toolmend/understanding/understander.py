@@ -131,7 +131,7 @@ class Understander:
             offer.name,
             next((one.confidence for one in route.ranked if one.name == offer.name), 0.0),
             arguments,
-            tuple(entity for _, entity in sorted(draft.entities.items())),
+            tuple(draft.in_order),
             each_once(questions),
             route.ranked,
             call.repairs + call.problems,
