@@ -19,7 +19,7 @@ def main(topics: list[str]) -> int:
     modules = (module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]))
     missed = False
     print("| Case | toolmend | Peer | Peer's | Ratio | Target |\n|---|---|---|---|---|---|")
-    for topic in topics or [name for name in modules if name != "timing" and not name.startswith("_")]:
+    for topic in topics or [name for name in modules if name not in ("timing", "stress") and not name.startswith("_")]:
         if topic == "forge" and sys.version_info < (3, 12):
             print("forge is left out: it needs Python 3.12", file=sys.stderr)
             continue

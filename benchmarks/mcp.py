@@ -5,11 +5,10 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack, contextmanager
 from statistics import fmean
 
-from benchmarks.timing import Row
+from benchmarks.timing import Row, cpu_of
 
 PEERS = [sys.executable, "-m", "benchmarks._mcp_peers"]
 PEER = "SDK pass-through"
@@ -27,20 +26,15 @@ CASES = [
 ]
 
 
-def cpu_of(process):
-    """Of all its threads, ended ones too: Linux gives each process a clock whose id follows from its pid."""
-    return time.clock_gettime(~process.pid << 3 | 2)
-
-
 def spend(process, arguments, count):
     request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "tool_7", "arguments": arguments}}
-    line, before = json.dumps(request, ensure_ascii=False).encode() + b"\n", cpu_of(process)
+    line, before = json.dumps(request, ensure_ascii=False).encode() + b"\n", cpu_of(process.pid)
     for _ in range(count):
         process.stdin.write(line)
         process.stdin.flush()
         answer = process.stdout.readline()
     assert json.loads(answer)["result"]["content"][0]["text"] == arguments["text"]
-    return (cpu_of(process) - before) / count
+    return (cpu_of(process.pid) - before) / count
 
 
 @contextmanager
@@ -63,7 +57,7 @@ def measure():
                 starts.append([])
                 for process in processes:
                     spend(process, arguments, 1)
-                    starts[-1].append(cpu_of(process))
+                    starts[-1].append(cpu_of(process.pid))
                 rounds = [[spend(process, arguments, count) for process in processes] for _ in range(4)]
             # The first round warms up, and makes the store. The others are summed, as it is written once a second.
             ours, theirs = map(fmean, zip(*rounds[1:], strict=True))

@@ -2,18 +2,12 @@
 
 import http.client
 import json
-import time
 from collections.abc import Iterator
 
 from benchmarks._traffic import CHAT, proxy_for, request, started
-from benchmarks.timing import Row
+from benchmarks.timing import Row, cpu_of
 
 _ROUNDS = 5
-
-
-def cpu_of(pid: int) -> float:
-    """Of all the threads of another process. This is the id that Linux's `clock_getcpuclockid` gives."""
-    return time.clock_gettime((~pid << 3) | 2)
 
 
 def measure() -> Iterator[Row]:

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,16 +13,10 @@ import openai
 
 import toolmend
 from benchmarks._traffic import CHAT, proxy_for, request, started
-from benchmarks.timing import Row
 
 _PATIENCE = aiohttp.ClientTimeout(total=120)
 _GROWTH = 1.15
 _MISSPELL = {"x-misspell": "1"}
-
-
-def measure() -> Iterator[Row]:
-    """Too long for every run of the benchmarks."""
-    return iter(())
 
 
 async def ask(session: aiohttp.ClientSession, url: str, number: int, *, stream: bool, **headers: str) -> None:

@@ -33,6 +33,11 @@ def cpu_seconds(
     return [min(times) for times in zip(*timed, strict=True)]
 
 
+def cpu_of(pid: int) -> float:
+    """Of all the threads of another process. This is the id that Linux's `clock_getcpuclockid` gives."""
+    return time.clock_gettime((~pid << 3) | 2)
+
+
 def compare(
     case: str, ours: Callable[[], object], peer: str, theirs: Callable[[], object], target: float | None = 2.0
 ) -> Row:
