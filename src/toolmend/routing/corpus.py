@@ -72,6 +72,7 @@ def _numbered(chunks: set[str]) -> tuple[dict[str, int], dict[str, str]]:
     spelled = dict(zip(words, map(chr, map(numbers.setdefault, stems, spare)), strict=True))
     for chunk in chunks.difference(spelled):
         terms = terms_of_chunk(chunk)
+        # Not `setdefault` as above, which would spend a number on every repeat of a Chinese pair.
         numbers.update(zip(filterfalse(numbers.__contains__, terms), spare, strict=False))
         spelled[chunk] = "".join(map(chr, map(numbers.__getitem__, terms)))
     spelled["."] = "\0"

@@ -48,7 +48,7 @@ def _split(run: str) -> list[str]:
         parts = filter(None, _FILLER.split(run))
         return [part[at : at + 2] for part in parts for at in range(max(1, len(part) - 1))]
     words = words_of(run) if run.isascii() else [run.casefold()]
-    return _ENGLISH.stems([word for word in words if len(word) > 1 and word not in STOP_WORDS])
+    return _ENGLISH.stems([word for word in words if word not in _NO_TERM])
 
 
 class _English(threading.local):
