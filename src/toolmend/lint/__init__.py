@@ -5,7 +5,7 @@ from typing import Any
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.language import Language
-from toolmend.core.policy import Policy
+from toolmend.core.policy import Policy, checked_policy
 from toolmend.core.tool import Plugin, Tool
 from toolmend.core.values import Json
 from toolmend.lint.names import confusions, undeclared_effect
@@ -35,7 +35,7 @@ def lint(tools: Any, policy: Policy | None = None, *, providers: Sequence[str] =
     """
     if unknown := set(providers) - PROVIDERS.keys():
         raise DefinitionError(f"no provider is called {min(unknown)!r}; there are {', '.join(PROVIDERS)}")
-    policy = policy or Policy()
+    policy = checked_policy(policy)
     errors = _ERRORS | _REFUSALS if providers else _ERRORS
     spotted = _spot(tools, policy, list(dict.fromkeys(providers)) or USUAL_PROVIDERS)
     troubles = dict.fromkeys(_in_words(one, one.code in errors, policy.language or "en") for one in spotted)
