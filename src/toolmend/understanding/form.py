@@ -91,10 +91,10 @@ class Form:
             rest = rest.replace(entity.text, " ")
         if (numeric := [one for one in vacant if one.is_number]) and (unread := _NUMERAL.search(rest)):
             yield unread[0], numeric
-        for word in () if rest.isascii() else self._chinese:
-            rest = rest.replace(word, " ")
         if not worded:
             return
+        for word in () if rest.isascii() else self._chinese:
+            rest = rest.replace(word, " ")
         if words := [
             word
             for word in _WORD.findall(rest if rest.isascii() else _FILLER.sub(" ", rest))
