@@ -12,6 +12,7 @@ from typing import Any
 from toolmend.core.values import ABSENT, Json, value_at
 from toolmend.schema.toolset import Format, Offer
 from toolmend.schema.walk import every_schema, rewrite
+from toolmend.wire.reply import without
 
 _STRUCTURE = frozenset("type properties required additionalProperties items enum const anyOf $ref $defs".split())
 _BOUNDS = frozenset("minimum maximum exclusiveMinimum exclusiveMaximum multipleOf maxItems".split())
@@ -144,7 +145,7 @@ def _nullable(node: Json) -> Json:
     if any(_is(branch, "null") for branch in node.get("anyOf", [node])):
         return node
     outer = {"description": node["description"]} if "description" in node else {}
-    inner = {key: value for key, value in node.items() if key != "description"}
+    inner = without(node, "description")
     return outer | {"anyOf": [*(inner["anyOf"] if inner.keys() == {"anyOf"} else [inner]), {"type": "null"}]}
 
 

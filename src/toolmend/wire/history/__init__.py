@@ -15,6 +15,7 @@ from toolmend.schema.toolset import Format
 from toolmend.wire.history.exchange import Healer
 from toolmend.wire.history.shapes import SHAPES
 from toolmend.wire.history.targets import cannot_think, target_of
+from toolmend.wire.reply import without
 
 __all__ = ["heal", "healed"]
 
@@ -54,7 +55,7 @@ def healed(
             if (changed := quirk(history, body)) is not history:
                 history, healer.codes[code] = changed, None
         if form == "anthropic" and cannot_think(history, body):
-            body = {key: value for key, value in body.items() if key != "thinking"}
+            body = without(body, "thinking")
             healer.codes["history_thinking"] = None
     except (AttributeError, LookupError, TypeError, RecursionError):
         return body, ()  # Not in the provider's format, which the provider will say better than we can.

@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 from toolmend.core.values import Json
 from toolmend.schema.toolset import Format
 from toolmend.wire.history.shapes import UNSIGNED, gemini_field
+from toolmend.wire.reply import without
 from toolmend.wording.history import NO_REPLY
 
 Quirk = Callable[[list[Json], Json], list[Json]]
@@ -30,7 +31,7 @@ def _no_empty_calls(history: list[Json], body: Json) -> list[Json]:
     if not any(message.get("tool_calls") == [] for message in history):
         return history
     return [
-        _without(message, "tool_calls") | {"content": message.get("content") or ""}
+        without(message, "tool_calls") | {"content": message.get("content") or ""}
         if message.get("tool_calls") == []
         else message
         for message in history
@@ -71,7 +72,7 @@ def _own_item_ids(history: list[Json], body: Json) -> list[Json]:
         if item.get("type") == "function_call" and (item_id := item.get("id")) is not None:
             if item_id in seen or not item_id.startswith("fc"):
                 changed = list(history) if changed is history else changed
-                changed[at] = _without(item, "id")
+                changed[at] = without(item, "id")
             seen.add(item_id)
     return changed
 
@@ -90,7 +91,7 @@ def _signed_current_turn(history: list[Json], body: Json) -> list[Json]:
         elif is_first and (place := _place_of("functionCall", content)) >= 0:
             is_first, parts = False, list(content["parts"])
             if not gemini_field(parts[place], "thoughtSignature"):
-                parts[place] = _without(parts[place], "thought_signature") | UNSIGNED
+                parts[place] = without(parts[place], "thought_signature") | UNSIGNED
                 changed = list(history) if changed is history else changed
                 changed[at] = content | {"parts": parts}
     return changed
@@ -116,10 +117,6 @@ def cannot_think(history: list[Json], body: Json) -> bool:
 
 def _place_of(field: str, content: Json) -> int:
     return next((at for at, part in enumerate(content.get("parts") or ()) if gemini_field(part, field)), -1)
-
-
-def _without(holder: Json, unwanted: str) -> Json:
-    return {key: value for key, value in holder.items() if key != unwanted}
 
 
 def _whole(pattern: str) -> Callable[[str], Any]:
