@@ -99,7 +99,7 @@ def year_with_apostrophe(year: int) -> Result:
 
 
 @rule(
-    "year decade_mark !unit|month|nth",
+    "year decade_mark !unit|month",
     "^bound|in apostrophe? year=short_year|spelled decade_mark",
     "&definite year=short_year decade_mark",
 )
