@@ -9,7 +9,7 @@ from toolmend.core.language import Language, Phrase
 from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, show_path
-from toolmend.wording.quoting import as_json
+from toolmend.wording.quoting import as_json, clip
 from toolmend.wording.reasons import QUESTIONS, REASONS
 from toolmend.wording.reasons.advice import Advised
 
@@ -55,11 +55,11 @@ def _say(phrase: Phrase, finding: Finding, language: Language) -> str:
     more = _MORE.say(language, count=len(finding.options) - _OPTIONS) if len(finding.options) > _OPTIONS else ""
     return phrase.say(
         language,
-        place=_clip(show_path(finding.path), _ECHO * 2) or _ARGUMENTS.say(language),
+        place=clip(show_path(finding.path), _ECHO * 2) or _ARGUMENTS.say(language),
         before=_show(finding.before, _ECHO) or _THE_VALUE.say(language),
         after=_show(finding.after, _SUGGESTION) or "…",
         options=_COMMA.say(language).join(shown) + more or _NONE.say(language),
-        evidence=_clip(finding.evidence, _SUGGESTION * 4),
+        evidence=clip(finding.evidence, _SUGGESTION * 4),
     )
 
 
@@ -69,7 +69,3 @@ def _show(value: Any, limit: int) -> str:
         return ""
     text = as_json(value)
     return text if len(text) <= limit else ""
-
-
-def _clip(text: str, limit: int) -> str:
-    return text if len(text) <= limit else f"{text[:limit]}…"

@@ -44,6 +44,10 @@ def visible(text: str) -> str:
     return _HIDDEN.sub(lambda found: _escape(found[0]), text)
 
 
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
 def hides_what_follows(text: str) -> bool:
     """Whether `text` leaves some HTML open or drives a terminal, so that the text after it might not be shown."""
     text = text.lower()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from toolmend.core.language import Language, Phrase
 from toolmend.core.words import words_of
-from toolmend.wording.quoting import inline
+from toolmend.wording.quoting import clip, inline
 
 _WHICH = Phrase("Which of these do you mean?", "您想要的是哪一项？")
 _WHETHER = Phrase("Is this what you mean? {summary}", "您想要的是这个吗？{summary}")
@@ -43,4 +43,4 @@ def summary(name: str, description: str) -> str:
     """The first sentence of a description on one line, or the words of the name if there is none."""
     text = " ".join(description[: 4 * _LONGEST].strip().partition("\n\n")[0].split()) or " ".join(words_of(name))
     text = found[0] if (found := _FIRST_SENTENCE.match(text)) else text
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    return clip(text, _LONGEST)
