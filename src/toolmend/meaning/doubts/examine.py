@@ -6,7 +6,7 @@ from itertools import islice
 
 from toolmend.core.finding import Finding
 from toolmend.core.values import Json, Path, leaves
-from toolmend.meaning.doubts.fit import choice_signs, fit_signs, purpose_of, stems_of, vague
+from toolmend.meaning.doubts.fit import choice_signs, fit_signs, purpose_of, vague
 from toolmend.meaning.doubts.oddities import oddity_signs
 from toolmend.meaning.doubts.omissions import omission_signs
 from toolmend.meaning.doubts.origins import origin_signs
@@ -15,7 +15,7 @@ from toolmend.meaning.doubts.rivals import rival_question
 from toolmend.meaning.doubts.signs import CERTAIN, OPENING, SUFFICIENT, Sign
 from toolmend.meaning.doubts.slots import Slot, Value, all_values, values_in
 from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.doubts.text import fold
+from toolmend.meaning.doubts.text import fold, stems_of
 from toolmend.meaning.doubts.weights import THRESHOLDS, WEIGHTS
 from toolmend.meaning.scene import Scene
 

@@ -9,23 +9,14 @@ from toolmend.core.language import Language, language_of
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.doubts.text import affirmed
+from toolmend.meaning.doubts.text import Stems, stems_of
 from toolmend.meaning.scene import Scene
 from toolmend.meaning.search import stands_in
 from toolmend.routing.lexicon import KINDRED, VAGUE
-from toolmend.routing.terms import terms_of
 from toolmend.schema.toolset import Offer
 
-Stems = frozenset[str]
-
-_STEM = 5
 _LONGEST = 2000
 _MOST_RIVALS = 200
-
-
-def stems_of(text: str) -> Stems:
-    """Terms cut short, so that "discovered" meets "discovery"."""
-    return frozenset(term[:_STEM] for term in terms_of(text))
 
 
 @cache
@@ -61,7 +52,7 @@ def fit_signs(scene: Scene, root: Slot, carried: Stems, sources: Sources) -> Ite
     purpose = scene.offer.derived(purpose_of)
     if purpose.language != sources.language or (_is_general(root) and len(scene.toolset.offers) > 1):
         return
-    asked = stems_of(sources.dialogue)
+    asked = sources.dialogue_stems
     topic = asked - vague()
     shared = (purpose.summary - vague() | purpose.name) & asked
     if topic and not shared and not _are_kin(purpose.summary, topic) and topic.isdisjoint(purpose.everything):
@@ -89,7 +80,7 @@ def choice_signs(values: list[Value], known: Stems, carried: Stems, sources: Sou
     """Booleans and enum members that no word of the dialogue calls for."""
     if sources.language != "en":
         return
-    asked = stems_of(sources.dialogue)
+    asked = sources.dialogue_stems
     for path, slot, value in values:
         text = str(value).lower()
         if slot.role is not Role.CHOICE or type(value) not in (bool, str) or stands_in(text, slot.usual):
@@ -101,7 +92,7 @@ def choice_signs(values: list[Value], known: Stems, carried: Stems, sources: Sou
         elif text.isascii() and (words := stems_of(text)) and asked.isdisjoint(words):
             if stands_in(text, sources.recent) or _are_kin(words, asked):
                 continue
-            if named := members_named(slot, stems_of(affirmed(sources.request)), carried):
+            if named := members_named(slot, sources.wish_stems, carried):
                 yield Sign("choice_other", path, value, options=named)
             else:
                 yield Sign("choice_unasked" if slot.required else "choice_unasked/optional", path, value)

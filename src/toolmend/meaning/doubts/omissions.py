@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from toolmend.core.values import Json
-from toolmend.meaning.doubts.fit import members_named, purpose_of, stems_of, vague
+from toolmend.meaning.doubts.fit import members_named, purpose_of, vague
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot
 from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.doubts.text import affirmed
+from toolmend.meaning.doubts.text import stems_of
 from toolmend.meaning.numbers import follows_from, is_among, numbers_in
 from toolmend.meaning.scene import Scene
 from toolmend.meaning.search import stands_in
@@ -25,8 +25,7 @@ _MOST_FIGURES = 12
 
 def omission_signs(scene: Scene, arguments: Json, root: Slot, carried: str, sources: Sources) -> Iterator[Sign]:
     """`carried` is the text of all the reply's arguments, folded."""
-    request = affirmed(sources.request)
-    said = stems_of(request)
+    request, said = sources.wish, sources.wish_stems
     taken = stems_of(carried) | scene.offer.derived(purpose_of).name
     unused = [root.child(key) for key in root.node.properties if key not in arguments]
     for slot in unused:

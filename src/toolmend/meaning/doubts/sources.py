@@ -9,7 +9,7 @@ from toolmend.core.language import Language
 from toolmend.core.memo import TextMemo
 from toolmend.core.values import text_of
 from toolmend.meaning.doubts.language import language_read
-from toolmend.meaning.doubts.text import TOKEN, fold
+from toolmend.meaning.doubts.text import TOKEN, Stems, affirmed, fold, stems_of
 from toolmend.meaning.numbers import numbers_in
 from toolmend.meaning.references.tables import TABLES
 from toolmend.meaning.scene import Scene
@@ -105,9 +105,22 @@ class Sources:
         return fold(_ends(self._scene.conversation.request, _RECENT))
 
     @cached_property
+    def wish(self) -> str:
+        """The request less what it says is not wanted."""
+        return affirmed(self.request)
+
+    @cached_property
+    def wish_stems(self) -> Stems:
+        return stems_of(self.wish)
+
+    @cached_property
     def dialogue(self) -> str:
         """What the user and the model have said to each other lately, folded."""
         return fold(self._spoken)
+
+    @cached_property
+    def dialogue_stems(self) -> Stems:
+        return stems_of(self.dialogue)
 
     @cached_property
     def acronyms(self) -> set[str]:

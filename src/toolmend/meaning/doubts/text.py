@@ -4,6 +4,9 @@ import unicodedata
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.meaning.negation import DENYING, LEAVING_OUT
+from toolmend.routing.terms import terms_of
+
+Stems = frozenset[str]
 
 TOKEN = LazyPattern(r"[a-z0-9]+")
 FOREIGN = LazyPattern(r"[^\W\da-z_]")
@@ -13,6 +16,7 @@ _ESCAPED = LazyPattern(r"\\u[0-9a-fA-F]{4}")
 _ACCENT = LazyPattern("[\u0300-\u036f]")
 _REFUSAL = LazyPattern(rf"(?:{DENYING}|{LEAVING_OUT}|[除无])(?:(?<=[a-z])[^.,;!?]{{0,40}}|[^，。,]{{0,12}})")
 _LONGEST_NORMALISED = 24_000
+_STEM = 5
 
 
 def fold(text: str) -> str:
@@ -23,6 +27,11 @@ def fold(text: str) -> str:
     if text.isascii() or len(text) > _LONGEST_NORMALISED:
         return text
     return _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+
+
+def stems_of(text: str) -> Stems:
+    """Terms cut short, so that "discovered" meets "discovery"."""
+    return frozenset(term[:_STEM] for term in terms_of(text))
 
 
 def affirmed(text: str) -> str:
