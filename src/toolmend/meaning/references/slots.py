@@ -26,6 +26,7 @@ _FREE_TEXT = frozenset(
 )
 ANY_THING = frozenset("item result option row entry record choice match thing".split())
 _VERBS = frozenset("get list find search query fetch lookup show read create update delete by all for of data".split())
+_UNTELLING, _BARE = ANY_THING | _VERBS, _IDS | {"name"}
 _SOURCE = LazyPattern(r"[^\s.\[\]]+(?:\[\]|\.[^.\[\]]+)*")
 _CHINESE_ID = ("号", "號", "编码", "名称", "名稱")
 
@@ -101,9 +102,9 @@ class Slot:
             named = self.source.removesuffix(field)
             return self.source.endswith(field) and _is_called(tool, named)
         theirs, ours = stems(key), self._words
-        listed = [word for word in stems(parents[-1]) if word not in ANY_THING | _VERBS] if parents else []
+        listed = [word for word in stems(parents[-1]) if word not in _UNTELLING] if parents else []
         owners = frozenset(listed or stems(tool))
-        if len(ours) == 1 and ours[0] in _IDS | {"name"}:
+        if len(ours) == 1 and ours[0] in _BARE:
             # A bare `id` says nothing of what it is the id of, so the tools' names have to.
             return theirs[-1:] == ours and not self._subjects.isdisjoint(theirs[:-1] or owners)
         if theirs == ours or (not key and bool(parents) and stems(parents[-1]) in (ours, ours[:-1])):
