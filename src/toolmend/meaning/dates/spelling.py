@@ -24,7 +24,8 @@ def judge_spelling(scene: Scene, values: list[Value], judged: set[Path]) -> list
 
 def _judge(scene: Scene, value: Value) -> Finding | None:
     parameter, text = value.parameter, value.sent.strip()
-    is_valid = scene.offer.schema.at(value.path).accepts(value.sent)
+    node = scene.offer.schema.at(value.path)
+    is_valid = node.accepts(value.sent)
     if value.stamp and not value.stamp.days:
         return Finding("date_impossible", Kind.DOUBT, value.path, before=value.sent) if is_valid else None
     form = " ".join(filter(None, (parameter.layout, parameter.clock)))
@@ -33,7 +34,7 @@ def _judge(scene: Scene, value: Value) -> Finding | None:
         return None
     phrase = next((one for one in find_phrases(text) if one.time and one.end - one.start >= len(text) - 3), None)
     options, is_certain = _meanings(scene, parameter, phrase) if phrase and _is_all(text, phrase) else ([], False)
-    if len(options) == 1 and is_certain and scene.offer.schema.at(value.path).accepts(options[0]):
+    if len(options) == 1 and is_certain and node.accepts(options[0]):
         return Finding("date_words", Kind.INFERRED, value.path, form, value.sent, options[0])
     if len(options) > 1:
         return Finding(
