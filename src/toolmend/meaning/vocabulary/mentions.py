@@ -81,7 +81,7 @@ class Lexicon:
         mentions: list[Mention] = []
         rest, position, is_unclear = [], 0, False
         for found in self._pattern.finditer(text):
-            before = text[min(position, found.start()) : found.start()]
+            before = text[position : found.start()]
             # "I closed my account" and 对账已关闭，… report something, and ask for nothing.
             is_remark = _ENDS_A_REMARK.match(text, found.end()) and re.search(r"[^\W为為是要看查成到]$", before[-1:])
             if is_remark or _OF_THE_SPEAKER.search(before[-_REACH:]):
