@@ -9,10 +9,10 @@ from typing import Any
 
 from toolmend.core.values import Json
 from toolmend.schema.toolset import Format
+from toolmend.wire.quirks import SKIP_SIGNATURE
 from toolmend.wording.history import EARLIER_CALL, NO_RESULT
 
-UNSIGNED = {"thoughtSignature": "skip_thought_signature_validator"}
-"""Gemini's documented signature for a call that it did not make."""
+UNSIGNED = {"thoughtSignature": SKIP_SIGNATURE}
 
 
 class Shape(ABC):

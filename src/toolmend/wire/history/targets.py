@@ -9,8 +9,11 @@ from msgspec import Struct, structs
 
 from toolmend.core.values import Json
 from toolmend.schema.toolset import Format
+from toolmend.wire.anthropic import Anthropic
+from toolmend.wire.gemini import Gemini
 from toolmend.wire.history.shapes import UNSIGNED, gemini_field
 from toolmend.wire.reply import without
+from toolmend.wire.requests import Requests
 from toolmend.wording.history import NO_REPLY
 
 Quirk = Callable[[list[Json], Json], list[Json]]
@@ -123,7 +126,7 @@ def _whole(pattern: str) -> Callable[[str], Any]:
     return re.compile(pattern, re.DOTALL).fullmatch
 
 
-_NAME = _whole(r"[A-Za-z0-9_-]{1,64}")
+_NAME = Requests.legal_name.fullmatch
 _EMPTY_CALLS = ("history_empty_calls", _no_empty_calls)
 # Gateways to Gemini keep its signature in the id.
 _CHAT = Target(_NAME, _whole(r".{1,64}|.+__thought__.+"), quirks=(_EMPTY_CALLS,))
@@ -137,8 +140,8 @@ _MISTRAL = Target(
     quirks=(_EMPTY_CALLS, ("history_empty_reply", _no_empty_replies), ("history_order", _reply_after_results)),
 )
 _RESPONSES = Target(_NAME, _whole(r".{1,64}"), unique_ids=True, quirks=(("history_id", _own_item_ids),))
-_ANTHROPIC = Target(_whole(r"[A-Za-z0-9_-]{1,128}"), _whole(r"[A-Za-z0-9_-]+"), unique_ids=True)
-_GEMINI = Target(_whole(r"[A-Za-z_][A-Za-z0-9_.:-]{0,127}"), _whole(r".*"))
+_ANTHROPIC = Target(Anthropic.legal_name.fullmatch, _whole(r"[A-Za-z0-9_-]+"), unique_ids=True)
+_GEMINI = Target(Gemini.legal_name.fullmatch, _whole(r".*"))
 _GEMINI_3 = structs.replace(_GEMINI, quirks=(("history_signature", _signed_current_turn),))
 
 # The first row whose pattern is found in "host model" applies.
