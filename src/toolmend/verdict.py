@@ -19,7 +19,7 @@ from toolmend.core.language import Language
 from toolmend.core.policy import Effect
 from toolmend.core.values import value_at
 from toolmend.reading import decoded
-from toolmend.repair.names import resolve_name
+from toolmend.repair.names import known_tool
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.wording.findings import explain
 
@@ -47,7 +47,7 @@ class Told:
         for _, call, answered_at in paired(turn):
             if not (message := turn[answered_at]).is_correction:
                 continue
-            if (toolset.by_name.get(call.name) or resolve_name(call.name, toolset)[0]) is offer:
+            if known_tool(call.name, toolset) is offer:
                 self._corrected.append((decoded(call.arguments), message.text))
 
     def of(self, finding: Finding, language: Language) -> bool:
