@@ -28,10 +28,15 @@ def load_policy(path: str | os.PathLike[str]) -> Policy:
 
 def load_tools(path: str | os.PathLike[str]) -> list[Any]:
     """Read tool definitions: a JSON array, an object with `tools`, or one definition on each line."""
-    records = list(read_records(io.BytesIO(_read_text(path).encode())))
+    return all_records(io.BytesIO(_read_text(path).encode()), str(path))
+
+
+def all_records(stream: IO[bytes], source: str) -> list[Any]:
+    """Every JSON value in `stream`. One that cannot be read is an error, which names `source` and the line."""
+    records = list(read_records(stream))
     for line, record in records:
         if isinstance(record, InputError):
-            raise InputError(f"{path}: line {line}: {record}")
+            raise InputError(f"{source}: line {line}: {record}")
     return [record for _, record in records]
 
 

@@ -11,7 +11,7 @@ from toolmend.cli.options import config_option
 from toolmend.cli.streams import console, emit, for_people, printable, standard_input
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
-from toolmend.files import read_records
+from toolmend.files import all_records
 from toolmend.fronts.mcp import list_tools
 from toolmend.fronts.modules import load_source
 from toolmend.lint import CODES, PROVIDERS, Trouble, lint
@@ -77,11 +77,7 @@ def _load(sources: Sequence[str], mcp: bool, url: str | None, headers: dict[str,
 
 def _read(source: str) -> Any:
     if source == "-":
-        records = dict(read_records(standard_input().buffer))
-        for line, record in records.items():
-            if isinstance(record, InputError):
-                raise InputError(f"standard input: line {line}: {record}")
-        return {"tools": list(records.values())}
+        return {"tools": all_records(standard_input().buffer, "standard input")}
     tools = load_source(source)
     return {"tools": list(tools) if isinstance(tools, (list, tuple)) else [tools]}
 
