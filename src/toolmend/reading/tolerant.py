@@ -12,7 +12,7 @@ from toolmend.core.limits import MAX_DEPTH
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
 from toolmend.reading.escapes import unescaped
-from toolmend.reading.unreadable import CUT, Unreadable
+from toolmend.reading.unreadable import CUT, Unreadable, stuck
 
 _DOUBLE = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 # An apostrophe between two letters cannot be a closing quote.
@@ -210,4 +210,4 @@ class Scanner:
         return word, end
 
     def _stuck(self, at: int) -> Unreadable:
-        return Unreadable(CUT if at == len(self.text) else "json_broken", at)
+        return stuck(self.text, at, "json_broken")

@@ -18,6 +18,11 @@ class Unreadable(Exception):
         return Finding(self.code, Kind.FAULT, evidence=self.evidence)
 
 
+def stuck(text: str, at: int, code: str = "call_broken") -> Unreadable:
+    """For a reader that cannot go on from `at`. If the text ends there, the call was cut."""
+    return Unreadable(CUT if at == len(text) else code, at)
+
+
 def matched(found: re.Match[str] | None) -> re.Match[str]:
     """For a pattern that matches anywhere, if only the empty string."""
     assert found is not None

@@ -8,7 +8,7 @@ from toolmend.reading.openings import LABEL
 from toolmend.reading.proposals import as_findings
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools, is_advertised
-from toolmend.reading.unreadable import CUT, Unreadable, matched
+from toolmend.reading.unreadable import Unreadable, matched, stuck
 
 _SEPARATOR = r"<[|｜]tool[▁_ ]sep[|｜]>"
 _HEADERS = {
@@ -50,7 +50,7 @@ def read_body(name: str, text: str, at: int, tools: KnownTools) -> tuple[list[Pr
         if _NO_ARGUMENTS.match(text, scanner.at):
             return [Proposal(name, {})], scanner.at
         if not text.startswith("{", scanner.at):
-            raise Unreadable(CUT if scanner.at == len(text) else "call_broken", scanner.at)
+            raise stuck(text, scanner.at)
         value = scanner.container()
     except Unreadable as error:
         error.name = name

@@ -9,7 +9,7 @@ from toolmend.reading.formats.written import NAME, Written
 from toolmend.reading.proposals import as_findings
 from toolmend.reading.tolerant import Scanner
 from toolmend.reading.tools import KnownTools
-from toolmend.reading.unreadable import CUT, Unreadable, matched
+from toolmend.reading.unreadable import Unreadable, matched, stuck
 
 _CALL = LazyPattern(
     rf"""(?P<quote>["'`]?+)(?P<print>print\(\s*+(?={NAME}\())?+(?P<name>{NAME})(?P<name_quote>["'])?\("""
@@ -54,7 +54,7 @@ def _read_item(text: str, at: int, calls: list[Proposal]) -> int:
         end = _read_call(text, bracketed.end(), calls)
         if closed := _BRACKET_END.match(text, end):
             return closed.end()
-        raise Unreadable(CUT if end == len(text) else "call_broken", end)
+        raise stuck(text, end)
     head = _CALL.match(text, at)
     quote = head["quote"] if head and not head["name_quote"] else ""
     if not quote:
@@ -81,14 +81,14 @@ def _read_quoted(text: str, at: int, quote: str, calls: list[Proposal]) -> int:
 def _read_call(text: str, at: int, calls: list[Proposal]) -> int:
     head = _CALL.match(text, at)
     if head is None or head["quote"] != (head["name_quote"] or ""):
-        raise Unreadable(CUT if at == len(text) else "call_broken", at)
+        raise stuck(text, at)
     scanner = Scanner(text, head.end(), python=True, markdown="\\_" in head["name"])
     name = head["name"].replace("\\_", "_")
     try:
         named, unnamed = scanner.arguments()
         closed = _PRINTED.match(text, scanner.at) if head["print"] else None
         if head["print"] and not closed:
-            raise Unreadable(CUT if scanner.at == len(text) else "call_broken", scanner.at)
+            raise stuck(text, scanner.at)
     except Unreadable as error:
         error.name = name
         raise
