@@ -12,7 +12,7 @@ from toolmend.reading.afterword import left_behind, repeats
 from toolmend.reading.formats.objects import PARALLEL
 from toolmend.reading.framing import Frame
 from toolmend.reading.openings import GATE, MARKER, OPENING, THINKING, THOUGHT, initial, initials, telling_word
-from toolmend.reading.proposals import faulty, with_findings
+from toolmend.reading.proposals import IN_PROSE, faulty, with_findings
 from toolmend.reading.runs import NEXT_TURN, Run, read_run
 from toolmend.reading.tools import KnownTools
 
@@ -20,7 +20,6 @@ _EVENT = LazyPattern(rf"(?=[<\[`◁=])(?:(?P<thinking>{THINKING})|(?P<thought>{T
 ANY_EVENT = LazyPattern(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_|=functions\.")
 _GOES_ON = LazyPattern(r"[ \t]*+[^\s<`.。;]|\s*+\.\w++\(")
 _SIGNATURE = LazyPattern(r"[^\[{=]*+(?:\n|\Z)")
-_IN_PROSE = (Finding("call_in_prose", Kind.INFERRED),)
 _RETRACTED = (Finding("call_retracted", Kind.FAULT),)
 _LONGEST_PREAMBLE = 1500
 
@@ -62,7 +61,7 @@ class Finder:
                     fences += text.count("```", prose, run.start)
                     frame = framing.before(text, prose, run, frame)
                     if frame is not Frame.SHOWN and not fences % 2:
-                        runs.append(_noted(run, _IN_PROSE) if frame is Frame.UNSURE and not thinking else run)
+                        runs.append(_noted(run, IN_PROSE) if frame is Frame.UNSURE and not thinking else run)
                     fences, prose = fences + run.fences, at
         else:
             return [Run(runs[0].start, len(text), [faulty("", "too_many_calls", str(MAX_CALLS))])] if runs else []
@@ -81,7 +80,7 @@ class Finder:
             return None
         run = read_run(text, start + 1, self._tools)
         is_call = run.calls and self._tools(run.calls[0].name) and not text.count("```", answer, start) % 2
-        return _noted(run, _IN_PROSE) if is_call and framing.before(text, answer, run, None) < Frame.SHOWN else None
+        return _noted(run, IN_PROSE) if is_call and framing.before(text, answer, run, None) < Frame.SHOWN else None
 
     def _keep_draft(self, runs: list[Run], end: int) -> None:
         self.draft = runs[-1] if runs and runs[-1].marked else None
@@ -99,11 +98,11 @@ class Finder:
                 return []
             if lead and run.marked and not run.fences:
                 frame = framing.before(text, answer, run, None)
-                return [] if frame is Frame.SHOWN else [_noted(run, _IN_PROSE) if frame is Frame.UNSURE else run]
+                return [] if frame is Frame.SHOWN else [_noted(run, IN_PROSE) if frame is Frame.UNSURE else run]
             if lead and (intent.is_quoting(lead) or intent.introduces_example(lead) or intent.hedges(lead)):
                 return []
             is_plain = not lead or (intent.acts(lead) and not text[run.end :].strip())
-            return [run if is_plain else _noted(run, _IN_PROSE)]
+            return [run if is_plain else _noted(run, IN_PROSE)]
         return []
 
     def _openings(self) -> Iterator[tuple[int, re.Match[str]]]:
@@ -161,7 +160,7 @@ class Finder:
             if intent.retracts(after):
                 _noted(last, _RETRACTED)
             elif frame is Frame.UNSURE:
-                runs = [_noted(run, _IN_PROSE) for run in runs]
+                runs = [_noted(run, IN_PROSE) for run in runs]
         elif intent.disowns(after):
             return []
         if name := left_behind(text, last.end, [call for run in runs for call in run.calls], self._tools):

@@ -7,6 +7,9 @@ from toolmend.core.call import Proposal
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import ABSENT
 
+IN_PROSE = (Finding("call_in_prose", Kind.INFERRED),)
+"""For a call that may only be shown, and not made."""
+
 
 def as_findings(repairs: Iterable[str], before: Any, after: Any, calls: int = 1) -> tuple[Finding, ...]:
     """Text that several `calls` share is left out, or their records would grow with the square of its length."""

@@ -13,7 +13,7 @@ from toolmend.reading import intent
 from toolmend.reading.finder import ANY_EVENT, Finder
 from toolmend.reading.formats.python import read_python
 from toolmend.reading.openings import OPENING
-from toolmend.reading.proposals import faulty, with_findings
+from toolmend.reading.proposals import IN_PROSE, faulty, with_findings
 from toolmend.reading.runs import Run, read_run
 from toolmend.reading.strict import check_value, strict_value
 from toolmend.reading.tools import KnownTools
@@ -109,7 +109,7 @@ def _proposals(text: str, runs: list[Run], conversation: Conversation, answer: i
                 return [], text
             faults = (Finding("call_quoted", Kind.FAULT),)
         elif intent.was_pasted(written, conversation):
-            faults = (Finding("call_in_prose", Kind.INFERRED),)
+            faults = IN_PROSE
         if not written.isascii():
             try:
                 check_value(written)

@@ -13,7 +13,7 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json
 from toolmend.reading.formats.headed import read_body
 from toolmend.reading.formats.written import NAME, Written
-from toolmend.reading.proposals import with_findings
+from toolmend.reading.proposals import IN_PROSE, with_findings
 from toolmend.reading.strict import strict_value
 from toolmend.reading.tools import KnownTools, is_advertised
 from toolmend.reading.unreadable import CUT, Unreadable
@@ -94,7 +94,7 @@ def read_element(text: str, at: int, tools: KnownTools, marked: bool) -> Written
     if head[2] or not closed or closed[1] != name:
         raise Unreadable("call_broken", at, name=name)
     # The same tags could lay out an answer.
-    return Written([with_findings(call, (Finding("call_in_prose", Kind.INFERRED),)) for call in calls], closed.end())
+    return Written([with_findings(call, IN_PROSE) for call in calls], closed.end())
 
 
 def read_glm(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:
