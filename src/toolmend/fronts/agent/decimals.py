@@ -1,7 +1,6 @@
 """A `Decimal` with more digits than a float holds goes on as text, which its schema also takes."""
 
 from decimal import Decimal
-from functools import reduce
 from typing import Any
 
 from toolmend.core.call import Call
@@ -17,9 +16,7 @@ def exact_arguments(call: Call, reply: Message, offer: Offer) -> Any:
     if offer.tool.bind is None or not offer.derived(_may_take_decimals):
         return call.arguments
     places = [
-        path
-        for path, value in leaves(call.arguments)
-        if type(value) is float and _is_decimal(reduce(Node.child, path, offer.schema.root))
+        path for path, value in leaves(call.arguments) if type(value) is float and _is_decimal(offer.schema.at(path))
     ]
     exact = with_written_digits(call.arguments, source_of(reply, call.index), str) if places else call.arguments
     if exact is call.arguments or exact is ABSENT:
