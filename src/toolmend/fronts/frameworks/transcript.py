@@ -28,7 +28,11 @@ def listed(tools: Iterable[Json]) -> list[Json]:
 
 def advertised(send: Send) -> list[tuple[int, str]]:
     """The number of each `listed` tool that goes to the model, and the name that it goes by."""
-    return [(tool[_ORIGIN], (tool.get("function") or tool).get("name", "")) for tool in send.body["tools"]]
+    return [(tool[_ORIGIN], name_of(tool)) for tool in send.body["tools"]]
+
+
+def name_of(described: Json) -> str:
+    return (described.get("function") or described).get("name", "")  # type: ignore[no-any-return]
 
 
 def sent_call(call_id: str | None, name: str | None, arguments: Any) -> SentCall:

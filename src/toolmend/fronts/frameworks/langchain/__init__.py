@@ -15,8 +15,9 @@ from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.langchain.generating import generating
-from toolmend.fronts.frameworks.langchain.request import bound_tools, name_of
+from toolmend.fronts.frameworks.langchain.request import bound_tools
 from toolmend.fronts.frameworks.subclassing import guard_of, guarded, unguarded
+from toolmend.fronts.frameworks.transcript import name_of
 from toolmend.turn import CorrectionsExhausted
 
 

@@ -14,7 +14,7 @@ from toolmend.core.conversation import Message
 from toolmend.core.values import Json
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.subclassing import unguarded
-from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, sent_call
+from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, name_of, sent_call
 from toolmend.turn import Send
 from toolmend.wire import Reply
 from toolmend.wire.codec import decode
@@ -171,10 +171,6 @@ def bound_tools(model: Any, options: Json) -> Any:
     """The arguments of `bind_tools`, unless the request has been given other tools since."""
     sent = vars(model).get("_toolmend_sent")
     return model._toolmend_tools if sent is None or options.get("tools") in (None, sent) else None
-
-
-def name_of(described: Json) -> str:
-    return (described.get("function") or described).get("name", "")  # type: ignore[no-any-return]
 
 
 def _renamed(tool: Any, described: Json, name: str) -> Any:
