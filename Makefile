@@ -14,7 +14,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports layers.toml
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(TOPICS)

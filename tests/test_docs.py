@@ -10,8 +10,8 @@ import pytest
 
 from toolmend import Policy, load_policy
 from toolmend.core.policy import ToolPolicy
+from toolmend.languages.en.wording.reasons import REASONS
 from toolmend.testing import ScriptedModel
-from toolmend.wording.reasons import REASONS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]

@@ -4,7 +4,8 @@ import pytest
 
 from tests.cases import assistant, calling, result, user
 from toolmend import InputError, Policy
-from toolmend.core.conversation import NOTE, Now
+from toolmend.core.conversation import Now
+from toolmend.languages.marks import NOTE
 from toolmend.note import note
 from toolmend.reading.messages import read_messages
 

@@ -17,7 +17,7 @@ _HOMES = {
     "fronts.embeddings": ("load_embedder",),
     "fronts.understand": ("understand", "understand_async"),
     "fronts.wrap": ("wrap",),
-    "mender": ("Mender",),
+    "review.mender": ("Mender",),
     "routing": ("Router",),
     "store": ("ConversationConflict", "StoreError"),
     "turn": ("CorrectionsExhausted", "InternalError", "UpstreamError"),
@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from toolmend.fronts.embeddings import load_embedder as load_embedder
     from toolmend.fronts.understand import understand as understand, understand_async as understand_async
     from toolmend.fronts.wrap import wrap as wrap
-    from toolmend.mender import Mender as Mender
+    from toolmend.review.mender import Mender as Mender
     from toolmend.routing import Router as Router
     from toolmend.store import ConversationConflict as ConversationConflict, StoreError as StoreError
     from toolmend.turn import (

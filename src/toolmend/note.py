@@ -6,17 +6,17 @@ from datetime import UTC, date, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from toolmend.core.conversation import NOTE, Conversation, Message, Now
+from toolmend.core.conversation import Conversation, Message, Now
 from toolmend.core.errors import InputError
-from toolmend.core.language import Language
 from toolmend.core.now import in_zone
 from toolmend.core.policy import Policy, checked_policy
+from toolmend.languages import Language
+from toolmend.languages.marks import NOTE
 from toolmend.meaning.dates.said import said_in
 from toolmend.meaning.references.ahead import referents
 from toolmend.reading.messages import read_messages
+from toolmend.text.quoting import as_json
 from toolmend.when.mentions import Reading, mentions_of
-from toolmend.wording import note as wording
-from toolmend.wording.quoting import as_json
 
 _LONGEST_MESSAGE, _MOST_TIMES, _MOST_READINGS = 4000, 8, 3
 # The note has more authority than a result, so only what is too short and plain to be an instruction goes in.
@@ -45,9 +45,9 @@ def note(
     lines, meanings, pointed = [], [], referents(conversation)
     pointing = [range(one.phrase.start, one.phrase.start + len(one.phrase.words)) for one in pointed]
     if (instant := local_time(now, policy)) is not None:
-        weekday = wording.WEEKDAYS.say(language).split()[instant.weekday()]
+        weekday = language.wording.note.WEEKDAYS.split()[instant.weekday()]
         zone = getattr(instant.tzinfo, "key", None) or f"UTC{instant.isoformat()[-6:]}"
-        lines.append(wording.TODAY.say(language, day=instant.date(), weekday=weekday, zone=zone))
+        lines.append(language.wording.note.TODAY.format(day=instant.date(), weekday=weekday, zone=zone))
         # The review of the reply needs the same phrases.
         phrases = said_in(message).phrases if len(message) <= _LONGEST_MESSAGE else []
         times = mentions_of(phrases, message, instant, policy.week_start)
@@ -55,14 +55,16 @@ def note(
         times = [one for one in times if one.relative and not any(one.offset in span for span in pointing)]
         for mention in times[:_MOST_TIMES]:
             readings = (_spelled(reading, language) for reading in mention.readings[:_MOST_READINGS])
-            meanings.append((mention.text, wording.OR.say(language).join(readings)))
+            meanings.append((mention.text, language.wording.note.OR.join(readings)))
     elif isinstance(now, Now):
-        lines.append(wording.CLOCK.say(language, instant=f"{now.instant.astimezone(UTC):%Y-%m-%d %H:%M} UTC"))
+        lines.append(language.wording.note.CLOCK.format(instant=f"{now.instant.astimezone(UTC):%Y-%m-%d %H:%M} UTC"))
     for one in pointed:
         if _PLAIN_VALUE.fullmatch(str(one.value)):
             value = as_json(one.value)
             meanings.append((one.phrase.words, f"{one.key} {value}" if _PLAIN_KEY.fullmatch(one.key) else value))
-    lines += (wording.MEANS.say(language, words=words, meaning=meaning) for words, meaning in dict.fromkeys(meanings))
+    lines += (
+        language.wording.note.MEANS.format(words=words, meaning=meaning) for words, meaning in dict.fromkeys(meanings)
+    )
     return NOTE + "\n".join(lines) if lines else ""
 
 
@@ -86,5 +88,6 @@ def _spelled(reading: Reading, language: Language) -> str:
     start, end = (one.isoformat() if one else None for one in (reading.start, reading.end))
     if start and start == end:
         return start
+    wording = language.wording.note
     phrase = wording.RANGE if start and end else wording.SINCE if start else wording.UNTIL
-    return phrase.say(language, start=start, end=end)
+    return phrase.format(start=start, end=end)

@@ -17,8 +17,8 @@ from tests.agent.conftest import echo, ping
 from tests.cases import definition
 from tests.conformance.app import APPS, FORMS, ask
 from toolmend import DefinitionError, IdempotencyKey, InputError, Naming, Plugin, Policy, tool
-from toolmend.core.conversation import NOT_RUN, NOTE
 from toolmend.fronts.agent import Agent, AsyncAgent, BrokenReply, RunCancelled
+from toolmend.languages.marks import NOT_RUN, NOTE
 from toolmend.testing import call, error, hang, say
 from toolmend.wording.turn import SELF_CORRECTION
 

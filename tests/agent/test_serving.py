@@ -13,9 +13,9 @@ import pytest
 from tests.agent.conftest import api_of, echo, ping
 from tests.conformance.app import APPS, FORMS
 from toolmend import Agent, CorrectionsExhausted, IdempotencyKey, InputError, Naming, Plugin, Policy, Tool, tool
-from toolmend.core.conversation import NOT_RUN
 from toolmend.fronts.agent.drivers import finish_async
 from toolmend.fronts.agent.effects import Wait
+from toolmend.languages.marks import NOT_RUN
 from toolmend.store import ConversationConflict
 from toolmend.testing import ScriptedModel, call, error, say
 

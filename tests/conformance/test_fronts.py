@@ -6,7 +6,7 @@ from tests.conformance.app import APPS, FORMS
 from tests.conformance.faults import EXPORT, FAULTS, GOOD, HISTORIES, NAME, REQUEST, RIGHT, SYSTEM, changed
 from tests.conformance.fronts import FRONTS, Exhausted, Talk
 from toolmend import Policy
-from toolmend.core.conversation import NOT_RUN
+from toolmend.languages.marks import NOT_RUN
 from toolmend.testing import ScriptedModel, call, error, say
 
 VOID = {

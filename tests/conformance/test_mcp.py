@@ -5,7 +5,7 @@ import pytest
 from tests.conformance.faults import EXPORT, FAULTS, GOOD, NAME
 from tests.mcp.hosts import raw_host
 from toolmend import Policy
-from toolmend.core.conversation import NOT_RUN
+from toolmend.languages.marks import NOT_RUN
 
 TOOLS = [{"name": NAME, "description": EXPORT["description"], "inputSchema": EXPORT["parameters"]}]
 POLICY = Policy(tools={NAME: {"rules": ["from_date <= to_date"]}})

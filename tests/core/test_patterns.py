@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-import toolmend.mender  # noqa: F401
+import toolmend.review.mender  # noqa: F401
 from toolmend.core.patterns import LazyPattern
 
 

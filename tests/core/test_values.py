@@ -1,6 +1,6 @@
-from toolmend.core.language import language_of
 from toolmend.core.memo import TextMemo
 from toolmend.core.values import ABSENT, leaves, show_path, value_at, with_values
+from toolmend.languages import LANGUAGES, language_of
 
 ORDER = {"items": [{"sku": "A"}, {"sku": "B"}], "note": None}
 
@@ -27,5 +27,5 @@ def test_memo_is_bounded_by_size():
 
 
 def test_language_goes_by_the_larger_share():
-    assert language_of("帮我查 order SO-1 的状态") == "zh"
-    assert language_of("Please send the parcel to 王伟 at the office") == "en"
+    assert language_of("帮我查 order SO-1 的状态") == LANGUAGES["zh"]
+    assert language_of("Please send the parcel to 王伟 at the office") == LANGUAGES["en"]

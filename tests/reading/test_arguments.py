@@ -9,6 +9,7 @@ from toolmend.core.call import SentCall
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.limits import MAX_CALLS, MAX_DEPTH, MAX_TEXT
 from toolmend.core.values import ABSENT
+from toolmend.languages import LANGUAGES
 from toolmend.reading import decoded, read_reply
 from toolmend.wording.findings import explain
 
@@ -20,7 +21,12 @@ objects = st.dictionaries(st.text(), values, max_size=4)
 def read(*arguments, name="store_blob", text="", cut=False):
     reply = Message("assistant", text, tuple(SentCall("", name, raw) for raw in arguments))
     proposals, _ = read_reply(reply, MENDER.known, Conversation(), cut=cut, text_calls=True)
-    assert all(explain(finding, language) for one in proposals for finding in one.findings for language in ("en", "zh"))
+    assert all(
+        explain(finding, language)
+        for one in proposals
+        for finding in one.findings
+        for language in (LANGUAGES["en"], LANGUAGES["zh"])
+    )
     return [(one.arguments, *(finding.code for finding in one.findings)) for one in proposals]
 
 

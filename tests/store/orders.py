@@ -7,6 +7,7 @@ from sqlalchemy import text
 from tests.cases import calling, definition
 from toolmend import Mender, Policy
 from toolmend.core.approval import Owner
+from toolmend.languages import LANGUAGES
 from toolmend.store import Store
 from toolmend.store.database import open_database
 
@@ -21,7 +22,7 @@ def store_at(url, **settings):
 
 def ask(store, order_id=1004, owner=ANN, mender=MENDER, **arguments):
     calls = mender.review(calling("cancel_order", {"order_id": order_id, **arguments})).calls
-    return store.approvals.ask(calls, mender.toolset, owner, "en", "some-model")
+    return store.approvals.ask(calls, mender.toolset, owner, LANGUAGES["en"], "some-model")
 
 
 def claim(store, approval, owner=ANN, mender=MENDER, **options):

@@ -8,6 +8,7 @@ from tests.cases import calling, definition
 from tests.store.orders import ANN, CANCEL, MENDER, ask, claim, sql, steps, store_at
 from toolmend import Mender, Policy, tool
 from toolmend.core.approval import Owner, Standing
+from toolmend.languages import LANGUAGES
 from toolmend.store import ledger
 
 
@@ -99,7 +100,9 @@ def test_siblings_are_held_but_not_shown():
     mender = Mender([CANCEL, definition("list_orders", {}, effect="read")])
     reply = calling("list_orders", {})
     reply["tool_calls"] += calling("cancel_order", {"order_id": 7}, "call_2")["tool_calls"]
-    approval = store_at(None).approvals.ask(mender.review(reply).calls, mender.toolset, ANN, "en", carry="signed")
+    approval = store_at(None).approvals.ask(
+        mender.review(reply).calls, mender.toolset, ANN, LANGUAGES["en"], carry="signed"
+    )
     held = claim(store_at(None), approval, mender=mender).approval
     assert [(call.id, call.name) for call in held.calls] == [("call_1", "list_orders"), ("call_2", "cancel_order")]
     assert held.carry == "signed"

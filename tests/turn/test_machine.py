@@ -6,7 +6,7 @@ import toolmend
 from tests.cases import definition
 from tests.conformance.app import APPS, FORMS, ask
 from toolmend import CorrectionsExhausted, Policy
-from toolmend.core.conversation import NOT_RUN, NOTE
+from toolmend.languages.marks import NOT_RUN, NOTE
 from toolmend.testing import call, error, hang, say
 from toolmend.wording.turn import SELF_CORRECTION
 

@@ -65,7 +65,7 @@ def test_a_request_goes_on_without_a_step_that_only_improves_it(monkeypatch, ste
     assert seen.headers["x-toolmend-repairs"] == "1"
 
 
-@pytest.mark.parametrize("step", ["turn.machine.healed", "turn.kits.read_tools", "mender.Mender.review"])
+@pytest.mark.parametrize("step", ["turn.machine.healed", "turn.kits.read_tools", "review.mender.Mender.review"])
 def test_shadow_mode_changes_nothing_whatever_fails(monkeypatch, step):
     monkeypatch.setattr(f"toolmend.{step}", broken)
     assert exchange("openai", CHAT, MISSPELT, policy=Policy(mode="shadow")).json == MISSPELT
@@ -77,7 +77,7 @@ def test_text_that_cannot_be_watched_waits_for_the_review(monkeypatch):
     assert [written for written, _ in exchange("openai", STREAM, stream, piece=1).writes if written] == [stream]
 
 
-@pytest.mark.parametrize("step", ["mender.Mender.review", "turn.rounds.Round.released"])
+@pytest.mark.parametrize("step", ["review.mender.Mender.review", "turn.rounds.Round.released"])
 def test_the_sdk_does_not_pay_for_the_same_failure_again(monkeypatch, step):
     monkeypatch.setattr(f"toolmend.{step}", broken)
     with ScriptedModel(lambda request: call("add_note", GOOD)) as model, proxy(model.url) as url:

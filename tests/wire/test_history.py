@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from tests.conformance.app import APPS, FORMS
-from toolmend.core.conversation import NOT_RUN
+from toolmend.languages.marks import NOT_RUN
 from toolmend.reading.messages import read_messages
 from toolmend.testing import Request
 from toolmend.testing.providers import anthropic, chat, gemini, responses

@@ -11,8 +11,10 @@ from markdown_it import MarkdownIt
 from tests.cases import assistant, calling, definition, result, review_one, user
 from toolmend import Call, Finding, Verdict
 from toolmend.core.approval import Standing
-from toolmend.core.conversation import NOT_RUN, NOTE, Conversation
+from toolmend.core.conversation import Conversation
 from toolmend.core.finding import Kind
+from toolmend.languages import LANGUAGES
+from toolmend.languages.marks import NOT_RUN, NOTE
 from toolmend.reading.messages import read_messages
 from toolmend.wording import approvals
 from toolmend.wording.answers import read_answer
@@ -21,7 +23,7 @@ ID = "0123456789abcdef"
 TOOLS = [definition("cancel_order", {"order_id": "integer", "dryRun": "boolean"}, effect="irreversible")]
 
 
-def question(arguments, language="en", preview=""):
+def question(arguments, language=LANGUAGES["en"], preview=""):
     call = review_one(TOOLS, "cancel_order", arguments)
     return approvals.question(approvals.summary([(call, preview)], language), ID, language)
 
@@ -31,7 +33,7 @@ def response(*messages):
 
 
 def test_the_question_shows_the_call_and_its_repairs():
-    assert question({"order_id": "1004", "dry_run": False}, "zh", "取消订单 1004？").split("\n\n") == [
+    assert question({"order_id": "1004", "dry_run": False}, LANGUAGES["zh"], "取消订单 1004？").split("\n\n") == [
         "> 取消订单 1004？",
         "待确认的操作：cancel_order\n- order_id：`1004`\n- dryRun：`false`",
         '已自动调整：`"dry_run"` → `"dryRun"`',
@@ -52,7 +54,7 @@ def test_values_can_neither_forge_nor_hide_anything(key, value):
     repair = Finding("value_type", Kind.FORM, (key,), before=value, after=value)
     call = Call("1", "cancel_order", {key: value}, Verdict.CONFIRM, repairs=(repair,), problems=(doubt,))
     preview = approvals.fill("Cancel {note}?", {"note": value})
-    text = approvals.question(approvals.summary([(call, preview)], "en"), ID, "en")
+    text = approvals.question(approvals.summary([(call, preview)], LANGUAGES["en"]), ID, LANGUAGES["en"])
     lines = [line for line in text.splitlines() if line]
     assert [line.split()[0] for line in lines] == [">", "Action", "-", "Adjusted:", "Please", "Reply"]
     assert all(line.isprintable() and "\u3164" not in line and " " * 33 not in line for line in lines)
@@ -82,7 +84,7 @@ def test_the_models_words_before_a_question_must_not_hide_it(before, is_shown):
 
 def test_a_long_value_is_shown_whole_and_last():
     call = Call("1", "send", {"body": "x" * 5000, "to": "ann"}, Verdict.CONFIRM)
-    assert approvals.summary([(call, "")], "en").endswith(f'- to: `"ann"`\n- body: `"{"x" * 5000}"`')
+    assert approvals.summary([(call, "")], LANGUAGES["en"]).endswith(f'- to: `"ann"`\n- body: `"{"x" * 5000}"`')
 
 
 YES = (
@@ -122,7 +124,7 @@ def test_a_yes_to_what_the_tool_undoes_is_no_yes_to_the_tool(text):
     assert read_answer(text, ["issue", "refund"]) == "yes"
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("language", [LANGUAGES["en"], LANGUAGES["zh"]])
 def test_the_next_message_finds_its_approval(language):
     before = [user("hello"), assistant("Hi"), user("cancel 1004")]
     asked = assistant(f"Let me see.\n\n{question({'order_id': 1004}, language)}\n")
@@ -158,8 +160,8 @@ def test_nothing_but_the_users_next_message_answers():
 
 def test_every_refusal_has_its_words():
     for standing in set(Standing) - {Standing.GRANTED}:
-        assert approvals.for_user(standing, "en") != approvals.for_user(standing, "zh")
-        assert approvals.for_model(standing, "zh").startswith(NOT_RUN)
+        assert approvals.for_user(standing, LANGUAGES["en"]) != approvals.for_user(standing, LANGUAGES["zh"])
+        assert approvals.for_model(standing, LANGUAGES["zh"]).startswith(NOT_RUN)
 
 
 def as_plain_text(text):
@@ -182,7 +184,7 @@ def as_plain_text(text):
         as_plain_text,
     ],
 )
-@pytest.mark.parametrize(("language", "yes"), [("en", "yes, cancel it"), ("zh", "确认取消")])
+@pytest.mark.parametrize(("language", "yes"), [(LANGUAGES["en"], "yes, cancel it"), (LANGUAGES["zh"], "确认取消")])
 def test_a_yes_counts_after_an_application_has_reworked_the_question(change, language, yes):
     call = Call("1", "cancel_order", {"amount": -5, "note": "<b> &amp; café"}, Verdict.CONFIRM)
     asked = approvals.question(approvals.summary([(call, "Cancel it?")], language), ID, language)

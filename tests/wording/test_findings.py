@@ -1,11 +1,12 @@
 import pytest
 
 from toolmend.core.finding import Finding, Kind
+from toolmend.languages import LANGUAGES
+from toolmend.languages.en.wording.reasons import REASONS
 from toolmend.wording.findings import explain, observe
-from toolmend.wording.reasons import REASONS
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("language", [LANGUAGES["en"], LANGUAGES["zh"]])
 def test_the_model_hears_all_that_a_user_does(language):
     for code in REASONS:
         finding = Finding(code, Kind.DOUBT, ("row",), "words", 1, 2, (3,))
@@ -14,7 +15,11 @@ def test_the_model_hears_all_that_a_user_does(language):
 
 @pytest.mark.parametrize(
     ("code", "language", "advice"),
-    [("reference_other_row", "en", "Check row"), ("number_derived", "zh", "请核对"), ("placeholder", "en", "invent")],
+    [
+        ("reference_other_row", LANGUAGES["en"], "Check row"),
+        ("number_derived", LANGUAGES["zh"], "请核对"),
+        ("placeholder", LANGUAGES["en"], "invent"),
+    ],
 )
 def test_advice_is_for_the_model_alone(code, language, advice):
     finding = Finding(code, Kind.DOUBT, ("row",), "the last one", options=(3,))

@@ -14,8 +14,8 @@ from toolmend.core.errors import InputError
 from toolmend.core.memo import TextMemo
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json, text_of
-from toolmend.mender import Mender
 from toolmend.reading.messages import read_assistant
+from toolmend.review.mender import Mender
 from toolmend.wording.findings import explain
 
 _COLOURS = {Verdict.RUN: "green", Verdict.CONFIRM: "cyan", Verdict.RETRY: "yellow", Verdict.ASK: "magenta"}

@@ -8,16 +8,11 @@ from typing import Literal
 from msgspec import Struct
 
 from toolmend.core.call import SentCall
-from toolmend.core.language import Language, language_of
 from toolmend.core.policy import Policy
+from toolmend.languages import ENGLISH, Language, language_of
+from toolmend.languages.marks import NOT_RUN
 
 Role = Literal["system", "user", "assistant", "tool"]
-
-NOT_RUN = "[toolmend] "
-"""Opens every tool result that toolmend writes itself, so that it is never taken for something a tool said."""
-
-NOTE = "[toolmend note] "
-"""Opens the note on dates and references that is stored beside a user's message. It is never the user's words."""
 
 
 class Message(Struct, frozen=True):
@@ -31,6 +26,8 @@ class Message(Struct, frozen=True):
     """Whether it also holds an image, a file or audio, from which a model can take values that we cannot see."""
     finish_reason: str | None = None
     """For a reply that was given as a provider's whole response."""
+    is_error: bool = False
+    """For a tool result: whether its format marks it as a failure."""
 
     @property
     def is_correction(self) -> bool:
@@ -94,11 +91,11 @@ class Conversation(Struct, frozen=True):
         for message in reversed(self.messages):
             if message.role == "user" and any(map(str.isalpha, message.text[:400])):
                 return language_of(message.text)
-        return "en"
+        return ENGLISH
 
     def language_under(self, policy: Policy) -> Language:
         """The one to write in: the policy's, if it names one, else the user's."""
-        return policy.language or self.language
+        return policy.wording_language or self.language
 
 
 class Now(Struct, frozen=True):

@@ -25,3 +25,7 @@ class Event(Struct, frozen=True, omit_defaults=True):
     """Seconds since the epoch, set when it is recorded."""
     detail: dict[str, Any] | None = None
     """The finding's values and evidence, if the policy asks for them."""
+    request: str = ""
+    """The id of the application's request, which the response carries in a header."""
+    conversation: str = ""
+    """A digest that all requests of one conversation share."""

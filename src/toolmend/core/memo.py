@@ -1,12 +1,45 @@
-"""Bounded caches for work on text that comes back in every request of a conversation."""
+"""Work that is done once: on text that comes back in every request of a conversation, or on one object."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 Text = TypeVar("Text", str, bytes)
 Result = TypeVar("Result")
 
 _ENTRY_COST = 256
+
+if TYPE_CHECKING:
+    from functools import cached_property as lazy
+else:
+
+    class lazy:
+        """`functools.cached_property` without its lock, which before Python 3.12 all instances share."""
+
+        def __init__(self, compute):
+            self._compute, self.__doc__ = compute, compute.__doc__
+
+        def __get__(self, instance, owner=None):
+            if instance is None:
+                return self
+            value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+            return value
+
+
+__all__ = ["Deriving", "TextMemo", "lazy"]
+
+
+class Deriving:
+    @lazy
+    def _derived(self) -> dict[Any, Any]:
+        return {}
+
+    def derived(self, build: Callable[[Self], Result]) -> Result:
+        """`build(self)`, worked out once."""
+        known = self._derived
+        if build not in known:
+            known[build] = build(self)
+        result: Result = known[build]
+        return result
 
 
 class TextMemo(dict[Text, Result], Generic[Text, Result]):

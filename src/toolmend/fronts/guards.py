@@ -11,8 +11,8 @@ from msgspec import structs
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect, Policy, ToolPolicy
-from toolmend.mender import Mender
 from toolmend.repair.spelling import fold, is_typo
+from toolmend.review.mender import Mender
 from toolmend.schema.toolset import Toolset
 
 _WHOLE_WORD = LazyPattern(r"[^\Wa-z_]")

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from toolmend.core.call import SentCall
-from toolmend.core.conversation import NOTE, Message
-from toolmend.core.language import language_of
+from toolmend.core.conversation import Message
 from toolmend.core.memo import TextMemo
 from toolmend.core.policy import Effect, Policy, ToolPolicy
 from toolmend.core.tool import Tool
 from toolmend.fronts.embeddings import embedder_for
+from toolmend.languages import language_of
+from toolmend.languages.marks import NOTE
 from toolmend.reading import decoded
 from toolmend.repair.names import known_tool
 from toolmend.routing import Basis, Router
@@ -37,7 +38,9 @@ class Shortlist:
     def __init__(self, toolset: Toolset, policy: Policy, *, searchable: bool, limit: int) -> None:
         self._toolset, self._rules, self._limit = toolset, policy.routing, limit
         self._router = Router(toolset, policy, embedder=embedder_for(policy))
-        self._language = policy.language or language_of(" ".join(one.description[:40] for one in toolset.offers[:20]))
+        self._language = policy.wording_language or language_of(
+            " ".join(one.description[:40] for one in toolset.offers[:20])
+        )
         self._guesses = TextMemo(self._guess, budget=2**18)
         self._results = TextMemo(self._find, budget=2**16)
         self.search_tool = self._search_tool() if searchable else None
@@ -81,10 +84,10 @@ class Shortlist:
         """What the model is told. The same tools are on the list from then on."""
         if found := self._results[clipped(query)]:
             lines = (f"- {one.legal_name}: {wording.summary(one.name, one.description)}" for one in found)
-            return "\n".join([wording.FOUND.say(self._language), *lines])
+            return "\n".join([self._language.wording.routing.FOUND, *lines])
         names = ", ".join(offer.legal_name for offer in self._toolset.offers)
         shown = names if len(names) <= _NAMES_SHOWN else names[:_NAMES_SHOWN].rpartition(" ")[0] + " …"
-        return wording.NOT_FOUND.say(self._language, names=shown)
+        return self._language.wording.routing.NOT_FOUND.format(names=shown)
 
     def _add_guesses(self, listed: dict[Offer, None], text: str, opening: bool) -> None:
         ranked, confidences = self._guesses[text]
@@ -133,7 +136,7 @@ class Shortlist:
         name = "search_tools"
         while name in self._toolset.by_name:
             name = f"more_{name}"
-        query = {"type": "string", "description": wording.SEARCH_QUERY.say(self._language)}
+        query = {"type": "string", "description": self._language.wording.routing.SEARCH_QUERY}
         schema = {"type": "object", "properties": {"query": query}, "required": ["query"]}
-        description = wording.SEARCH_TOOL.say(self._language, count=len(self._toolset.offers))
+        description = self._language.wording.routing.SEARCH_TOOL.format(count=len(self._toolset.offers))
         return Tool(name, description, schema, ToolPolicy(effect=Effect.READ), self.search)

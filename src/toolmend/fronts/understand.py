@@ -17,7 +17,6 @@ from toolmend.reading.messages import plain
 from toolmend.routing import Decision
 from toolmend.understanding import Question, Understander, Understanding
 from toolmend.understanding.understander import Heard
-from toolmend.wording import understanding as wording
 
 if TYPE_CHECKING:
     from toolmend.turn.records import Steps
@@ -111,7 +110,7 @@ class _Job:
         if noted := note(message, self._messages, now=heard.now, policy=understander.policy):
             said = wire.with_note(said, noted)
         history = [*(wire.said("user", one) if isinstance(one, str) else plain(one) for one in self._messages), said]
-        settings = Options(system=wording.FILL.say(language), settings=options.get("settings", {}))
+        settings = Options(system=language.wording.understanding.FILL, settings=options.get("settings", {}))
         body = request_body(client, options["model"], history, mender.definitions(wire.form), "auto", settings, False)
         readable: list[Call] = []
         has_more = False
@@ -128,7 +127,9 @@ class _Job:
             body = wire.extended(body, [wire.said("user", calls[0].correction or "")])
         found = understander.conclude(heard, readable[0] if readable else None)
         if readable and has_more:
-            return structs.replace(found, questions=(*found.questions, Question(wording.ONE_AT_A_TIME.say(language))))
+            return structs.replace(
+                found, questions=(*found.questions, Question(language.wording.understanding.ONE_AT_A_TIME))
+            )
         return found
 
     def _candidates(self) -> list[str]:

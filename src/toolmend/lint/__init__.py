@@ -4,24 +4,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from toolmend.core.errors import DefinitionError
-from toolmend.core.language import Language
 from toolmend.core.policy import Policy, checked_policy
 from toolmend.core.tool import Plugin, Tool
 from toolmend.core.values import Json
+from toolmend.languages import ENGLISH, Language
 from toolmend.lint.names import confusions, undeclared_effect
 from toolmend.lint.parameters import parameter_troubles
 from toolmend.lint.providers import PROVIDERS, USUAL_PROVIDERS, refusals, too_many
 from toolmend.lint.trouble import Spotted, Trouble
-from toolmend.meaning import plan_checks
 from toolmend.repair.spelling import closest_first
+from toolmend.review.pipeline import Plan
 from toolmend.schema.definitions import read_tools
 from toolmend.schema.naming import name_tools
 from toolmend.schema.toolset import Offer, Toolset
-from toolmend.wording.lint import TROUBLES
 
 __all__ = ["CODES", "PROVIDERS", "Trouble", "lint"]
 
-CODES = tuple(TROUBLES)
+CODES = tuple(ENGLISH.wording.lint.TROUBLES)
 _ERRORS = frozenset("name_collision schema_invalid schema_unsatisfiable policy_unknown_tool policy_invalid".split())
 _REFUSALS = frozenset({"too_many_tools", "items_missing", *(code for code in CODES if code.endswith("_refused"))})
 
@@ -38,7 +37,7 @@ def lint(tools: Any, policy: Policy | None = None, *, providers: Sequence[str] =
     policy = checked_policy(policy)
     errors = _ERRORS | _REFUSALS if providers else _ERRORS
     spotted = _spot(tools, policy, list(dict.fromkeys(providers)) or USUAL_PROVIDERS)
-    troubles = dict.fromkeys(_in_words(one, one.code in errors, policy.language or "en") for one in spotted)
+    troubles = dict.fromkeys(_in_words(one, one.code in errors, policy.wording_language or ENGLISH) for one in spotted)
     return sorted(troubles, key=lambda trouble: trouble.tool)
 
 
@@ -68,7 +67,7 @@ def _spot_in(offer: Offer, written: Json, policy: Policy, providers: Sequence[st
         yield from parameter_troubles(offer)
         yield from refusals(offer, written, providers)
         code = "policy_invalid"
-        plan_checks(offer, policy)
+        Plan(offer)
     except DefinitionError as error:
         yield Spotted(code, offer.name, facts={"error": str(error).removeprefix(f"tool {offer.name}: ")})
 
@@ -100,5 +99,6 @@ def _as_written(source: Any) -> Iterator[tuple[str, Json]]:
 
 
 def _in_words(spotted: Spotted, is_error: bool, language: Language) -> Trouble:
-    message, fix = (phrase.say(language, tool=spotted.tool, **spotted.facts or {}) for phrase in TROUBLES[spotted.code])
+    templates = language.wording.lint.TROUBLES[spotted.code]
+    message, fix = (one.format(tool=spotted.tool, **spotted.facts or {}) for one in templates)
     return Trouble(spotted.code, "error" if is_error else "warning", spotted.tool, spotted.place, message, fix)

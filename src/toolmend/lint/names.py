@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from toolmend.core.values import Json
-from toolmend.core.words import words_of
 from toolmend.lint.trouble import Spotted
 from toolmend.repair.spelling import fold
 from toolmend.schema.toolset import Offer
+from toolmend.text.words import words_of
 
 _SYNONYMS = ("get fetch retrieve", "search find lookup", "create add", "delete remove", "update edit modify change")
 _USUAL_VERB = {verb: row.split()[0] for row in _SYNONYMS for verb in row.split()}

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 
-from toolmend.core.words import words_of
 from toolmend.lint.satisfiable import contradiction
 from toolmend.lint.trouble import Spotted
 from toolmend.repair.spelling import fold
 from toolmend.schema.node import ANYTHING, Node
 from toolmend.schema.toolset import Offer
+from toolmend.text.words import words_of
 
 _LONGEST = 1000
 _OBSCURE = re.compile(r"(?:arg|args|param|params|data|value|val|type|mode|flag|kind|option|options|obj|[a-z])\d*")

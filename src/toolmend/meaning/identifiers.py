@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.core.words import words_of
+from toolmend.text.words import words_of
 
 CODE = LazyPattern(r"(?<![\w#-])#?(?:[A-Za-z]+[-_]?\d[\w-]*|\d{4,}(?![-/.:]\d))", re.ASCII)
 """Such as `SO-17` or `20417`, but not a date."""

@@ -9,9 +9,10 @@ from typing import Any, cast
 import msgspec
 
 from toolmend.core.call import SentCall
-from toolmend.core.conversation import NOTE, Message, Role
+from toolmend.core.conversation import Message, Role
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json, text_of
+from toolmend.languages.marks import NOTE
 
 _ROLES: dict[Any, Role] = {
     "system": "system",

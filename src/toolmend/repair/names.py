@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.tool import Tool
-from toolmend.core.words import words_of
 from toolmend.repair.spelling import closest_first, fold, is_typo, within_two_edits
 from toolmend.schema.toolset import Offer, Toolset
+from toolmend.text.words import words_of
 
 Resolver = Callable[[str, Sequence[Tool]], Tool | None]
 """Gets the name as called and the advertised tools; returns one of them, or None to leave it to toolmend."""

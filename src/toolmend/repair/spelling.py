@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.core.words import words_of
+from toolmend.text.words import words_of
 
 # A separator counts only between words: a sign, a sort prefix or the point in 1.5 carries meaning.
 _SEPARATOR = LazyPattern(r"(?<=[^\W\d_])[\s_.:/-]+(?=[^\W_])|(?<=\d)[\s_.:/-]+(?=[^\W\d_])")

@@ -9,8 +9,8 @@ from itertools import takewhile
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
-from toolmend.core.words import words_of
 from toolmend.routing.lexicon import STOP_WORDS
+from toolmend.text.words import words_of
 
 
 class Action(IntFlag):

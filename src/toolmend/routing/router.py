@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from toolmend.core.errors import DefinitionError, InputError
-from toolmend.core.language import language_of
 from toolmend.core.policy import Naming, Policy, checked_policy
+from toolmend.languages import language_of
 from toolmend.routing.calibration import confidences
 from toolmend.routing.evidence import CONTENDERS, Basis, Embedder, Evidence
 from toolmend.schema.toolset import Offer, Toolset
-from toolmend.wording.quoting import sentence
+from toolmend.text.quoting import sentence
 from toolmend.wording.routing import summary, which_tool
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Router:
         least = min(best - rules.margin, best * _OPTION_SHARE)
         options = tuple([one.name for one in ranked[:_MOST_OPTIONS] if one.confidence >= least])
         described = [self.toolset.by_name[name].derived(_described) for name in options]
-        question = which_tool(options, described, self.policy.language or language_of(text))
+        question = which_tool(options, described, self.policy.wording_language or language_of(text))
         return Route(Decision.ASK, shown, evidence.basis, question, options)
 
     def search(self, text: str, *, limit: int = 10) -> list[Candidate]:

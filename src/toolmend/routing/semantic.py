@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolmend.core.errors import DefinitionError
-from toolmend.core.words import words_of
 from toolmend.routing.evidence import Embedder
 from toolmend.routing.profile import Profile
+from toolmend.text.words import words_of
 
 # One model scores unrelated texts 0.05 and another 0.75. These pairs show where a model's "unrelated" and "fits" lie.
 _GAUGE = {

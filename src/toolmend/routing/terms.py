@@ -10,8 +10,8 @@ from Stemmer import Stemmer
 
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
-from toolmend.core.words import words_of
 from toolmend.routing.lexicon import FILLERS, STOP_WORDS
+from toolmend.text.words import words_of
 
 # Han, kana and Thai put no spaces between words.
 _UNSPACED = r"\u3400-\u9fff\u3040-\u30ff\u0e00-\u0e7f"

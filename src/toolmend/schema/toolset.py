@@ -1,13 +1,14 @@
 """The tools that a model may call now, under the names that it was given."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import structs
 
 from toolmend.core.errors import DefinitionError
+from toolmend.core.memo import Deriving
 from toolmend.core.policy import Effect, Naming, Policy, ToolPolicy, checked_policy
 from toolmend.core.tool import Plugin, Tool
 from toolmend.core.values import Json
@@ -17,7 +18,6 @@ from toolmend.schema.naming import legal_names, name_tools
 if TYPE_CHECKING:
     from toolmend.schema.compiled import Schema
 
-Derived = TypeVar("Derived")
 Format = Literal["openai", "responses", "anthropic", "gemini", "mcp"]
 
 _UNDECLARED = ToolPolicy()
@@ -26,29 +26,18 @@ _OUTPUT_NAME = re.compile(r"final_result(?:_|\Z)")
 """Pydantic AI's names for its output tools."""
 
 
-class _Memoising:
-    _derived: dict[Any, Any]
-
-    def derived(self, build: Callable[[Self], Derived]) -> Derived:
-        """`build(self)`, worked out once. Checks keep their per-tool plans here, off the path of each call."""
-        try:
-            plan: Derived = self._derived[build]
-        except KeyError:
-            plan = self._derived[build] = build(self)
-        return plan
-
-
-class Offer(_Memoising):
+class Offer(Deriving):
     """A tool as it is advertised, with the policy's word on it."""
 
     def __init__(self, tool: Tool, name: str, legal_name: str, description: str, policy: Policy) -> None:
-        self._derived = {}
         self.tool = tool
         self.name = name
         """What the application calls it."""
         self.legal_name = legal_name
         """The same, or a stand-in that every provider accepts."""
         self.description = description
+        self.settings = policy
+        """The whole policy, where `policy` is this tool's part of it."""
         self.policy = tool.policy
         for key in self.policy_keys if policy.tools else ():
             if key in policy.tools:
@@ -90,9 +79,8 @@ class Offer(_Memoising):
         return {"type": "function", **body, "strict": False} if form == "responses" else body
 
 
-class Toolset(_Memoising):
+class Toolset(Deriving):
     def __init__(self, offers: Iterable[Offer], whole: "Toolset | None" = None) -> None:
-        self._derived = {}
         self._whole = whole
         self.offers: Sequence[Offer] = tuple(offers)
         self.by_name = {name: offer for offer in self.offers for name in (offer.legal_name, offer.name)}

@@ -19,16 +19,16 @@ from sqlalchemy import Row
 from toolmend.core.approval import Approval, Claim, HeldCall, Owner, Standing
 from toolmend.core.call import Call, Verdict
 from toolmend.core.event import Event
-from toolmend.core.language import Language
 from toolmend.core.policy.approvals import ApprovalPolicy
+from toolmend.languages import LANGUAGES, Language
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.store.audit import Audit
 from toolmend.store.digest import digest
 from toolmend.store.errors import StoreError
 from toolmend.store.ledger import PENDING, Ledger, Transaction
 from toolmend.store.redaction import label, tool_label
+from toolmend.text.quoting import sentence
 from toolmend.wording import approvals as wording
-from toolmend.wording.quoting import sentence
 
 _CLAIMED = "claimed"
 _ID = re.compile(r"[0-9a-f]{16}")
@@ -39,13 +39,13 @@ class _Terms(msgspec.Struct, frozen=True):
     nonce: str
     calls: tuple[HeldCall, ...]
     summary: str
-    language: Language
+    language: str
     expires: float
     carry: str
 
     def approval(self, owner: Owner) -> Approval:
         approval_id = digest([owner, self])[:16]
-        question = wording.question(self.summary, approval_id, self.language)
+        question = wording.question(self.summary, approval_id, LANGUAGES[self.language])
         return Approval(approval_id, self.calls, self.summary, question, self.expires, self.carry)
 
 
@@ -73,7 +73,9 @@ class Approvals:
         shown = [((spelled or calls)[at], _preview(*pairs[at])) for at in chosen]
         held = tuple(HeldCall(call.id, call.name, call.arguments, offer.derived(_schema)) for call, offer in pairs)
         summary = wording.summary(shown, language)
-        terms = _Terms(secrets.token_hex(16), held, summary, language, time.time() + self._policy.expires_after, carry)
+        terms = _Terms(
+            secrets.token_hex(16), held, summary, language.code, time.time() + self._policy.expires_after, carry
+        )
         approval, body = terms.approval(owner), json.dumps(terms, default=msgspec.to_builtins).encode()
         about = {"model": label(model), "tools": "\n".join(tool_label(offers[at].tool) for at in chosen)}
         try:

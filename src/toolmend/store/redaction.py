@@ -11,7 +11,7 @@ from toolmend.core.tool import Tool
 from toolmend.core.values import ABSENT, Json, Path, show_path
 from toolmend.schema.compiled import compile_schema
 from toolmend.schema.node import ANYTHING, Node
-from toolmend.wording.quoting import visible
+from toolmend.text.quoting import visible
 
 _HIDDEN = "[hidden]"
 

@@ -6,6 +6,17 @@
 from toolmend.turn.http import UpstreamError
 from toolmend.turn.machine import Turn
 from toolmend.turn.mishaps import InternalError
-from toolmend.turn.records import Block, Caller, CorrectionsExhausted, Outcome, Send
+from toolmend.turn.records import Block, Caller, CorrectionsExhausted, Decision, Outcome, Purpose, Send
 
-__all__ = ["Block", "Caller", "CorrectionsExhausted", "InternalError", "Outcome", "Send", "Turn", "UpstreamError"]
+__all__ = [
+    "Block",
+    "Caller",
+    "CorrectionsExhausted",
+    "Decision",
+    "InternalError",
+    "Outcome",
+    "Purpose",
+    "Send",
+    "Turn",
+    "UpstreamError",
+]

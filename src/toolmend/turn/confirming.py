@@ -6,7 +6,7 @@ from toolmend.core.approval import Claim, Owner, Standing
 from toolmend.core.call import Call, SentCall, Verdict
 from toolmend.core.values import text_of
 from toolmend.turn.digits import shown_exactly
-from toolmend.turn.records import Block, Outcome, Steps
+from toolmend.turn.records import Block, Outcome, TurnSteps
 from toolmend.turn.rounds import Round
 from toolmend.turn.setting import Setting
 from toolmend.wire.codec import decode_exactly, encode
@@ -14,7 +14,7 @@ from toolmend.wire.reply import Sort
 from toolmend.wording.approvals import for_user
 
 
-def ask(setting: Setting, last: Round) -> Steps[Outcome]:
+def ask(setting: Setting, last: Round) -> TurnSteps[Outcome]:
     toolset, owner = setting.mender.toolset, Owner(setting.caller.principal, setting.anchor)
     calls = [call for call in last.calls if call.tool]
     # What the provider put beside each call, such as a signature, goes out with it after the yes.
@@ -36,7 +36,7 @@ def _with_digits(call: Call, released: SentCall) -> Call:
 
 def answer(
     setting: Setting, approval_id: str, approved: bool, anchor: str, shown: str | None = None
-) -> Steps[Outcome | None]:
+) -> TurnSteps[Outcome | None]:
     """None if the conversation goes on to the model.
 
     If the user typed the answer, `shown` is the question. It is empty if it is known to have gone out unchanged.

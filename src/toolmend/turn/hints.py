@@ -1,8 +1,9 @@
 """What `loop.hints` adds to a request that is not an Agent's."""
 
-from toolmend.core.conversation import NOTE, Conversation, Now
+from toolmend.core.conversation import Conversation, Now
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
+from toolmend.languages.marks import NOTE
 from toolmend.note import note
 from toolmend.wire import Wire
 from toolmend.wording.turn import SELF_CORRECTION

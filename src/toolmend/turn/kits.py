@@ -12,7 +12,7 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.policy import Effect, Policy, ToolPolicy
 from toolmend.core.tool import Tool
 from toolmend.core.values import Json
-from toolmend.mender import Mender
+from toolmend.review.mender import Mender
 from toolmend.schema.definitions import read_tools
 from toolmend.wire import WIRES, Wire
 from toolmend.wire.codec import decode, encode

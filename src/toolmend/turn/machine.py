@@ -20,11 +20,11 @@ from toolmend.core.call import Call, Verdict
 from toolmend.core.conversation import Conversation
 from toolmend.core.finding import Finding
 from toolmend.core.values import Json
-from toolmend.mender import Mender
+from toolmend.review.mender import Mender
 from toolmend.turn import confirming
 from toolmend.turn.gate import Gate
 from toolmend.turn.mishaps import or_else
-from toolmend.turn.records import Caller, CorrectionsExhausted, Outcome, Send, Steps, Store
+from toolmend.turn.records import Caller, CorrectionsExhausted, Outcome, Purpose, Send, Store, TurnSteps
 from toolmend.turn.rounds import Round
 from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Wire
@@ -72,19 +72,19 @@ class Turn:
         self._wire, self._clock, self._names, self._host = wire, clock, names, host
         self._request: Send | None = None
 
-    def run(self) -> Steps[Outcome]:
+    def run(self) -> TurnSteps[Outcome]:
         return (yield from self.resume()) or (yield from self.ask_model())
 
-    def ask_model(self) -> Steps[Outcome]:
+    def ask_model(self) -> TurnSteps[Outcome]:
         """As `run`, where the user's message is known to be no answer to a confirmation."""
         return (yield from self.conclude((yield self.request)))
 
-    def settle(self, approval_id: str, approved: bool) -> Steps[Outcome]:
+    def settle(self, approval_id: str, approved: bool) -> TurnSteps[Outcome]:
         """As `run`, with the application answering a confirmation in the user's place."""
         answered = yield from confirming.answer(self.setting, approval_id, approved, self.setting.anchor)
         return answered or (yield from self.ask_model())
 
-    def resume(self, asked: str = "") -> Steps[Outcome | None]:
+    def resume(self, asked: str = "") -> TurnSteps[Outcome | None]:
         """The outcome, if the user's answer to a confirmation settles it without the model.
 
         `asked` is an approval whose question the user is known to have had, although the history does not show it all.
@@ -112,7 +112,7 @@ class Turn:
             self._request = Send(setting.body if setting.is_shadow else body, setting.model)
         return self._request
 
-    def conclude(self, first: Reply) -> Steps[Outcome]:
+    def conclude(self, first: Reply) -> TurnSteps[Outcome]:
         """From the reply to `request`, or one of its choices, to the outcome."""
         setting, wire = self.setting, self._wire
         rounds = [Round(setting, first, self.request, setting.conversation.messages)]
@@ -142,7 +142,7 @@ class Turn:
         setting = self.setting
         return Gate(setting.mender.toolset if setting.text_calls and not setting.is_shadow else None)
 
-    def _correct(self, rounds: list[Round], fallback: str | None = None) -> Steps[int]:
+    def _correct(self, rounds: list[Round], fallback: str | None = None) -> TurnSteps[int]:
         """Give one model its tries, adding to `rounds`. Returns the number of requests."""
         setting, wire, loop = self.setting, self._wire, self.setting.mender.policy.loop
         model, deadline = fallback or setting.model, self._clock() + loop.correction_seconds
@@ -159,7 +159,7 @@ class Turn:
             else:
                 body, messages = rounds[-1].corrected()
             body = wire.with_one_choice(wire.with_model(body, fallback) if fallback else body)
-            send = Send(self._healed(body, model)[0], model, bool(fallback), seconds)
+            send = Send(self._healed(body, model)[0], model, Purpose.CORRECTION, bool(fallback), seconds)
             if (reply := (yield send)) is None:
                 has_failed = fallback and self._clock() < deadline
                 setting.record("limit", "fallback_failed" if has_failed else "correction_seconds", model)
@@ -170,7 +170,7 @@ class Turn:
         setting.record("limit", "corrections", model)
         return tries
 
-    def _deliver(self, last: Round) -> Steps[Outcome]:
+    def _deliver(self, last: Round) -> TurnSteps[Outcome]:
         if self.setting.is_shadow:
             return Outcome(last.received, last.review.calls)
         verdict = _verdict_of(last.calls)

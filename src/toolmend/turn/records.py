@@ -1,6 +1,7 @@
 """What goes into a turn, what it asks of its driver, and what comes out."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
+from enum import Enum, auto
 from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
@@ -11,14 +12,20 @@ from toolmend.core.conversation import Now
 from toolmend.core.errors import ToolmendError
 from toolmend.core.event import Event
 from toolmend.core.finding import Finding
-from toolmend.core.language import Language
 from toolmend.core.values import Json
+from toolmend.languages import Language
 from toolmend.schema.toolset import Toolset
 from toolmend.wire import Reply
 
 Value = TypeVar("Value")
-Steps = Generator[Any, Any, Value]
-"""Yields effects, and is sent the result of each."""
+Other = TypeVar("Other")
+
+
+class Decision(Struct, frozen=True):
+    """An application's answer to a confirmation in the user's place, as from a button."""
+
+    approval: str
+    approved: bool
 
 
 class Caller(Struct, frozen=True):
@@ -28,26 +35,58 @@ class Caller(Struct, frozen=True):
     conversation: str = ""
     context: Mapping[str, Any] | None = None
     now: Now | None = None
+    request: str = ""
+    """The id that this request's events carry."""
+    decision: Decision | None = None
+    has_left: Callable[[], bool] | None = None
+    """Whether the client has given up. It is asked just before an approval is spent, and from any thread."""
 
     def __repr__(self) -> str:
         return "Caller(...)"
 
 
+class Purpose(Enum):
+    FIRST = auto()
+    """The application's own request."""
+    CORRECTION = auto()
+    """An earlier request, then the calls that were not run, with the reasons as their results."""
+    SECOND_DRAFT = auto()
+    """An earlier request again, with a note of facts after the user's words."""
+    OPINION = auto()
+    """A question of ours to the reviewing model. It is not streamed, and none of its answer is shown or kept."""
+
+
 class Send(Struct, frozen=True):
-    """Ask the model. The result is its `Reply`, or None if `seconds` went by first or a fallback failed."""
+    """Ask a model. The result is its `Reply`, or None if `seconds` went by first or an optional request failed."""
 
     body: Json
     model: str
+    purpose: Purpose = Purpose.FIRST
     fallback: bool = False
+    """Whether `model` is one of `loop.fallback`."""
     seconds: float | None = None
 
     @property
-    def is_correction(self) -> bool:
-        """Whether it follows an earlier request. Only those have a time limit of ours."""
-        return self.seconds is not None
+    def is_optional(self) -> bool:
+        """Whether its errors are about a model that the application knows nothing of, and so are not passed on."""
+        return self.fallback or self.purpose is Purpose.OPINION
 
 
-def answering(steps: Steps[Value], ask: Callable[[Send], Steps[Reply | None]]) -> Steps[Value]:
+class Block(Struct, frozen=True):
+    """Call `work`, in one of anyio's worker threads if there is an event loop. The result is what it returns."""
+
+    work: Callable[[], Any]
+
+
+TurnSteps = Generator[Send | Block, Any, Value]
+"""Yields effects, and is sent the result of each."""
+
+Steps = Generator[Any, Any, Value]
+
+
+def answering(
+    steps: TurnSteps[Value], ask: Callable[[Send], Generator[Other, Any, Reply | None]]
+) -> Generator[Other | Block, Any, Value]:
     """`steps`, with the effects of `ask` in the place of each `Send`."""
     result = None
     while True:
@@ -56,13 +95,7 @@ def answering(steps: Steps[Value], ask: Callable[[Send], Steps[Reply | None]]) -
         except StopIteration as stop:
             value: Value = stop.value
             return value
-        result = (yield from ask(effect)) if type(effect) is Send else (yield effect)
-
-
-class Block(Struct, frozen=True):
-    """Call `work`, away from the event loop if there is one. The result is what it returns."""
-
-    work: Callable[[], Any]
+        result = (yield from ask(effect)) if isinstance(effect, Send) else (yield effect)
 
 
 class Outcome(Struct, frozen=True):
@@ -78,6 +111,8 @@ class Outcome(Struct, frozen=True):
     """The history of the correction rounds, which belongs before the reply."""
     findings: tuple[Finding, ...] = ()
     usage: Json | None = None
+    opinion_usage: Json | None = None
+    """The reviewing model's, which is not part of `usage`."""
     model: str = ""
     is_fallback: bool = False
     requests: int = 0

@@ -15,7 +15,6 @@ from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Result
 from toolmend.wire.codec import decode_exactly
 from toolmend.wire.reply import message_of
-from toolmend.wording.turn import HELD, MALFORMED
 
 
 class Round:
@@ -50,9 +49,9 @@ class Round:
         """The request that tells the model what was wrong, and its messages as the Mender reads them."""
         wire, language = self._wire, self._setting.language
         if self.is_unreadable:
-            return wire.extended(self.send.body, [wire.said("user", MALFORMED.say(language))]), self._messages
+            return wire.extended(self.send.body, [wire.said("user", language.wording.turn.MALFORMED)]), self._messages
         sent = [self._as_sent(call) for call in self.calls]
-        told = [call.correction or HELD.say(language) for call in self.calls]
+        told = [call.correction or language.wording.turn.HELD for call in self.calls]
         placed = [(call.index, one) for call, one in zip(self.calls, sent, strict=True)]
         replay = wire.rewritten(self._reply, self._text, placed, actions=False)
         results = [Result(one.id, one.name, text, True) for one, text in zip(sent, told, strict=True)]

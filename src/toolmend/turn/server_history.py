@@ -13,6 +13,7 @@ from toolmend.core.approval import Approval, Owner, Standing
 from toolmend.core.call import Call, Verdict
 from toolmend.core.errors import ToolmendError
 from toolmend.core.values import Json, text_of
+from toolmend.languages import ENGLISH
 from toolmend.turn.records import Block, Outcome, Shelf, Steps
 from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Result
@@ -20,7 +21,6 @@ from toolmend.wire.codec import decode
 from toolmend.wire.reply import string, without
 from toolmend.wire.responses import Responses, calls_besides, outputs
 from toolmend.wording import approvals as wording
-from toolmend.wording.turn import ASKED, SET_ASIDE
 
 _PREVIOUS = "previous_response_id"
 _NO_VALUES = {"arguments": "{}", "input": ""}
@@ -79,7 +79,7 @@ class ServerHistory:
     def _after_model(self, stored: Reply, outcome: Outcome | None, setting: Setting) -> _Difference:
         sent = dict.fromkeys(call.id for call in stored.message.calls)
         released = {call.id for call in outcome.reply.message.calls} if outcome else set()
-        told = (ASKED if outcome and outcome.question else SET_ASIDE).en
+        told = ENGLISH.wording.turn.ASKED if outcome and outcome.question else ENGLISH.wording.turn.SET_ASIDE
         items = _stand_ins(outcome.reply, sent) if outcome else []
         items += outputs(stored, [Result(one, "", told) for one in sent if one not in released])
         if outcome and outcome.approval and wording.shows(outcome.reply.message.text, outcome.approval.question):

@@ -9,16 +9,15 @@ from toolmend.core.call import Call, Review, Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.event import Event, EventKind
 from toolmend.core.finding import Finding, Kind
-from toolmend.core.language import Language
 from toolmend.core.tool import Tool
 from toolmend.core.values import ABSENT, Json
-from toolmend.mender import Mender
+from toolmend.languages import Language
+from toolmend.review.mender import Mender
 from toolmend.turn.digits import as_written, source_of, with_written_digits
 from toolmend.turn.mishaps import InternalError, or_else
 from toolmend.turn.records import Caller, Store
 from toolmend.wire import Reply, Wire
 from toolmend.wording.approvals import anchor_of
-from toolmend.wording.turn import INEXACT, ONE_AT_A_TIME
 
 _UNSEEN = Conversation(complete=False)
 
@@ -92,12 +91,15 @@ class Setting:
             if call.verdict not in (Verdict.RUN, Verdict.CONFIRM):
                 continue
             if len(calls) > most:
-                fault, told = Finding("too_many_calls", Kind.FAULT, evidence=str(most)), ONE_AT_A_TIME
+                fault, told = (
+                    Finding("too_many_calls", Kind.FAULT, evidence=str(most)),
+                    self.language.wording.turn.ONE_AT_A_TIME,
+                )
             elif call.repairs and with_written_digits(call.arguments, source_of(message, call.index)) is ABSENT:
-                fault, told = Finding("number_invalid", Kind.FAULT), INEXACT
+                fault, told = Finding("number_invalid", Kind.FAULT), self.language.wording.turn.INEXACT
             else:
                 continue
-            correction = told.say(self.language, name=call.name)
+            correction = told.format(name=call.name)
             calls[at] = structs.replace(call, verdict=Verdict.RETRY, problems=(fault,), correction=correction)
             review = structs.replace(review, calls=tuple(calls))
         return review

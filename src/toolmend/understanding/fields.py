@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from toolmend.core.values import Path, show_path
-from toolmend.core.words import words_of
 from toolmend.meaning.identifiers import THINGS
 from toolmend.meaning.references.slots import is_id
 from toolmend.routing.terms import terms_of
 from toolmend.schema.node import Node
 from toolmend.schema.toolset import Offer
+from toolmend.text.words import words_of
 from toolmend.understanding.units import units_named
 
 _ASIDE = re.compile(

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
-from toolmend.core.language import Language
 from toolmend.core.values import ABSENT, Json, Path, show_path, value_at, with_values
+from toolmend.languages import Language
 from toolmend.schema.toolset import Offer
+from toolmend.text.quoting import inline
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.form import Form
 from toolmend.understanding.records import Question
 from toolmend.wording import understanding as wording
 from toolmend.wording.findings import explain, question
-from toolmend.wording.quoting import inline
 
 
 def go_ahead(offer: Offer, arguments: Json, language: Language) -> Question:
@@ -37,11 +37,11 @@ def on_problems(problems: Sequence[Finding], offer: Offer, draft: Draft, languag
     for problem in problems:
         place = _place(problem)
         if problem.code.startswith("context"):
-            yield Question(wording.NOT_ALLOWED.say(language), show_path(place))
+            yield Question(language.wording.understanding.NOT_ALLOWED, show_path(place))
         elif problem.kind is Kind.QUESTION:
             yield Question(question([problem], language), show_path(place), problem.options)
         elif not place:
-            yield Question(wording.REFUSED.say(language, reason=explain(problem, language)))
+            yield Question(language.wording.understanding.REFUSED.format(reason=explain(problem, language)))
         elif problem.code != "key_undeclared":
             node = offer.schema.at(place)
             choices = options.get(place) or node.enum or node.items.enum or problem.options
@@ -49,7 +49,7 @@ def on_problems(problems: Sequence[Finding], offer: Offer, draft: Draft, languag
                 wording.ask_for(show_path(place), node.description, choices, language), show_path(place), choices
             )
         else:
-            yield Question(wording.UNSUPPORTED.say(language, name=inline(show_path(place))))
+            yield Question(language.wording.understanding.UNSUPPORTED.format(name=inline(show_path(place))))
 
 
 def on_loose_ends(form: Form, draft: Draft, arguments: Json, language: Language) -> Iterator[Question]:
@@ -61,10 +61,11 @@ def on_loose_ends(form: Form, draft: Draft, arguments: Json, language: Language)
         fields = [one for one in possible if value_at(arguments, one.path) is ABSENT]
         if fields and not any(field.required for field in fields):
             yield Question(
-                wording.WHAT_FOR.say(language, words=inline(words)), options=tuple(one.name for one in fields)
+                language.wording.understanding.WHAT_FOR.format(words=inline(words)),
+                options=tuple(one.name for one in fields),
             )
     for entity in () if any(field.required for field in draft.vacant) else form.rivals(draft):
-        yield Question(wording.WHAT_FOR.say(language, words=inline(entity.text)))
+        yield Question(language.wording.understanding.WHAT_FOR.format(words=inline(entity.text)))
 
 
 def each_once(questions: Iterable[Question]) -> tuple[Question, ...]:

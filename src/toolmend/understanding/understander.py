@@ -13,8 +13,8 @@ from toolmend.core.finding import Kind
 from toolmend.core.policy import Policy, checked_policy
 from toolmend.core.values import ABSENT, Json, value_at, with_values
 from toolmend.meaning.dates.today import statements
-from toolmend.mender import Mender
 from toolmend.note import continued, local_time
+from toolmend.review.mender import Mender
 from toolmend.routing import Embedder, Route, Router
 from toolmend.schema.toolset import Offer
 from toolmend.understanding.days import Present, times_in
@@ -24,7 +24,6 @@ from toolmend.understanding.form import Form
 from toolmend.understanding.questions import each_once, go_ahead, on_loose_ends, on_problems, without
 from toolmend.understanding.records import Entity, Question, Understanding
 from toolmend.when.calendar import Calendar
-from toolmend.wording import understanding as wording
 
 LONGEST_MESSAGE = 12_000
 _MOST_ENTITIES = 500
@@ -111,7 +110,7 @@ class Understander:
         route, language = heard.route, heard.conversation.language_under(self.policy)
         name = proposed.name if proposed else heard.intent
         if name is None:
-            asked = Question(route.question or wording.NO_TOOL.say(language), options=route.options)
+            asked = Question(route.question or language.wording.understanding.NO_TOOL, options=route.options)
             best = route.ranked[0].confidence if route.ranked else 0.0
             return Understanding(None, best, {}, tuple(heard.entities), (asked,), route.ranked)
         offer = self.mender.toolset.by_name[name]

@@ -1,5 +1,4 @@
-"""Everything that toolmend says to a model or a user, in English and Chinese.
+"""Puts the templates of `languages/*/wording/` together into corrections and questions.
 
-Each finding's code has a sentence in `reasons`. A correction is found again by that sentence, so the same finding
-must always give the same one. Text that is shown to a user for approval goes through `quoting`.
+Text from a model or a tool goes through `text.quoting` before a user sees it.
 """

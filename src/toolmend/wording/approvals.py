@@ -12,64 +12,20 @@ from typing import Any
 
 from toolmend.core.approval import Response, Standing
 from toolmend.core.call import Call
-from toolmend.core.conversation import NOT_RUN, Conversation, Message
+from toolmend.core.conversation import Conversation, Message
 from toolmend.core.finding import Finding
-from toolmend.core.language import Language, Phrase
 from toolmend.core.values import ABSENT, show_path
-from toolmend.core.words import words_of
+from toolmend.languages import Language
+from toolmend.languages.marks import NOT_RUN
+from toolmend.text.quoting import exactly, hides_what_follows, inline, sentence
+from toolmend.text.words import words_of
 from toolmend.wording.answers import read_answer
 from toolmend.wording.copies import bare, before_copy, readings
 from toolmend.wording.findings import observe
-from toolmend.wording.quoting import exactly, hides_what_follows, inline, sentence
 
-_ACTION = Phrase("Action to confirm: {name}", "待确认的操作：{name}")
-_ARGUMENT = Phrase("- {key}: {value}", "- {key}：{value}")
-_REPAIRED = Phrase("Adjusted: {what}", "已自动调整：{what}")
-_DOUBTED = Phrase("Please check: {what}", "请留意：{what}")
-_CLOSING = Phrase(
-    'Reply "yes" to go ahead, or "no" to leave it. (confirmation {id})',
-    "回复“确认”即执行，回复“不要”则不执行。(确认编号 {id})",
-)
 # These two are for text as `bare` leaves it.
 _ID = re.compile(r"\((?:confirmation|确认编号)([0-9a-f]{16})\)\Z")
 _ACTIONS = re.compile(r"(?:Actiontoconfirm|待确认的操作):(.{1,130}?)(?:-\w+:|Reply|回复|[^\w.-])")
-
-_FOR_USER = {
-    Standing.UNKNOWN: Phrase(
-        "Outcome unknown: this action was started, but its end was not recorded. It will not be run again. "
-        "Please check whether it took effect.",
-        "结果未知：这项操作已经开始，但没有记录到结果。它不会再次执行，请核实是否已经生效。",
-    ),
-    Standing.DONE: Phrase(
-        "This action has already been run, so it was not run again.", "这项操作已经执行过，因此没有再次执行。"
-    ),
-    Standing.RELEASED: Phrase(
-        "This confirmation has already been used, so the action was not run again. Its outcome is unknown here; "
-        "please check whether it took effect.",
-        "这次确认已经使用过，因此没有再次执行。此处结果未知，请核实是否已经生效。",
-    ),
-    Standing.WITHDRAWN: Phrase("The action was withdrawn and was not run.", "这项操作已撤回，没有执行。"),
-    Standing.EXPIRED: Phrase(
-        "This confirmation has expired, so nothing was run. Please ask again if you still want it.",
-        "这次确认已过期，没有执行任何操作。如仍需要，请重新提出。",
-    ),
-    Standing.ALTERED: Phrase(
-        "The action has changed since you were asked, so nothing was run. Please ask again if you still want it.",
-        "这项操作在询问之后发生了变化，因此没有执行。如仍需要，请重新提出。",
-    ),
-    Standing.REFUSED: Phrase(
-        "There is no such confirmation waiting, so nothing was run.", "没有找到这项待确认的操作，因此没有执行。"
-    ),
-    Standing.UNAVAILABLE: Phrase(
-        "Confirmations cannot be recorded at the moment, so the action was not run. Please try again later.",
-        "目前无法记录确认，因此这项操作没有执行。请稍后再试。",
-    ),
-}
-_NOT_APPROVED = Phrase(
-    "The user did not approve this call, so it was not run. Go by what the user says next.",
-    "用户没有批准这次调用，因此未执行。请以用户接下来的话为准。",
-)
-_TELL = Phrase("Do not repeat the call by yourself. Tell the user: {what}", "不要自行重试。请告诉用户：{what}")
 
 
 def summary(calls: Sequence[tuple[Call, str]], language: Language) -> str:
@@ -78,7 +34,7 @@ def summary(calls: Sequence[tuple[Call, str]], language: Language) -> str:
 
 
 def question(summary: str, approval_id: str, language: Language) -> str:
-    return f"{summary}\n\n{_CLOSING.say(language, id=approval_id)}"
+    return f"{summary}\n\n{language.wording.approvals.CLOSING.format(id=approval_id)}"
 
 
 def shows(message: str, question: str) -> bool:
@@ -93,13 +49,13 @@ def fill(template: str, arguments: Mapping[str, Any]) -> str:
 
 
 def for_user(standing: Standing, language: Language) -> str:
-    return _FOR_USER[standing].say(language)
+    return language.wording.approvals.STANDINGS[standing]
 
 
 def for_model(standing: Standing, language: Language) -> str:
     if standing is Standing.WITHDRAWN:
-        return NOT_RUN + _NOT_APPROVED.say(language)
-    return NOT_RUN + _TELL.say(language, what=for_user(standing, language))
+        return NOT_RUN + language.wording.approvals.NOT_APPROVED
+    return NOT_RUN + language.wording.approvals.TELL.format(what=for_user(standing, language))
 
 
 def response_in(conversation: Conversation) -> Response | None:
@@ -141,12 +97,19 @@ def _before(messages: Sequence[Message], index: int) -> int:
 
 def _blocks(call: Call, preview: str, language: Language) -> list[str]:
     arguments = call.arguments if isinstance(call.arguments, dict) else {"input": call.arguments}
-    lines = [_ARGUMENT.say(language, key=inline(key), value=exactly(value)) for key, value in arguments.items()]
+    lines = [
+        language.wording.approvals.ARGUMENT.format(key=inline(key), value=exactly(value))
+        for key, value in arguments.items()
+    ]
     # A long value must not push a short one out of sight.
     lines.sort(key=lambda line: len(line) > 200)
-    repairs = dict.fromkeys(_REPAIRED.say(language, what=_change(one, language)) for one in call.repairs)
-    doubts = dict.fromkeys(_DOUBTED.say(language, what=sentence(observe(one, language))) for one in call.problems)
-    action = "\n".join([_ACTION.say(language, name=inline(call.name)), *lines])
+    repairs = dict.fromkeys(
+        language.wording.approvals.REPAIRED.format(what=_change(one, language)) for one in call.repairs
+    )
+    doubts = dict.fromkeys(
+        language.wording.approvals.DOUBTED.format(what=sentence(observe(one, language))) for one in call.problems
+    )
+    action = "\n".join([language.wording.approvals.ACTION.format(name=inline(call.name)), *lines])
     return [preview and f"> {preview}", action, *repairs, *doubts]
 
 

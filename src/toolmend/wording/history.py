@@ -3,7 +3,7 @@
 It is in English whatever the user speaks: a healed history must not change when a later message changes language.
 """
 
-from toolmend.core.conversation import NOT_RUN
+from toolmend.languages.marks import NOT_RUN
 
 NO_RESULT = NOT_RUN + "No result was recorded for this call, so it is unknown whether it ran."
 NO_REPLY = NOT_RUN + "No reply was recorded."

@@ -5,9 +5,9 @@ from hypothesis import given, strategies as st
 
 from tests.cases import assistant, calling, codes, definition, result, review_one, user
 from toolmend import Mender, Policy
+from toolmend.languages.en.wording.reasons import REASONS
 from toolmend.meaning.doubts.signs import SUFFICIENT
 from toolmend.meaning.doubts.weights import THRESHOLDS, WEIGHTS
-from toolmend.wording.reasons import REASONS
 
 CAREFUL = Policy(caution="careful")
 FERRY = definition(

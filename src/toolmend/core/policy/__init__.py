@@ -1,22 +1,23 @@
 """One policy serves every front. It comes from the operator, never from a request."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 from zoneinfo import ZoneInfo
 
 from msgspec import field
 
 from toolmend.core.errors import DefinitionError
-from toolmend.core.language import Language
 from toolmend.core.policy.approvals import ApprovalPolicy
 from toolmend.core.policy.audit import AuditPolicy
 from toolmend.core.policy.loop import LoopPolicy
+from toolmend.core.policy.opinion import OpinionPolicy
 from toolmend.core.policy.proxy import ProxyPolicy
 from toolmend.core.policy.routing import RoutingPolicy
 from toolmend.core.policy.section import Section, Table
-from toolmend.core.policy.tools import Effect, Naming, Rule, ToolPolicy
+from toolmend.core.policy.tools import Effect, Handling, Naming, Rule, ToolPolicy
+from toolmend.languages import LANGUAGES, Language
 
-__all__ = ["Effect", "Naming", "Policy", "Rule", "ToolPolicy", "checked_policy"]
+__all__ = ["Effect", "Handling", "Naming", "Policy", "Rule", "ToolPolicy", "checked_policy"]
 
 
 class Policy(Section, frozen=True):
@@ -24,13 +25,21 @@ class Policy(Section, frozen=True):
     """`shadow` records all findings and changes nothing."""
     caution: Literal["standard", "careful"] = "standard"
     """`careful` adds doubts, at the price of more second model calls."""
-    language: Language | None = None
+    language: str | None = None
     """Of corrections and questions. None follows the user."""
     timezone: str | None = None
     """The users' IANA time zone."""
     week_start: Literal["monday", "saturday", "sunday"] = "monday"
     store: str | None = None
     """A `sqlite:///` or `postgresql://` URL for approvals and audit. None keeps them in memory."""
+    prompted_calls: bool = False
+    """Whether the model is prompted to write its calls as plain text, so that bare JSON or Python is meant as one."""
+    checks: Sequence[Any] = ()
+    """The application's own checks: functions, or import paths such as `shop.guards:refund_is_due`."""
+    records: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each kind of record that rules look up, the fields of results that identify one."""
+    findings: Mapping[str, Handling] = field(default_factory=dict)
+    """By a finding's code. A fault is always enforced."""
     naming: Naming = Naming()
     tools: Mapping[str, ToolPolicy] = field(default_factory=dict)
     loop: LoopPolicy = LoopPolicy()
@@ -38,6 +47,7 @@ class Policy(Section, frozen=True):
     audit: AuditPolicy = AuditPolicy()
     routing: RoutingPolicy = RoutingPolicy()
     proxy: ProxyPolicy = ProxyPolicy()
+    second_opinion: OpinionPolicy = OpinionPolicy()
 
     if TYPE_CHECKING:  # A section may be given as a table, which `Section` converts.
 
@@ -46,10 +56,14 @@ class Policy(Section, frozen=True):
             *,
             mode: Literal["enforce", "shadow"] = ...,
             caution: Literal["standard", "careful"] = ...,
-            language: Language | None = ...,
+            language: str | None = ...,
             timezone: str | None = ...,
             week_start: Literal["monday", "saturday", "sunday"] = ...,
             store: str | None = ...,
+            prompted_calls: bool = ...,
+            checks: Sequence[str | Callable[..., Any]] = ...,
+            records: Mapping[str, Sequence[str]] = ...,
+            findings: Mapping[str, Handling] = ...,
             naming: Naming | Table = ...,
             tools: Mapping[str, ToolPolicy | Table] = ...,
             loop: LoopPolicy | Table = ...,
@@ -57,15 +71,22 @@ class Policy(Section, frozen=True):
             audit: AuditPolicy | Table = ...,
             routing: RoutingPolicy | Table = ...,
             proxy: ProxyPolicy | Table = ...,
+            second_opinion: OpinionPolicy | Table = ...,
         ) -> None: ...
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.language not in (None, *LANGUAGES):
+            raise DefinitionError(f"language: there is no {self.language!r} (there are: {', '.join(LANGUAGES)})")
         if self.timezone is not None:
             try:
                 ZoneInfo(self.timezone)
             except (LookupError, ValueError, OSError):
                 raise DefinitionError(f"timezone: {self.timezone!r} is not an IANA zone like 'Asia/Shanghai'") from None
+
+    @property
+    def wording_language(self) -> Language | None:
+        return LANGUAGES[self.language] if self.language else None
 
 
 _DEFAULT = Policy()

@@ -8,6 +8,9 @@ from msgspec import field, structs
 
 from toolmend.core.policy.section import Section
 
+Handling = Literal["enforce", "shadow", "off"]
+"""What becomes of a doubt or a repair: it counts, it is only recorded, or it is not looked for."""
+
 Rule = str | Callable[..., Any]
 
 
@@ -40,6 +43,8 @@ class ToolPolicy(Section, frozen=True):
     """Whether the model may see an exception's text, which can hold secrets."""
     output: bool | None = None
     """Whether the tool only carries a framework's structured output. Its calls then pass untouched."""
+    findings: Mapping[str, Handling] = field(default_factory=dict)
+    """As in `Policy`, for this tool."""
 
     if TYPE_CHECKING:  # An effect may be given by name, which `Section` converts.
 
@@ -57,6 +62,7 @@ class ToolPolicy(Section, frozen=True):
             timeout: float | None = ...,
             show_errors: bool | None = ...,
             output: bool | None = ...,
+            findings: Mapping[str, Handling] = ...,
         ) -> None: ...
 
     def overridden_by(self, other: "ToolPolicy") -> "ToolPolicy":

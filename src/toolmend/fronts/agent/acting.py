@@ -29,9 +29,7 @@ from toolmend.store import ConversationConflict
 from toolmend.store.digest import digest
 from toolmend.turn.records import Steps
 from toolmend.wire import Result
-from toolmend.wording.agent import NOT_REPEATED
 from toolmend.wording.history import NO_RESULT
-from toolmend.wording.turn import SET_ASIDE
 
 _AT_ONCE = 32
 
@@ -94,7 +92,7 @@ class Actor:
     def _run(self, calls: list[Invocation], acts: bool, is_approved: bool) -> Steps[list[Json]]:
         """At every moment `results` has what is true of each call, so that an interruption loses nothing."""
         memory, language = self._memory, self._memory.language
-        results = [self._result(call, SET_ASIDE.say(language)) for call in calls]
+        results = [self._result(call, language.wording.turn.SET_ASIDE) for call in calls]
         ended: dict[int, Invocation] = {}
 
         def end(at: int, call: Invocation) -> None:
@@ -115,7 +113,7 @@ class Actor:
                 batch = {}
                 for at, call in enumerate(calls[first : first + size], first):
                     if self._overdue and not is_approved and _identity(call) in self._overdue:
-                        results[at] = self._result(call, NOT_REPEATED.say(language))
+                        results[at] = self._result(call, language.wording.agent.NOT_REPEATED)
                     else:
                         batch[at], results[at] = call, self._result(call, NO_RESULT)
                 yield from invoke(batch, end)

@@ -19,11 +19,10 @@ from toolmend.fronts.agent.decimals import exact_arguments
 from toolmend.fronts.clock import machine_now
 from toolmend.fronts.guards import misspelt_guards
 from toolmend.fronts.shortlist import Shortlist
-from toolmend.mender import Mender
+from toolmend.review.mender import Mender
 from toolmend.schema.toolset import Format, Offer, Toolset
 from toolmend.wire.strict import strict_definitions, strict_schema
 from toolmend.wording.findings import correction
-from toolmend.wording.turn import INEXACT
 
 
 class FunctionMender(Mender):
@@ -68,7 +67,7 @@ class FunctionMender(Mender):
             return call
         offer = self.toolset.by_name[call.name]
         if (arguments := exact_arguments(call, reply, offer)) is ABSENT:
-            told = INEXACT.say(conversation.language_under(self.policy), name=offer.legal_name)
+            told = conversation.language_under(self.policy).wording.turn.INEXACT.format(name=offer.legal_name)
             fault = Finding("number_invalid", Kind.FAULT)
             return structs.replace(call, verdict=Verdict.RETRY, problems=(fault,), correction=told)
         call = call if arguments is call.arguments else structs.replace(call, arguments=arguments)

@@ -13,10 +13,10 @@ import msgspec
 from toolmend.core.approval import Approval, Owner
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import DefinitionError
-from toolmend.core.language import Language
 from toolmend.core.policy import Naming, Policy
 from toolmend.core.values import Json
 from toolmend.fronts.agent.window import halved
+from toolmend.languages import Language
 from toolmend.reading.messages import read_messages
 from toolmend.store import ConversationConflict, Saved, Store
 from toolmend.turn import Block
@@ -24,7 +24,6 @@ from toolmend.turn.digits import as_written
 from toolmend.turn.records import Steps
 from toolmend.wire import Wire
 from toolmend.wire.codec import decode, encode
-from toolmend.wording.agent import SHORTENED
 
 _ATTEMPTS = 8
 
@@ -85,7 +84,7 @@ class Memory:
 
     def shorten(self) -> bool:
         """Set the older half of the turns aside, unless there is only one."""
-        if halves := halved(self.history, self.wire, SHORTENED.say(self.language)):
+        if halves := halved(self.history, self.wire, self.language.wording.agent.SHORTENED):
             self._aside += f"\n{_as_text(halves[0])}"
             self.history, self.messages = halves[1], read_messages(halves[1])
         return bool(halves)

@@ -26,7 +26,6 @@ from toolmend.reading.messages import plain, read_messages
 from toolmend.turn import Block, Outcome, Turn
 from toolmend.turn.records import Steps
 from toolmend.wire.codec import decode
-from toolmend.wording import agent as wording
 from toolmend.wording.approvals import for_user, response_in
 
 # The conversation stays as it was, so the same yes can be given again, and a run that holds the claim can save.
@@ -85,7 +84,8 @@ class Run:
                 return structs.replace(
                     self._speaker.result, text=for_user(standing, memory.language), standing=standing
                 )
-        memory.add([self._wire.said("user", (wording.APPROVED if approved else wording.DECLINED).say(memory.language))])
+        wording = memory.language.wording.agent
+        memory.add([self._wire.said("user", wording.APPROVED if approved else wording.DECLINED)])
         self._speaker.release_choice()
         return (yield from self._loop(lambda turn: turn.settle(approval_id, approved)))
 
@@ -110,7 +110,7 @@ class Run:
             memory.add(decode(claim.outcome) or [])
         elif claim and claim.standing is Standing.UNKNOWN:
             yield from self._say_unknown()
-            approved = self._wire.said("user", wording.APPROVED.say(memory.language))
+            approved = self._wire.said("user", memory.language.wording.agent.APPROVED)
             memory.add([approved, *self._wire.items(self._speaker.own_reply(self._notice))])
 
     def _say_unknown(self) -> Steps[None]:

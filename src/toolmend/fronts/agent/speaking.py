@@ -25,7 +25,6 @@ from toolmend.turn.records import Steps, answering
 from toolmend.wire import Reply
 from toolmend.wire.history import heal
 from toolmend.wire.usage import added
-from toolmend.wording import agent as wording
 
 Start = Callable[[Turn], Steps[Outcome]]
 
@@ -73,7 +72,7 @@ class Speaker:
             # The model goes on calling tools that it no longer has.
             self._screen.begin()
             spent: Json = {name: getattr(exhausted, name) for name in ("findings", "usage", "requests")}
-            reply = self.own_reply(wording.UNFINISHED.say(self._memory.language))
+            reply = self.own_reply(self._memory.language.wording.agent.UNFINISHED)
             outcome = Outcome(reply, model=self.result.model, **spent)
         if self.choice == "none" and not outcome.claim:
             outcome = self._without_calls(outcome)
@@ -89,7 +88,7 @@ class Speaker:
 
     def stop_calling(self, limit: str) -> None:
         self._record(limit)
-        self._memory.add([self._wire.said("user", wording.AT_LIMIT.say(self._memory.language))])
+        self._memory.add([self._wire.said("user", self._memory.language.wording.agent.AT_LIMIT)])
         self.choice = "none"
         self.update(limit=limit)
 
@@ -156,7 +155,7 @@ class Speaker:
             text, calls = review.text, review.calls
         if not calls:
             return outcome
-        text = "\n\n".join(filter(str.strip, (text, wording.UNFINISHED.say(self._memory.language))))
+        text = "\n\n".join(filter(str.strip, (text, self._memory.language.wording.agent.UNFINISHED)))
         return structs.replace(outcome, reply=self._wire.rewritten(outcome.reply, text, ()), calls=())
 
     def _record(self, limit: str) -> None:

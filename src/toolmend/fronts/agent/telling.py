@@ -7,11 +7,10 @@ from typing import Any
 import msgspec
 import pydantic_core
 
-from toolmend.core.conversation import NOT_RUN
-from toolmend.core.language import Language
 from toolmend.core.policy import Effect
 from toolmend.fronts.agent.records import Invocation, RunResult
-from toolmend.wording import agent as wording
+from toolmend.languages import Language
+from toolmend.languages.marks import NOT_RUN
 
 _ERROR_TEXT = 2000
 
@@ -20,9 +19,9 @@ def told(call: Invocation, language: Language, limit: int) -> str:
     if call.error is not None:
         return sendable(_failure(call, call.error, language))
     if (text := _as_text(call.value)) is None:
-        return wording.UNSENDABLE.say(language)
+        return language.wording.agent.UNSENDABLE
     if len(text) > limit:
-        text = text[:limit] + wording.CUT.say(language, shown=limit, length=len(text))
+        text = text[:limit] + language.wording.agent.CUT.format(shown=limit, length=len(text))
     # A tool must not be able to pass its words off as ours.
     return sendable(f" {text}" if text.startswith(NOT_RUN) else text)
 
@@ -38,13 +37,13 @@ def kind_of(error: BaseException) -> str:
 
 def _failure(call: Invocation, error: BaseException, language: Language) -> str:
     if isinstance(error, TimeoutError):
-        text = wording.TIMED_OUT.say(language)
+        text = language.wording.agent.TIMED_OUT
     else:
         detail = ""
         with suppress(Exception):
             detail = f": {str(error)[:_ERROR_TEXT]}" if call.policy.show_errors else ""
-        text = wording.FAILED.say(language, error=kind_of(error) + detail)
-    return text if call.policy.effect is Effect.READ else text + wording.MAY_HAVE_ACTED.say(language)
+        text = language.wording.agent.FAILED.format(error=kind_of(error) + detail)
+    return text if call.policy.effect is Effect.READ else text + language.wording.agent.MAY_HAVE_ACTED
 
 
 def _as_text(value: Any) -> str | None:

@@ -19,6 +19,7 @@ from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.mcp.pipes import Child, Host, Server
 from toolmend.fronts.mcp.relay import Relay
+from toolmend.languages import ENGLISH
 
 __all__ = ["list_tools", "listen_before", "stand_before"]
 
@@ -32,7 +33,7 @@ def stand_before(
         _require_sdk()
         from toolmend.fronts.mcp.remote import Remote
 
-        server = Remote(target, headers, policy.language or "en")
+        server = Remote(target, headers, policy.wording_language or ENGLISH)
     else:
         server = Child(target)
     try:

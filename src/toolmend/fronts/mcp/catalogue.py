@@ -15,7 +15,7 @@ from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.guards import guarding_mender
 from toolmend.fronts.mcp import messages
-from toolmend.mender import Mender
+from toolmend.review.mender import Mender
 
 LISTING_TIME = 30
 """Seconds for all the pages of a list."""

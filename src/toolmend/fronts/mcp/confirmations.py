@@ -9,16 +9,15 @@ from typing import Any, TypeVar
 
 from toolmend.core.approval import Approval, Owner, Standing
 from toolmend.core.call import Call
-from toolmend.core.conversation import NOT_RUN
-from toolmend.core.language import Language
 from toolmend.core.values import Json
 from toolmend.fronts.mcp import messages
 from toolmend.fronts.mcp.messages import Id, part
+from toolmend.languages import Language
+from toolmend.languages.marks import NOT_RUN
 from toolmend.schema.toolset import Toolset
 from toolmend.store import Store
 from toolmend.store.digest import digest
 from toolmend.wording import approvals as wording
-from toolmend.wording.mcp import CANNOT_ASK, GO_AHEAD
 
 Value = TypeVar("Value")
 
@@ -50,7 +49,7 @@ class Confirmations:
     def ask(self, request: Json, call: Call, toolset: Toolset, capabilities: Json, model: str) -> None:
         modes = capabilities.get("elicitation")
         if not isinstance(modes, dict) or (modes and "form" not in modes):
-            return self._answer(request, messages.tool_error(request, NOT_RUN + CANNOT_ASK.say(self._language)))
+            return self._answer(request, messages.tool_error(request, NOT_RUN + self._language.wording.mcp.CANNOT_ASK))
         approval = self._store.approvals.ask([call], toolset, self._owner(request), self._language, model)
         if approval is None:
             return self._decline(request, Standing.UNAVAILABLE)
@@ -126,7 +125,7 @@ class Confirmations:
 
     def _elicitation(self, approval: Approval) -> Json:
         # A form without a field is one that some hosts accept by themselves.
-        field = {"type": "boolean", "title": GO_AHEAD.say(self._language)}
+        field = {"type": "boolean", "title": self._language.wording.mcp.GO_AHEAD}
         form = {"type": "object", "properties": {"confirm": field}, "required": ["confirm"]}
         return {
             "method": "elicitation/create",

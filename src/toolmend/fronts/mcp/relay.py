@@ -12,7 +12,6 @@ from contextlib import suppress
 from typing import Any
 
 from toolmend.core.call import Review, Verdict
-from toolmend.core.conversation import NOT_RUN
 from toolmend.core.errors import ToolmendError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
@@ -23,9 +22,10 @@ from toolmend.fronts.mcp.confirmations import Confirmations
 from toolmend.fronts.mcp.messages import Id, part
 from toolmend.fronts.mcp.pipes import Host, Server
 from toolmend.fronts.mcp.reviewer import Reviewer, running
+from toolmend.languages import ENGLISH
+from toolmend.languages.marks import NOT_RUN
 from toolmend.schema.toolset import Toolset
 from toolmend.store import Store
-from toolmend.wording.mcp import CANNOT_CHECK, ONE_AT_A_TIME
 
 _OWN = messages.OWN.encode()
 _log = logging.getLogger("toolmend")
@@ -34,7 +34,7 @@ _log = logging.getLogger("toolmend")
 class Relay:
     def __init__(self, host: Host, server: Server, policy: Policy, identity: str) -> None:
         self._host, self._server, self._policy = host, server, policy
-        self._language = policy.language or "en"
+        self._language = policy.wording_language or ENGLISH
         self._store = Store(policy)
         self._catalogue = Catalogue(server.send, policy)
         self._reviewer = Reviewer()
@@ -174,8 +174,9 @@ class Relay:
         if self._policy.mode == "shadow" or (_is_as_sent(review, name) if review else not self._is_guarded(name)):
             return self._forward(request, line)
         if review is None or len(review.calls) != 1:
-            reason = ONE_AT_A_TIME if review else CANNOT_CHECK
-            return self._answer(request, messages.tool_error(request, NOT_RUN + reason.say(self._language)))
+            wording = self._language.wording.mcp
+            reason = wording.ONE_AT_A_TIME if review else wording.CANNOT_CHECK
+            return self._answer(request, messages.tool_error(request, NOT_RUN + reason))
         (call,) = review.calls
         if call.verdict is Verdict.RUN:
             return self._forward(messages.with_call(request, call.name, call.arguments))
@@ -192,7 +193,9 @@ class Relay:
             except Exception as error:
                 _log.error("a confirmation failed with %s", type(error).__name__)
                 if request is not None:
-                    self._answer(request, messages.tool_error(request, NOT_RUN + CANNOT_CHECK.say(self._language)))
+                    self._answer(
+                        request, messages.tool_error(request, NOT_RUN + self._language.wording.mcp.CANNOT_CHECK)
+                    )
 
         self._confirming.submit(guarded)
 

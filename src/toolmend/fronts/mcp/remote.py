@@ -18,15 +18,14 @@ from mcp.shared.exceptions import SessionNotFoundError
 from mcp.shared.message import ClientMessageMetadata, SessionMessage
 from mcp_types import jsonrpc_message_adapter
 
-from toolmend.core.conversation import NOT_RUN
 from toolmend.core.errors import InputError
-from toolmend.core.language import Language
 from toolmend.core.values import Json
 from toolmend.files import MAX_LINE
 from toolmend.fronts.mcp import messages
 from toolmend.fronts.mcp.catalogue import LISTING_TIME, MAX_TOOLS
 from toolmend.fronts.mcp.pipes import GRACE
-from toolmend.wording.mcp import SESSION_LOST
+from toolmend.languages import Language
+from toolmend.languages.marks import NOT_RUN
 
 SIBLINGS = 1.0
 """Seconds after a call is told of a lost session, in which others count as sent with it, and are told as well."""
@@ -107,7 +106,7 @@ class Remote:
         if method == "tools/call" and time.monotonic() < self._refuses_until:
             # It may rely on what an earlier call opened or selected, and would mean something else without that.
             self._refuses_until = min(self._refuses_until, time.monotonic() + SIBLINGS)
-            return self._deliver(messages.tool_error(request, NOT_RUN + SESSION_LOST.say(self._language)))
+            return self._deliver(messages.tool_error(request, NOT_RUN + self._language.wording.mcp.SESSION_LOST))
         if method is not None and messages.is_id(request.get("id")):
             self._unanswered[request["id"]] = method, post, self._session
             self._idle.clear()

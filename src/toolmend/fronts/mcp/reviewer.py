@@ -7,7 +7,7 @@ from toolmend.core.call import Call, Review, SentCall, Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.values import Json
 from toolmend.fronts.clock import machine_now
-from toolmend.mender import Mender
+from toolmend.review.mender import Mender
 from toolmend.store.digest import digest
 
 _CALLS, _CORRECTIONS, _SECONDS = 256, 4, 600

@@ -13,7 +13,6 @@ import re
 from collections.abc import Container, Iterable
 
 from toolmend.core.values import Json
-from toolmend.core.words import words_of
 from toolmend.meaning.dates import plainness
 from toolmend.meaning.dates.cues import Cue
 from toolmend.meaning.dates.parameters import Parameter, is_temporal_parameter
@@ -22,6 +21,7 @@ from toolmend.meaning.dates.slips import Slip
 from toolmend.meaning.identifiers import stems
 from toolmend.meaning.plainness import STRANGE, Words, sketch, texts_in
 from toolmend.schema.toolset import Offer
+from toolmend.text.words import words_of
 from toolmend.when.calendar import DAY
 from toolmend.when.times import HOLIDAY, WEEKDAY
 

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from toolmend.core.conversation import NOTE, Message
+from toolmend.core.conversation import Message
+from toolmend.languages.marks import NOTE
 from toolmend.meaning.dates import records
 from toolmend.meaning.dates.said import LONGEST, Days, Named, Said, said_in
 from toolmend.meaning.dates.today import todays

@@ -7,9 +7,9 @@ from functools import lru_cache
 from msgspec import Struct, structs
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.core.words import words_of
 from toolmend.meaning.dates.stamps import ISO
 from toolmend.schema.node import Node
+from toolmend.text.words import words_of
 
 
 class Role(Enum):

@@ -9,7 +9,7 @@ from datetime import date
 from itertools import islice
 
 from toolmend.meaning.scene import Scene
-from toolmend.meaning.search import stands_in
+from toolmend.text.search import stands_in
 
 _MONTHS = "January February March April May June July August September October November December".split()
 _EPOCH = date(1970, 1, 1).toordinal()

@@ -5,15 +5,15 @@ from functools import cache
 
 from msgspec import Struct
 
-from toolmend.core.language import Language, language_of
+from toolmend.languages import ENGLISH, Language, language_of
 from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.doubts.text import Stems, stems_of
 from toolmend.meaning.scene import Scene
-from toolmend.meaning.search import stands_in
 from toolmend.routing.lexicon import KINDRED, VAGUE
 from toolmend.schema.toolset import Offer
+from toolmend.text.search import stands_in
 
 _LONGEST = 2000
 _MOST_RIVALS = 200
@@ -41,7 +41,7 @@ def purpose_of(offer: Offer) -> Purpose:
     properties = (offer.tool.parameters or {}).get("properties", {})
     language = language_of(described)
     # An English name says nothing about a Chinese request.
-    name = offer.tool.name if language == "en" else ""
+    name = offer.tool.name if language is ENGLISH else ""
     summary = stems_of(f"{name} {described}")
     parameters = stems_of(" ".join(_texts(properties))[: 10 * _LONGEST])
     return Purpose(language, stems_of(name), summary, summary | parameters)
@@ -78,7 +78,7 @@ def fit_signs(scene: Scene, root: Slot, carried: Stems, sources: Sources) -> Ite
 
 def choice_signs(values: list[Value], known: Stems, carried: Stems, sources: Sources) -> Iterator[Sign]:
     """Booleans and enum members that no word of the dialogue calls for."""
-    if sources.language != "en":
+    if sources.language is not ENGLISH:
         return
     asked = sources.dialogue_stems
     for path, slot, value in values:

@@ -5,7 +5,7 @@ from typing import Any
 
 from toolmend.meaning.doubts.placeholders import GAP, LONGEST, NOTHINGS
 from toolmend.meaning.doubts.slots import Role, Slot
-from toolmend.meaning.search import find_whole
+from toolmend.text.search import find_whole
 
 Glance = Callable[[Any, str], bool]
 """Whether a value is plainly sound, given the user's latest message."""

@@ -2,7 +2,7 @@
 
 import re
 
-from toolmend.core.language import Language, language_of
+from toolmend.languages import ENGLISH, Language, language_of
 from toolmend.meaning.doubts.text import FOREIGN, TOKEN
 from toolmend.routing.lexicon import KINDRED, STOP_WORDS, VAGUE
 
@@ -21,8 +21,8 @@ def language_read(text: str, vocabulary: frozenset[str]) -> Language | None:
 
     Terse English has few of the usual words, so everyday ones and the tools' own `vocabulary` count too.
     """
-    if language_of(text[-400:]) == "zh":
-        return None if _KANA_OR_HANGUL.search(text) else "zh"
+    if (language := language_of(text[-400:])) is not ENGLISH:
+        return None if _KANA_OR_HANGUL.search(text) else language
     words = {word for word in TOKEN.findall(text) if word.isalpha()}
     english = len(words & _ENGLISH) + any(len(word) > 3 for word in words & vocabulary | words & _EVERYDAY)
-    return "en" if english > len(words & _OTHER) and len(FOREIGN.findall(text)) <= len(words) else None
+    return ENGLISH if english > len(words & _OTHER) and len(FOREIGN.findall(text)) <= len(words) else None

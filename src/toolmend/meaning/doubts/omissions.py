@@ -11,7 +11,7 @@ from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.doubts.text import stems_of
 from toolmend.meaning.numbers import follows_from, is_among, numbers_in
 from toolmend.meaning.scene import Scene
-from toolmend.meaning.search import stands_in
+from toolmend.text.search import stands_in
 
 # Not an exponent, a part of a name, a clock time, a date or the number of a list's item.
 _FIGURE = re.compile(

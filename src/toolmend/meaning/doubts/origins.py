@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from toolmend.core.language import HAN
+from toolmend.languages import ENGLISH, LANGUAGES
 from toolmend.meaning.dates import looks_temporal
 from toolmend.meaning.doubts.placeholders import GAP, LONGEST, NOTHINGS, STAND_IN, TEMPLATE
 from toolmend.meaning.doubts.quantities import number_sign
@@ -11,8 +11,8 @@ from toolmend.meaning.doubts.signs import Sign
 from toolmend.meaning.doubts.slots import Role, Slot, Value
 from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.doubts.text import FOREIGN, TOKEN, fold, is_refusing
-from toolmend.meaning.search import stands_in
 from toolmend.routing.lexicon import STOP_WORDS
+from toolmend.text.search import stands_in
 
 _LOCATIONS = frozenset("path file filename filepath dir directory folder cwd".split())
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
@@ -153,13 +153,13 @@ def _identifier(value: str, slot: Slot, sources: Sources) -> str | None:
 
 def _share(text: str, sources: Sources) -> float | None:
     """How much of `text` the conversation holds, or None where it may be a translation."""
-    if characters := HAN.findall(text)[:_SAMPLED_WORDS]:
+    if characters := LANGUAGES["zh"].word.findall(text)[:_SAMPLED_WORDS]:
         pairs = ["".join(characters[at : at + 2]) for at in range(max(1, len(characters) - 1))]
-        if sources.language != "zh":
+        if sources.language is not LANGUAGES["zh"]:
             return None
         # One character in common may be the same name in the other script, or shortened.
         return 1 if any(map(sources.contain, pairs)) else None if any(map(sources.contain, characters)) else 0
-    if sources.language != "en" or FOREIGN.search(text) or FOREIGN.search(sources.dialogue):
+    if sources.language is not ENGLISH or FOREIGN.search(text) or FOREIGN.search(sources.dialogue):
         return None
     # What follows a comma only says which Paris is meant.
     words = [word for word in TOKEN.findall(text.partition(",")[0]) if len(word) > 1][:_SAMPLED_WORDS]

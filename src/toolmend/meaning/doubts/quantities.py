@@ -5,7 +5,7 @@ import re
 from toolmend.meaning.doubts.slots import Role, Slot
 from toolmend.meaning.doubts.sources import Sources
 from toolmend.meaning.numbers import MOST_TERMS, follows_from, is_among, numbers_in
-from toolmend.meaning.search import stands_in
+from toolmend.text.search import stands_in
 
 _PERCENTAGE = re.compile(r"percent|百分|%")
 _IN_PERCENT = re.compile(r"[0-9.]{1,24} ?(?:%|percent)")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from toolmend.core.conversation import Message
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
-from toolmend.core.words import words_of
 from toolmend.meaning.numbers import numbers_in
 from toolmend.meaning.scene import Scene
 from toolmend.reading import decoded
 from toolmend.repair.names import known_tool
+from toolmend.text.words import words_of
 
 REPEATS = 3
 """Rounds in a row with the same calls and results, after which one more is doubted."""

@@ -8,10 +8,10 @@ from typing import Any
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json, Path
-from toolmend.core.words import words_of
 from toolmend.meaning.dates import is_temporal_parameter
 from toolmend.meaning.identifiers import stems
 from toolmend.schema.node import Node
+from toolmend.text.words import words_of
 
 # A call with more values than these carries data, and its first rows speak for the rest.
 _PER_PARAMETER, _PER_CALL = 300, 1000

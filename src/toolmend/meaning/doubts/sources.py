@@ -5,16 +5,16 @@ from functools import cached_property
 from itertools import islice
 
 from toolmend.core.conversation import Message
-from toolmend.core.language import Language
 from toolmend.core.memo import TextMemo
 from toolmend.core.values import text_of
+from toolmend.languages import Language
 from toolmend.meaning.doubts.language import language_read
 from toolmend.meaning.doubts.text import TOKEN, Stems, affirmed, fold, stems_of
 from toolmend.meaning.numbers import numbers_in
 from toolmend.meaning.references.tables import TABLES
 from toolmend.meaning.scene import Scene
-from toolmend.meaning.search import find_whole, stands_in
 from toolmend.schema.toolset import Toolset
+from toolmend.text.search import find_whole, stands_in
 
 _BUDGET = 64 * 2**20
 """Characters searched for one call, which keeps the time from growing as values times text."""

@@ -9,7 +9,6 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.memo import TextMemo
 from toolmend.core.policy import Policy
 from toolmend.core.values import ABSENT, Json, value_at
-from toolmend.core.words import words_of
 from toolmend.meaning.declared import declared_path
 from toolmend.meaning.identifiers import THINGS
 from toolmend.meaning.plainness import is_plain
@@ -17,6 +16,7 @@ from toolmend.meaning.references.history import other_calls
 from toolmend.meaning.scene import Check, Scene
 from toolmend.meaning.vocabulary.mentions import LONGEST_MESSAGE, Lexicon, Mention
 from toolmend.schema.toolset import Offer
+from toolmend.text.words import words_of
 
 _EXCLUDING = frozenset("exclude excluded excludes excluding except not without skip ignore ignored omit".split())
 _LONGEST_NOUN = 12

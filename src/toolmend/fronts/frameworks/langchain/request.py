@@ -15,7 +15,7 @@ from toolmend.core.values import Json
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.subclassing import unguarded
 from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, name_of, sent_call
-from toolmend.turn import Send
+from toolmend.turn import Purpose, Send
 from toolmend.wire import Reply
 from toolmend.wire.codec import decode
 from toolmend.wire.reply import without
@@ -133,7 +133,7 @@ class Request(Transcript[Any]):
         return ChatGenerationChunk(message=chunk)
 
     def _first(self, result: ChatResult, send: Send) -> Reply:
-        if not send.is_correction:
+        if send.purpose is Purpose.FIRST:
             self._others, self.result.llm_output = result.generations[1:], result.llm_output
         elif (own := self.result.llm_output) and (usage := (result.llm_output or {}).get("token_usage")):
             self.result.llm_output = own | {"token_usage": added(own.get("token_usage"), usage)}
@@ -156,7 +156,7 @@ class Request(Transcript[Any]):
 
     def _arguments(self, send: Send) -> tuple[Any, list[Any], Json]:
         model, options, chosen = self._model, self._options, advertised(send)
-        if send.is_correction:
+        if send.purpose is not Purpose.FIRST:
             model = model.model_copy(update={"n": 1}) if getattr(model, "n", None) else model
             options = options | {"n": 1} if "n" in options else options
         if send.fallback:

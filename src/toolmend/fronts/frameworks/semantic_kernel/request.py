@@ -15,7 +15,7 @@ from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.semantic_kernel.history import History, calls_in
 from toolmend.fronts.frameworks.transcript import CHAT, advertised
-from toolmend.turn import Send
+from toolmend.turn import Purpose, Send
 from toolmend.wire.usage import added
 
 FUNCTIONS = "toolmend_functions"
@@ -79,7 +79,7 @@ class Request(History):
         return reply
 
     def _first(self, choices: list[sk.ChatMessageContent], send: Send) -> Any:
-        if not send.is_correction:
+        if send.purpose is Purpose.FIRST:
             self._others = choices[1:]
         return self._received(choices[0])
 
@@ -95,7 +95,7 @@ class Request(History):
         ]
         configuration = FunctionCallChoiceConfiguration(available_functions=functions)
         service._update_function_choice_settings_callback()(configuration, settings, self._choice)
-        for count in ("number_of_responses", "candidate_count") if send.is_correction else ():
+        for count in ("number_of_responses", "candidate_count") if send.purpose is not Purpose.FIRST else ():
             if getattr(settings, count, None):
                 setattr(settings, count, 1)
         if send.fallback:

@@ -1,0 +1,21 @@
+"""Runs `meaning.references`."""
+
+from collections.abc import Sequence
+
+from toolmend.checks.base import PendingCall, Stage, check
+from toolmend.core.finding import Finding
+from toolmend.meaning import references
+from toolmend.meaning.references.slots import check_sources
+from toolmend.meaning.scene import Check, Scene
+from toolmend.schema.toolset import Offer
+from toolmend.seen import Seen
+
+
+def _plan(offer: Offer) -> Check | None:
+    return references.plan(offer, offer.settings)
+
+
+@check(Stage.RESOLVE, applies=lambda offer: offer.derived(_plan), verify=check_sources)
+def reference(call: PendingCall, seen: Seen) -> Sequence[Finding]:
+    scene = Scene(call.offer, seen.toolset, seen.conversation, seen.policy, seen.now, seen.context, seen.proposals)
+    return run(scene, call.arguments) if (run := call.offer.derived(_plan)) else ()

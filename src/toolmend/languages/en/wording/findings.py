@@ -1,0 +1,13 @@
+"""The frame of a correction."""
+
+NOT_RUN = "The call{name} was not run."
+NAMED = " to {name}"
+CORRECT = "Correct the call yourself and send it again."
+OR_INSIST = "If it is right as it is, send it again unchanged."
+ARGUMENTS = "The arguments object"
+THE_VALUE = "the value sent"
+NONE = "none"
+MORE = " and {count} more"
+COMMA = ", "
+SPACE = " "
+"""Between two sentences."""

@@ -1,0 +1,34 @@
+"""Findings on references, missing values and vocabulary."""
+
+REASONS = {
+    "reference_resolved": ('{place} needs the value itself: "{evidence}" is {after}.'),
+    "reference_number": ('{place} takes the value, not its position: "{evidence}" is {after}.'),
+    "reference_wrong_row": ('The user said "{evidence}". In the list that they saw, that makes {place} {after}.'),
+    "reference_other_row": ('The user said "{evidence}", which seems to be {options}.'),
+    "reference_unsure": ("{place} needs the value itself, not words that point at it. Earlier there was: {options}."),
+    "reference_unresolved": ("{place} needs the value itself, not words that point at it."),
+    "reference_ambiguous": ("{place} could be any of {options}. Only the user can say which."),
+    "missing_value_seen": ("{place} is required. The conversation has {options}."),
+    "vocabulary_word": ('For {place}, "{evidence}" means {after}.'),
+    "vocabulary_several": ('{place} takes one value, and "{evidence}" means all of {options}.'),
+    "vocabulary_partial": ('The user said "{evidence}", which here makes {place} {after}.'),
+    "vocabulary_excluded": ('The user ruled out "{evidence}", which here leaves {after} for {place}.'),
+    "vocabulary_negated": (
+        '{place} seems to say the opposite of what the user said about "{evidence}", which means {options}.'
+    ),
+    "vocabulary_unsure": ('Here "{evidence}" covers all of {options}, and {place} has only a part.'),
+    "vocabulary_unused": ('The user said "{evidence}", which for {place} means {options}.'),
+}
+
+ADVICE = {
+    "reference_other_row": ("Check {place} and what goes with it."),
+    "reference_unresolved": ("Look it up, or ask the user."),
+    "missing_value_seen": ("Use that only if it is what the user means now, and ask if they have not said."),
+    "vocabulary_several": ("Make a call for each that is meant."),
+    "vocabulary_unsure": ("Check what the user meant."),
+}
+
+QUESTIONS = {
+    "reference_ambiguous": ("Which one do you mean?\n{evidence}"),
+    "missing_value_seen": ("I need one more detail: {evidence}. Is it {options}, or something else?"),
+}

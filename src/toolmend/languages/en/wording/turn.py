@@ -1,0 +1,19 @@
+"""What the model is told about calls that were not at fault themselves."""
+
+from toolmend.languages.marks import NOT_RUN, NOTE
+
+HELD = (
+    NOT_RUN + "This call was not run, because another in the same reply has to be corrected. Send it again "
+    "with the corrected one if it is still needed."
+)
+SET_ASIDE = NOT_RUN + "This call was not run."
+ASKED = NOT_RUN + "This call was not run, and the user was asked about it. Go by what the user says next."
+ONE_AT_A_TIME = NOT_RUN + "This call was not run. Send one call in a reply, and the next when you have its result."
+INEXACT = (
+    NOT_RUN + "This call was not run, because mending it would round a number. Send it again to {name} as "
+    "strict JSON, with the names and types of its schema and the same digits."
+)
+MALFORMED = (
+    NOTE + "Your last tool call could not be read, so nothing was run. Send it again, to one of the tools "
+    "that you may call and with valid arguments."
+)

@@ -1,0 +1,1 @@
+"""All that toolmend says in this language, as `str.format` templates."""

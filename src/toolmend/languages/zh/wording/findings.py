@@ -1,0 +1,13 @@
+"""The frame of a correction."""
+
+NOT_RUN = "调用{name}未执行。"
+NAMED = " {name} "
+CORRECT = "请自行改正后重新调用。"
+OR_INSIST = "如果确认无误，请原样再发送一次。"
+ARGUMENTS = "参数对象"
+THE_VALUE = "所发送的值"
+NONE = "无"
+MORE = " 等（另有 {count} 个）"
+COMMA = "、"
+SPACE = ""
+"""Between two sentences."""
