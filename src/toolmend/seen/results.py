@@ -1,0 +1,129 @@
+"""The data in a tool's result, whether it is JSON, a Python repr, a table or lines of text."""
+
+import ast
+import csv
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from toolmend.core.memo import TextMemo
+from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import Json
+from toolmend.meaning.identifiers import CODE, shape_of
+from toolmend.reading import decoded
+
+_LONGEST = 50_000
+"""Of a result that is not one JSON value."""
+
+_OPENS_REPR = LazyPattern(r"[\[({]|\w+\(")
+_ENUM = LazyPattern(r"<[\w.]+: ([^<>]{1,80})>")
+_RULE = LazyPattern(r"(?=.*--)[-:|+ ]+")
+_HEADING = LazyPattern(r"[^\W\d][\w #.-]{0,39}")
+_BULLET = LazyPattern(r"\A(?:\d{1,3}[.)、]|[-*•])\s*")
+_FIELD = LazyPattern(r"(?:\A|[,;|，；] ?)([^\W\d][\w ]{0,29})(?:: |[：=])([^,;|，；]*)")
+_NOT_SPACE = LazyPattern(r"\S")
+
+
+def data_in(text: str) -> Any:
+    """A list or a dict, or None. Text that can be read in no sure way has none.
+
+    It is shared between requests, so nobody may change it.
+    """
+    return _DATA[text]
+
+
+def _read(text: str) -> Any:
+    if text[:100].lstrip()[:1] in ("[", "{") and type(value := decoded(text)) in (dict, list):
+        return value
+    if len(text) > _LONGEST:
+        return None
+    text = text.strip().encode(errors="replace").decode()
+    if _OPENS_REPR.match(text) and (value := _json_values(text) or _repr(text)):
+        return value
+    lines = [line.strip().replace("**", "").replace("`", "") for line in text.splitlines() if line.strip()]
+    if sum(bool(_RULE.fullmatch(line)) and "|" in line for line in lines) > 1:
+        return None
+    return _table(lines) or _records(lines) or _coded(lines)
+
+
+def _json_values(text: str) -> list[Any] | None:
+    """One after another, which is how an MCP server returns a list."""
+    values, end, read = [], 0, json.JSONDecoder().raw_decode
+    try:
+        while end < len(text):
+            start, end = end, read(text, end)[1]
+            values.append(decoded(text[start:end]))
+            end = following.start() if (following := _NOT_SPACE.search(text, end)) else len(text)
+    except (ValueError, RecursionError):
+        return None
+    return values if all(type(value) is dict for value in values) else None
+
+
+def _repr(text: str) -> Any:
+    try:
+        # A backslash could make the parser warn, and no id has one.
+        value = _literal(ast.parse(_ENUM.sub(r"\1", text).replace("\\'", "").replace("\\", "/"), mode="eval").body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    return value if type(value) in (dict, list) else None
+
+
+def _literal(node: ast.expr | None) -> Any:
+    """Nothing is evaluated: `Order(id=1)` is read as its keywords."""
+    match node:
+        case ast.Constant(value=str() | int() | float() as value):
+            return value
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return [*map(_literal, items)]
+        case ast.Dict(keys=keys, values=values):
+            return {str(_literal(key)): _literal(value) for key, value in zip(keys, values, strict=True)}
+        case ast.Call(keywords=keywords) if keywords:
+            return {str(one.arg): _literal(one.value) for one in keywords}
+    return None
+
+
+def _table(lines: list[str]) -> list[Json] | None:
+    """Markdown, or values between commas or tabs, under a line of headings."""
+    if barred := [line.strip("|") for line in lines if "|" in line and not _RULE.fullmatch(line)]:
+        rows = [line.split("|") for line in barred] if any(map(_RULE.fullmatch, lines)) else []
+    else:
+        rows = list(csv.reader(lines, delimiter="\t" if lines and "\t" in lines[0] else ","))
+    head, *body = [[cell.strip() for cell in row] for row in rows] or [[]]
+    is_head = len(head) > 1 and all(
+        cell == "#" or (_HEADING.fullmatch(cell) and not CODE.search(cell)) for cell in head
+    )
+    if is_head and all(len(row) == len(head) for row in body):
+        return [dict(zip(head, row, strict=True)) for row in body]
+    return None
+
+
+def _records(lines: list[str]) -> list[Json] | None:
+    """`key: value` fields, where a row begins each time that the first of the repeated keys comes round."""
+    fields = [(key.strip(), value.strip()) for line in lines for key, value in _FIELD.findall(_BULLET.sub("", line))]
+    uses = Counter(key for key, _ in fields)
+    first = next((key for key in uses if uses[key] > 1), None)
+    if first is None:
+        return [dict(fields)] if len(fields) > 1 and not any(map(CODE.search, uses)) else None
+    rows: list[Json] = []
+    for key, value in fields:
+        if key == first:
+            rows.append({})
+        if rows and rows[-1].setdefault(key, value) != value:
+            return None
+    return rows if len(uses) > 1 and all(len(row) > 1 for row in rows) else None
+
+
+def _coded(lines: list[str]) -> list[Json] | None:
+    """Unbroken lines that each have a code of one shape in one place, as in `1. SO-17 Lamp`."""
+    coded = [(at, found) for at, line in enumerate(lines) if (found := CODE.search(_BULLET.sub("", line)))]
+    shapes = {(found.string[: found.start()], shape_of(found[0])) for _, found in coded}
+    if len(coded) < 2 or len(shapes) > 1 or coded[-1][0] - coded[0][0] >= len(coded):
+        return None
+    rests = (re.split(r"[,;|(，；（]| - ", found.string[found.end() :].strip(" :：-–—,，("))[0] for _, found in coded)
+    return [
+        {"id": found[0].lstrip("#"), "title": rest.strip(" )")} for (_, found), rest in zip(coded, rests, strict=True)
+    ]
+
+
+_DATA = TextMemo(_read)
