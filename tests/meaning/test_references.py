@@ -30,6 +30,12 @@ def get(text, value, earlier=None, name="get_invoice", **more):
     return review_one(TOOLS, name, {"invoice_id": value, **more}, [*(earlier or listed()), user(text)])
 
 
+def pointed(call):
+    (problem,) = call.problems
+    assert (problem.kind, call.repairs) == ("contradiction", ())
+    return problem.options[0]
+
+
 def about_references(call):
     return [code for code in codes(call) if code.startswith("reference")]
 
@@ -46,7 +52,7 @@ def about_references(call):
         ("最後一個", "最後一個", C),
         ("看下倒数第二条", "倒数第二条", B),
         ("Open the third one", "3", C),
-        ("Open the third one", 2, C),
+        ("Open the third one", "2", C),
         ("Open number 2", "2", B),
         ("Open #2", "#2", B),
         ("打开第 1 个", "1", A),
@@ -66,9 +72,9 @@ def about_references(call):
         ("Open the Bookcase one", "that one", B),
     ],
 )
-def test_one_candidate_is_inferred(text, sent, meant):
+def test_one_candidate_is_named(text, sent, meant):
     call = get(text, sent)
-    assert (call.verdict, call.arguments) == ("run", {"invoice_id": meant})
+    assert pointed(call) == meant
     write = get(text, sent, name="void_invoice")
     assert write.verdict == "retry"
     assert meant in write.correction
@@ -87,7 +93,7 @@ def test_one_candidate_is_inferred(text, sent, meant):
 )
 def test_the_user_counts_in_the_assistants_list(reply):
     assert codes(get("Open the second one", A, listed(reply))) == []
-    assert get("Open the second one", B, listed(reply)).arguments == {"invoice_id": A}
+    assert pointed(get("Open the second one", B, listed(reply))) == A
 
 
 @pytest.mark.parametrize(
@@ -201,7 +207,7 @@ def test_last_may_be_the_newest_and_first_the_oldest(text, sent):
 )
 def test_results_that_are_not_one_json_value(head, row, between, tail, reply):
     earlier = listed(reply, head + between.join(row.format(**one) for one in ROWS) + tail)
-    assert get("Open the second one", "the second one", earlier).arguments == {"invoice_id": B}
+    assert pointed(get("Open the second one", "the second one", earlier)) == B
 
 
 @pytest.mark.parametrize(
@@ -229,13 +235,13 @@ def test_other_fields_of_the_wrong_row_prevent_a_repair():
 
 def test_list_outlives_a_look_at_one_row():
     earlier = [*listed(), user("The first"), calling("get_invoice", {"invoice_id": A}, "c2"), result(ROWS[0], "c2")]
-    assert get("Now the third one", B, [*earlier, assistant(f"{A} is 40.")]).arguments == {"invoice_id": C}
+    assert pointed(get("Now the third one", B, [*earlier, assistant(f"{A} is 40.")])) == C
 
 
 def test_number_that_is_an_id_stays():
     rows = [{"id": 7}, {"id": 12}, {"id": 2}]
     assert about_references(get("Open number 2", "2", listed(rows=rows))) == []
-    assert get("Open the second one", "2", listed(rows=rows)).arguments == {"invoice_id": "12"}
+    assert pointed(get("Open the second one", "2", listed(rows=rows))) == "12"
 
 
 def test_model_may_go_on_to_other_rows():
@@ -262,8 +268,8 @@ def test_model_that_insists_goes_ahead():
     [("Open that invoice", "that invoice"), ("Thanks, open it", "it"), ("好的，打开那张发票", "那张发票")],
 )
 def test_that_one(text, sent):
-    assert get(text, sent, listed("One.", ROWS[:1])).arguments == {"invoice_id": A}
-    assert get(text, sent, listed("The Bookcase is overdue.")).arguments == {"invoice_id": B}
+    assert pointed(get(text, sent, listed("One.", ROWS[:1]))) == A
+    assert pointed(get(text, sent, listed("The Bookcase is overdue."))) == B
     assert get(text, sent).verdict == "ask"
 
 
@@ -274,9 +280,7 @@ def test_question_lists_the_candidates_and_its_answer_resolves():
         f"1. {A} (Desk lamp, total 40)",
         f"2. {B} (Bookcase, total 120)",
     ]
-    assert get("第三个", "第三个", [*listed(), user("打开那个"), assistant(call.question)]).arguments == {
-        "invoice_id": C
-    }
+    assert pointed(get("第三个", "第三个", [*listed(), user("打开那个"), assistant(call.question)])) == C
 
 
 @pytest.mark.parametrize(
@@ -310,7 +314,7 @@ def test_item_of_a_list():
     call = review_one(
         TOOLS, "print_invoices", {"invoice_ids": ["第一个", "第三个"]}, [*listed(), user("打印第一个和第三个")]
     )
-    assert call.arguments == {"invoice_ids": [A, C]}
+    assert [one.options for one in call.problems] == [(A,), (C,)]
 
 
 TRIP = [
@@ -323,7 +327,7 @@ TRIP = [
 
 @pytest.mark.parametrize(("text", "sent"), [("OK. How is the weather there?", "there"), ("那边天气怎么样", "那边")])
 def test_there_is_where_the_user_is_going(text, sent):
-    assert review_one(TOOLS, "forecast", {"city": sent}, [*TRIP, user(text)]).arguments == {"city": "York"}
+    assert pointed(review_one(TOOLS, "forecast", {"city": sent}, [*TRIP, user(text)])) == "York"
 
 
 @pytest.mark.parametrize(
@@ -373,7 +377,7 @@ def test_declared_source():
     messages = [*listed(rows={"page": {"hits": ROWS}}), user("Pay the second one")]
     assert about_references(review_one(tools, "pay", {"target": C}, messages)) == []
     policy = Policy(tools={"pay": {"sources": {"target": "list_invoices.page.hits[].id"}}})
-    assert review_one(tools, "pay", {"target": C}, messages, policy).arguments == {"target": B}
+    assert pointed(review_one(tools, "pay", {"target": C}, messages, policy)) == B
 
 
 @pytest.mark.parametrize(

@@ -59,10 +59,10 @@ def test_word_with_several_values_does_not_fit_one():
         ("Tickets that aren't closed", ["open", "duplicate"], ["open"]),
     ],
 )
-def test_partial_reading_is_inferred(text, sent, meant):
+def test_partial_reading_goes_back(text, sent, meant):
     call = review(text, sent)
-    assert (call.verdict, call.arguments) == ("run", {"state": meant})
-    assert call.repairs[0].evidence.lower() in text.lower()
+    assert (call.verdict, call.arguments) == ("retry", {"state": sent})
+    assert call.problems[0].evidence.lower() in text.lower()
     assert review(text, sent, effect="write").verdict == "retry"
 
 
@@ -130,7 +130,7 @@ def test_contradiction_goes_back_to_the_model(text, sent, code):
 )
 def test_word_is_widened_only_in_a_plain_request(text):
     call = review(text, ["duplicate"])
-    assert (call.arguments, codes(call)) == ({"state": ["duplicate"]}, ["vocabulary_unsure"])
+    assert (call.arguments, codes(call)) == ({"state": ["duplicate"]}, ["vocabulary_partial"])
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_careful_doubts_any_unused_word():
 
 
 def test_excluding_parameter_turns_the_sense_round():
-    assert review("No closed ones", ["solved"], name="exclude_state").arguments == {"exclude_state": CLOSED}
+    assert codes(review("No closed ones", ["solved"], name="exclude_state")) == ["vocabulary_partial"]
 
 
 def test_word_may_be_shared_out_over_calls():
@@ -164,7 +164,7 @@ def test_word_may_be_shared_out_over_calls():
 def test_word_that_is_also_a_value_is_widened_only_on_the_users_word():
     words = {"solved": CLOSED}
     assert codes(review("The fixed ones", ["solved"], words=words)) == []
-    assert review("The solved ones", ["solved"], words=words).arguments == {"state": CLOSED}
+    assert codes(review("The solved ones", ["solved"], words=words)) == ["vocabulary_partial"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ from toolmend.core.errors import InputError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect, Policy
 from toolmend.core.values import ABSENT, Json, Path, value_at
-from toolmend.meaning.declared import context_keys
 from toolmend.meaning.identifiers import CODE, shape_of, stems
 from toolmend.meaning.references.focus import focus
 from toolmend.meaning.references.history import History
@@ -17,6 +16,7 @@ from toolmend.meaning.references.slots import Slot
 from toolmend.meaning.scene import Check, Scene
 from toolmend.meaning.vocabulary.mentions import LONGEST_MESSAGE, Lexicon
 from toolmend.repair.scalars import retype
+from toolmend.schema.parameters import context_keys
 from toolmend.schema.toolset import Offer
 
 _MOST_SUGGESTED = 5

@@ -1,10 +1,12 @@
 """The references in a message, resolved before any tool is chosen. Only what is sure is given."""
 
+import re
 from typing import Any
 
 from msgspec import Struct
 
 from toolmend.core.conversation import Conversation
+from toolmend.core.finding import Fact
 from toolmend.meaning.identifiers import stems
 from toolmend.meaning.references.cues import points_elsewhere
 from toolmend.meaning.references.focus import Candidate, focus
@@ -12,8 +14,18 @@ from toolmend.meaning.references.history import Column, History
 from toolmend.meaning.references.ordinals import listing_before
 from toolmend.meaning.references.phrases import PHRASES, Phrase
 from toolmend.meaning.references.slots import ANY_THING, is_destination, is_id, is_name
+from toolmend.text.quoting import as_json
 
 _MOST = 5
+# A note has more authority than a result, so only what is too short and plain to be an instruction goes in.
+_PLAIN_VALUE = re.compile(r"(?=.{1,40}\Z)[\w#@&'./:+-]+(?:,? [\w#&'.-]+){0,3}")
+_PLAIN_KEY = re.compile(r"\w{1,30}")
+
+
+def facts_of(words: str, key: str, value: Any) -> tuple[Fact, ...]:
+    if not _PLAIN_VALUE.fullmatch(str(value)):
+        return ()
+    return (Fact(words, f"{key} {as_json(value)}" if _PLAIN_KEY.fullmatch(key) else as_json(value)),)
 
 
 class Referent(Struct, frozen=True):

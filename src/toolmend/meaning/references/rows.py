@@ -6,13 +6,13 @@ from typing import Any
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect
 from toolmend.core.values import Json, leaves, value_at
-from toolmend.meaning.plainness import is_plain
+from toolmend.meaning.references.ahead import facts_of
 from toolmend.meaning.references.cues import asks_more
 from toolmend.meaning.references.history import History, other_calls
-from toolmend.meaning.references.ordinals import Listing, listing_before
+from toolmend.meaning.references.ordinals import listing_before
 from toolmend.meaning.references.phrases import Phrase
 from toolmend.meaning.references.resolve import points_directly
-from toolmend.meaning.references.slots import Slot, is_name
+from toolmend.meaning.references.slots import Slot
 from toolmend.meaning.references.tables import mentioned
 from toolmend.meaning.scene import Scene
 
@@ -40,19 +40,15 @@ def wrong_row(scene: Scene, arguments: Json, slot: Slot, said: Phrase) -> list[F
         return []
     if taken is None and str(sent) not in map(str, (said.rank, listing.order.index(row), listing.order.index(row) + 1)):
         return []
-    doubt = Finding("reference_other_row", Kind.DOUBT, path, said.words, sent, options=(right,))
+    facts = facts_of(said.words, listing.column.key, right)
+    doubt = Finding("reference_other_row", Kind.CONTRADICTION, path, said.words, sent, options=(right,), facts=facts)
     if taken is None:
-        is_sure = is_direct and listing.sure
-        return [Finding("reference_number", Kind.INFERRED, path, said.words, sent, right) if is_sure else doubt]
+        return [doubt]
     if not is_direct or taken in mentioned(table.details, rest) or _is_covered(scene, history, sent, right):
         return []
     # "The last one" is also the most recent, and "the first" the oldest.
     if asks_more(request, said) or (abs(said.rank) == 1 and taken in table.latest(reverse=said.rank == 1)):
         return [] if scene.offer.effect is Effect.READ else [doubt]
-    may_be_newest = said.rank == -1 and taken == listing.order[0] and not table.latest()
-    is_sure = listing.sure and not may_be_newest and not _carries_more(arguments, listing, taken, row)
-    if is_sure and is_plain(request.replace(said.words, "§"), scene.offer, arguments, table.keys):
-        return [Finding("reference_wrong_row", Kind.INFERRED, path, said.words, sent, right)]
     return [doubt]
 
 
@@ -67,13 +63,3 @@ def _is_covered(scene: Scene, history: History, sent: Any, right: Any) -> bool:
 def _is_peer(scene: Scene, name: str) -> bool:
     """Looking the right row up does not excuse writing to another."""
     return scene.offer.effect is Effect.READ or scene.toolset.by_name.get(name) is scene.offer
-
-
-def _carries_more(arguments: Json, listing: Listing, taken: int, row: int) -> bool:
-    """Whether the call has other fields of the wrong row, which a repair of its id would leave behind."""
-    wrong, right = listing.column.table.rows[taken], listing.column.table.rows[row]
-    differing = [
-        value for key, value in wrong.items() if value != right.get(key) and not (is_name(key) and key in arguments)
-    ]
-    sent_id = wrong[listing.column.key]
-    return any(value in differing and value != sent_id for value in arguments.values())

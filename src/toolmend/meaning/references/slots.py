@@ -7,10 +7,10 @@ from typing import Any
 from toolmend.core.errors import DefinitionError
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Path
-from toolmend.meaning.declared import context_keys, declared_path
 from toolmend.meaning.identifiers import THINGS, stems
 from toolmend.meaning.references.phrases import Phrase
 from toolmend.schema.node import Node
+from toolmend.schema.parameters import context_keys, declared_path
 from toolmend.schema.toolset import Offer, Toolset
 
 _IDS = frozenset("id uuid guid sku no number code key slug ref reference identifier handle".split())

@@ -10,8 +10,8 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
 from toolmend.meaning.identifiers import stems
-from toolmend.meaning.references.results import data_in
 from toolmend.meaning.references.slots import is_id, is_name
+from toolmend.seen.results import data_in
 
 Meant = TypeVar("Meant")
 

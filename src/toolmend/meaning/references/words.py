@@ -5,6 +5,7 @@ import re
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json, Path
+from toolmend.meaning.references.ahead import facts_of
 from toolmend.meaning.references.focus import Focus
 from toolmend.meaning.references.history import History
 from toolmend.meaning.references.phrases import Phrase, as_phrase
@@ -34,6 +35,11 @@ def left_in(scene: Scene, arguments: Json, slot: Slot, path: Path, value: str) -
     may_be_a_name = phrase.bare and phrase.kind != "place" and not slot.is_id
     if not found.sure or may_be_a_name or phrase.kind == "vague" or len(fitting) < len(found.candidates):
         return [Finding("reference_unsure", Kind.DOUBT, path, before=value, options=options)]
+    if len(options) == 1 and slot.node.accepts(value):
+        facts = facts_of(phrase.words, fitting[0].column.key, options[0])
+        return [
+            Finding("reference_other_row", Kind.CONTRADICTION, path, phrase.words, value, options=options, facts=facts)
+        ]
     if len(options) == 1:
         return [Finding("reference_resolved", Kind.INFERRED, path, phrase.words, value, options[0])]
     lines = [f"{number}. {one.label}" for number, one in enumerate(fitting[:_MOST_LISTED], 1)]

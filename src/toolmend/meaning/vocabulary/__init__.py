@@ -5,21 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from toolmend.core.errors import DefinitionError
-from toolmend.core.finding import Finding, Kind
+from toolmend.core.finding import Fact, Finding, Kind
 from toolmend.core.memo import TextMemo
 from toolmend.core.policy import Policy
 from toolmend.core.values import ABSENT, Json, value_at
-from toolmend.meaning.declared import declared_path
-from toolmend.meaning.identifiers import THINGS
-from toolmend.meaning.plainness import is_plain
 from toolmend.meaning.references.history import other_calls
 from toolmend.meaning.scene import Check, Scene
 from toolmend.meaning.vocabulary.mentions import LONGEST_MESSAGE, Lexicon, Mention
+from toolmend.schema.parameters import declared_path
 from toolmend.schema.toolset import Offer
+from toolmend.text.quoting import as_json
 from toolmend.text.words import words_of
 
 _EXCLUDING = frozenset("exclude excluded excludes excluding except not without skip ignore ignored omit".split())
-_LONGEST_NOUN = 12
 
 
 def plan(offer: Offer, policy: Policy) -> Check | None:
@@ -72,10 +70,6 @@ class Vocabulary:
             return findings
         wishes = self.wishes[request]
         if wishes.mentions and not wishes.hedged and (finding := self._against(wishes.mentions, values, sent, scene)):
-            nouns = _things_after(wishes.mentions, request)
-            if finding.kind is Kind.INFERRED and not is_plain(wishes.rest, scene.offer, arguments, nouns):
-                meant = tuple(self.meanings[finding.evidence])
-                finding = Finding("vocabulary_unsure", Kind.DOUBT, self.path, finding.evidence, sent, options=meant)
             findings.append(finding)
         return findings
 
@@ -95,11 +89,8 @@ class Vocabulary:
             meant = self.meanings[mention.word]
             inside = [value for value in values if value in meant]
             if mention not in wanted:
-                if wrong := [value for value in inside if value not in named]:
-                    kept = [value for value in values if value not in wrong]
-                    if kept and len(inside) < len(meant):
-                        return Finding("vocabulary_excluded", Kind.INFERRED, self.path, mention.word, sent, kept)
-                    return Finding("vocabulary_negated", Kind.DOUBT, self.path, mention.word, sent, options=(*meant,))
+                if any(value not in named for value in inside):
+                    return self._contradiction("vocabulary_negated", mention.word, sent)
                 continue
             lacking = [value for value in meant if value not in values and value not in unwanted]
             if not lacking or all(value in self._elsewhere(scene) for value in lacking):
@@ -109,14 +100,16 @@ class Vocabulary:
                 and self.takes_list
                 and not self._is_spelled_out(inside, wanted, mention, scene.conversation.request)
             ):
-                partial = [self.meanings[one.word] for one in wanted]
-                whole = (value for each in partial if any(one in values for one in each) for value in each)
-                after = _distinct([*(value for value in whole if value not in unwanted), *values])
-                return Finding("vocabulary_partial", Kind.INFERRED, self.path, mention.word, sent, after)
+                return self._contradiction("vocabulary_partial", mention.word, sent)
             insists = mention.only or scene.policy.caution == "careful"
             if insists and not any(value in named for value in values):
-                return Finding("vocabulary_unused", Kind.DOUBT, self.path, mention.word, sent, options=(*lacking,))
+                return self._contradiction("vocabulary_unused", mention.word, sent)
         return None
+
+    def _contradiction(self, code: str, word: str, sent: Any) -> Finding:
+        meant = tuple(self.meanings[word])
+        fact = Fact(word, ", ".join(map(as_json, meant)))
+        return Finding(code, Kind.CONTRADICTION, self.path, word, sent, options=meant, facts=(fact,))
 
     def _is_spelled_out(self, values: list[Any], wanted: list[Mention], mention: Mention, request: str) -> bool:
         """Whether the user also named just these values, which is more precise than the word."""
@@ -132,12 +125,6 @@ class Vocabulary:
         for name, arguments in other_calls(scene):
             if scene.toolset.by_name.get(name) is scene.offer:
                 yield from _listed(value_at(arguments, self.path))
-
-
-def _things_after(mentions: Iterable[Mention], request: str) -> list[str]:
-    """The everyday nouns that the words describe, which a tool may call something else."""
-    text = " ".join(request[one.end : one.end + _LONGEST_NOUN] for one in mentions).lower()
-    return [english for noun, english in THINGS.items() if noun in text or english in text]
 
 
 def _listed(value: Any) -> list[Any]:

@@ -2,8 +2,6 @@
 
 REASONS = {
     "reference_resolved": ('{place} needs the value itself: "{evidence}" is {after}.'),
-    "reference_number": ('{place} takes the value, not its position: "{evidence}" is {after}.'),
-    "reference_wrong_row": ('The user said "{evidence}". In the list that they saw, that makes {place} {after}.'),
     "reference_other_row": ('The user said "{evidence}", which seems to be {options}.'),
     "reference_unsure": ("{place} needs the value itself, not words that point at it. Earlier there was: {options}."),
     "reference_unresolved": ("{place} needs the value itself, not words that point at it."),
@@ -11,12 +9,10 @@ REASONS = {
     "missing_value_seen": ("{place} is required. The conversation has {options}."),
     "vocabulary_word": ('For {place}, "{evidence}" means {after}.'),
     "vocabulary_several": ('{place} takes one value, and "{evidence}" means all of {options}.'),
-    "vocabulary_partial": ('The user said "{evidence}", which here makes {place} {after}.'),
-    "vocabulary_excluded": ('The user ruled out "{evidence}", which here leaves {after} for {place}.'),
     "vocabulary_negated": (
         '{place} seems to say the opposite of what the user said about "{evidence}", which means {options}.'
     ),
-    "vocabulary_unsure": ('Here "{evidence}" covers all of {options}, and {place} has only a part.'),
+    "vocabulary_partial": ('Here "{evidence}" covers all of {options}, and {place} has only a part.'),
     "vocabulary_unused": ('The user said "{evidence}", which for {place} means {options}.'),
 }
 
@@ -25,10 +21,14 @@ ADVICE = {
     "reference_unresolved": ("Look it up, or ask the user."),
     "missing_value_seen": ("Use that only if it is what the user means now, and ask if they have not said."),
     "vocabulary_several": ("Make a call for each that is meant."),
-    "vocabulary_unsure": ("Check what the user meant."),
+    "vocabulary_partial": ("Check what the user meant."),
 }
 
 QUESTIONS = {
+    "reference_other_row": 'By "{evidence}", do you mean {options}? I was about to use {before}.',
+    "vocabulary_partial": 'Should "{evidence}" cover all of {options}?',
+    "vocabulary_negated": 'Should "{evidence}" be included, or left out?',
+    "vocabulary_unused": 'Should this be for "{evidence}" only?',
     "reference_ambiguous": ("Which one do you mean?\n{evidence}"),
     "missing_value_seen": ("I need one more detail: {evidence}. Is it {options}, or something else?"),
 }

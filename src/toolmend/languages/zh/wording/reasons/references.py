@@ -2,8 +2,6 @@
 
 REASONS = {
     "reference_resolved": ("{place} 需要具体的值：“{evidence}”指的是 {after}。"),
-    "reference_number": ("{place} 需要具体的值而不是序号：“{evidence}”指的是 {after}。"),
-    "reference_wrong_row": ("用户说的是“{evidence}”。按用户看到的列表，{place} 应为 {after}。"),
     "reference_other_row": ("用户说的是“{evidence}”，看起来指的是 {options}。"),
     "reference_unsure": ("{place} 需要具体的值，而不是指代词。之前出现过：{options}。"),
     "reference_unresolved": ("{place} 需要具体的值，而不是指代词。"),
@@ -11,10 +9,8 @@ REASONS = {
     "missing_value_seen": ("缺少必填参数 {place}。对话中出现过 {options}。"),
     "vocabulary_word": ("在 {place} 中，“{evidence}”表示 {after}。"),
     "vocabulary_several": ("{place} 只能取一个值，而“{evidence}”包括 {options}。"),
-    "vocabulary_partial": ("用户说的是“{evidence}”，在本业务中 {place} 应为 {after}。"),
-    "vocabulary_excluded": ("用户排除了“{evidence}”，在本业务中 {place} 应为 {after}。"),
     "vocabulary_negated": ("{place} 似乎与用户对“{evidence}”（即 {options}）的要求相反。"),
-    "vocabulary_unsure": ("在本业务中“{evidence}”包括 {options}，而 {place} 只含其中一部分。"),
+    "vocabulary_partial": ("在本业务中“{evidence}”包括 {options}，而 {place} 只含其中一部分。"),
     "vocabulary_unused": ("用户说的是“{evidence}”，对应 {place} 的 {options}。"),
 }
 
@@ -23,10 +19,14 @@ ADVICE = {
     "reference_unresolved": ("请先查询，或询问用户。"),
     "missing_value_seen": ("确实是用户现在的意思才可使用；用户没有说明时请询问。"),
     "vocabulary_several": ("请按需要分别调用。"),
-    "vocabulary_unsure": ("请对照用户的话核对。"),
+    "vocabulary_partial": ("请对照用户的话核对。"),
 }
 
 QUESTIONS = {
+    "reference_other_row": "您说的“{evidence}”是指 {options} 吗？我原本要用的是 {before}。",
+    "vocabulary_partial": "“{evidence}”是否包括 {options} 全部？",
+    "vocabulary_negated": "请问“{evidence}”是要，还是不要？",
+    "vocabulary_unused": "请问是否只针对“{evidence}”？",
     "reference_ambiguous": ("请问您指的是哪一个？\n{evidence}"),
     "missing_value_seen": ("还需要一项信息：{evidence}。是 {options}，还是其他？"),
 }
