@@ -28,6 +28,8 @@ class Message(Struct, frozen=True):
     """For a reply that was given as a provider's whole response."""
     is_error: bool = False
     """For a tool result: whether its format marks it as a failure."""
+    blocks: tuple[str, ...] = ()
+    """For a user's message with several blocks of text, each of them. `text` is all of them joined."""
 
     @property
     def is_correction(self) -> bool:
