@@ -1,0 +1,58 @@
+"""Every private name of another library that toolmend relies on. Each does something that no public name does.
+
+A release may drop one without notice. That must be an error, since going on could leave calls unchecked.
+"""
+
+from importlib import import_module, metadata
+from typing import Any
+
+from msgspec import Struct
+
+from toolmend.core.errors import DefinitionError
+
+
+class Private(Struct, frozen=True):
+    library: str
+    name: str
+
+    def of(self, holder: Any) -> Any:
+        try:
+            return getattr(holder, self.name)
+        except AttributeError:
+            raise self._missing() from None
+
+    def put(self, holder: Any, value: Any) -> None:
+        """Replace it, in a copy that is ours."""
+        self.of(holder)
+        vars(holder)[self.name] = value
+
+    def imported(self) -> Any:
+        """Where the name is a path within the library, as in `package.module:function`."""
+        module, _, name = self.name.partition(":")
+        try:
+            return getattr(import_module(module), name)
+        except (AttributeError, ImportError):
+            raise self._missing() from None
+
+    def _missing(self) -> DefinitionError:
+        version = next((found.version for found in metadata.distributions(name=self.library)), "as installed")
+        return DefinitionError(
+            f"toolmend needs `{self.name}` of {self.library}, which version {version} lacks: "
+            "upgrade toolmend, or install a version that it supports"
+        )
+
+
+def require(holder: Any, *names: Private) -> None:
+    """For methods that we override. If the library no longer has one, it would never call ours."""
+    for name in names:
+        name.of(holder)
+
+
+# For `wrap`: the SDKs take an HTTP client, but do not give theirs out, and google-genai cannot copy a client.
+OPENAI_HTTP = Private("openai", "_client")
+ANTHROPIC_HTTP = Private("anthropic", "_client")
+GENAI_API = Private("google-genai", "_api_client")
+GENAI_API_FACTORY = Private("google-genai", "_get_api_client")
+GENAI_OPTIONS = Private("google-genai", "_http_options")
+GENAI_HTTP = Private("google-genai", "_httpx_client")
+GENAI_ASYNC_HTTP = Private("google-genai", "_async_httpx_client")
