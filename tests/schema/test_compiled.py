@@ -26,6 +26,19 @@ def of(value, **root):
         ({"type": "number", "minimum": 0, "exclusiveMinimum": True}, 1, 0),
         ({"type": "object", "dependencies": {"a": ["b"]}}, {"a": 1, "b": 2}, {"a": 1}),
         ({"type": "string", "format": "date", "description": None}, "2028-02-29", "2027-02-29"),
+        ({"type": "INTEGER", "enum": ["-1", "0"]}, -1, 1),
+        ({"type": "NUMBER", "enum": ["0.5", "1"]}, 0.5, "1"),
+        ({"items": [{"type": "integer"}, {"$ref": "#/properties/v/items/0"}]}, [1, 2], [1, "a"]),
+        (
+            {
+                "anyOf": [{"type": "integer"}, {"type": "array", "items": {"$ref": "#/properties/v/anyOf/0"}}],
+                "nullable": True,
+            },
+            [1],
+            [None],
+        ),
+        ({"$id": "A title", "type": "integer"}, 1, "a"),
+        ({"$ref": "http://json-schema.org/draft-07/schema#"}, {"minLength": 1}, {"minLength": -1}),
     ],
 )
 def test_dialects(written, good, bad):

@@ -11,6 +11,7 @@ from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.values import Json, Path, show_path, value_at
 from toolmend.schema.compiled import Schema, is_small
 from toolmend.schema.node import Node
+from toolmend.schema.walk import part_at
 
 _LIMITS = frozenset(
     """minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength minItems maxItems
@@ -31,7 +32,7 @@ def find_faults(arguments: Json, schema: Schema) -> list[Finding]:
 def _faults(errors: Iterable[ValidationError], base: Path, whole: Any, schema: Schema) -> Iterator[Finding]:
     """`errors` are about `whole`, which stands at `base` in the arguments."""
     for error in errors:
-        below = _path(error.instance_path, whole)
+        below = _path(error.instance_path[1:], whole)
         path, value, keyword = base + below, value_at(whole, below), error.kind.name
         pointer = tuple(error.schema_path)
         node = schema.node(pointer[:-1])
@@ -66,7 +67,7 @@ def _closest_alternative(value: Any, path: Path, union: Path, schema: Schema) ->
     """The errors of the alternative that the value is nearest to. None if it fits one, as it can under `oneOf`."""
     if len(path) > _DEEPEST_LARGE and not is_small(value):
         return []
-    pointers = [(*union, index) for index in range(len(value_at(schema.json, union)))]
+    pointers = [(*union, index) for index in range(len(part_at(schema.json, union)))]
     pointers = [pointer for pointer in pointers if schema.node(pointer).allows_type_of(value)]
     pointers = [pointer for pointer in pointers if not _is_ruled_out(value, schema.node(pointer))] or pointers
     alternatives = (list(islice(schema.errors(value, pointer), MAX_FINDINGS)) for pointer in pointers)

@@ -13,38 +13,36 @@ from toolmend.core.values import Json, Path, encoded, show_path
 from toolmend.schema.formats import FORMATS
 from toolmend.schema.node import Node
 from toolmend.schema.normalise import normalise
-from toolmend.schema.walk import fragment, rewrite
+from toolmend.schema.references import with_plain_references
+from toolmend.schema.walk import fragment, reachable, rewrite
 
 _PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
-_ROOT, _CLOSED = "urn:toolmend:root", "urn:toolmend:closed"
+_ROOT = "urn:toolmend:root"
 _LARGEST_EXPLAINED = 2**16
 """Bytes of JSON. The validator builds all errors before it gives one, at over a kilobyte each."""
 
 
 class Schema:
     def __init__(self, written: Json) -> None:
-        self.json = normalise(written)
-        self._nodes: dict[Path, Node] = {}
-        self._explainers: dict[Path, jsonschema_rs.Validator] = {}
-        self.is_valid: Callable[[Any], bool] = _compile(self.json).is_valid
+        restated = normalise(written)
+        self.is_valid: Callable[[Any], bool] = _compile(restated).is_valid
+        self.json = with_plain_references(restated)
         self._closed = rewrite(self.json, _closed)
         self.declares_all: Callable[[Any], bool] = _compile(self._closed).is_valid
         """A quick test that a valid value has no undeclared key. It may say no to one that has none."""
+        self._nodes: dict[Path, Node] = {}
         self.root = self.node(())
 
     def errors(self, value: Any, pointer: Path = ()) -> Iterator[jsonschema_rs.ValidationError]:
         """What is wrong with `value` under a part of the schema. A union that fails is one error, with no causes.
 
-        Left to itself the validator explains every alternative, which on a recursive union doubles with each level.
+        The first step of each `instance_path` stands for that part.
         """
-        if pointer not in self._explainers:
-            part, unions = {"$ref": _ROOT + fragment(pointer)}, dict.fromkeys(("anyOf", "oneOf"), self._union_keyword)
-            self._explainers[pointer] = _compile(part, registry=self._registry, keywords=unions)
-        explainer = self._explainers[pointer]
+        placed = {fragment(pointer): value}
         if is_small(value):
-            return explainer.iter_errors(value)
+            return self._explainer.iter_errors(placed)
         try:
-            explainer.validate(value)
+            self._explainer.validate(placed)
         except jsonschema_rs.ValidationError as first:
             return iter([first])
         return iter(())
@@ -70,11 +68,23 @@ class Schema:
 
     def validator(self, pointer: Path, *, closed: bool = False) -> Callable[[Any], bool]:
         """If `closed`, it is to a part of the schema what `is_valid` and `declares_all` together are to the whole."""
-        parts = [{"$ref": root + fragment(pointer)} for root in ((_ROOT, _CLOSED) if closed else (_ROOT,))]
-        return _compile({"allOf": parts}, registry=self._registry).is_valid
+        key, fits = fragment(pointer), self._parts.is_valid
+        if closed:
+            fits_closed = self._closed_parts.is_valid
+            return lambda value: fits({key: value}) and fits_closed({key: value})
+        return lambda value: fits({key: value})
 
     @cached_property
-    def _union_keyword(self) -> type:
+    def _parts(self) -> jsonschema_rs.Validator:
+        return _compile_parts(self.json)
+
+    @cached_property
+    def _closed_parts(self) -> jsonschema_rs.Validator:
+        return _compile_parts(self._closed)
+
+    @cached_property
+    def _explainer(self) -> jsonschema_rs.Validator:
+        """Left to itself a validator explains every alternative, which on a recursive union doubles with each level."""
         node = self.node
 
         class Union:
@@ -87,11 +97,7 @@ class Schema:
                 if not matches or (self._exactly_one and matches > 1):
                     raise ValueError("no single alternative fits")
 
-        return Union
-
-    @cached_property
-    def _registry(self) -> jsonschema_rs.Registry:
-        return jsonschema_rs.Registry([(_ROOT, self.json), (_CLOSED, self._closed)], retriever=_refuse)
+        return _compile_parts(self.json, keywords=dict.fromkeys(("anyOf", "oneOf"), Union))
 
 
 def is_small(value: Any) -> bool:
@@ -123,6 +129,16 @@ def _compile(schema: Json, **options: Any) -> jsonschema_rs.Validator:
         mask="the value",
         **options,
     )
+
+
+def _compile_parts(root: Json, **options: Any) -> jsonschema_rs.Validator:
+    """One validator for all parts of `root`, which holds `{fragment: value}` against the part at that fragment.
+
+    A validator for each part would compile all that the part refers to, which in a recursive schema is everything.
+    """
+    parts = {place: {"$ref": _ROOT + place} for place in reachable(root)}
+    registry = jsonschema_rs.Registry([(_ROOT, root)], retriever=_refuse)
+    return _compile({"properties": parts}, registry=registry, **options)
 
 
 def _refuse(uri: str) -> Any:

@@ -19,7 +19,7 @@ def name_tools(tools: Sequence[tuple[Tool, Plugin | None]], default: Naming) -> 
     uses = Counter([tool.name for tool, _ in tools])
     named = []
     for tool, plugin in tools:
-        if plugin is None:
+        if plugin is None or not plugin.name:
             named.append((tool.name, tool.description))
             continue
         naming = plugin.naming or default

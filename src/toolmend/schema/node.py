@@ -6,9 +6,9 @@ A node describes; it does not judge. Only a validator says whether a value is va
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, Protocol
-from urllib.parse import unquote
 
 from toolmend.core.values import Json, Path
+from toolmend.schema.walk import part_at, pointer_of
 
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
 
@@ -153,15 +153,12 @@ class Node:
                 yield from self._document.node(pointer + place)._parts
 
     def _collect(self, pointer: Path) -> None:
-        part: Any = self._document.json
-        for step in pointer:
-            part = part[int(step)] if isinstance(part, list) else part[step]
+        part = part_at(self._document.json, pointer)
         if not isinstance(part, dict) or any(part is seen for _, seen in self._parts):
             return
         self._parts.append((pointer, part))
-        if (reference := part.get("$ref", "")) == "#" or reference.startswith("#/"):
-            steps = unquote(reference).split("/")[1:]
-            self._collect(tuple(step.replace("~1", "/").replace("~0", "~") for step in steps))
+        if "$ref" in part:
+            self._collect(pointer_of(part["$ref"]))
         for index in range(len(part.get("allOf", ()))):
             self._collect((*pointer, "allOf", index))
         for keyword in ("anyOf", "oneOf"):

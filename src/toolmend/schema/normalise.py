@@ -2,9 +2,9 @@
 
 import re
 from typing import Any
+from urllib.parse import quote
 
 from toolmend.core.values import Json
-from toolmend.schema.references import localise
 from toolmend.schema.walk import rewrite
 
 _TYPES = {
@@ -24,6 +24,14 @@ _COUNTS = ("minItems", "maxItems", "minLength", "maxLength", "minProperties", "m
 # The Gemini SDK dumps its schemas in snake case.
 _SNAKE = {re.sub(r"[A-Z]", r"_\g<0>", name).lower(): name for name in (*_COUNTS, "anyOf", "additionalProperties")}
 _SNAKE |= {"ref": "$ref", "defs": "$defs"}
+_OLDER_DRAFT = re.compile(r"draft-0\d")
+_MOVED = {
+    re.compile(r"(?<!/properties)/items(?=/\d+(?:/|$))"): "/prefixItems",
+    re.compile(r"(?<!/properties)/additionalItems(?=/|$)"): "/items",
+    re.compile(r"/any_of(?=/\d)"): "/anyOf",
+}
+"""The keywords that are renamed here, as steps of a reference."""
+_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
 _NULL_IS_A_VALUE = ("const", "default")
 # What Python's `re` takes and the validator does not. Other escapes and quantifiers are matched only to be passed over.
 _PATTERN_PART = re.compile(
@@ -35,11 +43,19 @@ _RESPELLED = {r"\A": "^", r"\Z": "$", "(?P<": "(?<", "{": r"\{", "}": r"\}"}
 
 def normalise(schema: Json) -> Json:
     """A copy whose root is an object."""
+    if _OLDER_DRAFT.search(str(schema.get("$schema"))):
+        schema = rewrite(schema, _without_ignored_id)
     root: Json = rewrite(schema, _restate)
-    localise(root)
     if isinstance(root.get("required"), bool):
         del root["required"]
     return root if "type" in root else {"type": "object", **root}
+
+
+def _without_ignored_id(schema: Json) -> Json:
+    """Up to draft 7, an `$id` does not change the base of the `$ref` beside it."""
+    if not str(schema.get("$ref", "#")).startswith("#"):
+        schema.pop("$id", None)
+    return schema
 
 
 def _restate(written: Json) -> Json:
@@ -58,6 +74,7 @@ def _restate(written: Json) -> Json:
     _restate_type(schema)
     _restate_required(schema)
     _restate_older_drafts(schema)
+    _restate_addresses(schema)
     for keyword in _COUNTS:
         if isinstance(count := schema.get(keyword), str) and count.isdecimal():
             schema[keyword] = int(count)
@@ -87,8 +104,13 @@ def _restate_type(schema: Json) -> None:
     names = list(dict.fromkeys(_TYPES.get(name, name) for name in names))
     schema["type"] = names[0] if len(names) == 1 else names
     # Gemini can only spell an enum's members as strings.
-    if written == "INTEGER" and all(isinstance(one, str) and one.isdecimal() for one in schema.get("enum", [None])):
-        schema["enum"] = [int(one) for one in schema["enum"]]
+    if {"integer", "number"}.issuperset(names) and isinstance(schema.get("enum"), list):
+        schema["enum"] = [_as_number(member) for member in schema["enum"]]
+
+
+def _as_number(member: Any) -> Any:
+    numeral = _NUMERAL.fullmatch(member) if isinstance(member, str) else None
+    return member if numeral is None else float(member) if numeral[1] else int(member)
 
 
 def _restate_required(schema: Json) -> None:
@@ -126,16 +148,33 @@ def _restate_older_drafts(schema: Json) -> None:
     for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
         if isinstance(schema.get(exclusive), bool) and schema.pop(exclusive) and bound in schema:
             schema[exclusive] = schema.pop(bound)
-    if isinstance(anchor := schema.get("$id"), str) and anchor.startswith("#"):
-        del schema["$id"]
-        if re.fullmatch(r"#[A-Za-z_][\w.-]*", anchor):
-            schema["$anchor"] = anchor[1:]
     if not isinstance(schema.get("examples", []), list):
         schema["examples"] = [schema["examples"]]
 
 
+def _restate_addresses(schema: Json) -> None:
+    if isinstance(schema.get("$id"), str):
+        address, _, anchor = schema.pop("$id").partition("#")
+        if address:
+            schema["$id"] = _as_uri(address)
+        if re.fullmatch(r"[A-Za-z_][\w.-]*", anchor):
+            schema["$anchor"] = anchor
+    if isinstance(reference := schema.get("$ref"), str):
+        for step, renamed in _MOVED.items():
+            reference = step.sub(renamed, reference)
+        address, mark, place = reference.partition("#")
+        schema["$ref"] = _as_uri(address) + mark + place
+
+
+def _as_uri(address: str) -> str:
+    """Generators put a title there, spaces and all."""
+    return quote(address, safe="%/:?@!$&'()*+,;=")
+
+
 def _with_null(schema: Json) -> Json:
-    if not schema.keys().isdisjoint(("$ref", "allOf", "anyOf", "oneOf", "const")):
+    if isinstance(schema.get("anyOf"), list) and schema.keys().isdisjoint(("$ref", "allOf", "oneOf", "const")):
+        schema["anyOf"] = [*schema["anyOf"], {"type": "null"}]  # In place, since references may point into it.
+    elif not schema.keys().isdisjoint(("$ref", "allOf", "anyOf", "oneOf", "const")):
         flag = {"required": schema.pop("required")} if isinstance(schema.get("required"), bool) else {}
         return {"anyOf": [schema, {"type": "null"}], **flag}
     if "type" in schema:

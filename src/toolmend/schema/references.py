@@ -1,37 +1,45 @@
-"""References by `$id` or `$anchor` as plain pointers, so that the validator and `Node` follow the same ones."""
+"""A schema whose references are all plain pointers, for code that walks it and for providers, which take no other.
+
+It only describes. Whether a value is valid is for the schema as written, whose references the validator resolves.
+"""
 
 from collections.abc import Iterator
 from urllib.parse import urljoin
 
 from toolmend.core.values import Json, Path
-from toolmend.schema.walk import fragment, subschemas
+from toolmend.schema.walk import fragment, rewrite, subschemas
 
 # Relative identifiers need some base to be joined to. It is never opened.
 _BASE = "https://toolmend.invalid/root"
 
 
-def localise(root: Json) -> None:
-    """Edits `root`. A reference to anything outside it stays, for the compiler to refuse."""
+def with_plain_references(schema: Json) -> Json:
+    """A copy. A reference that no pointer can stand for, to a metaschema or a dynamic one, is left out."""
+    root: Json = rewrite(schema, dict)
     parts = list(_scoped(root, (), _BASE))
     places: dict[str, str] = {}
     for part, pointer, base in parts:
         places.setdefault(base, fragment(pointer))
+        for keyword in ("$anchor", "$dynamicAnchor"):
+            if anchor := part.pop(keyword, None):
+                places.setdefault(f"{base}#{anchor}", fragment(pointer))
         part.pop("$id", None)
-        if anchor := part.pop("$anchor", None):
-            places.setdefault(f"{base}#{anchor}", fragment(pointer))
+        part.pop("$dynamicRef", None)
     for part, _, base in parts:
-        if isinstance(reference := part.get("$ref"), str):
-            address, _, inner = reference.partition("#")
+        if isinstance(part.get("$ref"), str):
+            address, _, inner = part.pop("$ref").partition("#")
             address = urljoin(base, address)
             if inner and not inner.startswith("/"):
-                part["$ref"] = places.get(f"{address}#{inner}", reference)
-            elif address in places:
+                address, inner = f"{address}#{inner}", ""
+            if address in places:
                 part["$ref"] = places[address] + inner
+    return root
 
 
 def _scoped(part: Json, pointer: Path, base: str) -> Iterator[tuple[Json, Path, str]]:
     if isinstance(identifier := part.get("$id"), str):
-        base = urljoin(base, identifier.partition("#")[0])
+        base = urljoin(base, identifier)
     yield part, pointer, base
     for steps, child in subschemas(part):
-        yield from _scoped(child, pointer + steps, base)
+        if isinstance(child, dict):
+            yield from _scoped(child, pointer + steps, base)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -13,6 +14,7 @@ from toolmend.core.policy import Effect, Naming, Policy, ToolPolicy, checked_pol
 from toolmend.core.tool import Plugin, Tool
 from toolmend.core.values import Json
 from toolmend.schema.definitions import read_tools
+from toolmend.schema.hiding import without
 from toolmend.schema.naming import legal_names, name_tools
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 Format = Literal["openai", "responses", "anthropic", "gemini", "mcp"]
 
 _UNDECLARED = ToolPolicy()
-_WRITE, _IRREVERSIBLE = Effect.WRITE, Effect.IRREVERSIBLE
+_WILDCARD = re.compile(r"[*?]|\[.+?\]")
 _OUTPUT_NAME = re.compile(r"final_result(?:_|\Z)")
 """Pydantic AI's names for its output tools."""
 
@@ -38,17 +40,29 @@ class Offer(Deriving):
         self.description = description
         self.settings = policy
         """The whole policy, where `policy` is this tool's part of it."""
+        self.entries = self._entries() if policy.tools else []
+        """The keys of the policy's entries that apply to the tool, the most specific last."""
         self.policy = tool.policy
-        for key in self.policy_keys if policy.tools else ():
-            if key in policy.tools:
-                self.policy = self.policy.overridden_by(policy.tools[key])
-        self.effect = effect = self.policy.effect or _WRITE
-        waits = effect is _IRREVERSIBLE or (effect is _WRITE and policy.approvals.confirm == "writes")
-        is_named_so = _OUTPUT_NAME.match(name) is not None and self.policy == _UNDECLARED
-        self.is_output = self.policy.output or is_named_so
+        for key in self.entries:
+            self.policy = self.policy.overridden_by(policy.tools[key])
+        self.effect = effect = self.policy.effect or Effect.WRITE
+        self.is_output = bool(self.policy.output or (_OUTPUT_NAME.match(name) and not self._is_declared()))
         """Whether the tool only carries a framework's structured output, which the framework checks itself."""
+        waits = effect is Effect.IRREVERSIBLE or (effect is Effect.WRITE and policy.approvals.confirm == "writes")
         asks = waits if self.policy.confirm is None else self.policy.confirm
-        self.needs_confirmation = asks and not self.is_output
+        self.needs_confirmation = bool(asks) and not self.is_output
+        """Whether a call may have to wait for approval. Where `confirm` is a condition, the call's values decide."""
+
+    def _entries(self) -> list[str]:
+        names, declared = self.policy_keys, self.settings.tools
+        patterns = [key for key in declared if key not in names and _WILDCARD.search(key)]
+        matching = [key for key in patterns if any(fnmatchcase(name, key) for name in names)]
+        matching.sort(key=lambda key: len(_WILDCARD.sub("", key)))
+        return matching + [name for name in names if name in declared]
+
+    def _is_declared(self) -> bool:
+        """Whether anyone has said something of this very tool, which a wildcard does not."""
+        return self.tool.policy != _UNDECLARED or any(name in self.entries for name in self.policy_keys)
 
     @property
     def policy_keys(self) -> Collection[str]:
@@ -69,11 +83,18 @@ class Offer(Deriving):
         except DefinitionError as error:
             raise DefinitionError(f"tool {self.name}: {error}") from None
 
+    @cached_property
+    def advertised_schema(self) -> Json:
+        """The schema for the model, which hears nothing of the parameters that the application's context fills."""
+        from toolmend.schema.parameters import context_keys  # It needs this module.
+
+        return without(self.schema.json, context_keys(self)) if self.policy.context else self.schema.json
+
     def definition(self, form: Format = "openai") -> Json:
         """The tool in a provider's form. For Gemini, one function declaration."""
         head = {"name": self.legal_name, "description": self.description}
         key = {"anthropic": "input_schema", "gemini": "parametersJsonSchema", "mcp": "inputSchema"}.get(form)
-        body = head | {key or "parameters": self.schema.json}
+        body = head | {key or "parameters": self.advertised_schema}
         if form == "openai":
             return {"type": "function", "function": body}
         return {"type": "function", **body, "strict": False} if form == "responses" else body

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from toolmend.core.values import Json, Path
 
+DEFINITIONS = ("$defs", "definitions", "components")
 # OpenAPI keeps its definitions under `components` and `schemas`.
 _NAMED = frozenset("properties patternProperties $defs definitions dependentSchemas dependencies schemas".split())
 _LISTED = frozenset({"allOf", "anyOf", "any_of", "oneOf", "prefixItems", "items"})
@@ -45,17 +46,42 @@ def every_schema(schema: Any) -> list[Json]:
     return found
 
 
-def subschemas(schema: Json) -> Iterator[tuple[Path, Json]]:
-    """Those directly below `schema`, with the steps to each."""
+def subschemas(schema: Json) -> Iterator[tuple[Path, Any]]:
+    """Those directly below `schema`, with the steps to each. `true` and `false` are schemas too."""
     for keyword, value in schema.items():
         if keyword in _NAMED and isinstance(value, dict):
-            yield from (((keyword, name), item) for name, item in value.items() if isinstance(item, dict))
+            yield from (((keyword, name), item) for name, item in value.items() if isinstance(item, dict | bool))
         elif keyword in _LISTED and isinstance(value, list):
-            yield from (((keyword, at), item) for at, item in enumerate(value) if isinstance(item, dict))
-        elif keyword in _SINGLE and isinstance(value, dict):
+            yield from (((keyword, at), item) for at, item in enumerate(value) if isinstance(item, dict | bool))
+        elif keyword in _SINGLE and isinstance(value, dict | bool):
             yield (keyword,), value
+
+
+def reachable(root: Json) -> set[str]:
+    """The fragment of each part that a value can meet. The references must be plain."""
+    found: set[str] = set()
+    waiting: list[Path] = [()]
+    while waiting:
+        if (place := fragment(pointer := waiting.pop())) in found:
+            continue
+        found.add(place)
+        if isinstance(part := part_at(root, pointer), dict):
+            waiting += [pointer + steps for steps, _ in subschemas(part) if steps[0] not in DEFINITIONS]
+            waiting += [pointer_of(part["$ref"])] if "$ref" in part else []
+    return found
 
 
 def fragment(pointer: Path) -> str:
     """A place in a schema as a `$ref` spells it."""
     return "/".join(("#", *(quote(str(step).replace("~", "~0").replace("/", "~1"), safe="$") for step in pointer)))
+
+
+def pointer_of(reference: str) -> Path:
+    """The place that a plain `$ref` spells."""
+    return tuple(step.replace("~1", "/").replace("~0", "~") for step in unquote(reference).split("/")[1:])
+
+
+def part_at(schema: Any, pointer: Path) -> Any:
+    for step in pointer:
+        schema = schema[int(step)] if isinstance(schema, list) else schema[step]
+    return schema
