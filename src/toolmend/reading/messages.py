@@ -1,34 +1,41 @@
-"""Provider messages as `Message`s: OpenAI Chat and Responses, Anthropic and Gemini, as dicts or SDK objects.
+"""Messages as `Message`s, from dicts or SDK objects: those of OpenAI Chat and Responses, Anthropic, Gemini, Bedrock,
+Ollama, Vercel's AI SDK, OpenTelemetry's GenAI conventions and LangChain.
 
-The four shapes share no keys with different meanings, so they are told apart by shape and may be mixed.
+What is in none of these forms raises `InputError`, since a call in it would pass for text.
 """
 
-from collections.abc import Iterable, Mapping
-from typing import Any, cast
+import re
+from collections.abc import Iterable
+from typing import Any
 
-import msgspec
+from msgspec import structs
 
-from toolmend.core.call import SentCall
 from toolmend.core.conversation import Message, Role
 from toolmend.core.errors import InputError
-from toolmend.core.values import Json, text_of
+from toolmend.core.values import Json
 from toolmend.languages.marks import NOTE
+from toolmend.reading.blocks import Content, first, plain, result, sent_call
+
+__all__ = ["plain", "read_assistant", "read_messages"]
 
 _ROLES: dict[Any, Role] = {
     "system": "system",
     "developer": "system",
     "user": "user",
+    "human": "user",
     "assistant": "assistant",
     "model": "assistant",
+    "ai": "assistant",
     "tool": "tool",
     "function": "tool",
 }
 _RESPONSE_KEYS = frozenset(
     {"choices", "candidates", "output", "message", "stop_reason", "promptFeedback", "prompt_feedback"}
 )
-_FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "done_reason", "status")
-_MEDIA = ("image", "file", "audio", "document", "video", "screenshot")
-_GEMINI_MEDIA = ("inlineData", "inline_data", "fileData", "file_data")
+_FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason", "status")
+_CALL_KEYS = ("tool_calls", "toolCalls", "invalid_tool_calls", "function_call")
+_MAY_HOLD_CALLS = re.compile(r"(?i)(?:tool|function)_?(?:call|use|invocation|request)s?")
+_LANGCHAIN_TYPE = re.compile(r"(?i)(human|ai|system|tool|function|chat)(?:Message(?:Chunk)?)?")
 
 
 def read_messages(items: Iterable[Any]) -> list[Message]:
@@ -36,10 +43,10 @@ def read_messages(items: Iterable[Any]) -> list[Message]:
     messages: list[Message] = []
     try:
         for item in [items] if type(items) is str else items:
-            if type(item) is dict and len(item) == 2 and type(text := item.get("content")) is str and NOTE not in text:
-                messages.append(Message(_ROLES[item["role"]], text))
+            if isinstance(item, (Message, str)):
+                messages.append(Message("user", item) if isinstance(item, str) else item)
             else:
-                _read(item, messages)
+                _read(item if type(item) is dict else plain(item), messages)
     except (AttributeError, LookupError, TypeError) as error:
         raise InputError(f"a message is in no provider's format ({type(error).__name__}: {error})") from None
     return messages
@@ -49,7 +56,9 @@ def read_assistant(reply: Any) -> Message:
     """A model's reply as one message. It may be text, a message, a list of blocks or items, or a whole response."""
     if type(reply) is Message:
         return reply
-    if isinstance(reply, (str, list)):
+    if isinstance(reply, list) and len(reply) == 1 and isinstance(reply[0], dict) and "role" in reply[0]:
+        reply = reply[0]
+    elif isinstance(reply, (str, list)):
         reply = {"role": "assistant", "content": reply}
     elif type(reply) is not dict and hasattr(reply, "model_dump"):
         reply = plain(reply)
@@ -57,125 +66,127 @@ def read_assistant(reply: Any) -> Message:
         return _read_response(reply)
     if type(reply) is dict and "parts" in reply and not reply.get("role"):
         reply = reply | {"role": "model"}
-    message = read_messages([reply])[-1]
-    return message if message.role == "assistant" else Message("assistant")
+    return next((one for one in reversed(read_messages([reply])) if one.role == "assistant"), Message("assistant"))
 
 
 def _read_response(response: Json) -> Message:
     try:
         (choice,) = response.get("choices") or response.get("candidates") or [response]
-        body = choice.get("message") or choice.get("output") or choice.get("content") or ""
+        body = choice.get("message") or choice.get("output") or choice.get("delta") or choice.get("content")
     except (AttributeError, TypeError, ValueError):
         raise InputError("a response must hold exactly one choice; review each choice by itself") from None
-    reason = next((choice[key] for key in _FINISH_KEYS if choice.get(key)), None)
-    message = read_assistant(body)
-    return msgspec.structs.replace(message, finish_reason=message.finish_reason or getattr(reason, "value", reason))
+    if "role" in choice:
+        body = {key: value for key, value in choice.items() if key not in _RESPONSE_KEYS}
+    message = read_assistant(body or choice.get("text") or "")
+    return structs.replace(message, finish_reason=message.finish_reason or _finish_reason(choice))
 
 
-def plain(item: Any) -> Json:
-    """An SDK object as the dict that it stands for."""
-    return cast(Json, item if isinstance(item, Mapping) else item.model_dump(exclude_none=True))
+def _finish_reason(holder: Json) -> str | None:
+    if holder.get("done") is False:
+        return "incomplete"
+    reason = first(holder, *_FINISH_KEYS)
+    reason = reason.get("unified") if isinstance(reason, dict) else getattr(reason, "value", reason)
+    return reason if isinstance(reason, str) and reason else None
 
 
-def _read(item: Any, messages: list[Message]) -> None:
-    if type(item) is not dict:
-        if isinstance(item, (Message, str)):
-            messages.append(Message("user", item) if isinstance(item, str) else item)
-            return
-        item = plain(item)
-    if "role" in item:
-        role, content = _ROLES[item["role"] or "user"], item.get("content") or item.get("parts") or ""
-    elif "parts" in item:
-        role, content = "user", item["parts"]
-    elif "type" in item:
-        role, content = "assistant", [item]
-    else:
-        role, content = "assistant", item.get("content") or ""
-        if "content" not in item and "tool_calls" not in item:
-            raise KeyError("role")
-    listed = item.get("tool_calls") or ((legacy := item.get("function_call")) and [legacy])
-    calls = tuple([_chat_call(call) for call in listed]) if listed else ()
-    thought = item.get("reasoning_content") or item.get("reasoning")
-    reasoning = thought if type(thought) is str else ""
-    answers = str(item.get("tool_call_id") or "")
-    if type(content) is str and (role != "user" or NOTE not in content):
-        messages.append(Message(role, content, calls, answers, reasoning))
+def _read(item: Json, messages: list[Message]) -> None:
+    if len(item) == 2 and type(text := item.get("content")) is str and "role" in item and NOTE not in text:
+        role = _ROLES[item["role"]]
+        messages.append(Message(role, text, (), _unanswered(messages, None) if role == "tool" else ""))
         return
-    blocks = _Blocks(content)
-    messages += blocks.results
-    text, _, note = "\n".join(blocks.texts).partition(NOTE) if role == "user" else ("\n".join(blocks.texts), "", "")
-    calls += tuple(blocks.calls)
-    if text.strip() or calls or blocks.opaque or not (blocks.results or note):
-        messages.append(Message(role, text, calls, answers, reasoning + blocks.reasoning, blocks.opaque, blocks.ending))
-    if note:
-        messages.append(Message("system", NOTE + note))
+    if "role" not in item:
+        item = _with_role(item)
+    role, body = _ROLES[item["role"] or "user"], item.get("parts") or item.get("content") or ""
+    if role == "tool" and (item.get("tool_call_id") or not _holds_results(body)):
+        answers = first(item, "tool_call_id", "toolCallId") or _unanswered(messages, first(item, "tool_name", "name"))
+        messages.append(result(answers, body, is_error=item.get("status") == "error" or bool(item.get("is_error"))))
+    elif role == "assistant":
+        for step in _steps(body):
+            messages += _assistant(item, Content(step))
+    else:
+        messages += _others(role, Content(body), has_images=bool(item.get("images")))
 
 
-def _chat_call(call: Any) -> SentCall:
-    if type(call) is not dict:
-        call = plain(call)
-    function = call.get("function") or call.get("custom") or call
-    arguments = function["arguments"] if "arguments" in function else function.get("input", "")
-    return SentCall(str(call.get("id") or ""), _name(function), arguments)
+def _with_role(item: Json) -> Json:
+    """A message of LangChain, as any of its three ways dumps it, or an item of Responses, or one of Gemini."""
+    if "lc" in item:
+        item = item["kwargs"] | {"type": item["id"][-1]}
+    if kind := _LANGCHAIN_TYPE.fullmatch(str(item.get("type"))):
+        fields = item.get("data") or item
+        if "content" not in fields:
+            raise KeyError("content")
+        extra = {key: value for key, value in fields.get("additional_kwargs", {}).items() if not fields.get(key)}
+        if fields.get("tool_calls") or fields.get("invalid_tool_calls"):
+            extra = {key: value for key, value in extra.items() if key not in _CALL_KEYS}
+        ending = _finish_reason(fields.get("response_metadata") or {})
+        return {"role": kind[1].lower(), **fields, **extra, "finish_reason": ending}
+    if "type" in item:
+        return {"role": "assistant", "content": [item]}
+    if "parts" not in item and "content" not in item and item.keys().isdisjoint(_CALL_KEYS):
+        raise KeyError("role")
+    return {"role": "user" if "parts" in item else "assistant", "content": item.get("text"), **item}
 
 
-def _name(call: Json) -> str:
-    return name if type(name := call.get("name")) is str else ""
+def _assistant(item: Json, content: Content) -> list[Message]:
+    listed = []
+    for key, value in item.items():
+        if value and key in _CALL_KEYS:
+            listed += [sent_call(plain(call)) for call in (value if isinstance(value, (list, tuple)) else [value])]
+        elif value and not content.calls and _MAY_HOLD_CALLS.fullmatch(key):
+            raise InputError(f"a message has calls in no known format, under {key!r}")
+    # LangChain lists a call, and keeps the provider's block for it too.
+    known = {call.id for call in listed}
+    calls = (*listed, *(call for call in content.calls if call.id not in known))
+    thought = first(item, "reasoning_content", "reasoning", "thinking")
+    reasoning = (thought if type(thought) is str else "") + content.reasoning
+    text, ending = "\n".join(content.texts), content.ending or _finish_reason(item)
+    if content.results and not (text.strip() or calls or content.opaque):
+        return content.results
+    known = {call.id for call in calls if call.id}
+    earlier = [one for one in content.results if one.answers not in known]
+    later = [one for one in content.results if one.answers in known]
+    return [*earlier, Message("assistant", text, calls, "", reasoning, content.opaque, ending), *later]
 
 
-class _Blocks:
-    """What a list of Anthropic blocks, Gemini parts, OpenAI content parts or Responses items holds."""
+def _others(role: Role, content: Content, *, has_images: bool) -> list[Message]:
+    text, opaque, messages = "\n".join(content.texts), content.opaque or has_images, content.results
+    text, mark, note = text.partition(NOTE) if role == "user" else (text, "", "")
+    if text.strip() or opaque or not (messages or note):
+        blocks = tuple(one.partition(NOTE)[0] for one in content.texts if not one.startswith(NOTE))
+        messages.append(Message(role, text, opaque=opaque, blocks=blocks if len(blocks) > 1 else ()))
+    return [*messages, Message("system", mark + note)] if note else messages
 
-    def __init__(self, content: Any) -> None:
-        self.texts: list[str] = []
-        self.calls: list[SentCall] = []
-        self.results: list[Message] = []
-        self.reasoning = ""
-        self.opaque = False
-        self.ending: str | None = None
-        self._add_all(content)
 
-    def _add_all(self, content: Any) -> None:
-        for block in content if isinstance(content, (list, tuple)) else [content]:
-            if isinstance(block, (Mapping, str)) or hasattr(block, "model_dump"):
-                self._add({"text": block} if isinstance(block, str) else plain(block))
-            elif block is not None:
-                self.texts.append(text_of(block))
+def _steps(body: Any) -> list[Any]:
+    """Vercel's UI messages hold a whole turn, with a part at the start of each reply."""
+    if not isinstance(body, list):
+        return [body]
+    steps: list[list[Any]] = [[]]
+    for part in body:
+        if steps[-1] and type(part) is dict and part.get("type") == "step-start":
+            steps.append([])
+        steps[-1].append(part)
+    return steps
 
-    def _add(self, block: Json) -> None:
-        kind = str(block.get("type") or "")
-        if kind == "tool_use":
-            self.calls.append(SentCall(str(block.get("id") or ""), _name(block), block.get("input", "")))
-        elif kind == "function_call":
-            self.calls.append(SentCall(str(block.get("call_id") or ""), _name(block), block.get("arguments", "")))
-            self.ending = "incomplete" if block.get("status") == "incomplete" else self.ending
-        elif call := block.get("functionCall") or block.get("function_call"):
-            self.calls.append(SentCall(str(call.get("id") or _name(call)), _name(call), call.get("args") or {}))
-        elif kind == "tool_result":
-            self._add_result(block.get("tool_use_id"), block.get("content"))
-        elif kind == "function_call_output":
-            self._add_result(block.get("call_id"), block.get("output"))
-        elif answer := block.get("functionResponse") or block.get("function_response"):
-            body = answer.get("response") or {}
-            if len(body) == 1 and body.keys() <= {"output", "error", "result"}:
-                (body,) = body.values()
-            self._add_result(answer.get("id") or answer.get("name"), text_of(body))
-        elif kind == "message":
-            self._add_all(block.get("content"))
-        elif "thinking" in kind or kind == "reasoning" or block.get("thought"):
-            thought = block.get("thinking") or block.get("text") or block.get("content")
-            self.reasoning += "".join(_Blocks(thought).texts)
-        elif isinstance(text := block.get("text", block.get("refusal")), str):
-            self.texts.append(text)
-        elif any(word in kind for word in _MEDIA) or any(key in block for key in _GEMINI_MEDIA):
-            self.opaque = True
-        elif kind:
-            # A server-side tool's work: the model may take values from it, but it is nobody's words.
-            self.results.append(Message("tool", text_of(block)))
-        elif not block.keys() <= {"thoughtSignature", "thought_signature"}:
-            self.texts.append(text_of(block))
 
-    def _add_result(self, call_id: str | None, content: Any) -> None:
-        inner = _Blocks(content)
-        text = "\n".join([*inner.texts, *(result.text for result in inner.results)])
-        self.results.append(Message("tool", text, answers=str(call_id or ""), opaque=inner.opaque))
+def _holds_results(body: Any) -> bool:
+    """Whether a tool's message is a list of results with their own ids, and not the content of one."""
+    kinds = ("tool-result", "tool_result", "tool_call_response", "tool-approval-response")
+    return isinstance(body, list) and any(
+        isinstance(part, dict)
+        and (part.get("type") in kinds or part.keys() & {"functionResponse", "function_response", "toolResult"})
+        for part in body
+    )
+
+
+def _unanswered(messages: list[Message], name: Any) -> str:
+    """For a result with no id, as Ollama's are: the id of the first call to its tool that still waits."""
+    answered = set()
+    for message in reversed(messages):
+        if message.role != "tool":
+            waiting = (call.id for call in message.calls if call.id not in answered and name in (None, call.name))
+            return next(waiting, "")
+        if not message.answers:
+            break  # The calls have no ids either, and pair up in order.
+        answered.add(message.answers)
+    return ""
