@@ -1,5 +1,7 @@
 """Answers with status 200 that hold no text for the user."""
 
+import ast
+
 import httpx2
 import openai
 import pytest
@@ -35,7 +37,7 @@ def test_what_is_no_reply_is_an_error_and_leaves_no_trace(body):
     agent = answering(body)
     with pytest.raises(BrokenReply) as raised:
         agent.run("Hi.", conversation="c")
-    assert repr(body) in str(raised.value)
+    assert ast.literal_eval(str(raised.value).partition(": ")[2]) == body
     assert agent.history("c") == []
 
 

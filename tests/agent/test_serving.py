@@ -14,7 +14,7 @@ from tests.agent.conftest import api_of, echo, ping
 from tests.conformance.app import APPS, FORMS
 from toolmend import Agent, CorrectionsExhausted, IdempotencyKey, InputError, Naming, Plugin, Policy, Tool, tool
 from toolmend.fronts.agent.drivers import finish_async
-from toolmend.fronts.agent.effects import Wait
+from toolmend.fronts.agent.effects import CallClient
 from toolmend.languages.marks import NOT_RUN
 from toolmend.store import ConversationConflict
 from toolmend.testing import ScriptedModel, call, error, say
@@ -327,7 +327,7 @@ def test_a_run_whose_coroutine_is_closed_ends_quietly():
             yield
 
     def steps():
-        yield Wait(Forever)
+        yield CallClient(Forever)
 
     coroutine = finish_async(steps())
     coroutine.send(None)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.store.orders import ANN, store_at
+from tests.store.orders import ANN, sql, store_at
 from toolmend.core.approval import Owner
 from toolmend.store import ConversationConflict, conversations
 
@@ -33,3 +33,16 @@ def test_memory_keeps_the_latest(monkeypatch):
     for owner in owners:
         saved.save(owner, "x" * 10_000, saved.load(owner))
     assert [bool(saved.load(owner).data) for owner in owners] == [False] * 16 + [True] * 4
+
+
+def test_additions_are_read_in_order_and_go_with_their_conversation(store_url):
+    here, there = store_at(store_url).conversations, store_at(store_url).conversations
+    for count in range(1, 13):
+        stale = here.load(ANN)
+        there.save(ANN, "".join(f"第{at} " for at in range(count)), there.load(ANN))
+        with pytest.raises(ConversationConflict):
+            here.save(ANN, f"{stale.data}late", stale)
+    assert here.load(ANN).data.split() == [f"第{at}" for at in range(12)]
+    assert len(sql(store_url, "SELECT body FROM toolmend_additions")) == 11
+    here.forget(ANN)
+    assert sql(store_url, "SELECT body FROM toolmend_additions") == []

@@ -49,23 +49,36 @@ class Conversations:
         reset_in_child(self._new_lock)
 
     def load(self, owner: Owner) -> Saved:
-        row = self._try(lambda transaction: transaction.conversation(digest(owner)), write=False)
         own = self._own.get(owner, Saved())
-        if row is _DOWN or own.stored == (row.version if row else ""):
+
+        def newer(transaction: "Transaction") -> Saved | None:
+            if transaction.conversation_version(digest(owner)) == own.stored:
+                return None
+            version, body = transaction.conversation(digest(owner))
+            return Saved(body.decode(errors="surrogatepass"), version, version)
+
+        if (loaded := self._try(newer, write=False)) in (None, _DOWN):
             return own
-        loaded = Saved(row.body.decode(errors="surrogatepass"), row.version, row.version) if row else Saved()
         with self._lock:
             self._keep(owner, loaded)
-        return loaded
+        return loaded  # type: ignore[no-any-return]
 
     def save(self, owner: Owner, data: str, after: Saved) -> Saved:
-        """Raises `ConversationConflict` if another writer has saved since `after`."""
+        """Raises `ConversationConflict` if another writer has saved since `after`.
+
+        Where `data` begins with what the store has, only the rest is written.
+        """
         version = secrets.token_hex(8)
-        written = self._try(
-            lambda transaction: transaction.save_conversation(
-                digest(owner), data.encode(errors="surrogatepass"), version, after.stored
-            )
-        )
+
+        def write(transaction: "Transaction") -> bool:
+            start = len(after.data) if after.version == after.stored and data.startswith(after.data) else 0
+            key, body = digest(owner), data[start:].encode(errors="surrogatepass")
+            if start and transaction.extend_conversation(key, start, body, version, after.stored):
+                return True
+            # Retention may have removed it meanwhile. If another writer has been there, this fails too.
+            return transaction.save_conversation(key, data.encode(errors="surrogatepass"), version, after.stored)
+
+        written = self._try(write)
         saved = Saved(data, version, after.stored if written is _DOWN else version)
         with self._lock:
             if not written or (written is _DOWN and self._own.get(owner, after).version != after.version):

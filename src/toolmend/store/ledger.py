@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, select
+from sqlalchemy import Connection, Row, bindparam, func, literal, select
 
 from toolmend.store.database import open_database
-from toolmend.store.tables import approvals, conversations, events
+from toolmend.store.tables import additions, approvals, conversations, events
 
 PENDING = "pending"
 
@@ -85,8 +85,15 @@ class Transaction:
     def add_step(self, step: str, model: str, tools: str) -> None:
         self.add_events((self.now, "approval", step, model, tool, "", False, 1, None) for tool in tools.split("\n"))
 
-    def conversation(self, owner: str) -> Row[Any] | None:
-        return self._execute(select(conversations).where(conversations.c.owner == owner)).first()
+    def conversation_version(self, owner: str) -> str:
+        return self._execute(select(conversations.c.version).where(conversations.c.owner == owner)).scalar() or ""
+
+    def conversation(self, owner: str) -> tuple[str, bytes]:
+        """Its version and its body. One statement reads both, so that no other writer can come between."""
+        first = select(literal(-1).label("start"), conversations.c.body, conversations.c.version)
+        later = select(additions.c.start, additions.c.body, literal("")).where(additions.c.owner == owner)
+        rows = self._execute(first.where(conversations.c.owner == owner).union_all(later).order_by("start")).all()
+        return rows[0].version if rows else "", b"".join(row.body for row in rows)
 
     def save_conversation(self, owner: str, body: bytes, version: str, after: str) -> bool:
         """False if the store has a version other than `after`."""
@@ -95,10 +102,21 @@ class Transaction:
         upsert = insert.values(owner=owner, **values).on_conflict_do_update(
             index_elements=[conversations.c.owner], set_=values, where=conversations.c.version == after
         )
-        return bool(self._execute(upsert, execution_options={"preserve_rowcount": True}).rowcount)
+        if is_saved := bool(self._execute(upsert, execution_options={"preserve_rowcount": True}).rowcount):
+            self._execute(additions.delete().where(additions.c.owner == owner))
+        return is_saved
+
+    def extend_conversation(self, owner: str, start: int, body: bytes, version: str, after: str) -> bool:
+        """False unless the store has the version `after`."""
+        current = conversations.update().where(conversations.c.owner == owner, conversations.c.version == after)
+        is_saved = bool(self._execute(current.values(version=version, time=self.now)).rowcount)
+        if is_saved and body:
+            self._execute(additions.insert().values(owner=owner, start=start, body=body))
+        return is_saved
 
     def forget_conversation(self, owner: str) -> None:
-        self._execute(conversations.delete().where(conversations.c.owner == owner))
+        for table in conversations, additions:
+            self._execute(table.delete().where(table.c.owner == owner))
 
     def prune(self, before: float) -> bool:
         """Delete what is past retention. True if there is more: a backlog goes in parts, so that none waits long."""
@@ -113,7 +131,8 @@ class Transaction:
         for row in self._execute(lapsed).all():
             self.move(row, "expired")
         self._execute(approvals.delete().where(approvals.c.time < before, approvals.c.state != PENDING))
-        self._execute(conversations.delete().where(conversations.c.time < before))
+        if self._execute(conversations.delete().where(conversations.c.time < before)).rowcount:
+            self._execute(additions.delete().where(additions.c.owner.not_in(select(conversations.c.owner))))
         oldest = select(events.c.time).where(events.c.time < before).order_by(events.c.time)
         edge = self._execute(oldest.offset(_PRUNE_ROWS).limit(1)).scalar()
         self._execute(events.delete().where(events.c.time < before if edge is None else events.c.time <= edge))

@@ -47,6 +47,16 @@ conversations = Table(
     Column("body", LargeBinary, nullable=False),
 )
 
+# What was added to a conversation's body, so that a turn writes only its own messages.
+additions = Table(
+    "toolmend_additions",
+    _metadata,
+    Column("owner", Text, primary_key=True),
+    # The number of characters before it.
+    Column("start", BigInteger, primary_key=True, autoincrement=False),
+    Column("body", LargeBinary, nullable=False),
+)
+
 events = Table(
     "toolmend_events",
     _metadata,
@@ -61,7 +71,12 @@ events = Table(
     Column("detail", Text),
 )
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_metadata.create_all]
+
+def _to_format_2(connection: Connection) -> None:
+    additions.create(connection, checkfirst=True)
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_metadata.create_all, _to_format_2]
 """Step n leads from format n to format n + 1."""
 
 

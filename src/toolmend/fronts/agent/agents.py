@@ -10,17 +10,17 @@ from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.agent.clients import Api, client_of
+from toolmend.fronts.agent.conversation import SavedConversation
 from toolmend.fronts.agent.drivers import finish, finish_async
-from toolmend.fronts.agent.invoking import invoke
-from toolmend.fronts.agent.kit import FunctionMender, Kit
-from toolmend.fronts.agent.memory import Memory
+from toolmend.fronts.agent.effects import RunSteps
+from toolmend.fronts.agent.functions import invoke
 from toolmend.fronts.agent.records import Invocation, Options, RunOptions, RunResult
 from toolmend.fronts.agent.run import Run
-from toolmend.fronts.agent.speaking import Setup
 from toolmend.fronts.agent.streams import AsyncRunStream, RunStream
+from toolmend.fronts.agent.tools import AgentTools, FunctionMender
+from toolmend.fronts.agent.turns import Setup
 from toolmend.repair.names import Resolver
 from toolmend.store import Store
-from toolmend.turn.records import Steps
 
 _KITS = 64
 
@@ -55,15 +55,15 @@ class _Base:
         self._model, self._options = model, Options().updated(options)
         mender = FunctionMender(tools, policy, naming=self._options.naming, resolver=resolver)
         self._policy, self._store = mender.policy, Store(mender.policy)
-        self._kit = lru_cache(_KITS)(partial(Kit, mender, self._client.wire.form))
+        self._kit = lru_cache(_KITS)(partial(AgentTools, mender, self._client.wire.form))
         self._usual = self._set_up(self._options)
 
     def _setup(self, given: RunOptions) -> Setup:
         return self._set_up(self._options.updated(given)) if given else self._usual
 
     def _set_up(self, options: Options) -> Setup:
-        kit = self._kit(options.naming, None if options.only is None else tuple(options.only), options.strict)
-        return Setup.of(self._client, self._model, kit, self._store, options)
+        tools = self._kit(options.naming, None if options.only is None else tuple(options.only), options.strict)
+        return Setup.of(self._client, self._model, tools, self._store, options)
 
     def _owner(self, conversation: str, principal: str | None) -> Owner:
         if not (isinstance(conversation, str) and conversation):
@@ -71,39 +71,43 @@ class _Base:
         options = self._options if principal is None else self._options.updated({"principal": principal})
         return Owner(options.principal, conversation)
 
-    def _load(self, conversation: str, principal: str | None) -> Steps[Memory]:
-        memory = Memory(self._store, self._owner(conversation, principal), self._client.wire, self._policy)
-        yield from memory.load()
-        return memory
+    def _load(self, conversation: str, principal: str | None) -> RunSteps[SavedConversation]:
+        saved = SavedConversation(self._store, self._owner(conversation, principal), self._client.wire, self._policy)
+        yield from saved.load()
+        return saved
 
     def _message(
         self, message: str | Json, conversation: str | None, given: RunOptions, stream: bool = False
-    ) -> Steps[RunResult]:
+    ) -> RunSteps[RunResult]:
         setup = self._setup(given)
         name = secrets.token_hex(16) if conversation is None else conversation
-        memory = yield from self._load(name, given.get("principal"))
-        return (yield from Run(setup, memory, stream).message(message))
+        saved = yield from self._load(name, given.get("principal"))
+        return (yield from Run(setup, saved, stream).message(message))
 
-    def _resume(self, conversation: str, given: RunOptions, way: Callable[..., Any], *values: Any) -> Steps[RunResult]:
-        memory = yield from self._load(conversation, given.get("principal"))
-        result: RunResult = yield from way(Run(self._setup(memory.waiting.options | given), memory, False), *values)
+    def _resume(
+        self, conversation: str, given: RunOptions, way: Callable[..., Any], *values: Any
+    ) -> RunSteps[RunResult]:
+        saved = yield from self._load(conversation, given.get("principal"))
+        result: RunResult = yield from way(Run(self._setup(saved.waiting.options | given), saved, False), *values)
         return result
 
-    def _invoke(self, call: Invocation) -> Steps[Invocation]:
+    def _invoke(self, call: Invocation) -> RunSteps[Invocation]:
         if not isinstance(call, Invocation):
             raise InputError(f"invoke takes one of a result's pending calls, not {type(call).__name__}")
         ended: dict[int, Invocation] = {}
         yield from invoke({0: call}, ended.__setitem__)
         return ended[0]
 
-    def _history(self, conversation: str, principal: str | None) -> Steps[list[Json]]:
+    def _history(self, conversation: str, principal: str | None) -> RunSteps[list[Json]]:
         return (yield from self._load(conversation, principal)).whole
 
-    def _awaiting(self, conversation: str, principal: str | None) -> Steps[Approval | None]:
+    def _awaiting(self, conversation: str, principal: str | None) -> RunSteps[Approval | None]:
         return (yield from (yield from self._load(conversation, principal)).awaited())
 
-    def _forget(self, conversation: str, principal: str | None) -> Steps[None]:
-        return Memory(self._store, self._owner(conversation, principal), self._client.wire, self._policy).forget()
+    def _forget(self, conversation: str, principal: str | None) -> RunSteps[None]:
+        return SavedConversation(
+            self._store, self._owner(conversation, principal), self._client.wire, self._policy
+        ).forget()
 
 
 class Agent(_Base):

@@ -9,10 +9,9 @@ from typing import Any
 from toolmend.core.errors import ToolmendError
 from toolmend.core.values import Json
 from toolmend.fronts.agent.clients import Client, error_body
-from toolmend.fronts.agent.effects import Late, Wait
+from toolmend.fronts.agent.effects import CallClient, OutOfTime, RunSteps
 from toolmend.fronts.agent.records import Options, ToolChoice
 from toolmend.turn import Send
-from toolmend.turn.records import Steps
 from toolmend.wire import Reply
 from toolmend.wording.turn import SELF_CORRECTION
 
@@ -61,13 +60,13 @@ def _tool_fields(form: str, tools: list[Json], choice: ToolChoice, options: Opti
     return {"tools": tools, "tool_choice": choice} | ({} if parallel is None else {"parallel_tool_calls": parallel})
 
 
-def ask(client: Client, send: Send, show: Callable[[str], Steps[None]] | None) -> Steps[Reply | None]:
+def ask(client: Client, send: Send, show: Callable[[str], RunSteps[None]] | None) -> RunSteps[Reply | None]:
     """The reply, or None if its time ran out. With `show` it is streamed, and that gets each piece of text."""
     try:
         if show:
             return (yield from _streamed(client, send, show))
-        response = yield Wait(partial(client.post, send.body, send.model, False), send.seconds)
-    except Late:
+        response = yield CallClient(partial(client.post, send.body, send.model, False), send.seconds)
+    except OutOfTime:
         return None
     except Exception as error:
         if refused := client.wire.refused(error_body(error), send.body):
@@ -87,11 +86,11 @@ def _not_blank(reply: Reply) -> Reply:
     return reply
 
 
-def _streamed(client: Client, send: Send, show: Callable[[str], Steps[None]]) -> Steps[Reply]:
+def _streamed(client: Client, send: Send, show: Callable[[str], RunSteps[None]]) -> RunSteps[Reply]:
     begun, assembled = time.monotonic(), client.wire.stream(send.body)
 
-    def wait(start: Callable[..., Any], *arguments: Any) -> Wait:
-        return Wait(partial(start, *arguments), send.seconds and begun + send.seconds - time.monotonic())
+    def wait(start: Callable[..., Any], *arguments: Any) -> CallClient:
+        return CallClient(partial(start, *arguments), send.seconds and begun + send.seconds - time.monotonic())
 
     stream = yield wait(client.post, send.body, send.model, True)
     try:
@@ -101,7 +100,7 @@ def _streamed(client: Client, send: Send, show: Callable[[str], Steps[None]]) ->
         raise
     except BaseException:
         with suppress(Exception):
-            yield Wait(partial(client.close, stream))
+            yield CallClient(partial(client.close, stream))
         raise
     if not assembled.complete:
         raise BrokenReply(f"the provider's stream ended early: {assembled.error or 'no reason given'!r:.300}")

@@ -11,10 +11,11 @@ from concurrent.futures import Future, wait
 from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
-from toolmend.fronts.agent.effects import Job, Late, Wait, Work
+import anyio.to_thread
+
+from toolmend.fronts.agent.effects import CallClient, Job, OutOfTime, RunEffect, RunJobs, RunSteps, Show
 from toolmend.fronts.agent.threads import shared_loop, threaded
 from toolmend.turn import Block
-from toolmend.turn.records import Steps
 
 Value = TypeVar("Value")
 
@@ -28,7 +29,7 @@ class Cursor(Generic[Value]):
 
     result: Value
 
-    def __init__(self, steps: Steps[Value]) -> None:
+    def __init__(self, steps: RunSteps[Value]) -> None:
         self._steps = steps
         self._raised: BaseException | None = None
         self.given: Any = None
@@ -37,7 +38,7 @@ class Cursor(Generic[Value]):
     def __iter__(self) -> Self:
         return self
 
-    def __next__(self) -> Any:
+    def __next__(self) -> RunEffect:
         raised, given, self._raised, self.given = self._raised, self.given, None, None
         try:
             return self._steps.send(given) if raised is None else self._steps.throw(raised)
@@ -58,11 +59,11 @@ class Cursor(Generic[Value]):
 def drive(cursor: Cursor[Any]) -> Generator[str, None, None]:
     for effect in cursor:
         with cursor:
-            if isinstance(effect, str):
-                yield effect
+            if isinstance(effect, Show):
+                yield effect.text
             elif isinstance(effect, Block):
                 cursor.given = effect.work()
-            elif isinstance(effect, Work):
+            elif isinstance(effect, RunJobs):
                 _work(effect)
             elif effect.seconds is None:
                 cursor.given = effect.start()
@@ -73,43 +74,42 @@ def drive(cursor: Cursor[Any]) -> Generator[str, None, None]:
 async def drive_async(cursor: Cursor[Any]) -> AsyncGenerator[str, None]:
     for effect in cursor:
         with cursor:
-            if isinstance(effect, str):
-                yield effect
+            if isinstance(effect, Show):
+                yield effect.text
             else:
                 cursor.given = await _started(effect)
 
 
-def finish(steps: Steps[Value]) -> Value:
+def finish(steps: RunSteps[Value]) -> Value:
     cursor = Cursor(steps)
     for _ in drive(cursor):
         pass
     return cursor.result
 
 
-async def finish_async(steps: Steps[Value]) -> Value:
-    """For steps that show no text."""
+async def finish_async(steps: RunSteps[Value]) -> Value:
     cursor = Cursor(steps)
     for effect in cursor:
         with cursor:
-            cursor.given = await _started(effect)
+            cursor.given = None if isinstance(effect, Show) else await _started(effect)
     if not cursor.is_done:
         raise GeneratorExit  # The coroutine is being closed, as when its loop has gone.
     return cursor.result
 
 
-def _started(effect: Block | Work | Wait) -> Awaitable[Any]:
-    if isinstance(effect, Wait):
+def _started(effect: Block | RunJobs | CallClient) -> Awaitable[Any]:
+    if isinstance(effect, CallClient):
         started: Awaitable[Any] = effect.start()
         return started if effect.seconds is None else _within(started, effect.seconds)
     if isinstance(effect, Block):
         # A cancellation must not take a save out of the threads' queue.
-        return asyncio.shield(asyncio.to_thread(effect.work))
+        return asyncio.shield(anyio.to_thread.run_sync(effect.work))
     if effect.is_inline:
         return _job(effect, 0)
     return asyncio.gather(*(_job(effect, at) for at in range(len(effect.jobs))))
 
 
-def _work(work: Work) -> None:
+def _work(work: RunJobs) -> None:
     begun = time.monotonic()
     futures = [] if work.is_inline else [threaded(partial(_settled, job)) for job in work.jobs]
     for at, job in enumerate(work.jobs):
@@ -129,11 +129,11 @@ def _settled(job: Job) -> Any:
 
 def _result(future: Future[Any], seconds: float | None) -> Any:
     if not wait([future], seconds).done:
-        raise Late
+        raise OutOfTime
     return future.result()
 
 
-async def _job(work: Work, at: int) -> None:
+async def _job(work: RunJobs, at: int) -> None:
     async def settled(job: Job) -> Any:
         value = job.start() if job.is_async else await asyncio.wrap_future(threaded(job.start))
         return await value if inspect.isawaitable(value) else value
@@ -157,5 +157,5 @@ async def _within(awaitable: Awaitable[Any], seconds: float | None) -> Any:
             return await awaitable
     except TimeoutError:
         if limit.expired():
-            raise Late from None
+            raise OutOfTime from None
         raise

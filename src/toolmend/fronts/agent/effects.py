@@ -1,13 +1,23 @@
-"""What the loop asks of its driver, besides the turn's `Block`. A plain string is text to show now."""
+"""What the loop asks of its driver, besides the turn's `Block`."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Generator, Sequence
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from toolmend.turn import Block
 
-class Wait(Struct, frozen=True):
-    """Call one of the client's methods. The result is what it comes to; past `seconds`, `Late` is raised."""
+Value = TypeVar("Value")
+
+
+class Show(Struct, frozen=True):
+    """Give this to the reader of the stream now."""
+
+    text: str
+
+
+class CallClient(Struct, frozen=True):
+    """Call one of the client's methods. The result is what it comes to; past `seconds`, `OutOfTime` is raised."""
 
     start: Callable[[], Any]
     seconds: float | None = None
@@ -23,7 +33,7 @@ class Job(Struct, frozen=True):
     """Whether it needs a thread or a task of its own even with no timeout."""
 
 
-class Work(Struct, frozen=True):
+class RunJobs(Struct, frozen=True):
     """Run the jobs at the same time. As each ends, `ended` gets its index, and its value or its exception."""
 
     jobs: Sequence[Job]
@@ -35,5 +45,10 @@ class Work(Struct, frozen=True):
         return len(self.jobs) == 1 and self.jobs[0].seconds is None and not self.jobs[0].fresh_stack
 
 
-class Late(TimeoutError):
+class OutOfTime(TimeoutError):
     """The driver stopped waiting. A thread cannot be stopped, so what runs in one may still end."""
+
+
+RunEffect = Show | Block | CallClient | RunJobs
+RunSteps = Generator[RunEffect, Any, Value]
+"""Yields effects, and is sent the result of each."""

@@ -166,6 +166,10 @@ class RunResult(Struct, frozen=True):
     requests: int = 0
     usage: Json | None = None
     """In the provider's form, added up over all the requests."""
+    opinion_usage: Json | None = None
+    """The same for the reviewing model of `second_opinion`, which `requests` and `usage` leave out."""
+    request_id: str = ""
+    """The id that this run's events carry in the audit."""
 
 
 class RunCancelled(ToolmendError):

@@ -4,12 +4,12 @@ from typing import Any, Self
 
 from toolmend.core.errors import ToolmendError
 from toolmend.fronts.agent.drivers import Cursor, drive, drive_async
+from toolmend.fronts.agent.effects import RunSteps
 from toolmend.fronts.agent.records import RunResult
-from toolmend.turn.records import Steps
 
 
 class _Stream:
-    def __init__(self, steps: Steps[RunResult]) -> None:
+    def __init__(self, steps: RunSteps[RunResult]) -> None:
         self._cursor = Cursor(steps)
 
     @property
@@ -20,7 +20,7 @@ class _Stream:
 
 
 class RunStream(_Stream):
-    def __init__(self, steps: Steps[RunResult]) -> None:
+    def __init__(self, steps: RunSteps[RunResult]) -> None:
         super().__init__(steps)
         self._texts = drive(self._cursor)
 
@@ -41,7 +41,7 @@ class RunStream(_Stream):
 
 
 class AsyncRunStream(_Stream):
-    def __init__(self, steps: Steps[RunResult]) -> None:
+    def __init__(self, steps: RunSteps[RunResult]) -> None:
         super().__init__(steps)
         self._texts = drive_async(self._cursor)
 

@@ -1,7 +1,11 @@
 """One conversation, in the provider's own form, between the store and a run.
 
 Until it grows too long, messages are only appended, so that prompt caches and signed reasoning stay valid.
-It is stored as a line of JSON, then a line for each stretch of messages that was set aside, which no run decodes.
+It is stored as lines of JSON, and a save only adds lines:
+
+    {"form", "history", "waiting"}    what the model is shown from here on; a run reads nothing before the last one
+    {"added", "waiting"}              more messages
+    [...]                             messages that were set aside
 """
 
 from collections.abc import Callable, Sequence
@@ -15,13 +19,13 @@ from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Naming, Policy
 from toolmend.core.values import Json
+from toolmend.fronts.agent.effects import RunSteps
 from toolmend.fronts.agent.window import halved
 from toolmend.languages import Language
 from toolmend.reading.messages import read_messages
 from toolmend.store import ConversationConflict, Saved, Store
 from toolmend.turn import Block
 from toolmend.turn.digits import as_written
-from toolmend.turn.records import Steps
 from toolmend.wire import Wire
 from toolmend.wire.codec import decode, encode
 
@@ -45,11 +49,14 @@ class Waiting(msgspec.Struct, frozen=True, omit_defaults=True):
         return {name: value for name, value in restrictions.items() if value is not None}
 
 
-class Memory:
+class SavedConversation:
     def __init__(self, store: Store, owner: Owner, wire: Wire, policy: Policy) -> None:
         self._store, self.owner, self.wire, self._policy = store, owner, wire, policy
-        self._saved = Saved()
-        self._aside = ""
+        self._stored = Saved()
+        self._unsaved: list[Json | list[Json]] = []
+        """Lines for the next save."""
+        self._covered = 0
+        """How many messages of `history` the stored and unsaved lines hold."""
         self._added: list[Json] = []
         self.history: list[Json] = []
         """What the model is shown."""
@@ -63,9 +70,10 @@ class Memory:
 
     @property
     def whole(self) -> list[Json]:
-        return [item for line in filter(None, self._aside.split("\n")) for item in decode(line)] + self.history
+        aside = (line for line in self._stored.data.split("\n") if line.startswith("["))
+        return [item for line in aside for item in decode(line)] + self.history
 
-    def load(self) -> Steps[None]:
+    def load(self) -> RunSteps[None]:
         yield from self._do(self._load)
         self.messages = read_messages(self.history)
 
@@ -74,7 +82,7 @@ class Memory:
         self.history += items
         self._added += items
 
-    def awaited(self) -> Steps[Approval | None]:
+    def awaited(self) -> RunSteps[Approval | None]:
         if not self.waiting.approval:
             return None
         approval: Approval | None = yield Block(
@@ -85,11 +93,12 @@ class Memory:
     def shorten(self) -> bool:
         """Set the older half of the turns aside, unless there is only one."""
         if halves := halved(self.history, self.wire, self.language.wording.agent.SHORTENED):
-            self._aside += f"\n{_as_text(halves[0])}"
-            self.history, self.messages = halves[1], read_messages(halves[1])
+            aside, self.history = halves
+            self._unsaved += aside, {"form": self.wire.form, "history": [*self.history], "waiting": {}}
+            self.messages, self._covered = read_messages(self.history), len(self.history)
         return bool(halves)
 
-    def save(self, results: Sequence[Json] = (), finished: str = "") -> Steps[None]:
+    def save(self, results: Sequence[Json] = (), finished: str = "") -> RunSteps[None]:
         return self._do(lambda: self.save_now(results, finished), blocks=bool(finished))
 
     def save_now(self, results: Sequence[Json] = (), finished: str = "") -> None:
@@ -113,7 +122,7 @@ class Memory:
                     break
             raise
 
-    def forget(self) -> Steps[None]:
+    def forget(self) -> RunSteps[None]:
         conversations = self._store.conversations
         for _ in range(_ATTEMPTS):
             yield Block(lambda: conversations.forget(self.owner))
@@ -125,23 +134,26 @@ class Memory:
         raise ConversationConflict("other runs keep changing this conversation")
 
     def _load(self) -> bool:
-        self._saved = self._store.conversations.load(self.owner)
-        if self._saved.data:
-            line, _, self._aside = self._saved.data.partition("\n")
-            state = decode(line)
-            if state["form"] != self.wire.form:
-                raise DefinitionError(f"this conversation is in the {state['form']} format, not {self.wire.form}")
-            self.history, self.waiting = state["history"], msgspec.convert(state["waiting"], Waiting)
-        return bool(self._saved.data)
+        self._stored, self._unsaved = self._store.conversations.load(self.owner), []
+        if not (data := self._stored.data):
+            return False
+        lines = data[data.rfind('\n{"form"') + 1 :].split("\n")
+        states = [decode(line) for line in lines if line.startswith("{")]
+        if (form := states[0]["form"]) != self.wire.form:
+            raise DefinitionError(f"this conversation is in the {form} format, not {self.wire.form}")
+        self.history = states[0]["history"] + [item for state in states[1:] for item in state["added"]]
+        self.waiting, self._covered = msgspec.convert(states[-1]["waiting"], Waiting), len(self.history)
+        return True
 
     def _save(self) -> None:
-        state = _as_text(
-            {"form": self.wire.form, "history": self.history, "waiting": msgspec.to_builtins(self.waiting)}
-        )
-        data = f"{state}\n{self._aside.lstrip()}" if self._aside else state
-        self._saved = self._store.conversations.save(self.owner, data, self._saved)
+        earlier, added = self._stored.data, self.history[self._covered :]
+        latest: Json = {"added": added} if earlier or self._unsaved else {"form": self.wire.form, "history": added}
+        lines = map(_as_text, [*self._unsaved, latest | {"waiting": msgspec.to_builtins(self.waiting)}])
+        data = "\n".join(filter(None, [earlier, *lines]))
+        self._stored = self._store.conversations.save(self.owner, data, self._stored)
+        self._unsaved, self._covered = [], len(self.history)
 
-    def _do(self, work: Callable[[], Any], *, blocks: bool = False) -> Steps[None]:
+    def _do(self, work: Callable[[], Any], *, blocks: bool = False) -> RunSteps[None]:
         if blocks or self._policy.store:
             yield Block(work)
         else:

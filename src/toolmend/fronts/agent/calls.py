@@ -19,24 +19,24 @@ from toolmend.core.call import Call
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Effect
 from toolmend.core.values import Json
-from toolmend.fronts.agent.invoking import invoke, takes_key
-from toolmend.fronts.agent.kit import Kit
-from toolmend.fronts.agent.memory import Memory, Waiting
+from toolmend.fronts.agent.conversation import SavedConversation, Waiting
+from toolmend.fronts.agent.effects import RunSteps
+from toolmend.fronts.agent.functions import invoke, takes_key
 from toolmend.fronts.agent.records import Invocation, Options
-from toolmend.fronts.agent.telling import told
+from toolmend.fronts.agent.results import result_text
+from toolmend.fronts.agent.tools import AgentTools
 from toolmend.schema.toolset import Toolset
 from toolmend.store import ConversationConflict
 from toolmend.store.digest import digest
-from toolmend.turn.records import Steps
 from toolmend.wire import Result
 from toolmend.wording.history import NO_RESULT
 
 _AT_ONCE = 32
 
 
-class Actor:
-    def __init__(self, memory: Memory, kit: Kit, options: Options) -> None:
-        self._memory, self._toolset, self._only, self._options = memory, kit.mender.toolset, kit.only, options
+class CallRunner:
+    def __init__(self, saved: SavedConversation, tools: AgentTools, options: Options) -> None:
+        self._saved, self._toolset, self._only, self._options = saved, tools.mender.toolset, tools.only, options
         self._nonce = secrets.token_hex(16)
         self._repeats: Counter[str] = Counter()
         self._overdue: set[str] = set()
@@ -50,9 +50,9 @@ class Actor:
         options, ids = self._options, [(call.id, self._wire_name(call)) for call in calls]
         return Waiting(ids, approval, options.invoke, self._only, options.naming)
 
-    def act(self, calls: Sequence[Call], approval: Approval | None) -> Steps[None]:
+    def act(self, calls: Sequence[Call], approval: Approval | None) -> RunSteps[None]:
         """Calls that the application is to run are left `pending`."""
-        memory, before = self._memory, len(self.ended)
+        saved, before = self._saved, len(self.ended)
         ours: list[Invocation] = []
         theirs: list[Invocation] = []
         for at, call in enumerate(calls):
@@ -62,19 +62,19 @@ class Actor:
             (theirs if is_theirs else ours).append(made)
         acts = bool(approval) or any(call.policy.effect is not Effect.READ for call in ours)
         if acts and not approval:
-            yield from memory.save()
+            yield from saved.save()
         results = yield from self._run(ours, acts, is_approved=bool(approval))
         finished = approval.id if approval else ""
         if approval and any(isinstance(call.error, TimeoutError) for call in self.ended[before:]):
             self.is_unsure, finished = True, ""
         if theirs:
-            self.pending, memory.waiting, finished = tuple(theirs), self.waiting(finished, theirs), ""
+            self.pending, saved.waiting, finished = tuple(theirs), self.waiting(finished, theirs), ""
         if acts or theirs:
-            yield from memory.save(results if acts else (), finished)
+            yield from saved.save(results if acts else (), finished)
 
-    def receive(self, values: Sequence[Any]) -> Steps[None]:
+    def receive(self, values: Sequence[Any]) -> RunSteps[None]:
         """The application's results for the calls that it was handed."""
-        memory, waiting = self._memory, self._memory.waiting
+        saved, waiting = self._saved, self._saved.waiting
         if not waiting.calls or not isinstance(values, (list, tuple)) or len(values) != len(waiting.calls):
             raise InputError(
                 f"submit takes a list with one result for each pending call; there are {len(waiting.calls)}"
@@ -85,13 +85,13 @@ class Actor:
             if (call.id, self._wire_name(call)) != (call_id, name):
                 raise InputError("submit takes the results in the order of the pending calls")
             results.append(self._result(call))
-        memory.add(items := memory.wire.results(results))
-        memory.waiting = Waiting()
-        yield from memory.save(items, waiting.approval)
+        saved.add(items := saved.wire.results(results))
+        saved.waiting = Waiting()
+        yield from saved.save(items, waiting.approval)
 
-    def _run(self, calls: list[Invocation], acts: bool, is_approved: bool) -> Steps[list[Json]]:
+    def _run(self, calls: list[Invocation], acts: bool, is_approved: bool) -> RunSteps[list[Json]]:
         """At every moment `results` has what is true of each call, so that an interruption loses nothing."""
-        memory, language = self._memory, self._memory.language
+        saved, language = self._saved, self._saved.language
         results = [self._result(call, language.wording.turn.SET_ASIDE) for call in calls]
         ended: dict[int, Invocation] = {}
 
@@ -103,7 +103,7 @@ class Actor:
 
         def record() -> list[Json]:
             self.ended += (ended[at] for at in sorted(ended))
-            memory.add(items := memory.wire.results(results))
+            saved.add(items := saved.wire.results(results))
             return items
 
         size = _AT_ONCE if self._options.concurrent and self._options.parallel is not False else 1
@@ -121,7 +121,7 @@ class Actor:
             # Not as an effect: a task that is being cancelled may get no other chance.
             with suppress(ConversationConflict):
                 if acts:
-                    memory.save_now(record())
+                    saved.save_now(record())
             raise
         return record()
 
@@ -141,7 +141,7 @@ class Actor:
         return structs.replace(call, **{"error" if isinstance(value, BaseException) else "value": value})
 
     def _result(self, call: Invocation, instead: str = "") -> Result:
-        text = instead or told(call, self._memory.language, self._options.max_result)
+        text = instead or result_text(call, self._saved.language, self._options.max_result)
         return Result(call.id, self._wire_name(call), text, bool(instead) or call.error is not None)
 
     def _wire_name(self, call: Invocation) -> str:

@@ -92,7 +92,7 @@ def _place(location: tuple[str | int, ...], call: Call) -> tuple[str | int, ...]
     return location
 
 
-class Kit:
+class AgentTools:
     def __init__(
         self, mender: FunctionMender, form: Format, naming: Naming | None, only: Sequence[Any] | None, strict: bool
     ) -> None:
@@ -109,7 +109,7 @@ class Kit:
         self.mender = mender.including(self._shortlist.offers(())[0]) if self._shortlist else mender
         if strict and form in ("openai", "responses"):
             self.mender = copy.copy(self.mender)
-            restated = [one for one in self.mender.toolset.offers if strict_schema(one.schema.json, form)]
+            restated = [one for one in self.mender.toolset.offers if strict_schema(one.advertised_schema, form)]
             self.mender.nullable = {name for one in restated for name in (one.name, one.legal_name)}
         self.closed = self.mender.select([])
         """For a request that allows no call."""

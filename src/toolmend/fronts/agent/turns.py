@@ -13,20 +13,21 @@ from toolmend.core.event import Event
 from toolmend.core.values import Json
 from toolmend.fronts.agent.asking import ask, request_body
 from toolmend.fronts.agent.clients import Client
-from toolmend.fronts.agent.kit import Kit
-from toolmend.fronts.agent.memory import Memory
+from toolmend.fronts.agent.conversation import SavedConversation
+from toolmend.fronts.agent.effects import RunSteps, Show
 from toolmend.fronts.agent.records import Options, RunCancelled, RunResult, ToolChoice
-from toolmend.fronts.agent.screen import Screen
+from toolmend.fronts.agent.tools import AgentTools
 from toolmend.fronts.agent.window import is_overflow
+from toolmend.fronts.display import Display
 from toolmend.store import Store
-from toolmend.turn import Caller, CorrectionsExhausted, Outcome, Send, Turn
+from toolmend.turn import Caller, CorrectionsExhausted, Outcome, Purpose, Send, Turn
 from toolmend.turn.gate import Gate
-from toolmend.turn.records import Steps, answering
+from toolmend.turn.records import TurnSteps, answering
 from toolmend.wire import Reply
 from toolmend.wire.history import heal
 from toolmend.wire.usage import added
 
-Start = Callable[[Turn], Steps[Outcome]]
+Start = Callable[[Turn], TurnSteps[Outcome]]
 
 _log = logging.getLogger("toolmend")
 
@@ -34,34 +35,40 @@ _log = logging.getLogger("toolmend")
 class Setup(Struct, frozen=True):
     client: Client
     model: str
-    kit: Kit
+    tools: AgentTools
     store: Store
     options: Options
     opening: Conversation
     """What every request says before its history."""
 
     @classmethod
-    def of(cls, client: Client, model: str, kit: Kit, store: Store, options: Options) -> "Setup":
+    def of(cls, client: Client, model: str, tools: AgentTools, store: Store, options: Options) -> "Setup":
         opening = client.wire.conversation(request_body(client, "", [], [], "auto", options, False))
-        return cls(client, model, kit, store, options, opening)
+        return cls(client, model, tools, store, options, opening)
 
 
 class _Shortened(Exception):
     """The provider refused the conversation for its length, and it is shorter now."""
 
 
-class Speaker:
-    def __init__(self, setup: Setup, memory: Memory, screen: Screen) -> None:
-        self._setup, self._memory, self._screen, self._wire = setup, memory, screen, setup.client.wire
-        options, owner = setup.options, memory.owner
+class ModelTurns:
+    def __init__(self, setup: Setup, saved: SavedConversation, stream: bool) -> None:
+        self._setup, self._saved, self._wire = setup, saved, setup.client.wire
+        self._display = Display() if stream else None
+        options, owner = setup.options, saved.owner
         self.caller = Caller(
-            owner.principal, owner.conversation, options.context, setup.kit.mender.present(options.now)
+            owner.principal,
+            owner.conversation,
+            options.context,
+            setup.tools.mender.present(options.now),
+            request=secrets.token_hex(8),
+            has_left=options.cancel.is_set if options.cancel else None,
         )
         self.choice: ToolChoice = options.tool_choice
-        self.result = RunResult("", owner.conversation, model=setup.model)
+        self.result = RunResult("", owner.conversation, model=setup.model, request_id=self.caller.request)
         """The totals so far."""
 
-    def turn(self, start: Start) -> Steps[Outcome]:
+    def turn(self, start: Start) -> RunSteps[Outcome]:
         try:
             outcome = yield from self._drive(start)
         except _Shortened:
@@ -70,9 +77,10 @@ class Speaker:
             if not self.result.limit:
                 raise
             # The model goes on calling tools that it no longer has.
-            self._screen.begin()
+            if self._display:
+                self._display.begin()
             spent: Json = {name: getattr(exhausted, name) for name in ("findings", "usage", "requests")}
-            reply = self.own_reply(self._memory.language.wording.agent.UNFINISHED)
+            reply = self.own_reply(self._saved.language.wording.agent.UNFINISHED)
             outcome = Outcome(reply, model=self.result.model, **spent)
         if self.choice == "none" and not outcome.claim:
             outcome = self._without_calls(outcome)
@@ -83,12 +91,18 @@ class Speaker:
             model=outcome.model,
             requests=result.requests + outcome.requests,
             usage=added(result.usage, outcome.usage),
+            opinion_usage=added(result.opinion_usage, outcome.opinion_usage),
         )
         return outcome
 
+    def show(self, text: str) -> RunSteps[None]:
+        """What a stream has not yet shown of a reply's reviewed `text`."""
+        if self._display and (rest := self._display.end(text)):
+            yield Show(rest)
+
     def stop_calling(self, limit: str) -> None:
         self._record(limit)
-        self._memory.add([self._wire.said("user", self._memory.language.wording.agent.AT_LIMIT)])
+        self._saved.add([self._wire.said("user", self._saved.language.wording.agent.AT_LIMIT)])
         self.choice = "none"
         self.update(limit=limit)
 
@@ -97,7 +111,7 @@ class Speaker:
         self.choice = "auto" if self.choice == "required" else self.choice
 
     def shorten(self, limit: str) -> bool:
-        if is_shorter := self._memory.shorten():
+        if is_shorter := self._saved.shorten():
             self._record(limit)
         return is_shorter
 
@@ -108,54 +122,55 @@ class Speaker:
     def update(self, **changes: Any) -> None:
         self.result = structs.replace(self.result, **changes)
 
-    def _drive(self, start: Start) -> Steps[Outcome]:
+    def _drive(self, start: Start) -> RunSteps[Outcome]:
         turn = self._new_turn()
         return answering(start(turn), lambda send: self._send(send, turn))
 
     def _new_turn(self) -> Turn:
-        setup, memory, model = self._setup, self._memory, self.result.model
-        client, kit = setup.client, setup.kit
+        setup, saved, model = self._setup, self._saved, self.result.model
+        client, tools = setup.client, setup.tools
         # Some servers ignore a tool choice, so at a limit they get no tools. Anthropic needs them to read a history.
-        tools = [] if self.result.limit and self._wire.form != "anthropic" else kit.definitions(memory.messages)
-        body = request_body(client, model, memory.history, tools, self.choice, setup.options, self._screen.is_on)
-        if kit.mender.policy.mode == "shadow":
+        listed = [] if self.result.limit and self._wire.form != "anthropic" else tools.definitions(saved.messages)
+        body = request_body(client, model, saved.history, listed, self.choice, setup.options, bool(self._display))
+        if tools.mender.policy.mode == "shadow":
             # A turn then heals nothing, but this history is ours, and the application could not mend it.
             body = heal(body, self._wire.form, host=client.host, model=model)
-        mender = kit.closed if self.choice == "none" else kit.mender
+        mender = tools.closed if self.choice == "none" else tools.mender
         options: Json = {"model": model, "clock": time.monotonic, "owns_loop": True, "host": client.host}
-        read = Conversation([*setup.opening.messages, *memory.messages], setup.opening.complete)
+        read = Conversation([*setup.opening.messages, *saved.messages], setup.opening.complete)
         return Turn(self._wire, body, mender, setup.store, self.caller, conversation=read, **options)
 
-    def _send(self, send: Send, turn: Turn) -> Steps[Reply | None]:
-        setup, screen = self._setup, self._screen
+    def _send(self, send: Send, turn: Turn) -> RunSteps[Reply | None]:
+        setup, display = self._setup, None if send.purpose is Purpose.OPINION else self._display
         setup.options.check_cancel()
-        if screen.is_on:
-            screen.begin(Gate(setup.kit.mender.toolset) if self.result.limit else turn.gate())
+        if display:
+            display.begin(Gate(setup.tools.mender.toolset) if self.result.limit else turn.gate())
         try:
-            return (yield from ask(setup.client, send, self._feed if screen.is_on else None))
+            return (yield from ask(setup.client, send, self._feed if display else None))
         except RunCancelled:
             raise
         except Exception as error:
-            if send.fallback:
-                _log.warning("the fallback model %r failed with %s", send.model, type(error).__name__)
+            if send.is_optional:
+                _log.warning("the request to %r failed with %s", send.model, type(error).__name__)
                 return None
             if is_overflow(error) and self.shorten("context_window"):
                 raise _Shortened from None
             raise
 
-    def _feed(self, text: str) -> Steps[None]:
+    def _feed(self, text: str) -> RunSteps[None]:
         self._setup.options.check_cancel()
-        return self._screen.feed(text)
+        if self._display and (shown := self._display.feed(text)):
+            yield Show(shown)
 
     def _without_calls(self, outcome: Outcome) -> Outcome:
         """A model that has lost its tools may write a call as text, and in shadow mode nothing stops a real one."""
         text, calls = outcome.reply.message.text, outcome.calls
         if self.result.limit and not calls:
-            review = self._setup.kit.mender.review(Message("assistant", text), Conversation(self._memory.messages))
+            review = self._setup.tools.mender.review(Message("assistant", text), Conversation(self._saved.messages))
             text, calls = review.text, review.calls
         if not calls:
             return outcome
-        text = "\n\n".join(filter(str.strip, (text, self._memory.language.wording.agent.UNFINISHED)))
+        text = "\n\n".join(filter(str.strip, (text, self._saved.language.wording.agent.UNFINISHED)))
         return structs.replace(outcome, reply=self._wire.rewritten(outcome.reply, text, ()), calls=())
 
     def _record(self, limit: str) -> None:

@@ -15,7 +15,7 @@ from toolmend.languages.marks import NOT_RUN
 _ERROR_TEXT = 2000
 
 
-def told(call: Invocation, language: Language, limit: int) -> str:
+def result_text(call: Invocation, language: Language, limit: int) -> str:
     if call.error is not None:
         return sendable(_failure(call, call.error, language))
     if (text := _as_text(call.value)) is None:

@@ -9,10 +9,9 @@ from typing import Any
 
 from msgspec import structs
 
-from toolmend.fronts.agent.effects import Job, Work
+from toolmend.fronts.agent.effects import Job, RunJobs, RunSteps
 from toolmend.fronts.agent.records import Invocation
-from toolmend.fronts.agent.telling import kind_of
-from toolmend.turn.records import Steps
+from toolmend.fronts.agent.results import kind_of
 
 depth = contextvars.ContextVar("toolmend_depth", default=0)
 """How many invocations enclose this code. It follows a chain of calls across agents, threads and tasks."""
@@ -21,7 +20,7 @@ _LEVELS_ON_A_STACK = 16
 _log = logging.getLogger("toolmend")
 
 
-def invoke(calls: Mapping[int, Invocation], ended: Callable[[int, Invocation], None]) -> Steps[None]:
+def invoke(calls: Mapping[int, Invocation], ended: Callable[[int, Invocation], None]) -> RunSteps[None]:
     """Run the calls at the same time. `ended` gets each, under its number, as it ends."""
     numbers = list(calls)
 
@@ -34,7 +33,7 @@ def invoke(calls: Mapping[int, Invocation], ended: Callable[[int, Invocation], N
             _log.warning("the tool %r failed with %s", call.tool and call.name, kind_of(error), exc_info=shown)
 
     if calls:
-        yield Work([_job(call) for call in calls.values()], end)
+        yield RunJobs([_job(call) for call in calls.values()], end)
 
 
 def takes_key(call: Invocation) -> bool:
