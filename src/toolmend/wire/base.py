@@ -3,28 +3,39 @@
 No method changes its input. An edit copies the containers on the way to what it replaces and shares the rest.
 """
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from msgspec import structs
 
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Message
+from toolmend.core.endings import ended_normally
 from toolmend.core.limits import MAX_CALLS
 from toolmend.core.values import Json
+from toolmend.wire.endpoints import Endpoint
+from toolmend.wire.framing import Framing
 from toolmend.wire.reply import Part, Reply, Result, Sort, derived_id, message_of, string, without
 from toolmend.wire.requests import Requests
+from toolmend.wire.sse import ServerSentEvents
 from toolmend.wire.streams import Stream
 
 _OVERSHOOT = 8
 """Tokens that a server may write past its cap, to end a character or a speculated run."""
+
+_DEPLOYMENT = re.compile(r"/deployments/[^/]+/")
 
 Placed = tuple[int | None, SentCall]
 """A call, and which of the reply's own calls it takes the place of."""
 
 
 class Wire(Requests):
+    path_ending: ClassVar[str]
+    key_header: ClassVar[str] = "authorization"
+    framing: ClassVar[Framing] = ServerSentEvents()
+    stream_type: ClassVar[type[Stream]]
     choices_key: ClassVar[str] = ""
     usage_key: ClassVar[str] = "usage"
     id_shape: ClassVar[tuple[str, int]] = ("call_", 24)
@@ -32,7 +43,31 @@ class Wire(Requests):
     needs_ids: ClassVar[bool] = True
     most_calls: ClassVar[int] = MAX_CALLS
     arguments_type: ClassVar[type] = str
-    heartbeat: ClassVar[bytes] = b": keep-alive\n\n"
+    call_finishes: ClassVar[tuple[str, ...]] = ()
+    """The finish reasons which say that the reply holds a call."""
+
+    @property
+    def heartbeat(self) -> bytes:
+        return self.framing.heartbeat
+
+    def endpoint(self, path: str, alt: str | None) -> Endpoint | None:
+        """None unless a POST to `path` asks for a reply in this format. `alt` is the query parameter of that name."""
+        return Endpoint(self) if path.lower().endswith(self.path_ending) else None
+
+    def path_for(self, path: str, model: str) -> str:
+        """The same endpoint for another model. Azure names it in the path."""
+        return _DEPLOYMENT.sub(lambda _: f"/deployments/{model}/", path)
+
+    def for_request(self, body: Json) -> "Wire":
+        """This format, or the variant of it that `body` is in."""
+        return self
+
+    def stream(self, body: Json) -> Stream:
+        return self.stream_type(self, body)
+
+    def redrafted(self, body: Json, reply: Reply, note: str) -> Json:
+        """The request once more, as if it had not had `reply`, with `note` after the user's words."""
+        return self.noted(body, note)
 
     def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
         """The request after `body`. `replay` is `reply` with the calls that `results` answer."""
@@ -45,6 +80,32 @@ class Wire(Requests):
     def refused(self, error: Any, body: Json) -> Reply | None:
         """The reply behind an error which only says that the model's call was bad."""
         return None
+
+    def refusal(self, reply: Reply) -> str:
+        """The words with which the model declined, where a format keeps them apart from its text."""
+        return ""
+
+    def is_paused(self, reply: Reply) -> bool:
+        """Whether the provider wants the reply sent back as it is, to go on with it."""
+        return False
+
+    def omission(self, reply: Reply, body: Json) -> Literal["call", "answer"] | None:
+        """What a reply owes and lacks: a call that was required or announced, or any words after a tool's result."""
+        if any(part.sort in (Sort.CALL, Sort.ACTION) for part in reply.parts) or self.allowed(body) == []:
+            return None
+        # Asking again would not change a refusal, a filter or a cap.
+        if not ended_normally(reply.finish) or self.refusal(reply) or self.is_paused(reply):
+            return None
+        if reply.finish in self.call_finishes:
+            return "call"
+        if any(part.sort is Sort.OTHER for part in reply.parts):
+            return None  # The provider's own tool was called, or the answer is an image.
+        if self.requires_call(body):
+            return "call"
+        if reply.message.text.strip():
+            return None
+        latest = self.conversation({self.history_key: self.history(body)[-1:]}).messages
+        return "answer" if latest and latest[-1].role == "tool" else None
 
     def split(self, payload: Json) -> list[Json]:
         """A payload for each choice. The first keeps the usage."""
@@ -90,15 +151,17 @@ class Wire(Requests):
         """`mended`, with whatever a call needs besides its name to reach its tool. The model wrote `sent`."""
         return mended
 
-    def grafted(self, first: Reply, last: Reply) -> Reply:
-        """The text and calls of a later round on the reasoning of the first.
+    def grafted(self, first: Reply, *later: Reply) -> Reply:
+        """The text and calls of the last round on the reasoning of the first, after all work of the provider's tools.
 
         Signed reasoning is bound to the messages before it, and only the first round's are the application's own.
         """
-        origins = (part for part in first.parts if part.sort is Sort.CALL)
+        *between, last = later
+        origins = {sort: iter([one for one in first.parts if one.sort is sort]) for sort in (Sort.CALL, Sort.TEXT)}
         parts = [part for part in first.parts if part.sort in (Sort.REASONING, Sort.OTHER)]
-        later = [part for part in last.parts if part.sort is not Sort.REASONING]
-        parts += [self._unbound(part, next(origins, None) if part.sort is Sort.CALL else None) for part in later]
+        rest = [part for reply in between for part in reply.parts if part.sort is Sort.OTHER]
+        rest += [part for part in last.parts if part.sort is not Sort.REASONING]
+        parts += [self._unbound(part, next(origins.get(part.sort, iter(())), None)) for part in rest]
         return self._assembled(last, parts)
 
     def invented(self, body: Json, model: str, seed: str, created: int, calls: Sequence[Json] = ()) -> Reply:
@@ -109,9 +172,6 @@ class Wire(Requests):
     @abstractmethod
     def items(self, reply: Reply) -> list[Json]:
         """The reply as it goes into a history."""
-
-    @abstractmethod
-    def stream(self, body: Json) -> Stream: ...
 
     @abstractmethod
     def error(self, status: int, code: str, message: str) -> Json:
@@ -140,6 +200,12 @@ class Wire(Requests):
         """`part` without its ties to the reasoning that it came with, and with those of `origin`."""
         return part
 
+    def _finish_for(self, old: Any, parts: list[Part], had_call: bool, usual: str) -> Any:
+        """A finish reason that fits `parts`. `usual` is that of a text, and one that tells of a break is kept."""
+        if any(part.sort in (Sort.CALL, Sort.ACTION) for part in parts):
+            return self.call_finishes[0] if old is None or ended_normally(old) else old
+        return usual if had_call or old in self.call_finishes else old
+
     def _assembled(self, reply: Reply, parts: list[Part]) -> Reply:
         return Reply(self._with_parts(reply.payload, parts), parts, message_of(parts), reply.finish)
 
@@ -157,7 +223,8 @@ class Wire(Requests):
 
     @staticmethod
     def _attempt(reply: Reply, text: Any) -> Reply:
-        return structs.replace(reply, message=Message("assistant", string(text)), malformed=True)
+        """The model ended the reply itself, and its provider then refused it."""
+        return structs.replace(reply, message=Message("assistant", string(text)), finish="stop", malformed=True)
 
 
 def reached(usage: Json | None, key: str, cap: Any) -> bool:

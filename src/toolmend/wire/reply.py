@@ -62,6 +62,10 @@ def message_of(parts: list[Part]) -> Message:
     return Message("assistant", text, tuple(calls), "", reasoning)
 
 
+def has_call(parts: list[Part]) -> bool:
+    return any(part.sort is Sort.CALL for part in parts)
+
+
 def string(value: Any) -> str:
     return value if type(value) is str else ""
 

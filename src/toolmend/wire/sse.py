@@ -1,18 +1,20 @@
-"""Server-sent events, cut apart without losing a byte, so that they can be passed on as they came."""
+"""Server-sent events."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from toolmend.core.values import Json
 from toolmend.wire.codec import decode_exactly, decode_sound, encode
+from toolmend.wire.framing import GARBLED, Framing
 
 DONE: Json = {"done": "[DONE]"}
 """Stands for the line that ends a Chat Completions stream, which is not JSON."""
-GARBLED: Json = {"data": "garbled"}
-"""Stands for what opens like a JSON object and is none. A more lenient reader might find a call in it."""
 
 _END = re.compile(rb"\r\n\r\n|\n\r?\n|\r\r")
 _DATA = re.compile(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?data: ?([^\r\n]*)")
+_COMMENT_END = b"id:\n\n"
+"""After an event with an id, OpenAI's SDK takes a comment for an empty event and raises. This clears the id."""
 
 
 class Splitter:
@@ -36,32 +38,40 @@ class Splitter:
         return events
 
 
-def data_of(event: bytes) -> Any:
-    """What an event carries, or None for a comment. Gemini writes its errors without a field name."""
-    try:
-        if event.startswith(b"data: {"):
-            return decode_sound(event[6:])
-        if event.startswith(b"event:") and (data := event.partition(b"\n")[2]).startswith(b"data: {"):
-            return decode_sound(data[6:])
-    except (ValueError, RecursionError):
-        pass
-    lines = _DATA.findall(event)
-    if not lines:
-        return decode_exactly(event) if event.lstrip().startswith(b"{") else None
-    if lines[0].startswith(b"[DONE]"):
-        return DONE
-    value = decode_exactly(data := b"\n".join(lines))
-    return GARBLED if value is None and data.lstrip().startswith(b"{") else value
+class ServerSentEvents(Framing):
+    media_type = "text/event-stream"
+    heartbeat = b": keep-alive\n" + _COMMENT_END
+
+    def splitter(self) -> Splitter:
+        return Splitter()
+
+    def data_of(self, raw: bytes) -> Any:
+        try:
+            if raw.startswith(b"data: {"):
+                return decode_sound(raw[6:])
+            if raw.startswith(b"event:") and (data := raw.partition(b"\n")[2]).startswith(b"data: {"):
+                return decode_sound(data[6:])
+        except (ValueError, RecursionError):
+            pass
+        lines = _DATA.findall(raw)
+        if not lines:
+            # Gemini writes its errors without a field name.
+            return decode_exactly(raw) if raw.lstrip().startswith(b"{") else None
+        if lines[0].startswith(b"[DONE]"):
+            return DONE
+        value = decode_exactly(data := b"\n".join(lines))
+        return GARBLED if value is None and data.lstrip().startswith(b"{") else value
+
+    def frame(self, event: Json) -> bytes:
+        if event is DONE:
+            return b"data: [DONE]\n\n"
+        kind = event.get("type")
+        named = b"event: %b\n" % kind.encode() if isinstance(kind, str) else b""
+        return b"%bdata: %b\n\n" % (named, encode(event))
+
+    def comment(self, fields: Mapping[str, str]) -> bytes:
+        return "".join(f": {name}: {value}\n" for name, value in fields.items()).encode() + _COMMENT_END
 
 
-def events_in(content: bytes) -> list[Json]:
-    """Those of a stream that has all arrived."""
-    return [event for event in map(data_of, Splitter().feed(content + b"\n\n")) if isinstance(event, dict)]
-
-
-def frame(event: Json) -> bytes:
-    if event is DONE:
-        return b"data: [DONE]\n\n"
-    kind = event.get("type")
-    named = b"event: %b\n" % kind.encode() if isinstance(kind, str) else b""
-    return b"%bdata: %b\n\n" % (named, encode(event))
+_PLAIN = ServerSentEvents()
+data_of, events_in, frame = _PLAIN.data_of, _PLAIN.events_in, _PLAIN.frame

@@ -35,7 +35,7 @@ def strict_definitions(offers: Sequence[Offer], form: Format) -> list[Json]:
     definitions = [offer.definition(form) for offer in offers]
     spent = (0, 0, 0)
     for offer, definition in zip(offers, definitions, strict=True):
-        if (schema := strict_schema(offer.schema.json, form)) is None:
+        if (schema := strict_schema(offer.advertised_schema, form)) is None:
             continue
         if form != "anthropic":
             definition.get("function", definition).update(parameters=schema, strict=True)

@@ -7,6 +7,7 @@ from toolmend.languages.marks import NOT_RUN
 
 NO_RESULT = NOT_RUN + "No result was recorded for this call, so it is unknown whether it ran."
 NO_REPLY = NOT_RUN + "No reply was recorded."
+SET_ASIDE = NOT_RUN + "This call was not run."
 NO_BEGINNING = NOT_RUN + "The earlier messages are not shown."
 
 EARLIER_CALL = "earlier_call"

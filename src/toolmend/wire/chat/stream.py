@@ -3,7 +3,7 @@
 from typing import Any
 
 from toolmend.core.values import Json, text_of
-from toolmend.wire import quirks
+from toolmend.wire.chat import quirks
 from toolmend.wire.reply import Reply, Sort, string, without
 from toolmend.wire.sse import DONE
 from toolmend.wire.streams import CALL, END, FREE, Piece, Reader, Stream

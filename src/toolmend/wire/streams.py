@@ -10,8 +10,8 @@ from typing import Any, ClassVar, Protocol
 from msgspec import Struct
 
 from toolmend.core.values import Json
+from toolmend.wire.framing import GARBLED
 from toolmend.wire.reply import Part, Reply, Sort
-from toolmend.wire.sse import GARBLED
 
 
 class Flow(Enum):

@@ -1,51 +1,26 @@
-"""OpenAI Chat Completions, and the servers that imitate it."""
+"""Chat Completions replies."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from msgspec import structs
 
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json, text_of
-from toolmend.wire import quirks
 from toolmend.wire.base import Wire, reached
-from toolmend.wire.reply import Part, Reply, Result, Sort, string, without
-from toolmend.wire.streams.chat import ChatStream, text_in
+from toolmend.wire.chat import quirks
+from toolmend.wire.chat.stream import text_in
+from toolmend.wire.reply import Part, Reply, Sort, string, without
 
 
-class Chat(Wire):
-    form = "openai"
+class ChatReplies(Wire):
     choices_key = "choices"
     id_shape = quirks.ID_SHAPE
+    call_finishes = ("tool_calls", "function_call")
 
-    def with_system_line(self, body: Json, line: str) -> Json:
-        # Many chat templates take one system message only, and only at the start.
-        messages = self.history(body)
-        if messages and messages[0].get("role") in ("system", "developer") and messages[0].get("content"):
-            return body | {"messages": [self.with_note(messages[0], line), *messages[1:]]}
-        return body | {"messages": [self.said("system", line), *messages]}
-
-    def choice_count(self, body: Json) -> int:
-        return count if type(count := body.get("n")) is int else 1
-
-    def with_one_choice(self, body: Json) -> Json:
-        return without(body, "n")
-
-    def allowed(self, body: Json) -> list[str] | None:
-        choice = body.get("tool_choice")
-        if not isinstance(choice, dict):
-            return [] if choice == "none" else None
-        chosen = (choice.get("allowed_tools") or {}).get("tools") or [choice]
-        # Some servers take a bare name, or `{"type": "auto"}`, which names none.
-        names = (string((one.get("function") or one.get("custom") or one).get("name")) for one in chosen)
-        return list(filter(None, names)) or None
-
-    def is_structured(self, body: Json) -> bool:
-        kind = (body.get("response_format") or {}).get("type", "text")
-        return kind != "text" or any(map(body.get, quirks.STRUCTURED_OUTPUT))
-
-    def results(self, results: Sequence[Result]) -> list[Json]:
-        return [{"role": "tool", "tool_call_id": result.id, "content": result.text} for result in results]
+    def read(self, payload: Json, body: Json) -> Reply:
+        reply = super().read(payload, body)
+        is_malformed = quirks.MALFORMED_CALL in (reply.finish or "") and not reply.message.calls
+        return self._attempt(reply, "") if is_malformed else reply
 
     def refused(self, error: Any, body: Json) -> Reply | None:
         inner = error.get("error") if isinstance(error, dict) else None
@@ -55,13 +30,13 @@ class Chat(Wire):
         seed = text_of([len(self.history(body)), attempt])
         return self._attempt(self.invented(body, string(body.get("model")), seed, 0), attempt)
 
+    def refusal(self, reply: Reply) -> str:
+        return string(_message(reply.payload).get("refusal"))
+
     def items(self, reply: Reply) -> list[Json]:
         message = {key: value for key, value in _message(reply.payload).items() if value is not None}
         empty = None if message.get("tool_calls") else ""
         return [{"role": "assistant", "content": empty} | without(message, *quirks.REPLY_ONLY)]
-
-    def stream(self, body: Json) -> ChatStream:
-        return ChatStream(self, body)
 
     def error(self, status: int, code: str, message: str) -> Json:
         return {"error": {"message": message, "type": "toolmend_error", "param": None, "code": code}}
@@ -103,13 +78,14 @@ class Chat(Wire):
                 message["content"] = [*thoughts, {"type": "text", "text": part.text}]
             elif part.sort is not Sort.CALL:
                 message |= part.raw
-        finish = choice.get("finish_reason")
         if calls:
             message["tool_calls"] = [call | {"index": at} if "index" in call else call for at, call in enumerate(calls)]
-            # A forced call ends with "stop", and stays so.
-            finish = finish if _calls_in(old) and finish == "stop" else "tool_calls"
-        elif _calls_in(old) or message["content"] != old.get("content"):
+        finish, had_call = choice.get("finish_reason"), bool(_calls_in(old))
+        if quirks.MALFORMED_CALL in string(finish) and not had_call:
             finish = "stop"
+        # A forced call ends with "stop", and stays so.
+        if not (calls and had_call and finish == "stop"):
+            finish = self._finish_for(finish, parts, had_call or message["content"] != old.get("content"), "stop")
         return payload | {"choices": [choice | {"message": message, "finish_reason": finish}]}
 
     def _text(self, text: str, like: Json | None, payload: Json) -> Json:

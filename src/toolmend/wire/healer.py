@@ -1,10 +1,11 @@
-"""Healing one exchange: the calls that the model made in a row, and what came before it spoke again."""
+"""Healing a history, one exchange at a time: the calls that the model made in a row, and what came after them."""
 
 import hashlib
 import json
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 import msgspec
@@ -12,24 +13,42 @@ import msgspec
 from toolmend.core.values import Json
 from toolmend.reading import decoded
 from toolmend.schema.naming import legal_name
-from toolmend.wire.history.shapes import Shape
-from toolmend.wire.history.targets import Target
+from toolmend.wire.requests import Requests
+from toolmend.wire.shape import Target
 from toolmend.wording.history import EARLIER_CALL, NO_BEGINNING, UNREADABLE
 
 _skim = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 class Healer:
-    """Takes the exchanges of one history in order."""
+    """For one request."""
 
-    def __init__(self, shape: Shape, target: Target, names: Mapping[str, str], is_partial: bool) -> None:
-        self._shape, self._target, self._names, self._is_partial = shape, target, names, is_partial
+    def __init__(self, wire: Requests, body: Json, target: Target, names: Mapping[str, str]) -> None:
+        self._shape, self._body, self._target, self._names = wire.shape, body, target, names
+        self._is_name, self._is_id = wire.legal_name.fullmatch, target.ids.fullmatch
+        self._is_partial = wire.shape.is_partial(body)
         self._taken: set[str] = set()
         self._renamed: Counter[str] = Counter()
         self._mends = 0
         self.codes: dict[str, None] = {}
 
-    def exchange(self, said: list[Json], after: list[Json], *, opens: bool) -> list[Json]:
+    def history(self, items: list[Json]) -> list[Json]:
+        history: list[Json] = []
+        said: list[Json] = []
+        for is_model, group in groupby(items, self._shape.is_model):
+            if is_model:
+                said = list(group)
+            else:
+                history += self._exchange(said, list(group), opens=not history)
+                said = []
+        history += said if self._shape.is_paused(self._body) else self._exchange(said, [], opens=not history)
+        for code, quirk in self._target.quirks:
+            if (changed := quirk(history, self._body)) != history:
+                history = changed
+                self._note(code)
+        return history
+
+    def _exchange(self, said: list[Json], after: list[Json], *, opens: bool) -> list[Json]:
         calls, results = self._shape.calls(said), self._shape.results(after)
         if not (calls or results):
             return said + after
@@ -45,7 +64,7 @@ class Healer:
         """The common case, with results in the order of their calls. It copies nothing, and takes the ids."""
         if len(calls) != len(results):
             return False
-        shape, target, ids = self._shape, self._target, set()
+        shape, ids = self._shape, set()
         for call, result in zip(calls, results, strict=True):
             function, answer, call_id = shape.function(call), shape.answer(result), call.get(shape.call_id) or ""
             name = function.get("name")
@@ -56,8 +75,8 @@ class Healer:
                 and name not in self._names
                 and call_id not in ids
                 and call_id not in self._taken
-                and target.is_name(name)
-                and target.is_id(call_id)
+                and self._is_name(name)
+                and self._is_id(call_id)
                 and self._has_object(call, function)
                 and type(answer.get("response", call)) is dict
             ):
@@ -123,16 +142,16 @@ class Healer:
         return found, [result for result in unplaced if not is_respelled(result)]
 
     def _mend_call(self, call: Json, answer: Json | None) -> None:
-        shape, target, function = self._shape, self._target, self._shape.function(call)
+        shape, function = self._shape, self._shape.function(call)
         name = str(function.get("name") or "")
-        name = self._names.get(name) or (name if target.is_name(name) else legal_name(name))
+        name = self._names.get(name) or (name if self._is_name(name) else legal_name(name))
         self._set(function, "name", name, "history_name")
         if not self._has_object(call, function):
             arguments = _as_object(function.get(shape.arguments))
             spelled = json.dumps(arguments, ensure_ascii=False) if shape.arguments_are_text else arguments
             self._set(function, shape.arguments, spelled, "history_arguments")
         call_id = call.get(shape.call_id) or ""
-        if not (type(call_id) is str and target.is_id(call_id)) or call_id in self._taken:
+        if not (type(call_id) is str and self._is_id(call_id)) or call_id in self._taken:
             self._set(call, shape.call_id, call_id := self._new_id(str(call_id)), "history_id")
         if call_id:
             self._taken.add(call_id)
@@ -147,7 +166,7 @@ class Healer:
             self._set(answer, "name", name, "history_name")
             if not isinstance(body := answer.get("response", {}), dict):
                 self._set(answer, "response", {"output": body}, "history_result")
-        elif (own := answer.get("name")) and (own in self._names or not self._target.is_name(own)):
+        elif (own := answer.get("name")) and (own in self._names or not self._is_name(own)):
             self._set(answer, "name", name, "history_name")
 
     def _adopt(self, orphans: list[Json], rest: list[Json], opens: bool) -> list[Json]:

@@ -4,34 +4,13 @@ from typing import Any
 
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json
-from toolmend.wire.reply import Part, Reply, Sort, derived_id, string
+from toolmend.wire.reply import Part, Reply, Sort, string
+from toolmend.wire.responses.items import CALLS, message_item, output_text, part_of
 from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
 
-_CALLS = {"function_call": "arguments", "custom_tool_call": "input"}
 _CALL_EVENTS = {"function_call": "function_call_arguments", "custom_tool_call": "custom_tool_call_input"}
 _CALL_STEPS = tuple(f"response.{step}." for step in _CALL_EVENTS.values())
-_ACTIONS = ("computer_call", "local_shell_call", "apply_patch_call", "mcp_approval_request")
 _ENDS = ("response.completed", "response.incomplete")
-
-
-def part_of(item: Json) -> Part:
-    kind = item.get("type")
-    if kind in _CALLS:
-        arguments = item.get(_CALLS[kind])
-        call = SentCall(string(item.get("call_id")), string(item.get("name")), "" if arguments is None else arguments)
-        return Part(Sort.CALL, item, "", call)
-    if kind in ("message", "reasoning"):
-        text = "".join(string(entry.get("text")) for entry in item.get("content") or ())
-        return Part(Sort.TEXT if kind == "message" else Sort.REASONING, item, text)
-    # A shell or a tool search runs either at the provider or in the application.
-    hosted = string((item.get("environment") or {}).get("type")).startswith("container")
-    local = (kind == "shell_call" and not hosted) or (kind == "tool_search_call" and item.get("execution") == "client")
-    return Part(Sort.ACTION if local or kind in _ACTIONS else Sort.OTHER, item)
-
-
-def message_item(text: str, *seeds: object) -> Json:
-    head = {"type": "message", "id": f"msg_{derived_id(*seeds)}", "role": "assistant", "status": "completed"}
-    return head | {"content": [_output_text(text)]}
 
 
 class ResponsesStream(Stream):
@@ -43,6 +22,8 @@ class ResponsesStream(Stream):
         self._closed_parts: list[Json] = []
         self._text: list[str] | None = None
         """Of the latest message's open part."""
+        self._annotations = 0
+        """How many that part has had."""
         self._sequence = -1
 
     def say(self, text: str, payload: Json) -> list[Json]:
@@ -51,7 +32,7 @@ class ResponsesStream(Stream):
             events += self._close([])
             item = message_item("", self._response.get("id"), len(self._items)) | {"status": "in_progress"}
             events.append(self._event("output_item.added", output_index=len(self._items), item=item | {"content": []}))
-            events.append(self._event("content_part.added", **self._text_place(), part=_output_text("")))
+            events.append(self._event("content_part.added", **self._text_place(), part=output_text("")))
         return [*events, self._event("output_text.delta", **self._text_place(), delta=text, logprobs=[])]
 
     def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
@@ -77,8 +58,9 @@ class ResponsesStream(Stream):
         if kind.startswith("response.output_item.") and (item := event.get("item")):
             return self._add_item(item, done=kind.endswith(".done"))
         if kind == "response.content_part.added" and event["part"].get("type") == "output_text":
-            self._text = []
+            self._text, self._annotations = [], 0
             return OPENING
+        self._annotations += kind == "response.output_text.annotation.added"
         if kind == "response.content_part.done" and event["part"].get("type") != "reasoning_text":
             self._closed_parts.append(event["part"])
             self._text = None
@@ -120,8 +102,11 @@ class ResponsesStream(Stream):
         events = []
         if self._text is not None:
             place, text = self._text_place(), "".join(self._text)
+            cited = output_text(text, [part.raw for part in parts if part.sort is Sort.TEXT])
+            for at, one in list(enumerate(cited["annotations"]))[self._annotations :]:
+                events.append(self._event("output_text.annotation.added", **place, annotation_index=at, annotation=one))
             events.append(self._event("output_text.done", **place, text=text, logprobs=[]))
-            events.append(self._event("content_part.done", **place, part=_output_text(text)))
+            events.append(self._event("content_part.done", **place, part=cited))
         whole = {part.raw.get("id"): part.raw for part in parts}
         for key, index in list(self._open.items()):
             item = self._items[index]
@@ -134,9 +119,9 @@ class ResponsesStream(Stream):
 
     def _item_events(self, item: Json) -> list[Json]:
         index, kind = len(self._items), string(item.get("type"))
-        if kind not in _CALLS:
+        if kind not in CALLS:
             return [self._event(f"output_item.{step}", output_index=index, item=item) for step in ("added", "done")]
-        field, step = _CALLS[kind], _CALL_EVENTS[kind]
+        field, step = CALLS[kind], _CALL_EVENTS[kind]
         place = {"output_index": index, "item_id": item.get("id") or item.get("call_id")}
         return [
             self._event("output_item.added", output_index=index, item=item | {field: "", "status": "in_progress"}),
@@ -155,12 +140,8 @@ class ResponsesStream(Stream):
 
 
 def _calls_in(items: list[Json]) -> list[SentCall]:
-    return [part_of(item).call for item in items if item.get("type") in _CALLS]
+    return [part_of(item).call for item in items if item.get("type") in CALLS]
 
 
 def _is_for_application(item: Json) -> bool:
     return part_of(item).sort in (Sort.CALL, Sort.ACTION)
-
-
-def _output_text(text: str) -> Json:
-    return {"type": "output_text", "text": text, "annotations": []}

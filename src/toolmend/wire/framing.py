@@ -1,0 +1,43 @@
+"""How the events of a stream are laid out as bytes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, Protocol
+
+from toolmend.core.values import Json
+
+GARBLED: Json = {"data": "garbled"}
+"""Stands for an event that cannot be read. A more lenient reader might find a call in it."""
+
+
+class Splitter(Protocol):
+    """Cuts a stream apart without losing a byte, so that events can be passed on as they came."""
+
+    def feed(self, chunk: bytes) -> list[bytes]:
+        """The events that `chunk` completes. An empty chunk ends the stream."""
+
+
+class Framing(ABC):
+    media_type: ClassVar[str]
+    heartbeat: ClassVar[bytes] = b""
+    """What keeps a connection open and means nothing to the provider's SDK. Empty if there is no such thing."""
+
+    @abstractmethod
+    def splitter(self) -> Splitter: ...
+
+    @abstractmethod
+    def data_of(self, raw: bytes) -> Any:
+        """What an event carries, or None if it is only filling."""
+
+    @abstractmethod
+    def frame(self, event: Json) -> bytes: ...
+
+    def comment(self, fields: Mapping[str, str]) -> bytes:
+        """Header fields as part of a stream, where its SDK ignores such."""
+        return b""
+
+    def events_in(self, content: bytes) -> list[Json]:
+        """Those of a stream that has all arrived."""
+        splitter = self.splitter()
+        raws = splitter.feed(content) + splitter.feed(b"")
+        return [event for event in map(self.data_of, raws) if isinstance(event, dict)]

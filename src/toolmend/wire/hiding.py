@@ -1,0 +1,81 @@
+"""A request without the parameters that the application fills, so that the provider learns nothing of them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from toolmend.core.values import ABSENT, Json, Path, text_of, value_at, with_values
+from toolmend.wire.codec import decode_exactly
+from toolmend.wire.reply import string, without
+from toolmend.wire.shape import Shape
+
+Hidden = Mapping[str, Sequence[Path]]
+"""The places in the arguments of each tool, by its name in the request."""
+
+Changes = dict[int, Json]
+"""What takes the place of each object, by the object's identity."""
+
+_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
+_BRANCHES = ("allOf", "anyOf", "any_of", "oneOf")
+_DEEPEST = 32
+"""References can lead in a circle."""
+
+
+def in_definitions(tools: Any, hidden: Hidden) -> Changes:
+    changes = {}
+    for name, schema in _schemas(tools):
+        lean = schema
+        for path in hidden.get(name, ()):
+            lean = _without_property(lean, path, lean, _DEEPEST)
+        if lean != schema:
+            changes[id(schema)] = lean
+    return changes
+
+
+def in_calls(history: list[Any], shape: Shape, hidden: Hidden) -> Changes:
+    changes = {}
+    for function in shape.functions([item for item in history if isinstance(item, dict)]):
+        if not (paths := hidden.get(string(function.get("name")))):
+            continue
+        sent = function.get(shape.arguments)
+        arguments = decode_exactly(sent) if isinstance(sent, str) else sent
+        if gone := {path: ABSENT for path in paths if value_at(arguments, path) is not ABSENT}:
+            lean = with_values(arguments, gone)
+            changes[id(function)] = function | {shape.arguments: text_of(lean) if isinstance(sent, str) else lean}
+    return changes
+
+
+def changed(value: Any, changes: Changes) -> Any:
+    if isinstance(value, dict):
+        return changes[id(value)] if id(value) in changes else {key: changed(value[key], changes) for key in value}
+    return [changed(item, changes) for item in value] if isinstance(value, list) else value
+
+
+def _schemas(tools: Any) -> Iterator[tuple[str, Json]]:
+    """Each tool's name and schema, however its format wraps and groups them."""
+    if isinstance(tools, dict):
+        if schema := next(filter(None, map(tools.get, _SCHEMA_KEYS)), None):
+            yield string(tools.get("name")), schema.get("json", schema)  # Bedrock has one more wrapper.
+            return
+        tools = list(tools.values())
+    for inner in tools if isinstance(tools, list) else ():
+        yield from _schemas(inner)
+
+
+def _without_property(node: Any, path: Path, root: Json, depth: int) -> Any:
+    if not (isinstance(node, dict) and depth):
+        return node
+    if (reference := string(node.get("$ref"))).startswith("#"):
+        # Others may refer to the same schema, so the property goes from a copy of it.
+        target = value_at(root, tuple(reference.split("/")[1:]))
+        if (lean := _without_property(target, path, root, depth - 1)) != target:
+            node = lean | without(node, "$ref")
+    for key in filter(node.get, _BRANCHES):
+        node = node | {key: [_without_property(branch, path, root, depth - 1) for branch in node[key]]}
+    name, properties = str(path[0]), node.get("properties") or {}
+    if len(path) > 1:
+        inner = {name: _without_property(properties[name], path[1:], root, depth)} if name in properties else None
+        return node | {"properties": properties | inner} if inner else node
+    if name in properties:
+        node = node | {"properties": without(properties, name)}
+    listing = [key for key in ("required", "propertyOrdering") if name in (node.get(key) or ())]
+    return node | {key: [one for one in node[key] if one != name] for key in listing}

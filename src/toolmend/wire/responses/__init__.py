@@ -1,0 +1,15 @@
+"""OpenAI Responses."""
+
+from toolmend.wire.responses.history import ResponsesHistory
+from toolmend.wire.responses.reply import ResponsesReplies, calls_besides, outputs
+from toolmend.wire.responses.request import ResponsesRequests
+from toolmend.wire.responses.stream import ResponsesStream
+
+__all__ = ["Responses", "calls_besides", "outputs"]
+
+
+class Responses(ResponsesRequests, ResponsesReplies):
+    form = "responses"
+    path_ending = "/responses"
+    shape = ResponsesHistory()
+    stream_type = ResponsesStream

@@ -1,0 +1,85 @@
+"""Responses histories."""
+
+import json
+import re
+from itertools import pairwise
+
+from toolmend.core.values import Json
+from toolmend.wire.reply import without
+from toolmend.wire.responses.items import CALLS, is_own, output_for
+from toolmend.wire.shape import Shape, Target
+from toolmend.wording.history import EARLIER_CALL, NO_RESULT
+
+
+def _own_item_ids(history: list[Json], body: Json) -> list[Json]:
+    """An item id is optional, so a foreign or repeated one is left out."""
+    seen, changed = set(), history
+    for at, item in enumerate(history):
+        if item.get("type") == "function_call" and (item_id := item.get("id")) is not None:
+            if item_id in seen or not item_id.startswith("fc"):
+                changed = list(history) if changed is history else changed
+                changed[at] = without(item, "id")
+            seen.add(item_id)
+    return changed
+
+
+def _no_parted_reasoning(history: list[Json], body: Json) -> list[Json]:
+    """The server takes stored reasoning only before the item that it made next, and that reply's items only with it."""
+    kept, is_parted = [], False
+    for item, following in pairwise([*history, {}]):
+        if item.get("type") == "reasoning" and item.get("id"):
+            is_parted = is_own(following) or not (following and _is_model(following))
+            if is_parted:
+                continue
+        is_parted = is_parted and _is_model(item)
+        kept.append(without(item, "id") if is_parted and item.get("type") in ("message", *CALLS) else item)
+    return kept
+
+
+def _is_model(item: Json) -> bool:
+    if role := item.get("role"):
+        return bool(role == "assistant")
+    # What a hosted tool found is part of the model's reply.
+    is_hosted = item.get("execution") == "server" or item.get("type") == "program_output"
+    return is_hosted or not str(item.get("type")).endswith(("_output", "_response"))
+
+
+_IDS = re.compile(r"(?s).{1,64}")
+_QUIRKS = ("history_id", _own_item_ids), ("history_reasoning", _no_parted_reasoning)
+_TARGETS = {"deepseek": Target(_IDS, unique_ids=True), "": Target(_IDS, unique_ids=True, quirks=_QUIRKS)}
+
+
+class ResponsesHistory(Shape):
+    targets = _TARGETS
+    call_id = result_id = "call_id"
+
+    def is_model(self, item: Json) -> bool:
+        return _is_model(item)
+
+    def is_partial(self, body: Json) -> bool:
+        if body.get("previous_response_id") or body.get("conversation"):
+            return True
+        # An asynchronous call is answered whenever it ends, and a reference may stand for a call.
+        return any(item.get("async") or item.get("type") == "item_reference" for item in body["input"])
+
+    def calls(self, said: list[Json]) -> list[Json]:
+        return [item for item in said if item.get("type") in CALLS and not item.get("async")]
+
+    def functions(self, items: list[Json]) -> list[Json]:
+        return [item for item in items if item.get("type") in CALLS]
+
+    def results(self, after: list[Json]) -> list[Json]:
+        return [item for item in after if item.get("type") in ("function_call_output", "custom_tool_call_output")]
+
+    def no_result(self, call: Json) -> Json:
+        return output_for(call, NO_RESULT)
+
+    def stand_in(self, call_id: str, arguments: Json) -> Json:
+        return {"type": "function_call", "call_id": call_id, "name": EARLIER_CALL, "arguments": json.dumps(arguments)}
+
+    def in_place(self, said: list[Json], after: list[Json], results: list[Json]) -> bool:
+        # The outputs of built-in tools may stand between.
+        return after[: len(results)] == results or super().in_place(said, self._spoken(after), results)
+
+    def _spoken(self, after: list[Json]) -> list[Json]:
+        return [item for item in after if item.get("role") or self.results([item])]

@@ -1,0 +1,138 @@
+"""Responses replies."""
+
+from collections.abc import Container, Sequence
+
+from msgspec import structs
+
+from toolmend.core.call import SentCall
+from toolmend.core.values import Json, text_of
+from toolmend.wire.base import Wire, reached
+from toolmend.wire.reply import Part, Reply, Result, Sort, has_call, message_of, string, without
+from toolmend.wire.responses.items import CALLS, message_item, output_for, output_text, own_id, part_of
+from toolmend.wire.responses.namespaces import Namespaces, qualified
+from toolmend.wording.history import SET_ASIDE
+
+
+class ResponsesReplies(Wire):
+    def read(self, payload: Json, body: Json) -> Reply:
+        reply = super().read(payload, body)
+        if not any(part.raw.get("namespace") for part in reply.parts):
+            return reply
+        known_as = Namespaces(self.tools(body)[0]).known_as
+        parts = [
+            structs.replace(part, call=structs.replace(part.call, name=string(known_as(part.raw))))
+            for part in reply.parts
+        ]
+        return structs.replace(reply, parts=parts, message=message_of(parts))
+
+    def refusal(self, reply: Reply) -> str:
+        entries = (entry for part in reply.parts if part.sort is Sort.TEXT for entry in part.raw.get("content") or ())
+        return "".join(string(entry.get("refusal")) for entry in entries)
+
+    def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
+        if self.keeps_input(body):
+            known = {call.id for call in reply.message.calls}
+            return body | {"input": [*calls_besides(replay, known), *outputs(reply, results)]}
+        items = self.items(replay)
+        if body.get("store") is False and any(_is_on_server(item) for item in items):
+            # Nothing was stored, so an id that leads to such reasoning would lead nowhere.
+            items = [without(item, "id") for item in items if item.get("type") != "reasoning"]
+        return self.extended(body, [*items, *outputs(replay, results)])
+
+    def redrafted(self, body: Json, reply: Reply, note: str) -> Json:
+        if not self.keeps_input(body):
+            return super().redrafted(body, reply, note)
+        # The conversation on the server holds the request and the calls already.
+        closing = outputs(reply, [Result(call.id, call.name, SET_ASIDE) for call in reply.message.calls])
+        return body | {"input": [*closing, self.said("user", note)]}
+
+    def addressed(self, mended: Reply, sent: Reply, body: Json) -> Reply:
+        spaces = Namespaces(self.tools(body)[0])
+        parts = list(mended.parts)
+        for at, part in enumerate(parts):
+            if part.call.name in spaces.qualified:
+                space, name = spaces.qualified[part.call.name]
+                parts[at] = structs.replace(part, raw=part.raw | {"namespace": space, "name": name})
+            elif part.sort is Sort.CALL and (home := spaces.lacked_by(part.raw)):
+                parts[at] = structs.replace(part, raw=part.raw | {"namespace": home})
+        return self._assembled(mended, parts)
+
+    def invented(self, body: Json, model: str, seed: str, created: int, calls: Sequence[Json] = ()) -> Reply:
+        unbound = [self._unbound(part_of(raw), None).raw for raw in calls]
+        return super().invented(body, model, seed, created, unbound)
+
+    def items(self, reply: Reply) -> list[Json]:
+        items = [part.raw for part in reply.parts]
+        while items and items[-1].get("type") == "reasoning":
+            items.pop()  # The server refuses reasoning that nothing follows.
+        return items
+
+    def error(self, status: int, code: str, message: str) -> Json:
+        # An error event has these fields at the top, but the SDK raises only for `error`.
+        fields = {"code": code, "message": message, "param": None}
+        return {"type": "error", **fields, "error": {"type": "toolmend_error", **fields}}
+
+    def _parts(self, payload: Json) -> list[Part]:
+        return [part_of(item) for item in payload.get("output") or ()]
+
+    def _finish(self, payload: Json, body: Json) -> str | None:
+        if reached(payload.get("usage"), "output_tokens", body.get("max_output_tokens")):
+            return "incomplete"
+        calls = (item for item in payload.get("output") or () if item.get("type") in CALLS)
+        if (status := string(payload.get("status"))) != "completed":
+            return status or None
+        return "incomplete" if any(call.get("status") == "incomplete" for call in calls) else status
+
+    def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
+        # `output_text` is a copy that some servers add.
+        new = without(payload, "output_text") | {"output": [part.raw for part in parts]}
+        # What was cut has gone, and our own words end the reply.
+        if has_call(self._parts(payload)) and not has_call(parts) and payload.get("status") == "incomplete":
+            return new | {"status": "completed", "incomplete_details": None}
+        return new
+
+    def _text(self, text: str, like: Json | None, payload: Json) -> Json:
+        return like | {"content": [output_text(text, [like])]} if like else message_item(text, payload.get("id"))
+
+    def _call(self, call: SentCall, like: Json | None) -> Json:
+        raw = like or {"type": "function_call", "id": own_id("fc", call.id), "status": "completed"}
+        is_qualified = call.name == qualified(string(raw.get("namespace")), string(raw.get("name")))
+        name = raw["name"] if is_qualified else call.name
+        return raw | {"call_id": call.id, "name": name, CALLS[raw["type"]]: text_of(call.arguments)}
+
+    def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
+        details = {"input_tokens_details": {"cached_tokens": 0}, "output_tokens_details": {"reasoning_tokens": 0}}
+        echoed = {"tools": [], "tool_choice": "auto", "parallel_tool_calls": True, "previous_response_id": None}
+        return {
+            "id": f"resp_{unique}",
+            "object": "response",
+            "created_at": created,
+            "model": model,
+            "status": "completed",
+            "output": [],
+            "usage": {"input_tokens": 0, "output_tokens": 0, "total_tokens": 0, **details},
+        } | {key: body.get(key, default) for key, default in echoed.items()}
+
+    def _unbound(self, part: Part, origin: Part | None) -> Part:
+        # The server pairs an item with the reasoning before it by the item's id.
+        old = string(part.raw.get("id"))
+        if not old or part.sort not in (Sort.CALL, Sort.TEXT):
+            return part
+        inherited = origin and origin.raw.get("type") == part.raw.get("type") and origin.raw.get("id")
+        new = inherited or own_id(old.partition("_")[0], old, part.call.id)
+        return structs.replace(part, raw=part.raw | {"id": new})
+
+
+def _is_on_server(item: Json) -> bool:
+    return item.get("type") == "reasoning" and not item.get("encrypted_content") and not item.get("content")
+
+
+def calls_besides(reply: Reply, known: Container[str]) -> list[Json]:
+    """As input for a server that holds only the calls with the `known` ids."""
+    return [without(part.raw, "id") for part in reply.parts if part.sort is Sort.CALL and part.call.id not in known]
+
+
+def outputs(reply: Reply, results: Sequence[Result]) -> list[Json]:
+    """Each of the type that its call in `reply` needs, and for the program that made that call, if one did."""
+    calls = {part.call.id: part.raw for part in reply.parts if part.sort is Sort.CALL}
+    return [output_for(calls.get(one.id) or {"type": "function_call", "call_id": one.id}, one.text) for one in results]
