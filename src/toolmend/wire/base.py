@@ -32,7 +32,10 @@ Placed = tuple[int | None, SentCall]
 
 
 class Wire(Requests):
-    path_ending: ClassVar[str]
+    path_endings: ClassVar[tuple[str, ...]] = ()
+    replyless_endings: ClassVar[tuple[str, ...]] = ()
+    reply_keys: ClassVar[tuple[str, ...]]
+    """A reply has at least one of them."""
     key_header: ClassVar[str] = "authorization"
     framing: ClassVar[Framing] = ServerSentEvents()
     stream_type: ClassVar[type[Stream]]
@@ -52,10 +55,12 @@ class Wire(Requests):
 
     def endpoint(self, path: str, alt: str | None) -> Endpoint | None:
         """None unless a POST to `path` asks for a reply in this format. `alt` is the query parameter of that name."""
-        return Endpoint(self) if path.lower().endswith(self.path_ending) else None
+        if path.lower().endswith(self.replyless_endings):
+            return Endpoint(self, asks_no_reply=True)
+        return Endpoint(self) if path.lower().endswith(self.path_endings) else None
 
-    def path_for(self, path: str, model: str) -> str:
-        """The same endpoint for another model. Azure names it in the path."""
+    def path_for(self, path: str, model: str, streamed: bool = True) -> str:
+        """The same endpoint for another model, and for a whole reply unless `streamed`. Azure's paths name a model."""
         return _DEPLOYMENT.sub(lambda _: f"/deployments/{model}/", path)
 
     def for_request(self, body: Json) -> "Wire":
@@ -74,6 +79,8 @@ class Wire(Requests):
         return self.extended(body, [*self.items(replay), *self.results(results)])
 
     def read(self, payload: Json, body: Json) -> Reply:
+        if payload.keys().isdisjoint(self.reply_keys) and not payload.get("error"):
+            raise ValueError("the reply is in another format")
         parts = self._parts(payload)
         return Reply(payload, parts, message_of(parts), self._finish(payload, body))
 

@@ -18,8 +18,9 @@ class Endpoint(Struct, frozen=True):
     """Whether the path asks for a stream. A body can too."""
     listed: bool = False
     """Whether it asks for a stream's events as one JSON array."""
+    asks_no_reply: bool = False
+    """Whether it takes tools and a history only to count, shorten or keep them."""
     is_unreadable: bool = False
-    """Whether its replies are in a format of their own, and only its errors in that of `wire`."""
 
 
 def plain_path(path: str) -> str:

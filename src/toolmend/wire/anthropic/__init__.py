@@ -11,7 +11,8 @@ _ON_VERTEX = vertex_path("rawPredict", "streamRawPredict")
 
 class Anthropic(AnthropicRequests, AnthropicReplies):
     form = "anthropic"
-    path_ending = "/messages"
+    path_endings = ("/messages",)
+    replyless_endings = ("/messages/count_tokens", "/count-tokens:rawpredict")
     key_header = "x-api-key"
     shape = AnthropicHistory()
     stream_type = AnthropicStream
@@ -19,7 +20,7 @@ class Anthropic(AnthropicRequests, AnthropicReplies):
 
     def endpoint(self, path: str, alt: str | None) -> Endpoint | None:
         found = "/anthropic/" in path and _ON_VERTEX.search(path)
-        return Endpoint(self, found[1]) if found else super().endpoint(path, alt)
+        return super().endpoint(path, alt) or (Endpoint(self, found[1]) if found else None)
 
-    def path_for(self, path: str, model: str) -> str:
-        return _ON_VERTEX.sub(lambda found: f"/{model}:{found[2]}", path)
+    def path_for(self, path: str, model: str, streamed: bool = True) -> str:
+        return _ON_VERTEX.sub(lambda found: f"/{model}:{found[2] if streamed else 'rawPredict'}", path)

@@ -11,6 +11,7 @@ _ERROR_TYPES = {401: "authentication_error", 413: "request_too_large", 503: "ove
 
 
 class AnthropicReplies(Wire):
+    reply_keys = ("content",)
     arguments_type = dict
     id_shape = ("toolu_", 24)
     call_finishes = ("tool_use",)

@@ -11,7 +11,7 @@ from toolmend.wire.chat.stream import ChatStream
 
 class Chat(ChatRequests, ChatReplies):
     form = "openai"
-    path_ending = "/chat/completions"
+    path_endings = ("/chat/completions",)
     shape = ChatHistory()
     stream_type = ChatStream
 

@@ -93,7 +93,7 @@ _TARGETS = {
     r"deepseek\.com\S* | deepseek-": Target(
         _IDS, quirks=(_EMPTY_CALLS, ("history_reasoning", _reasoning_on_every_reply))
     ),
-    r"(moonshot|kimi)\.\w+\S* | kimi-": Target(
+    r"(moonshot|kimi)\.\w+\S* | kimi-(k2\.|k[3-9]|.*thinking)": Target(
         _IDS, quirks=(_EMPTY_CALLS, ("history_reasoning", _reasoning_on_every_call))
     ),
     SIGNING_MODELS: Target(_IDS, quirks=(_EMPTY_CALLS, ("history_signature", _signed_current_turn))),

@@ -14,6 +14,7 @@ from toolmend.wire.reply import Part, Reply, Sort, string, without
 
 class ChatReplies(Wire):
     choices_key = "choices"
+    reply_keys = ("choices",)
     id_shape = quirks.ID_SHAPE
     call_finishes = ("tool_calls", "function_call")
 

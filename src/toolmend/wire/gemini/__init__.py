@@ -11,6 +11,7 @@ _PATH = vertex_path("generateContent", "streamGenerateContent")
 
 class Gemini(GeminiRequests, GeminiReplies):
     form = "gemini"
+    replyless_endings = (":counttokens", "/cachedcontents")
     key_header = "x-goog-api-key"
     shape = GeminiHistory()
     stream_type = GeminiStream
@@ -20,9 +21,10 @@ class Gemini(GeminiRequests, GeminiReplies):
         if path.lower().endswith("/interactions"):
             return Endpoint(self, is_unreadable=True)
         if not (found := _PATH.search(path)):
-            return None
+            return super().endpoint(path, alt)
         chunked = found[2].lower().startswith("stream")
         return Endpoint(self, found[1], chunked and alt == "sse", chunked and alt != "sse")
 
-    def path_for(self, path: str, model: str) -> str:
-        return _PATH.sub(lambda found: f"/{model.removeprefix('models/')}:{found[2]}", path)
+    def path_for(self, path: str, model: str, streamed: bool = True) -> str:
+        name = model.removeprefix("models/")
+        return _PATH.sub(lambda found: f"/{name}:{found[2] if streamed else 'generateContent'}", path)

@@ -17,6 +17,7 @@ _STATUSES = {401: "UNAUTHENTICATED", 422: "FAILED_PRECONDITION", 503: "UNAVAILAB
 
 
 class GeminiReplies(Wire):
+    reply_keys = ("candidates", "promptFeedback", "usageMetadata")
     choices_key = "candidates"
     usage_key = "usageMetadata"
     needs_ids = False

@@ -10,6 +10,7 @@ __all__ = ["Responses", "calls_besides", "outputs"]
 
 class Responses(ResponsesRequests, ResponsesReplies):
     form = "responses"
-    path_ending = "/responses"
+    path_endings = ("/responses",)
+    replyless_endings = ("/responses/input_tokens", "/responses/compact")
     shape = ResponsesHistory()
     stream_type = ResponsesStream

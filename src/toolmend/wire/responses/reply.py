@@ -14,6 +14,8 @@ from toolmend.wording.history import SET_ASIDE
 
 
 class ResponsesReplies(Wire):
+    reply_keys = ("output",)
+
     def read(self, payload: Json, body: Json) -> Reply:
         reply = super().read(payload, body)
         if not any(part.raw.get("namespace") for part in reply.parts):
