@@ -181,8 +181,8 @@ class Wire(Requests):
         """The reply as it goes into a history."""
 
     @abstractmethod
-    def error(self, status: int, code: str, message: str) -> Json:
-        """An error that the provider's SDK raises, as a body or as an event."""
+    def error(self, status: int, code: str, message: str, *, final: bool = False) -> Json:
+        """An error that the provider's SDK raises, as a body or as an event. If `final`, a retry cannot help."""
 
     @abstractmethod
     def _parts(self, payload: Json) -> list[Part]: ...

@@ -39,7 +39,7 @@ class AnthropicReplies(Wire):
         blocks = [part.raw for part in reply.parts if part.sort is not Sort.TEXT or part.text.strip()]
         return [{"role": "assistant", "content": blocks}] if blocks else []
 
-    def error(self, status: int, code: str, message: str) -> Json:
+    def error(self, status: int, code: str, message: str, *, final: bool = False) -> Json:
         kind = _ERROR_TYPES.get(status) or ("invalid_request_error" if status < 500 else "api_error")
         return {"type": "error", "error": {"type": kind, "code": code, "message": message}}
 

@@ -44,3 +44,8 @@ UNSIGNED: Json = {SIGNATURE: {"google": {"thought_signature": SKIP_SIGNATURE}}}
 
 UNSIGNED_DETAIL: Json = {"type": "reasoning.encrypted", "data": SKIP_SIGNATURE, "format": "google-gemini-v1"}
 """The same for OpenRouter, which keeps signatures in `reasoning_details`."""
+
+
+def error_type(final: bool) -> str:
+    """Vercel's AI SDK retries after an error event, unless its type says "invalid"."""
+    return "invalid_request_error" if final else "toolmend_error"

@@ -39,8 +39,8 @@ class ChatReplies(Wire):
         empty = None if message.get("tool_calls") else ""
         return [{"role": "assistant", "content": empty} | without(message, *quirks.REPLY_ONLY)]
 
-    def error(self, status: int, code: str, message: str) -> Json:
-        return {"error": {"message": message, "type": "toolmend_error", "param": None, "code": code}}
+    def error(self, status: int, code: str, message: str, *, final: bool = False) -> Json:
+        return {"error": {"message": message, "type": quirks.error_type(final), "param": None, "code": code}}
 
     def _parts(self, payload: Json) -> list[Part]:
         message = _message(payload)

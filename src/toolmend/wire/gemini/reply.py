@@ -35,7 +35,7 @@ class GeminiReplies(Wire):
     def items(self, reply: Reply) -> list[Json]:
         return [{"role": "model", "parts": [part.raw for part in reply.parts]}] if reply.parts else []
 
-    def error(self, status: int, code: str, message: str) -> Json:
+    def error(self, status: int, code: str, message: str, *, final: bool = False) -> Json:
         name = _STATUSES.get(status) or ("INVALID_ARGUMENT" if status < 500 else "INTERNAL")
         details = [{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": code, "domain": "toolmend"}]
         return {"error": {"code": status, "message": message, "status": name, "details": details}}

@@ -81,7 +81,7 @@ class GeminiStream(Stream):
             run = list(group)
             parts += [{"text": "".join(string(raw["text"]) for raw in run)}] if is_plain else run
         candidate = self._candidate | {"content": {"role": "model", "parts": parts}}
-        return self._head | {"candidates": [candidate]} if self._candidate else self._head
+        return self._head | {"candidates": [candidate] if self._candidate else []}
 
     def _chunk(self, parts: list[Json], candidate: Json, payload: Json) -> Json:
         head = {key: value for key, value in (payload | self._head).items() if key in ("modelVersion", "responseId")}

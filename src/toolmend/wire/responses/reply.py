@@ -7,6 +7,7 @@ from msgspec import structs
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json, text_of
 from toolmend.wire.base import Wire, reached
+from toolmend.wire.chat.quirks import error_type
 from toolmend.wire.reply import Part, Reply, Result, Sort, has_call, message_of, string, without
 from toolmend.wire.responses.items import CALLS, message_item, output_for, output_text, own_id, part_of
 from toolmend.wire.responses.namespaces import Namespaces, qualified
@@ -69,10 +70,10 @@ class ResponsesReplies(Wire):
             items.pop()  # The server refuses reasoning that nothing follows.
         return items
 
-    def error(self, status: int, code: str, message: str) -> Json:
+    def error(self, status: int, code: str, message: str, *, final: bool = False) -> Json:
         # An error event has these fields at the top, but the SDK raises only for `error`.
         fields = {"code": code, "message": message, "param": None}
-        return {"type": "error", **fields, "error": {"type": "toolmend_error", **fields}}
+        return {"type": "error", **fields, "error": {"type": error_type(final), **fields}}
 
     def _parts(self, payload: Json) -> list[Part]:
         return [part_of(item) for item in payload.get("output") or ()]
