@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from toolmend.core.approval import Response, Standing
-from toolmend.core.call import Call
+from toolmend.core.approval import Approval, Response, Standing
+from toolmend.core.call import Call, Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.finding import Finding
 from toolmend.core.values import ABSENT, show_path
@@ -35,6 +35,12 @@ def summary(calls: Sequence[tuple[Call, str]], language: Language) -> str:
 
 def question(summary: str, approval_id: str, language: Language) -> str:
     return f"{summary}\n\n{language.wording.approvals.CLOSING.format(id=approval_id)}"
+
+
+def question_without_values(approval: Approval, language: Language) -> str:
+    """A stand-in for a history that must hold the question's id, but none of its values."""
+    calls = [(Call("", call.name, {}, Verdict.CONFIRM), "") for call in approval.calls]
+    return question(summary(calls, language), approval.id, language)
 
 
 def shows(message: str, question: str) -> bool:
