@@ -1,0 +1,48 @@
+"""The small words that hold a sentence together. Patterns are for lower-case text."""
+
+STOP_WORDS = frozenset(
+    """about above after again also am an and any are aren as at be because been before being between both but by can
+    could couldn did didn do does doesn doing don during each either else etc for from further had has have haven
+    having he hello her here hers hey hi him his how however if in into is isn it its just kindly let like ll may me
+    might mine more most much must my myself need needs no nor not of once only or other our ours own per please quite
+    re really same shall she should so some such than thank thanks that the their them then there these they this
+    those through to too until us ve very via want wants was wasn we were what when where whether which while who whom
+    whose why will with within without won would you your yours""".split()
+)
+
+FILLERS = ""
+"""The stop words of a script without spaces, as a pattern."""
+
+CONJUNCTIONS = r"\b(?:but|however|because|although|though|then|so)\b"
+"""They open a new clause, with or without a comma."""
+
+ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "no", "vs", "e.g", "i.e", "a.m", "p.m")
+"""Their full stop ends no sentence."""
+
+DENYING = r"n['’]t\b|\b(?:not|no|never|cannot)\b"
+"""They negate something in their clause."""
+
+LACKING = ""
+"""They negate too, but as often describe what is sought."""
+
+LEAVING_OUT = (
+    r"\b(?:except|without|(?:exclud|ignor)(?:e|ing)|skip(?:ping)?|omit(?:ting)?|leav(?:e|ing) out(?! on)"
+    r"|(?:apart|aside) from)\b"
+)
+"""They take what follows out of a larger whole."""
+
+REJECTING = r"n['’]t\b|\b(?:not|except|instead of|(?:other|rather) than)\b"
+"""Right before any value, they rule it out. "No" and "skip" may instead be its label."""
+
+REJECTING_AFTER = r"(?:is|was) (?:wrong|a mistake)\b|excluded\b"
+"""Right after a value, they rule it out."""
+
+LEADING = r"\b(?:the|an?|my|our|that|this|to|from|for|on|in|at)\b"
+"""They may stand between a word and the value that it governs."""
+
+CORRECTING = r"\b(?:i meant?|sorry|wait|actually|oops|correction|(?:make|scratch) (?:it|that)|no(?=[,.!]))\b"
+"""They take back a value for the one that follows."""
+
+FROM = r"\b(?:from|out of)\b"
+TO = r"\b(?:to|into)\b"
+AT = r"\b(?:in|at|near)\b"

@@ -1,0 +1,46 @@
+"""How numbers are written. Patterns are for lower-case text."""
+
+_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_RANKS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
+_MONTH = (
+    r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|(?:sept?|nov|dec)(?:ember)?|oct(?:ober)?)\b"
+)
+
+CARDINALS = {word: at for at, word in enumerate(_SMALL)} | {word: 10 * at for at, word in enumerate(_TENS, 2)}
+ORDINALS = {word: at for at, word in enumerate(_RANKS, 1)} | {"thirtieth": 30}
+SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "lakh": 10**5, "million": 10**6}
+SCALES |= {"crore": 10**7, "billion": 10**9, "trillion": 10**12}
+SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
+"""Only right after digits."""
+SCALES_WITH_TENTHS = ""
+"""After these, a last digit counts in the next place down."""
+UNITS_WITH_TENTHS = ""
+"""The same for units, as a pattern that also takes the digits: the tenths in one group, the hundredths in the next."""
+IMPLIED = {"twice": 2, "double": 2, "couple": 2, "pair": 2, "both": 2, "triple": 3, "quarter": 0.25}
+"""Words from which a model may take a number, although they state none."""
+
+ONE = r"\ban?\b"
+"""It means 1 before a scale or a unit."""
+HALF = r"\bhalf(?: an?)?\b"
+AND_A_HALF = " and a half"
+JOINER = "[ -]| and "
+"""Between the words of one number."""
+POINT = " point "
+MINUS = r"\b(?:negative|(?<=\b(?:to|of|is|at) )minus) "
+ORDINAL_BEFORE = ""
+ORDINAL_AFTER = r"(?:st|nd|rd|th)\b"
+TENTHS = ""
+"""After a number, it makes a share of it."""
+
+NO_AMOUNT_BEFORE = rf"{_MONTH}\.? "
+NO_AMOUNT_AFTER = rf" ?(?:[ap]\.?m\b|o'clock)| {_MONTH}|[- ]way\b"
+"""Beside these, a number is a day, an hour, part of a word or only a rough figure."""
+
+COMPANY = (
+    r"\b(?:me|myself)(?:, (?:my |our )?\w+){0,6},? (?:and|plus) (?!then\b|i\b)|\band (?:me|myself)\b|\bmy \w+ and i\b"
+)
+"""The speaker and others, who can be counted."""

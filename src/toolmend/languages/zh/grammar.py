@@ -1,0 +1,32 @@
+"""The small words that hold a sentence together."""
+
+STOP_WORDS: frozenset[str] = frozenset()
+
+FILLERS = "|".join(
+    """请问 (?<![申邀聘])请(?![假求]) 帮我 帮忙 给我 麻烦 谢谢 你好 您好 我们 我想 我要 我 你 您 想要
+    需要 一下 一个 一些 这个 那个 这些 那些 可以 能否 能不能 是否 什么 怎么样 怎么 如何 以及 并且 或者 进行
+    用于 (?<!目)的 了(?!解) (?<![总求饱])和 (?<!酒)吧 吗 呢 啊 呀 是 把""".split()
+)
+"""The longer come first. Some are also halves of real words, as 请 is of 申请."""
+
+CONJUNCTIONS = "但是|不[过過]|可是|而是|因[为為]|所以|然[后後]"
+
+ABBREVIATIONS = ()
+
+DENYING = "[不别別]"
+
+LACKING = "[没沒无無]"
+
+LEAVING_OUT = "[排剔]除掉?|(?<![删刪清解免移消])除[了去开開]|去[掉除]|忽略|不(?:包[含括]|[含算要用看])"
+
+REJECTING = "(?<![是要])不[是要]|(?<![删刪清解免移消])除了|而非"
+
+REJECTING_AFTER = "除外|[以之]外|就?不[要用]了"
+
+LEADING = "[从從到去在给給]|[这這那][个個]"
+
+CORRECTING = "等一?下|等等|不[对對]|[说說写寫打记記搞][错錯]|改[成为為到]|[换換]成|我是[说說]|[应應][该該]是|算了|[还還]是(?=.{1,12}吧)"
+
+FROM = "[从從由]"
+TO = "[到至往去给給飞飛回]"
+AT = "在"

@@ -1,0 +1,218 @@
+"""The numbers in a text: 1,500, 1.5k, "fifteen hundred", 一千五, each with its place and its unit."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from toolmend.core.patterns import LazyPattern
+from toolmend.languages import patterns, table
+from toolmend.text.units import AFTER, BEFORE, Unit, convert
+from toolmend.text.words import any_of, lowered
+
+CARDINALS: dict[str, int] = table(lambda one: one.numbers.CARDINALS)
+ORDINALS: dict[str, int] = table(lambda one: one.numbers.ORDINALS)
+SCALES: dict[str, int] = table(lambda one: one.numbers.SCALES)
+_SHORT_SCALES: dict[str, int] = table(lambda one: one.numbers.SHORT_SCALES)
+_IMPLIED: dict[str, float] = table(lambda one: one.numbers.IMPLIED)
+
+
+class Number(Struct):
+    start: int
+    end: int
+    """The span takes in the sign and the unit."""
+    value: float
+    """An `int` if it is whole."""
+    unit: Unit | None = None
+    is_ordinal: bool = False
+    is_sure: bool = True
+    """False for what may be no amount, or not this one: "one", the 三 of 三亚, "March 3", 十几个, 5µF."""
+
+
+def _said(name: str) -> str:
+    return patterns(lambda one: getattr(one.numbers, name))
+
+
+_DIGIT = any_of(word for word, value in CARDINALS.items() if value < 10)
+_SCALE, _UNIT = any_of(SCALES), any_of(AFTER)
+_FIGURE = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,6}(?!\d)|\d{1,24})(?:\.\d{1,24})?|\.\d{1,24}"
+_PIECE = LazyPattern(
+    rf"(?P<figure>{_FIGURE})(?:(?:e| ?[x×*] ?10(?:\^|\*\*)\(?)(?P<power>[-+]?\d\d?)\)?)?"
+    rf"|(?P<dictated>{_DIGIT}(?:[ -]?{_DIGIT}){{2,23}})(?! ?{_SCALE})"
+    rf"|(?P<word>{any_of(CARDINALS | ORDINALS)})(?:{_said('POINT')}(?P<decimals>(?: ?{_DIGIT}){{1,6}})(?!{_DIGIT}))?"
+    rf"|(?P<scale>{_SCALE})|(?P<half>{_said('HALF')})|{_said('ONE')}(?= (?:{_SCALE}|{_UNIT}))",
+    re.ASCII,
+)
+_DIGITS = LazyPattern(_DIGIT)
+_JOINER = LazyPattern(f"{_said('JOINER')}|")
+_WITH_TENTHS = LazyPattern(_said("SCALES_WITH_TENTHS"))
+_TENTHS_OF_UNIT = LazyPattern(rf"{_said('UNITS_WITH_TENTHS')}(?!{_UNIT})")
+_SHORT_SCALE = LazyPattern(any_of(_SHORT_SCALES))
+_UNIT_AFTER = LazyPattern(rf"[ -]?({_UNIT})(?![/^²³]| per | squared)")
+_AND_A_HALF = LazyPattern(_said("AND_A_HALF"))
+_BEFORE = LazyPattern(
+    rf"(?:(?P<rank>{_said('ORDINAL_BEFORE')} ?)|(?P<minus>(?<![\w)%])[-−]|{_said('MINUS')})?"
+    rf"(?:(?P<unit>{any_of(BEFORE)}) ?)?)\Z",
+    re.ASCII,
+)
+_RANK_AFTER = LazyPattern(_said("ORDINAL_AFTER"), re.ASCII)
+_UNSURE_BEFORE = LazyPattern(rf"(?:[a-z_^*#]|\w[-/:.,]|{_said('NO_AMOUNT_BEFORE')})\Z", re.ASCII)
+_UNSURE_AFTER = LazyPattern(rf"[a-z_^*µμπ]|[-/:.,]?\d|{_DIGIT}|{_said('NO_AMOUNT_AFTER')}", re.ASCII)
+_NEAR = 12
+
+_DATE = LazyPattern(r"(\d{4})-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d)?)?")
+_GROUPED = LazyPattern(r"(?<![\d.,])\d{1,3}(?:[ .,]\d{2,3}){0,5}(?:,\d{1,2})?(?!\d)")
+_SHARE = LazyPattern(rf"((?:\d|{_DIGIT}){{1,2}}) ?{_said('TENTHS')}")
+_IMPLYING = LazyPattern(any_of(_IMPLIED))
+
+
+def numbers_in(text: str) -> list[Number]:
+    """In order, and never overlapping. "2 hours 30 minutes" is one number, in hours."""
+    text = lowered(text)
+    numbers: list[Number] = []
+    for number in _numbers(text):
+        last = numbers[-1] if numbers else None
+        if last and (rest := _as_rest_of(last, number, text)):
+            last.end, last.value = number.end, _tidy(last.value + rest)
+        else:
+            numbers.append(number)
+    return numbers
+
+
+def number_of(text: str) -> Number | None:
+    """The number that is the whole of `text`, such as a value or a cell."""
+    found = numbers_in(text := text.strip()) if len(text) <= 64 else []
+    return found[0] if found and (found[0].start, found[0].end) == (0, len(text)) else None
+
+
+def readings_in(text: str) -> set[float]:
+    """Every number that a reader could take from `text`, without its sign: `1,500` is also 1.5, 1 and 500."""
+    text = _DATE.sub(r"\1", lowered(text))
+    found = {abs(number.value) for number in _numbers(text)}
+    found.update(float(run) for run in re.findall(r"[0-9]{1,24}", text))
+    for written in _GROUPED.findall(text):
+        bare = written.replace(" ", "")
+        found.add(float(bare.replace(".", "").replace(",", "")))
+        if bare.count(",") == 1:
+            found.add(float(bare.replace(".", "").replace(",", ".")))
+    found.update(float(f"0.{_digits(share)}") for share in _SHARE.findall(text))
+    found.update(_IMPLIED[word] for word in _IMPLYING.findall(text))
+    return found
+
+
+def _numbers(text: str) -> Iterator[Number]:
+    at = 0
+    while piece := _PIECE.search(text, at):
+        number = _numeral(text, piece)
+        _read_before(text, number, at)
+        _read_after(text, number, is_figure=bool(piece["figure"]))
+        if not piece["figure"] and (piece.end() == number.end or piece.lastgroup is None) and not number.is_ordinal:
+            # "One" is also a pronoun, "a day" may be a rate, and a lone character is part of many words.
+            number.is_sure &= number.value > 1 and len(piece[0]) > 1
+        number.value, at = _tidy(number.value), number.end
+        yield number
+
+
+def _numeral(text: str, first: re.Match[str]) -> Number:
+    """The longest run of pieces from `first` on that makes one number."""
+    number = Number(first.start(), first.end(), 0, is_sure=SCALES.get(first[0], 10) == 10)
+    parts: list[tuple[float, float]] = []  # Each has its place, below which the next must stay.
+    piece: re.Match[str] | None = first
+    previous = ""
+    while piece and not number.is_ordinal:
+        if scale := SCALES.get(piece[0]):
+            smaller = [value for value, place in parts if place < scale]
+            # In 三千克, 千 belongs to the unit.
+            if parts and (not smaller or _UNIT_AFTER.match(text, piece.start())):
+                break
+            parts[len(parts) - len(smaller) :] = [((sum(smaller) or 1) * scale, scale)]
+        else:
+            value = _value(piece)
+            is_spaced_figure = piece["figure"] and piece.start() > number.end
+            if parts and (value >= parts[-1][1] or parts[-1][1] == 1 or is_spaced_figure or not piece.lastgroup):
+                break
+            if value and len(piece[0]) == 1 and _WITH_TENTHS.fullmatch(previous) and not _is_scaled(text, piece.end()):
+                value *= SCALES[previous] // 10
+            if value or not parts:
+                parts.append((value, 10 if piece["word"] and value in range(20, 100, 10) else 1))
+            number.is_ordinal = piece[0] in ORDINALS
+        number.end, previous = piece.end(), piece[0]
+        piece = _next_piece(text, piece.end())
+    number.value = sum(value for value, _ in parts)
+    return number
+
+
+def _next_piece(text: str, at: int) -> re.Match[str] | None:
+    ends = (end for end in range(at, min(at + 6, len(text))) if _JOINER.fullmatch(text, at, end))
+    return next(filter(None, (_PIECE.match(text, end) for end in ends)), None)
+
+
+def _is_scaled(text: str, at: int) -> bool:
+    return text[at : at + 1] in SCALES
+
+
+def _value(piece: re.Match[str]) -> float:
+    if figure := piece["figure"]:
+        figure = figure.replace(",", "")
+        return int(figure) if figure.isdigit() and not piece["power"] else float(f"{figure}e{piece['power'] or 0}")
+    if piece["dictated"]:
+        return int(_digits(piece["dictated"]))
+    if word := piece["word"]:
+        whole = CARDINALS.get(word, ORDINALS.get(word, 0))
+        return float(f"{whole}.{_digits(piece['decimals'])}") if piece["decimals"] else whole
+    return 0.5 if piece["half"] else 1
+
+
+def _digits(spelled: str) -> str:
+    return _DIGITS.sub(lambda digit: str(CARDINALS[digit[0]]), spelled).replace(" ", "").replace("-", "")
+
+
+def _read_before(text: str, number: Number, floor: int) -> None:
+    """A sign, a currency or the mark of an ordinal. The previous number ends at `floor`."""
+    if before := _BEFORE.search(text, max(floor, number.start - _NEAR), number.start):
+        number.start, number.unit = before.start(), BEFORE.get(before["unit"])
+        number.is_ordinal |= bool(before["rank"])
+        number.value *= -1 if before["minus"] else 1
+    follows_another = number.start == floor > 0 and text[floor - 1] in CARDINALS
+    if follows_another or _UNSURE_BEFORE.search(text, max(0, number.start - _NEAR), number.start):
+        number.is_sure = False
+
+
+def _read_after(text: str, number: Number, *, is_figure: bool) -> None:
+    """A short scale, a unit, a half or tenths, or the ending of an ordinal."""
+
+    def take(pattern: LazyPattern) -> re.Match[str] | None:
+        if found := pattern.match(text, number.end):
+            number.end = found.end()
+        return found
+
+    if number.is_ordinal or (is_figure and take(_RANK_AFTER)):
+        number.is_ordinal = True
+        return
+    # 5m is metres, and $5m millions.
+    if is_figure and (number.unit or not _UNIT_AFTER.match(text, number.end)) and (scale := take(_SHORT_SCALE)):
+        number.value *= _SHORT_SCALES[scale[0]]
+    half = take(_AND_A_HALF)
+    if not number.unit and (unit := take(_UNIT_AFTER)):
+        number.unit = AFTER[unit[1]]
+        half = half or take(_AND_A_HALF)
+        if tenths := take(_TENTHS_OF_UNIT):
+            number.value += float("0." + _digits("".join(filter(None, tenths.groups()))))
+    number.value += 0.5 if half else 0
+    if not number.unit and _UNSURE_AFTER.match(text, number.end):
+        number.is_sure = False
+
+
+def _as_rest_of(whole: Number, part: Number, text: str) -> float | None:
+    """`part` in the unit of `whole`, if it only adds the smaller units to it."""
+    if not (whole.unit and part.unit and _JOINER.fullmatch(text, whole.end, part.start)):
+        return None
+    rest = convert(part.value, part.unit, whole.unit)
+    return rest if rest and rest < 1 and part.unit.size < whole.unit.size else None
+
+
+def _tidy(value: float) -> float:
+    if type(value) is int:
+        return value
+    value = float(f"{value:.15g}")
+    return int(value) if value.is_integer() else value
