@@ -40,7 +40,7 @@ _PIECE = LazyPattern(
     rf"(?P<figure>{_FIGURE})(?:(?:e| ?[x×*] ?10(?:\^|\*\*)\(?)(?P<power>[-+]?\d\d?)\)?)?"
     rf"|(?P<dictated>{_DIGIT}(?:[ -]?{_DIGIT}){{2,23}})(?! ?{_SCALE})"
     rf"|(?P<word>{any_of(CARDINALS | ORDINALS)})(?:{_said('POINT')}(?P<decimals>(?: ?{_DIGIT}){{1,6}})(?!{_DIGIT}))?"
-    rf"|(?P<scale>{_SCALE})|(?P<half>{_said('HALF')})|{_said('ONE')}(?= (?:{_SCALE}|{_UNIT}))",
+    rf"|(?!{any_of(BEFORE)})(?P<scale>{_SCALE})|(?P<half>{_said('HALF')})|{_said('ONE')}(?= (?:{_SCALE}|{_UNIT}))",
     re.ASCII,
 )
 _DIGITS = LazyPattern(_DIGIT)
@@ -49,6 +49,7 @@ _WITH_TENTHS = LazyPattern(_said("SCALES_WITH_TENTHS"))
 _TENTHS_OF_UNIT = LazyPattern(rf"{_said('UNITS_WITH_TENTHS')}(?!{_UNIT})")
 _SHORT_SCALE = LazyPattern(any_of(_SHORT_SCALES))
 _UNIT_AFTER = LazyPattern(rf"[ -]?({_UNIT})(?![/^²³]| per | squared)")
+_SCALE_AFTER = LazyPattern(f" ({_SCALE})")
 _AND_A_HALF = LazyPattern(_said("AND_A_HALF"))
 _BEFORE = LazyPattern(
     rf"(?:(?P<rank>{_said('ORDINAL_BEFORE')} ?)|(?P<minus>(?<![\w)%])[-−]|{_said('MINUS')})?"
@@ -106,7 +107,8 @@ def _numbers(text: str) -> Iterator[Number]:
         number = _numeral(text, piece)
         _read_before(text, number, at)
         _read_after(text, number, is_figure=bool(piece["figure"]))
-        if not piece["figure"] and (piece.end() == number.end or piece.lastgroup is None) and not number.is_ordinal:
+        is_alone = piece.end() == number.end or (piece.lastgroup is None and number.value == 1)
+        if is_alone and not piece["figure"] and not number.is_ordinal:
             # "One" is also a pronoun, "a day" may be a rate, and a lone character is part of many words.
             number.is_sure &= number.value > 1 and len(piece[0]) > 1
         number.value, at = _tidy(number.value), number.end
@@ -118,7 +120,7 @@ def _numeral(text: str, first: re.Match[str]) -> Number:
     number = Number(first.start(), first.end(), 0, is_sure=SCALES.get(first[0], 10) == 10)
     parts: list[tuple[float, float]] = []  # Each has its place, below which the next must stay.
     piece: re.Match[str] | None = first
-    previous = ""
+    previous, scaled = "", number
     while piece and not number.is_ordinal:
         if scale := SCALES.get(piece[0]):
             smaller = [value for value, place in parts if place < scale]
@@ -126,6 +128,9 @@ def _numeral(text: str, first: re.Match[str]) -> Number:
             if parts and (not smaller or _UNIT_AFTER.match(text, piece.start())):
                 break
             parts[len(parts) - len(smaller) :] = [((sum(smaller) or 1) * scale, scale)]
+            if len(parts) > 1 and parts[-1][0] >= parts[-2][1]:
+                return scaled  # "One hundred and two hundred" are two numbers.
+            scaled = Number(number.start, piece.end(), sum(value for value, _ in parts))
         else:
             value = _value(piece)
             is_spaced_figure = piece["figure"] and piece.start() > number.end
@@ -198,7 +203,10 @@ def _read_after(text: str, number: Number, *, is_figure: bool) -> None:
         half = half or take(_AND_A_HALF)
         if tenths := take(_TENTHS_OF_UNIT):
             number.value += float("0." + _digits("".join(filter(None, tenths.groups()))))
-    number.value += 0.5 if half else 0
+    if half:
+        number.value += 0.5
+        if scale := take(_SCALE_AFTER):
+            number.value *= SCALES[scale[1]]
     if not number.unit and _UNSURE_AFTER.match(text, number.end):
         number.is_sure = False
 

@@ -7,6 +7,8 @@ IDENTIFIERS = """id uuid guid identifier sku skus email phone mobile tel telepho
 NUMBERINGS = "number num no code ref reference key".split()
 """So does one that ends in one of these, unless the word before it is in `UNNUMBERED`."""
 
+NUMBER = "number num no".split()
+
 UNNUMBERED = """page line row column sequence version step max min total sort group partition cache idempotency country
     currency language lang locale state region area city airport station iata zip postal post status error exit color
     colour source python atomic mass episode season chapter round week day month year floor first second""".split()
@@ -35,7 +37,8 @@ OWN = """query q search keyword term prompt question text content body message m
     directory folder cwd string str patch diff html markdown instruction input output header format limit offset page
     size timeout delay wait interval retry depth precision decimal seed top k max min cursor token line index column
     result ms port sort key slug task todo step plan""".split()
-OWN_OPENINGS = "idempotency trace correlation nonce page".split()
+OWN_OPENINGS = "idempotency trace correlation nonce".split()
+PAGING = ["page"]
 VERSIONS = ["new", "old"]
 CALENDAR = "month day weekday hour minute quarter week timestamp".split()
 
@@ -45,7 +48,12 @@ ENDS = "max maximum upper high to end until before destination dest dst target a
 CREATING = """create add new register insert make generate write save put upsert define start init setup draft
     schedule""".split()
 COINING = ["create", "generate"]
-"""What these make gets a new code or number too, where what is only added has had one all along."""
+ASSIGNED = "id uuid guid sku password".split()
+"""Whatever is created gets a new one of these."""
+COINED = "code number key username".split()
+"""These are new only after one of `COINING`: a coupon that is added has had its code all along."""
+FRESH = ["new", "client_request", "request"]
+"""Before one of `ASSIGNED`, they make it the model's to choose."""
 BUYING = "buy book reserve order purchase sell".split()
 ATTACHING = "to for from on in".split()
 

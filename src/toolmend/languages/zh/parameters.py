@@ -2,6 +2,7 @@
 
 IDENTIFIERS = "号 號 编码 編碼 邮箱 郵箱 电话 電話".split()
 NUMBERINGS: list[str] = []
+NUMBER: list[str] = []
 UNNUMBERED: list[str] = []
 NUMBERED = "单号 單號 编号 編號".split()
 ADDRESSES: list[str] = []
@@ -14,6 +15,7 @@ PUBLIC: list[str] = []
 
 OWN = "关键词 内容 标题 备注 原因".split()
 OWN_OPENINGS: list[str] = []
+PAGING: list[str] = []
 VERSIONS: list[str] = []
 CALENDAR: list[str] = []
 
@@ -22,6 +24,9 @@ ENDS = "最大 最高 最多 上限 结束 結束 截止 终点 目的 到达 �
 
 CREATING = "创建 新建 新增".split()
 COINING: list[str] = []
+ASSIGNED: list[str] = []
+COINED: list[str] = []
+FRESH: list[str] = []
 BUYING: list[str] = []
 ATTACHING: list[str] = []
 

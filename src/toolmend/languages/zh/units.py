@@ -39,7 +39,11 @@ AFTER = {
 
 BEFORE = {"percent": "百分之"}
 
-DESCRIBED = {"percent": "百分[比数數]", "cent": r"[位为為以(（:：,，]\s?分(?![钟鐘数數类類页頁])", "ten_thousand": "[万萬]元"}
+DESCRIBED = {
+    "percent": "百分[比数數]",
+    "cent": r"[位为為以(（:：,，]\s?分(?![钟鐘数數类類页頁])",
+    "ten_thousand": "[万萬]元",
+}
 
 ALSO_WORDS = "度 周 週 年 晚 升 块 塊 星期".split()
 

@@ -1,0 +1,128 @@
+"""The values that a text spells out, whatever tool they are for."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from toolmend.core.finding import Fact
+from toolmend.core.memo import TextMemo
+from toolmend.core.patterns import LazyPattern
+from toolmend.text.identifiers import CODE, shape_of
+from toolmend.text.negation import is_ruled_out, retracted
+from toolmend.text.numbers import numbers_in
+from toolmend.text.units import Unit
+from toolmend.text.words import STOP_WORDS
+
+MentionKind = Literal["quoted", "url", "email", "code", "number", "ordinal", "name"]
+
+LONGEST = 4000
+"""Of a longer text only the two ends are read, since a request stands before or after what was pasted with it."""
+
+_QUOTED = LazyPattern(
+    r"""(?<![0-9A-Za-z])(?:"([^"\n]+)"|'((?:[^'\n]|(?<=\w)'(?=[a-z]))+)'|`([^`\n]+)`)(?![0-9A-Za-z])"""
+    r"|“([^“”\n]+)”|‘([^‘’\n]+)’|「([^「」\n]+)」|《([^《》\n]+)》"
+)
+_URL = LazyPattern(r"(?a)\bhttps?://[!#-&(-~]*[\w/=]")
+_EMAIL = LazyPattern(r"(?a)(?<![\w.+-])(?:\w{1,20}'(?=\w))?[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:-[A-Za-z]+)?"
+_NAME = LazyPattern(rf"(?<=[^.!?\s] ){_CAPITALISED}(?: {_CAPITALISED})*(?![A-Za-z0-9])")
+_MOST_FACTS = 8
+
+
+class Mention(Struct):
+    kind: MentionKind
+    text: str
+    start: int
+    value: Any
+    """A number, or the text without its quotes."""
+    unit: Unit | None = None
+    is_ruled_out: bool = False
+    """As in "not 200"."""
+    is_retracted: bool = False
+    """As in "200. Sorry, I mean 300"."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def stands(self) -> bool:
+        return not (self.is_ruled_out or self.is_retracted)
+
+
+def mentions_in(text: str) -> tuple[Mention, ...]:
+    """In order, and never overlapping. They are shared between requests, so nobody may change them.
+
+    Digits alone are a number, even if they are an order's. A name is a run of capitalised words inside a sentence,
+    so a script without capitals has none.
+    """
+    return _MENTIONS[text]
+
+
+def amount_facts(request: str) -> list[Fact]:
+    """What the amounts are that stand in `request` and are not in plain digits: `"三千八" = 3800`."""
+    amounts = (one for one in mentions_in(request) if one.kind == "number" and one.stands)
+    return [fact_of(one) for one in amounts if one.value != 1 and str(one.value) not in one.text][:_MOST_FACTS]
+
+
+def fact_of(mention: Mention, meaning: object = None) -> Fact:
+    """That of a number, unless another `meaning` is given."""
+    unit = mention.unit
+    is_measure = unit and unit.dimension not in ("money", "people", "count")
+    plain = f"{mention.value} {unit.name}" if unit and is_measure else mention.value
+    return Fact(mention.text, str(plain if meaning is None else meaning))
+
+
+def _read(text: str) -> tuple[Mention, ...]:
+    if len(text) > LONGEST:
+        half = LONGEST // 2
+        head, tail = _read(text[:half]), _read(text[-half:])
+        for mention in tail:
+            mention.start += len(text) - half
+        # A value at a cut may be only part of one.
+        return tuple(one for one in head + tail if one.end < half - 2 or one.start > len(text) - half + 2)
+    claimed = bytearray(len(text))
+    kinds: dict[str, list[Mention]] = {}
+    for mention in _candidates(text):
+        if not any(claimed[mention.start : mention.end]):
+            claimed[mention.start : mention.end] = b"\1" * len(mention.text)
+            mention.is_ruled_out = is_ruled_out(text, mention.start, mention.end)
+            kinds.setdefault(shape_of(mention.text) if mention.kind == "code" else mention.kind, []).append(mention)
+    for alike in kinds.values():
+        _mark_retracted(text, sorted(alike, key=lambda one: one.start))
+    return tuple(sorted((one for alike in kinds.values() for one in alike), key=lambda one: one.start))
+
+
+def _candidates(text: str) -> Iterator[Mention]:
+    """Where two kinds could claim the same words, the more specific one comes first."""
+    for found in _QUOTED.finditer(text):
+        # Quotes around the whole text mark no value.
+        if found[0] != text.strip():
+            yield Mention("quoted", found[0], found.start(), found[found.lastindex or 0])
+    yield from (Mention("url", found[0], found.start(), found[0]) for found in _URL.finditer(text))
+    yield from (Mention("email", found[0], found.start(), found[0]) for found in _EMAIL.finditer(text))
+    for number in numbers_in(text):
+        if number.is_sure:
+            written = text[number.start : number.end]
+            yield Mention(
+                "ordinal" if number.is_ordinal else "number", written, number.start, number.value, number.unit
+            )
+    for found in CODE.finditer(text):
+        if not found[0].isdigit():
+            yield Mention("code", found[0], found.start(), found[0])
+    for found in _NAME.finditer(text):
+        if found[0].lower() not in STOP_WORDS:
+            yield Mention("name", found[0], found.start(), found[0])
+
+
+def _mark_retracted(text: str, alike: list[Mention]) -> None:
+    """A number corrects one of its own dimension, or one without a unit."""
+    for dimension in {one.unit and one.unit.dimension for one in alike}:
+        rivals = [one for one in alike if not one.unit or one.unit.dimension == dimension]
+        taken_back = retracted(text, [(one.start, one.end) for one in rivals])
+        for mention in rivals:
+            mention.is_retracted |= (mention.start, mention.end) in taken_back
+
+
+_MENTIONS = TextMemo(_read)
