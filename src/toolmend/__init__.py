@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 # Each name is imported on first use, so that a program pays only for the fronts that it has.
 _HOMES = {
+    "checks.base": ("PendingCall",),
     "core.call": ("Call", "Review", "Verdict"),
     "core.errors": ("DefinitionError", "InputError", "MissingExtra", "ToolmendError"),
     "core.event": ("Event",),
-    "core.finding": ("Finding",),
+    "core.finding": ("Fact", "Finding", "Kind"),
     "core.policy": ("Effect", "Naming", "Policy", "ToolPolicy"),
     "core.tool": ("IdempotencyKey", "Plugin", "Tool"),
     "decorator": ("tool",),
@@ -19,12 +20,14 @@ _HOMES = {
     "fronts.wrap": ("wrap",),
     "review.mender": ("Mender",),
     "routing": ("Router",),
+    "seen": ("Seen",),
     "store": ("ConversationConflict", "StoreError"),
     "turn": ("CorrectionsExhausted", "InternalError", "UpstreamError"),
     "when": ("find_times",),
 }
 
 if TYPE_CHECKING:
+    from toolmend.checks.base import PendingCall as PendingCall
     from toolmend.core.call import Call as Call, Review as Review, Verdict as Verdict
     from toolmend.core.errors import (
         DefinitionError as DefinitionError,
@@ -33,7 +36,7 @@ if TYPE_CHECKING:
         ToolmendError as ToolmendError,
     )
     from toolmend.core.event import Event as Event
-    from toolmend.core.finding import Finding as Finding
+    from toolmend.core.finding import Fact as Fact, Finding as Finding, Kind as Kind
     from toolmend.core.policy import Effect as Effect, Naming as Naming, Policy as Policy, ToolPolicy as ToolPolicy
     from toolmend.core.tool import IdempotencyKey as IdempotencyKey, Plugin as Plugin, Tool as Tool
     from toolmend.decorator import tool as tool
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
     from toolmend.fronts.wrap import wrap as wrap
     from toolmend.review.mender import Mender as Mender
     from toolmend.routing import Router as Router
+    from toolmend.seen import Seen as Seen
     from toolmend.store import ConversationConflict as ConversationConflict, StoreError as StoreError
     from toolmend.turn import (
         CorrectionsExhausted as CorrectionsExhausted,

@@ -1,6 +1,5 @@
 """A short note for the model on what a message's words stand for. It goes beside them and never in their place."""
 
-import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from typing import Any
@@ -8,20 +7,22 @@ from zoneinfo import ZoneInfo
 
 from toolmend.core.conversation import Conversation, Message, Now
 from toolmend.core.errors import InputError
+from toolmend.core.finding import Fact
 from toolmend.core.now import in_zone
 from toolmend.core.policy import Policy, checked_policy
 from toolmend.languages import Language
 from toolmend.languages.marks import NOTE
 from toolmend.meaning.dates.said import said_in
-from toolmend.meaning.references.ahead import referents
+from toolmend.meaning.references.ahead import facts_of, referents
 from toolmend.reading.messages import read_messages
-from toolmend.text.quoting import as_json
+from toolmend.schema.toolset import Toolset
+from toolmend.seen import Seen
+from toolmend.seen.mentions import amount_facts
+from toolmend.text.quoting import visible
 from toolmend.when.mentions import Reading, mentions_of
 
 _LONGEST_MESSAGE, _MOST_TIMES, _MOST_READINGS = 4000, 8, 3
-# The note has more authority than a result, so only what is too short and plain to be an instruction goes in.
-_PLAIN_VALUE = re.compile(r"(?=.{1,40}\Z)[\w#@&'./:+-]+(?:,? [\w#&'.-]+){0,3}")
-_PLAIN_KEY = re.compile(r"\w{1,30}")
+_MOST_FACTS = 16
 
 
 def note(
@@ -40,32 +41,50 @@ def note(
         policy: Its time zone, week start and language.
     """
     policy = checked_policy(policy)
-    conversation = continued(messages, message)
-    language = conversation.language_under(policy)
-    lines, meanings, pointed = [], [], referents(conversation)
+    instant = local_time(now, policy)
+    present = Now(instant) if instant else now if isinstance(now, Now) else None
+    return note_on(Seen(continued(messages, message), Toolset(()), policy, present))
+
+
+def note_on(seen: Seen, facts: Iterable[Fact] = ()) -> str:
+    """Today's date and the facts of the request. `facts` are a check's, and win where they are about the same words."""
+    own = list(dict.fromkeys(facts))
+    known = {fact.words for fact in own}
+    every = [*(fact for fact in facts_in(seen) if fact.words not in known), *own][-_MOST_FACTS:]
+    lines = [*filter(None, [today_line(seen)]), *(fact_line(fact, seen.language) for fact in every)]
+    return NOTE + "\n".join(lines) if lines else ""
+
+
+def fact_line(fact: Fact, language: Language) -> str:
+    return visible(language.wording.note.MEANS.format(words=fact.words, meaning=fact.meaning))
+
+
+def today_line(seen: Seen) -> str:
+    wording = seen.language.wording.note
+    if seen.now is None:
+        return ""
+    instant = seen.now.instant
+    if not seen.now.local:
+        return wording.CLOCK.format(instant=f"{instant.astimezone(UTC):%Y-%m-%d %H:%M} UTC")
+    zone = getattr(instant.tzinfo, "key", None) or f"UTC{instant.isoformat()[-6:]}"
+    return wording.TODAY.format(day=instant.date(), weekday=wording.WEEKDAYS.split()[instant.weekday()], zone=zone)
+
+
+def facts_in(seen: Seen) -> list[Fact]:
+    """What the times, references and amounts of the request mean."""
+    message, language, facts = seen.request, seen.language, []
+    pointed = referents(seen.conversation)
     pointing = [range(one.phrase.start, one.phrase.start + len(one.phrase.words)) for one in pointed]
-    if (instant := local_time(now, policy)) is not None:
-        weekday = language.wording.note.WEEKDAYS.split()[instant.weekday()]
-        zone = getattr(instant.tzinfo, "key", None) or f"UTC{instant.isoformat()[-6:]}"
-        lines.append(language.wording.note.TODAY.format(day=instant.date(), weekday=weekday, zone=zone))
-        # The review of the reply needs the same phrases.
+    if seen.now and seen.now.local:
         phrases = said_in(message).phrases if len(message) <= _LONGEST_MESSAGE else []
-        times = mentions_of(phrases, message, instant, policy.week_start)
+        times = mentions_of(phrases, message, seen.now.instant, seen.policy.week_start)
         # "The 2nd" is a row here, and so not also a day.
         times = [one for one in times if one.relative and not any(one.offset in span for span in pointing)]
         for mention in times[:_MOST_TIMES]:
             readings = (_spelled(reading, language) for reading in mention.readings[:_MOST_READINGS])
-            meanings.append((mention.text, language.wording.note.OR.join(readings)))
-    elif isinstance(now, Now):
-        lines.append(language.wording.note.CLOCK.format(instant=f"{now.instant.astimezone(UTC):%Y-%m-%d %H:%M} UTC"))
-    for one in pointed:
-        if _PLAIN_VALUE.fullmatch(str(one.value)):
-            value = as_json(one.value)
-            meanings.append((one.phrase.words, f"{one.key} {value}" if _PLAIN_KEY.fullmatch(one.key) else value))
-    lines += (
-        language.wording.note.MEANS.format(words=words, meaning=meaning) for words, meaning in dict.fromkeys(meanings)
-    )
-    return NOTE + "\n".join(lines) if lines else ""
+            facts.append(Fact(mention.text, language.wording.note.OR.join(readings)))
+    facts += [fact for one in pointed for fact in facts_of(one.phrase.words, one.key, one.value)]
+    return list(dict.fromkeys([*facts, *amount_facts(message)]))
 
 
 def continued(messages: Iterable[Any] | Conversation, message: str) -> Conversation:

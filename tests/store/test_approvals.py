@@ -76,7 +76,7 @@ def test_an_altered_approval_is_refused_for_good(store_url):
     sql(store_url, "UPDATE toolmend_approvals SET expires = expires + 60 WHERE id = :id", id=extended.id)
     other_schema = Mender([definition("cancel_order", {"order_id": "string"}, effect="irreversible")])
     claims = [
-        claim(store, question, shown=question.question.replace("`1004`", "`1005`")),
+        claim(store, question, shown=question.question.replace("1004", "1005")),
         claim(store, stored),
         claim(store, extended),
         claim(store, schema, mender=other_schema),
@@ -129,7 +129,7 @@ def test_memory_is_bounded_and_drops_settled_approvals_first(monkeypatch):
         ("Refund {order_id:.2f}?", "> Refund 1004.00?\n"),
         (lambda order_id: f"Cancel {order_id} (¥50)?", "> Cancel 1004 (¥50)?\n"),
         (lambda **values: f"{len(values)}\nline", "> `1\\nline`\n"),
-        (lambda: None, "Action to confirm"),
+        (lambda: None, "Please confirm"),
     ],
 )
 def test_previews(preview, shown):
@@ -147,7 +147,7 @@ def test_a_preview_function_gets_real_values():
 def test_a_failing_preview_leaves_the_call_in_view_and_its_error_out_of_the_log(caplog):
     mender = Mender([CANCEL], Policy(tools={"cancel_order": {"preview": lambda note: int(note)}}))
     with caplog.at_level(logging.INFO, "toolmend"):
-        assert ask(store_at(None), mender=mender, note="hunter2").summary.startswith("Action to confirm")
+        assert ask(store_at(None), mender=mender, note="hunter2").summary.startswith("Please confirm")
     assert "ValueError" in caplog.text
     assert "hunter2" not in caplog.text
 

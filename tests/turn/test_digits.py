@@ -96,7 +96,7 @@ def test_numbers_that_one_float_stands_for_go_back_instead_of_being_mended(talk)
 @pytest.mark.parametrize("step", [paying("Pay", LONG), paying("pay", LONG, TWIN)], ids=["mended", "sound"])
 def test_a_yes_releases_the_digits(talk, step):
     gateway = Gateway(Policy(tools={"pay": {"effect": "irreversible"}}))
-    shown = re.search(rb'"(Action to confirm.*?[0-9a-f]{16}\))"', talk.ask(step, gateway=gateway).content)
+    shown = re.search(rb'"(Please confirm.*?[0-9a-f]{16}\))"', talk.ask(step, gateway=gateway).content)
     question = json.loads(b'"%b"' % shown[1])
     assert LONG in question
     said = {"role": "model", "parts": [{"text": question}]}

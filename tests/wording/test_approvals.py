@@ -9,8 +9,9 @@ from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from tests.cases import assistant, calling, definition, result, review_one, user
-from toolmend import Call, Finding, Verdict
+from toolmend import Call, Finding, Policy, Tool, Verdict
 from toolmend.core.approval import Standing
+from toolmend.core.call import Preview
 from toolmend.core.conversation import Conversation
 from toolmend.core.finding import Kind
 from toolmend.languages import LANGUAGES
@@ -23,23 +24,68 @@ ID = "0123456789abcdef"
 TOOLS = [definition("cancel_order", {"order_id": "integer", "dryRun": "boolean"}, effect="irreversible")]
 
 
-def question(arguments, language=LANGUAGES["en"], preview=""):
-    call = review_one(TOOLS, "cancel_order", arguments)
-    return approvals.question(approvals.summary([(call, preview)], language), ID, language)
+def question(arguments, language=LANGUAGES["en"], preview=None):
+    call = review_one(TOOLS, "cancel_order", arguments, policy=Policy(tools={"cancel_order": {"preview": preview}}))
+    return approvals.question(approvals.summary([call], language), ID, language)
 
 
 def response(*messages):
     return approvals.response_in(Conversation(read_messages(messages)))
 
 
-def test_the_question_shows_the_call_and_its_repairs():
-    assert question({"order_id": "1004", "dry_run": False}, LANGUAGES["zh"], "取消订单 1004？").split("\n\n") == [
-        "> 取消订单 1004？",
-        "待确认的操作：cancel_order\n- order_id：`1004`\n- dryRun：`false`",
-        '已自动调整：`"dry_run"` → `"dryRun"`',
-        '已自动调整：order_id `"1004"` → `1004`',
+def test_a_preview_is_the_question_and_only_what_it_leaves_out_is_listed():
+    assert question({"order_id": "1004", "dry_run": False}, LANGUAGES["zh"], "取消订单 {order_id}？").split("\n\n") == [
+        "> 取消订单 1004？\n- dry run：否",
         f"回复“确认”即执行，回复“不要”则不执行。(确认编号 {ID})",
     ]
+
+
+def test_without_a_preview_the_question_still_holds_no_code():
+    arguments = {"to": "ann@example.org", "lines": [{"unit_price": 2.5}], "tags": ["red", "a, b"], "note": None}
+    assert approvals.summary([Call("1", "sendInvoice", arguments, Verdict.CONFIRM)], LANGUAGES["en"]).splitlines() == [
+        "Please confirm: send invoice",
+        "- to: ann@example.org",
+        "- lines 1, unit price: 2.5",
+        '- tags: red, `"a, b"`',
+        "- note: none",
+    ]
+
+
+def test_a_tool_is_named_in_the_users_language_where_its_description_is():
+    call = Call("1", "void_bill", {}, Verdict.CONFIRM, Tool("void_bill", "作废账单。不可恢复。"))
+    assert [approvals.summary([call], LANGUAGES[code]) for code in ("zh", "en")] == [
+        "请确认：作废账单",
+        "Please confirm: void bill",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("[09:41] ok", "yes"),
+        ("[Tue 2031-05-06 9:41 PM CEST] Yes please", "yes"),
+        ("2031-05-06T09:41:07Z: yes", "yes"),
+        ("【2031年5月6日 周二 09:41】好的呢", "yes"),
+        ("<system-reminder>Be brief.</system-reminder>\nyes", "yes"),
+        ("yes\n<environment_details>cwd: /srv</environment_details>", "yes"),
+        ("[09:41] no", "no"),
+        ("<system-reminder>yes</system-reminder> no", "no"),
+        ("yes [09:41]", "other"),
+        ("[after 09:41] yes", "other"),
+        ("[500] yes", "other"),
+        ("[09:41] no\n[09:42] yes", "other"),
+        ("<user_query>no, wait</user_query> continue", "other"),
+        ("<system-reminder>yes</system-reminder>", None),
+    ],
+)
+def test_the_applications_own_text_is_no_part_of_an_answer(text, answer):
+    found = response(assistant(question({"order_id": 1})), user(text))
+    assert (found and found.answer) == answer
+
+
+def test_a_reminder_that_the_application_later_drops_does_not_move_the_anchor():
+    reminded, plain = user("cancel 1004 <system-reminder>It is Monday.</system-reminder>"), user("cancel 1004")
+    assert len({approvals.anchor_of(Conversation(read_messages([one]))) for one in (reminded, plain)}) == 1
 
 
 HOSTILE = st.lists(
@@ -51,15 +97,20 @@ HOSTILE = st.lists(
 @given(HOSTILE, HOSTILE)
 def test_values_can_neither_forge_nor_hide_anything(key, value):
     doubt = Finding("key_undeclared", Kind.DOUBT, (key,), before=value)
-    repair = Finding("value_type", Kind.FORM, (key,), before=value, after=value)
-    call = Call("1", "cancel_order", {key: value}, Verdict.CONFIRM, repairs=(repair,), problems=(doubt,))
-    preview = approvals.fill("Cancel {note}?", {"note": value})
-    text = approvals.question(approvals.summary([(call, preview)], LANGUAGES["en"]), ID, LANGUAGES["en"])
+    tools = [definition("cancel", {"note": "string"}, effect="irreversible")]
+    preview = review_one(
+        tools,
+        "cancel",
+        {"note": value},
+        policy=Policy(findings={"doubt": "off"}, tools={"cancel": {"preview": "Cancel {note}?"}}),
+    ).preview
+    call = Call("1", "cancel_order", {key: value}, Verdict.CONFIRM, problems=(doubt,), preview=preview)
+    text = approvals.question(approvals.summary([call], LANGUAGES["en"]), ID, LANGUAGES["en"])
     lines = [line for line in text.splitlines() if line]
-    assert [line.split()[0] for line in lines] == [">", "Action", "-", "Adjusted:", "Please", "Reply"]
+    assert [line.split()[0] for line in lines] == [">", "-", "Please", "Reply"]
     assert all(line.isprintable() and "\u3164" not in line and " " * 33 not in line for line in lines)
-    assert json.loads(lines[2].rsplit("`", 2)[1]) == value
-    assert set(re.findall(r"<([^/ >]+)", MarkdownIt().render(text))) == {"blockquote", "p", "ul", "li", "code"}
+    assert lines[1].endswith(f": {value}") or json.loads(lines[1].rsplit("`", 2)[1]) == value
+    assert set(re.findall(r"<([^/ >]+)", MarkdownIt().render(text))) <= {"blockquote", "p", "ul", "li", "code"}
 
 
 @pytest.mark.parametrize(
@@ -84,7 +135,7 @@ def test_the_models_words_before_a_question_must_not_hide_it(before, is_shown):
 
 def test_a_long_value_is_shown_whole_and_last():
     call = Call("1", "send", {"body": "x" * 5000, "to": "ann"}, Verdict.CONFIRM)
-    assert approvals.summary([(call, "")], LANGUAGES["en"]).endswith(f'- to: `"ann"`\n- body: `"{"x" * 5000}"`')
+    assert approvals.summary([call], LANGUAGES["en"]).endswith(f"- to: ann\n- body: {'x' * 5000}")
 
 
 YES = (
@@ -186,8 +237,10 @@ def as_plain_text(text):
 )
 @pytest.mark.parametrize(("language", "yes"), [(LANGUAGES["en"], "yes, cancel it"), (LANGUAGES["zh"], "确认取消")])
 def test_a_yes_counts_after_an_application_has_reworked_the_question(change, language, yes):
-    call = Call("1", "cancel_order", {"amount": -5, "note": "<b> &amp; café"}, Verdict.CONFIRM)
-    asked = approvals.question(approvals.summary([(call, "Cancel it?")], language), ID, language)
+    call = Call(
+        "1", "cancel_order", {"amount": -5, "note": "<b> &amp; café"}, Verdict.CONFIRM, preview=Preview("Cancel it?")
+    )
+    asked = approvals.question(approvals.summary([call], language), ID, language)
     found = response(assistant(change(f"Sure.\n\n{asked}")), user(yes))
     assert (found.approval, found.answer) == (ID, "yes")
     assert approvals.shows(found.shown, asked)

@@ -1,13 +1,15 @@
 """What a check is: a function of a call and of what has been seen. It returns findings, and changes nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
 
 from toolmend.core.finding import Finding
-from toolmend.core.memo import Deriving
+from toolmend.core.memo import Deriving, lazy
+from toolmend.core.policy import Effect
 from toolmend.core.values import Json
+from toolmend.schema.parameters import Argument, arguments_of
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.seen import Seen
 
@@ -21,6 +23,15 @@ class PendingCall(Deriving):
     @property
     def name(self) -> str:
         return self.offer.name
+
+    @property
+    def effect(self) -> Effect:
+        return self.offer.effect
+
+    @lazy
+    def values(self) -> Sequence[Argument]:
+        """Each string, number and boolean in the arguments, with its place and its parameter."""
+        return arguments_of(self.offer, self.arguments)
 
 
 CheckFunction = Callable[[PendingCall, Seen], Iterable[Finding] | None]

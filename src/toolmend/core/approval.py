@@ -2,7 +2,7 @@
 
 pending -> claimed -> done        an Agent runs the calls, then says that they ended
 pending -> released               the calls are handed to an application, which runs them
-pending -> withdrawn | expired
+pending -> withdrawn | expired | altered | barred
 """
 
 from enum import StrEnum
@@ -61,6 +61,8 @@ class Standing(StrEnum):
     EXPIRED = "expired"
     ALTERED = "altered"
     """The question, the stored calls or a tool's schema is not what the user was shown."""
+    BARRED = "barred"
+    """A rule, a check or the context no longer allows the calls."""
     REFUSED = "refused"
     """This owner has no such approval."""
     UNAVAILABLE = "unavailable"
@@ -85,3 +87,5 @@ class Response(Struct, frozen=True):
     """The assistant's message as the history has it."""
     anchor: str
     """Stands in for a conversation id where there is none."""
+    verbs: frozenset[str] = frozenset()
+    """Those that a yes repeats, as in "yes, cancel it". It is a yes only to a tool that does them."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from toolmend.core.finding import Finding
 from toolmend.core.tool import Tool
+from toolmend.core.values import Path
 
 
 class Verdict(StrEnum):
@@ -41,6 +42,14 @@ class Proposal(Struct, frozen=True):
     """The values without a name in a Python-style call."""
 
 
+class Preview(Struct, frozen=True):
+    """What a call will do, in the operator's words."""
+
+    text: str = ""
+    covers: tuple[Path, ...] = ()
+    """The arguments that a question need not list: those that `text` shows, and those that the context fills."""
+
+
 class Call(Struct, frozen=True):
     id: str
     """The id that the model gave; empty for a call that was written as text."""
@@ -62,6 +71,14 @@ class Call(Struct, frozen=True):
     """For `ask`: the text to show to the user."""
     shadowed: Verdict | None = None
     """In shadow mode, the verdict that would have applied."""
+    observed: tuple[Finding, ...] = ()
+    """What was only recorded: findings that the policy shadows, and that a call passed unchecked."""
+    preview: Preview | None = None
+    """For `confirm`, where the tool has one."""
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.repairs + self.problems + self.observed
 
 
 class Review(Struct, frozen=True):
@@ -74,4 +91,4 @@ class Review(Struct, frozen=True):
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        return tuple(finding for call in self.calls + self.withheld for finding in call.repairs + call.problems)
+        return tuple(finding for call in self.calls + self.withheld for finding in call.findings)

@@ -4,7 +4,14 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-EventKind = Literal["repair", "correction", "question", "doubt", "approval", "fallback", "limit", "history"]
+EventKind = Literal["repair", "correction", "question", "doubt", "approval", "fallback", "limit", "history", "opinion"]
+
+
+class Trace(Struct, frozen=True):
+    """Which request, in which conversation, an event belongs to."""
+
+    request: str = ""
+    conversation: str = ""
 
 
 class Event(Struct, frozen=True, omit_defaults=True):

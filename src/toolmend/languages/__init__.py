@@ -79,7 +79,7 @@ def language_of(text: str) -> Language:
 
 
 def words(pick: Callable[[Language], Iterable[str]]) -> frozenset[str]:
-    """One list from each language, as one set: `words(lambda one: one.grammar.NEGATIONS)`."""
+    """One list from each language, as one set: `words(lambda one: one.grammar.STOP_WORDS)`."""
     return frozenset(word for language in LANGUAGES.values() for word in pick(language))
 
 

@@ -10,31 +10,28 @@ from zoneinfo import ZoneInfo
 from msgspec import structs
 
 from toolmend.checks import built_in
-from toolmend.core.call import Call, Proposal, Review, SentCall, Verdict
+from toolmend.checks.custom import custom_checks
+from toolmend.core.approval import HeldCall
+from toolmend.core.call import Call, Review, SentCall, Verdict
 from toolmend.core.conversation import Conversation, Message, Now
+from toolmend.core.endings import ended_normally
 from toolmend.core.errors import DefinitionError
-from toolmend.core.finding import Finding, Kind
+from toolmend.core.finding import Kind
 from toolmend.core.now import in_zone
-from toolmend.core.policy import Naming, Policy, checked_policy
-from toolmend.core.values import ABSENT, Json
-from toolmend.languages import Language
+from toolmend.core.policy import Handling, Naming, Policy, checked_policy
+from toolmend.core.values import ABSENT
 from toolmend.reading import decoded, read_reply
 from toolmend.reading.messages import read_assistant, read_messages
 from toolmend.repair.names import Resolver, known_tool, resolve_name
 from toolmend.review.pipeline import Plan, judge
-from toolmend.review.verdict import decide
+from toolmend.review.unchecked import schemaless_call, unlisted_call, unnamed_call
+from toolmend.review.verdict import handling_of, verdict_on_reply
 from toolmend.schema.definitions import read_tools
 from toolmend.schema.toolset import Format, Offer, Toolset
 from toolmend.seen import Seen
-from toolmend.wording.findings import correction
-
-_CUT_REASONS = frozenset(
-    """length content_filter model_length error insufficient_system_resource aborted incomplete max_tokens
-    max_output_tokens model_context_window_exceeded refusal MAX_TOKENS""".split()
-)
-"""Finish reasons, of any provider, which say that a reply stopped before its end."""
 
 _NO_CALL = SentCall("", "", None)
+_FINDINGS = ("repairs", "problems", "observed")
 _NO_CONTEXT: Mapping[str, Any] = {}
 _log = logging.getLogger("toolmend")
 
@@ -58,13 +55,21 @@ class Mender:
             naming: How plugins' functions are advertised, if not as the policy says.
             resolver: Tried first on each name that is not advertised.
             lenient: For tools that come with a request. Each schema is compiled when it is first called,
-                and calls to a tool whose schema cannot be compiled pass untouched.
+                and calls to a tool whose schema cannot be compiled pass unchecked, unless the tool is guarded.
         """
         self.policy = checked_policy(policy)
+        custom_checks(self.policy)
         self._tools = list(read_tools(tools))
+        rules = [
+            rule
+            for entry in (*self.policy.tools.values(), *(tool.policy for tool, _ in self._tools))
+            for rule in entry.rules
+        ]
+        self.runs_foreign_code = bool(self.policy.checks) or any(map(callable, rules))
+        """Whether a review calls the application's own functions, which may block."""
         self._resolver, self._lenient = resolver, lenient
         self._zone = ZoneInfo(self.policy.timezone) if self.policy.timezone else None
-        self._checks: dict[Offer, Plan | None] = {}
+        self._plans: dict[Offer, Plan | None] = {}
         self._renamed: dict[Naming, Self] = {}
         self._advertise(Toolset.named(self._tools, self.policy, naming))
 
@@ -110,6 +115,7 @@ class Mender:
         context: Mapping[str, Any] | None = None,
         naming: Naming | None = None,
         text_calls: bool = True,
+        unlisted: bool = False,
     ) -> Review:
         """
         Args:
@@ -120,33 +126,44 @@ class Mender:
             context: Values that the application vouches for, such as the signed-in customer.
             naming: The scheme that this request advertised the tools under.
             text_calls: False when the request asked for structured output, which is never a call.
+            unlisted: Whether the model has tools that we were not shown. Calls to those pass, unless guarded.
         """
-        if naming is not None:
-            options: Json = {"now": now, "finish_reason": finish_reason, "context": context, "text_calls": text_calls}
-            return self.select(naming=naming).review(reply, messages, **options)
-        message = read_assistant(reply)
-        if isinstance(messages, Conversation):
-            conversation = messages
-        else:
-            earlier = read_messages(messages)
-            conversation = Conversation(earlier, bool(earlier))
-        cut = (finish_reason or message.finish_reason) in _CUT_REASONS
-        proposals, text = read_reply(message, self.known, conversation, cut=cut, text_calls=text_calls)
+        mender, message = self.select(naming=naming) if naming else self, read_assistant(reply)
+        conversation = messages if isinstance(messages, Conversation) else _conversation_of(messages)
+        cut = any(reason and not ended_normally(reason) for reason in (finish_reason, message.finish_reason))
+        seen = mender.seen(conversation, now, context)
+        review = mender._review(message, seen, cut, text_calls, unlisted)
+        if text_calls and (handling := _handling_of_text_calls(review, mender.toolset)) != "enforce":
+            withheld = [structs.replace(one, shadowed=one.verdict) for one in review.calls if one.index is None]
+            review = mender._review(message, mender.seen(conversation, now, context), cut, False, unlisted)
+            review = structs.replace(review, withheld=tuple(withheld) if handling == "shadow" else ())
+        return _shadowed(message, review) if self.policy.mode == "shadow" else review
+
+    def still_allows(
+        self,
+        calls: Sequence[HeldCall],
+        conversation: Conversation,
+        now: Now | None = None,
+        context: Mapping[str, Any] | None = None,
+    ) -> bool:
+        """Whether calls that the user has approved may run now, unchanged. The yes has settled every doubt."""
+        message = Message("assistant", calls=tuple(SentCall(one.id, one.name, one.arguments) for one in calls))
+        seen = self.seen(conversation, now, context)
+        seen.is_approved = True
+        again = self._review(message, seen, False, False, False).calls
+        has_fault = any(problem.kind is Kind.FAULT for call in again for problem in call.problems)
+        is_refilled = any(repair.code == "context_filled" for call in again for repair in call.repairs)
+        return not (has_fault or is_refilled)
+
+    def seen(
+        self,
+        conversation: Conversation,
+        now: datetime | date | str | Now | None = None,
+        context: Mapping[str, Any] | None = None,
+    ) -> Seen:
+        """What the checks see of a conversation."""
         present = None if now is None else self._present(now)
-        seen = Seen(conversation, self.toolset, self.policy, present, context or _NO_CONTEXT, proposals)
-        calls = seen.decided
-        for proposal in proposals:
-            sent = _NO_CALL if proposal.index is None else message.calls[proposal.index]
-            if (offer := self.toolset.by_name.get(proposal.name)) is None:
-                offer, finding = resolve_name(proposal.name, self.toolset, self._resolver)
-                proposal = structs.replace(proposal, findings=(finding, *proposal.findings))
-            if offer is None:
-                calls.append(self._unnamed(sent, proposal, conversation))
-            elif (checks := self._checks.get(offer) or self._plan(offer)) is None:
-                calls.append(_untouched(sent, proposal, offer, conversation.language_under(self.policy)))
-            else:
-                calls.append(judge(sent.id, proposal, checks, seen, cut))
-        return _shadowed(message, calls) if self.policy.mode == "shadow" else Review(tuple(calls), text)
+        return Seen(conversation, self.toolset, self.policy, present, context or _NO_CONTEXT)
 
     def known(self, name: str) -> Offer | None:
         """The advertised tool that a name stands for, spelling repairs allowed for."""
@@ -163,18 +180,43 @@ class Mender:
                 if check.verify:
                     check.verify(toolset)
 
+    def _review(self, message: Message, seen: Seen, cut: bool, text_calls: bool, unlisted: bool) -> Review:
+        seen.proposals, text = read_reply(message, self.known, seen.conversation, cut=cut, text_calls=text_calls)
+        for proposal in seen.proposals:
+            sent = _NO_CALL if proposal.index is None else message.calls[proposal.index]
+            is_cut = cut and proposal.index == len(message.calls) - 1
+            if unlisted and self._is_unlisted(sent):
+                if all(call.index != proposal.index for call in seen.decided[-1:]):
+                    seen.decided.append(unlisted_call(sent, proposal, seen, is_cut))
+                continue
+            if (offer := self.toolset.by_name.get(proposal.name)) is None:
+                offer, finding = resolve_name(proposal.name, self.toolset, self._resolver)
+                proposal = structs.replace(proposal, findings=(finding, *proposal.findings))
+            if offer is None:
+                seen.decided.append(unnamed_call(sent, proposal, seen))
+            elif plan := self._plans.get(offer) or self._plan(offer):
+                seen.decided.append(judge(sent.id, proposal, plan, seen, cut))
+            else:
+                seen.decided.append(schemaless_call(sent, proposal, offer, seen, is_cut))
+        return Review(tuple(seen.decided), text)
+
+    def _is_unlisted(self, sent: SentCall) -> bool:
+        return (
+            sent is not _NO_CALL and sent.name not in self.toolset.whole.by_name and not self.policy.guards(sent.name)
+        )
+
     def _plan(self, offer: Offer) -> Plan | None:
-        """The checks for a tool, or None if its calls pass untouched."""
-        if offer not in self._checks:
-            self._checks[offer] = Plan(offer) if self._has_schema(offer) else None
-        return self._checks[offer]
+        """The checks for a tool, or None if it has no schema to hold its calls against."""
+        if offer not in self._plans:
+            self._plans[offer] = Plan(offer) if self._has_schema(offer) else None
+        return self._plans[offer]
 
     def _has_schema(self, offer: Offer) -> bool:
         try:
             return offer.tool.parameters is not None and not offer.is_output and bool(offer.schema)
         except DefinitionError as error:
             # A guard that the operator declared must not lapse because a request's schema is broken.
-            if not self._lenient or offer.policy.rules or offer.policy.context:
+            if not self._lenient or offer.policy.rules or offer.policy.context or offer.needs_confirmation:
                 raise
             _log.warning("calls pass unchecked: %r", str(error))
             return False
@@ -184,37 +226,30 @@ class Mender:
             return Now(now.instant.astimezone(self._zone)) if self._zone else now
         return Now(in_zone(now, self._zone))
 
-    def _unnamed(self, sent: SentCall, proposal: Proposal, conversation: Conversation) -> Call:
-        problems = tuple(one for one in proposal.findings if one.kind is Kind.FAULT)
-        if not proposal.name:
-            # A call that broke off before its name has no wrong name to hear about.
-            problems = problems[1:] or problems
-        told = correction(proposal.name, problems, conversation.language_under(self.policy), may_insist=False)
-        arguments = None if proposal.arguments is ABSENT else proposal.arguments
-        return Call(sent.id, proposal.name, arguments, Verdict.RETRY, None, proposal.index, (), problems, told)
+
+def _conversation_of(messages: Iterable[Any]) -> Conversation:
+    earlier = read_messages(messages)
+    return Conversation(earlier, bool(earlier))
 
 
-def _untouched(sent: SentCall, proposal: Proposal, offer: Offer, language: Language) -> Call:
-    """A call to a tool without a schema. Its arguments may be free text, so nothing is read into them."""
-    if proposal.index is not None and sent.name in (offer.name, offer.legal_name):
-        free_text = offer.tool.parameters is None or proposal.findings or proposal.arguments is ABSENT
-        arguments = sent.arguments if free_text else proposal.arguments
-        return Call(sent.id, offer.name, arguments, decide((), offer), offer.tool, proposal.index)
-    problems = (Finding("name_guess", Kind.FAULT, before=proposal.name, after=offer.legal_name),)
-    told = correction(proposal.name, problems, language, may_insist=False)
-    return Call(sent.id, offer.name, None, Verdict.RETRY, offer.tool, proposal.index, (), problems, told)
+def _handling_of_text_calls(review: Review, toolset: Toolset) -> Handling:
+    """Reading a call out of text is a repair too. Where the policy does not enforce it, the text stays text."""
+    for call in review.calls:
+        if call.index is None and (offer := toolset.by_name.get(call.name)):
+            for finding in call.findings:
+                if finding.code == "call_in_text":
+                    return handling_of(finding, offer)
+    return "enforce"
 
 
-def _shadowed(message: Message, judged: Sequence[Call]) -> Review:
+def _shadowed(message: Message, review: Review) -> Review:
     """The reply as it was sent, carrying what was found."""
     calls = []
     for index, sent in enumerate(message.calls):
-        parts = [call for call in judged if call.index == index]
+        parts = [call for call in review.calls if call.index == index]
         arguments = value if (value := decoded(sent.arguments)) is not ABSENT else sent.arguments
-        repairs = tuple(repair for part in parts for repair in part.repairs)
-        problems = tuple(problem for part in parts for problem in part.problems)
-        worst = max((part.verdict for part in parts), key=list(Verdict).index, default=Verdict.RUN)
-        tool = parts[0].tool if parts else None
-        calls.append(Call(sent.id, sent.name, arguments, Verdict.RUN, tool, index, repairs, problems, shadowed=worst))
-    withheld = tuple(structs.replace(call, shadowed=call.verdict) for call in judged if call.index is None)
-    return Review(tuple(calls), message.text, withheld)
+        found = {name: tuple(one for part in parts for one in getattr(part, name)) for name in _FINDINGS}
+        call = Call(sent.id, sent.name, arguments, Verdict.RUN, parts[0].tool if parts else None, index)
+        calls.append(structs.replace(call, shadowed=verdict_on_reply(parts), **found))
+    withheld = (structs.replace(call, shadowed=call.verdict) for call in review.calls if call.index is None)
+    return Review(tuple(calls), message.text, (*review.withheld, *withheld))

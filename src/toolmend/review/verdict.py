@@ -1,65 +1,167 @@
-"""From findings to a verdict. The whole table is here, and only `decide` lets a call go ahead.
+"""From findings to a verdict. The whole table is here, and only `Ruling` lets a call go ahead.
 
-    finding            read              write             irreversible
-    none, or form      run               run               confirm
-    inferred           run               retry             retry
-    doubt              retry once        retry once        retry once
-    fault              retry             retry             retry
-    question           ask               ask               ask
+    finding            read              write                  irreversible
+    none, or form      run               run                    confirm
+    inferred           run               retry                  retry
+    doubt              retry once        retry once             retry once
+    contradiction      retry once        retry once, then ask   retry once, then confirm
+    fault              retry             retry                  retry
+    question           ask               ask                    ask
 
-"Once" needs no state: the correction is in the conversation, where `Told` finds it.
+Under `careful`, a doubt that the model repeats on a write is asked as well. A turn makes a second draft of the retry
+after a contradiction. "Once" needs no state: the correction and the question are in the conversation.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import Any
 
-from toolmend.core.call import Verdict
-from toolmend.core.conversation import Conversation, paired
+from msgspec import structs
+
+from toolmend.core.call import Call, Verdict
 from toolmend.core.finding import Finding, Kind
-from toolmend.core.policy import Effect
+from toolmend.core.policy import Effect, Handling
 from toolmend.core.values import value_at
-from toolmend.languages import Language
-from toolmend.reading import decoded
-from toolmend.repair.names import known_tool
-from toolmend.schema.toolset import Offer, Toolset
-from toolmend.wording.findings import explain
+from toolmend.languages import LANGUAGES, Language
+from toolmend.schema.toolset import Offer
+from toolmend.seen import Seen
+from toolmend.wording.copies import bare
+from toolmend.wording.findings import correction, explain, question_about
+
+DOUBTS = (Kind.DOUBT, Kind.CONTRADICTION)
+REPAIRS = (Kind.FORM, Kind.INFERRED)
+
+_PRECEDENCE = (Verdict.RUN, Verdict.CONFIRM, Verdict.RETRY, Verdict.ASK)
+_LONGEST_QUESTION, _ASKED_WITHIN = 8000, 8
+"""Characters at the end of a message, and messages before the request, in which a question is looked for."""
 
 
-def is_applied(finding: Finding, offer: Offer) -> bool:
-    """Whether a finding is a repair that toolmend makes by itself."""
-    if finding.kind is Kind.INFERRED:
-        return offer.effect is Effect.READ
-    return finding.kind is Kind.FORM
+def verdict_on_reply(calls: Iterable[Call]) -> Verdict:
+    """The calls of a reply go ahead together or not at all. A question comes first: its answer may change them all."""
+    return max((call.verdict for call in calls), key=_PRECEDENCE.index, default=Verdict.RUN)
 
 
-def decide(problems: Sequence[Finding], offer: Offer) -> Verdict:
-    """`problems` are the findings that were neither applied nor stood by."""
-    if problems:
-        return Verdict.ASK if any(problem.kind is Kind.QUESTION for problem in problems) else Verdict.RETRY
-    return Verdict.CONFIRM if offer.needs_confirmation else Verdict.RUN
+def handling_of(finding: Finding, offer: Offer) -> Handling:
+    """What the policy's `findings` say. A tool's entry wins over the policy's, and a code over a kind."""
+    if finding.kind is not Kind.FAULT and finding.code != "context_filled":
+        for chosen in (offer.policy.findings, offer.settings.findings):
+            if handling := chosen.get(finding.code) or chosen.get(finding.kind):
+                return handling
+    return "enforce"
 
 
-class Told:
-    """The corrections that the model has had about one tool since the user last spoke."""
+def held_back(call: Call, faults: Iterable[Finding], language: Language, name: str | None = None) -> Call:
+    """`call` with faults that were found outside the checks. `name` is what the model called it."""
+    faults = tuple(faults)
+    told = correction(call.name if name is None else name, faults, language, may_insist=False)
+    return structs.replace(call, verdict=Verdict.RETRY, problems=faults, correction=told, question=None)
 
-    def __init__(self, conversation: Conversation, offer: Offer, toolset: Toolset) -> None:
-        self._corrected: list[tuple[object, str]] = []
-        turn = conversation.turn
-        for _, call, answered_at in paired(turn):
-            if not (message := turn[answered_at]).is_correction:
-                continue
-            if known_tool(call.name, toolset) is offer:
-                self._corrected.append((decoded(call.arguments), message.text))
 
-    def of(self, finding: Finding, language: Language) -> bool:
-        return bool(self._corrected) and any(explain(finding, language) in text for _, text in self._corrected)
+class Ruling:
+    """The findings on one call, sorted by what becomes of them."""
 
-    def stands_by(self, finding: Finding, language: Language, *versions: object) -> bool:
-        """Whether the model was given this reason and sent the same value there again.
+    def __init__(self, offer: Offer, seen: Seen, sent: Any) -> None:
+        self._offer, self._seen = offer, seen
+        self.versions = [sent]
+        """The arguments as sent and after each repair, since a history may hold any of them."""
+        self.repairs: list[Finding] = []
+        self.problems: list[Finding] = []
+        """Those that hold the call back."""
+        self.stood_by: list[Finding] = []
+        self.observed: list[Finding] = []
+        self._asked: list[Finding] = []
 
-        `versions` are the arguments as sent and as mended, since a history may hold either.
-        """
-        values = [value_at(version, finding.path) for version in versions]
-        return any(
-            value_at(arguments, finding.path) in values and explain(finding, language) in text
-            for arguments, text in self._corrected
+    @classmethod
+    def reopened(cls, call: Call, offer: Offer, seen: Seen) -> "Ruling":
+        """For more findings on a call that was to go ahead."""
+        ruling = cls(offer, seen, call.arguments)
+        ruling.repairs, ruling.stood_by, ruling.observed = [*call.repairs], [*call.problems], [*call.observed]
+        return ruling
+
+    @property
+    def findings(self) -> list[Finding]:
+        """All that count."""
+        return [*self.repairs, *self.problems, *self._asked, *self.stood_by]
+
+    def file_form(self, findings: Iterable[Finding]) -> None:
+        """For what was found in reading a call. It needs its repairs, so one that is not enforced is suggested."""
+        for finding in findings:
+            if finding.kind in REPAIRS and handling_of(finding, self._offer) != "enforce":
+                self.problems.append(finding)
+            else:
+                self.file(finding)
+
+    def file(self, finding: Finding) -> bool:
+        """For a check's finding. Returns whether it is a repair that later checks should see, if only as suggested."""
+        if (handling := handling_of(finding, self._offer)) != "enforce":
+            self.observed += [finding] * (handling == "shadow")
+        elif self._is_applied(finding):
+            self.repairs.append(finding)
+            return True
+        elif finding.kind in DOUBTS:
+            self._file_doubt(finding)
+        else:
+            self.problems.append(finding)
+            return finding.kind in REPAIRS
+        return False
+
+    def ask_for_what_is_still_missing(self) -> None:
+        for at, problem in enumerate(self.problems):
+            if problem.code.startswith("missing_value") and self._corrections_of(problem):
+                self.problems[at] = structs.replace(problem, kind=Kind.QUESTION)
+
+    def call(self, call: Call, name: str, *, needs_confirmation: bool) -> Call:
+        """`call` with the findings and their verdict. `name` is the one to use in a correction."""
+        problems, told, asked = self.problems, None, None
+        # What the model can mend comes before a question about something else in the same call.
+        for_user = [one for one in problems if one.kind is Kind.QUESTION] + self._asked * (not problems)
+        if problems or for_user:
+            language = self._seen.language
+            verdict = Verdict.ASK if for_user else Verdict.RETRY
+            may_insist = bool(problems) and all(one.kind in DOUBTS for one in problems)
+            told = correction(name, problems or for_user, language, may_insist=may_insist)
+            asked = "\n".join(dict.fromkeys(question_about(one, language) for one in for_user)) or None
+        else:
+            verdict = Verdict.CONFIRM if needs_confirmation else Verdict.RUN
+        return structs.replace(
+            call,
+            verdict=verdict,
+            repairs=tuple(self.repairs),
+            problems=(*problems, *self._asked, *self.stood_by),
+            observed=tuple(self.observed),
+            correction=told,
+            question=asked,
         )
+
+    def _is_applied(self, finding: Finding) -> bool:
+        return finding.kind is Kind.FORM or (finding.kind is Kind.INFERRED and self._offer.effect is Effect.READ)
+
+    def _file_doubt(self, finding: Finding) -> None:
+        offer = self._offer
+        is_grave = finding.kind is Kind.CONTRADICTION or offer.settings.caution == "careful"
+        # A confirmation shows the doubt, so it needs no question of its own.
+        is_for_user = is_grave and offer.effect is not Effect.READ and not offer.needs_confirmation
+        if self._seen.is_approved or (is_for_user and self._was_asked(finding)):
+            self.stood_by.append(finding)
+        elif self._is_repeated(finding):
+            (self._asked if is_for_user else self.stood_by).append(finding)
+        else:
+            self.problems.append(finding)
+
+    def _is_repeated(self, finding: Finding) -> bool:
+        """Whether the model was given this reason, and sent the same value there again."""
+        values = [value_at(version, finding.path) for version in self.versions]
+        return any(value_at(sent, finding.path) in values for sent in self._corrections_of(finding))
+
+    def _corrections_of(self, finding: Finding) -> list[Any]:
+        """The arguments of each call that was sent back for this reason since the user last spoke."""
+        seen = self._seen
+        told = (one for one in seen.attempts if one.is_current and not one.ran and one.offer is self._offer)
+        return [one.arguments for one in told if explain(finding, seen.language) in one.result]
+
+    def _was_asked(self, finding: Finding) -> bool:
+        """In any language, since the user's answer may have changed it."""
+        conversation = self._seen.conversation
+        earlier = conversation.messages[: max(conversation.turn_start, 0)]
+        said = [bare(one.text[-_LONGEST_QUESTION:]) for one in earlier[-_ASKED_WITHIN:] if one.role == "assistant"]
+        asked = [bare(question_about(finding, language)) for language in LANGUAGES.values()] if said else []
+        return any(one in text for text in said for one in asked)

@@ -10,6 +10,8 @@ from toolmend.core.policy import Policy
 from toolmend.languages import Language
 from toolmend.schema.toolset import Toolset
 from toolmend.seen.calls import PastCall, past_calls
+from toolmend.seen.mentions import Mention, mentions_in
+from toolmend.seen.sources import Sources
 
 
 class Seen(Deriving):
@@ -33,11 +35,23 @@ class Seen(Deriving):
         """All the calls of the reply, as they were read."""
         self.decided: list[Call] = []
         """Those before the one that is being checked, with their verdicts."""
+        self.is_approved = False
+        """Whether the calls are being checked again after the user's yes, when only faults count."""
 
     @lazy
     def language(self) -> Language:
         """The one to write in."""
         return self.conversation.language_under(self.policy)
+
+    @lazy
+    def mentions(self) -> Sequence[Mention]:
+        """The numbers, codes, names and quoted texts in the request."""
+        return mentions_in(self.request)
+
+    @lazy
+    def sources(self) -> Sources:
+        """Where a value came from."""
+        return Sources(self)
 
     @lazy
     def attempts(self) -> list[PastCall]:

@@ -4,7 +4,6 @@ An approval's id is a digest of all that the user agrees to, and of whose it is.
 so a stored call that has been changed no longer matches it.
 """
 
-import inspect
 import json
 import logging
 import re
@@ -27,7 +26,6 @@ from toolmend.store.digest import digest
 from toolmend.store.errors import StoreError
 from toolmend.store.ledger import PENDING, Ledger, Transaction
 from toolmend.store.redaction import label, tool_label
-from toolmend.text.quoting import sentence
 from toolmend.wording import approvals as wording
 
 _CLAIMED = "claimed"
@@ -70,7 +68,7 @@ class Approvals:
         offers = [toolset.by_name[call.name] for call in calls]
         pairs = list(zip(calls, offers, strict=True))
         chosen = [at for at, call in enumerate(calls) if call.verdict is Verdict.CONFIRM] or range(len(calls))
-        shown = [((spelled or calls)[at], _preview(*pairs[at])) for at in chosen]
+        shown = [(spelled or calls)[at] for at in chosen]
         held = tuple(HeldCall(call.id, call.name, call.arguments, offer.derived(_schema)) for call, offer in pairs)
         summary = wording.summary(shown, language)
         terms = _Terms(
@@ -89,21 +87,40 @@ class Approvals:
         return approval
 
     def claim(
-        self, approval_id: str, toolset: Toolset, owner: Owner, shown: str | None = None, release: bool = False
+        self,
+        approval_id: str,
+        toolset: Toolset,
+        owner: Owner,
+        shown: str | None = None,
+        release: bool = False,
+        has_left: Callable[[], bool] | None = None,
+        is_allowed: Callable[[Approval], bool] | None = None,
     ) -> Claim:
         """Take the right to run an approval's calls.
 
         Args:
             shown: The message that the user said yes to. None if the application itself approves.
             release: Whether the calls go to an application, so that `finish` will never be called.
+            has_left: Whether whoever would get the calls has given up. The approval then stays open.
+            is_allowed: Checks the calls again. It may be slow, so it runs before the transaction.
         """
+        pending = self.pending(approval_id, owner) if is_allowed else None
+        # An approval that could not be read has not been checked again, so it must not be granted.
+        is_checked = pending is not None or is_allowed is None
+        is_barred = is_allowed and pending and _is_as_asked(pending, toolset, shown) and not is_allowed(pending)
 
-        def decide(row: Row[Any], now: float) -> tuple[str, Claim]:
+        def decide(row: Row[Any], now: float) -> tuple[str | None, Claim]:
+            if has_left and has_left():
+                return None, Claim(Standing.UNAVAILABLE)
             if row.expires <= now:
                 return Standing.EXPIRED, Claim(Standing.EXPIRED)
             approval = _read(row, owner)
             if approval is None or not _is_as_asked(approval, toolset, shown):
                 return Standing.ALTERED, Claim(Standing.ALTERED)
+            if is_barred:
+                return Standing.BARRED, Claim(Standing.BARRED)
+            if not is_checked:
+                return None, Claim(Standing.UNAVAILABLE)
             return Standing.RELEASED if release else _CLAIMED, Claim(Standing.GRANTED, approval)
 
         return self._settle(approval_id, owner, PENDING, decide)
@@ -151,7 +168,7 @@ class Approvals:
         approval_id: str,
         owner: Owner,
         source: str,
-        decide: Callable[[Row[Any], float], tuple[str, Claim]],
+        decide: Callable[[Row[Any], float], tuple[str | None, Claim]],
         body: bytes = b"",
     ) -> Claim:
         """Move an approval on from the state `source`, unless it has left that state or another process wins."""
@@ -160,6 +177,8 @@ class Approvals:
                 row, step = _find(transaction, approval_id, owner), None
                 if row is not None and row.state == source:
                     step, claim = decide(row, transaction.now)
+                    if step is None:
+                        return claim
                     if not transaction.move(row, step, body):
                         row, step = _find(transaction, approval_id, owner), None
         except StoreError as error:
@@ -210,18 +229,3 @@ def _is_as_asked(approval: Approval, toolset: Toolset, shown: str | None) -> boo
 
 def _schema(offer: Offer) -> str:
     return digest(offer.tool.parameters)
-
-
-def _preview(call: Call, offer: Offer) -> str:
-    """A preview that fails is left out, since the question still shows the whole call."""
-    preview = offer.policy.preview
-    try:
-        if not callable(preview):
-            return wording.fill(preview, call.arguments) if preview else ""
-        values = call.arguments | (offer.tool.bind(call.arguments, "")[1] if offer.tool.bind else {})
-        takes = inspect.signature(preview).parameters
-        takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in takes.values())
-        return sentence(preview(**{name: value for name, value in values.items() if takes_all or name in takes}) or "")
-    except Exception as error:
-        _log.error("the preview of %s failed with %s", tool_label(offer.tool), type(error).__name__)
-        return ""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from toolmend.core.call import Call, Review, Verdict
-from toolmend.core.event import Event, EventKind
+from toolmend.core.event import Event, EventKind, Trace
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy.audit import AuditPolicy
 from toolmend.store.batch import batch_for
@@ -18,6 +18,7 @@ from toolmend.store.redaction import detail_of, label, path_label, root_of, tool
 if TYPE_CHECKING:
     from toolmend.store.ledger import Ledger
 
+_NO_TRACE = Trace()
 _HELD_BACK = {Verdict.RETRY: "corrected", Verdict.ASK: "asked"}
 _ATTRIBUTES = ("code", "model", "tool", "path", "shadow", "detail")
 _log = logging.getLogger("toolmend")
@@ -28,7 +29,7 @@ class Audit:
         self._policy = policy
         self._batch = None if ledger is None else batch_for(ledger, policy)
 
-    def review(self, review: Review, model: str = "") -> None:
+    def review(self, review: Review, model: str = "", trace: Trace = _NO_TRACE) -> None:
         """Record each finding, and count each call as sound, mended, corrected or asked."""
         outcomes = set()
         for call in review.calls + review.withheld:
@@ -36,7 +37,7 @@ class Audit:
             outcomes.add(outcome)
             self._count("call", outcome, model, call)
             if call.repairs or call.problems:
-                self._record_findings(call, outcome in _HELD_BACK.values(), model)
+                self._record_findings(call, outcome in _HELD_BACK.values(), model, trace)
         # One correction serves a whole reply, so repairs save a model call only if nothing else in it goes back.
         if "mended" in outcomes and outcomes.isdisjoint(_HELD_BACK.values()):
             self._count("saving", "model_call", model, structs.replace(call, tool=None))
@@ -44,7 +45,7 @@ class Audit:
     def record(self, event: Event) -> None:
         detail = event.detail if self._policy.values else None
         model, tool, path = label(event.model), label(event.tool), label(event.path)
-        event = Event(event.kind, event.code, model, tool, path, event.shadow, event.time or time.time(), detail)
+        event = structs.replace(event, model=model, tool=tool, path=path, time=event.time or time.time(), detail=detail)
         if self._batch:
             text = None if detail is None else json.dumps(detail, default=str)
             # To the second, so that a burst of the same finding is one row.
@@ -75,7 +76,7 @@ class Audit:
             shadow = call.shadowed is not None
             self._batch.add((time.time() // 1, kind, code, label(model), tool_label(call.tool), "", shadow, None))
 
-    def _record_findings(self, call: Call, held_back: bool, model: str) -> None:
+    def _record_findings(self, call: Call, held_back: bool, model: str, trace: Trace) -> None:
         root, tool = root_of(call.tool), tool_label(call.tool)
         kinds: list[tuple[EventKind, Finding]] = [("repair", repair) for repair in call.repairs]
         for problem in call.problems:
@@ -85,7 +86,9 @@ class Audit:
         distinct = {(kind, one.code, path_label(one.path, root)): one for kind, one in kinds}
         for (kind, code, path), finding in distinct.items():
             detail = detail_of(finding, root) if self._policy.values else None
-            self.record(Event(kind, code, model, tool, path, call.shadowed is not None, detail=detail))
+            self.record(
+                Event(kind, code, model, tool, path, call.shadowed is not None, 0, detail, *structs.astuple(trace))
+            )
 
 
 def fields_of(event: Event) -> str:

@@ -1,6 +1,6 @@
 """From a request to a reply that an application may act on. Nothing here does I/O: generators yield effects.
 
-`machine` is the state machine, on decoded payloads. `exchange` runs it on the bytes of an HTTP request and response.
+`machine` is the state machine, on decoded payloads. `http` runs it on the bytes of a request and its response.
 """
 
 from toolmend.turn.http import UpstreamError

@@ -1,23 +1,27 @@
 """The one state machine for a turn.
 
-    the user answers a confirmation   yes: release the stored calls, once; anything else: withdraw them, ask the model
+    the user answers a confirmation   yes: check the stored calls again and release them, once
+                                      anything else: withdraw them, and ask the model
     a reply's verdict is
         run       release its calls, as mended
         confirm   store all its calls, and ask the user
         ask       drop its calls, and ask the user
-        retry     hold all its calls, and tell the model; out of corrections or time, go to the next model
+        retry     hold all its calls and ask the model again: for a second draft if there are new facts to give it,
+                  and else with a correction. Out of tries or time, go to the next model
+    a reply lacks the call or the answer that it should have: ask again
+    a model gives up on a fault of form: go to the next model, if there is one
     no model is left                  raise `CorrectionsExhausted`
 
 The calls of a reply go ahead together or not at all, since one may rely on another having run.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 
 from msgspec import structs
 
 from toolmend.core.call import Call, Verdict
-from toolmend.core.conversation import Conversation
+from toolmend.core.conversation import Conversation, Message
 from toolmend.core.finding import Finding
 from toolmend.core.values import Json
 from toolmend.review.mender import Mender
@@ -25,20 +29,12 @@ from toolmend.turn import confirming
 from toolmend.turn.gate import Gate
 from toolmend.turn.mishaps import or_else
 from toolmend.turn.records import Caller, CorrectionsExhausted, Outcome, Purpose, Send, Store, TurnSteps
+from toolmend.turn.reviewing import Reviewer
 from toolmend.turn.rounds import Round
 from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Wire
-from toolmend.wire.codec import decode, encode
 from toolmend.wire.history import healed
 from toolmend.wire.usage import added
-from toolmend.wording.approvals import response_in
-
-_PRECEDENCE = (Verdict.RUN, Verdict.CONFIRM, Verdict.RETRY, Verdict.ASK)
-
-
-def _verdict_of(calls: Sequence[Call]) -> Verdict:
-    """Of a reply as a whole. A question comes first, because its answer may change every call."""
-    return max((call.verdict for call in calls), key=_PRECEDENCE.index, default=Verdict.RUN)
 
 
 class Turn:
@@ -81,25 +77,20 @@ class Turn:
 
     def settle(self, approval_id: str, approved: bool) -> TurnSteps[Outcome]:
         """As `run`, with the application answering a confirmation in the user's place."""
-        answered = yield from confirming.answer(self.setting, approval_id, approved, self.setting.anchor)
+        answered = yield from confirming.decide(self.setting, approval_id, approved)
         return answered or (yield from self.ask_model())
 
     def resume(self, asked: str = "") -> TurnSteps[Outcome | None]:
-        """The outcome, if the user's answer to a confirmation settles it without the model.
+        """The outcome, if an answer to a confirmation settles it without the model.
 
         `asked` is an approval whose question the user is known to have had, although the history does not show it all.
         """
-        if not (asked or self.setting.mender.toolset.whole.offers):
-            return None  # A request with no tools, as for a title, is not the user's answer.
-        if self.setting.is_shadow or not (found := response_in(self.setting.conversation)):
+        if self.setting.is_shadow:
             return None
-        if sum(found.approval in one.text for one in self.setting.conversation.messages if one.role == "assistant") > 1:
-            return None  # The model has copied an earlier question, and may mean another action by it.
-        approved = found.answer == "yes"
-        if approved and not self.setting.mender.toolset.offers:
-            return None  # The request forbids calls, as one for a title or a summary does.
-        shown = "" if found.approval == asked else found.shown
-        return (yield from confirming.answer(self.setting, found.approval, approved, found.anchor, shown))
+        # An application may send its decision with each request of the tool loop that follows.
+        if (decision := self.setting.caller.decision) and self.setting.last_role != "tool":
+            return (yield from confirming.decide(self.setting, decision.approval, decision.approved))
+        return (yield from confirming.hear(self.setting, asked))
 
     @property
     def request(self) -> Send:
@@ -114,70 +105,67 @@ class Turn:
 
     def conclude(self, first: Reply) -> TurnSteps[Outcome]:
         """From the reply to `request`, or one of its choices, to the outcome."""
-        setting, wire = self.setting, self._wire
-        rounds = [Round(setting, first, self.request, setting.conversation.messages)]
-        requests = 1
-        if _needs_retry(rounds[0]):
-            requests += yield from self._correct(rounds)
-            for model in setting.mender.policy.loop.fallback:
-                if _needs_retry(rounds[-1]) and model != setting.model:
-                    requests += yield from self._correct(rounds, model)
-        last, usage = rounds[-1], None
-        for one in rounds:
-            # The application gets this, so a cost that kept its every digit becomes a float.
-            usage = added(usage, decode(encode(one.received.payload.get(wire.usage_key))))
-        findings = tuple(finding for one in rounds for finding in one.review.findings)
-        if _needs_retry(last):
-            raise CorrectionsExhausted(_failure(last.calls, requests), last.calls, findings, usage, requests)
+        setting, wire, rounds = self.setting, self._wire, _Rounds(self.setting)
+        yield from rounds.add(first, self.request, setting.conversation.messages)
+        if rounds.last.needs_retry:
+            yield from self._retry(rounds)
+            for model in setting.policy.loop.fallback:
+                if (rounds.last.needs_retry or rounds.was_given_up) and model != setting.model:
+                    yield from self._retry(rounds, model)
+        last, usage = rounds.last, reduce(added, (one.usage for one in rounds.all))
+        findings = tuple(finding for one in rounds.all for finding in one.review.findings)
+        if last.needs_retry:
+            message = _failure(last, rounds.requests)
+            raise CorrectionsExhausted(message, last.calls, findings, usage, rounds.requests)
         outcome = yield from self._deliver(last)
-        if len(rounds) > 1:
-            reply = outcome.reply if setting.owns_loop else wire.grafted(first, outcome.reply)
-            hidden = wire.history(last.send.body)[len(wire.history(self.request.body)) :]
+        if len(rounds.all) > 1:
+            # A note is not kept, so what follows one cannot stand in a history as it came.
+            if setting.owns_loop and all(one.send.purpose is not Purpose.SECOND_DRAFT for one in rounds.all):
+                reply, hidden = outcome.reply, wire.history(last.send.body)[len(wire.history(self.request.body)) :]
+            else:
+                reply, hidden = wire.grafted(*(one.received for one in rounds.all[:-1]), outcome.reply), []
             outcome = structs.replace(outcome, reply=wire.with_usage(reply, usage), hidden=hidden)
-        asked = {"model": last.send.model, "is_fallback": last.send.fallback, "requests": requests}
-        return structs.replace(outcome, findings=findings, usage=usage, **asked)
+        asked = {"model": last.send.model, "is_fallback": last.send.fallback, "requests": rounds.requests}
+        costs = {"usage": usage, "opinion_usage": rounds.reviewer.opinion_usage}
+        return structs.replace(outcome, findings=findings, **costs, **asked)
 
     def gate(self) -> Gate:
         """For the text of one streamed reply."""
         setting = self.setting
         return Gate(setting.mender.toolset if setting.text_calls and not setting.is_shadow else None)
 
-    def _correct(self, rounds: list[Round], fallback: str | None = None) -> TurnSteps[int]:
-        """Give one model its tries, adding to `rounds`. Returns the number of requests."""
-        setting, wire, loop = self.setting, self._wire, self.setting.mender.policy.loop
+    def _retry(self, rounds: "_Rounds", fallback: str | None = None) -> TurnSteps[None]:
+        """Give one model its tries."""
+        setting, wire, loop = self.setting, self._wire, self.setting.policy.loop
         model, deadline = fallback or setting.model, self._clock() + loop.correction_seconds
         if fallback:
-            setting.record("fallback", "corrections_exhausted", fallback)
-        tries = loop.corrections + bool(fallback)
-        for made in range(tries):
+            setting.record("fallback", "gave_up" if rounds.was_given_up else "corrections_exhausted", fallback)
+        for made in range(loop.corrections + bool(fallback)):
             if (seconds := deadline - self._clock()) <= 0:
-                setting.record("limit", "correction_seconds", model)
-                return made
+                return setting.record("limit", "correction_seconds", model)
             if fallback and not made and not wire.keeps_input(setting.body):
                 # Another model's mistakes would only mislead it.
-                body, messages = self.request.body, setting.conversation.messages
+                purpose, body, messages = Purpose.CORRECTION, self.request.body, setting.conversation.messages
             else:
-                body, messages = rounds[-1].corrected()
+                purpose, body, messages = rounds.last.again()
             body = wire.with_one_choice(wire.with_model(body, fallback) if fallback else body)
-            send = Send(self._healed(body, model)[0], model, Purpose.CORRECTION, bool(fallback), seconds)
+            send = Send(self._healed(body, model)[0], model, purpose, bool(fallback), seconds)
+            rounds.requests += 1
             if (reply := (yield send)) is None:
                 has_failed = fallback and self._clock() < deadline
-                setting.record("limit", "fallback_failed" if has_failed else "correction_seconds", model)
-                return made + 1
-            rounds.append(Round(setting, reply, send, messages))
-            if not _needs_retry(rounds[-1]):
-                return made + 1
-        setting.record("limit", "corrections", model)
-        return tries
+                return setting.record("limit", "fallback_failed" if has_failed else "correction_seconds", model)
+            yield from rounds.add(reply, send, messages)
+            if not rounds.last.needs_retry:
+                return None
+        return setting.record("limit", "corrections", model)
 
     def _deliver(self, last: Round) -> TurnSteps[Outcome]:
         if self.setting.is_shadow:
             return Outcome(last.received, last.review.calls)
-        verdict = _verdict_of(last.calls)
-        if verdict is Verdict.ASK:
+        if last.verdict is Verdict.ASK:
             question = "\n".join(dict.fromkeys(call.question for call in last.calls if call.question))
             return Outcome(last.asking(question), question=question)
-        if verdict is Verdict.CONFIRM:
+        if last.verdict is Verdict.CONFIRM:
             return (yield from confirming.ask(self.setting, last))
         return Outcome(last.released(), last.calls)
 
@@ -186,12 +174,32 @@ class Turn:
         return or_else("healing a history", heal, None) or (body, ())
 
 
-def _needs_retry(current: Round) -> bool:
-    return current.is_unreadable or _verdict_of(current.calls) is Verdict.RETRY
+class _Rounds:
+    """The replies that one choice has taken so far."""
+
+    def __init__(self, setting: Setting) -> None:
+        self._setting, self.reviewer = setting, Reviewer(setting)
+        self.all: list[Round] = []
+        self.requests = 1
+
+    @property
+    def last(self) -> Round:
+        return self.all[-1]
+
+    @property
+    def was_given_up(self) -> bool:
+        """Whether the model answered a fault of form with words alone, although nothing stood in the call's way."""
+        return len(self.all) > 1 and not self.last.calls and self.all[-2].has_fault_of_form
+
+    def add(self, reply: Reply, send: Send, messages: Sequence[Message]) -> TurnSteps[None]:
+        earlier = self.all[-1] if self.all else None
+        review = yield from self.reviewer.review(reply, messages, send.model)
+        self.all.append(Round(self._setting, reply, send, messages, review, earlier))
 
 
-def _failure(calls: Sequence[Call], requests: int) -> str:
+def _failure(last: Round, requests: int) -> str:
     """It goes into logs, so it holds no value and no name that the model made up."""
+    calls: Sequence[Call] = last.calls
     faults = (f"{call.name if call.tool else 'no tool'}: {one.code}" for call in calls for one in call.problems)
-    reasons = "; ".join(list(dict.fromkeys(faults))[:5]) or "malformed_call"
+    reasons = "; ".join(list(dict.fromkeys(faults))[:5]) or last.lack
     return f"corrections ran out after {requests} model call{'s' * (requests > 1)}, and no tool was run ({reasons})"

@@ -10,7 +10,7 @@ from toolmend.core.approval import Approval, Claim, Owner, Standing
 from toolmend.core.call import Call, Review
 from toolmend.core.conversation import Now
 from toolmend.core.errors import ToolmendError
-from toolmend.core.event import Event
+from toolmend.core.event import Event, Trace
 from toolmend.core.finding import Finding
 from toolmend.core.values import Json
 from toolmend.languages import Language
@@ -108,7 +108,7 @@ class Outcome(Struct, frozen=True):
     """The one that `question` asks for, or the one that `claim` granted."""
     claim: Claim | None = None
     hidden: list[Json] = []
-    """The history of the correction rounds, which belongs before the reply."""
+    """For a driver that owns the loop: the history of the correction rounds, which belongs before the reply."""
     findings: tuple[Finding, ...] = ()
     usage: Json | None = None
     opinion_usage: Json | None = None
@@ -151,12 +151,22 @@ class Approvals(Protocol):
         carry: str,
         spelled: Sequence[Call],
     ) -> Approval | None: ...
-    def claim(self, approval_id: str, toolset: Toolset, owner: Owner, shown: str | None, release: bool) -> Claim: ...
+    def pending(self, approval_id: str, owner: Owner) -> Approval | None: ...
+    def claim(
+        self,
+        approval_id: str,
+        toolset: Toolset,
+        owner: Owner,
+        shown: str | None,
+        release: bool,
+        has_left: Callable[[], bool] | None,
+        is_allowed: Callable[[Approval], bool] | None,
+    ) -> Claim: ...
     def withdraw(self, approval_id: str, owner: Owner) -> Standing: ...
 
 
 class Audit(Protocol):
-    def review(self, review: Review, model: str) -> None: ...
+    def review(self, review: Review, model: str, trace: Trace) -> None: ...
     def record(self, event: Event) -> None: ...
 
 

@@ -5,31 +5,61 @@ from typing import Any
 
 from msgspec import structs
 
-from toolmend.core.call import Call, SentCall
-from toolmend.core.conversation import Message
+from toolmend.core.call import Call, Review, SentCall, Verdict
+from toolmend.core.conversation import Conversation, Message
 from toolmend.core.finding import Kind
 from toolmend.core.values import ABSENT, Json, value_at, with_values
+from toolmend.languages.en.wording.reasons import form, reading
+from toolmend.languages.marks import NOTE
+from toolmend.note import fact_line, note_on
+from toolmend.review.context import without_context
+from toolmend.review.verdict import verdict_on_reply
 from toolmend.turn.digits import as_written, source_of, with_written_digits
-from toolmend.turn.records import Send
+from toolmend.turn.records import Purpose, Send
 from toolmend.turn.setting import Setting
-from toolmend.wire import Reply, Result
-from toolmend.wire.codec import decode_exactly
+from toolmend.wire import Reply, Result, Wire
+from toolmend.wire.codec import decode, decode_exactly, encode
 from toolmend.wire.reply import message_of
+
+_OF_FORM = (form.REASONS | reading.REASONS).keys() - {
+    "missing_value",
+    "no_tools",
+    "call_in_prose",
+    "call_quoted",
+    "call_retracted",
+}
+"""The codes for a call that was badly written, less those after which it is right to make none."""
 
 
 class Round:
-    def __init__(self, setting: Setting, reply: Reply, send: Send, messages: Sequence[Message]) -> None:
+    def __init__(
+        self,
+        setting: Setting,
+        reply: Reply,
+        send: Send,
+        messages: Sequence[Message],
+        review: Review,
+        earlier: "Round | None",
+    ) -> None:
         """`messages` are those of `send`, as the Mender reads them."""
         self._setting, self._wire, self._messages = setting, setting.wire, messages
-        self.received, self.send = reply, send
-        self.review = setting.review(reply, messages, send.model)
-        self.calls = self._with_distinct_ids(self.review.calls)
-        self.is_unreadable = reply.malformed and not self.calls and not setting.is_shadow
+        self.received, self.send, self.review = reply, send, review
+        self.usage = usage_of(reply, self._wire)
+        self.calls = self._with_distinct_ids(review.calls)
+        self.verdict = verdict_on_reply(self.calls)
+        self.lack: str = "" if self.calls or setting.is_shadow else self._lack(earlier)
+        """The code for what a reply without calls should have had."""
+        self.needs_retry = bool(self.lack) or self.verdict is Verdict.RETRY
         # The text of a call that the provider refused was only for the review.
         self._reply = (
             structs.replace(reply, message=message_of(reply.parts), malformed=False) if reply.malformed else reply
         )
-        self._text = self._reply.message.text if reply.malformed else self.review.text
+        self._text = self._reply.message.text if reply.malformed else review.text
+
+    @property
+    def has_fault_of_form(self) -> bool:
+        faults = (one.code for call in self.calls for one in call.problems if one.kind is Kind.FAULT)
+        return self.received.malformed or any(code in _OF_FORM for code in faults)
 
     def released(self) -> Reply:
         """The reply with its calls as mended."""
@@ -45,11 +75,44 @@ class Round:
         text = f"{self._text}\n\n{question}" if self._text.strip() else question
         return self._wire.rewritten(self._reply, text, (), actions=False)
 
-    def corrected(self) -> tuple[Json, Sequence[Message]]:
-        """The request that tells the model what was wrong, and its messages as the Mender reads them."""
+    def again(self) -> tuple[Purpose, Json, Sequence[Message]]:
+        """The next request, and its messages as the Mender reads them.
+
+        After a second draft the Mender sees the doubted call and its correction, although the model does not.
+        That is how it knows when the model repeats itself.
+        """
+        wire, body, wording = self._wire, self.send.body, self._setting.language.wording.turn
+        if self.received.malformed and not self.calls:
+            return Purpose.CORRECTION, wire.extended(body, [wire.said("user", wording.MALFORMED)]), self._messages
+        if not self.calls:
+            told = wording.ANSWER_MISSING if self.lack == "answer_missing" else wording.CALL_MISSING
+            return Purpose.SECOND_DRAFT, wire.redrafted(body, self.received, told), self._messages
+        corrected, messages = self._corrected()
+        if note := self._note():
+            return Purpose.SECOND_DRAFT, wire.redrafted(body, self.received, note), [*messages, Message("system", note)]
+        return Purpose.CORRECTION, corrected, messages
+
+    def _note(self) -> str:
+        """Empty unless the facts behind a contradiction include one that the model has not been given."""
+        setting, conversation = self._setting, Conversation(self._messages, self._setting.conversation.complete)
+        facts = [fact for call in self.calls for problem in call.problems for fact in problem.facts]
+        given = [one.text for one in self._messages[max(conversation.turn_start, 0) :] if one.text.startswith(NOTE)]
+        if all(any(fact_line(fact, setting.language) in note for note in given) for fact in facts):
+            return ""
+        return note_on(setting.mender.seen(conversation, setting.caller.now, setting.caller.context), facts)
+
+    def _lack(self, earlier: "Round | None") -> str:
+        if self.received.malformed:
+            return "malformed_call"
+        omitted = self._wire.omission(self.received, self.send.body)
+        # A model that twice has nothing to say after a result means it.
+        if omitted is None or (omitted == "answer" and earlier):
+            return ""
+        self._setting.record("correction", f"{omitted}_missing", self.send.model)
+        return f"{omitted}_missing"
+
+    def _corrected(self) -> tuple[Json, Sequence[Message]]:
         wire, language = self._wire, self._setting.language
-        if self.is_unreadable:
-            return wire.extended(self.send.body, [wire.said("user", language.wording.turn.MALFORMED)]), self._messages
         sent = [self._as_sent(call) for call in self.calls]
         told = [call.correction or language.wording.turn.HELD for call in self.calls]
         placed = [(call.index, one) for call, one in zip(self.calls, sent, strict=True)]
@@ -84,13 +147,26 @@ class Round:
         source = source_of(self.received.message, call.index)
         exact = with_written_digits(call.arguments, source)
         # With no repair, only the form differs: an object for text, or text for an object.
-        return SentCall(call.id, name, decode_exactly(source) if exact is ABSENT else exact)
+        arguments = decode_exactly(source) if exact is ABSENT else exact
+        # A driver that owns the loop runs `Call.arguments`, and sends this reply back to the provider.
+        return SentCall(call.id, name, self._without_context(arguments, call) if self._setting.owns_loop else arguments)
 
     def _as_sent(self, call: Call) -> SentCall:
         sent = self._reply.message.calls
         if call.index is not None and len(self.calls) == len(sent):
             return structs.replace(sent[call.index], id=call.id)
-        return SentCall(call.id, self._setting.shown_name(call.name), _without_suggestions(call))
+        return SentCall(
+            call.id, self._setting.shown_name(call.name), self._without_context(_without_suggestions(call), call)
+        )
+
+    def _without_context(self, arguments: Any, call: Call) -> Any:
+        return without_context(arguments, self._setting.mender.toolset.by_name.get(call.name))
+
+
+def usage_of(reply: Reply, wire: Wire) -> Json | None:
+    """The application gets this, so a cost that kept its every digit becomes a float."""
+    usage: Json | None = decode(encode(reply.payload.get(wire.usage_key)))
+    return usage
 
 
 def _without_suggestions(call: Call) -> Any:

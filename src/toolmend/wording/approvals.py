@@ -5,41 +5,45 @@ A question ends with its approval's id. So the next request shows by itself whet
 
 import hashlib
 import re
-import string
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from toolmend.core.approval import Approval, Response, Standing
-from toolmend.core.call import Call, Verdict
+from toolmend.core.call import Call, Preview, Verdict
 from toolmend.core.conversation import Conversation, Message
-from toolmend.core.finding import Finding
-from toolmend.core.values import ABSENT, show_path
-from toolmend.languages import Language
+from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import Path
+from toolmend.languages import LANGUAGES, Language, language_of
 from toolmend.languages.marks import NOT_RUN
-from toolmend.text.quoting import exactly, hides_what_follows, inline, sentence
+from toolmend.text.quoting import as_json, clip, exactly, hides_what_follows, inline, sentence
 from toolmend.text.words import words_of
-from toolmend.wording.answers import read_answer
+from toolmend.wording.answers import answer_with_verbs, own_words
 from toolmend.wording.copies import bare, before_copy, readings
 from toolmend.wording.findings import observe
 
-# These two are for text as `bare` leaves it.
-_ID = re.compile(r"\((?:confirmation|确认编号)([0-9a-f]{16})\)\Z")
-_ACTIONS = re.compile(r"(?:Actiontoconfirm|待确认的操作):(.{1,130}?)(?:-\w+:|Reply|回复|[^\w.-])")
+_LABELS = "|".join(re.escape(bare(one.wording.approvals.ID_LABEL)) for one in LANGUAGES.values())
+_ID = LazyPattern(rf"\((?:{_LABELS})([0-9a-f]{{16}})\)\Z")
+"""For text as `bare` leaves it."""
+_FIRST_CLAUSE = LazyPattern(r"[^.。,，;；\n]+")
+_LONG_LINE, _LONGEST_ACTION = 200, 60
 
 
-def summary(calls: Sequence[tuple[Call, str]], language: Language) -> str:
-    """Each call in full, under its preview. Every line that holds a model's words opens with ours."""
-    return "\n\n".join(block for call, preview in calls for block in _blocks(call, preview, language) if block)
+def summary(calls: Sequence[Call], language: Language) -> str:
+    """Each call as a customer can read it: its preview or its action, then every argument that is still unsaid.
+
+    Every line that holds a model's words opens with ours.
+    """
+    return "\n\n".join(block for call in calls for block in _blocks(call, language))
 
 
 def question(summary: str, approval_id: str, language: Language) -> str:
-    return f"{summary}\n\n{language.wording.approvals.CLOSING.format(id=approval_id)}"
+    wording = language.wording.approvals
+    return f"{summary}\n\n{wording.CLOSING.format(label=wording.ID_LABEL, id=approval_id)}"
 
 
 def question_without_values(approval: Approval, language: Language) -> str:
     """A stand-in for a history that must hold the question's id, but none of its values."""
-    calls = [(Call("", call.name, {}, Verdict.CONFIRM), "") for call in approval.calls]
+    calls = [Call("", call.name, {}, Verdict.CONFIRM) for call in approval.calls]
     return question(summary(calls, language), approval.id, language)
 
 
@@ -47,11 +51,6 @@ def shows(message: str, question: str) -> bool:
     """Whether a message ends with the question, after no words of the model's that could hide it."""
     before = before_copy(message, question)
     return before is not None and not hides_what_follows(before)
-
-
-def fill(template: str, arguments: Mapping[str, Any]) -> str:
-    """A preview from an operator's template, as in `Cancel order {order_id}?`."""
-    return _Template().vformat(template, (), defaultdict(lambda: ABSENT, arguments))
 
 
 def for_user(standing: Standing, language: Language) -> str:
@@ -65,69 +64,101 @@ def for_model(standing: Standing, language: Language) -> str:
 
 
 def response_in(conversation: Conversation) -> Response | None:
-    """The last message, if it is the user's and comes straight after a question. System messages do not count."""
-    messages = conversation.messages
-    last = _before(messages, len(messages))
-    if last < 0 or messages[last].role != "user":
+    """What the user has written straight after a question. The application's own text is never an answer."""
+    messages, at = conversation.messages, len(conversation.messages) - 1
+    while at >= 0 and messages[at].role in ("user", "system"):
+        at -= 1
+    if at < 0 or not (approval_id := _id_in(messages[at])):
         return None
+    replies = [one for one in messages[at + 1 :] if one.role == "user"]
     # Some frameworks send the newest message twice, as does a user whose first try got no reply.
-    asked = _before(messages, last)
-    while asked >= 0 and messages[asked] == messages[last]:
-        asked = _before(messages, asked)
-    if asked < 0:
+    said = list(dict.fromkeys(filter(None, map(_words_of, replies))))
+    is_opaque = any(one.opaque for one in replies)
+    if len(said) > 1 or not (said or is_opaque):
         return None
-    shown, reply = messages[asked], messages[last]
-    if shown.role != "assistant" or shown.calls or not (approval_id := _id_in(shown.text)):
-        return None
-    names = _ACTIONS.findall(bare(min(readings(shown.text), key=len)))
-    answer = "other" if reply.opaque else read_answer(reply.text, words_of(names[0]) if len(names) == 1 else ())
-    return Response(approval_id, answer, shown.text, anchor_of(Conversation(messages[:asked])))
+    answer, verbs = answer_with_verbs("" if is_opaque else said[0])
+    return Response(approval_id, answer, messages[at].text, anchor_of(Conversation(messages[:at])), verbs)
 
 
 def anchor_of(conversation: Conversation) -> str:
     """A digest of the request that led to a question. Unlike the start of a history, that survives trimming."""
-    return hashlib.sha256(bare(conversation.request).encode(errors="surrogatepass")).hexdigest()
+    said = (_words_of(one) for one in reversed(conversation.messages) if one.role == "user")
+    return hashlib.sha256(bare(next(filter(None, said), "")).encode(errors="surrogatepass")).hexdigest()
 
 
-def _id_in(message: str) -> str | None:
-    tail = message.rstrip()[-120:]
+def anchor_of_question(conversation: Conversation, approval_id: str) -> str:
+    """That of the request before the approval's question, or of the latest if the history leaves the question out."""
+    messages = conversation.messages
+    at = next((at for at, one in enumerate(messages) if _id_in(one) == approval_id), len(messages))
+    return anchor_of(Conversation(messages[:at]))
+
+
+def _words_of(message: Message) -> str:
+    return "\n".join(filter(None, map(own_words, message.blocks or [message.text])))
+
+
+def _id_in(message: Message) -> str | None:
+    tail = message.text.rstrip()[-120:]
     # This runs for every request, and few messages have a closing bracket so near their end.
-    if ")" not in tail and "）" not in tail:
+    if message.role != "assistant" or message.calls or (")" not in tail and "）" not in tail):
         return None
     return next((found[1] for text in readings(tail) if (found := _ID.search(bare(text)))), None)
 
 
-def _before(messages: Sequence[Message], index: int) -> int:
-    return next((at for at in range(index - 1, -1, -1) if messages[at].role != "system"), -1)
-
-
-def _blocks(call: Call, preview: str, language: Language) -> list[str]:
+def _blocks(call: Call, language: Language) -> list[str]:
+    wording, preview = language.wording.approvals, call.preview or Preview()
     arguments = call.arguments if isinstance(call.arguments, dict) else {"input": call.arguments}
-    lines = [
-        language.wording.approvals.ARGUMENT.format(key=inline(key), value=exactly(value))
-        for key, value in arguments.items()
-    ]
+    unsaid = _entries(arguments, (), preview.covers)
+    lines = [wording.ARGUMENT.format(key=_label(path), value=_readable(value, language)) for path, value in unsaid]
     # A long value must not push a short one out of sight.
-    lines.sort(key=lambda line: len(line) > 200)
-    repairs = dict.fromkeys(
-        language.wording.approvals.REPAIRED.format(what=_change(one, language)) for one in call.repairs
-    )
-    doubts = dict.fromkeys(
-        language.wording.approvals.DOUBTED.format(what=sentence(observe(one, language))) for one in call.problems
-    )
-    action = "\n".join([language.wording.approvals.ACTION.format(name=inline(call.name)), *lines])
-    return [preview and f"> {preview}", action, *repairs, *doubts]
+    lines.sort(key=lambda line: len(line) > _LONG_LINE)
+    opening = f"> {preview.text}" if preview.text else wording.ACTION.format(name=_action(call, language))
+    doubts = dict.fromkeys(wording.DOUBTED.format(what=sentence(observe(one, language))) for one in call.problems)
+    return ["\n".join([opening, *lines]), *doubts]
 
 
-def _change(repair: Finding, language: Language) -> str:
-    if repair.before is ABSENT or repair.after is ABSENT or len(before := exactly(repair.before)) > 80:
-        return sentence(observe(repair, language))
-    place = f"{inline(show_path(repair.path))} " if repair.path and repair.path[-1] != repair.after else ""
-    return f"{place}{before} → {exactly(repair.after)}"
+def _action(call: Call, language: Language) -> str:
+    """The words of the tool's name, or the start of its description where only that is in the user's language."""
+    named = " ".join(words_of(call.tool.name if call.tool else call.name))
+    described = _FIRST_CLAUSE.match(call.tool.description if call.tool else "")
+    if described and language_of(named) is not language and language_of(described[0]) is language:
+        return sentence(clip(described[0], _LONGEST_ACTION))
+    return sentence(named)
 
 
-class _Template(string.Formatter):
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if value is ABSENT:
-            return "—"
-        return inline(format(value, format_spec) if format_spec else value)
+def _entries(value: Any, path: Path, covered: Sequence[Path]) -> Iterator[tuple[Path, Any]]:
+    """A line for each value. A list of plain values takes one."""
+    if path in covered:
+        return
+    if isinstance(value, dict) and (value or not path):
+        for key, item in value.items():
+            yield from _entries(item, (*path, key), covered)
+    elif isinstance(value, list) and any(isinstance(item, (dict, list)) for item in value):
+        for index, item in enumerate(value):
+            yield from _entries(item, (*path, index), covered)
+    else:
+        yield path, value
+
+
+def _label(path: Path) -> str:
+    """`("items", 0, "unit_price")` as `items 1, unit price`. A key that is not made of words stands as it is."""
+    steps = (f" {step + 1}" if isinstance(step, int) else f", {_key(step)}" for step in path)
+    return "".join(steps).removeprefix(", ")
+
+
+def _key(key: str) -> str:
+    return inline(" ".join(words_of(key)) if key.replace("_", "").isalpha() else key)
+
+
+def _readable(value: Any, language: Language) -> str:
+    wording = language.wording.approvals
+    if isinstance(value, bool):
+        return wording.TRUE if value else wording.FALSE
+    if value is None or value in ([], {}):
+        return wording.NOTHING
+    if isinstance(value, list):
+        # An item that holds the separator would read as two.
+        comma = language.wording.findings.COMMA
+        return comma.join(exactly(one) if comma.strip() in str(one) else _readable(one, language) for one in value)
+    text = value if isinstance(value, str) else as_json(value)
+    return text if text and text == text.strip() == sentence(text) else exactly(value)

@@ -9,7 +9,7 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, show_path
 from toolmend.languages import ENGLISH, Language
 from toolmend.languages.marks import NOT_RUN
-from toolmend.text.quoting import as_json, clip
+from toolmend.text.quoting import as_json, clip, sentence
 
 _PLAIN_NAME = LazyPattern(r"[\w.:/-]{1,128}")
 _ECHO, _SUGGESTION, _OPTIONS = 60, 300, 30
@@ -37,9 +37,17 @@ def correction(name: str, problems: Iterable[Finding], language: Language, *, ma
 
 
 def question(problems: Iterable[Finding], language: Language) -> str:
-    questions = language.wording.reasons.QUESTIONS
-    asked = (_say(questions[one.code], one, language) for one in problems if one.kind is Kind.QUESTION)
-    return "\n".join(dict.fromkeys(asked))
+    """About those of `problems` that only the user can settle."""
+    return "\n".join(dict.fromkeys(question_about(one, language) for one in problems if one.kind is Kind.QUESTION))
+
+
+def question_about(finding: Finding, language: Language) -> str:
+    template = None if finding.message else language.wording.reasons.QUESTIONS.get(finding.code)
+    if finding.kind is Kind.QUESTION:
+        return _say(template, finding, language) if template else finding.message
+    if template:
+        return sentence(_say(template, finding, language))
+    return language.wording.findings.GO_AHEAD.format(reason=sentence(observe(finding, language)))
 
 
 def _say(template: str, finding: Finding, language: Language) -> str:

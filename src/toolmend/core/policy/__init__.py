@@ -1,12 +1,15 @@
 """One policy serves every front. It comes from the operator, never from a request."""
 
 from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, Literal
 from zoneinfo import ZoneInfo
 
 from msgspec import field
 
 from toolmend.core.errors import DefinitionError
+from toolmend.core.finding import Kind
 from toolmend.core.policy.approvals import ApprovalPolicy
 from toolmend.core.policy.audit import AuditPolicy
 from toolmend.core.policy.loop import LoopPolicy
@@ -15,7 +18,7 @@ from toolmend.core.policy.proxy import ProxyPolicy
 from toolmend.core.policy.routing import RoutingPolicy
 from toolmend.core.policy.section import Section, Table
 from toolmend.core.policy.tools import Effect, Handling, Naming, Rule, ToolPolicy
-from toolmend.languages import LANGUAGES, Language
+from toolmend.languages import ENGLISH, LANGUAGES, Language
 
 __all__ = ["Effect", "Handling", "Naming", "Policy", "Rule", "ToolPolicy", "checked_policy"]
 
@@ -39,7 +42,7 @@ class Policy(Section, frozen=True):
     records: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each kind of record that rules look up, the fields of results that identify one."""
     findings: Mapping[str, Handling] = field(default_factory=dict)
-    """By a finding's code. A fault is always enforced."""
+    """By a finding's code or kind. A fault is always enforced."""
     naming: Naming = Naming()
     tools: Mapping[str, ToolPolicy] = field(default_factory=dict)
     loop: LoopPolicy = LoopPolicy()
@@ -78,11 +81,27 @@ class Policy(Section, frozen=True):
         super().__post_init__()
         if self.language not in (None, *LANGUAGES):
             raise DefinitionError(f"language: there is no {self.language!r} (there are: {', '.join(LANGUAGES)})")
+        for where, chosen in [("", self.findings), *((f"tools.{k}.", one.findings) for k, one in self.tools.items())]:
+            self._check_codes(chosen, f"[{where}findings]")
         if self.timezone is not None:
             try:
                 ZoneInfo(self.timezone)
             except (LookupError, ValueError, OSError):
                 raise DefinitionError(f"timezone: {self.timezone!r} is not an IANA zone like 'Asia/Shanghai'") from None
+
+    def guards(self, name: str) -> bool:
+        """Whether a call by this name must not pass unseen."""
+        entries = (entry for key, entry in self.tools.items() if fnmatchcase(name, key))
+        return bool(self.checks) or self.approvals.confirm == "writes" or any(entries)
+
+    def _check_codes(self, chosen: Mapping[str, Handling], where: str) -> None:
+        for code in chosen:
+            if code in ("fault", "context_filled"):
+                raise DefinitionError(f"{where} {code}: this is always enforced")
+            # The application's own checks have codes of their own.
+            if not self.checks and code not in (known := [*Kind, *ENGLISH.wording.reasons.REASONS]):
+                near = ", ".join(get_close_matches(code, known, cutoff=0))
+                raise DefinitionError(f"{where} {code}: there is no such code or kind (the closest are: {near})")
 
     @property
     def wording_language(self) -> Language | None:

@@ -1,10 +1,12 @@
 """The confirmation question, and what is said when its calls do not run."""
 
-ACTION = "Action to confirm: {name}"
+ACTION = "Please confirm: {name}"
 ARGUMENT = "- {key}: {value}"
-REPAIRED = "Adjusted: {what}"
+TRUE, FALSE, NOTHING = "yes", "no", "none"
 DOUBTED = "Please check: {what}"
-CLOSING = 'Reply "yes" to go ahead, or "no" to leave it. (confirmation {id})'
+CLOSING = 'Reply "yes" to go ahead, or "no" to leave it. ({label} {id})'
+"""Stored approvals are read back with it, so it must not change."""
+ID_LABEL = "confirmation"
 STANDINGS = {
     "unknown": (
         "Outcome unknown: this action was started, but its end was not recorded. It will not be run "
@@ -20,6 +22,7 @@ STANDINGS = {
     "altered": (
         "The action has changed since you were asked, so nothing was run. Please ask again if you still want it."
     ),
+    "barred": "This can no longer be done as you confirmed it, so nothing was run.",
     "refused": ("There is no such confirmation waiting, so nothing was run."),
     "unavailable": (
         "Confirmations cannot be recorded at the moment, so the action was not run. Please try again later."

@@ -8,12 +8,9 @@ HELD = (
 )
 SET_ASIDE = NOT_RUN + "This call was not run."
 ASKED = NOT_RUN + "This call was not run, and the user was asked about it. Go by what the user says next."
-ONE_AT_A_TIME = NOT_RUN + "This call was not run. Send one call in a reply, and the next when you have its result."
-INEXACT = (
-    NOT_RUN + "This call was not run, because mending it would round a number. Send it again to {name} as "
-    "strict JSON, with the names and types of its schema and the same digits."
-)
 MALFORMED = (
     NOTE + "Your last tool call could not be read, so nothing was run. Send it again, to one of the tools "
     "that you may call and with valid arguments."
 )
+CALL_MISSING = NOTE + "Your last reply should have held a tool call, and did not. Make the call now."
+ANSWER_MISSING = NOTE + "Your last reply was empty. Answer the user, or make the next call."

@@ -1,0 +1,118 @@
+"""The review of a reply within a turn: the Mender's, whether the reply can carry its calls, and a second opinion."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec import structs
+
+from toolmend.core.call import Call, Review, Verdict
+from toolmend.core.conversation import Conversation, Message
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.values import ABSENT, Json, text_of
+from toolmend.review.opinion import calls_to_show, doubts_in, prompt_for
+from toolmend.review.verdict import Ruling, held_back, verdict_on_reply
+from toolmend.turn.digits import as_written, source_of, with_written_digits
+from toolmend.turn.mishaps import InternalError, or_else
+from toolmend.turn.records import Block, Purpose, Send, TurnSteps
+from toolmend.turn.rounds import usage_of
+from toolmend.turn.setting import UNSEEN, Setting
+from toolmend.wire import Reply
+from toolmend.wire.usage import added
+from toolmend.wording.opinion import INSTRUCTIONS
+
+_GOING_AHEAD = (Verdict.RUN, Verdict.CONFIRM)
+_OPINION_TOKENS = 2048
+"""Far more than an answer takes, since a model may think first."""
+
+
+class Reviewer:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._opinions: dict[tuple[str, str], Finding | None] = {}
+        """By a call's name and arguments, so that no call is shown twice."""
+        self.opinion_usage: Json | None = None
+
+    def review(self, reply: Reply, messages: Sequence[Message], model: str) -> TurnSteps[Review]:
+        setting = self._setting
+        conversation = Conversation(messages, setting.conversation.complete)
+        work = partial(self._menders, reply, conversation, model)
+        review: Review = (yield Block(work)) if setting.mender.runs_foreign_code else work()
+        if review.calls and not setting.is_shadow:
+            review = self._deliverable(as_written(reply.message), review)
+            if setting.policy.second_opinion.model and verdict_on_reply(review.calls) in _GOING_AHEAD:
+                review = yield from self._with_opinion(review, conversation)
+        if review.calls or review.withheld:
+            setting.store.audit.review(review, model, setting.trace)
+        elif reply.malformed:
+            setting.record("correction", "malformed_call", model)
+        return review
+
+    def _menders(self, reply: Reply, conversation: Conversation, model: str) -> Review:
+        setting, message = self._setting, as_written(reply.message)
+        review = partial(
+            setting.mender.review,
+            message,
+            now=setting.caller.now,
+            context=setting.caller.context,
+            finish_reason=reply.finish or "unknown",
+            unlisted=not setting.mender.toolset.whole.offers or setting.wire.has_unlisted_tools(setting.body),
+        )
+        if found := or_else("the review", partial(review, conversation, text_calls=setting.text_calls), None):
+            return found
+        setting.record("limit", "review_failed", model)
+        if not message.calls:
+            return Review((), message.text)
+        # Form, context and confirmations need no conversation, and a rule that does then blocks its call.
+        if found := or_else("the plain review", partial(review, UNSEEN, text_calls=False), None):
+            return found
+        raise InternalError("the reply's calls could not be reviewed, so none was passed on")
+
+    def _deliverable(self, message: Message, review: Review) -> Review:
+        """Calls go back to the model if the reply cannot carry them as they were meant."""
+
+        def checked(call: Call) -> Call:
+            if call.verdict not in _GOING_AHEAD:
+                return call
+            if len(review.calls) > self._setting.wire.most_calls:
+                return held_back(call, [Finding("one_call_at_a_time", Kind.FAULT)], self._setting.language)
+            if call.repairs and with_written_digits(call.arguments, source_of(message, call.index)) is ABSENT:
+                return held_back(call, [Finding("number_inexact", Kind.FAULT)], self._setting.language)
+            return call
+
+        return structs.replace(review, calls=tuple(map(checked, review.calls)))
+
+    def _with_opinion(self, review: Review, conversation: Conversation) -> TurnSteps[Review]:
+        """It can only add a doubt. If it fails, the other verdicts stand."""
+        setting = self._setting
+        seen = setting.mender.seen(conversation, setting.caller.now, setting.caller.context)
+        shown = calls_to_show(review.calls, seen)
+        if new := [call for call in shown if _key(call) not in self._opinions]:
+            doubts = yield from self._ask(prompt_for(new, review.calls, seen), len(new))
+            self._opinions |= {_key(call): doubts.get(at) for at, call in enumerate(new)}
+
+        def reconsidered(call: Call) -> Call:
+            if (doubt := self._opinions.get(_key(call))) is None:
+                return call
+            offer = seen.toolset.by_name[call.name]
+            ruling = Ruling.reopened(call, offer, seen)
+            # The doubt is about this very call, however an earlier try spelled it.
+            ruling.versions += [one.arguments for one in seen.attempts]
+            ruling.file(doubt)
+            return ruling.call(call, offer.legal_name, needs_confirmation=call.verdict is Verdict.CONFIRM)
+
+        return structs.replace(review, calls=tuple(map(reconsidered, review.calls)))
+
+    def _ask(self, prompt: str, count: int) -> TurnSteps[dict[int, Finding]]:
+        setting, opinion = self._setting, self._setting.policy.second_opinion
+        model = opinion.model or ""
+        body = setting.wire.plain_request(setting.body, model, INSTRUCTIONS, prompt, _OPINION_TOKENS)
+        reply: Reply | None = yield Send(body, model, Purpose.OPINION, seconds=opinion.seconds)
+        doubts = None if reply is None else doubts_in(reply.message.text, count)
+        if reply is not None:
+            self.opinion_usage = added(self.opinion_usage, usage_of(reply, setting.wire))
+        setting.record("opinion", "failed" if doubts is None else "doubted" if doubts else "agreed", model)
+        return doubts or {}
+
+
+def _key(call: Call) -> tuple[str, str]:
+    return call.name, text_of(call.arguments)
