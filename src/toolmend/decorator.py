@@ -7,6 +7,7 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Effect, Rule, ToolPolicy
+from toolmend.core.policy.tools import Template
 from toolmend.core.tool import DECLARED, Tool
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,12 +18,14 @@ class Declarations(TypedDict, total=False):
 
     effect: Effect | Literal["read", "write", "irreversible"]
     rules: Sequence[Rule]
+    let: Mapping[str, str]
+    soft: Sequence[str]
     vocabulary: Mapping[str, Mapping[str, Any]]
     sources: Mapping[str, str]
     context: Mapping[str, str]
     examples: Sequence[str]
-    confirm: bool
-    preview: str | Callable[..., str]
+    confirm: bool | str
+    preview: Template | Callable[..., str]
     timeout: float
     show_errors: bool
 
@@ -48,7 +51,7 @@ def tool(function: Any = None, /, *, name: str = "", description: str = "", **de
             # Marking it in place would also change the tool that others have made of the same function.
             function = update_wrapper(partial(function), function)
         source = getattr(function, "__func__", function)
-        if policy.rules:
+        if policy.rules or type(policy.confirm) is str:
             _check_rules(policy, source)
         setattr(source, DECLARED, Tool(name, description, policy=policy, function=source))
         return function
@@ -60,11 +63,11 @@ def _check_rules(policy: ToolPolicy, function: Callable[..., Any]) -> None:
     """A mistake in a rule shows where it is written, not later when the tool is first offered."""
     import inspect
 
-    from toolmend.meaning.rules import check_rules
+    from toolmend.rules.declarations import verify_entry
 
     parameters = inspect.signature(function).parameters
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
     try:
-        check_rules(policy.rules, None if takes_any else list(parameters))
+        verify_entry(policy, parameters=None if takes_any else parameters)
     except DefinitionError as error:
         raise DefinitionError(f"tool {getattr(function, 'func', function).__name__}: {error}") from None

@@ -1,12 +1,16 @@
 """Earlier calls, each with its answer."""
 
+from typing import Any
+
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Conversation, Message, paired
 from toolmend.core.memo import lazy
 from toolmend.core.values import Json
+from toolmend.languages import words
 from toolmend.reading import decoded
 from toolmend.repair.names import known_tool
 from toolmend.schema.toolset import Offer, Toolset
+from toolmend.seen.results import data_in, reports_failure
 
 
 class PastCall:
@@ -32,7 +36,36 @@ class PastCall:
         """Its tool, if that is still known."""
         return known_tool(self.name, self._toolset.whole)
 
+    @property
+    def data(self) -> Any:
+        """The list or dict in its result, or None. Nobody may change it."""
+        return data_in(self.result) if self.ran else None
+
+    @lazy
+    def succeeded(self) -> bool:
+        return self.ran and not self.is_error and not reports_failure(self.result)
+
+    @property
+    def may_have_acted(self) -> bool:
+        """Also true if it timed out, or its result was lost."""
+        if self.ran:
+            return self.succeeded
+        unsure = words(lambda one: (one.wording.agent.MAY_HAVE_ACTED, one.wording.agent.UNSENDABLE))
+        return any(sentence in self.result for sentence in unsure)
+
 
 def past_calls(conversation: Conversation, toolset: Toolset) -> list[PastCall]:
     messages, start = conversation.messages, conversation.turn_start
     return [PastCall(sent, messages[end], at, end, at > start, toolset) for at, sent, end in paired(messages)]
+
+
+def running_calls(conversation: Conversation, toolset: Toolset) -> list[PastCall]:
+    """The calls that have no answer yet, as when an MCP host sends several at once."""
+    messages, start = conversation.messages, conversation.turn_start
+    answered = {(at, id(sent)) for at, sent, _ in paired(messages)}
+    return [
+        PastCall(sent, Message("assistant"), at, len(messages), at > start, toolset)
+        for at, message in enumerate(messages)
+        for sent in message.calls
+        if (at, id(sent)) not in answered
+    ]

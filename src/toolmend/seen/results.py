@@ -9,12 +9,14 @@ from typing import Any
 
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
-from toolmend.core.values import Json
-from toolmend.meaning.identifiers import CODE, shape_of
+from toolmend.core.values import ABSENT, Json
+from toolmend.languages import patterns, words
+from toolmend.text.identifiers import CODE, shape_of
 from toolmend.reading import decoded
 
 _LONGEST = 50_000
-"""Of a result that is not one JSON value."""
+"""Of a result that is not JSON."""
+_LONGEST_HEADING = 400
 
 _OPENS_REPR = LazyPattern(r"[\[({]|\w+\(")
 _ENUM = LazyPattern(r"<[\w.]+: ([^<>]{1,80})>")
@@ -22,7 +24,13 @@ _RULE = LazyPattern(r"(?=.*--)[-:|+ ]+")
 _HEADING = LazyPattern(r"[^\W\d][\w #.-]{0,39}")
 _BULLET = LazyPattern(r"\A(?:\d{1,3}[.)、]|[-*•])\s*")
 _FIELD = LazyPattern(r"(?:\A|[,;|，；] ?)([^\W\d][\w ]{0,29})(?:: |[：=])([^,;|，；]*)")
-_NOT_SPACE = LazyPattern(r"\S")
+_NEXT_JSON = LazyPattern(r"\s*(?=\{|\[\s*\{)")
+_OPENS_JSON = LazyPattern(r"\A(?:[^{\[]*?[\n:：] *)??(?=\{|\[\s*\{)")
+_BARE_WORDS = {"True": True, "False": False, "None": None}
+_FAILURE = LazyPattern(patterns(lambda one: one.records.FAILURE_OPENINGS), re.IGNORECASE)
+_ERROR_FIELDS = words(lambda one: one.records.ERROR_FIELDS)
+_SUCCESS_FIELDS = words(lambda one: one.records.SUCCESS_FIELDS)
+_STATE_FIELDS = words(lambda one: one.records.STATE_FIELDS)
 
 
 def data_in(text: str) -> Any:
@@ -33,13 +41,37 @@ def data_in(text: str) -> Any:
     return _DATA[text]
 
 
+def value_in(text: str) -> Any:
+    """The same, or else the number, boolean or text that the result is."""
+    if (data := _DATA[text]) is not None:
+        return data
+    text = text.strip()
+    return _BARE_WORDS.get(text, text) if (value := decoded(text)) is ABSENT else value
+
+
+def reports_failure(text: str) -> bool:
+    """Whether a result says that its call failed."""
+    if text[:40].strip().lower() in ("false", "null", "none") or _FAILURE.match(text[:100].lstrip(' \n"[<')):
+        return True
+    return type(data := _DATA[text]) is dict and any(_marks_failure(key.lower(), data[key]) for key in data)
+
+
+def _marks_failure(key: str, value: Any) -> bool:
+    if key in _STATE_FIELDS:
+        return type(value) is str and bool(_FAILURE.fullmatch(value))
+    return (key in _ERROR_FIELDS and bool(value) and value != "0") or (key in _SUCCESS_FIELDS and value is False)
+
+
 def _read(text: str) -> Any:
-    if text[:100].lstrip()[:1] in ("[", "{") and type(value := decoded(text)) in (dict, list):
-        return value
+    opening = text[:100].lstrip()[:1]
+    if opening in ("[", "{", '"') and type(value := decoded(text)) in (dict, list, str):
+        return _read(value) if type(value) is str else _unwrapped(value)
+    if values := _json_values(text):
+        return values if len(values) > 1 else _unwrapped(values[0])
     if len(text) > _LONGEST:
         return None
     text = text.strip().encode(errors="replace").decode()
-    if _OPENS_REPR.match(text) and (value := _json_values(text) or _repr(text)):
+    if _OPENS_REPR.match(text) and (value := _repr(text)):
         return value
     lines = [line.strip().replace("**", "").replace("`", "") for line in text.splitlines() if line.strip()]
     if sum(bool(_RULE.fullmatch(line)) and "|" in line for line in lines) > 1:
@@ -47,17 +79,32 @@ def _read(text: str) -> Any:
     return _table(lines) or _records(lines) or _coded(lines)
 
 
+def _unwrapped(value: Any) -> Any:
+    """What an MCP result or a list of text blocks holds, where an application has passed it on whole."""
+    match value:
+        case {"isError": True}:
+            return value
+        case {"structuredContent": dict(inner)}:
+            return inner
+        case {"content": [{"type": "text"}, *_] as blocks} | ([{"type": "text"}, *_] as blocks):
+            texts = (block.get("text") for block in blocks if type(block) is dict)
+            return _read("\n".join(text for text in texts if type(text) is str)) or value
+    return value
+
+
 def _json_values(text: str) -> list[Any] | None:
-    """One after another, which is how an MCP server returns a list."""
-    values, end, read = [], 0, json.JSONDecoder().raw_decode
+    """JSON after a heading or in a fence, or one value after another, which is how an MCP server returns a list."""
+    if not (first := _OPENS_JSON.search(text, 0, _LONGEST_HEADING)):
+        return None
+    values, end, read = [], first.end(), json.JSONDecoder().raw_decode
     try:
-        while end < len(text):
-            start, end = end, read(text, end)[1]
-            values.append(decoded(text[start:end]))
-            end = following.start() if (following := _NOT_SPACE.search(text, end)) else len(text)
+        while found := _NEXT_JSON.match(text, end):
+            end = read(text, found.end())[1]
+            values.append(decoded(text[found.end() : end]))
     except (ValueError, RecursionError):
         return None
-    return values if all(type(value) is dict for value in values) else None
+    # With a second piece further on, either might be text that the result only quotes.
+    return values if ABSENT not in values and text.find("{", end) < 0 else None
 
 
 def _repr(text: str) -> Any:

@@ -11,7 +11,11 @@ from toolmend.core.policy.section import Section
 Handling = Literal["enforce", "shadow", "off"]
 """What becomes of a doubt or a repair: it counts, it is only recorded, or it is not looked for."""
 
-Rule = str | Callable[..., Any]
+Rule = str | Callable[..., Any] | Mapping[str, Any]
+"""An expression, a predicate that takes parameters by name, or a table with the fields of `RuleTable`."""
+
+Template = str | Mapping[str, str]
+"""Text with expressions in braces, or such a text for each language."""
 
 
 class Effect(StrEnum):
@@ -20,11 +24,24 @@ class Effect(StrEnum):
     IRREVERSIBLE = "irreversible"
 
 
+class RuleTable(Section, frozen=True):
+    must: Any = None
+    """An expression or a predicate."""
+    say: Any = None
+    """The `Template` of the reason that the model is given."""
+    unseen: Literal["retry", "pass"] = "retry"
+    """What becomes of a call when a record that the rule needs has not been seen."""
+
+
 class ToolPolicy(Section, frozen=True):
     effect: Effect | None = None
     """None means `write`."""
     rules: Sequence[Any] = ()
-    """Each a `Rule`: an expression over the parameters, or a predicate that takes them by name."""
+    """Each a `Rule`."""
+    let: Mapping[str, str] = field(default_factory=dict)
+    """Names for expressions, which this tool's rules, condition and preview may use."""
+    soft: Sequence[str] = ()
+    """Parameters of a read that are clamped to their range, such as a page size."""
     vocabulary: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Parameter, then business word, then the value or values that the word means."""
     sources: Mapping[str, str] = field(default_factory=dict)
@@ -33,10 +50,10 @@ class ToolPolicy(Section, frozen=True):
     """Parameter, then the key of the application's context that fills it."""
     examples: Sequence[str] = ()
     """Requests that this tool serves, for routing."""
-    confirm: bool | None = None
-    """Whether the user approves each call. None leaves it to the effect."""
+    confirm: bool | str | None = None
+    """Whether the user approves each call, or the condition under which they do. None leaves it to the effect."""
     preview: Any = None
-    """Shown in a confirmation: a template over the arguments, or a function that takes them by name."""
+    """The question of a confirmation: a `Template`, or a function that takes arguments by name."""
     timeout: float | None = None
     """Seconds that an Agent waits for the function."""
     show_errors: bool | None = None
@@ -53,12 +70,14 @@ class ToolPolicy(Section, frozen=True):
             *,
             effect: Effect | Literal["read", "write", "irreversible"] | None = ...,
             rules: Sequence[Rule] = ...,
+            let: Mapping[str, str] = ...,
+            soft: Sequence[str] = ...,
             vocabulary: Mapping[str, Mapping[str, Any]] = ...,
             sources: Mapping[str, str] = ...,
             context: Mapping[str, str] = ...,
             examples: Sequence[str] = ...,
-            confirm: bool | None = ...,
-            preview: str | Callable[..., str] | None = ...,
+            confirm: bool | str | None = ...,
+            preview: Template | Callable[..., str] | None = ...,
             timeout: float | None = ...,
             show_errors: bool | None = ...,
             output: bool | None = ...,
@@ -66,9 +85,13 @@ class ToolPolicy(Section, frozen=True):
         ) -> None: ...
 
     def overridden_by(self, other: "ToolPolicy") -> "ToolPolicy":
-        """`other` wins where it says something; rules add up, since each one is a guard."""
+        """`other` wins where it says something, key by key in a table. Rules and soft parameters add up."""
         given = {name: value for name, value in structs.asdict(other).items() if value not in (None, (), [], {})}
-        return structs.replace(self, **given | {"rules": (*self.rules, *other.rules)})
+        for name in given.keys() & {"context", "findings", "let", "sources", "vocabulary"}:
+            given[name] = {**getattr(self, name), **given[name]}
+        for name in given.keys() & {"rules", "soft"}:
+            given[name] = (*getattr(self, name), *given[name])
+        return structs.replace(self, **given)
 
 
 class Naming(Section, frozen=True):

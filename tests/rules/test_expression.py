@@ -7,7 +7,6 @@ import pytest
 
 from tests.cases import calling, codes, definition, review_one
 from toolmend import DefinitionError, Mender, Policy, tool
-from toolmend.meaning.rules import check_rules
 
 DAY, INSTANT = {"type": "string", "format": "date"}, {"type": "string", "format": "date-time"}
 US_DAY = {"type": "string", "description": "As MM/DD/YYYY."}
@@ -81,13 +80,6 @@ async def awaited(a):
 def test_bad_rule_is_refused_when_declared(rule):
     with pytest.raises(DefinitionError, match="book"):
         Mender([TOOL], ruled(rule))
-
-
-def test_rules_can_be_checked_against_bare_names():
-    check_rules(["a < b", lambda a: a], ["a", "b"])
-    check_rules(["anything"], None)
-    with pytest.raises(DefinitionError, match="'c' is not a parameter"):
-        check_rules(["a < c"], ["a", "b"])
 
 
 def within_credit(a):

@@ -1,0 +1,136 @@
+"""One rule of one tool, and what is found when a call breaks it."""
+
+import ast
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from toolmend.core.errors import DefinitionError
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.policy.tools import Effect, RuleTable
+from toolmend.core.values import Path, show_path, value_at, with_values
+from toolmend.rules.context import without_context
+from toolmend.rules.expression import Absent, Expression, parsed
+from toolmend.rules.function import OwnFunction
+from toolmend.rules.operands import equal, is_number, number, reader_for
+from toolmend.rules.scope import Scope, Unseen
+from toolmend.rules.template import Template
+from toolmend.schema.parameters import declared_path
+from toolmend.schema.toolset import Offer
+from toolmend.seen.records import record_path
+
+_log = logging.getLogger("toolmend")
+_MOST_TOOLS = 3
+
+
+def table_of(rule: Any) -> RuleTable:
+    table = RuleTable.from_table(rule) if isinstance(rule, Mapping) else RuleTable(rule)
+    if table.must is None:
+        raise DefinitionError("a table needs `must`")
+    if isinstance(table.must, str) and _ends_in_text(parsed(table.must, None)):
+        raise DefinitionError("text counts as true, so this would always hold; give the reason in `say`")
+    return table
+
+
+def _ends_in_text(tree: ast.expr) -> bool:
+    match tree:
+        case ast.BoolOp(values=[*_, last]) | ast.IfExp(orelse=last):
+            return _ends_in_text(last)
+    return isinstance(tree, ast.JoinedStr) or (isinstance(tree, ast.Constant) and type(tree.value) is str)
+
+
+class BoundRule:
+    def __init__(self, rule: Any, offer: Offer) -> None:
+        table = table_of(rule)
+        self.test = Expression(table.must, offer) if isinstance(table.must, str) else OwnFunction(table.must)
+        self.say = None if table.say is None else Template(table.say, offer)
+        self._passes_unseen = table.unseen == "pass"
+        self._label = " ".join(self.test.text.split())
+        if isinstance(self.test, OwnFunction):
+            for name in self.test.needs:
+                declared_path(offer, "rules", name)
+            self._readers = {name: reader_for(node) for name, node in offer.schema.root.properties.items()}
+
+    def finding(self, scope: Scope) -> Finding | None:
+        try:
+            if isinstance(self.test, OwnFunction):
+                return self._of_predicate(self.test, scope)
+            return self._of_expression(self.test, scope)
+        except Absent:
+            return None
+        except Unseen as unseen:
+            if self._passes_unseen and not unseen.is_field:
+                return None
+            return Finding("record_unseen", Kind.FAULT, evidence=unseen.what, options=_tools_for(unseen, scope))
+        except Exception:
+            # An exception's text can hold secrets, so only the operator's log gets it.
+            _log.warning("rule %r of tool %r raised", self._label, scope.offer.name, exc_info=True)
+            return Finding("rule_failed", Kind.FAULT, evidence=self._label)
+
+    def _of_predicate(self, predicate: OwnFunction, scope: Scope) -> Finding | None:
+        given = {
+            name: read(value) if (read := self._readers.get(name)) else value
+            for name, value in scope.arguments.items()
+            if value is not None
+        }
+        if any(name not in given for name in predicate.needs) or (answer := predicate.call(scope, given)) is True:
+            return None
+        texts = [one for one in (answer if type(answer) in (tuple, list) else [answer]) if isinstance(one, str)]
+        reason = without_context(" ".join(texts).strip(), scope.offer, scope.arguments, scope.seen.context)
+        return self._broken(reason or self._said(scope))
+
+    def _of_expression(self, expression: Expression, scope: Scope) -> Finding | None:
+        scope.last_seen_at = -1
+        if not expression.value(scope):
+            return self._broken(self._said(scope))
+        if not (taken := _already_taken(expression, scope)):
+            return None
+        totals = {path: amount + number(value_at(scope.arguments, path)) for path, amount in taken.items()}
+        if expression.value(Scope(scope.offer, with_values(scope.arguments, totals), scope.seen)):
+            return None
+        wording = scope.seen.language.wording
+        figures = ", ".join(f"{show_path(path)} {float(amount):.15g}" for path, amount in taken.items())
+        reason = self._said(scope) or wording.reasons.REASONS["rule_broken"].format(evidence=self._label + ".")
+        return self._broken(reason + wording.findings.SPACE + wording.rules.ALREADY_TAKEN.format(taken=figures))
+
+    def _said(self, scope: Scope) -> str:
+        """Nothing if it cannot be filled in, since the rule itself then serves as the reason."""
+        try:
+            return self.say.fill(scope)[0] if self.say else ""
+        except Exception as error:
+            _log.warning("`say` of rule %r failed with %s", self._label, type(error).__name__)
+            return ""
+
+    def _broken(self, reason: str) -> Finding:
+        return Finding("rule_broken", Kind.FAULT, evidence=self._label, message=reason)
+
+
+def _already_taken(expression: Expression, scope: Scope) -> dict[Path, Any]:
+    """For `amount <= order(order_id).paid`, the amounts of this tool's calls on that order since it was last seen.
+
+    The record does not show them yet. A rule that looks at earlier calls does its own counting.
+    """
+    uses, offer, arguments = expression.uses, scope.offer, scope.arguments
+    if not uses.capped or uses.tools or offer.effect is Effect.READ:
+        return {}
+    earlier = [
+        one.arguments
+        for one in scope.earlier
+        if one.offer is offer
+        and (one.past is None or one.past.answered_at > scope.last_seen_at)
+        and all(equal(value_at(one.arguments, key), value_at(arguments, key)) for key in uses.keys)
+    ]
+    amounts = {
+        path: sum(max(one, 0) for other in earlier if is_number(one := number(value_at(other, path))))
+        for path in uses.capped
+        if is_number(number(value_at(arguments, path))) and path not in scope.hidden
+    }
+    return {path: amount for path, amount in amounts.items() if amount}
+
+
+def _tools_for(unseen: Unseen, scope: Scope) -> tuple[str, ...]:
+    """A write's result may show a record too, but a model must not be sent to make one for a look."""
+    paths = [*map(record_path, unseen.paths)]
+    offers = [offer for path in paths for offer in scope.seen.toolset.offers if path.within(offer) is not None]
+    reads = [offer for offer in offers if offer.effect is Effect.READ] or offers[:1]
+    return tuple(dict.fromkeys(offer.legal_name for offer in reads))[:_MOST_TOOLS]

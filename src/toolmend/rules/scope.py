@@ -1,0 +1,170 @@
+"""What an expression can see: one call's arguments, the records, earlier calls and the context."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from toolmend.core.call import Verdict
+from toolmend.core.memo import lazy
+from toolmend.core.values import ABSENT, Json, Path, leaves, value_at
+from toolmend.rules.context import HIDDEN, from_context, supplied_paths
+from toolmend.rules.operands import equal, moment
+from toolmend.schema.toolset import Offer
+from toolmend.seen import Seen
+from toolmend.seen.calls import PastCall, running_calls
+from toolmend.seen.records import Records, is_called, key_of
+from toolmend.seen.results import value_in
+from toolmend.text.quoting import inline
+
+MAX_STEPS = 1_000_000
+"""Values that the expressions of one call may touch. A long text counts once for each hundred characters."""
+
+
+class Unseen(Exception):
+    """No result has shown a record, or one of its fields."""
+
+    def __init__(self, what: str, paths: Sequence[str], *, is_field: bool = False) -> None:
+        super().__init__("a field is missing" if is_field else "a record is missing")
+        self.what, self.paths, self.is_field = what, paths, is_field
+
+
+class Deed:
+    """An earlier call that has acted, or may yet."""
+
+    def __init__(self, offer: Offer, arguments: Json, past: PastCall | None = None) -> None:
+        self.offer, self.arguments = offer, arguments
+        self.past = past
+        """None while its outcome is not known."""
+
+
+def _deeds(seen: Seen) -> list[Deed]:
+    answered = [one for one in seen.attempts if one.may_have_acted]
+    return [
+        Deed(one.offer, one.arguments, one if one.ran else None)
+        for one in answered + running_calls(seen.conversation, seen.toolset)
+        if one.offer
+    ]
+
+
+def records_in(seen: Seen) -> Records:
+    return Records(seen.calls, seen.policy.records)
+
+
+class Fields(Mapping[str, Any]):
+    """An object as an expression sees it. simpleeval would search a dict through at every step."""
+
+    def __init__(self, data: Json, scope: "Scope", name: str = "", paths: Sequence[str] = ()) -> None:
+        self.data, self._scope, self._name, self._paths = data, scope, name, paths
+
+    def __getitem__(self, key: str) -> Any:
+        return self._scope.read(self.data[key])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.data)
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def lacks(self, field: str) -> Exception:
+        """Another of a record's tools may show the field."""
+        return Unseen(f"{self._name}.{field}", self._paths, is_field=True) if self._paths else KeyError(field)
+
+
+class Scope:
+    """Its public methods are what a compiled expression calls."""
+
+    def __init__(self, offer: Offer, arguments: Json, seen: Seen) -> None:
+        self.offer, self.arguments, self.seen = offer, arguments, seen
+        self.last_seen_at = -1
+        """The index of the result that showed the record that was last looked up."""
+        self._steps = 0
+
+    @lazy
+    def hidden(self) -> list[Path]:
+        """The arguments that come from the context, and are never shown."""
+        return supplied_paths(self.offer, self.arguments, self.seen.context)
+
+    @lazy
+    def earlier(self) -> list[Deed]:
+        """In order. Those earlier in the same reply count, unless they are being sent back."""
+        tools = self.seen.toolset.by_name
+        going = [one for one in self.seen.decided if one.verdict in (Verdict.RUN, Verdict.CONFIRM)]
+        return self.seen.derived(_deeds) + [
+            Deed(tools[one.name], one.arguments) for one in going if type(one.arguments) is dict
+        ]
+
+    def argument(self, path: Path, reader: Callable[[Any], Any] | None) -> Any:
+        value = value_at(self.arguments, path)
+        return None if value is ABSENT else self.read(reader(value) if reader else value)
+
+    def read(self, value: Any) -> Any:
+        kind = type(value)
+        self._spend(len(value) // 100 if kind is str else len(value) if kind in (dict, Fields) else 0)
+        if kind is list:
+            return [*map(self.read, value)]
+        return Fields(value, self) if kind is dict else value
+
+    def field(self, owner: Any, name: str, is_optional: bool) -> Any:
+        if isinstance(owner, Mapping):
+            if name in getattr(owner, "data", owner):
+                return owner[name]
+            if not is_optional:
+                raise owner.lacks(name) if type(owner) is Fields else KeyError(name)
+        elif owner is not None or not is_optional:
+            if name.startswith("_") or callable(value := getattr(moment(owner), name)):
+                raise AttributeError(name)
+            return value
+        return None
+
+    def context(self, key: str, is_optional: bool) -> Any:
+        """A key that is None is missing: nobody being signed in must not match a record that has no owner."""
+        if self.seen.context.get(key) is not None:
+            return self.read(from_context(self.seen.context, key))
+        if not is_optional:
+            raise LookupError(f"the context has no {key!r}")
+        return None
+
+    def now(self) -> datetime:
+        if self.seen.now is None:
+            raise LookupError("the review was given no `now`")
+        return self.seen.now.instant
+
+    def record(self, kind: str, paths: Sequence[str], *key: Any) -> Fields:
+        found = self.seen.derived(records_in).find(paths, key_of(key))
+        if found is None:
+            raise Unseen(f"{kind}({', '.join(map(self._shown, key))})", paths)
+        self._spend(len(found.fields))
+        self.last_seen_at = max(self.last_seen_at, found.seen_at)
+        return Fields(found.fields, self, kind, paths)
+
+    def calls(self, tool: str, /, **arguments: Any) -> list[Any]:
+        return [
+            self.read(one.arguments | {"result": value_in(one.past.result) if one.past else None})
+            for one in self._matching(tool, arguments)
+        ]
+
+    def results(self, tool: str, /, **arguments: Any) -> list[Any]:
+        return [self.read(value_in(one.past.result)) for one in self._matching(tool, arguments) if one.past]
+
+    def succeeded(self, tool: str, /, **arguments: Any) -> bool:
+        return any(one.past for one in self._matching(tool, arguments))
+
+    def _spend(self, steps: int) -> None:
+        self._steps += 1 + steps
+        if self._steps > MAX_STEPS:
+            raise OverflowError(f"more than {MAX_STEPS} steps")
+
+    def _matching(self, tool: str, arguments: Json) -> Iterator[Deed]:
+        self._spend(len(self.earlier))
+        called = {offer for offer in {one.offer for one in self.earlier} if is_called(offer, tool)}
+        for one in self.earlier:
+            if one.offer in called and all(equal(self.read(one.arguments.get(k)), v) for k, v in arguments.items()):
+                yield one
+
+    def _shown(self, key: Any) -> str:
+        return inline(key) if str(key) in self._visible else HIDDEN
+
+    @lazy
+    def _visible(self) -> set[str]:
+        found = leaves(self.arguments)
+        return {str(value) for path, value in found if not any(path[: len(one)] == one for one in self.hidden)}
