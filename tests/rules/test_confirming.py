@@ -15,7 +15,9 @@ def asked(function, entry, arguments=REFUND, request="Refund it", **changes):
     settings = policy(context={"customer": "customer"}, **entry)
     toolset = Toolset.of(TOOLS, settings)
     conversation = Conversation(read_messages([user(request), *looked_up(**changes)]))
-    return function(toolset.by_name["refund"], arguments, Seen(conversation, toolset, settings, None, {"customer": "C-7"}))
+    return function(
+        toolset.by_name["refund"], arguments, Seen(conversation, toolset, settings, None, {"customer": "C-7"})
+    )
 
 
 @pytest.mark.parametrize(

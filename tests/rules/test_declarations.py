@@ -31,7 +31,8 @@ def test_mistake_that_needs_no_tools(entry, said):
 
 
 @pytest.mark.parametrize(
-    "records", [{"order": ["get_order"]}, {"order": ["a.b[]"]}, {"order": []}, {"sum": ["a.b"]}, {"a": ["a.b", "a.b,c"]}]
+    "records",
+    [{"order": ["get_order"]}, {"order": ["a.b[]"]}, {"order": []}, {"sum": ["a.b"]}, {"a": ["a.b", "a.b,c"]}],
 )
 def test_mistake_in_records(records):
     with pytest.raises(DefinitionError, match=r"\[records\]"):

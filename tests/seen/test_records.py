@@ -8,6 +8,7 @@ from toolmend.core.conversation import Conversation
 from toolmend.reading.messages import read_messages
 from toolmend.schema.toolset import Toolset
 from toolmend.seen import Seen
+from toolmend.seen.records import Records
 
 ONE, OTHER = {"id": 7, "paid": 40}, {"id": 8, "paid": 1}
 TEXT = json.dumps(ONE)
@@ -16,7 +17,7 @@ TEXT = json.dumps(ONE)
 def record(paths, messages, *key):
     settings = Policy(records={"order": paths})
     seen = Seen(Conversation(read_messages(messages)), Toolset.of(TOOLS, settings), settings)
-    return seen.records.get("order", *key)
+    return Records(seen.calls, settings.records).get("order", *key)
 
 
 @pytest.mark.parametrize(
