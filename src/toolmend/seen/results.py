@@ -11,8 +11,8 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json
 from toolmend.languages import patterns, words
-from toolmend.text.identifiers import CODE, shape_of
 from toolmend.reading import decoded
+from toolmend.text.identifiers import CODE, shape_of
 
 _LONGEST = 50_000
 """Of a result that is not JSON."""
