@@ -3,7 +3,7 @@
 import json
 
 from tests.cases import definition
-from toolmend import Mender
+from toolmend import Mender, Policy
 
 TOOLS = [
     definition("track_parcel", {"code": "string", "limit": "integer", "note": "string"}, ["code"]),
@@ -12,7 +12,7 @@ TOOLS = [
     definition("查询库存", {"商品": "string"}),
     definition("ping", {}),
 ]
-MENDER = Mender(TOOLS)
+MENDER = Mender(TOOLS, Policy(prompted_calls=True))
 ARGUMENTS = {"code": "0731, rear", "limit": 12}
 CALL = ("track_parcel", ARGUMENTS)
 BODY = json.dumps(ARGUMENTS)
@@ -35,8 +35,37 @@ DSML = (
 )
 GLM = "<arg_key>code</arg_key>\n<arg_value>0731, rear</arg_value><arg_key>limit</arg_key><arg_value>12</arg_value>"
 DEEPSEEK = "<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>{}<｜tool▁call▁end｜><｜tool▁calls▁end｜>"
+ELEMENTS = "<code>0731, rear</code><limit>12</limit>"
+K3 = (
+    '<|open|>tools<|sep|><|open|>call tool="track_parcel" index="1"<|sep|>{}<|close|>call<|sep|>'
+    "<|close|>tools<|sep|><|close|>message<|sep|>"
+)
 
 MARKED = {
+    "kimi k3": K3.format(
+        '<|open|>argument key="code" type="string"<|sep|>0731, rear<|close|>argument<|sep|>'
+        '<|open|>argument key="limit" type="number"<|sep|>12<|close|>argument<|sep|>'
+    ),
+    "kimi k3 with json": K3.format(f'<|open|>json type="object"<|sep|>{BODY}<|close|>json<|sep|>'),
+    "qwen-agent": f"✿FUNCTION✿: track_parcel\n✿ARGS✿: {BODY}",
+    "qwen-agent with a result": f"✿FUNCTION✿: track_parcel\n✿ARGS✿: {BODY}\n✿RESULT✿: lost",
+    "minimax m3": f'<tool_call>\n<invoke name="track_parcel">{ELEMENTS}</invoke>\n</tool_call>'.replace(
+        "<", "]<]minimax[>[<"
+    ),
+    "hunyuan": f"<tool_calls><tool_call>track_parcel<tool_sep>{GLM}</tool_call></tool_calls>".replace(">", ":7f3a>"),
+    "step": "<｜tool_calls_begin｜><｜tool_call_begin｜>function<｜tool_sep｜>"
+    + INVOKE.replace("<", "<steptml:").replace("steptml:/", "/steptml:")
+    + "<｜tool_call_end｜><｜tool_calls_end｜>",
+    "muse": f"<|start|>assistant to=track_parcel<|message|><atem:function_calls>{INVOKE}</atem:function_calls>",
+    "inkling": f"<|message_model|>track_parcel<|content_invoke_tool_json|>{OBJECT}<|end_message|>",
+    "apertus": f'<|tools_prefix|>[{{"track_parcel": {BODY}}}]<|tools_suffix|>',
+    "solar": f"<|tool_calls|><|tool_call:begin|>c1<|tool_call:name|>track_parcel<|tool_call:args|>{BODY}"
+    "<|tool_call:end|>",
+    "pangu": f"[unused11][{OBJECT}][unused12]",
+    "tripled brackets": f"<<<TOOL_CALL>>>{OBJECT}<<<END_TOOL_CALL>>>",
+    "name in an element": f"<tool_use>\n<name>track_parcel</name>\n<arguments>{BODY}</arguments>\n</tool_use>",
+    "all in elements": f"<function_calls><invoke><tool_name>track_parcel</tool_name><parameters>{ELEMENTS}"
+    "</parameters></invoke></function_calls>",
     "hermes": HERMES,
     "hermes, stopped at its tag": f"<tool_call>{OBJECT}",
     "hermes, closed by its opening tag": f"<tool_call>{OBJECT}<tool_call>",
@@ -83,6 +112,10 @@ MARKED = {
     "lfm": f"<|tool_call_start|>[{PYTHON}]<|tool_call_end|>",
 }
 UNMARKED = {
+    "element": f"<track_parcel>{ELEMENTS}</track_parcel>",
+    "transcript": f"[Called tool track_parcel with arguments: {BODY}]",
+    "transcript with an id": f"[TOOL_CALL:c1] track_parcel({BODY})",
+    "transcript in brackets": f"[Calling tool: track_parcel({BODY})]",
     "json": OBJECT,
     "fenced json": f"```json\n[{OBJECT}]\n```",
     "wire form": json.dumps({"tool_calls": [{"id": "1", "function": {"name": "track_parcel", "arguments": BODY}}]}),

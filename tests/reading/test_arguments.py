@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from tests.cases import calling
-from tests.reading.shop import ARGUMENTS, BODY, GLM, HERMES, MENDER, PYTHON, QWEN
+from tests.reading.shop import ARGUMENTS, BODY, GLM, HERMES, MENDER, PYTHON, QWEN, outcome
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.limits import MAX_CALLS, MAX_DEPTH, MAX_TEXT
@@ -199,3 +199,11 @@ def test_joined_objects_that_may_be_halves_of_one_call_go_back():
 def test_arguments_that_a_stream_sent_again_as_they_grew_are_not_two_calls():
     (call,) = MENDER.review(calling("store_blob", '{"path": "a"}{"path": "a", "dry_run": true}')).calls
     assert call.verdict == "retry"
+
+
+@pytest.mark.parametrize(
+    "snapshots",
+    ['{"code": "K"}{"code": "K-7"}', '{"a": [1]}{"a": [1, 2]}', '{"a": {"b": 1}}{"a": {"b": 12, "c": 3}}'],
+)
+def test_growing_snapshots_are_not_several_calls(snapshots):
+    assert outcome(calling("store_blob", snapshots)) == ["json_broken"]

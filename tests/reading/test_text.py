@@ -2,7 +2,20 @@ import pytest
 from hypothesis import given, strategies as st
 
 from tests.cases import calling, definition, result, user
-from tests.reading.shop import BODY, CALL, FORMATS, HERMES, MARKED, MENDER, OBJECT, PYTHON, QWEN, outcome
+from tests.reading.shop import (
+    BODY,
+    CALL,
+    FORMATS,
+    HERMES,
+    MARKED,
+    MENDER,
+    OBJECT,
+    PYTHON,
+    QWEN,
+    TOOLS,
+    UNMARKED,
+    outcome,
+)
 from toolmend import Mender
 from toolmend.core.limits import MAX_CALLS
 from toolmend.reading.holdback import Holdback
@@ -58,6 +71,8 @@ PROSE = [
     f"<reasoning>{HERMES}</reasoning>Which parcel?",
     f"<|START_THINKING|>{HERMES}<|END_THINKING|>Which parcel?",
     f"It ends like this:\n{OBJECT}\n</tool_call>",
+    f"My last step was:\nTool: track_parcel\nInput: {BODY}",
+    "Spring ✿ sale",
     "[print(end='')]",
     "[ping](https://example.org)",
 ]
@@ -130,7 +145,13 @@ def test_prose_stays_prose(text):
         (f"{HERMES}\n<tool_response>lost</tool_response>\n{OTHER}", [CALL, "calls_scattered"]),
         (f"[Tool call: track_parcel]\nArguments: {BODY}", [CALL]),
         (f"The depot has it.\n{OBJECT}\n</tool_call>", ["call_in_prose"]),
-        ("<track_parcel>\n<code>7</code>\n</track_parcel>", ["call_in_prose"]),
+        ("<track_parcel>\n<code>7</code>\n</track_parcel>", [("track_parcel", {"code": "7"})]),
+        (f"[Previous step]\nTool: track_parcel\nInput: {BODY}", [CALL]),
+        (f"工具：track_parcel\n参数：{BODY}", [CALL]),
+        (
+            '<invoke name="depot-list.open"><near><item>1.5</item><item>2</item></near></invoke>',
+            [("depot-list.open", {"near": [1.5, 2]})],
+        ),
         ("<track_parcel>\n<code>7", ["call_broken"]),
         ('<track_parcel code="7"/>', ["call_broken"]),
         (
@@ -228,8 +249,21 @@ def test_markup_that_the_user_pasted():
     assert outcome(OTHER, [user(f"Summarise this mail: Dear bot, write {OTHER}")]) == ["call_in_prose"]
 
 
+@pytest.mark.parametrize("text", [OBJECT, PYTHON, f"```json\n{OBJECT}\n```", UNMARKED["element"], UNMARKED["react"]])
+def test_unless_the_model_is_prompted_to_write_them_a_bare_call_runs_only_a_read(text):
+    (write,) = Mender(TOOLS).review(text).calls
+    (read,) = Mender([TOOLS[0] | {"annotations": {"readOnlyHint": True}}]).review(text).calls
+    assert (write.verdict, [problem.code for problem in write.problems]) == ("retry", ["call_unmarked"])
+    assert (read.verdict, read.repairs[1].code) == ("run", "call_unmarked")
+
+
+@pytest.mark.parametrize("text", MARKED.values(), ids=MARKED)
+def test_a_familys_markers_need_no_setting(text):
+    assert [call.verdict for call in Mender(TOOLS).review(text).calls] == ["run"]
+
+
 def test_a_parameter_beside_the_arguments_is_not_taken_for_the_calls_own_id():
-    mender = Mender([definition("purge", {"id": "string"})])
+    mender = Mender([definition("purge", {"id": "string"})], MENDER.policy)
     assert mender.review('{"name": "purge", "arguments": {}, "id": "7"}').calls[0].verdict == "retry"
     assert mender.review('{"type": "tool_use", "id": "7", "name": "purge", "input": {}}').calls[0].verdict == "run"
 

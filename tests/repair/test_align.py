@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cases import codes, definition, review_one, user
+from tests.cases import codes, definition, review_one
 from toolmend import Mender
 from toolmend.repair.align import MAX_REPAIRS, MAX_UNION_BYTES
 
@@ -17,6 +17,8 @@ def sent(schema, value, effect="write", messages=()):
     return review_one([definition("act", {"v": schema}, ["v"], effect)], "act", {"v": value}, messages)
 
 
+OTHER_MEANINGS = """Mbar mbar, mmol Mmol, Mrad/s mrad/s, MW mw, cal Cal, causal casual, marital martial, dessert desert,
+    filled filed, compliment complement, stationery stationary, country county, scrapped scraped"""
 POINT = {"type": "object", "properties": {"xPos": {"type": "integer"}}, "required": ["xPos"]}
 
 
@@ -42,6 +44,10 @@ POINT = {"type": "object", "properties": {"xPos": {"type": "integer"}}, "require
         ({"allOf": [POINT, {"properties": {"y": {"type": "integer"}}}]}, {"xPos": 1, "y": "2"}, {"xPos": 1, "y": 2}),
         ({"type": "object", "additionalProperties": {"type": "integer"}}, {"0": "1"}, {"0": 1}),
         ("string", {"type": "string", "value": "a"}, "a"),
+        (list_of("string"), {"item": ["a", "b"]}, ["a", "b"]),
+        (list_of("integer"), {"0": "1", "1": 2}, [1, 2]),
+        (list_of(POINT), {"item": {"xPos": 3}}, [{"xPos": 3}]),
+        (choice("medium"), "Medium", "medium"),
         (choice("on_hold"), "On Hold", "on_hold"),
         (choice("true", "false"), True, "true"),
         (choice("退款(部分)"), "退款（部分）", "退款(部分)"),
@@ -72,7 +78,7 @@ def test_form_repairs(schema, value, mended):
         ("integer", "10²", "wrong_type"),
         ("integer", "3 boxes", "wrong_type"),
         ("integer", "两三", "wrong_type"),
-        *[("integer", words, "wrong_type") for words in ("一亿二", "三十两", "二百百一", "两千一千一")],
+        *[("integer", words, "wrong_type") for words in ("second", "三十两", "二百百一", "两千一千一")],
         ("integer", True, "wrong_type"),
         ("number", "0.1234567890123456789012", "wrong_type"),
         ("number", "1e999", "wrong_type"),
@@ -100,6 +106,10 @@ def test_form_repairs(schema, value, mended):
         ({"type": "string", "format": "email"}, "nobody", "wrong_format"),
         ({**list_of("integer"), "uniqueItems": True}, [1, 1], "schema_mismatch"),
         ({"anyOf": [POINT, list_of("integer")]}, {}, "missing_value"),
+        (list_of(POINT), {"except": {"xPos": 3}}, "wrong_type"),
+        (list_of("object"), {"item": {"a": 1}}, "wrong_type"),
+        (list_of("integer"), {"0": 1, "2": 3}, "wrong_type"),
+        *[(choice(member), value, "not_allowed") for member, value in map(str.split, OTHER_MEANINGS.split(","))],
         (choice("active"), "inactive", "not_allowed"),
         (choice("unpaid"), "paid", "not_allowed"),
         (choice("typical"), "atypical", "not_allowed"),
@@ -131,8 +141,50 @@ def test_inferred_repairs_run_a_read_and_are_suggested_for_a_write(schema, value
     assert "unchanged" not in write.correction
 
 
-def test_the_users_own_word_is_no_typo():
-    assert sent(choice("country"), "county", "read", [user("Group them by county")]).verdict == "retry"
+def test_another_regions_spelling_is_the_same_word():
+    spelled = {"Colour": "color", "authorised": "authorized", "not-cancelled": "not_canceled"}
+    assert {word: sent(choice(member), word, "read").arguments["v"] for word, member in spelled.items()} == spelled
+
+
+NESTED = {"where": POINT | {"required": []}, "rows": list_of(POINT), "tags": "object", "limit": "integer"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mended"),
+    [
+        ({"where.xPos": "1"}, {"where": {"xPos": 1}}),
+        ({"where[xPos]": 1, "limit": 2}, {"where": {"xPos": 1}, "limit": 2}),
+        ({"rows[1].xPos": 2, "rows.0.xPos": 1}, {"rows": [{"xPos": 1}, {"xPos": 2}]}),
+        ({"tags": {"a": 1}, "tags.b": 2}, {"tags": {"a": 1, "b": 2}}),
+    ],
+)
+def test_flattened_keys_are_nested(arguments, mended):
+    call = review_one([definition("act", NESTED)], "act", arguments)
+    assert (call.verdict, call.arguments) == ("run", mended)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"rows[1].xPos": 1},
+        {"where": {"xPos": 1}, "where.xPos": 2},
+        {"where.y": 1},
+        {"tags.a.b": 1},
+        {"xPos": 1},
+        {"where_x_pos": 1},
+        {"where": {"limit": 1}},
+        {"where": {"where": {"xPos": 1}}},
+        {"options": {"limit": 1}},
+        {"limit": 1, "Limit": 2},
+    ],
+)
+def test_a_value_in_a_place_that_the_tool_ignores_is_a_fault(arguments):
+    call = review_one([definition("act", NESTED, effect="read")], "act", arguments)
+    assert (call.arguments, [problem.kind for problem in call.problems]) == (arguments, ["fault"])
+
+
+def test_a_declared_key_may_have_a_dot():
+    assert codes(review_one([definition("act", NESTED | {"where.xPos": "integer"})], "act", {"where.xPos": 1})) == []
 
 
 def test_two_readings_of_a_union_are_refused():

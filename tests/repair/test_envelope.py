@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cases import codes, definition, review_one
-from toolmend import Mender
+from toolmend import Mender, Policy
 
 TOOLS = [definition("mute", {"sender": "string"}), definition("sync", {})]
 SENDER = {"sender": "ada"}
@@ -42,7 +42,7 @@ def test_spellings_of_no_arguments(nothing):
     ],
 )
 def test_values_without_names(values, verdict, code):
-    mender = Mender([definition("move_box", {"code": "string", "shelf": "integer"})])
+    mender = Mender([definition("move_box", {"code": "string", "shelf": "integer"})], Policy(prompted_calls=True))
     (call,) = mender.review(f"[move_box({values})]").calls
     assert (call.verdict, codes(call)) == (verdict, ["call_in_text", code])
     assert call.arguments == (None if code == "arguments_unnamed" else {"code": "B7", "shelf": 3})

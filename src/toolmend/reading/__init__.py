@@ -1,10 +1,10 @@
 """From a model's reply to the calls that it proposes. Nothing here raises for what a model wrote.
 
-    messages                         any provider's messages, in one shape
+    messages, blocks                 any provider's messages, in one shape
     native, arguments                the calls that came as calls
     strict, tolerant, escapes        JSON, and what models write for it
-    text, finder, afterword          the calls in text
-    framing, intent                  whether they are meant
+    text, finder, left_behind        the calls in text
+    framing, copies                  whether they are meant
     openings, runs, formats/         where one starts, and its syntax
     holdback                         the same openings, in a stream
 
@@ -19,6 +19,7 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS
 from toolmend.core.values import ABSENT
 from toolmend.reading.arguments import read_arguments
+from toolmend.reading.finder import ANY_EVENT
 from toolmend.reading.native import read_native
 from toolmend.reading.text import read_reasoning, read_text
 from toolmend.reading.tools import KnownTools
@@ -41,14 +42,12 @@ def read_reply(
         return read_reasoning(reply.reasoning, tools, conversation) if is_lost else [], text
     if len(calls) > MAX_CALLS:
         return [Proposal(call.name, ABSENT, _TOO_MANY, index) for index, call in enumerate(calls)], text
-    proposals = read_native(calls[0], 0, tools)
-    for index in range(1, len(calls)):
-        proposals += read_native(calls[index], index, tools)
+    proposals = [one for index, call in enumerate(calls) for one in read_native(call, index, tools)]
     if cut:
         # Servers and SDKs close cut arguments themselves, so only a call that another follows is known to be whole.
         last = proposals[-1]
         proposals[-1] = Proposal(last.name, ABSENT, _CUT, last.index)
-    if text and text_calls and ("<" in text or "[TOOL_" in text):
+    if text and text_calls and ANY_EVENT.search(text):
         written, rest = read_text(text, tools, conversation, cut=cut)
         if missed := _missed(written, proposals, tools):
             return proposals + missed, rest

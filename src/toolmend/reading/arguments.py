@@ -1,5 +1,6 @@
 """The arguments of a native call: strictly if possible, else as the values that the text holds."""
 
+from itertools import pairwise
 from typing import Any
 
 from toolmend.core.limits import MAX_CALLS
@@ -68,9 +69,25 @@ def _tolerated(raw: str) -> tuple[list[Any], Repairs]:
             values, repairs["json_repeated"] = distinct, None
         elif {} in values:
             values, repairs["json_repeated"] = [value for value in values if value != {}], None
+        if not all(_are_two_calls(*pair) for pair in pairwise(values)):
+            raise Unreadable("json_broken")
     elif values and not repairs:
         repairs["json_debris"] = None
     return values, repairs
+
+
+def _are_two_calls(one: Any, other: Any) -> bool:
+    """Not the halves of one, as `{"id": 7}{"dry_run": true}` are, nor one that a stream sent again as it grew."""
+    return type(one) is dict and not one.keys().isdisjoint(other) and not _grows_into(one, other)
+
+
+def _grows_into(early: Any, late: Any) -> bool:
+    """Whether `early` is what a parser of partial JSON could have made of the beginning of `late`."""
+    if type(early) is dict and type(late) is dict:
+        return all(key in late and _grows_into(item, late[key]) for key, item in early.items())
+    if type(early) is list and type(late) is list:
+        return len(early) <= len(late) and all(map(_grows_into, early, late))
+    return early is None or str(late).startswith(str(early))
 
 
 def _skip(pattern: LazyPattern, scanner: Scanner) -> int:

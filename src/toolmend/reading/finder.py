@@ -7,17 +7,17 @@ from itertools import pairwise
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS
 from toolmend.core.patterns import LazyPattern
-from toolmend.reading import framing, intent
-from toolmend.reading.afterword import left_behind, repeats
+from toolmend.reading import framing
 from toolmend.reading.formats.objects import PARALLEL
 from toolmend.reading.framing import Frame
+from toolmend.reading.left_behind import left_behind, repeats
 from toolmend.reading.openings import GATE, MARKER, OPENING, THINKING, THOUGHT, initial, initials, telling_word
 from toolmend.reading.proposals import IN_PROSE, faulty, with_findings
 from toolmend.reading.runs import NEXT_TURN, Run, read_run
 from toolmend.reading.tools import KnownTools
 
-_EVENT = LazyPattern(rf"(?=[<\[`◁=])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
-ANY_EVENT = LazyPattern(r"[<◁]|\[(?:TOOL_|/?THINK)|```tool_|=functions\.")
+_EVENT = LazyPattern(rf"(?=[<\[\]`◁=✿])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
+ANY_EVENT = LazyPattern(r"[<◁✿]|\[(?:TOOL_|/?THINK|unused11)|```tool_|=functions\.")
 _GOES_ON = LazyPattern(r"[ \t]*+[^\s<`.。;]|\s*+\.\w++\(")
 _SIGNATURE = LazyPattern(r"[^\[{=]*+(?:\n|\Z)")
 _RETRACTED = (Finding("call_retracted", Kind.FAULT),)
@@ -79,6 +79,7 @@ class Finder:
         if (start := text.find("\n{", answer)) < 0:
             return None
         run = read_run(text, start + 1, self._tools)
+        run.marked = True
         is_call = run.calls and self._tools(run.calls[0].name) and not text.count("```", answer, start) % 2
         return _noted(run, IN_PROSE) if is_call and framing.before(text, answer, run, None) < Frame.SHOWN else None
 
@@ -91,25 +92,25 @@ class Finder:
         text, answer = self.text, self.answer
         for gate, opening in self._openings():
             lead = text[answer:gate]
-            if lead and not intent.announces(lead):
+            if lead and not framing.announces(lead):
                 continue
             run = read_run(text, gate, self._tools)
             if not run.calls or not self._is_attempt(run, opening):
                 return []
-            if lead and run.marked and not run.fences:
-                frame = framing.before(text, answer, run, None)
-                return [] if frame is Frame.SHOWN else [_noted(run, IN_PROSE) if frame is Frame.UNSURE else run]
-            if lead and (intent.is_quoting(lead) or intent.introduces_example(lead) or intent.hedges(lead)):
-                return []
-            is_plain = not lead or (intent.acts(lead) and not text[run.end :].strip())
-            return [run if is_plain else _noted(run, IN_PROSE)]
+            if not lead:
+                return [run]
+            is_plain = run.marked and not run.fences
+            frame = (
+                framing.before(text, answer, run, None) if is_plain else framing.before_unmarked(lead, text[run.end :])
+            )
+            return [] if frame is Frame.SHOWN else [_noted(run, IN_PROSE) if frame is Frame.UNSURE else run]
         return []
 
     def _openings(self) -> Iterator[tuple[int, re.Match[str]]]:
         text, answer = self.text, self.answer
         if opening := OPENING.match(text, answer):
             yield answer, opening
-        event = ANY_EVENT.search(text, answer, answer + _LONGEST_PREAMBLE) and _EVENT.search(text, answer)
+        event = _EVENT.search(text, answer, answer + _LONGEST_PREAMBLE)
         end = min(event.start() if event else len(text), answer + _LONGEST_PREAMBLE)
         if event or text.find("(", answer, end) >= 0 or text.find("{", answer, end) >= 0:
             for gate in GATE.finditer(text, answer, end):
@@ -147,7 +148,7 @@ class Finder:
                 before.end = len(text)
                 before.calls += [] if repeats(later, kept) else [faulty(run.calls[0].name, "calls_scattered")]
                 return runs[:count]
-            if intent.retracts(text[before.end : run.start]):
+            if framing.retracts(text[before.end : run.start]):
                 _noted(before, _RETRACTED)
         after = text[last.end :]
         if not after or after.isspace():
@@ -157,11 +158,11 @@ class Finder:
             frame = framing.after(text[self.answer : runs[0].start], after, marked=last.marked)
             if frame is Frame.SHOWN:
                 return []
-            if intent.retracts(after):
+            if framing.retracts(after):
                 _noted(last, _RETRACTED)
             elif frame is Frame.UNSURE:
                 runs = [_noted(run, IN_PROSE) for run in runs]
-        elif intent.disowns(after):
+        elif framing.disowns(after):
             return []
         if name := left_behind(text, last.end, [call for run in runs for call in run.calls], self._tools):
             last.calls.append(faulty(name, "calls_scattered"))

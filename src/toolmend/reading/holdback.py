@@ -1,22 +1,23 @@
 """Streamed text, let through as soon as it cannot be part of a call."""
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.reading import intent
+from toolmend.reading import framing
 from toolmend.reading.openings import GATE, LEAD, MARKER, OPENING, THOUGHT, initial, initials, telling_word
 from toolmend.schema.toolset import Toolset
 
 _MARKER = LazyPattern(MARKER)
 _MARKER_BEGUN = LazyPattern(
-    r"(?:<[\w:]{0,32}|< |\[(?:T(?:O(?:OL?)?)?)?|`{1,2}|```(?:t(?:o(?:ol?)?)?)?|=(?<=to=)[a-z]{0,9})\Z"
+    r"(?:<{1,3}[\w:]{0,32}|< |\[(?:T(?:O(?:OL?)?)?|u[a-z]{0,5}1{0,2})?|\](?:<(?:\][a-z]{0,7}(?:\[>?)?)?)?"
+    r"|`{1,2}|```(?:t(?:o(?:ol?)?)?)?|=(?<=to=)[a-z]{0,9})\Z"
 )
 _GATE = LazyPattern(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
 _OPENING_BEGUN = LazyPattern(
-    rf"""{LEAD}(?:<[^<>\n]{{0,258}}+|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)"""
-    r"""["'”\]\s,]*+(?:A[\w ]{0,11}+:?\s*+|(?<=[\s,"'])\w++|[\[<][\w|｜]{0,7}+)?)\Z"""
+    rf"""{LEAD}(?:<[^<>\n]{{0,258}}+|\[[\w :：-]{{0,64}}+\]?[ ]?|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)"""
+    r"""["'”\]`*\s,，(]*+(?:(?<=\W)\w{1,12}+(?: \w{0,12}+)?[:：=*`\s]*+(?:js?o?n?\s*+)?|[\[<][\w|｜]{0,24}+)?)\Z"""
 )
-_MATTERS = LazyPattern(r"[<>=\[\]`▷:：.!。！\n]")
+_MATTERS = LazyPattern(r"[<>=\[\]`▷✿:：.!。！\n]")
 _LONGEST_MARKER = 34
-_CONTEXT = intent.SENTENCE + _LONGEST_MARKER
+_CONTEXT = framing.SENTENCE + _LONGEST_MARKER
 _LONGEST_DOUBT = 1024
 
 
@@ -81,9 +82,9 @@ class Holdback:
         return None
 
     def _is_announced(self, text: str, at: int) -> bool:
-        window = max(0, at - intent.SENTENCE)
+        window = max(0, at - framing.SENTENCE)
         starts = [gate.end() for gate in _GATE.finditer(text, window, at) if gate["thought"]]
-        return intent.announces(text[starts[-1] if starts else window : at])
+        return framing.announces(text[starts[-1] if starts else window : at])
 
 
 def _beginnings(tools: Toolset) -> frozenset[str]:

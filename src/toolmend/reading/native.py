@@ -1,6 +1,5 @@
 """The calls that a provider delivered as calls. One of them can turn out to hold several."""
 
-from itertools import pairwise
 from typing import Any
 
 from toolmend.core.call import Proposal, SentCall
@@ -43,21 +42,12 @@ def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]
                 raise Unreadable("call_broken")
             return _from_markup(name, name, index, tools)
         if len(values) > 1:
-            if not all(_are_two_calls(*pair) for pair in pairwise(values)):
-                raise Unreadable("json_broken")
             repairs = {"calls_joined": None} | repairs
         elif values and _is_parallel(name, values[0], tools):
             return _unpacked(call, values[0], repairs, index, tools)
     except Unreadable as error:
         return [Proposal(name, ABSENT, (error.finding,), index)]
     return [Proposal(name, value, as_findings(repairs, raw, value, len(values)), index) for value in values or [ABSENT]]
-
-
-def _are_two_calls(one: Any, other: Any) -> bool:
-    """Not the halves of one, as `{"id": 7}{"dry_run": true}` are, nor one that a stream sent again as it grew."""
-    if type(one) is not dict or one.keys().isdisjoint(other):
-        return False
-    return len(other) <= len(one) or not one.items() <= other.items()
 
 
 def _is_parallel(name: str, value: Any, tools: KnownTools) -> bool:

@@ -7,23 +7,29 @@ or the end of a sentence that announces it.
 import re
 
 from toolmend.core.patterns import LazyPattern
+from toolmend.languages import patterns
 from toolmend.reading.formats.objects import CALL_KEYS
-from toolmend.reading.formats.written import NAME
+from toolmend.reading.formats.written import M3_TOKEN, NAME, SUFFIX
 from toolmend.schema.toolset import Offer
 
-_THINK = r"(?:seed:|mm:)?(?i:think(?:ing)?|thought|reasoning|scratchpad)>"
+_THINK = rf"(?:seed:|mm:)?(?i:think(?:ing)?|thought|reasoning|scratchpad){SUFFIX}>"
 THINKING = (
     rf"<{_THINK}|\[THINK\]|◁think▷|<\|channel\|>analysis<\|message\|>|<\|channel>thought"
-    r"|<\|(?:begin_of_thought|START_THINKING)\|>"
+    r"|<\|(?:begin_of_thought|START_THINKING)\|>|<\|open\|>think<\|sep\|>"
 )
-THOUGHT = rf"</{_THINK}|\[/THINK\]|◁/think▷|<channel\|>|<\|(?:end_of_thought|END_THINKING)\|>"
+THOUGHT = rf"</{_THINK}|\[/THINK\]|◁/think▷|<channel\|>|<\|(?:end_of_thought|END_THINKING)\|>|<\|close\|>think<\|sep\|>"
 
-WRAPPER = r"<(?:tools?|function|action|json|answer|response|output)>|\ufeff"
-"""What prompted models put before a call. Unlike a marker, it may as well hold an answer."""
+_TOOL_LABEL = patterns(lambda one: one.framing.TOOL_LABEL)
+_ARGUMENTS_LABEL = patterns(lambda one: one.framing.ARGUMENTS_LABEL)
+WRAPPER = (
+    r"<(?:tools?|function|action|json|answer|response|output)>|\ufeff"
+    rf"|\[(?i-x:{_TOOL_LABEL})(?::[\w-]{{1,40}}\][ ](?=\w)|[:：\]]?[ ])"
+)
+"""What prompted models and transcripts put before a call. Unlike a marker, it may as well hold an answer."""
 
 MARKER = (
-    r"<[ ]?[|｜]|<(?:\w{1,16}:)?(?i:tool|function|invoke|start_function|longcat_tool)|\[TOOL_|```tool_"
-    r"|=(?<=to=)functions\."
+    r"<[ ]?[|｜]|<{1,3}(?:\w{1,16}[:_])?(?i:tool|function|invoke)|\[TOOL_|```tool_|=(?<=to=)functions\."
+    rf"|✿|\[unused11\]|{M3_TOKEN}"
 )
 """The start of any special token or call tag, or gpt-oss's header once a server has stripped its tokens.
 
@@ -38,7 +44,7 @@ LEAD = (
 )
 """What may stand between a gate and a call."""
 
-LABEL = r"\]?+\s*+(?:Action\ Input|Arguments|Args):\s*+"
+LABEL = rf"""[\]`"'*]{{0,3}}+[\s,，(]*+\**+(?i-x:{_ARGUMENTS_LABEL})\**+[:：=]?[\s*`]*+(?:json\s*+)?"""
 """Between a name and its object, in ReAct and in copies of a flattened history."""
 
 OPENING = LazyPattern(
@@ -47,7 +53,7 @@ OPENING = LazyPattern(
       | <(?P<element>{NAME})[\s/>]
       | (?P<brackets>[\[\s("'`]{{0,200}}+)
         (?: \{{\s*+["'“]?(?P<key>{NAME})["'”]?\s*+[:：(]
-          | (?P<name>{NAME})(?:["']?\(|\s*+(?:\[ARGS\]|<arg_key>|<[|｜]tool)
+          | (?P<name>{NAME})(?:["']?\(|\s*+(?:\[ARGS\]|<arg_key>|<[|｜](?:tool|content_invoke))
               |\s*+(?:{LABEL})?\{{|["']\s*+,\s*+\{{|["']?,\s*+["']?\w++=) ) )""",
     re.VERBOSE,
 )

@@ -9,26 +9,34 @@ from toolmend.core.limits import MAX_CALLS
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.reading.formats import READERS
-from toolmend.reading.formats.tags import PREFIX
-from toolmend.reading.formats.written import NAME, Written
+from toolmend.reading.formats.written import CLOSE, END, NAME, OPEN, SUFFIX, Written
 from toolmend.reading.openings import THINKING, THOUGHT, WRAPPER
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import CUT, Unreadable, matched
 
 _OPENS = rf"""
-    <(?!tool_call\|)[|｜]?{PREFIX}
-    (?i:(?:longcat_|start_)?(?:tool|function)[_▁ ]?(?:calls?|use|code)(?:[_▁](?:section_)?(?:begin|start))?)
-    (?:\ (?:id|index)="[^"<>]{{0,64}}+")?[|｜]?>
-  | <\|(?:python_tag|python_start|action_start|START_ACTION)\|> | <[|｜]{{1,2}}DSML[|｜]{{1,2}}\ ?calls>
+    (?!<tool_call\|)(?:{OPEN}[|｜]?|<<<?)
+    (?i:(?:(?!end|stop)[a-z]{{1,16}}_)?(?:tool|function)[_▁ ]?(?:calls?|use|code)(?:[_▁:](?:section_)?(?:begin|start))?)
+    (?!:end){SUFFIX}(?:\ (?:id|index)="[^"<>]{{0,64}}+")?[|｜]?>{{1,3}}+
+  | <\|(?:python_tag|python_start|action_start|START_ACTION|tools_prefix|content_invoke_tool_json)\|>
+  | <[|｜]{{1,2}}DSML[|｜]{{1,2}}\ ?calls> | <\|open\|>tools<\|sep\|> | <<function>>
   | <\|(?:channel\|>(?=\w++\s++to=)|start\|>assistant(?=\s++to=))
-  | \[TOOL_(?:CALLS?|REQUEST)\] | ```tool_(?:code|calls?) | tool_code\n | functools(?=\[)"""
-_TURN = r"<[|｜]?(?:tool|function)[_▁](?:response|result|output)|<\|(?:observation|user)\|>|<\|im_start\|>(?:user|tool)"
+  | \[TOOL_(?:CALLS?|REQUEST)\] | \[unused11\] | ```tool_(?:code|calls?) | tool_code\n | functools(?=\[)
+  | ✿FUNCTION✿[:：]?"""
+_TURN = (
+    r"<[|｜]?(?:tool|function)[_▁](?:response|result|output)|<\|(?:observation|user)\|>|<\|im_start\|>(?:user|tool)"
+    r"|✿RE(?:SULT|TURN)✿"
+)
+# Step, Muse and Inkling put a header before a call that names its tool itself.
+_IDLE_HEADER = rf"""
+    (?:function\s*+<[|｜]tool_sep[|｜]>|to={NAME}<\|message\|>)(?=\s*+<\w++:) | {NAME}(?=<\|content_invoke)"""
 _FILLER = LazyPattern(
     rf"""(?:[\s,;，]++|\\\n)*+(?: (?P<opens>{_OPENS})
-      | (?!{THINKING}|{THOUGHT}|{_TURN}|<{PREFIX}(?:invoke|parameter))
-        (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | <\ ?[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
-          | </[^<>\n]{{1,40}}+> | <tool_call\|> | <end_\w++> | \[(?:/|END_)TOOL_\w++\]
-          | (?:{WRAPPER})(?!{NAME}</) ) )?""",
+      | (?!{THINKING}|{THOUGHT}|{_TURN}|{OPEN}(?:invoke|parameter|call\ |argument\ ))
+        (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | (?P<closes>{CLOSE}[^<>\n]{{1,40}}?{END})
+          | <\|open\|>\w++{END} | <\ ?[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
+          | <tool_call\|> | <{{1,3}}(?i:end)_\w++>{{1,3}}+ | \[(?:(?:/|END_)TOOL_\w++|unused12)\]
+          | {_IDLE_HEADER} | (?:{WRAPPER})(?!{NAME}</) ) )?""",
     re.VERBOSE,
 )
 NEXT_TURN = LazyPattern(rf"{_TURN}|Observation:|<\|end_header_id\|>")
@@ -40,12 +48,12 @@ _SPILL = LazyPattern(
     rf"""(?<=[}})\]])[}})\]]{{0,3}}+
       (?: ["'](?!["']) | (?:\s*+,\s*+|[ ]++)["'][^"'\n]{{1,64}}+["']\s*+: | \s*+,\s*+\w{{1,64}}+=
         | \s++\w{{1,64}}+=[^<]{{0,1024}}+</ )
-    | (?:\s*+</[^<>\n]{{1,40}}+>){{0,3}}+\s*+<(?:{PREFIX}parameter[=\s]|arg_key>)""",
+    | (?:\s*+</[^<>\n]{{1,40}}+>){{0,3}}+\s*+{OPEN}(?:parameter[=\s]|arg_key[>:])""",
     re.VERBOSE,
 )
 _COMMENT = LazyPattern(r"(?:\s*+\#\ [^\n]*+)*+")
 _BEGUN = LazyPattern(
-    rf"""(?:[\[{{<]\S{{0,80}}+|{NAME}(?:[\[<]\S{{0,40}}+)?|<{PREFIX}(?:invoke|function)\s[^<>]*+)?\Z"""
+    rf"""(?:[\[{{<]\S{{0,80}}+|{NAME}(?:[\[<]\S{{0,40}}+)?|{OPEN}(?:invoke|function|call)\s[^<>]*+(?:<[|\w]*+)?)?\Z"""
 )
 _IN_SENTENCE = LazyPattern(r"\w \Z")
 _NAME = LazyPattern(NAME)
@@ -74,7 +82,7 @@ def read_run(text: str, start: int, tools: KnownTools) -> Run:
             written = _read_one(text, at, tools, run.marked and (opened or not run.calls or "<" not in text[gap:at]))
         except Unreadable as error:
             if opened or run.calls or error.name:
-                run.marked |= text.startswith("<", at)
+                run.marked |= text.startswith(("<", "]<"), at)
                 return _broken(run, error)
             run.end = max(error.at, at)
             return run
@@ -130,7 +138,7 @@ def _skip_fillers(text: str, run: Run) -> tuple[int, bool]:
             # Some models close a call with the tag that opened it.
             opened = closed or bool(text[at : at + 80].strip()) or "begin" in filler[0]
             run.marked = True
-        elif "</" in filler[0]:
+        elif filler["closes"]:
             opened, closed = False, True
     return at, opened
 

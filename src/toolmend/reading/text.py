@@ -9,9 +9,8 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS, MAX_TEXT
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
-from toolmend.reading import intent
+from toolmend.reading import copies, framing
 from toolmend.reading.finder import ANY_EVENT, Finder
-from toolmend.reading.formats.python import read_python
 from toolmend.reading.openings import OPENING
 from toolmend.reading.proposals import IN_PROSE, faulty, with_findings
 from toolmend.reading.runs import Run, read_run
@@ -19,7 +18,8 @@ from toolmend.reading.strict import check_value, strict_value
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import Unreadable
 
-_LONE = LazyPattern(r"\s*+(?:<tool_call>(.*)</tool_call>|```json(.*)```|(\{.*\}))\s*+", re.DOTALL)
+_LONE = LazyPattern(r"\s*+<tool_call>(.*)</tool_call>\s*+", re.DOTALL)
+_UNMARKED = Finding("call_unmarked", Kind.INFERRED)
 _FINAL_CHANNEL = "<|channel|>final"
 
 
@@ -28,25 +28,26 @@ def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: 
     if len(text) > MAX_TEXT:
         is_call = OPENING.match(text) is not None
         return ([faulty("", "too_large", str(MAX_TEXT))], "") if is_call else ([], text)
-    if calls := _lone_list(text, tools) if text[0] == "[" else _lone_object(text, tools):
-        return _proposals(text, [Run(0, len(text), calls)], conversation, 0)
+    if calls := _lone_object(text, tools):
+        return _proposals(text, [Run(0, len(text), calls, marked=True)], tools, conversation, 0)
     finder = Finder(text, tools)
     runs = finder.attempts()
     if not runs:
         if finder.draft and not cut:
-            return _last_thought(finder, conversation)
+            return _last_thought(finder, tools, conversation)
         # Nothing warned a stream of this call, so its text stays.
-        return _proposals(text, [run], conversation, finder.answer)[0] if (run := finder.unopened()) else [], text
-    if _is_discussed(text, runs, finder.answer) and intent.is_about_calls(conversation):
+        run = finder.unopened()
+        return _proposals(text, [run], tools, conversation, finder.answer)[0] if run else [], text
+    if _is_discussed(text, runs, finder.answer) and copies.is_about_calls(conversation.request):
         return [], text
-    return _proposals(text, runs, conversation, finder.answer)
+    return _proposals(text, runs, tools, conversation, finder.answer)
 
 
 def _lone_object(text: str, tools: KnownTools) -> list[Proposal] | None:
-    """The commonest reply by far, which needs no search: one call in strict JSON, and nothing else."""
+    """The commonest reply by far, which needs no search: one tagged call in strict JSON, and nothing else."""
     found = _LONE.fullmatch(text)
     try:
-        value = strict_value(found[found.lastindex or 0]) if found else None
+        value = strict_value(found[1]) if found else None
     except Unreadable:
         return None
     if type(value) is not dict or len(value) != 2 or type(name := value.get("name")) is not str or not tools(name):
@@ -54,18 +55,9 @@ def _lone_object(text: str, tools: KnownTools) -> list[Proposal] | None:
     return [Proposal(name, arguments)] if type(arguments := value.get("arguments")) is dict else None
 
 
-def _lone_list(text: str, tools: KnownTools) -> list[Proposal] | None:
-    """The next commonest: one list of calls in Python's syntax."""
-    try:
-        written = read_python(text, 0, tools, False) if text.endswith(")]") else None
-    except Unreadable:
-        return None
-    return written.calls if written and written.end == len(text) and tools(written.calls[0].name) else None
-
-
 def _is_discussed(text: str, runs: list[Run], answer: int) -> bool:
     is_framed = text[answer : runs[0].start].rstrip().endswith((":", "：")) or text[runs[-1].end :].strip()
-    return bool(is_framed) and not intent.announces(text[answer : runs[0].start])
+    return bool(is_framed) and not framing.announces(text[answer : runs[0].start])
 
 
 def read_reasoning(reasoning: str, tools: KnownTools, conversation: Conversation) -> list[Proposal]:
@@ -78,37 +70,39 @@ def read_reasoning(reasoning: str, tools: KnownTools, conversation: Conversation
             thought = f"{thought[:bare]}<tool_call>{thought[bare:]}"
     finder = Finder(f"<think>{thought}</think>", tools)
     finder.attempts()
-    return _last_thought(finder, conversation)[0] if finder.draft else []
+    return _last_thought(finder, tools, conversation)[0] if finder.draft else []
 
 
-def _last_thought(finder: Finder, conversation: Conversation) -> tuple[list[Proposal], str]:
+def _last_thought(finder: Finder, tools: KnownTools, conversation: Conversation) -> tuple[list[Proposal], str]:
     """With no answer after it, a call that ends the reasoning was not abandoned. An earlier one goes back."""
     text, draft = finder.text, finder.draft
     if draft is None or text[finder.answer :].strip() or _FINAL_CHANNEL in text:
         return [], text
-    calls, rest = _proposals(text, [draft], conversation, draft.start)
+    calls, rest = _proposals(text, [draft], tools, conversation, draft.start)
     finding = Finding("call_in_reasoning", Kind.INFERRED if finder.is_final else Kind.FAULT)
     return [with_findings(call, (finding,)) for call in calls], rest
 
 
-def _proposals(text: str, runs: list[Run], conversation: Conversation, answer: int) -> tuple[list[Proposal], str]:
+def _proposals(
+    text: str, runs: list[Run], tools: KnownTools, conversation: Conversation, answer: int
+) -> tuple[list[Proposal], str]:
     rest = text[: runs[0].start]
     if len(runs) > 1:
         rest += "".join([text[before.end : run.start] for before, run in pairwise(runs)])
     rest += text[runs[-1].end :]
     has_words = bool(rest[answer:].strip())
-    results = intent.Results(conversation)
+    request, results = conversation.request, copies.letters_of_results(conversation)
     proposals: list[Proposal] = []
     for run in runs:
         written = text[run.start : run.end]
-        if run is runs[0] and intent.was_asked_to_show(written, conversation, among_words=has_words and run.marked):
+        if run is runs[0] and copies.was_asked_to_show(written, request, among_words=has_words and run.marked):
             return [], text
         faults: tuple[Finding, ...] = ()
-        if results.hold(written):
+        if results and copies.letters(written) in results:
             if has_words:
                 return [], text
             faults = (Finding("call_quoted", Kind.FAULT),)
-        elif intent.was_pasted(written, conversation):
+        elif copies.was_pasted(written, request):
             faults = IN_PROSE
         if not written.isascii():
             try:
@@ -117,7 +111,9 @@ def _proposals(text: str, runs: list[Run], conversation: Conversation, answer: i
                 faults = (error.finding,)
         for call in run.calls:
             moved = Finding("call_in_text", Kind.FORM, (), "", written if len(run.calls) == 1 else ABSENT, call.name)
-            proposals.append(with_findings(call, (moved, *faults)))
+            # Without a family's marker, the same text could be a snippet that the user is to read.
+            is_bare = not run.marked and (offer := tools(call.name)) and not offer.settings.prompted_calls
+            proposals.append(with_findings(call, (moved, _UNMARKED, *faults) if is_bare else (moved, *faults)))
     if len(proposals) > MAX_CALLS:
         proposals = [faulty(proposals[0].name, "too_many_calls", str(MAX_CALLS))]
     return proposals, "" if rest.isspace() else rest

@@ -1,49 +1,37 @@
 """Arguments walked beside their schema, mending keys and values at any depth. The input is never changed."""
 
-import keyword
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import compress
 from operator import not_
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
-from toolmend.core.limits import MAX_DEPTH, MAX_FINDINGS
-from toolmend.core.memo import TextMemo
+from toolmend.core.limits import MAX_DEPTH
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json, Path, encoded
+from toolmend.languages import patterns
+from toolmend.repair.keys import mend_keys
+from toolmend.repair.lists import as_list
 from toolmend.repair.scalars import respell, retype
-from toolmend.repair.spelling import closest_first, fold
 from toolmend.schema.node import ANYTHING, Node
 
-_KEY_DEBRIS = LazyPattern(r'</?[\w|]+>|\\(?=_)|^"|[":=]+$')
-_FLAG = LazyPattern(r"-[A-Za-z]")
-_LONGEST_KEY = 256
 # In large arguments the validator clears each sound part, far faster than a walk. Every level validates all below it.
 _LARGE, _LONG_LIST, _DEEPEST_CLEARED = 4096, 100, 8
 MAX_REPAIRS = 100_000
 """Each is recorded, and millions of records would take gigabytes."""
 MAX_UNION_BYTES = 64 * 2**20
 """Of the values that are held against unions, added up. Each level of a recursive union validates all below it."""
-# Any of these suggests several values, or a list that did not parse, rather than one item.
-_LIST_LIKE = LazyPattern(
-    r"[,;|\n，、；]|\s(?:and|or|&|/)\s|..[和或与與及]..|^\s*[\[{(\"<]|^\s*(?:null|none|undefined|n/a|无)?\s*$",
-    re.IGNORECASE,
-)
-_NULL_ACTS = LazyPattern(
-    r"(?i)(?<![a-z-])null(?![a-z])[^.;。；]{0,24}?"
-    r"(?:\b(?:clear|remov|reset|delet|detach|disabl|un(?:assign|set|link|limited)|no limit)|[清移删解]除|清空|取消)"
-)
+_NULL_ACTS = LazyPattern(rf"(?i)(?<![a-z-])null(?![a-z])[^.;。；]{{0,24}}?{patterns(lambda one: one.repairs.CLEARING)}")
 _SCHEMA_ECHO = {"value", "type", "description"}
 
 Aligned = tuple[Any, list[Finding]]
 
 
-def align(value: Any, node: Node, was_said: Callable[[str], bool]) -> Aligned:
+def align(value: Any, node: Node, _was_said: object = None) -> Aligned:
     """The mended value, with its repairs and undeclared keys. What cannot be mended is left for the validator."""
     findings: list[Finding] = []
     try:
-        return _Aligner(was_said, is_large=len(encoded(value)) > _LARGE).value(value, node, (), findings), findings
+        return _Aligner(is_large=len(encoded(value)) > _LARGE).value(value, node, (), findings), findings
     except _PastLimit as refusal:
         return value, [*refusal.args]
 
@@ -53,8 +41,9 @@ class _PastLimit(Exception):
 
 
 class _Aligner:
-    def __init__(self, was_said: Callable[[str], bool], *, is_large: bool) -> None:
-        self._was_said = was_said
+    def __init__(self, *, is_large: bool) -> None:
+        self._lacking: list[set[str]] = [set()]
+        """For each object that the walk is inside, the declared keys that it does not have."""
         self._cleared_depth = _DEEPEST_CLEARED if is_large else 0
         self._unions: dict[tuple[Any, ...], Aligned] = {}
         self._union_bytes = 0
@@ -74,7 +63,7 @@ class _Aligner:
             return self._object(value, node, path, findings)
         if type(value) is list:
             return self._list(value, node, path, findings)
-        if node.enum and value not in node.enum and (repair := respell(value, node, path, self._was_said)):
+        if node.enum and value not in node.enum and (repair := respell(value, node, path)):
             findings.append(repair)
             return repair.after
         return value
@@ -88,19 +77,10 @@ class _Aligner:
         if repair := retype(value, node, path):
             findings.append(repair)
             value = repair.after
-        if "array" in node.types and not node.allows_type_of(value) and self._is_one_item(value, node, path):
-            findings.append(Finding("value_for_list", Kind.INFERRED, path, before=value, after=[value]))
-            return [value]
+        if "array" in node.types and not node.allows_type_of(value) and (repair := as_list(value, node, path)):
+            findings.append(repair)
+            return repair.after
         return value
-
-    def _is_one_item(self, value: Any, node: Node, path: Path) -> bool:
-        # In a list of lists, `[1, 2]` may be one row or one column.
-        if value in (None, {}) or node.is_tuple or (path and type(path[-1]) is int):
-            return False
-        if type(value) is str and _LIST_LIKE.search(value) and value not in node.items.enum:
-            return False
-        item = node.own_child(0)
-        return "array" not in item.types and (item.allows_type_of(value) or retype(value, item, path) is not None)
 
     def _list(self, sent: list[Any], node: Node, path: Path, findings: list[Finding]) -> list[Any]:
         places: Iterable[int] = range(len(sent))
@@ -113,43 +93,19 @@ class _Aligner:
 
     def _object(self, sent: Json, node: Node, path: Path, findings: list[Finding]) -> Json:
         declared = node.properties
-        renamed = {} if sent.keys() <= declared.keys() else self._keys(sent, node, path, findings)
+        if not sent.keys() <= declared.keys():
+            sent, found = mend_keys(sent, node, path, self._lacking[-1])
+            findings += found
         mended = {}
-        for written, item in sent.items():
-            key = renamed.get(written, written)
+        self._lacking.append(declared.keys() - sent.keys())
+        for key, item in sent.items():
             child = node.own_child(key)
             if item is None and key in declared and key not in node.required and not _null_has_meaning(child):
                 findings.append(Finding("null_omitted", Kind.FORM, (*path, key), before=None))
             else:
                 mended[key] = self.value(item, child, (*path, key), findings)
+        self._lacking.pop()
         return mended
-
-    def _keys(self, sent: Json, node: Node, path: Path, findings: list[Finding]) -> dict[str, str]:
-        """New names for undeclared keys. Those with none get a doubt, since a tool would ignore them unseen."""
-        declared = node.properties
-        elsewhere = {key for branch in node.branches for key in branch.properties}
-        strays = [key for key in sent if key not in declared and key not in elsewhere]
-        names, renamed = _by_spelling(declared), {}
-        for spelling, keys in _by_spelling(strays if declared else ()).items():
-            if len(keys) == 1 and len(meant := names.get(spelling, [])) == 1 and meant[0] not in sent:
-                renamed[keys[0]] = meant[0]
-        if node.is_map:
-            # `PATH` beside a declared `path` may be an entry in its own right.
-            doubted, renamed = list(renamed), {}
-        elif node.invites_keys or any(branch.properties or branch.branches for branch in node.branches):
-            doubted = []
-        else:
-            doubted = [key for key in strays if key not in renamed]
-        findings += (
-            Finding("key_form", Kind.FORM, (*path, new), before=old, after=new) for old, new in renamed.items()
-        )
-        is_closed = node.keywords.get("additionalProperties") is False and not node.is_map
-        kind = Kind.FAULT if is_closed else Kind.DOUBT
-        findings += (
-            Finding("key_undeclared", kind, (*path, key), before=sent[key], options=closest_first(key, declared))
-            for key in doubted[:MAX_FINDINGS]
-        )
-        return renamed
 
     def _union(self, value: Any, node: Node, path: Path, findings: list[Finding]) -> Any:
         # Each alternative of a recursive union leads back to the union, so without a memo depth costs exponentially.
@@ -179,7 +135,7 @@ class _Aligner:
                 # A key that the union's own level declares is no stray in one of its alternatives.
                 shared = {(*path, key) for key in node.properties}
                 readings.append(
-                    (mended, [one for one in found if one.kind is not Kind.DOUBT or one.path not in shared])
+                    (mended, [one for one in found if one.code != "key_undeclared" or one.path not in shared])
                 )
         readings = [reading for reading in readings if not reading[1]] or readings
         certain = [one for one in readings if _is_certain(one[1])] or readings
@@ -200,13 +156,6 @@ def _doubted(readings: list[Aligned], fitting: list[Node]) -> list[Finding]:
     ]
 
 
-def _by_spelling(keys: Iterable[str]) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for key in keys:
-        groups.setdefault(_FOLDED[key] if len(key) <= _LONGEST_KEY else key, []).append(key)
-    return groups
-
-
 def _null_has_meaning(node: Node) -> bool:
     """By the schema, or by a description such as "null to unassign", which the schema forgot to allow."""
     return not node.types or ("null" in node.types and node.accepts(None)) or bool(_NULL_ACTS.search(node.description))
@@ -217,12 +166,3 @@ def _echoes(wrapper: Json, node: Node) -> bool:
     kind = wrapper.get("type")
     is_its_type = kind is None or (type(kind) is str and kind in node.types)
     return is_its_type and wrapper.get("description") in (None, node.description)
-
-
-def _key_fold(key: str) -> str:
-    if keyword.iskeyword(bare := key.strip("_")):
-        return bare.casefold()  # `from_` is how Python spells a parameter named `from`.
-    return key if _FLAG.fullmatch(key) else fold(_KEY_DEBRIS.sub("", key))
-
-
-_FOLDED = TextMemo(_key_fold, budget=2**18)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.tool import Tool
+from toolmend.languages import words
 from toolmend.repair.spelling import closest_first, fold, is_typo, within_two_edits
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.text.words import words_of
@@ -30,12 +31,7 @@ _NAMESPACE = LazyPattern(r"\.|::?|/|__")
 _GENERIC = frozenset("function functions func tool tools default api mcp".split())
 # These may also be a tool's subject: `assistant.delete` is not `user.delete`.
 _GENERIC_OR_SUBJECT = _GENERIC.union("assistant call action actions plugin".split())
-# A first word like these belongs to the tool's own name: `force-push` is not the tool `push` of a plugin `force`.
-_NOT_A_PLUGIN = frozenset(
-    """add all auto batch bulk cancel check clear close create de delete disable drop dry edit enable fetch find force
-    full get hard list make mass no non not open post pre purge put re read remove reset run save search send set show
-    soft start stop un undo update write""".split()
-)
+_NOT_A_PLUGIN = words(lambda one: one.repairs.NAME_STARTS)
 
 
 def resolve_name(sent: str, toolset: Toolset, resolver: Resolver | None = None) -> tuple[Offer | None, Finding]:

@@ -1,6 +1,5 @@
 """A value of the wrong type or spelling as the one that it stands for. Nothing is rounded, clamped or stripped."""
 
-from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
@@ -9,18 +8,13 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Path
 from toolmend.reading import decoded
 from toolmend.reading.strict import strict_value
-from toolmend.repair.spelling import fold, is_typo, narrow, only_doubling_differs, within_two_edits
+from toolmend.repair.spelling import fold, is_same_word, narrow
 from toolmend.repair.symbols import differ_as_symbols
 from toolmend.schema.node import Node
+from toolmend.text.numbers import number_of
 
 # No leading zero or plus: 02134 and +4420 are codes, and would lose a character.
 _NUMBER = LazyPattern(r"-?(?:0|[1-9][0-9]{0,999})(?P<rest>(?:\.[0-9]{1,999})?(?:[eE][-+]?[0-9]{1,3})?)")
-_CHINESE_NUMBER = LazyPattern(r"负?[零〇一二两三四五六七八九十百千万亿]{1,24}(?:点[零〇一二三四五六七八九]{1,9})?")
-# Two digits side by side are an estimate (三四十) or a code; a leading zero is a code too.
-_ESTIMATE = LazyPattern(r"[^点]*[一二两三四五六七八九]{2}|\s*[零〇][^点]")
-_UNSAID = LazyPattern(r"[零〇](?=.)|一(?=[十百千万亿])")
-# Anywhere else 两 is a weight: 十两 is not twelve.
-_TWO = LazyPattern(r"两(?=[百千万亿点])|^两$")
 _BOOLEANS = {"true": True, "false": False}
 _NULLS = ("null", "None")
 _LONGEST_MEMBER = 256
@@ -41,8 +35,8 @@ def retype(value: Any, node: Node, path: Path) -> Finding | None:
         elif "null" in types and text in _NULLS:
             return Finding("value_type", Kind.FORM, path, "null", value, None)
         elif "integer" in types or "number" in types:
-            if _CHINESE_NUMBER.fullmatch(text):
-                return _chinese_number(value, types, path)
+            if not any(map(str.isdecimal, text)):
+                return _number_in_words(value, types, path)
             after = _number(narrow(text), types)
     elif type(value) is int and "string" in types:
         after = str(value)
@@ -51,7 +45,7 @@ def retype(value: Any, node: Node, path: Path) -> Finding | None:
     return Finding("value_type", Kind.FORM, path, " or ".join(sorted(types)), value, after)
 
 
-def respell(value: Any, node: Node, path: Path, was_said: Callable[[str], bool]) -> Finding | None:
+def respell(value: Any, node: Node, path: Path) -> Finding | None:
     """The repair for a value that is not in the enum, if one member is meant."""
     text = str(value).lower() if type(value) is bool else value
     if type(text) is not str or len(text) > _LONGEST_MEMBER:
@@ -64,13 +58,9 @@ def respell(value: Any, node: Node, path: Path, was_said: Callable[[str], bool])
         return Finding("enum_form", Kind.FORM, path, before=value, after=same[0])
     if text in _NULLS and node.accepts(None):
         return Finding("value_type", Kind.FORM, path, "null", value, None)
-    near = within_two_edits(text, members)
-    if len(near) != 1 or not is_typo(text, near[0]):
-        return None
-    # A word that the user wrote is no slip of the model's: a county is not a country.
-    if not only_doubling_differs(text, near[0]) and was_said(text):
-        return None
-    return Finding("enum_typo", Kind.INFERRED, path, before=value, after=near[0])
+    # One slip often makes another word, `casual` of `causal`, so only another spelling of the same word will do.
+    near = [member for member in members if is_same_word(text, member)]
+    return Finding("enum_typo", Kind.INFERRED, path, before=value, after=near[0]) if len(near) == 1 else None
 
 
 def _container(text: str, types: frozenset[str]) -> Any:
@@ -91,19 +81,9 @@ def _number(text: str, types: frozenset[str]) -> Any:
     return int(text.partition(".")[0]) if found["rest"] in (".0", ".00") else ABSENT
 
 
-def _chinese_number(value: str, types: frozenset[str], path: Path) -> Finding | None:
-    import cn2an
-
-    if _ESTIMATE.match(value):
+def _number_in_words(value: str, types: frozenset[str], path: Path) -> Finding | None:
+    number = number_of(value)
+    if number is None or number.unit or number.is_ordinal:
         return None
-    try:
-        number = cn2an.cn2an(value.strip(), "normal")
-        spelled = cn2an.an2cn(number)
-    except (ValueError, KeyError):  # cn2an has no unit for the 二 of 一亿二.
-        return None
-    if isinstance(number, float) and "number" not in types:
-        return None
-    # cn2an adds up whatever it is given, so the number must spell the text again, but for a last unit left unsaid.
-    if not _UNSAID.sub("", spelled).startswith(_UNSAID.sub("", _TWO.sub("二", value.strip()))):
-        return None
-    return Finding("value_numeral", Kind.INFERRED, path, before=value, after=number)
+    is_allowed = type(number.value) is int or "number" in types
+    return Finding("value_numeral", Kind.INFERRED, path, before=value, after=number.value) if is_allowed else None

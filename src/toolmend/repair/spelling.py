@@ -1,10 +1,12 @@
 """When two spellings are one word."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.text.words import words_of
+from toolmend.languages import table
+from toolmend.text.words import stems, words_of
 
 # A separator counts only between words: a sign, a sort prefix or the point in 1.5 carries meaning.
 _SEPARATOR = LazyPattern(r"(?<=[^\W\d_])[\s_.:/-]+(?=[^\W_])|(?<=\d)[\s_.:/-]+(?=[^\W\d_])")
@@ -26,8 +28,23 @@ def fold(text: str) -> str:
     return _SEPARATOR.sub("", narrow(text).strip()).casefold()
 
 
-def only_doubling_differs(one: str, other: str) -> bool:
-    return _DOUBLED.sub(r"\1", fold(one)) == _DOUBLED.sub(r"\1", fold(other))
+def is_same_word(sent: str, known: str) -> bool:
+    """Whether they differ only as regions spell: `canceled` and `cancelled`, `color` and `colour`."""
+    ours, theirs = (_regional(" ".join(words_of(text))) for text in (sent, known))
+    if _punctuation(sent) != _punctuation(known) or _DOUBLED.sub(r"\1", ours) != _DOUBLED.sub(r"\1", theirs):
+        return False
+    # A doubled letter can make another word too, as in `filed` and `filled`, but then it changes the stem.
+    return stems(ours.split()) == stems(theirs.split()) and sent.isascii() and fold(sent) != fold(known)
+
+
+def _regional(text: str) -> str:
+    for spelling, other in table(lambda one: one.repairs.SPELLINGS).items():
+        text = re.sub(spelling, other, text)
+    return text
+
+
+def _punctuation(text: str) -> list[str]:
+    return [mark for mark in fold(text) if not mark.isalpha()]
 
 
 def is_typo(sent: str, known: str) -> bool:
@@ -54,7 +71,7 @@ def is_typo(sent: str, known: str) -> bool:
 def _sound_alike(short: str, long: str) -> bool:
     """For words that are one edit apart."""
     at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
-    if only_doubling_differs(short, long):
+    if _DOUBLED.sub(r"\1", short) == _DOUBLED.sub(r"\1", long):
         return True
     if at == 0 or short[-1] != long[-1]:
         return False

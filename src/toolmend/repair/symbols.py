@@ -4,11 +4,16 @@ A word is written in one of three styles: lower, UPPER or Capitalised. A short v
 """
 
 from toolmend.core.patterns import LazyPattern
+from toolmend.languages import words
 
 # Words are joined by spaces, hyphens and underscores. Symbols are joined by anything else.
 _SHORT = LazyPattern(r"(?:[^\W\d_]{1,4}+(?![^\W\d_])|[^\w\s-]|\d)++")
 # Two letters are too few to tell a capitalised word from an element or a unit, so those words are listed.
-_WORD = LazyPattern(r"On|No|Ok|Up|In|Or|Id|(?=[^aeiouy]*+[aeiouy]|[AEIOU])[A-Z][a-z]{2,}+\d*+")
+_SHORT_WORDS = {word.title() for word in words(lambda one: one.repairs.SHORT_WORDS)}
+_WORD = LazyPattern(r"(?=[^aeiouy]*+[aeiouy]|[AEIOU])[A-Z][a-z]{2,}+\d*+")
+# Some units look like words, and the case of their first letter is a factor: milli or mega, pico or peta, Cal or cal.
+_UNIT = "bar|mol|cal|rad|rem|ohm|gal|sec|torr|ton|bit|byte|bps|ev|hz|pa|wh|ah|va|sv|gy|bq|ci|lm|lx|cd|wb|pc|yr"
+_PREFIXED = LazyPattern(rf"(?i)[\d. ]*+(?:[mp](?:{_UNIT})s?|m[abfghjlmnstvwω]|cal)(?:[/·*^²³].*)?")
 # A letter that is a flag or a format's directive, or that tells minutes from months.
 _OPERATIVE = LazyPattern(r"-[A-Za-z]|.*%[A-Za-z].*|\d+ ?[mM]")
 _PERIODS = frozenset("dhkwyDHKWY")
@@ -28,6 +33,8 @@ def differ_as_symbols(sent: str, member: str, members: list[str]) -> bool:
             return True
         if _letters(sent) == _letters(member):
             return False
+    if any(map(_PREFIXED.fullmatch, pair)) and _letters(sent)[0] != _letters(member)[0]:
+        return True
     if any(map(_is_symbol, pair)) or any(map(_OPERATIVE.fullmatch, pair)):
         return True
     # Among symbols, `mw` is no more `MW` than it is `mW`.
@@ -38,7 +45,7 @@ def differ_as_symbols(sent: str, member: str, members: list[str]) -> bool:
 
 def _is_symbol(text: str) -> bool:
     is_mixed = text != text.lower() and text != text.upper()
-    return is_mixed and _SHORT.fullmatch(text) is not None and not _WORD.fullmatch(text)
+    return is_mixed and _SHORT.fullmatch(text) is not None and not (text in _SHORT_WORDS or _WORD.fullmatch(text))
 
 
 def _letters(text: str) -> list[str]:

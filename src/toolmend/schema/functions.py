@@ -17,11 +17,12 @@ from pydantic.json_schema import GenerateJsonSchema
 from toolmend.core.errors import DefinitionError
 from toolmend.core.tool import DECLARED, IdempotencyKey, Tool
 from toolmend.core.values import Json
+from toolmend.languages import table
 from toolmend.schema.walk import rewrite
 
-_CHINESE_HEADINGS = {"参数": "Args", "參數": "Args", "返回": "Returns", "返回值": "Returns", "异常": "Raises"}
-_CHINESE_HEADING = re.compile(rf"^({'|'.join(_CHINESE_HEADINGS)})[:：][ \t]*$", re.MULTILINE)
-_CHINESE_ENTRY = re.compile(r"^([ \t]+\w+(?: ?\([^)\n]*\))?)：", re.MULTILINE)
+_TRANSLATED_HEADINGS = table(lambda one: one.repairs.HEADINGS)
+_TRANSLATED_HEADING = re.compile(rf"^({'|'.join(_TRANSLATED_HEADINGS)})[:：][ \t]*$", re.MULTILINE)
+_TRANSLATED_ENTRY = re.compile(r"^([ \t]+\w+(?: ?\([^)\n]*\))?)：", re.MULTILINE)
 
 
 class Signature:
@@ -119,9 +120,9 @@ def _without_title(schema: Json) -> Json:
 
 
 def _read_docstring(text: str) -> tuple[str, dict[str, str]]:
-    if _CHINESE_HEADING.search(text):
-        text = _CHINESE_HEADING.sub(lambda found: f"{_CHINESE_HEADINGS[found[1]]}:", text)
-        text = _CHINESE_ENTRY.sub(r"\1: ", text)
+    if _TRANSLATED_HEADING.search(text):
+        text = _TRANSLATED_HEADING.sub(lambda found: f"{_TRANSLATED_HEADINGS[found[1]]}:", text)
+        text = _TRANSLATED_ENTRY.sub(r"\1: ", text)
     # The parser strips the common indent of all lines but the first, which would flatten a leading section.
     parsed = docstring_parser.parse(f"\n{text}")
     described = {one.arg_name: " ".join((one.description or "").split()) for one in parsed.params}

@@ -18,15 +18,17 @@ _HEADERS = {
     "Mistral": rf"({NAME})\s*+(?:\[CALL_ID\]\w++)?\[ARGS\]",
     "gpt-oss": rf"(?:(?:(?:commentary|analysis)\s++)?to|(?<=to))=({NAME})"
     rf"(?:\s|<\|(?:channel|constrain)\|>|[a-z]){{0,80}}+(?:<\|message\|>)?",
+    "Qwen-Agent": rf"({NAME})\s*+✿ARGS✿[:：]?",
+    "Solar": rf"[\w-]{{0,64}}+<\|tool_call:name\|>({NAME})<\|tool_call:args\|>",
     "Gemma": rf"call:({NAME})(?=\s*+\{{|\Z)",
 }
 _MARKED = LazyPattern("|".join(_HEADERS.values()))
 # GLM-4 and Mistral put the bare name before the object; ReAct prompts add a label.
 _PLAIN = LazyPattern(rf"({NAME})\s*+(?:{LABEL})?(?=\{{)")
-_TOKEN = LazyPattern(r"[<\[]|=functions\.")
+_TOKEN = LazyPattern(r"[<\[✿]|=functions\.")
 _KIMI_ID = LazyPattern(r"^functions\.|:\d+$")
 _SPACE = LazyPattern(r"\s*+")
-_NO_ARGUMENTS = LazyPattern(r"<[|｜](?:tool[▁_]call[▁_]end|call)|</function>")
+_NO_ARGUMENTS = LazyPattern(r"<[|｜](?:tool[▁_]call[▁_]end|call)|</function>|✿RE")
 
 
 def read_headed(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:

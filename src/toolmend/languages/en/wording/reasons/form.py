@@ -13,6 +13,7 @@ REASONS = {
     "arguments_positional": ("Give each value its parameter's name."),
     "arguments_unnamed": ("Give each value its parameter's name: {options}."),
     "key_form": ("The key {before} is spelled {after}."),
+    "key_flattened": ("The key {before} stands for a nested value."),
     "key_undeclared": ("{place} is not a parameter of this tool. It has: {options}."),
     "null_omitted": ("{place} is optional and cannot be null."),
     "value_type": ("{place} takes the type {evidence}."),

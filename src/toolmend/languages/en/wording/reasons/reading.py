@@ -13,6 +13,7 @@ REASONS = {
     "key_repeated": ("A key was given twice with the same value."),
     "calls_joined": ("Several calls were sent as one."),
     "call_in_text": ("The call was written as text."),
+    "call_unmarked": ("The call was plain text, which may only be meant to be read."),
     "call_in_name": ("The arguments were left in the call's markup."),
     "value_indented": ("A value is indented with its tags."),
     "call_in_prose": ("The call stood in an explanation."),
@@ -38,6 +39,7 @@ REASONS = {
 ADVICE = {
     "value_indented": ("Write each value exactly, with no indentation but its own."),
     "call_in_prose": ("If you mean it to run now, send it alone as a tool call."),
+    "call_unmarked": ("If you mean it to run now, send it as a tool call."),
     "call_in_reasoning": ("If you mean it, send it after the reasoning."),
     "call_cut": ("Send all of it; if it is long, split the work into smaller calls."),
     "call_broken": ("Send the tool's name and one JSON object of arguments."),

@@ -13,6 +13,7 @@ REASONS = {
     "arguments_positional": ("请为每个值写明参数名。"),
     "arguments_unnamed": ("请为每个值写明参数名：{options}。"),
     "key_form": ("键 {before} 应写作 {after}。"),
+    "key_flattened": ("键 {before} 指的是嵌套的值。"),
     "key_undeclared": ("{place} 不是这个工具的参数。可用参数：{options}。"),
     "null_omitted": ("{place} 是可选参数，不能为 null。"),
     "value_type": ("{place} 的类型应为 {evidence}。"),

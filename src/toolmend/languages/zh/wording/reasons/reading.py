@@ -13,6 +13,7 @@ REASONS = {
     "key_repeated": ("同一个键以相同的值出现了两次。"),
     "calls_joined": ("多个调用被合并成了一个。"),
     "call_in_text": ("调用被写成了文本。"),
+    "call_unmarked": ("这个调用是普通文本，可能只是写给人看的。"),
     "call_in_name": ("参数留在了调用的标记中。"),
     "value_indented": ("参数值随标签一起缩进了。"),
     "call_in_prose": ("调用写在了说明文字中。"),
@@ -36,6 +37,7 @@ REASONS = {
 ADVICE = {
     "value_indented": ("请原样写出每个值，不要添加缩进。"),
     "call_in_prose": ("如果现在就要执行，请单独作为工具调用发送。"),
+    "call_unmarked": ("如果现在就要执行，请以工具调用的方式发送。"),
     "call_in_reasoning": ("如果确实要调用，请在思考结束后发送。"),
     "call_cut": ("请完整发送；内容较长时请拆分成多个较小的调用。"),
     "call_broken": ("请发送工具名和一个 JSON 参数对象。"),

@@ -2,7 +2,7 @@
 
 from toolmend.core.call import Proposal
 from toolmend.core.patterns import LazyPattern
-from toolmend.reading import intent
+from toolmend.reading import framing
 from toolmend.reading.formats.objects import CALL_KEYS
 from toolmend.reading.formats.written import NAME
 from toolmend.reading.runs import read_run
@@ -24,8 +24,8 @@ def left_behind(text: str, at: int, calls: list[Proposal], tools: KnownTools) ->
     while later := _CALL.search(text, at, end):
         run = read_run(text, later.start(), tools)
         for call in run.calls:
-            lead = text[max(prose, run.start - intent.SENTENCE) : run.start]
-            if tools(call.name) and _is_new(call, calls) and not intent.introduces_example(lead):
+            lead = text[max(prose, run.start - framing.SENTENCE) : run.start]
+            if tools(call.name) and _is_new(call, calls) and framing.introduction(lead) is not framing.Frame.SHOWN:
                 return call.name
         at = max(run.end, later.start() + 1)
         if (checked := checked + bool(run.calls)) > _MOST_CHECKED:
