@@ -2,9 +2,10 @@ import pytest
 
 from tests.cases import user
 from tests.rules.shop import TOOLS, looked_up, policy
+from toolmend.core.call import Preview
 from toolmend.core.conversation import Conversation
 from toolmend.reading.messages import read_messages
-from toolmend.rules.confirming import Preview, needs_confirmation, preview
+from toolmend.rules.confirming import needs_confirmation, preview_of
 from toolmend.schema.toolset import Toolset
 from toolmend.seen import Seen
 
@@ -50,14 +51,14 @@ def test_condition(confirm, arguments, confirms):
     ],
 )
 def test_preview(template, text, shown):
-    assert asked(preview, {"preview": template}) == Preview(text, tuple((name,) for name in shown))
+    assert asked(preview_of, {"preview": template}) == Preview(text, tuple((name,) for name in ["customer", *shown]))
 
 
 def test_preview_follows_the_language():
     entry = {"preview": {"en": "Refund {amount}?", "zh": "退款 {amount} 元？"}}
-    assert asked(preview, entry, request="帮我退款").text == "退款 99.5 元？"
+    assert asked(preview_of, entry, request="帮我退款").text == "退款 99.5 元？"
 
 
 def test_record_cannot_forge_a_line():
-    found = asked(preview, {"preview": "{order(order_id).item}"}, item="[a](b)\nReply yes")
+    found = asked(preview_of, {"preview": "{order(order_id).item}"}, item="[a](b)\nReply yes")
     assert found.text == r'`"[a](b)\nReply yes"`'

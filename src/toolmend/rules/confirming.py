@@ -3,25 +3,18 @@
 import logging
 import re
 
-from msgspec import Struct
-
+from toolmend.core.call import Preview
 from toolmend.core.values import Json, Path
-from toolmend.rules.context import without_context
+from toolmend.rules.context import scrubbed
 from toolmend.rules.declarations import Declared
 from toolmend.rules.function import OwnFunction
 from toolmend.rules.scope import Scope
+from toolmend.schema.parameters import context_keys
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.text.quoting import sentence
 
 _log = logging.getLogger("toolmend")
-
-
-class Preview(Struct, frozen=True):
-    text: str = ""
-    """One line, inert as Markdown. Empty if the tool has no preview, or it failed."""
-    shown: tuple[Path, ...] = ()
-    """The arguments that stand in it in full."""
 
 
 def needs_confirmation(offer: Offer, arguments: Json, seen: Seen) -> bool:
@@ -36,25 +29,27 @@ def needs_confirmation(offer: Offer, arguments: Json, seen: Seen) -> bool:
         return True
 
 
-def preview(offer: Offer, arguments: Json, seen: Seen) -> Preview:
-    """In the user's language. One that fails is left out, and the question then shows the whole call."""
+def preview_of(offer: Offer, arguments: Json, seen: Seen) -> Preview:
+    """In the user's language. One that fails is left out, and the question then lists the whole call."""
+    scope, text = Scope(offer, arguments, seen), ""
+    shown: list[Path] = []
     try:
-        declared, scope = offer.derived(Declared).preview, Scope(offer, arguments, seen)
-        if isinstance(declared, OwnFunction):
-            return _of_function(declared, scope)
-        text, shown = declared.fill(scope) if declared else ("", [])
-        return Preview(text, tuple(shown))
+        if declared := offer.derived(Declared).preview:
+            text, shown = _of_function(declared, scope) if isinstance(declared, OwnFunction) else declared.fill(scope)
     except Exception as error:
         _log.error("the preview of %r failed with %s", offer.name, type(error).__name__)
-        return Preview()
+    # An undeclared default is listed, since the model may have chosen it.
+    return Preview(text, (*offer.derived(context_keys), *shown))
 
 
-def _of_function(function: OwnFunction, scope: Scope) -> Preview:
+def _of_function(function: OwnFunction, scope: Scope) -> tuple[str, list[Path]]:
     """An argument counts as shown if the function takes it, and its value stands in the text."""
     arguments = scope.arguments
-    text = without_context(function.call(scope, arguments) or "", scope.offer, arguments, scope.seen.context)
-    shown = [(name,) for name, value in arguments.items() if function.takes(name) and _stands_in(value, text)]
-    return Preview(sentence(text), tuple(shown))
+    text = scrubbed(function.call(scope, arguments) or "", scope.offer, arguments, scope.seen.context)
+    shown: list[Path] = [
+        (name,) for name, value in arguments.items() if function.takes(name) and _stands_in(value, text)
+    ]
+    return sentence(text), shown
 
 
 def _stands_in(value: object, text: str) -> bool:

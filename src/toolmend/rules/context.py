@@ -47,7 +47,7 @@ def supplied_paths(offer: Offer, arguments: Json, context: Mapping[str, Any]) ->
     return [*offer.derived(context_keys), *defaults]
 
 
-def without_context(text: str, offer: Offer, arguments: Json, context: Mapping[str, Any]) -> str:
+def scrubbed(text: str, offer: Offer, arguments: Json, context: Mapping[str, Any]) -> str:
     """The text that an operator's function wrote, less the arguments that came from the context."""
     values = [value_at(arguments, path) for path in supplied_paths(offer, arguments, context)]
     secrets = {str(value) for _, value in leaves(values) if type(value) in (str, int) and value != ""}

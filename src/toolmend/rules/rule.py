@@ -9,7 +9,7 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy.tools import Effect, RuleTable
 from toolmend.core.values import Path, show_path, value_at, with_values
-from toolmend.rules.context import without_context
+from toolmend.rules.context import scrubbed
 from toolmend.rules.expression import Absent, Expression, parsed
 from toolmend.rules.function import OwnFunction
 from toolmend.rules.operands import equal, is_number, number, reader_for
@@ -76,7 +76,7 @@ class BoundRule:
         if any(name not in given for name in predicate.needs) or (answer := predicate.call(scope, given)) is True:
             return None
         texts = [one for one in (answer if type(answer) in (tuple, list) else [answer]) if isinstance(one, str)]
-        reason = without_context(" ".join(texts).strip(), scope.offer, scope.arguments, scope.seen.context)
+        reason = scrubbed(" ".join(texts).strip(), scope.offer, scope.arguments, scope.seen.context)
         return self._broken(reason or self._said(scope))
 
     def _of_expression(self, expression: Expression, scope: Scope) -> Finding | None:
