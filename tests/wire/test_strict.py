@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from tests.cases import definition
 from toolmend.schema.toolset import Toolset
 from toolmend.testing.providers.schemas import require_strict_anthropic, require_strict_openai
-from toolmend.wire.strict import strict_definitions, strict_schema
+from toolmend.wire import WIRES
 
 
 class Line(BaseModel):
@@ -28,6 +28,14 @@ def order(
 
 
 def plant(tree: Tree): ...
+
+
+def strict_schema(schema, form):
+    return WIRES[form].subset.restated(schema)
+
+
+def strict_definitions(offers, form):
+    return WIRES[form].definitions(offers, strict=True)
 
 
 def schema_of(tool):
@@ -90,3 +98,13 @@ def test_anthropics_limits_on_a_request_are_kept():
     strict = [one["input_schema"] for one in strict_definitions(offers, "anthropic") if one.get("strict")]
     require_strict_anthropic(strict)
     assert len(strict) == 12
+
+
+@pytest.mark.parametrize(
+    ("count", "width", "fits"), [(250, 90, True), (251, 90, False), (400, 30, True), (2, 61_000, False)]
+)
+def test_openais_limits_on_the_length_of_enums_are_kept(count, width, fits):
+    members = [str(n).zfill(width) for n in range(count)]
+    offers = Toolset.of([definition("f", {"x": {"enum": members}})]).offers
+    (made,) = strict_definitions(offers, "responses")
+    assert (made["strict"], WIRES["responses"].sends_null(offers[0])) == (fits, fits)

@@ -7,15 +7,17 @@ from functools import lru_cache
 
 from toolmend.wire.anthropic import Anthropic
 from toolmend.wire.base import Wire
+from toolmend.wire.bedrock import Bedrock
 from toolmend.wire.chat import Chat
 from toolmend.wire.endpoints import Endpoint, plain_path
 from toolmend.wire.gemini import Gemini
+from toolmend.wire.ollama import Ollama
 from toolmend.wire.reply import Reply, Result
 from toolmend.wire.responses import Responses
 
 __all__ = ["WIRES", "Reply", "Result", "Wire", "endpoint_of"]
 
-WIRES: dict[str, Wire] = {wire.form: wire for wire in (Chat(), Responses(), Anthropic(), Gemini())}
+WIRES: dict[str, Wire] = {wire.form: wire for wire in (Chat(), Responses(), Anthropic(), Gemini(), Ollama(), Bedrock())}
 
 
 @lru_cache(maxsize=256)

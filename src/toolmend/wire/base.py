@@ -128,8 +128,11 @@ class Wire(Requests):
         choices = [one[self.choices_key][0] | {"index": index} for index, one in enumerate(payloads)]
         return payloads[0] | {self.choices_key: choices}
 
+    def usage(self, reply: Reply) -> Json | None:
+        return reply.payload.get(self.usage_key)
+
     def with_usage(self, reply: Reply, usage: Json | None) -> Reply:
-        if usage == reply.payload.get(self.usage_key):
+        if usage == self.usage(reply):
             return reply
         return structs.replace(reply, payload=reply.payload | {self.usage_key: usage})
 
@@ -152,7 +155,7 @@ class Wire(Requests):
             elif actions or part.sort is not Sort.ACTION:
                 parts.append(part)
         parts += [Part(Sort.CALL, self._call(call, None), call=call) for call in places.get(None, ())]
-        return self._assembled(reply, parts)
+        return self._assembled(reply, self._with_programs_ended(parts, [reply]))
 
     def addressed(self, mended: Reply, sent: Reply, body: Json) -> Reply:
         """`mended`, with whatever a call needs besides its name to reach its tool. The model wrote `sent`."""
@@ -169,10 +172,11 @@ class Wire(Requests):
         rest = [part for reply in between for part in reply.parts if part.sort is Sort.OTHER]
         rest += [part for part in last.parts if part.sort is not Sort.REASONING]
         parts += [self._unbound(part, next(origins.get(part.sort, iter(())), None)) for part in rest]
-        return self._assembled(last, parts)
+        return self._assembled(last, self._with_programs_ended(parts, [first, *later]))
 
     def invented(self, body: Json, model: str, seed: str, created: int, calls: Sequence[Json] = ()) -> Reply:
         """A reply that no model wrote, empty but for `calls`, which are in the provider's form."""
+        calls = [without(raw, "caller") if self._program_of(raw) else raw for raw in calls]  # That program has ended.
         blank = self.read(self._blank(body, model, derived_id(seed), created), body)
         return self.read(self._with_parts(blank.payload, blank.parts + [Part(Sort.CALL, raw) for raw in calls]), body)
 
@@ -183,6 +187,12 @@ class Wire(Requests):
     @abstractmethod
     def error(self, status: int, code: str, message: str, *, final: bool = False) -> Json:
         """An error that the provider's SDK raises, as a body or as an event. If `final`, a retry cannot help."""
+
+    def error_event(self, status: int, payload: Any) -> Json:
+        """For a stream that has begun: the provider's error, which came as the body of a later response."""
+        event = self.error(status, "upstream_error", f"the provider answered a later request with {status}")
+        own = payload.get("error") if isinstance(payload, dict) else None
+        return event | {"error": own} if own and type(own) is type(event.get("error")) else event
 
     @abstractmethod
     def _parts(self, payload: Json) -> list[Part]: ...
@@ -206,6 +216,21 @@ class Wire(Requests):
     def _unbound(self, part: Part, origin: Part | None) -> Part:
         """`part` without its ties to the reasoning that it came with, and with those of `origin`."""
         return part
+
+    def _program_of(self, raw: Json) -> str | None:
+        """The id of the model's own program, if that made this call or ended with this result."""
+        return None
+
+    def _program_failure(self, program: str) -> Json:
+        raise NotImplementedError
+
+    def _with_programs_ended(self, parts: list[Part], sources: Sequence[Reply]) -> list[Part]:
+        """A program waits for its calls. One whose calls were taken out needs an end, or the history is refused."""
+        waiting = dict.fromkeys(self._program_of(one.raw) for reply in sources for one in reply.parts if one.call.name)
+        kept = {self._program_of(part.raw) for part in parts}
+        ends = [Part(Sort.OTHER, self._program_failure(one)) for one in waiting if one and one not in kept]
+        at = max((at for at, part in enumerate(parts, 1) if part.sort in (Sort.OTHER, Sort.REASONING)), default=0)
+        return parts[:at] + ends + parts[at:]
 
     def _finish_for(self, old: Any, parts: list[Part], had_call: bool, usual: str) -> Any:
         """A finish reason that fits `parts`. `usual` is that of a text, and one that tells of a break is kept."""

@@ -33,6 +33,14 @@ class Healer:
         self.codes: dict[str, None] = {}
 
     def history(self, items: list[Json]) -> list[Json]:
+        history = self._paired(items) if self._target.needs_pairs else items
+        for code, quirk in self._target.quirks:
+            if (changed := quirk(history, self._body)) != history:
+                history = changed
+                self._note(code)
+        return history
+
+    def _paired(self, items: list[Json]) -> list[Json]:
         history: list[Json] = []
         said: list[Json] = []
         for is_model, group in groupby(items, self._shape.is_model):
@@ -41,12 +49,7 @@ class Healer:
             else:
                 history += self._exchange(said, list(group), opens=not history)
                 said = []
-        history += said if self._shape.is_paused(self._body) else self._exchange(said, [], opens=not history)
-        for code, quirk in self._target.quirks:
-            if (changed := quirk(history, self._body)) != history:
-                history = changed
-                self._note(code)
-        return history
+        return history + (said if self._shape.is_paused(self._body) else self._exchange(said, [], opens=not history))
 
     def _exchange(self, said: list[Json], after: list[Json], *, opens: bool) -> list[Json]:
         calls, results = self._shape.calls(said), self._shape.results(after)
@@ -147,7 +150,7 @@ class Healer:
         name = self._names.get(name) or (name if self._is_name(name) else legal_name(name))
         self._set(function, "name", name, "history_name")
         if not self._has_object(call, function):
-            arguments = _as_object(function.get(shape.arguments))
+            arguments = as_object(function.get(shape.arguments))
             spelled = json.dumps(arguments, ensure_ascii=False) if shape.arguments_are_text else arguments
             self._set(function, shape.arguments, spelled, "history_arguments")
         call_id = call.get(shape.call_id) or ""
@@ -227,7 +230,7 @@ def _unseparated(name: Any) -> str:
     return re.sub(r"[-_.]+", " ", str(name))
 
 
-def _as_object(arguments: Any) -> Json:
+def as_object(arguments: Any) -> Json:
     if arguments is None or (isinstance(arguments, str) and not arguments.strip()):
         return {}
     value = decoded(arguments)

@@ -9,9 +9,11 @@ from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
 from toolmend.reading.messages import read_messages
+from toolmend.schema.toolset import Format, Offer
 from toolmend.wire import hiding
 from toolmend.wire.reply import Result, without
 from toolmend.wire.shape import Shape
+from toolmend.wire.strict import Subset
 
 ToolChoice = Literal["auto", "required", "none"]
 
@@ -23,6 +25,9 @@ _TOO_LONG = re.compile(
 
 class Requests(ABC):
     form: ClassVar[Any]
+    definition_form: ClassVar[Format]
+    subset: ClassVar[Subset | None] = None
+    """Of JSON Schema, if strict mode does not take schemas as they are."""
     shape: ClassVar[Shape]
     legal_name: ClassVar[re.Pattern[str]] = re.compile(r"[A-Za-z0-9_-]{1,64}")
     history_key: ClassVar[str] = "messages"
@@ -110,6 +115,16 @@ class Requests(ABC):
         return bool(_TOO_LONG.search(error))
 
     # Writing one
+
+    def definitions(self, offers: Sequence[Offer], *, strict: bool = False) -> list[Json]:
+        definitions = [offer.definition(self.definition_form) for offer in offers]
+        if strict and self.subset:
+            self.subset.apply(definitions, [self.subset.restated(offer.advertised_schema) for offer in offers])
+        return definitions
+
+    def sends_null(self, offer: Offer) -> bool:
+        """Whether, in strict mode, the model sends null for each parameter of this tool that it leaves out."""
+        return bool(self.subset and self.subset.requires_all and self.subset.restated(offer.advertised_schema))
 
     def request(
         self,

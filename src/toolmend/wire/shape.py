@@ -21,6 +21,8 @@ class Target(Struct, frozen=True):
     """What one provider demands."""
 
     ids: re.Pattern[str]
+    needs_pairs: bool = True
+    """Whether every call needs its result straight after it, and every result its call."""
     unique_ids: bool = False
     """Whether ids must differ across the whole history, and not only within one reply."""
     takes_objects: bool = False
@@ -109,6 +111,10 @@ class Blocks(Shape):
         for item in items:
             blocks += parts if type(parts := item.get(self.parts)) is list else [{}]
         return blocks
+
+    def in_place(self, said: list[Json], after: list[Json], results: list[Json]) -> bool:
+        # Consecutive messages of one role are one turn.
+        return self.blocks(after)[: len(results)] == results
 
     def without(self, item: Json, results: set[int]) -> list[Json]:
         if type(parts := item.get(self.parts)) is not list:

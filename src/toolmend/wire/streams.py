@@ -4,13 +4,18 @@ The same object can go on with a stream: given the events that an application ha
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, ClassVar, Protocol
 
+import jiter
 from msgspec import Struct
 
+from toolmend.core.endings import ended_normally
 from toolmend.core.values import Json
+from toolmend.wire.codec import decode_exactly
 from toolmend.wire.framing import GARBLED
+from toolmend.wire.pieces import joined_arguments
 from toolmend.wire.reply import Part, Reply, Sort
 
 
@@ -46,13 +51,14 @@ class Stream(ABC):
     def __init__(self, wire: Reader, body: Json) -> None:
         self._wire, self._body = wire, body
         self._refused: Reply | None = None
+        self._reason: Any = None
         self.index = 0
         """Which choice the events that it writes belong to."""
         self.complete = False
         """Whether the end was seen. The calls of a stream that broke must not run."""
         self.error: Json | None = None
         self.irregular = False
-        """Whether an SDK would put these events together wrongly, so that they have to be written anew."""
+        """Whether an SDK would put these events together wrongly, so that they are written anew. `reply` settles it."""
         self.is_pinned = False
         """Whether the order of the parts has to stay, as it does once there is signed reasoning."""
 
@@ -62,7 +68,7 @@ class Stream(ABC):
                 raise ValueError("an event is not JSON")
             self.irregular = True
             return END
-        if event.get("error") or event.get("type") == "error":
+        if self._is_error(event):
             self._refused = self._wire.refused(event, self._body)
             self.complete, self.error = (True, None) if self._refused else (False, event)
             return END
@@ -88,6 +94,42 @@ class Stream(ABC):
 
     @abstractmethod
     def _payload(self) -> Json: ...
+
+    def _is_error(self, event: Json) -> bool:
+        return bool(event.get("error")) or event.get("type") == "error"
+
+    def _end(self, reason: Any) -> None:
+        """A gateway may add an end of its own, which must not hide that the reply broke off."""
+        self.irregular |= self.complete and bool(reason) and reason != self._reason
+        self.complete = True
+        if reason and (self._reason is None or ended_normally(self._reason)):
+            self._reason = reason
+
+    def _standard_reason(self, has_call: bool, reason_for_calls: str) -> Any:
+        """Applications drop the calls of a reply that ends like a text."""
+        if has_call and self._reason != reason_for_calls and ended_normally(self._reason):
+            self.irregular = True
+            return reason_for_calls
+        return self._reason
+
+    def _joined(self, pieces: list[str]) -> str:
+        text, is_regular = joined_arguments(pieces)
+        self.irregular |= not is_regular
+        return text
+
+    def _arguments(self, pieces: list[str]) -> Any:
+        """For a format whose arguments are an object. An SDK would close cut JSON; as text it is seen for what it is."""
+        text = self._joined(pieces) or "{}"
+        try:
+            value = jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
+        except ValueError:
+            return text
+        return decode_exactly(text) if isinstance(value, dict) else text
+
+    def _uncited(self, reply: Reply, citations_in: Callable[[Json], list[Json]]) -> list[Json]:
+        """The citations of `reply` that have not been sent."""
+        sent = [one for part in self.reply().parts for one in citations_in(part.raw)]
+        return [one for part in reply.parts for one in citations_in(part.raw) if one not in sent]
 
     def _sent(self, events: list[Json]) -> list[Json]:
         for event in events:

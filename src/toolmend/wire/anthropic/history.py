@@ -1,6 +1,7 @@
 """Anthropic Messages histories."""
 
 import re
+from collections.abc import Iterable
 
 from toolmend.core.values import Json
 from toolmend.wire.reply import without
@@ -11,7 +12,7 @@ _SPOKEN = ("text", "tool_use", "server_tool_use", "mcp_tool_use", "thinking", "r
 """The blocks that the model writes. The server may put its own, such as a summary, before them."""
 
 
-def _no_empty_text(history: list[Json], body: Json) -> list[Json]:
+def no_empty_text(history: list[Json], body: Json) -> list[Json]:
     def lean(message: Json) -> Json:
         if type(blocks := message["content"]) is not list or not any(map(_is_blank, blocks)):
             return message
@@ -22,30 +23,25 @@ def _no_empty_text(history: list[Json], body: Json) -> list[Json]:
 
 
 def _is_blank(block: Json) -> bool:
-    return block.get("type") == "text" and not block["text"].strip()
+    return isinstance(text := block.get("text"), str) and not text.strip()
 
 
-def _cannot_think(history: list[Json], body: Json) -> bool:
+def began_without_thinking(messages: Iterable[tuple[str, list[str]]], *, is_claude: bool) -> bool:
     """Whether the turn in progress began without thinking, as one does whose call a yes released.
 
     Anthropic refuses to start thinking in the middle of a turn. A server that never signed any is not Anthropic's.
+    Each of `messages` is a role and the types of its blocks.
     """
-    if (body.get("thinking") or {}).get("type") != "enabled":
-        return False
-    opening, has_thought = None, "claude" in str(body.get("model"))
-    for message in history:
-        content = message["content"]
-        kinds = [block["type"] for block in content] if content and isinstance(content, list) else ["text"]
-        if message["role"] == "assistant" and (first := next((kind for kind in kinds if kind in _SPOKEN), None)):
+    opening, has_thought = None, is_claude
+    for role, kinds in messages:
+        if role == "assistant" and (first := next((kind for kind in kinds if kind in _SPOKEN), None)):
             opening, has_thought = opening or first, has_thought or "thinking" in first
-        elif message["role"] == "user" and kinds[0] != "tool_result":
+        elif role == "user" and kinds[:1] != ["tool_result"]:
             opening = None
     return has_thought and opening is not None and "thinking" not in opening
 
 
-_TARGETS = {
-    "": Target(re.compile(r"[A-Za-z0-9_-]+"), unique_ids=True, quirks=(("history_empty_text", _no_empty_text),))
-}
+_TARGETS = {"": Target(re.compile(r"[A-Za-z0-9_-]+"), unique_ids=True, quirks=(("history_empty_text", no_empty_text),))}
 
 
 class AnthropicHistory(Blocks):
@@ -55,7 +51,10 @@ class AnthropicHistory(Blocks):
     arguments = "input"
 
     def fitted(self, body: Json, history: list[Json]) -> tuple[str, Json] | None:
-        if not _cannot_think(history, body):
+        if (body.get("thinking") or {}).get("type") != "enabled":
+            return None
+        turns = ((one["role"], [block.get("type", "text") for block in self.blocks([one])]) for one in history)
+        if not began_without_thinking(turns, is_claude="claude" in str(body.get("model"))):
             return None
         if edits := (managing := body.get("context_management") or {}).get("edits"):
             kept = [edit for edit in edits if not edit["type"].startswith("clear_thinking")]
@@ -81,7 +80,3 @@ class AnthropicHistory(Blocks):
     def stand_in(self, call_id: str, arguments: Json) -> Json:
         use = {"type": "tool_use", "id": call_id, "name": EARLIER_CALL, "input": arguments}
         return {"role": "assistant", "content": [use]}
-
-    def in_place(self, said: list[Json], after: list[Json], results: list[Json]) -> bool:
-        # Consecutive messages of one role are one turn.
-        return self.blocks(after)[: len(results)] == results

@@ -63,6 +63,13 @@ class AnthropicReplies(Wire):
     def _call(self, call: SentCall, like: Json | None) -> Json:
         return (like or {"type": "tool_use"}) | {"id": call.id, "name": call.name, "input": call.arguments}
 
+    def _program_of(self, raw: Json) -> str | None:
+        return raw.get("tool_use_id") or (raw.get("caller") or {}).get("tool_id")
+
+    def _program_failure(self, program: str) -> Json:
+        failure = {"type": "code_execution_tool_result_error", "error_code": "unavailable"}
+        return {"type": "code_execution_tool_result", "tool_use_id": program, "content": failure}
+
     def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
         head = {"id": f"msg_{unique}", "type": "message", "role": "assistant", "model": model, "content": []}
         return head | {

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from toolmend.core.values import Json, leaves
+from toolmend.wire.anthropic.strict import AnthropicSubset
 from toolmend.wire.reply import Result, string, without
 from toolmend.wire.requests import Requests, ToolChoice, redefined
 
@@ -27,6 +28,8 @@ _LOST: Json = {
 
 
 class AnthropicRequests(Requests):
+    definition_form = "anthropic"
+    subset = AnthropicSubset()
     legal_name = re.compile(r"[A-Za-z0-9_-]{1,128}")
     system_keys = ("system",)
     needs_tools_for_history = True

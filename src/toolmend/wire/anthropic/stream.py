@@ -2,10 +2,7 @@
 
 from typing import Any
 
-import jiter
-
 from toolmend.core.values import Json, text_of
-from toolmend.wire.codec import decode_exactly
 from toolmend.wire.reply import Reply, string, without
 from toolmend.wire.sse import ServerSentEvents
 from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
@@ -29,14 +26,19 @@ class AnthropicStream(Stream):
 
     def say(self, text: str, payload: Json) -> list[Json]:
         events, index = self._start(payload), len(self._blocks) - 1
-        if index not in self._open or self._blocks[index].get("type") != "text":
+        if not self._is_in_text:
             index += 1
             events += [*self._stops(), _event("start", index, content_block={"type": "text", "text": ""})]
         return self._sent([*events, _event("delta", index, delta={"type": "text_delta", "text": text})])
 
     def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
         payload = reply.payload
-        events = self._start(payload) + self._stops()
+        events = self._start(payload)
+        for citation in self._uncited(reply, _citations_in) if self._is_in_text else ():
+            events.append(
+                _event("delta", len(self._blocks) - 1, delta={"type": "citations_delta", "citation": citation})
+            )
+        events += self._stops()
         for index, part in enumerate(self._unsent(reply), len(self._blocks)):
             events += _block_events(index, part.raw)
         ending = {"stop_sequence": None} | {key: payload[key] for key in _ENDING if key in payload}
@@ -74,10 +76,11 @@ class AnthropicStream(Stream):
             counts = {key: value for key, value in (event.get("usage") or {}).items() if value is not None}
             usage = (self._message.get("usage") or {}) | counts
             self._message = self._message | without(event, "type", "delta") | event["delta"] | {"usage": usage}
-            self.complete = bool(self._message.get("stop_reason"))
+            if reason := self._message.get("stop_reason"):
+                self._end(reason)
             return END
         elif kind == "message_stop":
-            self.complete = True
+            self._end(self._reason or self._message.get("stop_reason"))
             return END
         return FREE
 
@@ -94,7 +97,21 @@ class AnthropicStream(Stream):
         return CALL if block.get("type") == "tool_use" else FREE
 
     def _payload(self) -> Json:
-        return self._message | {"content": [_whole(block, self._pieces[at]) for at, block in self._blocks.items()]}
+        content = [self._whole(block, self._pieces[at]) for at, block in self._blocks.items()]
+        has_call = self._reason == "end_turn" and any(block.get("type") == "tool_use" for block in content)
+        return self._message | {"content": content, "stop_reason": self._standard_reason(has_call, "tool_use")}
+
+    def _whole(self, block: Json, pieces: list[str]) -> Json:
+        if (kind := block.get("type")) in ("text", "thinking"):
+            return block | {kind: string(block.get(kind)) + "".join(pieces)}
+        if any(pieces):
+            return block | {"input": self._arguments(pieces)}
+        return {"input": {}} | block if kind == "tool_use" else block
+
+    @property
+    def _is_in_text(self) -> bool:
+        index = len(self._blocks) - 1
+        return index in self._open and self._blocks[index].get("type") == "text"
 
     def _start(self, payload: Json) -> list[Json]:
         usage = {"input_tokens": 0, "output_tokens": 0} | (payload.get("usage") or {})
@@ -105,18 +122,8 @@ class AnthropicStream(Stream):
         return [_event("stop", index) for index in sorted(self._open)]
 
 
-def _whole(block: Json, pieces: list[str]) -> Json:
-    kind, text = block.get("type"), "".join(pieces)
-    if kind in ("text", "thinking"):
-        return block | {kind: string(block.get(kind)) + text}
-    if not text:
-        return {"input": {}} | block if kind == "tool_use" else block
-    try:
-        value = jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
-    except ValueError:
-        value = None
-    # The SDK would close cut JSON. As text it is seen for what it is.
-    return block | {"input": decode_exactly(text) if isinstance(value, dict) else text}
+def _citations_in(block: Json) -> list[Json]:
+    return block["citations"] if isinstance(block.get("citations"), list) else []
 
 
 def _block_events(index: int, block: Json) -> list[Json]:

@@ -19,6 +19,9 @@ NEW_CAP_ONLY = re.compile(r"\A(o\d|gpt-([5-9]|\d\d))")
 ROUTING = ("provider", "user")
 """Who asks, and which hosts OpenRouter may use. Both hold for a request of ours too."""
 
+NATIVE_CUTS = ("length", "max_tokens", "max_output_tokens")
+"""OpenRouter says "tool_calls" of a cut call too, and gives the model's own reason beside that."""
+
 MALFORMED_CALL = "MALFORMED_FUNCTION_CALL"
 """Part of the finish reason with which Gemini's compatible endpoint refuses a call."""
 

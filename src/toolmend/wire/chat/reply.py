@@ -62,7 +62,8 @@ class ChatReplies(Wire):
 
     def _finish(self, payload: Json, body: Json) -> str | None:
         caps = filter(None, map(body.get, quirks.TOKEN_CAPS)) if self.choice_count(body) == 1 else ()
-        if any(reached(payload.get("usage"), "completion_tokens", cap) for cap in caps):
+        is_cut = string(_choice(payload).get("native_finish_reason")).lower() in quirks.NATIVE_CUTS
+        if is_cut or any(reached(payload.get("usage"), "completion_tokens", cap) for cap in caps):
             return "length"
         return string(_choice(payload).get("finish_reason")) or None
 

@@ -1,14 +1,20 @@
 """Chat Completions requests."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from toolmend.core.values import Json
 from toolmend.wire.chat import quirks
+from toolmend.wire.chat.strict import OpenAISubset
 from toolmend.wire.reply import Result, string, without
 from toolmend.wire.requests import Requests
+from toolmend.wire.strict import Subset
 
 
 class ChatRequests(Requests):
+    definition_form = "openai"
+    subset: ClassVar[Subset | None] = OpenAISubset()
+
     def allowed(self, body: Json) -> list[str] | None:
         choice = body.get("tool_choice")
         if not isinstance(choice, dict):

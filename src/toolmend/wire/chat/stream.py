@@ -1,9 +1,11 @@
 """Chat Completions chunks."""
 
+from collections.abc import Callable
 from typing import Any
 
 from toolmend.core.values import Json, text_of
 from toolmend.wire.chat import quirks
+from toolmend.wire.chat.request import forces_one_tool
 from toolmend.wire.reply import Reply, Sort, string, without
 from toolmend.wire.sse import DONE
 from toolmend.wire.streams import CALL, END, FREE, Piece, Reader, Stream
@@ -36,7 +38,6 @@ class ChatStream(Stream):
         self._ending: Json = {}
         self._tail: Json = {}
         """With `_ending`, which is the choice's, what came with the end or after it."""
-        self._finish: str | None = None
         self._usage: Json | None = None
 
     def say(self, text: str, payload: Json) -> list[Json]:
@@ -80,7 +81,11 @@ class ChatStream(Stream):
             self._head = event
         piece, text = FREE, ""
         for choice in choices:
-            for key, value in (choice.get("delta") or {}).items():
+            if not (delta := choice.get("delta") or {}) and (choice.get("message") or {}).get("tool_calls"):
+                # A whole message in the place of a delta, or once more after the deltas.
+                piece, self.irregular = CALL, True
+                delta = {} if self._calls else {"tool_calls": choice["message"]["tool_calls"]}
+            for key, value in delta.items():
                 if not value and value != "":
                     continue
                 if key == "content":
@@ -102,8 +107,8 @@ class ChatStream(Stream):
                 elif type(value) is dict:
                     self._others[key] = value
             if finish := choice.get("finish_reason"):
-                self._finish, self.complete, piece = finish, True, END
-                self._ending = choice
+                self._end(finish)
+                piece, self._ending = END, choice
                 self._tail |= event
         if not text:
             return piece
@@ -133,14 +138,16 @@ class ChatStream(Stream):
     def _message(self) -> Json:
         message: Json = {"role": "assistant", "content": "".join(self._text) or None} | self._others
         if self._old_call:
-            message["function_call"] = self._old_call.whole()["function"]
+            message["function_call"] = self._old_call.whole(self._joined)["function"]
         for key, values in self._fields.items():
             listed = [entry for value in values if isinstance(value, list) for entry in value]
             message[key] = listed or "".join(map(string, values))
-        return message | ({"tool_calls": [call.whole() for call in self._calls]} if self._calls else {})
+        return message | ({"tool_calls": [call.whole(self._joined) for call in self._calls]} if self._calls else {})
 
     def _payload(self) -> Json:
-        choice = self._ending | {"index": self.index, "message": self._message(), "finish_reason": self._finish}
+        # OpenAI itself ends a forced call with "stop".
+        finish = self._standard_reason(bool(self._calls) and not forces_one_tool(self._body), "tool_calls")
+        choice = self._ending | {"index": self.index, "message": self._message(), "finish_reason": finish}
         choice.pop("delta", None)
         # Azure leaves the id and the model empty in a chunk without choices.
         known = {key: self._head[key] for key in ("id", "model") if key in self._head}
@@ -180,13 +187,15 @@ class _Fragments:
         return bool(self.arguments) and name != self._name
 
     def add(self, fragment: Json) -> bool:
-        """False if appending every string, as the SDK does, would give something else."""
+        """False if a client would get something else, by appending every string or by taking the latest id and name."""
         regular = not (fragment.get("id") and "id" in self._fields)
         self._key = "custom" if fragment.get("custom") else self._key
         for key, value in fragment.items():
             if value and key not in ("index", "function", "custom") and (key != "id" or regular):
                 self._fields[key] = value
         function = fragment.get(self._key) or {}
+        if "" in (fragment.get("id"), function.get("name")) or not (self._name or function.get("name")):
+            regular = False
         if name := string(function.get("name")):
             # Some servers send the whole name with every fragment, and others split it.
             regular &= name != self._name
@@ -197,6 +206,6 @@ class _Fragments:
             self.arguments.append(text_of(arguments))
         return regular
 
-    def whole(self) -> Json:
+    def whole(self, joined: Callable[[list[str]], str]) -> Json:
         field = "input" if self._key == "custom" else "arguments"
-        return self._fields | {self._key: {"name": self._name, field: "".join(self.arguments)}}
+        return self._fields | {self._key: {"name": self._name, field: joined(self.arguments)}}

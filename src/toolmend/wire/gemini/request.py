@@ -12,6 +12,7 @@ _DECLARATIONS = spellings("functionDeclarations")
 
 
 class GeminiRequests(Requests):
+    definition_form = "gemini"
     legal_name = re.compile(r"[A-Za-z_][A-Za-z0-9_.:-]{0,127}")
     history_key = "contents"
     system_keys = ("systemInstruction", "system_instruction")

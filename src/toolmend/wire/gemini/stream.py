@@ -70,8 +70,8 @@ class GeminiStream(Stream):
         self._parts += (raws := parts_in(event))
         parts = [part_of(raw) for raw in raws]
         text = "".join(part.text for part in parts if part.sort is Sort.TEXT)
-        if candidate.get("finishReason"):
-            self.complete = True
+        if reason := candidate.get("finishReason"):
+            self._end(reason)
             return Piece(Flow.END, text)
         return Piece(Flow.CALL if any(part.sort is Sort.CALL for part in parts) else Flow.FREE, text)
 
@@ -81,6 +81,7 @@ class GeminiStream(Stream):
             run = list(group)
             parts += [{"text": "".join(string(raw["text"]) for raw in run)}] if is_plain else run
         candidate = self._candidate | {"content": {"role": "model", "parts": parts}}
+        candidate |= {"finishReason": self._reason} if self._reason else {}
         return self._head | {"candidates": [candidate] if self._candidate else []}
 
     def _chunk(self, parts: list[Json], candidate: Json, payload: Json) -> Json:

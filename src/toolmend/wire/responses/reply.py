@@ -103,6 +103,13 @@ class ResponsesReplies(Wire):
         name = raw["name"] if is_qualified else call.name
         return raw | {"call_id": call.id, "name": name, CALLS[raw["type"]]: text_of(call.arguments)}
 
+    def _program_of(self, raw: Json) -> str | None:
+        return raw.get("call_id") if raw.get("type") == "program_output" else (raw.get("caller") or {}).get("caller_id")
+
+    def _program_failure(self, program: str) -> Json:
+        head = {"type": "program_output", "id": own_id("cmo", program), "call_id": program}
+        return head | {"result": SET_ASIDE, "status": "incomplete"}
+
     def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
         details = {"input_tokens_details": {"cached_tokens": 0}, "output_tokens_details": {"reasoning_tokens": 0}}
         echoed = {"tools": [], "tool_choice": "auto", "parallel_tool_calls": True, "previous_response_id": None}

@@ -5,12 +5,15 @@ from typing import Any
 
 from toolmend.core.conversation import Message
 from toolmend.core.values import Json
+from toolmend.wire.chat.strict import OpenAISubset
 from toolmend.wire.reply import Result, string
 from toolmend.wire.requests import Requests, redefined
 from toolmend.wire.responses.namespaces import Namespaces
 
 
 class ResponsesRequests(Requests):
+    definition_form = "responses"
+    subset = OpenAISubset()
     history_key = "input"
     system_keys = ("instructions",)
     hidden_history_keys = ("previous_response_id", "conversation", "prompt")

@@ -69,9 +69,11 @@ class ResponsesStream(Stream):
             if kind == "response.failed":
                 output = [item for item in response.get("output") or () if not _is_for_application(item)]
                 self.error = event | {"response": response | {"output": output}}
-            self.complete = kind in _ENDS
+            if kind in _ENDS:
+                self._end("incomplete" if kind == "response.incomplete" else response.get("status") or "completed")
+                self._response = response | {"status": self._reason}
             # The last event is what is reviewed, and applications also act on the items before it.
-            self.irregular = self.complete and _calls_in(self._items) != _calls_in(self._payload()["output"])
+            self.irregular |= self.complete and _calls_in(self._items) != _calls_in(self._payload()["output"])
             return END if self.complete or self.error else FREE
         return CALL if kind.startswith(_CALL_STEPS) else FREE
 

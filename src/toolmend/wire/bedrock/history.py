@@ -1,0 +1,63 @@
+"""Converse histories."""
+
+import re
+from itertools import groupby
+
+from toolmend.core.values import Json
+from toolmend.wire.anthropic.history import began_without_thinking, no_empty_text
+from toolmend.wire.bedrock.blocks import call_in
+from toolmend.wire.reply import string, without
+from toolmend.wire.shape import Blocks, Target
+from toolmend.wording.history import EARLIER_CALL, NO_RESULT
+
+_MODEL_FIELDS = "additionalModelRequestFields"
+_KINDS = {"reasoningContent": "thinking", "toolResult": "tool_result"}
+"""Anthropic's names for the blocks that its rule on thinking is about."""
+
+
+def thinking_of(body: Json) -> str:
+    return string(((body.get(_MODEL_FIELDS) or {}).get("thinking") or {}).get("type")) or "disabled"
+
+
+def _alternating(history: list[Json], body: Json) -> list[Json]:
+    """Many models refuse two messages of one role in a row."""
+    runs = (list(run) for _, run in groupby(history, lambda message: message["role"]))
+    return [run[0] | {"content": [block for one in run for block in one["content"]]} for run in runs]
+
+
+_QUIRKS = ("history_empty_text", no_empty_text), ("history_order", _alternating)
+_TARGETS = {"": Target(re.compile(r"[A-Za-z0-9_.:-]{1,64}"), unique_ids=True, quirks=_QUIRKS)}
+
+
+class BedrockHistory(Blocks):
+    targets = _TARGETS
+    parts = "content"
+    call_id = result_id = "toolUseId"
+    arguments = "input"
+
+    def fitted(self, body: Json, history: list[Json]) -> tuple[str, Json] | None:
+        turns = (
+            (one["role"], [_KINDS.get(key, "text") for block in one["content"] for key in block]) for one in history
+        )
+        if thinking_of(body) != "enabled" or not began_without_thinking(turns, is_claude=True):
+            return None
+        return "history_thinking", body | {_MODEL_FIELDS: without(body[_MODEL_FIELDS], "thinking")}
+
+    def answer(self, result: Json) -> Json:
+        return result.get("toolResult") or {}
+
+    def user(self, text: str) -> Json:
+        return {"role": "user", "content": [{"text": text}]}
+
+    def calls(self, said: list[Json]) -> list[Json]:
+        return list(filter(None, map(call_in, self.blocks(said))))
+
+    def results(self, after: list[Json]) -> list[Json]:
+        return list(filter(self.answer, self.blocks(after)))
+
+    def no_result(self, call: Json) -> Json:
+        return {"toolResult": {"toolUseId": call["toolUseId"], "content": [{"text": NO_RESULT}]}}
+
+    def stand_in(self, call_id: str, arguments: Json) -> Json:
+        use = {"toolUseId": call_id, "name": EARLIER_CALL, "input": arguments}
+        return {"role": "assistant", "content": [{"toolUse": use}]}
