@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass, field
 
 import toolmend
-from tests.conformance.app import APPS, FORMS
+from tests.conformance.app import ALL_FORMS, APPS, FORMS
 
 
 class Exhausted(Exception):
@@ -25,13 +25,18 @@ class Talk:
     ran: list = field(default_factory=list)
     """The name and arguments of each call that reached a tool."""
     output_tokens: int = 0
+    model: str = "scripted"
+    received: list = field(default_factory=list)
+    """What the SDK gave, where the application has the loop."""
 
     def run_tool(self, name, arguments):
         self.ran.append((name, arguments))
         return "TOOL RAN"
 
     def settings(self, form):
-        return {"thinking": {"type": "enabled", "budget_tokens": 1024}} if self.thinks and form == "anthropic" else {}
+        thinking = {"thinking": {"type": "enabled", "budget_tokens": 1024}}
+        spelled = {"anthropic": thinking, "bedrock": {"additionalModelRequestFields": thinking}}
+        return spelled.get(form, {}) if self.thinks else {}
 
 
 _NUMBERS = iter(range(10**9))
@@ -64,8 +69,11 @@ class Front:
         app, shown = APPS[form], []
         talk.history.append(app.user(text))
         for _ in range(5):
-            reply = await app.ask(client, talk.history, talk.tools, talk.stream, talk.system, **talk.settings(form))
+            reply = await app.ask(
+                client, talk.history, talk.tools, talk.stream, talk.system, talk.model, **talk.settings(form)
+            )
             talk.history += reply.messages
+            talk.received.append(reply.whole)
             talk.output_tokens += reply.output_tokens or 0
             shown.append(reply.text)
             if not reply.calls:
@@ -81,11 +89,15 @@ class Front:
 
 
 class Wrap(Front):
+    forms = ALL_FORMS
+
     def connect(self, form):
         return toolmend.wrap(super().connect(form), self.policy)
 
 
 class Proxy(Front):
+    forms = ALL_FORMS
+
     def __init__(self, model, policy):
         from aiohttp import web
 
@@ -119,7 +131,7 @@ class Agent(Front):
         if talk.name not in self._agents:
             self._agents[talk.name] = toolmend.Agent(
                 client,
-                model="scripted",
+                model=talk.model,
                 tools=[_tool(talk, **definition) for definition in talk.tools],
                 policy=self.policy,
                 api="responses" if form == "responses" else "chat",
@@ -148,6 +160,7 @@ def _tool(talk, name, description, parameters):
 
 
 class AsyncWrap(Wrap):
+    forms = (*FORMS, "ollama")
     asynchronous = True
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.conformance.app import APPS, FORMS
+from tests.conformance.app import ALL_FORMS, APPS
 from tests.conformance.faults import EXPORT, FAULTS, GOOD, HISTORIES, NAME, REQUEST, RIGHT, SYSTEM, changed
 from tests.conformance.fronts import FRONTS, Exhausted, Talk
 from toolmend import Policy
@@ -36,7 +36,7 @@ def front(request, model, policy):
     front.close()
 
 
-@pytest.fixture(params=FORMS)
+@pytest.fixture(params=ALL_FORMS)
 def form(request, front):
     if request.param not in front.forms:
         pytest.skip("the front does not speak this format")
@@ -69,7 +69,7 @@ def test_every_fault_is_mended_or_corrected(model, form, talk):
         text = talk.say(REQUEST)
         is_mended = len(model.requests) == 2
         seen[name] = text, [arguments for _, arguments in talk.ran], is_mended
-        may_be_either = form == "gemini" and fault.is_syntax and fault.is_mended
+        may_be_either = form in ("gemini", "ollama") and fault.is_syntax and fault.is_mended
         expected[name] = "Done.", list(fault.runs), is_mended if may_be_either else fault.is_mended
     assert seen == expected
 
@@ -176,10 +176,20 @@ def test_the_providers_errors_reach_the_caller(model, talk, steps):
 @pytest.mark.parametrize("talk", ["streamed"], indirect=True)
 def test_a_stream_that_breaks_off_runs_nothing(model, form, talk):
     # The arguments are all there, and only the word that the reply has ended is not.
-    model.script(lambda request: RIGHT.dropped(after=-2 if form in ("openai", "anthropic") else -1))
+    model.script(lambda request: RIGHT.dropped(after=-2 if form in ("openai", "anthropic", "bedrock") else -1))
     with pytest.raises(Exception, match=r"(?i)connect|incomplete|ended|upstream|payload"):
         talk.say(REQUEST)
     assert talk.ran == []
+
+
+def test_a_call_is_held_unless_its_reply_is_known_to_have_ended_normally(model, talk):
+    model.script(changed("batch_size").ended("abort"), RIGHT, "Done.")
+    assert (talk.say(REQUEST), talk.ran) == ("Done.", [(NAME, GOOD)])
+
+
+def test_silence_after_a_result_is_asked_about_again(model, talk):
+    model.script(RIGHT, "", "Done.")
+    assert (talk.say(REQUEST), talk.ran) == ("Done.", [(NAME, GOOD)])
 
 
 def test_a_confirmation_shows_the_doubt_that_the_model_stood_by(model, talk):

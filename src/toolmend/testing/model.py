@@ -12,7 +12,7 @@ from toolmend.testing.script import Failure, Reply, error, say
 from toolmend.testing.server import Server
 
 Step = str | Reply | Failure | Callable[[Request], "str | Reply | Failure"]
-Sdk = Literal["openai", "responses", "azure", "anthropic", "gemini"]
+Sdk = Literal["openai", "responses", "azure", "anthropic", "gemini", "ollama", "bedrock"]
 
 
 class ScriptedModel:
@@ -29,7 +29,7 @@ class ScriptedModel:
         self._raised: list[BaseException] = []
         self._server = Server(self._answer)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
-        """The base URL for Anthropic, Gemini and Azure. OpenAI's is this with `/v1`."""
+        """The base URL. OpenAI's own clients need `/v1` after it."""
 
     def script(self, *steps: Step) -> None:
         """Start afresh with other steps."""
@@ -48,6 +48,13 @@ class ScriptedModel:
             # The SDK closes the connections when the outer client is collected.
             client.aio.owner = client
             return client.aio if asynchronous else client
+        if sdk == "ollama":
+            return getattr(_sdk("ollama", "ollama"), "AsyncClient" if asynchronous else "Client")(url, **options)
+        if sdk == "bedrock":
+            # With keys and an address of its own, boto3 looks for neither.
+            session = _sdk("boto3", "bedrock").Session("none", "none", region_name="us-east-1")
+            config = import_module("botocore.config").Config(retries={"total_max_attempts": 1})
+            return session.client("bedrock-runtime", **{"endpoint_url": url, "config": config, **options})
         package, name, address = {
             "openai": ("openai", "OpenAI", {"base_url": f"{url}/v1"}),
             "responses": ("openai", "OpenAI", {"base_url": f"{url}/v1"}),

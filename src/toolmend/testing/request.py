@@ -7,7 +7,7 @@ from typing import Any, Literal
 from toolmend.testing.script import ToolCall
 
 Json = dict[str, Any]
-Form = Literal["openai", "responses", "anthropic", "gemini"]
+Form = Literal["openai", "responses", "anthropic", "gemini", "ollama", "bedrock"]
 
 
 @dataclass(frozen=True)

@@ -29,13 +29,25 @@ class Reply:
     text: str = ""
     calls: tuple[ToolCall, ...] = ()
     thinking: str = ""
+    source: str = ""
+    is_programmed: bool = False
     is_cut: bool = False
+    reason: str | None = None
     stall_after: int | None = None
     drop_after: int | None = None
 
     def __add__(self, other: "Reply") -> "Reply":
         text, thinking = self.text + other.text, self.thinking + other.thinking
-        return replace(other, text=text, calls=self.calls + other.calls, thinking=thinking)
+        source = self.source or other.source
+        return replace(other, text=text, calls=self.calls + other.calls, thinking=thinking, source=source)
+
+    def programmed(self) -> "Reply":
+        """The same reply, with its calls made by the model's own code, in the formats that have that."""
+        return replace(self, is_programmed=True)
+
+    def ended(self, reason: str) -> "Reply":
+        """The same reply, with this very finish reason."""
+        return replace(self, reason=reason)
 
     def cut(self) -> "Reply":
         """The same reply, with the finish reason that says it ran out of tokens."""
@@ -57,9 +69,9 @@ class Failure:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-def say(text: str = "", *, thinking: str = "") -> Reply:
-    """Plain text. `thinking` is sent as the provider's signed reasoning."""
-    return Reply(text, thinking=thinking)
+def say(text: str = "", *, thinking: str = "", source: str = "") -> Reply:
+    """Plain text. `thinking` is sent as the provider's signed reasoning, and the URL `source` as a citation."""
+    return Reply(text, thinking=thinking, source=source)
 
 
 def call(name: str, arguments: Any = None, *, id: str | None = None) -> Reply:

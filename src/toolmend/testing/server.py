@@ -9,21 +9,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
+from urllib.parse import unquote
 
-from toolmend.testing.providers.anthropic import Anthropic
+from toolmend.testing.providers import PROVIDERS
 from toolmend.testing.providers.base import Provider, Refused
-from toolmend.testing.providers.chat import Chat
-from toolmend.testing.providers.gemini import Gemini
-from toolmend.testing.providers.responses import Responses
-from toolmend.testing.request import Form, Json, Request
+from toolmend.testing.request import Json, Request
 from toolmend.testing.script import Failure, Reply
-
-_PATHS: dict[Form, re.Pattern[str]] = {
-    "openai": re.compile(r"(?:/deployments/([^/]+))?/chat/completions$"),
-    "responses": re.compile(r"()/responses$"),
-    "anthropic": re.compile(r"()/messages$"),
-    "gemini": re.compile(r"/models/([^/]+):(?:generate|streamGenerate)Content$"),
-}
 
 
 class Server(ThreadingHTTPServer):
@@ -33,7 +24,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer = answer
         self.numbers = itertools.count()
-        self.providers = {"openai": Chat(), "responses": Responses(), "anthropic": Anthropic(), "gemini": Gemini()}
+        self.providers = {provider.form: provider() for provider in PROVIDERS}
         self.connections: set[socket.socket] = set()
         self.gate = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -85,17 +76,17 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _request(self) -> Request | None:
         raw, path = self._body(), self.path.partition("?")[0]
-        matches = [(form, found) for form, pattern in _PATHS.items() if (found := pattern.search(path))]
+        matches = [(one, found) for one in self.server.providers.values() if (found := re.search(f"{one.path}$", path))]
         if not matches:
             return None
-        form, found = matches[0]
+        provider, found = matches[0]
         headers = {name.lower(): value for name, value in self.headers.items()}
-        request = Request(form, self.path, headers, raw, {}, "", False, next(self.server.numbers))
+        request = Request(provider.form, self.path, headers, raw, {}, "", False, next(self.server.numbers))
         try:
             request.body = json.loads(raw)
-            request.model = found[1] or request.body["model"]
-            request.stream = bool(request.body.get("stream")) or ":stream" in path
-            self.server.providers[form].read(request)
+            request.model = unquote(found[1] or "") or request.body["model"]
+            request.stream = provider.is_streamed(request.body, path)
+            provider.read(request)
         except Refused as refused:
             request.refusal = str(refused)
         except (AttributeError, LookupError, TypeError, ValueError) as malformed:
@@ -117,17 +108,14 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(data)
 
     def _stream(self, provider: Provider, reply: Reply, request: Request, gate: threading.Event) -> None:
-        events = [
-            (f"event: {event['type']}\n" if provider.names_events else "") + f"data: {json.dumps(event)}\n\n"
-            for event in provider.events(reply, request)
-        ]
+        events = list(map(provider.frame, provider.events(reply, request)))
         events[-1] += provider.last_event
         stall = None if reply.stall_after is None else len(events[: reply.stall_after])
         if stall == 0:
             gate.wait()
-        self._begin(200, {"content-type": "text/event-stream", "transfer-encoding": "chunked"})
+        self._begin(200, {"content-type": provider.media_type, "transfer-encoding": "chunked"})
         for count, event in enumerate(events[: reply.drop_after], 1):
-            self.wfile.write(b"%x\r\n%s\r\n" % (len(event), event.encode()))
+            self.wfile.write(b"%x\r\n%s\r\n" % (len(event), event))
             if count == stall:
                 gate.wait()
         if reply.drop_after is not None:

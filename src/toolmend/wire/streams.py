@@ -118,7 +118,7 @@ class Stream(ABC):
         return text
 
     def _arguments(self, pieces: list[str]) -> Any:
-        """For a format whose arguments are an object. An SDK would close cut JSON; as text it is seen for what it is."""
+        """Where arguments are an object. An SDK would close cut JSON; as text it is seen for what it is."""
         text = self._joined(pieces) or "{}"
         try:
             value = jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)

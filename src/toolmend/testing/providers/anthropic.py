@@ -9,8 +9,10 @@ from toolmend.testing.providers.base import (
     OUTPUT_TOKENS,
     Provider,
     pieces,
+    prefix_of,
     require,
     require_calls,
+    require_programs,
     require_tools,
     seal,
     text_of,
@@ -21,11 +23,14 @@ from toolmend.testing.script import Reply, ToolCall
 
 _NAME = r"[a-zA-Z0-9_-]{1,128}"
 _THREAD_KEYS = ("system", "tools")
+_LEADING = ("compaction", "mcp_tool_listing")
 _NO_THREAD = "thread_not_found"
 _ERRORS = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error", 529: "overloaded_error"}
 
 
 class Anthropic(Provider):
+    form = "anthropic"
+    path = "()/messages"
     names_events = True
 
     def __init__(self) -> None:
@@ -46,15 +51,18 @@ class Anthropic(Provider):
                 if block["type"] == "thinking":
                     own, _, before = block["signature"].partition("-")
                     require(own == seal(block["thinking"]), "a thinking block has an invalid signature")
-                    require(drops or before == _prefix(request), "the messages before a thinking block have changed")
+                    require(drops or before == prefix_of(request), "the messages before a thinking block have changed")
             request.transcript += _entries(role, blocks)
             if role == "assistant":
-                opening = opening or blocks
+                opening = opening or [block for block in blocks if block["type"] not in _LEADING]
             elif blocks[0]["type"] != "tool_result":
                 opening = None
         if thinking.get("type") == "enabled":
             require(not opening or "thinking" in opening[0]["type"], "the current turn must start with its thinking")
             require(request.tool_choice != "required", "thinking cannot be enabled when a tool is forced")
+        if thinking.get("type", "disabled") == "disabled":
+            require("clear_thinking" not in json.dumps(body.get("context_management")), "clear_thinking needs thinking")
+        require_programs(*_programs(body["messages"]))
         require("max_tokens" in body, "max_tokens is required")
         require(tools or "tool_choice" not in body, "tool_choice is only allowed with tools")
         require_tools(request.tools, _NAME)
@@ -68,14 +76,22 @@ class Anthropic(Provider):
         content: list[Json] = []
         thinks = (request.body.get("thinking") or {}).get("type") == "enabled"
         if thinking := reply.thinking or ("Thinking." if thinks else ""):
-            signature = f"{seal(thinking)}-{_prefix(request)}"
+            signature = f"{seal(thinking)}-{prefix_of(request)}"
             content.append({"type": "thinking", "thinking": thinking, "signature": signature})
+        for program in dict.fromkeys(_programs(self._with_thread(request.body)["messages"])[2]):
+            result = {"type": "code_execution_result", "stdout": "", "stderr": "", "return_code": 0, "content": []}
+            content.append({"type": "code_execution_tool_result", "tool_use_id": program, "content": result})
         if reply.text:
-            content.append({"type": "text", "text": reply.text})
+            cited = {"type": "web_search_result_location", "url": reply.source, "cited_text": "", "encrypted_index": ""}
+            content.append({"type": "text", "text": reply.text} | ({"citations": [cited]} if reply.source else {}))
+        program = f"srvtoolu_{request.number}"
+        caller = {"caller": {"type": "code_execution_20260120", "tool_id": program}} if reply.is_programmed else {}
+        if caller:
+            content.append({"type": "server_tool_use", "id": program, "name": "code_execution", "input": {}})
         for index, call in enumerate(reply.calls):
             call_id = f"toolu_{request.number}_{index}" if call.id is None else call.id
             value = {} if reply.is_cut and isinstance(call.value, str) else call.value
-            content.append({"type": "tool_use", "id": call_id, "name": call.name, "input": value})
+            content.append({"type": "tool_use", "id": call_id, "name": call.name, "input": value} | caller)
         if request.body.get("thread"):
             body = self._with_thread(request.body)
             held = {key: body[key] for key in _THREAD_KEYS if key in body}
@@ -87,7 +103,7 @@ class Anthropic(Provider):
             "role": "assistant",
             "model": request.model,
             "content": content,
-            "stop_reason": "max_tokens" if reply.is_cut else "tool_use" if reply.calls else "end_turn",
+            "stop_reason": stop_reason(reply),
             "stop_sequence": None,
             "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
         }
@@ -101,9 +117,12 @@ class Anthropic(Provider):
             if kind == "tool_use":
                 start = block | {"input": {}}
                 deltas = [{"type": "input_json_delta", "partial_json": one} for one in pieces(next(calls).arguments)]
-            else:
-                start = dict.fromkeys(block, "") | {"type": kind}
+            elif kind in ("text", "thinking"):
+                start = {"type": kind, kind: ""} | ({"signature": ""} if kind == "thinking" else {})
                 deltas = [{"type": f"{kind}_delta", kind: piece} for piece in pieces(block[kind])]
+                deltas += ({"type": "citations_delta", "citation": one} for one in block.get("citations", ()))
+            else:
+                start, deltas = block, []
             if kind == "thinking":
                 deltas.append({"type": "signature_delta", "signature": block["signature"]})
             yield {"type": "content_block_start", "index": index, "content_block": start}
@@ -129,6 +148,10 @@ class Anthropic(Provider):
         return body | held | {"messages": held["messages"] + body["messages"]}
 
 
+def stop_reason(reply: Reply) -> str:
+    return reply.reason or ("max_tokens" if reply.is_cut else "tool_use" if reply.calls else "end_turn")
+
+
 def _turns(messages: list[Json]) -> Iterator[tuple[str, list[Json]]]:
     """Consecutive messages of one role are one turn."""
     for role, group in groupby(messages, lambda message: message["role"]):
@@ -136,7 +159,9 @@ def _turns(messages: list[Json]) -> Iterator[tuple[str, list[Json]]]:
         for content in (message["content"] for message in group):
             require(content, "a message cannot be empty")
             blocks += [{"type": "text", "text": content}] if isinstance(content, str) else content
-        require(all(block["text"] for block in blocks if block["type"] == "text"), "text blocks cannot be empty")
+        require(
+            all(block["text"].strip() for block in blocks if block["type"] == "text"), "text blocks cannot be empty"
+        )
         yield role, blocks
 
 
@@ -153,6 +178,13 @@ def _entries(role: str, blocks: list[Json]) -> Iterator[Entry]:
             yield Entry("user" if role == "user" else "system", text_of(list(group)))
 
 
-def _prefix(request: Request) -> str:
-    """Of the transcript so far, so that cache markers and the SDK's ways of writing a message do not count."""
-    return seal([repr(entry) for entry in request.transcript if entry.role != "system"])
+def _programs(messages: list[Json]) -> tuple[list[str], list[str], list[str]]:
+    """Those that have begun, those that have ended, and those whose calls the request answers."""
+    replies = [blocks for role, blocks in _turns(messages) if role == "assistant"]
+    blocks = [block for reply in replies for block in reply]
+    begun = [
+        block["id"] for block in blocks if block["type"] == "server_tool_use" and block["name"] == "code_execution"
+    ]
+    ended = [block["tool_use_id"] for block in blocks if block["type"] == "code_execution_tool_result"]
+    callers = (block.get("caller") or {} for reply in replies[-1:] for block in reply)
+    return begun, ended, [caller["tool_id"] for caller in callers if "tool_id" in caller]

@@ -4,10 +4,10 @@ import hashlib
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, ClassVar
 
-from toolmend.testing.request import Entry, Json, Request
+from toolmend.testing.request import Entry, Form, Json, Request
 from toolmend.testing.script import Reply
 
 INPUT_TOKENS, OUTPUT_TOKENS = 10, 5
@@ -21,9 +21,20 @@ class Refused(Exception):
 
 
 class Provider(ABC):
+    form: ClassVar[Form]
+    path: ClassVar[str]
+    """A pattern for the end of its paths. Its group is the model, where the path names one."""
+    media_type = "text/event-stream"
     names_events = False
     """Whether each server-sent event has an `event:` line."""
-    last_event = ""
+    last_event = b""
+
+    def is_streamed(self, body: Json, path: str) -> bool:
+        return bool(body.get("stream")) or ":stream" in path
+
+    def frame(self, event: Json) -> bytes:
+        name = f"event: {event['type']}\n" if self.names_events else ""
+        return f"{name}data: {json.dumps(event)}\n\n".encode()
 
     @abstractmethod
     def read(self, request: Request) -> None:
@@ -74,6 +85,18 @@ def require_calls(transcript: Sequence[Entry], name: str, call_id: str, *, uniqu
             waiting.add(call.id)
             seen.add(call.id)
     require(not waiting, f"the calls {waiting} have no result")
+
+
+def require_programs(begun: Collection[str], ended: Collection[str], waiting: Collection[str]) -> None:
+    """Each program of the model's has ended, or waits for a call of its last reply."""
+    require(set(ended) | set(waiting) <= set(begun), "a result or a call has no program")
+    require(set(begun) <= set(ended) | set(waiting), "a program has neither a result nor a call")
+    require(len(set(ended)) == len(ended), "a program has two results")
+
+
+def prefix_of(request: Request) -> str:
+    """Of the transcript so far, so that cache markers and the SDK's ways of writing a message do not count."""
+    return seal([repr(entry) for entry in request.transcript if entry.role != "system"])
 
 
 def text_of(content: Any) -> str:

@@ -1,7 +1,7 @@
-"""OpenAI Chat Completions. A model named after Mistral or DeepSeek adds that provider's rules."""
+"""OpenAI Chat Completions. A model named after Mistral, DeepSeek, Kimi or Gemini adds that provider's rules."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from toolmend.testing.providers.base import (
@@ -12,6 +12,7 @@ from toolmend.testing.providers.base import (
     require,
     require_calls,
     require_tools,
+    seal,
     text_of,
 )
 from toolmend.testing.providers.schemas import require_strict_openai
@@ -28,7 +29,9 @@ _USAGE = {
 
 
 class Chat(Provider):
-    last_event = "data: [DONE]\n\n"
+    form = "openai"
+    path = "(?:/deployments/([^/]+))?/chat/completions"
+    last_event = b"data: [DONE]\n\n"
 
     def read(self, request: Request) -> None:
         body, messages = request.body, request.body["messages"]
@@ -57,6 +60,10 @@ class Chat(Provider):
             require(message.get("content") is not None or message.get("tool_calls"), "content cannot be null")
             if request.model.startswith("deepseek") and request.tools and message["role"] == "assistant":
                 require(message.get("reasoning_content") is not None, "reasoning_content must be sent back")
+            if request.model.startswith("kimi") and message.get("tool_calls"):
+                require(message.get("reasoning_content"), "reasoning_content is missing in a message with calls")
+        if "gemini-3" in request.model:
+            _require_signatures(messages, through_openrouter=request.model.startswith("google/"))
 
     def whole(self, reply: Reply, request: Request) -> Json:
         message: Json = {"role": "assistant", "content": reply.text or (None if reply.calls else "")}
@@ -64,6 +71,7 @@ class Chat(Provider):
             message["reasoning_content"] = thinking
         if reply.calls:
             message["tool_calls"] = _calls(reply, request)
+        message |= _lists(reply, request)
         choice = {"index": 0, "message": message, "finish_reason": _finish(reply)}
         return _head(request, "chat.completion") | {"choices": [choice], "usage": _USAGE}
 
@@ -72,6 +80,7 @@ class Chat(Provider):
         deltas: list[Json] = [{"role": "assistant"}]
         deltas += ({"reasoning_content": piece} for piece in pieces(_thinking(reply, request)))
         deltas += ({"content": piece} for piece in pieces(reply.text))
+        deltas += filter(None, [_lists(reply, request)])
         for index, call in enumerate(_calls(reply, request)):
             parts = [call | {"function": call["function"] | {"arguments": ""}}]
             parts += ({"function": {"arguments": piece}} for piece in pieces(call["function"]["arguments"]))
@@ -102,7 +111,30 @@ def _calls(reply: Reply, request: Request) -> list[Json]:
         made = f"c{request.number:05}{index:03}" if _is_mistral(request) else f"call_{request.number}_{index}"
         function = {"name": call.name, "arguments": call.arguments}
         calls.append({"id": made if call.id is None else call.id, "type": "function", "function": function})
+    if calls and request.model.startswith("gemini-3"):
+        calls[0]["extra_content"] = {"google": {"thought_signature": seal(request.number)}}
     return calls
+
+
+def _lists(reply: Reply, request: Request) -> Json:
+    lists: Json = {}
+    if reply.source:
+        cited = {"url": reply.source, "title": "", "start_index": 0, "end_index": len(reply.text)}
+        lists["annotations"] = [{"type": "url_citation", "url_citation": cited}]
+    if reply.calls and request.model.startswith("google/"):
+        signature = {"type": "reasoning.encrypted", "data": seal(request.number), "index": 0}
+        lists["reasoning_details"] = [signature | {"id": _calls(reply, request)[0]["id"]}]
+    return lists
+
+
+def _require_signatures(messages: list[Json], *, through_openrouter: bool) -> None:
+    """For the first call of each reply since the user last spoke. OpenRouter passes on either form."""
+    for message in takewhile(lambda message: message["role"] != "user", reversed(messages)):
+        for call in (message.get("tool_calls") or ())[:1]:
+            details = message.get("reasoning_details") or () if through_openrouter else ()
+            beside = call.get("extra_content", {}).get("google", {}).get("thought_signature")
+            is_signed = any(one.get("id") == call["id"] for one in details) if details else beside
+            require(is_signed, f"the call {call['id']!r} has no thought signature")
 
 
 def _is_mistral(request: Request) -> bool:
@@ -110,11 +142,11 @@ def _is_mistral(request: Request) -> bool:
 
 
 def _thinking(reply: Reply, request: Request) -> str:
-    return reply.thinking or ("Thinking." if request.model.startswith("deepseek") else "")
+    return reply.thinking or ("Thinking." if request.model.startswith(("deepseek", "kimi")) else "")
 
 
 def _finish(reply: Reply) -> str:
-    return "length" if reply.is_cut else "tool_calls" if reply.calls else "stop"
+    return reply.reason or ("length" if reply.is_cut else "tool_calls" if reply.calls else "stop")
 
 
 def _head(request: Request, kind: str) -> Json:

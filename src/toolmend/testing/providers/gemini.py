@@ -33,6 +33,9 @@ _USAGE = {
 
 
 class Gemini(Provider):
+    form = "gemini"
+    path = "/models/([^/]+):(?:generate|streamGenerate)Content"
+
     def read(self, request: Request) -> None:
         body = request.body
         declared = [one for tool in body.get("tools") or () for one in _get(tool, "function_declarations") or ()]
@@ -60,7 +63,9 @@ class Gemini(Provider):
     def whole(self, reply: Reply, request: Request) -> Json:
         parts: list[Json] = [{"text": reply.thinking, "thought": True}] if reply.thinking else []
         parts += [{"text": reply.text}] if reply.text or not reply.calls else []
-        ending = {"finishReason": "MAX_TOKENS" if reply.is_cut else "STOP"}
+        ending: Json = {"finishReason": reply.reason or ("MAX_TOKENS" if reply.is_cut else "STOP")}
+        if reply.source:
+            ending["groundingMetadata"] = {"groundingChunks": [{"web": {"uri": reply.source}}]}
         # The API decodes arguments itself, and sends no call at all if it cannot.
         if broken := [call for call in reply.calls if not isinstance(call.value, dict)]:
             message = f"Malformed function call: {broken[0].name}({broken[0].arguments})"

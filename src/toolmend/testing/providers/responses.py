@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from toolmend.testing.providers.base import (
     INPUT_TOKENS,
@@ -11,6 +12,7 @@ from toolmend.testing.providers.base import (
     require,
     require_calls,
     require_match,
+    require_programs,
     require_tools,
     seal,
     text_of,
@@ -30,11 +32,14 @@ _USAGE = {
 
 
 class Responses(Provider):
+    form = "responses"
+    path = "()/responses"
     names_events = True
 
     def __init__(self) -> None:
         self._stored: dict[str, list[Json]] = {}
         self._reasoning_of: dict[str, str] = {}
+        self._followers: dict[str, str] = {}
 
     def read(self, request: Request) -> None:
         body = request.body
@@ -54,7 +59,10 @@ class Responses(Provider):
         require_calls(_transcript(trusted + sent), NAME, r".{1,64}", unique_ids=True)
         ids = [item["id"] for item in stored + sent if item.get("id")]
         require(len(ids) == len(set(ids)), "an item id is repeated")
-        for item in sent:
+        _require_programs(stored + sent)
+        for item, following in pairwise([*sent, {}]):
+            if follower := self._followers.get(item.get("id")):
+                require(following.get("id") == follower, "a reasoning item lacks its required following item")
             if item.get("type") == "function_call" and item.get("id") is not None:
                 require_match("fc.*", item["id"], "the item id")
                 require(self._reasoning_of.get(item["id"], item["id"]) in ids, "a call lacks its reasoning item")
@@ -62,13 +70,14 @@ class Responses(Provider):
                 require(item["encrypted_content"] == seal(item["id"]), "encrypted_content could not be verified")
 
     def whole(self, reply: Reply, request: Request) -> Json:
-        output = _output(reply, request)
+        stored, sent = self._items(request.body)
+        output = _output(reply, request, _open_programs(stored + sent))
         response_id = f"resp_{request.number}"
         if request.body.get("store") is not False:
-            stored, sent = self._items(request.body)
             self._stored[response_id] = stored + sent + output
         if reply.thinking:
             self._reasoning_of |= {item["id"]: output[0]["id"] for item in output}
+            self._followers[output[0]["id"]] = output[1]["id"]
         echoed = {"tools": [], "tool_choice": "auto", "parallel_tool_calls": True, "previous_response_id": None}
         return {
             **{key: request.body.get(key, default) for key, default in echoed.items()},
@@ -77,7 +86,7 @@ class Responses(Provider):
             "created_at": 1,
             "model": request.model,
             "error": None,
-            "status": "incomplete" if reply.is_cut else "completed",
+            "status": reply.reason or ("incomplete" if reply.is_cut else "completed"),
             "incomplete_details": {"reason": "max_output_tokens"} if reply.is_cut else None,
             "output": output,
             "usage": _USAGE,
@@ -89,7 +98,8 @@ class Responses(Provider):
         events: list[Json] = [{"type": f"response.{stage}", "response": begun} for stage in ("created", "in_progress")]
         for index, item in enumerate(response["output"]):
             events += (event | {"output_index": index} for event in _item_events(item))
-        events.append({"type": f"response.{response['status']}", "response": response})
+        ending = "completed" if response["status"] == "completed" else "incomplete"
+        events.append({"type": f"response.{ending}", "response": response})
         return (event | {"sequence_number": number} for number, event in enumerate(events))
 
     def _items(self, body: Json) -> tuple[list[Json], list[Json]]:
@@ -118,18 +128,48 @@ def _transcript(items: list[Json]) -> list[Entry]:
     return entries
 
 
-def _output(reply: Reply, request: Request) -> list[Json]:
+def _open_programs(items: list[Json]) -> list[str]:
+    ended = {item["call_id"] for item in items if item.get("type") == "program_output"}
+    return [item["call_id"] for item in items if item.get("type") == "program" and item["call_id"] not in ended]
+
+
+def _require_programs(items: list[Json]) -> None:
+    def ids(kind: str) -> list[str]:
+        return [item["call_id"] for item in items if item.get("type") == kind]
+
+    latest = takewhile(lambda item: item.get("type") in ("function_call", "function_call_output"), reversed(items))
+    waiting = [item["caller"]["caller_id"] for item in latest if item["type"] == "function_call" and "caller" in item]
+    require_programs(ids("program"), ids("program_output"), waiting)
+
+
+def _output(reply: Reply, request: Request, programs: list[str]) -> list[Json]:
     number = request.number
     output: list[Json] = []
     if reply.thinking:
         summary = [{"type": "summary_text", "text": reply.thinking}]
         sealed = seal(f"rs_{number}")
         output.append({"type": "reasoning", "id": f"rs_{number}", "summary": summary, "encrypted_content": sealed})
+    output += ({"type": "program_output", "id": f"out_{one}", "call_id": one, "result": ""} for one in programs)
     if reply.text or not reply.calls:
-        content = [{"type": "output_text", "text": reply.text, "annotations": []}]
+        cited = {
+            "type": "url_citation",
+            "url": reply.source,
+            "title": "",
+            "start_index": 0,
+            "end_index": len(reply.text),
+        }
+        content = [{"type": "output_text", "text": reply.text, "annotations": [cited] if reply.source else []}]
         output.append({"type": "message", "id": f"msg_{number}", "role": "assistant", "content": content})
+    caller = {"caller": {"type": "program", "caller_id": f"program_{number}"}} if reply.is_programmed else {}
+    if caller:
+        output.append(
+            {"type": "program", "id": f"pr_{number}", "call_id": f"program_{number}", "code": "", "fingerprint": ""}
+        )
     for index, call in enumerate(reply.calls):
-        ids = {"id": f"fc_{number}_{index}", "call_id": f"call_{number}_{index}" if call.id is None else call.id}
+        ids = caller | {
+            "id": f"fc_{number}_{index}",
+            "call_id": f"call_{number}_{index}" if call.id is None else call.id,
+        }
         output.append({"type": "function_call", **ids, "name": call.name, "arguments": call.arguments})
     for item in output[bool(reply.thinking) :]:
         item["status"] = "incomplete" if reply.is_cut and item is output[-1] else "completed"
@@ -148,9 +188,11 @@ def _item_events(item: Json) -> Iterator[Json]:
     elif item["type"] == "message":
         (part,) = item["content"]
         place["content_index"] = 0
-        yield {"type": "response.content_part.added", "part": part | {"text": ""}, **place}
+        yield {"type": "response.content_part.added", "part": part | {"text": "", "annotations": []}, **place}
         for piece in pieces(part["text"]):
             yield {"type": "response.output_text.delta", "delta": piece, "logprobs": [], **place}
+        for at, one in enumerate(part["annotations"]):
+            yield {"type": "response.output_text.annotation.added", "annotation_index": at, "annotation": one, **place}
         yield {"type": "response.output_text.done", "text": part["text"], "logprobs": [], **place}
         yield {"type": "response.content_part.done", "part": part, **place}
     yield {"type": "response.output_item.done", "item": item}

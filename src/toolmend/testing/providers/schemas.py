@@ -19,6 +19,8 @@ def require_strict_openai(schema: Json) -> None:
         require({"type", "anyOf", "$ref"} & node.keys(), "each strict schema must have a type")
         require(set(node.get("required", ())) == set(node.get("properties", ())), "strict properties are all required")
         require("$ref" not in node or len(node) == 1, "$ref cannot have other keywords")
+        members = [member for member in node.get("enum", ()) if isinstance(member, str)]
+        require(len(members) <= 250 or sum(map(len, members)) <= 15_000, "a long enum has over 15,000 characters")
         require("default" not in node, "default is not permitted in a strict schema")
 
 

@@ -46,7 +46,7 @@ class OllamaReplies(Wire):
         return string(payload.get("done_reason")) or None
 
     def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
-        message = without(payload["message"], "thinking", "tool_calls") | {"content": ""}
+        message: Json = without(payload["message"], "thinking", "tool_calls") | {"content": ""}
         for part in parts:
             message |= {} if part.sort is Sort.CALL else part.raw
         if calls := [part.raw for part in parts if part.sort is Sort.CALL]:
