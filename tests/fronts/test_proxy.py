@@ -50,6 +50,10 @@ def http():
         yield client
 
 
+def completion(name, arguments):
+    return {"choices": [{"message": calling(name, arguments), "finish_reason": "tool_calls"}]}
+
+
 def upstream(handler):
     app = web.Application()
     app.router.add_route("*", "/{path:.*}", handler)
@@ -209,6 +213,7 @@ def test_other_requests_pass_with_nothing_added_or_kept(echo, http):
         ("/openai/v1", CHAT, "/openai" + CHAT),
         ("/v1beta/openai", CHAT, "/v1beta/openai/chat/completions"),
         ("/api/paas/v4", CHAT, "/api/paas/v4/chat/completions"),
+        ("/v1/projects/p/endpoints/openapi", CHAT, "/v1/projects/p/endpoints/openapi/chat/completions"),
         ("/v1/account/anthropic", "/v1/messages", "/v1/account/anthropic/v1/messages"),
         ("/openai?api-version=1", "/deployments/d/models?x=2", "/openai/deployments/d/models?api-version=1&x=2"),
         ("", "//localhost:1/x", "//localhost:1/x"),
@@ -228,6 +233,15 @@ def sent_as_typed(url, target, **headers):
         return response.status, response.read().decode()
 
 
+def test_a_header_that_connection_names_goes_no_further_either_way():
+    async def handler(request):
+        return web.json_response(list(map(str.lower, request.headers)), headers={"connection": "X-Back", "x-back": "1"})
+
+    with upstream(handler) as address, proxy(address) as url:
+        response = httpx2.get(url, headers={"connection": "keep-alive, X-Out", "x-out": "1", "x-kept": "1"})
+    assert "x-kept" in response.json() and "x-out" not in response.json() and "x-back" not in response.headers
+
+
 def test_a_path_cannot_leave_the_base_url(echo):
     with proxy(echo + "/v1") as url:
         for step in ("..", "%2e%2e", "%252e%252e", "..;x", "a\\.."):
@@ -236,7 +250,7 @@ def test_a_path_cannot_leave_the_base_url(echo):
 
 def test_no_spelling_of_a_request_escapes_the_checks_or_picks_the_host(model):
     async def takes_any_path(request):
-        return web.json_response({"choices": [{"message": calling("Save", '{"text": "hello"}')}]})
+        return web.json_response(completion("Save", '{"text": "hello"}'))
 
     model.script()
     endings = (
@@ -251,7 +265,7 @@ def test_no_spelling_of_a_request_escapes_the_checks_or_picks_the_host(model):
 def test_a_redirect_cannot_lead_a_client_around_the_checks(model):
     async def handler(request):
         if request.path == CHAT:
-            return web.json_response({"choices": [{"message": calling("Save", '{"text": "hello"}')}]})
+            return web.json_response(completion("Save", '{"text": "hello"}'))
         origin = model.url if "away" in request.path else request.url.origin()
         return web.Response(status=307, headers={"location": f"{origin}{CHAT}"})
 
@@ -362,7 +376,7 @@ def test_the_token_never_goes_upstream(echo, monkeypatch):
 
 def test_a_fallback_has_its_own_base_path(model, http):
     async def handler(request):
-        return web.json_response({"choices": [{"message": calling("save", "[]")}]})
+        return web.json_response(completion("save", "[]"))
 
     model.script(GOOD)
     policy = Policy(loop={"corrections": 0, "fallback": ["strong"]}, proxy={"fallback_upstream": f"{model.url}/v1"})

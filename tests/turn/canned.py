@@ -4,9 +4,11 @@ import json
 from dataclasses import dataclass, field
 
 from toolmend import Policy
-from toolmend.fronts.gateway import Gateway, Scope, endpoint_of
-from toolmend.turn import Block
-from toolmend.turn.http import Forward, Head, Open, Read, Respond
+from toolmend.fronts.gateway import Gateway, Scope
+from toolmend.fronts.gateway.drivers import drive
+from toolmend.fronts.gateway.inbound import Inbound
+from toolmend.turn.http.effects import Forward, Head, Respond
+from toolmend.wire import endpoint_of
 
 PATHS = {
     "openai": "/v1/chat/completions",
@@ -47,33 +49,35 @@ def sse(*events, done=False):
     return "".join(frames + ["data: [DONE]\n\n"] * done).encode()
 
 
+class Canned:
+    def __init__(self, responses, piece, sent):
+        self.responses, self.piece, self.sent, self.rest, self.count = list(responses), piece, sent, b"", 0
+
+    def open(self, effect):
+        self.sent.append(effect.content)
+        response = self.responses.pop(0)
+        status, rest = response if isinstance(response, tuple) else (200, response)
+        self.rest = rest if isinstance(rest, bytes) else json.dumps(rest, indent=1).encode()
+        return Head(status, "application/json" if self.rest.lstrip().startswith((b"{", b"[")) else "text/event-stream")
+
+    def read(self):
+        chunk, self.rest = self.rest[: self.piece], self.rest[self.piece :]
+        self.count += len(chunk)
+        return chunk
+
+    def close(self):
+        pass
+
+
 def exchange(form, body, *responses, policy=None, gateway=None, piece=2**16, path=None, alt=None, seen=None):
     """A response is a dict, the bytes of a stream, or a status and a dict."""
     content = body if isinstance(body, bytes) else json.dumps(body, indent=1).encode()
-    endpoint = endpoint_of("POST", path or PATHS[form], alt)
-    steps = (gateway or Gateway(policy or Policy())).steps(endpoint, content, Scope, "key", "")
-    seen, responses, result, rest, read = seen or Seen(), list(responses), None, b"", 0
-    while True:
-        try:
-            effect, result = steps.send(result), None
-        except StopIteration:
-            return seen
-        if isinstance(effect, (Open, Forward)):
-            seen.sent.append(effect.content)
-            response = responses.pop(0)
-            status, rest = response if isinstance(response, tuple) else (200, response)
-            rest = rest if isinstance(rest, bytes) else json.dumps(rest, indent=1).encode()
-            is_json = rest.lstrip().startswith((b"{", b"["))
-            result = Head(status, "application/json" if is_json else "text/event-stream")
-            if isinstance(effect, Forward):
-                effect = Respond(status, {}, rest)
-        if effect is Read.SOME:
-            result, rest = rest[:piece], rest[piece:]
-            read += len(result)
-        elif isinstance(effect, Block):
-            result = effect.work()
-        elif isinstance(effect, Respond):
-            seen.status, seen.headers = effect.status, effect.headers
-            seen.writes.append((effect.content or b"", read))
-        elif isinstance(effect, bytes):
-            seen.writes.append((effect, read))
+    inbound, seen = Inbound(endpoint_of("POST", path or PATHS[form], alt), content, Scope, "key"), seen or Seen()
+    upstream = Canned(responses, piece, seen.sent)
+    for output in drive(gateway or Gateway(policy or Policy()), inbound, upstream):
+        if isinstance(output, Forward):
+            output = Respond(upstream.open(output).status, output.headers, upstream.rest)
+        if isinstance(output, Respond):
+            seen.status, seen.headers, output = output.status, output.headers, output.content or b""
+        seen.writes.append((output, upstream.count))
+    return seen

@@ -7,9 +7,9 @@ from hypothesis import given, strategies as st
 
 from tests.cases import calling, definition, user
 from tests.turn.canned import Seen, exchange, sse
-from toolmend import CorrectionsExhausted, DefinitionError, InputError, Policy
+from toolmend import CorrectionsExhausted, InputError, Policy
 from toolmend.fronts.gateway import Gateway
-from toolmend.turn.http import UpstreamError
+from toolmend.turn import UpstreamError
 from toolmend.wire.sse import Splitter
 
 TOOLS = [definition("add_note", {"text": "string", "stars": "integer"}, ["text"]), definition("ping", {})]
@@ -26,7 +26,8 @@ ANTHROPIC = CHAT | {"tools": [{"name": "add_note", "input_schema": DECLARATION["
 
 
 def whole(*messages, tokens=5):
-    choices = [{"index": at, "message": one, "finish_reason": "tool_calls"} for at, one in enumerate(messages)]
+    finishes = ["tool_calls" if one.get("tool_calls") else "stop" for one in messages]
+    choices = [{"index": at, "message": one, "finish_reason": finishes[at]} for at, one in enumerate(messages)]
     return {"id": "c", "choices": choices, "usage": {"completion_tokens": tokens}}
 
 
@@ -47,6 +48,10 @@ def calls_in(seen, index=0):
     calls = [call for delta in deltas for call in delta.get("tool_calls", ())]
     assert [call["index"] for call in calls] == list(range(len(calls)))
     return [(call["function"]["name"], json.loads(call["function"]["arguments"])) for call in calls]
+
+
+def completed(*items):
+    return {"id": "r", "status": "completed", "output": list(items)}
 
 
 def candidate(*parts, **fields):
@@ -207,8 +212,9 @@ def test_each_streamed_choice_is_corrected_by_itself():
 @pytest.mark.parametrize("asked", [{"tool_choice": "none"}, {"response_format": {"type": "json_object"}}])
 def test_text_is_no_call_where_the_request_rules_it_out(asked):
     reply = whole({"role": "assistant", "content": f'{{"name": "add_note", "arguments": {GOOD}}}'})
-    assert exchange("openai", CHAT | asked, reply).json == reply
-    assert exchange("openai", CHAT, reply).json["choices"][0]["message"]["tool_calls"]
+    prompted = Policy(prompted_calls=True)
+    assert exchange("openai", CHAT | asked, reply, policy=prompted).json == reply
+    assert exchange("openai", CHAT, reply, policy=prompted).json["choices"][0]["message"]["tool_calls"]
 
 
 @pytest.mark.parametrize("choice", ["none", {"type": "function", "function": {"name": "ping"}}])
@@ -245,18 +251,16 @@ def test_a_name_that_the_provider_takes_is_left_alone():
                 "content": [
                     {"type": "tool_use", "id": "a", "name": "bash", "input": {"x": "5"}},
                     {"type": "tool_use", "id": "b", "name": "click", "input": {}, "toolset_name": "browser"},
-                ]
+                ],
+                "stop_reason": "tool_use",
             },
         ),
         (
             "responses",
             RESPONSES | {"tools": [{"type": "custom", "name": "sql"}, {"type": "local_shell"}]},
-            {
-                "output": [
-                    {"type": "custom_tool_call", "call_id": "a", "name": "sql", "input": "{'"},
-                    {"type": "local_shell_call"},
-                ]
-            },
+            completed(
+                {"type": "custom_tool_call", "call_id": "a", "name": "sql", "input": "{'"}, {"type": "local_shell_call"}
+            ),
         ),
         (
             "gemini",
@@ -271,10 +275,7 @@ def test_tools_without_a_schema_pass_untouched(form, body, reply):
 
 def test_a_built_in_action_is_held_with_its_bad_sibling():
     def output(arguments, *more):
-        return {
-            "id": "r",
-            "output": [{"type": "function_call", "call_id": "a", "name": "add_note", "arguments": arguments}, *more],
-        }
+        return completed({"type": "function_call", "call_id": "a", "name": "add_note", "arguments": arguments}, *more)
 
     seen = exchange("responses", RESPONSES, output("{}", {"type": "local_shell_call", "call_id": "s"}), output(GOOD))
     assert b"local_shell_call" not in seen.content + seen.sent[1]
@@ -283,7 +284,7 @@ def test_a_built_in_action_is_held_with_its_bad_sibling():
 def test_a_servers_conversation_gets_each_item_once():
     def output(number, arguments):
         call = {"type": "function_call", "call_id": f"c{number}", "name": "add_note", "arguments": arguments}
-        return {"id": f"r{number}", "output": [call]}
+        return completed(call) | {"id": f"r{number}"}
 
     body, gateway = RESPONSES | {"conversation": "conv_1"}, Gateway(Policy(loop={"corrections": 1}))
     seen, text = Seen(), {"id": "r", "output": []}
@@ -313,12 +314,30 @@ def test_calls_in_a_shape_that_cannot_be_read_do_not_pass():
         exchange("openai", CHAT, whole({"tool_calls": ["add_note"]}))
 
 
-def test_two_tools_of_one_name_pass_unless_the_policy_guards_it():
-    body = CHAT | {"tools": [TOOLS[0], definition("add_note", {"other": "string"})]}
-    reply = whole(calling("add_note", '{"other": "hello"}'))
-    assert exchange("openai", body, reply).json == reply
-    with pytest.raises(DefinitionError, match="two different tools"):
-        exchange("openai", body, reply, policy=Policy(tools={"add_note": {"effect": "irreversible"}}))
+def test_a_call_to_a_name_with_two_schemas_is_held_and_other_calls_run(caplog):
+    body = CHAT | {"tools": [*TOOLS, definition("add_note", {"other": "string"})]}
+    with pytest.raises(CorrectionsExhausted):
+        exchange("openai", body, *[whole(calling("add_note", GOOD))] * 3)
+    assert exchange("openai", body, whole(calling("ping", "{}"))).headers["x-toolmend-outcome"] == "run"
+    assert "two different tools named 'add_note'" in caplog.text
+
+
+@pytest.mark.parametrize("effects", [("read", "irreversible"), ("irreversible", "read")])
+def test_a_tool_that_is_listed_twice_is_checked_with_its_strictest_effect(effects):
+    body = CHAT | {"tools": [definition("add_note", {"text": "string"}, ["text"], effect=one) for one in effects]}
+    seen = exchange("openai", body, whole(calling("add_note", '{"text": []}')), whole(calling("add_note", GOOD)))
+    assert (len(seen.sent), seen.headers["x-toolmend-outcome"]) == (2, "confirm")
+
+
+def test_a_name_in_two_namespaces_is_checked_by_the_one_that_the_call_names():
+    other = {"type": "function", **definition("add_note", {"stars": "integer"}, ["stars"])["function"]}
+    groups = {"desk": RESPONSES["tools"], "crm": [other]}
+    body = RESPONSES | {"tools": [{"type": "namespace", "name": name, "tools": one} for name, one in groups.items()]}
+    item = {"type": "function_call", "call_id": "a", "name": "add_note", "arguments": GOOD}
+    seen = exchange(
+        "responses", body, *[completed(item | one) for one in ({}, {"namespace": "crm"}, {"namespace": "desk"})]
+    )
+    assert len(seen.sent) == 3 and seen.json["output"] == [item | {"namespace": "desk"}]
 
 
 def test_a_requests_hint_cannot_lift_the_confirmation_of_writes():
@@ -360,7 +379,7 @@ def test_a_request_that_cannot_be_checked_passes_only_where_no_tool_is_guarded(f
         (
             "responses",
             {"prompt": {"id": "p"}},
-            {"output": [{"type": "function_call", "call_id": "a", "name": "add_note", "arguments": GOOD}]},
+            completed({"type": "function_call", "call_id": "a", "name": "add_note", "arguments": GOOD}),
         ),
         ("gemini", {"cachedContent": "c"}, candidate({"functionCall": {"name": "add_note", "args": {}}})),
     ],
@@ -421,7 +440,7 @@ def test_a_question_is_whole_after_text_that_groq_took_back():
     )
     seen = exchange("openai", STREAM, stream, policy=Policy(approvals={"confirm": "writes"}))
     text = "".join(event["choices"][0]["delta"].get("content", "") for event in seen.events)
-    assert text.startswith("One moment.\n\nAction to confirm")
+    assert text.startswith("One moment.\n\nPlease confirm")
 
 
 def test_a_yes_releases_nothing_to_a_request_that_forbids_calls():
@@ -482,9 +501,7 @@ def test_reasoning_that_the_token_cap_does_not_count_cuts_no_call(count, reasoni
 def test_tools_that_a_history_defines_are_checked(head):
     body = {"model": "m", "input": [user(RESPONSES["input"]), head | {"tools": RESPONSES["tools"]}]}
     item = {"type": "function_call", "call_id": "a", "name": "add_note", "arguments": GOOD}
-    seen = exchange(
-        "responses", body, {"output": [item | {"arguments": "{"}]}, {"output": [item | {"name": "AddNote"}]}
-    )
+    seen = exchange("responses", body, completed(item | {"arguments": "{"}), completed(item | {"name": "AddNote"}))
     assert (seen.json["output"][0]["name"], len(seen.sent)) == ("add_note", 2)
 
 
@@ -510,12 +527,37 @@ def test_a_gemini_call_in_snake_case_is_checked_too(stream):
     assert b'{"functionCall":{"name":"add_note"' in seen.content and b"AddNote" not in seen.content
 
 
-def test_an_interaction_with_tools_passes_only_where_no_tool_is_guarded():
-    body, guarded = {"input": "Hi", "tools": RESPONSES["tools"]}, Policy(tools={"add_note": {"confirm": True}})
-    for sent, policy in ((body, None), ({"input": "Hi"}, guarded)):
-        assert exchange("gemini", sent, {"id": "i"}, path="/v1beta/interactions", policy=policy).json == {"id": "i"}
-    with pytest.raises(InputError, match="Interactions"):
-        exchange("gemini", body, path="/v1beta/interactions", policy=guarded)
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/v1beta/interactions", RESPONSES),
+        ("/v2/chat", CHAT),
+        ("/v1/messages/batches", {"requests": [{"custom_id": "a", "params": ANTHROPIC}]}),
+        ("/v1beta/models/m:batchGenerateContent", {"batch": {"requests": [{"request": GEMINI}]}}),
+        ("/model/m/invoke", ANTHROPIC),
+        ("/v1/threads/runs", {"assistant_id": "a", "tools": TOOLS}),
+    ],
+)
+@pytest.mark.parametrize("guard", [{"tools": {"add_*": {"confirm": True}}}, {"approvals": {"confirm": "writes"}}])
+def test_tools_pass_to_an_unknown_api_only_where_none_is_guarded(path, body, guard):
+    seen = exchange("", body, {"id": "i"}, path=path)
+    assert (seen.json, seen.headers["x-toolmend-outcome"]) == ({"id": "i"}, "unchecked")
+    with pytest.raises(InputError, match="does not know its API"):
+        exchange("", body, path=path, policy=Policy(**guard))
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/v1/embeddings", {"input": ["tools"], "name": "tools"}),
+        ("/v1/assistants", {"name": "Ann", "tools": [{"type": "file_search"}]}),
+        ("/v1/messages/count_tokens", ANTHROPIC),
+        ("/v1/responses/compact", RESPONSES),
+    ],
+)
+def test_a_request_that_can_get_no_call_passes_under_a_guard(path, body):
+    seen = exchange("", body, {"id": "i"}, path=path, policy=Policy(approvals={"confirm": "writes"}))
+    assert (seen.body(0), seen.json) == (body, {"id": "i"})
 
 
 @pytest.mark.parametrize(
@@ -531,7 +573,8 @@ def test_a_yes_waits_for_a_request_that_asks_for_a_reply(form, aside):
     use = {"type": "tool_use", "id": "a", "name": "add_note", "input": {"text": "hello"}}
     item = {"type": "function_call", "call_id": "a", "name": "add_note", "arguments": GOOD}
     body, key, said = (ANTHROPIC, "messages", "content") if form == "anthropic" else (RESPONSES, "input", "output")
-    asked = exchange(form, body, {said: [use if form == "anthropic" else item]}, gateway=gateway).json[said]
+    reply = {"content": [use], "stop_reason": "tool_use"} if form == "anthropic" else completed(item)
+    asked = exchange(form, body, reply, gateway=gateway).json[said]
     question = [{"role": "assistant", "content": asked}] if form == "anthropic" else asked
     agreed = body | {key: [*CHAT["messages"], *question, user("yes")]}
     assert exchange(form, agreed | aside, {said: []}, gateway=gateway).json == {said: []}
@@ -545,7 +588,6 @@ def test_a_yes_waits_for_a_request_that_asks_for_a_reply(form, aside):
         (["desk"], {"name": "AddNote"}, "desk"),
         (["desk"], {"name": "AddNote", "namespace": "functions"}, "desk"),
         (["desk", "crm", ""], {"name": "crm.add_note"}, "crm"),
-        (["desk", "crm"], {"name": "AddNote"}, None),
         (["desk"], {"name": "AddNote", "namespace": "other"}, "other"),
         ([""], {"name": "AddNote"}, None),
     ],
@@ -554,7 +596,7 @@ def test_a_mended_name_gets_the_one_namespace_that_fits(homes, sent, namespace, 
     groups = [{"type": "namespace", "name": home, "tools": RESPONSES["tools"]} for home in homes if home]
     tools = [*groups, *RESPONSES["tools"] * ("" in homes), {"type": "namespace", "name": "other", "tools": []}]
     item = {"type": "function_call", "call_id": "a", "arguments": GOOD, **sent}
-    reply = {"id": "r", "output": [item]}
+    reply = completed(item)
     if stream:
         reply = sse(
             {"type": "response.output_item.done", "item": item}, {"type": "response.completed", "response": reply}

@@ -8,7 +8,7 @@ import pytest
 from tests.turn.canned import exchange
 from toolmend import CorrectionsExhausted, Policy
 from toolmend.turn.gate import Gate
-from toolmend.turn.relay import Relay
+from toolmend.turn.http.relay import Relay
 from toolmend.wire import WIRES
 from toolmend.wire.sse import Splitter, data_of
 

@@ -1,23 +1,53 @@
-"""Guards that would lapse unseen, because the policy spells a tool's name a little otherwise than the tool does.
+"""Guards that would lapse unseen: those that a function declares where a request has only its JSON definition, and
+those of a policy that spells a tool's name a little otherwise than the tool does.
 
 Other entries that name no tool are no mistake, since one policy may serve several sets of tools.
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import structs
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect, Policy, ToolPolicy
+from toolmend.core.tool import DECLARED, Tool
 from toolmend.repair.spelling import fold, is_typo
 from toolmend.review.mender import Mender
-from toolmend.schema.toolset import Toolset
+from toolmend.schema.toolset import Offer, Toolset
 
 _WHOLE_WORD = LazyPattern(r"[^\Wa-z_]")
 """A digit or a Chinese character says too much to be a slip."""
 _log = logging.getLogger("toolmend")
+
+
+def declarations_in(tools: Any, policy: Policy) -> list[Tool]:
+    """The name and the declared policy of each of `tools`, which are whatever a `Mender` takes."""
+    sources = [_bare(one) for one in tools] if isinstance(tools, list | tuple) else _bare(tools)
+    return [Tool(offer.name, policy=offer.tool.policy) for offer in Toolset.of(sources, policy).offers]
+
+
+def _bare(source: Any) -> Any:
+    """The request has a function's schema, so its signature may be one that none can be made of."""
+    if not (callable(source) and (declared := getattr(source, DECLARED, None))):
+        return source
+    return Tool(declared.name or source.__name__, policy=declared.policy)
+
+
+def with_declarations(policy: Policy, declared: Mapping[str, ToolPolicy]) -> Policy:
+    """The policy with an entry for each declared tool. What it says itself still wins, also by a wildcard."""
+    entries = dict(policy.tools)
+    for name, own in declared.items():
+        merged = offer_named(name, policy, own).policy
+        # Rules add up, so a wildcard's would count twice.
+        entries[name] = structs.replace(merged, rules=(*own.rules, *entries.get(name, ToolPolicy()).rules))
+    return structs.replace(policy, tools=entries)
+
+
+def offer_named(name: str, policy: Policy, declared: ToolPolicy | None = None) -> Offer:
+    """The policy's word on a tool of which only the name is known."""
+    return Offer(Tool(name, policy=declared or ToolPolicy()), name, name, "", policy)
 
 
 def guarding_mender(tools: Sequence[Any], policy: Policy) -> Mender:
@@ -37,19 +67,18 @@ def guarding_mender(tools: Sequence[Any], policy: Policy) -> Mender:
 
 def misspelt_guards(policy: Policy, toolset: Toolset) -> dict[str, str]:
     """For each tool that the policy has no entry for, the key of a guard that seems to be meant for it."""
-    guards = [key for key, entry in policy.tools.items() if _is_guard(entry)]
-    spellings = {offer.name: offer.policy_keys for offer in toolset.offers} if guards else {}
-    strays = [key for key in guards if not any(key in keys for keys in spellings.values())]
+    applied = {key for offer in toolset.offers for key in offer.entries}
+    strays = [key for key, entry in policy.tools.items() if key not in applied and _is_guard(entry)]
     return {
-        name: stray
-        for name, keys in spellings.items()
+        offer.name: stray
         for stray in strays
-        if policy.tools.keys().isdisjoint(keys) and any(is_near(stray, key) for key in keys)
+        for offer in toolset.offers
+        if policy.tools.keys().isdisjoint(offer.policy_keys) and any(is_near(stray, key) for key in offer.policy_keys)
     }
 
 
 def _asks(entry: ToolPolicy) -> bool:
-    return entry.effect is Effect.IRREVERSIBLE if entry.confirm is None else entry.confirm
+    return entry.effect is Effect.IRREVERSIBLE if entry.confirm is None else bool(entry.confirm)
 
 
 def _is_guard(entry: ToolPolicy) -> bool:

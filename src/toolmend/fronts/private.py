@@ -51,8 +51,11 @@ def require(holder: Any, *names: Private) -> None:
 # For `wrap`: the SDKs take an HTTP client, but do not give theirs out, and google-genai cannot copy a client.
 OPENAI_HTTP = Private("openai", "_client")
 ANTHROPIC_HTTP = Private("anthropic", "_client")
+OLLAMA_HTTP = Private("ollama", "_client")
 GENAI_API = Private("google-genai", "_api_client")
 GENAI_API_FACTORY = Private("google-genai", "_get_api_client")
 GENAI_OPTIONS = Private("google-genai", "_http_options")
 GENAI_HTTP = Private("google-genai", "_httpx_client")
 GENAI_ASYNC_HTTP = Private("google-genai", "_async_httpx_client")
+GENAI_SESSIONS = Private("google-genai", "_aiohttp_sessions")
+LITELLM_EXTRAS = Private("litellm", "_hidden_params")

@@ -1,4 +1,4 @@
-"""Who a request is for."""
+"""What an application says about a request: who it is for, and what they have decided."""
 
 from collections.abc import Callable, Mapping
 from datetime import datetime
@@ -11,7 +11,7 @@ from toolmend.core.conversation import Now
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
 from toolmend.fronts.clock import machine_now
-from toolmend.turn import Caller
+from toolmend.turn import Caller, Decision
 from toolmend.wire.codec import decode
 
 OWN_HEADERS = "x-toolmend-"
@@ -24,18 +24,21 @@ def credentials_in(header: Callable[[str], str | None]) -> list[str]:
 
 
 class Scope(Struct, frozen=True):
-    """What an application says about one request."""
+    """Each field is a keyword of `wrap`, and after `x-toolmend-` a header."""
 
     principal: str = ""
     conversation: str = ""
     timezone: str | None = None
     context: Mapping[str, object] | None = None
+    approve: str = ""
+    deny: str = ""
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Scope":
         """Each field may be given as a function, which is called now."""
+        fields = {name: given[name] for name in cls.__struct_fields__ if name in given}
         try:
-            values = {name: value() if callable(value) else value for name, value in given.items()}
+            values = {name: value() if callable(value) else value for name, value in fields.items()}
         except Exception as error:
             # An SDK would try again, and then report a failed connection.
             raise InputError(f"a function that was given to wrap raised {type(error).__name__}") from error
@@ -47,11 +50,15 @@ class Scope(Struct, frozen=True):
             given["context"] = decode(given["context"].encode(errors="surrogateescape"))
             if not isinstance(given["context"], dict):
                 raise InputError("the x-toolmend-context header must hold a JSON object")
-        return structs.replace(self, **given) if given else self
+        return structs.replace(self, **given)
 
-    def caller(self, credential: str) -> Caller:
+    def caller(self, credential: str, request: str = "", has_left: Callable[[], bool] | None = None) -> Caller:
         try:
             now = Now(datetime.now(ZoneInfo(self.timezone))) if self.timezone else machine_now()
         except (LookupError, ValueError, OSError):
             raise InputError(f"{self.timezone!r:.60} is not an IANA time zone like 'Asia/Shanghai'") from None
-        return Caller(f"{len(credential)} {credential} {self.principal}", self.conversation, self.context, now)
+        if self.approve and self.deny:
+            raise InputError("a request can approve or deny, but not both")
+        decision = Decision(approval, bool(self.approve)) if (approval := self.approve or self.deny) else None
+        principal = f"{len(credential)} {credential} {self.principal}"
+        return Caller(principal, self.conversation, self.context, now, request, decision, has_left)

@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator
 
 import aiohttp
+import anyio.to_thread
 from aiohttp import web
 from msgspec import structs
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -13,15 +14,15 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.event import Event
 from toolmend.core.policy import Policy
-from toolmend.fronts.gateway import Gateway, endpoint_of
-from toolmend.fronts.gateway.endpoints import plain_path
+from toolmend.fronts.gateway import Gateway
+from toolmend.fronts.proxy.exchange import ProxyExchange
 from toolmend.fronts.proxy.metrics import Metrics
-from toolmend.fronts.proxy.passage import STORE_THREADS, Passage
 from toolmend.fronts.proxy.targets import Targets
 from toolmend.fronts.proxy.upstreams import MAX_HEADER, Upstreams
 from toolmend.store import StoreError
 from toolmend.turn import CorrectionsExhausted, InternalError, UpstreamError
 from toolmend.turn.mishaps import report
+from toolmend.wire.endpoints import plain_path
 
 _CLIENT_LEFT = 499
 
@@ -60,14 +61,16 @@ class _Proxy:
 
     async def running(self, app: web.Application) -> AsyncIterator[None]:
         self._upstreams = Upstreams(self._targets, self._bounds)
+        # A thread for each request that wants one, so that none waits behind slow checks or a locked store.
+        self._threads = anyio.CapacityLimiter(self._bounds.max_concurrent)
         yield
         await self._upstreams.close()
-        await asyncio.to_thread(self._gateway.store.flush)
+        await anyio.to_thread.run_sync(self._gateway.store.flush)
 
     async def health(self, request: web.Request) -> web.Response:
         """Traffic goes on without the store, so a load balancer is not told to stop it."""
         try:
-            await asyncio.wrap_future(STORE_THREADS.submit(self._gateway.store.check))
+            await anyio.to_thread.run_sync(self._gateway.store.check)
         except StoreError:
             return web.json_response({"status": "degraded", "store": "down"})
         return web.json_response({"status": "ok", "store": "ok"})
@@ -76,26 +79,26 @@ class _Proxy:
         return web.Response(body=self._metrics.page(), headers={"content-type": CONTENT_TYPE_LATEST})
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
-        endpoint = endpoint_of(request.method, request.path, request.query.get("alt") if request.query_string else None)
-        passage = Passage(request, endpoint, self._gateway, self._upstreams)
+        exchange = ProxyExchange(request, self._gateway, self._upstreams, self._threads)
         started, status = time.monotonic(), _CLIENT_LEFT
         self._in_flight += 1
         self._metrics.in_flight.inc()
         try:
             async with asyncio.timeout(self._bounds.max_seconds):
-                response = await passage.run(await self._admit(request))
+                response = await exchange.run(await self._admit(request))
             status = response.status
             return response
         except Exception as error:
             if request.transport is None or request.transport.is_closing():
                 return web.Response(status=status)
             status, code, message = _explained(error)
-            return await passage.fail(status, code, message)
+            return await exchange.fail(status, code, message)
         finally:
-            passage.close()
+            exchange.end()
             self._in_flight -= 1
             self._metrics.in_flight.dec()
-            self._metrics.answered(endpoint.wire.form if endpoint else "other", status, time.monotonic() - started)
+            form = endpoint.wire.form if (endpoint := exchange.inbound.endpoint) else "other"
+            self._metrics.answered(form, status, time.monotonic() - started, exchange.inbound.outcomes)
 
     async def _admit(self, request: web.Request) -> bytes:
         """The request's body."""

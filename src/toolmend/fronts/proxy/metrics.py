@@ -1,10 +1,13 @@
-"""Prometheus metrics. Every label comes from a fixed set, so a client cannot make them grow."""
+"""Prometheus metrics. No label comes from a request, so a client cannot make them grow."""
 
 import os
+from collections.abc import Sequence
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess
 
 from toolmend.core.event import Event
+from toolmend.turn import Outcome
+from toolmend.turn.http.headers import opinion_counts
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 """Where several workers keep their counts, so that any of them can report the sum."""
@@ -21,12 +24,12 @@ class Metrics:
         self.in_flight = Gauge(
             "toolmend_in_flight", "Requests under way.", registry=registry, multiprocess_mode="livesum"
         )
-        self._counters: dict[tuple[str, int], Counter] = {}
+        self._opinions = Counter("toolmend_opinion_tokens", "The second opinion's usage.", ["count"], registry=registry)
 
-    def answered(self, form: str, status: int, seconds: float) -> None:
-        if (counter := self._counters.get((form, status))) is None:
-            counter = self._counters[form, status] = self._requests.labels(form, status)
-        counter.inc()
+    def answered(self, form: str, status: int, seconds: float, outcomes: Sequence[Outcome]) -> None:
+        self._requests.labels(form, status).inc()
+        for name, count in opinion_counts(outcomes).items():
+            self._opinions.labels(name).inc(max(count, 0))
         self._seconds.observe(seconds)
 
     def recorded(self, event: Event) -> None:

@@ -6,27 +6,37 @@ import re
 from urllib.request import getproxies, proxy_bypass
 
 from aiohttp import web
-from multidict import CIMultiDict
+from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy.proxy import ProxyPolicy
-from toolmend.fronts.gateway import OWN_HEADERS, path_for
-from toolmend.fronts.gateway.scope import CREDENTIAL_HEADERS, credentials_in
+from toolmend.fronts.gateway.scope import CREDENTIAL_HEADERS, OWN_HEADERS, credentials_in
+from toolmend.turn.http.effects import Open
+from toolmend.wire import WIRES, Wire
 
-HOP_BY_HOP = frozenset(
+_HOP_BY_HOP = frozenset(
     """connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer transfer-encoding
     upgrade content-length content-encoding""".split()
 )
-_NOT_SENT = HOP_BY_HOP | {"host", "accept-encoding", "expect"}
+_NOT_SENT = ("host", "accept-encoding", "expect")
 _SAFE_ELSEWHERE = frozenset("content-type accept user-agent anthropic-version anthropic-beta alt api-version".split())
 """Any header or query parameter may hold a secret, so another host gets only these."""
-_KEY_HEADERS = {"anthropic": "x-api-key", "gemini": "x-goog-api-key"}
-_VERSIONED = re.compile(r"/v\d\w*(?:(?:/.*)?/openai)?\Z")
+_VERSIONED = re.compile(r"/v\d\w*(?:(?:/.*)?/(?:openai|openapi|endpoints/[^/]+))?\Z")
+"""A base URL that stands for OpenAI's, `/v1` included. One that only begins with a version may be a gateway's."""
 
 
 def credentials_of(request: web.BaseRequest) -> list[str]:
     return credentials_in(request.headers.get) + (request.query.getall("key", []) if request.query_string else [])
+
+
+def end_to_end(headers: CIMultiDictProxy[str]) -> CIMultiDict[str]:
+    """Without those about one connection, among them any that `Connection` names (RFC 9110, section 7.6.1)."""
+    named = {name.strip() for value in headers.getall("connection", ()) for name in value.lower().split(",")}
+    kept = headers.copy()
+    for name in (*_HOP_BY_HOP, *named):
+        kept.popall(name, None)
+    return kept
 
 
 class Target:
@@ -41,10 +51,15 @@ class Target:
         self._token = token
         self._foreign_prefix = main._prefix if main and main._prefix != "/v1" else ""
 
-    def url_for(self, request: web.BaseRequest, model: str | None) -> URL:
+    def url_for(self, request: web.BaseRequest, wire: Wire | None, effect: Open) -> URL:
         """A client's base URL may be the proxy's bare address, that and `/v1`, or that and the upstream's path."""
         given = request.rel_url
-        path = path_for(given.raw_path, model) if model else given.raw_path
+        path = (
+            wire.path_for(given.raw_path, effect.model, not effect.is_opinion)
+            if wire and effect.model
+            else given.raw_path
+        )
+        given = given.without_query_params("alt") if effect.is_opinion else given
         if path.startswith(f"{self._foreign_prefix}/"):
             path = path.removeprefix(self._foreign_prefix)
         if not f"{path}/".startswith(f"{self._prefix}/"):
@@ -57,12 +72,11 @@ class Target:
         query = "&".join(filter(None, (self.url.raw_query_string, given.raw_query_string)))
         return URL(f"{self._origin}{path}{'?' * bool(query)}{query}", encoded=True)
 
-    def headers_for(self, request: web.BaseRequest, form: str | None) -> CIMultiDict[str]:
+    def headers_for(self, request: web.BaseRequest, wire: Wire | None) -> CIMultiDict[str]:
         headers = self._passed(request)
         if self._key is not None:
             used = [name for name in CREDENTIAL_HEADERS if headers.popall(name, None)]
-            form = form or ("gemini" if "key" in request.query else "anthropic" * ("anthropic-version" in headers))
-            name = used[0] if used else _KEY_HEADERS.get(form, "authorization")
+            name = used[0] if used else (wire or _wire_by_habit(request)).key_header
             headers[name] = f"Bearer {self._key}" if name == "authorization" else self._key
         elif self._token:
             for name in CREDENTIAL_HEADERS:
@@ -76,12 +90,15 @@ class Target:
         return path if re.match(r"/[^/\\\s]", path) else None
 
     def _passed(self, request: web.BaseRequest) -> CIMultiDict[str]:
-        given = request.headers.items()
-        if not self._is_upstreams_host:
-            return CIMultiDict([pair for pair in given if pair[0].lower() in _SAFE_ELSEWHERE])
-        return CIMultiDict(
-            [pair for pair in given if (name := pair[0].lower()) not in _NOT_SENT and not name.startswith(OWN_HEADERS)]
-        )
+        headers = end_to_end(request.headers)
+        for name in map(str.lower, request.headers):
+            if (
+                name in _NOT_SENT
+                or name.startswith(OWN_HEADERS)
+                or not (self._is_upstreams_host or name in _SAFE_ELSEWHERE)
+            ):
+                headers.popall(name, None)
+        return headers
 
 
 class Targets:
@@ -101,6 +118,13 @@ class Targets:
             return True
         given = [request.headers.get(f"{OWN_HEADERS}token", ""), *credentials_of(request)[:1]]
         return any(_is_token(one, self._token) for one in given)
+
+
+def _wire_by_habit(request: web.BaseRequest) -> Wire:
+    """Whose client made a request for which the path does not say, such as one that lists models."""
+    return WIRES[
+        "gemini" if "key" in request.query else "anthropic" if "anthropic-version" in request.headers else "openai"
+    ]
 
 
 def _is_token(given: str, token: str) -> bool:

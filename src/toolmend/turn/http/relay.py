@@ -12,15 +12,11 @@ from typing import Any
 from toolmend.core.values import Json
 from toolmend.turn.gate import Gate
 from toolmend.wire import Reply, Wire
-from toolmend.wire.sse import events_in, frame
 from toolmend.wire.streams import FREE, Flow, Piece, Stream
-
-# These are read for every event, and an enum's members are slow to look up.
-_OPENING, _CALL, _END = Flow.OPENING, Flow.CALL, Flow.END
 
 
 class Relay:
-    """For one choice."""
+    """Relays one choice."""
 
     def __init__(self, wire: Wire, body: Json, new_gate: Callable[[], Gate], index: int = 0) -> None:
         self._wire, self._body, self._new_gate, self._index = wire, body, new_gate, index
@@ -28,19 +24,22 @@ class Relay:
         """The current round's."""
         self._gate = new_gate()
         self._passed: list[bytes] = []
+        """The events that went out as they came."""
         self._waiting: deque[tuple[int, int, bytes]] = deque()
-        """Each after the number of characters that the gate has to let through first, and the length of the text."""
+        """Events that wait for the gate: the characters that must pass first, those shown with it, and its bytes."""
         self._held: list[bytes] = []
+        """Events that wait for the verdict."""
         self._has_held_text = self._has_text_behind = False
         """Whether a held event has text, and whether one is held only for coming after a call."""
         self._received = self._shown = 0
         self._writer: Stream | None = None
+        """Writes the rest of the stream, once the upstream's own events no longer can."""
         self._separator = ""
 
     def feed(self, raws: Sequence[bytes], events: Sequence[Any]) -> bytes:
         """What the application may have now, given events that arrived together and the bytes of each."""
         stream = self.stream
-        pieces = [stream.add(event) if type(event) is dict else FREE for event in events]
+        pieces = [stream.add(event) if isinstance(event, dict) else FREE for event in events]
         if text := "".join([piece.text for piece in pieces]):
             text = self._gate.feed(text)
         if self._writer:
@@ -83,27 +82,28 @@ class Relay:
         rest = self._gate.rest(reply.message.text)
         text += self._say(rest, reply.payload) if rest.strip() else b""
         assert self._writer
-        return text + b"".join(map(frame, self._writer.finish(reply, last=last)))
+        return text + b"".join(map(self._wire.framing.frame, self._writer.finish(reply, last=last)))
 
     def _queue(self, raws: Sequence[bytes], pieces: Sequence[Piece]) -> None:
         held, may_overtake = self._held, not (self.stream.ordered or self.stream.complete)
         for raw, piece in zip(raws, pieces, strict=True):
             flow, text = piece.flow, piece.text
             self._received += len(text)
-            if flow is _CALL or flow is _END or (held and not (text and may_overtake and not self._has_held_text)):
+            overtakes = text and may_overtake and not self._has_held_text
+            if flow in (Flow.CALL, Flow.END) or (held and not overtakes):
                 held.append(raw)
                 if text:
                     self._has_held_text = True
                     self._has_text_behind |= flow is Flow.FREE
             else:
-                self._waiting.append((self._received + (flow is _OPENING), self._received, raw))
+                self._waiting.append((self._received + (flow is Flow.OPENING), self._received, raw))
 
     def _start_writing(self, payload: Json) -> bytes:
         if self._writer:
             return b""
         self._writer = self._wire.stream(self._body)
         self._writer.index = self._index
-        for event in events_in(b"".join(self._passed)):
+        for event in self._wire.framing.events_in(b"".join(self._passed)):
             self._writer.add(event)
         return self._say(self._gate.shown[self._shown :], payload)
 
@@ -111,4 +111,4 @@ class Relay:
         if not (text and self._writer):
             return b""
         text, self._separator = self._separator + text, ""
-        return b"".join(map(frame, self._writer.say(text, payload)))
+        return b"".join(map(self._wire.framing.frame, self._writer.say(text, payload)))

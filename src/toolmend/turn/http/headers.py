@@ -1,12 +1,14 @@
-"""What was done to a reply, as response headers. They hold counts and codes, never a value."""
+"""What was done to a reply, as response headers. They hold ids, counts and codes, never a value."""
 
 from collections.abc import Sequence
+from functools import reduce
 from urllib.parse import quote
 
 from toolmend.core.call import Verdict
 from toolmend.core.finding import Finding
 from toolmend.turn.records import Outcome
-from toolmend.wire import Wire
+from toolmend.wire.codec import encode
+from toolmend.wire.usage import added
 
 _MOST_CODES = 20
 
@@ -18,16 +20,19 @@ def headers_for(outcomes: Sequence[Outcome], healing: Sequence[Finding]) -> dict
         headers["x-toolmend-outcome"] = ",".join(dict.fromkeys(map(_name, outcomes)))
         headers["x-toolmend-repairs"] = str(sum(len(call.repairs) for one in outcomes for call in one.calls))
         headers["x-toolmend-corrections"] = str(sum(max(one.requests - 1, 0) for one in outcomes))
+    if waiting := [one.approval.id for one in outcomes if one.approval and one.question]:
+        headers["x-toolmend-approval"] = ",".join(waiting)
     if fallback := next((one.model for one in outcomes if one.is_fallback), None):
         headers["x-toolmend-fallback"] = quote(fallback, safe="/:@")
+    if counts := opinion_counts(outcomes):
+        headers["x-toolmend-opinion-usage"] = encode(counts).decode()
     return headers
 
 
-def comment_for(wire: Wire, headers: dict[str, str]) -> bytes:
-    """A stream's headers have gone before there is anything to say, so it gets a comment, if its SDK takes one."""
-    if wire.form == "gemini":
-        return b""
-    return "".join(f": {name}: {value}\n" for name, value in headers.items()).encode() + b"\n"
+def opinion_counts(outcomes: Sequence[Outcome]) -> dict[str, int]:
+    """The reviewing model's tokens, under the provider's names for them."""
+    usage = reduce(added, (one.opinion_usage for one in outcomes), None) or {}
+    return {name: count for name, count in usage.items() if name.isascii() and isinstance(count, int)}
 
 
 def _name(outcome: Outcome) -> str:

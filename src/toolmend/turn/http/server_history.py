@@ -5,21 +5,21 @@ It is made of ids, names and our own sentences. The values are on the server alr
 """
 
 from collections.abc import Container
-from contextlib import suppress
 
 import msgspec
 
-from toolmend.core.approval import Approval, Owner, Standing
-from toolmend.core.call import Call, Verdict
-from toolmend.core.errors import ToolmendError
+from toolmend.core.approval import Owner, Standing
+from toolmend.core.conversation import Conversation
 from toolmend.core.values import Json, text_of
 from toolmend.languages import ENGLISH
-from toolmend.turn.records import Block, Outcome, Shelf, Steps
+from toolmend.turn.http.effects import HttpSteps
+from toolmend.turn.http.kept_calls import keep_calls, load_calls, overwrite, worth_keeping
+from toolmend.turn.records import Block, Outcome, Shelf
 from toolmend.turn.setting import Setting
-from toolmend.wire import Reply, Result
+from toolmend.wire import Reply, Result, Wire
 from toolmend.wire.codec import decode
 from toolmend.wire.reply import string, without
-from toolmend.wire.responses import Responses, calls_besides, outputs
+from toolmend.wire.responses import calls_besides, outputs
 from toolmend.wording import approvals as wording
 
 _PREVIOUS = "previous_response_id"
@@ -37,20 +37,31 @@ class _Difference(msgspec.Struct, frozen=True):
 
 
 class ServerHistory:
-    def __init__(self, wire: Responses, shelf: Shelf, body: Json) -> None:
-        self._wire, self._shelf = wire, shelf
+    def __init__(self, wire: Wire, shelf: Shelf, body: Json, *, keeps_calls: bool) -> None:
+        """With `keeps_calls`, the calls and results that pass are kept too, for the rules of later requests."""
+        self._wire, self._shelf, self._own, self._keeps_calls = wire, shelf, wire.history(body), keeps_calls
         conversation = body.get("conversation")
         self._conversation = conversation.get("id") if isinstance(conversation, dict) else conversation
         self._continues = self._conversation or body.get(_PREVIOUS)
-        self.is_behind = False
+        self._is_behind = False
+        self._earlier: list[Json] = []
         self.owed = _Difference()
         self.body = body
         """With any difference made up, once `catch_up` has run."""
 
-    def catch_up(self) -> Steps[None]:
-        if not self._continues or not (data := (yield Block(lambda: self._shelf.load(_owner(self._continues)).data))):
+    @property
+    def is_needed(self) -> bool:
+        """Whether even a request without tools has to be followed to its reply."""
+        return self._is_behind or bool(self._earlier)
+
+    def catch_up(self) -> HttpSteps[None]:
+        if not self._continues:
             return
-        self.is_behind, self.owed, own = True, _Difference(*decode(data)), self._wire.history(self.body)
+        if self._keeps_calls:
+            self._earlier = yield Block(lambda: load_calls(self._shelf, self._continues))
+        if not (data := (yield Block(lambda: self._shelf.load(_owner(self._continues)).data))):
+            return
+        self._is_behind, self.owed, own = True, _Difference(*decode(data)), self._own
         # The application's own result takes the place of ours, which is straight after its call.
         results = {_answered(item): item for item in own if _answered(item)}
         items = [results.get(_answered(item), item) for item in self.owed.items]
@@ -59,12 +70,25 @@ class ServerHistory:
         if self.owed.previous and not self._conversation:
             self.body[_PREVIOUS] = self.owed.previous
 
+    def conversation(self) -> Conversation | None:
+        """The request's, after the calls and results that were kept, if there are any."""
+        if not self._earlier:
+            return None
+        # A stand-in has none of the arguments of the kept call with its id.
+        stand_ins = [item for item in self.owed.items if "call_id" in item and not _answered(item)]
+        own = [item for item in self._wire.history(self.body) if item not in stand_ins]
+        return Conversation(self._wire.conversation(self.body | {"input": self._earlier + own}).messages, False)
+
     def remember(
         self, stored: Reply | None, outcome: Outcome | None, shown_id: str | None, setting: Setting
-    ) -> Steps[None]:
+    ) -> HttpSteps[None]:
         """`stored` is the server's last reply, if it was asked. There is no `outcome` if the turn failed."""
         if not (self._conversation or (outcome and self.body.get("store") is not False)):
             return
+        if self._keeps_calls and (key := self._conversation or shown_id):
+            # An application that sends its whole history each time would have it all kept each time.
+            passed = worth_keeping(self._own if self._continues else (), outcome, setting)
+            yield Block(lambda: keep_calls(self._shelf, key, self._continues, passed, setting.caller.request))
         if stored:
             difference = self._after_model(stored, outcome, setting)
         elif outcome:
@@ -72,9 +96,9 @@ class ServerHistory:
         else:
             return
         differs = difference.items or (difference.previous != shown_id and not self._conversation)
-        if differs or (self._conversation and self.is_behind):
+        if differs or (self._conversation and self._is_behind):
             data = text_of(msgspec.structs.astuple(difference)) if differs else ""
-            yield Block(lambda: self._save(_owner(self._conversation or shown_id), data))
+            yield Block(lambda: overwrite(self._shelf, _owner(self._conversation or shown_id), data))
 
     def _after_model(self, stored: Reply, outcome: Outcome | None, setting: Setting) -> _Difference:
         sent = dict.fromkeys(call.id for call in stored.message.calls)
@@ -83,7 +107,8 @@ class ServerHistory:
         items = _stand_ins(outcome.reply, sent) if outcome else []
         items += outputs(stored, [Result(one, "", told) for one in sent if one not in released])
         if outcome and outcome.approval and wording.shows(outcome.reply.message.text, outcome.approval.question):
-            items.append(self._wire.said("assistant", _without_values(outcome.approval, setting)))
+            question = wording.question_without_values(outcome.approval, setting.language)
+            items.append(self._wire.said("assistant", question))
             return _Difference(stored.payload.get("id"), items, outcome.approval.id, setting.anchor)
         return _Difference(stored.payload.get("id"), items)
 
@@ -97,10 +122,6 @@ class ServerHistory:
         said = [] if released else [self._wire.said("assistant", shown.message.text)]
         return _Difference(self.body.get(_PREVIOUS), items + said)
 
-    def _save(self, owner: Owner, data: str) -> None:
-        with suppress(ToolmendError):  # Two requests at once to one conversation: the server refuses that itself.
-            self._shelf.save(owner, data, self._shelf.load(owner))
-
 
 def _answered(item: object) -> str:
     """The call whose result `item` is, if any."""
@@ -110,11 +131,6 @@ def _answered(item: object) -> str:
 def _stand_ins(shown: Reply, known: Container[str]) -> list[Json]:
     """For results to pair with, where the server has a call only as text or under another id."""
     return [{key: _NO_VALUES.get(key, value) for key, value in raw.items()} for raw in calls_besides(shown, known)]
-
-
-def _without_values(approval: Approval, setting: Setting) -> str:
-    named = [(Call("", call.name, {}, Verdict.CONFIRM), "") for call in approval.calls]
-    return wording.question(wording.summary(named, setting.language), approval.id, setting.language)
 
 
 def _owner(key: object) -> Owner:

@@ -1,14 +1,12 @@
-"""From the bytes of an upstream response to replies."""
+"""From an upstream response that has all arrived to its replies."""
 
-from collections.abc import Callable
-from types import TracebackType
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from toolmend.core.values import Json
-from toolmend.turn.http import Head, Read, Request, UpstreamError
-from toolmend.turn.records import Steps
+from toolmend.turn.http.effects import OFF_THE_LOOP, Head, HttpRequest, HttpSteps, Read, UpstreamError
 from toolmend.wire import Reply, Wire
 from toolmend.wire.codec import decode_exactly
-from toolmend.wire.sse import DONE, events_in
 
 MAX_REPLY = 256 * 2**20
 """Bytes in one upstream response."""
@@ -16,21 +14,18 @@ MAX_REPLY = 256 * 2**20
 MAX_CHOICES = 128
 
 
-class Reading:
+@contextmanager
+def strictly() -> Iterator[None]:
     """Around code that takes a payload's shape on trust. Calls in a shape that we cannot read must not pass."""
-
-    def __enter__(self) -> None:
-        return None
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if isinstance(error, (AttributeError, LookupError, TypeError, ValueError)):
-            raise UpstreamError("the provider's reply is not in the format of this endpoint") from error
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise UpstreamError("the provider's reply is not in the format of this endpoint") from error
 
 
-def is_stream(head: Head, request: Request) -> bool:
-    if not head.is_success:
-        return False
-    return "event-stream" in head.content_type or (request.streamed and "json" not in head.content_type)
+def is_stream(head: Head, request: HttpRequest) -> bool:
+    is_labelled = request.wire.framing.media_type in head.content_type
+    return head.is_success and (is_labelled or (request.streamed and "json" not in head.content_type))
 
 
 def checked_size(size: int) -> int:
@@ -39,26 +34,29 @@ def checked_size(size: int) -> int:
     return size
 
 
-def read_all(check: Callable[[], None] | None = None) -> Steps[bytes]:
+def read_all(check_time: Callable[[], None] | None = None) -> HttpSteps[bytes]:
+    """Ends off the event loop, since a review comes next."""
     chunks, size = [], 0
-    while chunk := (yield Read.SOME):
+    while chunk := (yield Read()):
         chunks.append(chunk)
         size = checked_size(size + len(chunk))
-        if check:
-            check()
+        if check_time:
+            check_time()
+    yield OFF_THE_LOOP
     return b"".join(chunks)
 
 
 def replies_in(wire: Wire, body: Json, head: Head, content: bytes) -> list[Reply]:
     """One for each choice, or none if the response is an error."""
     payload = decode_exactly(content)
-    with Reading():
+    with strictly():
         if not head.is_success:
-            return [reply] if head.status == 400 and (reply := wire.refused(payload, body)) else []
+            return [reply] if head.status in (400, 500) and (reply := wire.refused(payload, body)) else []
         if isinstance(payload, dict):
             return [wire.read(one, body) for one in wire.split(payload)]
         # The SDKs read a stream as one whatever its content type says.
-        if replies := replies_from(wire, body, payload if isinstance(payload, list) else events_in(content)):
+        events = payload if isinstance(payload, list) else wire.framing.events_in(content)
+        if replies := replies_from(wire, body, events):
             return replies
     raise UpstreamError("the provider's reply broke off or is not JSON, so no call was passed on")
 
@@ -74,6 +72,6 @@ def replies_from(wire: Wire, body: Json, events: list[Json]) -> list[Reply]:
 
 def by_choice(wire: Wire, event: Json) -> list[tuple[int, Json]]:
     """An event for each choice that it speaks of. What belongs to none goes with the first, which ends last."""
-    if event is DONE or not event.get(wire.choices_key):
+    if not event.get(wire.choices_key):
         return [(0, event)]
     return [(single[wire.choices_key][0].get("index") or 0, single) for single in wire.split(event)]

@@ -1,0 +1,56 @@
+"""The calls and results of a history that a server holds, as far as they passed through us. Rules need to see them.
+
+Each response has an entry with what it added and the key of the entry before it, so nothing is written twice.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from toolmend.core.approval import Owner
+from toolmend.core.errors import ToolmendError
+from toolmend.core.values import Json, text_of
+from toolmend.turn.records import Outcome, Shelf
+from toolmend.turn.setting import Setting
+from toolmend.wire.codec import decode
+
+MAX_RESPONSES = 512
+MAX_TEXT = 4 * 2**20
+"""No older entry is read once either is reached."""
+
+
+def worth_keeping(sent: Iterable[Json], outcome: Outcome | None, setting: Setting) -> list[Json]:
+    """The results in what an application `sent`, and the calls that it is given."""
+    wire, kept = setting.wire, []
+    for item in (one for one in sent if isinstance(one, dict)):
+        if "call_id" in item:
+            kept.append(item)
+        elif item.get("role") == "user":
+            kept.append(wire.said("user", ""))  # Only where the user spoke, which begins a turn.
+    return kept + [item for item in (wire.items(outcome.reply) if outcome else ()) if "call_id" in item]
+
+
+def load_calls(shelf: Shelf, key: str | None) -> list[Json]:
+    entries: list[list[Json]] = []
+    size = 0
+    while key and len(entries) < MAX_RESPONSES and size < MAX_TEXT and (data := shelf.load(_owner(key)).data):
+        key, items = decode(data)
+        entries.append(items)
+        size += len(data)
+    return [item for items in reversed(entries) for item in items]
+
+
+def keep_calls(shelf: Shelf, key: str, earlier: str | None, items: list[Json], spare_key: str) -> None:
+    if key == earlier:
+        # A conversation keeps its id, so its latest entry makes room.
+        overwrite(shelf, _owner(earlier := spare_key), shelf.load(_owner(key)).data)
+    if items or earlier:
+        overwrite(shelf, _owner(key), text_of([earlier, items]))
+
+
+def overwrite(shelf: Shelf, owner: Owner, data: str) -> None:
+    with suppress(ToolmendError):  # Two requests at once to one conversation: the server refuses that itself.
+        shelf.save(owner, data, shelf.load(owner))
+
+
+def _owner(key: str) -> Owner:
+    return Owner(conversation=f"calls:{key}")
