@@ -19,11 +19,22 @@ MAX_LINE = 128 * 2**20
 def load_policy(path: str | os.PathLike[str]) -> Policy:
     """Read a TOML policy. Unknown keys are errors."""
     try:
-        return Policy.from_table(tomllib.loads(_read_text(path)))
+        return _verified(Policy.from_table(tomllib.loads(_read_text(path))))
     except tomllib.TOMLDecodeError as error:
         raise DefinitionError(f"{path}: not TOML: {error}") from None
     except DefinitionError as error:
         raise DefinitionError(f"{path}: {error}") from None
+
+
+def _verified(policy: Policy) -> Policy:
+    """Finds what mistakes it can before there are any tools. Most commands need none of these imports."""
+    if policy.tools or policy.records or policy.checks:
+        from toolmend.checks.custom import custom_checks
+        from toolmend.rules.declarations import verify_policy
+
+        verify_policy(policy)
+        custom_checks(policy)
+    return policy
 
 
 def load_tools(path: str | os.PathLike[str]) -> list[Any]:

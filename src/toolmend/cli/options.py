@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -9,7 +10,11 @@ from toolmend.files import load_policy
 
 
 def _load(context: click.Context, parameter: click.Parameter, path: Path | None) -> Policy:
-    return Policy() if path is None else load_policy(path)
+    if path is None:
+        return Policy()
+    # A policy's `checks` are modules beside it or in this folder, neither of which a command has on its path.
+    sys.path += [str(path.resolve().parent), str(Path.cwd())]
+    return load_policy(path)
 
 
 config_option = click.option(

@@ -18,7 +18,7 @@ from toolmend.core.endings import ended_normally
 from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Kind
 from toolmend.core.now import in_zone
-from toolmend.core.policy import Handling, Naming, Policy, checked_policy
+from toolmend.core.policy import Handling, Naming, Policy, ToolPolicy, checked_policy
 from toolmend.core.values import ABSENT
 from toolmend.reading import decoded, read_reply
 from toolmend.reading.messages import read_assistant, read_messages
@@ -60,12 +60,8 @@ class Mender:
         self.policy = checked_policy(policy)
         custom_checks(self.policy)
         self._tools = list(read_tools(tools))
-        rules = [
-            rule
-            for entry in (*self.policy.tools.values(), *(tool.policy for tool, _ in self._tools))
-            for rule in entry.rules
-        ]
-        self.runs_foreign_code = bool(self.policy.checks) or any(map(callable, rules))
+        entries = (*self.policy.tools.values(), *(tool.policy for tool, _ in self._tools))
+        self.runs_foreign_code = bool(self.policy.checks) or any(map(_has_functions, entries))
         """Whether a review calls the application's own functions, which may block."""
         self._resolver, self._lenient = resolver, lenient
         self._zone = ZoneInfo(self.policy.timezone) if self.policy.timezone else None
@@ -225,6 +221,11 @@ class Mender:
         if isinstance(now, Now):
             return Now(now.instant.astimezone(self._zone)) if self._zone else now
         return Now(in_zone(now, self._zone))
+
+
+def _has_functions(entry: ToolPolicy) -> bool:
+    tests = (rule.get("must") if isinstance(rule, Mapping) else getattr(rule, "must", rule) for rule in entry.rules)
+    return callable(entry.preview) or any(map(callable, tests))
 
 
 def _conversation_of(messages: Iterable[Any]) -> Conversation:

@@ -44,8 +44,10 @@ def prompt_for(calls: Sequence[Call], reply: Sequence[Call], seen: Seen) -> str:
         *_section("System prompt", [one.text for one in messages if one.role == "system"], room // 4),
     ]
     facts = [*filter(None, [today_line(seen)]), *({fact.words: fact.meaning} for fact in facts_in(seen))]
-    numbered = [{"number": at, **_call(call.name, call.arguments, seen)} for at, call in enumerate(calls, 1)]
-    beside = [_call(call.name, call.arguments, seen) for call in reply if call not in calls]
+    numbered = [
+        {"number": at, **_call(call.name, call.arguments, seen, call.repairs)} for at, call in enumerate(calls, 1)
+    ]
+    beside = [_call(call.name, call.arguments, seen, call.repairs) for call in reply if call not in calls]
     tail = [
         *_section("Facts", facts, room // 24),
         *_section("Also in this reply", beside, room // 24),
@@ -87,9 +89,9 @@ def _latest(messages: Sequence[Message], seen: Seen, room: int) -> Iterator[str]
             yield line
 
 
-def _call(name: str, arguments: Any, seen: Seen) -> dict[str, Any]:
+def _call(name: str, arguments: Any, seen: Seen, repairs: Sequence[Finding] = ()) -> dict[str, Any]:
     offer = seen.toolset.whole.by_name.get(name)
-    return {"tool": name, "arguments": None if arguments is ABSENT else without_context(arguments, offer)}
+    return {"tool": name, "arguments": None if arguments is ABSENT else without_context(arguments, offer, repairs)}
 
 
 def _shortened(line: str, limit: int) -> str:

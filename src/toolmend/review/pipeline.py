@@ -15,7 +15,6 @@ from toolmend.core.values import ABSENT, Path, with_values
 from toolmend.repair.align import align
 from toolmend.repair.envelope import named_arguments
 from toolmend.repair.faults import find_faults
-from toolmend.review.previews import preview_of
 from toolmend.review.verdict import DOUBTS, Ruling
 from toolmend.schema.parameters import Parameter, parameter_at
 from toolmend.schema.toolset import Offer
@@ -43,7 +42,7 @@ class Plan:
 def judge(call_id: str, proposal: Proposal, plan: Plan, seen: Seen, cut: bool) -> Call:
     offer = plan.offer
     ruling = Ruling(offer, seen, proposal.arguments)
-    arguments, is_valid = _mend(proposal, offer, seen, ruling, cut)
+    arguments, is_valid = _mend(proposal, offer, ruling, cut)
     if is_valid is not None:
         arguments = _check(PendingCall(offer, arguments), is_valid, plan.checks(seen), seen, ruling)
     is_misnamed = any(problem.code == "name_guess" for problem in ruling.problems)
@@ -51,15 +50,10 @@ def judge(call_id: str, proposal: Proposal, plan: Plan, seen: Seen, cut: bool) -
         call_id, offer.name, None if arguments is ABSENT else arguments, Verdict.RUN, offer.tool, proposal.index
     )
     name = proposal.name if is_misnamed else offer.legal_name
-    call = ruling.call(call, name, needs_confirmation=offer.needs_confirmation)
-    return (
-        structs.replace(call, preview=preview_of(PendingCall(offer, arguments), seen))
-        if call.verdict is Verdict.CONFIRM
-        else call
-    )
+    return ruling.call(call, name)
 
 
-def _mend(proposal: Proposal, offer: Offer, seen: Seen, ruling: Ruling, cut: bool) -> tuple[Any, bool | None]:
+def _mend(proposal: Proposal, offer: Offer, ruling: Ruling, cut: bool) -> tuple[Any, bool | None]:
     """The arguments, and whether they were valid as sent. That is None if there is no use in checking them."""
     ruling.file_form(proposal.findings)
     if any(problem.kind is Kind.FAULT for problem in ruling.problems):
@@ -71,7 +65,7 @@ def _mend(proposal: Proposal, offer: Offer, seen: Seen, ruling: Ruling, cut: boo
     schema = offer.schema
     if schema.is_valid(arguments) and schema.declares_all(arguments):
         return arguments, True
-    arguments, found = align(arguments, schema.root, lambda text: text.casefold() in seen.request.casefold())
+    arguments, found = align(arguments, schema.root)
     ruling.file_form(found)
     ruling.versions.append(arguments)
     # A correction that is already full gains nothing from more checks, which are slow on a flood of mistakes.

@@ -51,4 +51,4 @@ def schemaless_call(sent: SentCall, proposal: Proposal, offer: Offer, seen: Seen
             for finding in check.run(pending, seen) or ():
                 ruling.file(finding)
     call = Call(sent.id, offer.name, arguments, Verdict.RUN, offer.tool, proposal.index)
-    return ruling.call(call, offer.legal_name, needs_confirmation=offer.needs_confirmation)
+    return ruling.call(call, offer.legal_name)

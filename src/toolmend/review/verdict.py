@@ -17,11 +17,13 @@ from typing import Any
 
 from msgspec import structs
 
-from toolmend.core.call import Call, Verdict
+from toolmend.core.call import Call, Preview, Verdict
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect, Handling
 from toolmend.core.values import value_at
 from toolmend.languages import LANGUAGES, Language
+from toolmend.review.context import filled_from_context, without_values
+from toolmend.rules.confirming import needs_confirmation, preview_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.wording.copies import bare
@@ -95,7 +97,7 @@ class Ruling:
         if (handling := handling_of(finding, self._offer)) != "enforce":
             self.observed += [finding] * (handling == "shadow")
         elif self._is_applied(finding):
-            self.repairs.append(finding)
+            self.repairs.append(without_values(finding))
             return True
         elif finding.kind in DOUBTS:
             self._file_doubt(finding)
@@ -109,11 +111,14 @@ class Ruling:
             if problem.code.startswith("missing_value") and self._corrections_of(problem):
                 self.problems[at] = structs.replace(problem, kind=Kind.QUESTION)
 
-    def call(self, call: Call, name: str, *, needs_confirmation: bool) -> Call:
+    def call(self, call: Call, name: str) -> Call:
         """`call` with the findings and their verdict. `name` is the one to use in a correction."""
         problems, told, asked = self.problems, None, None
-        # What the model can mend comes before a question about something else in the same call.
-        for_user = [one for one in problems if one.kind is Kind.QUESTION] + self._asked * (not problems)
+        confirms = not problems and needs_confirmation(self._offer, call.arguments, self._seen)
+        for_user = [one for one in problems if one.kind is Kind.QUESTION]
+        # What the model can mend comes first, and a confirmation shows a doubt without a question of its own.
+        if not (problems or confirms):
+            for_user += self._asked
         if problems or for_user:
             language = self._seen.language
             verdict = Verdict.ASK if for_user else Verdict.RETRY
@@ -121,7 +126,7 @@ class Ruling:
             told = correction(name, problems or for_user, language, may_insist=may_insist)
             asked = "\n".join(dict.fromkeys(question_about(one, language) for one in for_user)) or None
         else:
-            verdict = Verdict.CONFIRM if needs_confirmation else Verdict.RUN
+            verdict = Verdict.CONFIRM if confirms else Verdict.RUN
         return structs.replace(
             call,
             verdict=verdict,
@@ -130,7 +135,13 @@ class Ruling:
             observed=tuple(self.observed),
             correction=told,
             question=asked,
+            preview=self._preview(call) if confirms else None,
         )
+
+    def _preview(self, call: Call) -> Preview:
+        arguments = call.arguments if isinstance(call.arguments, dict) else {}
+        preview = preview_of(self._offer, arguments, self._seen)
+        return Preview(preview.text, (*preview.covers, *filled_from_context(self.repairs)))
 
     def _is_applied(self, finding: Finding) -> bool:
         return finding.kind is Kind.FORM or (finding.kind is Kind.INFERRED and self._offer.effect is Effect.READ)
@@ -138,8 +149,7 @@ class Ruling:
     def _file_doubt(self, finding: Finding) -> None:
         offer = self._offer
         is_grave = finding.kind is Kind.CONTRADICTION or offer.settings.caution == "careful"
-        # A confirmation shows the doubt, so it needs no question of its own.
-        is_for_user = is_grave and offer.effect is not Effect.READ and not offer.needs_confirmation
+        is_for_user = is_grave and offer.effect is not Effect.READ
         if self._seen.is_approved or (is_for_user and self._was_asked(finding)):
             self.stood_by.append(finding)
         elif self._is_repeated(finding):

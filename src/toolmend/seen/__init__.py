@@ -11,6 +11,7 @@ from toolmend.languages import Language
 from toolmend.schema.toolset import Toolset
 from toolmend.seen.calls import PastCall, past_calls
 from toolmend.seen.mentions import Mention, mentions_in
+from toolmend.seen.records import Records
 from toolmend.seen.sources import Sources
 
 
@@ -52,6 +53,11 @@ class Seen(Deriving):
     def sources(self) -> Sources:
         """Where a value came from."""
         return Sources(self)
+
+    @lazy
+    def records(self) -> Records:
+        """Those that the policy declares, as in `records.get("order", 1042)`."""
+        return Records(self.calls, self.policy.records)
 
     @lazy
     def attempts(self) -> list[PastCall]:

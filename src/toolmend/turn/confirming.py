@@ -7,7 +7,6 @@ from msgspec import structs
 from toolmend.core.approval import Approval, Claim, Owner, Standing
 from toolmend.core.call import Call, SentCall, Verdict
 from toolmend.core.values import text_of
-from toolmend.review.context import without_context
 from toolmend.turn.digits import shown_exactly
 from toolmend.turn.records import Block, Outcome, TurnSteps
 from toolmend.turn.rounds import Round
@@ -95,14 +94,10 @@ def _outcome(setting: Setting, approval_id: str, claim: Claim) -> Outcome:
     if approval is None:
         told = wire.rewritten(reply, for_user(claim.standing, setting.language), ())
         return Outcome(told, claim=claim, model=setting.model)
-    if setting.owns_loop:
-        # The reply only goes into the history. The driver runs the held calls.
-        shown = [without_context(one.arguments, offers[one.name]) for one in approval.calls]
-    else:
-        # Only the carried calls have every digit.
-        shown = [one.arguments for one in (reply.message.calls if carried else approval.calls)]
+    # The carried calls are as they would have gone out. A driver that owns the loop runs the held ones.
+    shown = reply.message.calls if carried else approval.calls
     placed = [
-        (at if carried else None, SentCall(held.id, setting.shown_name(held.name), shown[at]))
+        (at if carried else None, SentCall(held.id, setting.shown_name(held.name), shown[at].arguments))
         for at, held in enumerate(approval.calls)
     ]
     calls = [Call(one.id, one.name, one.arguments, Verdict.RUN, offers[one.name].tool) for one in approval.calls]

@@ -14,7 +14,6 @@ from toolmend.review.verdict import Ruling, held_back, verdict_on_reply
 from toolmend.turn.digits import as_written, source_of, with_written_digits
 from toolmend.turn.mishaps import InternalError, or_else
 from toolmend.turn.records import Block, Purpose, Send, TurnSteps
-from toolmend.turn.rounds import usage_of
 from toolmend.turn.setting import UNSEEN, Setting
 from toolmend.wire import Reply
 from toolmend.wire.usage import added
@@ -98,7 +97,7 @@ class Reviewer:
             # The doubt is about this very call, however an earlier try spelled it.
             ruling.versions += [one.arguments for one in seen.attempts]
             ruling.file(doubt)
-            return ruling.call(call, offer.legal_name, needs_confirmation=call.verdict is Verdict.CONFIRM)
+            return ruling.call(call, offer.legal_name)
 
         return structs.replace(review, calls=tuple(map(reconsidered, review.calls)))
 
@@ -109,7 +108,7 @@ class Reviewer:
         reply: Reply | None = yield Send(body, model, Purpose.OPINION, seconds=opinion.seconds)
         doubts = None if reply is None else doubts_in(reply.message.text, count)
         if reply is not None:
-            self.opinion_usage = added(self.opinion_usage, usage_of(reply, setting.wire))
+            self.opinion_usage = added(self.opinion_usage, setting.usage_of(reply))
         setting.record("opinion", "failed" if doubts is None else "doubted" if doubts else "agreed", model)
         return doubts or {}
 

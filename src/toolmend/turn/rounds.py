@@ -17,8 +17,8 @@ from toolmend.review.verdict import verdict_on_reply
 from toolmend.turn.digits import as_written, source_of, with_written_digits
 from toolmend.turn.records import Purpose, Send
 from toolmend.turn.setting import Setting
-from toolmend.wire import Reply, Result, Wire
-from toolmend.wire.codec import decode, decode_exactly, encode
+from toolmend.wire import Reply, Result
+from toolmend.wire.codec import decode_exactly
 from toolmend.wire.reply import message_of
 
 _OF_FORM = (form.REASONS | reading.REASONS).keys() - {
@@ -44,7 +44,7 @@ class Round:
         """`messages` are those of `send`, as the Mender reads them."""
         self._setting, self._wire, self._messages = setting, setting.wire, messages
         self.received, self.send, self.review = reply, send, review
-        self.usage = usage_of(reply, self._wire)
+        self.usage = setting.usage_of(reply)
         self.calls = self._with_distinct_ids(review.calls)
         self.verdict = verdict_on_reply(self.calls)
         self.lack: str = "" if self.calls or setting.is_shadow else self._lack(earlier)
@@ -160,13 +160,7 @@ class Round:
         )
 
     def _without_context(self, arguments: Any, call: Call) -> Any:
-        return without_context(arguments, self._setting.mender.toolset.by_name.get(call.name))
-
-
-def usage_of(reply: Reply, wire: Wire) -> Json | None:
-    """The application gets this, so a cost that kept its every digit becomes a float."""
-    usage: Json | None = decode(encode(reply.payload.get(wire.usage_key)))
-    return usage
+        return without_context(arguments, self._setting.mender.toolset.by_name.get(call.name), call.repairs)
 
 
 def _without_suggestions(call: Call) -> Any:

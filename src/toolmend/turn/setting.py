@@ -11,7 +11,8 @@ from toolmend.languages import Language
 from toolmend.review.mender import Mender
 from toolmend.turn.mishaps import or_else
 from toolmend.turn.records import Caller, Store
-from toolmend.wire import Wire
+from toolmend.wire import Reply, Wire
+from toolmend.wire.codec import decode, encode
 from toolmend.wording.approvals import anchor_of
 
 UNSEEN = Conversation(complete=False)
@@ -61,6 +62,11 @@ class Setting:
         """A tool's name in a reply that leaves the turn. A driver that owns the loop sends it straight back."""
         offer = self.mender.toolset.whole.by_name.get(name) if self.owns_loop else None
         return offer.legal_name if offer else name
+
+    def usage_of(self, reply: Reply) -> Json | None:
+        """The application gets this, so a cost that kept its every digit becomes a float."""
+        usage: Json | None = decode(encode(self.wire.usage(reply)))
+        return usage
 
     def record(self, kind: EventKind, code: str, model: str, tool: Tool | None = None) -> None:
         trace, name = self.trace, tool.full_name if tool else ""
