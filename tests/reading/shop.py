@@ -61,6 +61,10 @@ MARKED = {
     "apertus": f'<|tools_prefix|>[{{"track_parcel": {BODY}}}]<|tools_suffix|>',
     "solar": f"<|tool_calls|><|tool_call:begin|>c1<|tool_call:name|>track_parcel<|tool_call:args|>{BODY}"
     "<|tool_call:end|>",
+    "longcat": f"<tool_call>track_parcel\n{GLM}\n</tool_call>".replace("<", "<longcat_").replace(
+        "longcat_/", "/longcat_"
+    ),
+    "gemini's tokens": "<ctrl42>call:track_parcel{code:<ctrl46>0731, rear<ctrl46>,limit:12}<ctrl43>",
     "pangu": f"[unused11][{OBJECT}][unused12]",
     "tripled brackets": f"<<<TOOL_CALL>>>{OBJECT}<<<END_TOOL_CALL>>>",
     "name in an element": f"<tool_use>\n<name>track_parcel</name>\n<arguments>{BODY}</arguments>\n</tool_use>",
@@ -115,6 +119,7 @@ UNMARKED = {
     "element": f"<track_parcel>{ELEMENTS}</track_parcel>",
     "transcript": f"[Called tool track_parcel with arguments: {BODY}]",
     "transcript with an id": f"[TOOL_CALL:c1] track_parcel({BODY})",
+    "transcript with a label": f"[Tool Call: track_parcel (ID: c1)]\nArguments: {BODY}",
     "transcript in brackets": f"[Calling tool: track_parcel({BODY})]",
     "json": OBJECT,
     "fenced json": f"```json\n[{OBJECT}]\n```",

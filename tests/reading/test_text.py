@@ -147,6 +147,7 @@ def test_prose_stays_prose(text):
         (f"The depot has it.\n{OBJECT}\n</tool_call>", ["call_in_prose"]),
         ("<track_parcel>\n<code>7</code>\n</track_parcel>", [("track_parcel", {"code": "7"})]),
         (f"[Previous step]\nTool: track_parcel\nInput: {BODY}", [CALL]),
+        (f"**Tool:** track_parcel\n**Input:** {BODY}", [CALL]),
         (f"工具：track_parcel\n参数：{BODY}", [CALL]),
         (
             '<invoke name="depot-list.open"><near><item>1.5</item><item>2</item></near></invoke>',

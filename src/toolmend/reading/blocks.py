@@ -45,11 +45,14 @@ def first(table: Json, *keys: str, default: Any = None) -> Any:
     return default
 
 
-def sent_call(call: Json) -> SentCall:
+def sent_call(call: Any) -> SentCall:
+    if type(call) is not dict:
+        call = plain(call)
     function = call.get("function") or call.get("custom") or call
-    name = first(function, *_NAME_KEYS)
-    arguments = next((function[key] for key in _ARGUMENT_KEYS if key in function), "")
-    return SentCall(str(first(call, *_ID_KEYS) or ""), name if type(name) is str else "", arguments)
+    name = function.get("name") or function.get("toolName")
+    arguments = function["arguments"] if "arguments" in function else function.get("input", function.get("args", ""))
+    call_id = call.get("call_id") or call.get("id") or first(call, *_ID_KEYS)
+    return SentCall(str(call_id or ""), name if type(name) is str else "", arguments)
 
 
 def result(call_id: Any, content: Any, *, is_error: bool = False) -> Message:
@@ -92,7 +95,7 @@ class Content:
 
     def _add_untyped(self, block: Json) -> None:
         if key := _telling_key(block):
-            self._add(_KEYED[key], plain(block[key]))
+            self._add(_KEYED[key], block[key])
         elif block.get("text") is not None:
             self._add("reasoning" if block.get("thought") else "text", block)
         elif unknown := [key for key, value in block.items() if value is not None and key not in _IDLE_KEYS]:

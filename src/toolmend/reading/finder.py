@@ -13,7 +13,7 @@ from toolmend.reading.framing import Frame
 from toolmend.reading.left_behind import left_behind, repeats
 from toolmend.reading.openings import GATE, MARKER, OPENING, THINKING, THOUGHT, initial, initials, telling_word
 from toolmend.reading.proposals import IN_PROSE, faulty, with_findings
-from toolmend.reading.runs import NEXT_TURN, Run, read_run
+from toolmend.reading.runs import NEXT_TURN, CallRun, read_run
 from toolmend.reading.tools import KnownTools
 
 _EVENT = LazyPattern(rf"(?=[<\[\]`◁=✿])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
@@ -24,17 +24,17 @@ _RETRACTED = (Finding("call_retracted", Kind.FAULT),)
 _LONGEST_PREAMBLE = 1500
 
 
-class Finder:
+class CallFinder:
     def __init__(self, text: str, tools: KnownTools) -> None:
         self.text, self._tools = text, tools
         self.answer = 0
         """Where the answer starts, after any reasoning."""
-        self.draft: Run | None = None
+        self.draft: CallRun | None = None
         """The last calls in the reasoning."""
         self.is_final = False
         """Whether the reasoning ends with them."""
 
-    def attempts(self) -> list[Run]:
+    def attempts(self) -> list[CallRun]:
         text = self.text
         runs = self._gated()
         at = runs[0].end if runs else 0
@@ -64,14 +64,14 @@ class Finder:
                         runs.append(_noted(run, IN_PROSE) if frame is Frame.UNSURE and not thinking else run)
                     fences, prose = fences + run.fences, at
         else:
-            return [Run(runs[0].start, len(text), [faulty("", "too_many_calls", str(MAX_CALLS))])] if runs else []
+            return [CallRun(runs[0].start, len(text), [faulty("", "too_many_calls", str(MAX_CALLS))])] if runs else []
         if thinking:
             self._keep_draft(runs, len(text))
             self.answer = len(text)
             return []
         return self._whole(runs)
 
-    def unopened(self) -> Run | None:
+    def unopened(self) -> CallRun | None:
         """A call that ends the answer with its closing tag, where the model or the server dropped the opening one."""
         text, answer = self.text, self.answer
         if not text.rstrip().endswith("</tool_call>") or "<tool_call>" in text[answer:]:
@@ -83,11 +83,11 @@ class Finder:
         is_call = run.calls and self._tools(run.calls[0].name) and not text.count("```", answer, start) % 2
         return _noted(run, IN_PROSE) if is_call and framing.before(text, answer, run, None) < Frame.SHOWN else None
 
-    def _keep_draft(self, runs: list[Run], end: int) -> None:
+    def _keep_draft(self, runs: list[CallRun], end: int) -> None:
         self.draft = runs[-1] if runs and runs[-1].marked else None
         self.is_final = self.draft is not None and not self.text[self.draft.end : end].strip()
 
-    def _gated(self) -> list[Run]:
+    def _gated(self) -> list[CallRun]:
         """The run at the start of the answer, or after the sentence that announces it."""
         text, answer = self.text, self.answer
         for gate, opening in self._openings():
@@ -117,7 +117,7 @@ class Finder:
                 if opening := OPENING.match(text, gate.end()):
                     yield gate.end(), opening
 
-    def _is_attempt(self, run: Run, opening: re.Match[str]) -> bool:
+    def _is_attempt(self, run: CallRun, opening: re.Match[str]) -> bool:
         """Whether a run is more than code or data that looks like a call."""
         offers = [offer for call in run.calls if (offer := self._tools(call.name))]
         word = telling_word(opening)
@@ -134,7 +134,7 @@ class Finder:
             return False
         return not (word and _GOES_ON.match(rest) and not self.text.endswith((">", "```"), 0, run.end))
 
-    def _whole(self, runs: list[Run]) -> list[Run]:
+    def _whole(self, runs: list[CallRun]) -> list[CallRun]:
         """`runs`, unless the words after them take them back. A call that would be left behind becomes a fault."""
         if not runs:
             return runs
@@ -171,6 +171,6 @@ class Finder:
         return runs
 
 
-def _noted(run: Run, findings: tuple[Finding]) -> Run:
+def _noted(run: CallRun, findings: tuple[Finding]) -> CallRun:
     run.calls = [call if findings[0] in call.findings else with_findings(call, findings) for call in run.calls]
     return run

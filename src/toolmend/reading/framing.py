@@ -9,7 +9,7 @@ from itertools import islice
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns
-from toolmend.reading.runs import Run
+from toolmend.reading.runs import CallRun
 from toolmend.text.clauses import clauses, sentences
 from toolmend.text.negation import DENYING, LACKING, has_negation
 
@@ -59,7 +59,7 @@ _DISPLAYS = LazyPattern(
 _REACH, _MOST_CLOSERS = 8192, 32
 
 
-def before(text: str, prose: int, run: Run, previous: Frame | None) -> Frame:
+def before(text: str, prose: int, run: CallRun, previous: Frame | None) -> Frame:
     """By the words from `prose` to a marked run, and what encloses it. `previous` is the frame of the run before."""
     lead = text[max(prose, run.start - SENTENCE) : run.start]
     # One example is often followed by more, with few words between.
@@ -154,7 +154,7 @@ def _is_quoting(lead: str) -> bool:
     return bool(is_open) or line.lstrip().startswith((">", '{"')) or line.endswith(("'", "「"))
 
 
-def _enclosure(text: str, run: Run) -> Frame:
+def _enclosure(text: str, run: CallRun) -> Frame:
     """What is closed after the call and was opened before it."""
     frame, earlier = Frame.MEANT, text[max(0, run.start - _REACH) : run.start]
     for closer in islice(_CLOSER.finditer(text, run.last, run.last + _REACH), _MOST_CLOSERS):

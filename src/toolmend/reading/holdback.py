@@ -7,12 +7,14 @@ from toolmend.schema.toolset import Toolset
 
 _MARKER = LazyPattern(MARKER)
 _MARKER_BEGUN = LazyPattern(
-    r"(?:<{1,3}[\w:]{0,32}|< |\[(?:T(?:O(?:OL?)?)?|u[a-z]{0,5}1{0,2})?|\](?:<(?:\][a-z]{0,7}(?:\[>?)?)?)?"
+    r"(?:<{1,3}[\w:|]{0,32}|< |\[(?:T(?:O(?:OL?)?)?|u[a-z]{0,5}1{0,2})?|\](?:<(?:\][a-z]{0,7}(?:\[>?)?)?)?"
     r"|`{1,2}|```(?:t(?:o(?:ol?)?)?)?|=(?<=to=)[a-z]{0,9})\Z"
 )
 _GATE = LazyPattern(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
 _OPENING_BEGUN = LazyPattern(
-    rf"""{LEAD}(?:<[^<>\n]{{0,258}}+|\[[\w :：-]{{0,64}}+\]?[ ]?|(?P<brackets>[\[\s("'`{{“]*+)(?P<word>[\w.:/\\-]*+)"""
+    rf"""{LEAD}(?:\*|<[^<>\n]{{0,258}}+|\[[\w :：-]{{0,64}}+\]?[ ]?"""
+    r"""|(?P<brackets>[\[\s("'`{“]*+)(?P<word>[\w.:/\\-]*+)"""
+    r"""(?: \((?i:id?:?)(?: [\w-]*+\)?)?)?"""
     r"""["'”\]`*\s,，(]*+(?:(?<=\W)\w{1,12}+(?: \w{0,12}+)?[:：=*`\s]*+(?:js?o?n?\s*+)?|[\[<][\w|｜]{0,24}+)?)\Z"""
 )
 _MATTERS = LazyPattern(r"[<>=\[\]`▷✿:：.!。！\n]")

@@ -2,6 +2,7 @@
 
 from toolmend.core.call import Proposal
 from toolmend.core.patterns import LazyPattern
+from toolmend.languages import patterns
 from toolmend.reading import framing
 from toolmend.reading.formats.objects import CALL_KEYS
 from toolmend.reading.formats.written import NAME
@@ -13,7 +14,8 @@ _CALL = LazyPattern(
     rf"""(?<![\w.\\-])(?={NAME}\(\s*+(?:[\w\\]++\s*+=|[{{)]))|(?=\{{\s*+["'](?:{"|".join(sorted(CALL_KEYS))})["'])"""
 )
 # Past these a model that failed to stop is writing another document, or both sides of a conversation.
-_DIGRESSION = LazyPattern(r'\n[ \t]*+(?:\#{1,6} ?(?:Instruction|Question|User|Human)\b|"""|\'\'\'|(?:User|Human):)')
+_TURN = patterns(lambda one: one.framing.TURN_LABEL)
+_DIGRESSION = LazyPattern(rf"(?i)\n[ \t]*+(?:#{{1,6}} ?{_TURN}\b|{_TURN}[:：]|\"{{3}}|'{{3}})")
 _MOST_CHECKED = 32
 
 

@@ -34,6 +34,7 @@ _RESPONSE_KEYS = frozenset(
 )
 _FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason", "status")
 _CALL_KEYS = ("tool_calls", "toolCalls", "invalid_tool_calls", "function_call")
+_COMMON_KEYS = frozenset({"role", "content", "tool_calls", "tool_call_id", "name", "refusal", "annotations"})
 _MAY_HOLD_CALLS = re.compile(r"(?i)(?:tool|function)_?(?:call|use|invocation|request)s?")
 _LANGCHAIN_TYPE = re.compile(r"(?i)(human|ai|system|tool|function|chat)(?:Message(?:Chunk)?)?")
 
@@ -43,10 +44,12 @@ def read_messages(items: Iterable[Any]) -> list[Message]:
     messages: list[Message] = []
     try:
         for item in [items] if type(items) is str else items:
-            if isinstance(item, (Message, str)):
+            if type(item) is dict and (common := _read_common(item)):
+                messages.append(common)
+            elif isinstance(item, (Message, str)):
                 messages.append(Message("user", item) if isinstance(item, str) else item)
             else:
-                _read(item if type(item) is dict else plain(item), messages)
+                _read(plain(item), messages)
     except (AttributeError, LookupError, TypeError) as error:
         raise InputError(f"a message is in no provider's format ({type(error).__name__}: {error})") from None
     return messages
@@ -66,7 +69,10 @@ def read_assistant(reply: Any) -> Message:
         return _read_response(reply)
     if type(reply) is dict and "parts" in reply and not reply.get("role"):
         reply = reply | {"role": "model"}
-    return next((one for one in reversed(read_messages([reply])) if one.role == "assistant"), Message("assistant"))
+    for message in reversed(read_messages([reply])):
+        if message.role == "assistant":
+            return message
+    return Message("assistant")
 
 
 def _read_response(response: Json) -> Message:
@@ -89,11 +95,18 @@ def _finish_reason(holder: Json) -> str | None:
     return reason if isinstance(reason, str) and reason else None
 
 
+def _read_common(item: Json) -> Message | None:
+    """The plain messages of Chat Completions. Every request repeats them, so they take a short way."""
+    role, text = _ROLES.get(item.get("role")), item.get("content") or ""
+    if role is None or type(text) is not str or NOTE in text or not item.keys() <= _COMMON_KEYS:
+        return None
+    if role == "tool":
+        return Message(role, text, (), str(answers)) if (answers := item.get("tool_call_id")) else None
+    calls = item.get("tool_calls")
+    return Message(role, text, tuple(map(sent_call, calls))) if calls else Message(role, text)
+
+
 def _read(item: Json, messages: list[Message]) -> None:
-    if len(item) == 2 and type(text := item.get("content")) is str and "role" in item and NOTE not in text:
-        role = _ROLES[item["role"]]
-        messages.append(Message(role, text, (), _unanswered(messages, None) if role == "tool" else ""))
-        return
     if "role" not in item:
         item = _with_role(item)
     role, body = _ROLES[item["role"] or "user"], item.get("parts") or item.get("content") or ""
@@ -131,7 +144,7 @@ def _assistant(item: Json, content: Content) -> list[Message]:
     listed = []
     for key, value in item.items():
         if value and key in _CALL_KEYS:
-            listed += [sent_call(plain(call)) for call in (value if isinstance(value, (list, tuple)) else [value])]
+            listed += [sent_call(call) for call in (value if isinstance(value, (list, tuple)) else [value])]
         elif value and not content.calls and _MAY_HOLD_CALLS.fullmatch(key):
             raise InputError(f"a message has calls in no known format, under {key!r}")
     # LangChain lists a call, and keeps the provider's block for it too.

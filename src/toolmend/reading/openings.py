@@ -22,14 +22,14 @@ THOUGHT = rf"</{_THINK}|\[/THINK\]|◁/think▷|<channel\|>|<\|(?:end_of_thought
 _TOOL_LABEL = patterns(lambda one: one.framing.TOOL_LABEL)
 _ARGUMENTS_LABEL = patterns(lambda one: one.framing.ARGUMENTS_LABEL)
 WRAPPER = (
-    r"<(?:tools?|function|action|json|answer|response|output)>|\ufeff"
+    r"<(?:tools?|function|action|json|answer|response|output)>|\ufeff|(?<=[:：])\*\*"
     rf"|\[(?i-x:{_TOOL_LABEL})(?::[\w-]{{1,40}}\][ ](?=\w)|[:：\]]?[ ])"
 )
 """What prompted models and transcripts put before a call. Unlike a marker, it may as well hold an answer."""
 
 MARKER = (
-    r"<[ ]?[|｜]|<{1,3}(?:\w{1,16}[:_])?(?i:tool|function|invoke)|\[TOOL_|```tool_|=(?<=to=)functions\."
-    rf"|✿|\[unused11\]|{M3_TOKEN}"
+    r"<[ ]?[|｜]|<{1,3}(?:\w{1,16}[:_|])?(?i:tool|function|invoke)|\[TOOL_|```tool_|=(?<=to=)functions\."
+    rf"|✿|<ctrl42>|\[unused11\]|{M3_TOKEN}"
 )
 """The start of any special token or call tag, or gpt-oss's header once a server has stripped its tokens.
 
@@ -44,7 +44,10 @@ LEAD = (
 )
 """What may stand between a gate and a call."""
 
-LABEL = rf"""[\]`"'*]{{0,3}}+[\s,，(]*+\**+(?i-x:{_ARGUMENTS_LABEL})\**+[:：=]?[\s*`]*+(?:json\s*+)?"""
+LABEL = (
+    rf"""(?:\((?i:id):?[ ][\w-]{{1,64}}+\))?[\]`"'*]{{0,3}}+[\s,，(]*+"""
+    rf"(?:\**+(?i-x:{_ARGUMENTS_LABEL})\**+[:：=]?[\s*`]*+(?:json\s*+)?|(?<=\][ \n]))"
+)
 """Between a name and its object, in ReAct and in copies of a flattened history."""
 
 OPENING = LazyPattern(

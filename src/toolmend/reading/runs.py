@@ -22,7 +22,7 @@ _OPENS = rf"""
   | <[|｜]{{1,2}}DSML[|｜]{{1,2}}\ ?calls> | <\|open\|>tools<\|sep\|> | <<function>>
   | <\|(?:channel\|>(?=\w++\s++to=)|start\|>assistant(?=\s++to=))
   | \[TOOL_(?:CALLS?|REQUEST)\] | \[unused11\] | ```tool_(?:code|calls?) | tool_code\n | functools(?=\[)
-  | ✿FUNCTION✿[:：]?"""
+  | ✿FUNCTION✿[:：]? | <ctrl42> | (?<=function\ call)<\|role_sep\|>"""
 _TURN = (
     r"<[|｜]?(?:tool|function)[_▁](?:response|result|output)|<\|(?:observation|user)\|>|<\|im_start\|>(?:user|tool)"
     r"|✿RE(?:SULT|TURN)✿"
@@ -35,7 +35,7 @@ _FILLER = LazyPattern(
       | (?!{THINKING}|{THOUGHT}|{_TURN}|{OPEN}(?:invoke|parameter|call\ |argument\ ))
         (?: (?P<fence>```)(?:[A-Za-z0-9_]{{1,12}}+(?![(.\\-]))? | ` | (?P<closes>{CLOSE}[^<>\n]{{1,40}}?{END})
           | <\|open\|>\w++{END} | <\ ?[|｜?][^<>\n]{{1,60}}+>(?:assistant\b)?
-          | <tool_call\|> | <{{1,3}}(?i:end)_\w++>{{1,3}}+ | \[(?:(?:/|END_)TOOL_\w++|unused12)\]
+          | <tool_call\|> | <ctrl43> | <{{1,3}}(?i:end)_\w++>{{1,3}}+ | \[(?:(?:/|END_)TOOL_\w++|unused12)\]
           | {_IDLE_HEADER} | (?:{WRAPPER})(?!{NAME}</) ) )?""",
     re.VERBOSE,
 )
@@ -60,7 +60,7 @@ _NAME = LazyPattern(NAME)
 _MOST_FILLERS = 64
 
 
-class Run(Struct):
+class CallRun(Struct):
     start: int
     end: int
     calls: list[Proposal]
@@ -72,9 +72,9 @@ class Run(Struct):
     """Where its last call ends, before any closing tags."""
 
 
-def read_run(text: str, start: int, tools: KnownTools) -> Run:
+def read_run(text: str, start: int, tools: KnownTools) -> CallRun:
     """With no calls if none starts here; `end` is then where to look next."""
-    run = Run(start, start, [], last=start)
+    run = CallRun(start, start, [], last=start)
     while len(run.calls) <= MAX_CALLS:
         gap = run.end
         at, opened = _skip_fillers(text, run)
@@ -100,7 +100,7 @@ def read_run(text: str, start: int, tools: KnownTools) -> Run:
     return _broken(run, Unreadable("too_many_calls", len(text), str(MAX_CALLS)))
 
 
-def _ended(run: Run, text: str, gap: int, at: int, tools: KnownTools, *, opened: bool) -> Run:
+def _ended(run: CallRun, text: str, gap: int, at: int, tools: KnownTools, *, opened: bool) -> CallRun:
     """`run`, with a fault if the fillers from `gap` to `at` promised a call that does not follow."""
     if not run.calls and _IN_SENTENCE.match(text, max(0, run.start - 2), run.start):
         return run
@@ -121,7 +121,7 @@ def _read_one(text: str, at: int, tools: KnownTools, marked: bool) -> Written | 
     return None
 
 
-def _skip_fillers(text: str, run: Run) -> tuple[int, bool]:
+def _skip_fillers(text: str, run: CallRun) -> tuple[int, bool]:
     """Where the next call would start, and whether a marker has promised one."""
     opened, closed, at = False, not run.calls, run.end
     for _ in range(_MOST_FILLERS):
@@ -159,7 +159,7 @@ def _is_mention(text: str, at: int) -> bool:
     return text[at - 1] == " " or not text[at : at + 1].isascii()
 
 
-def _broken(run: Run, error: Unreadable) -> Run:
+def _broken(run: CallRun, error: Unreadable) -> CallRun:
     name = error.name or (run.calls[-1].name if run.calls else "")
     run.calls.append(Proposal(name, ABSENT, (error.finding,)))
     run.end = run.last = max(error.at, run.end)

@@ -10,10 +10,10 @@ from toolmend.core.limits import MAX_CALLS, MAX_TEXT
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.reading import copies, framing
-from toolmend.reading.finder import ANY_EVENT, Finder
+from toolmend.reading.finder import ANY_EVENT, CallFinder
 from toolmend.reading.openings import OPENING
 from toolmend.reading.proposals import IN_PROSE, faulty, with_findings
-from toolmend.reading.runs import Run, read_run
+from toolmend.reading.runs import CallRun, read_run
 from toolmend.reading.strict import check_value, strict_value
 from toolmend.reading.tools import KnownTools
 from toolmend.reading.unreadable import Unreadable
@@ -29,8 +29,8 @@ def read_text(text: str, tools: KnownTools, conversation: Conversation, *, cut: 
         is_call = OPENING.match(text) is not None
         return ([faulty("", "too_large", str(MAX_TEXT))], "") if is_call else ([], text)
     if calls := _lone_object(text, tools):
-        return _proposals(text, [Run(0, len(text), calls, marked=True)], tools, conversation, 0)
-    finder = Finder(text, tools)
+        return _proposals(text, [CallRun(0, len(text), calls, marked=True)], tools, conversation, 0)
+    finder = CallFinder(text, tools)
     runs = finder.attempts()
     if not runs:
         if finder.draft and not cut:
@@ -55,7 +55,7 @@ def _lone_object(text: str, tools: KnownTools) -> list[Proposal] | None:
     return [Proposal(name, arguments)] if type(arguments := value.get("arguments")) is dict else None
 
 
-def _is_discussed(text: str, runs: list[Run], answer: int) -> bool:
+def _is_discussed(text: str, runs: list[CallRun], answer: int) -> bool:
     is_framed = text[answer : runs[0].start].rstrip().endswith((":", "：")) or text[runs[-1].end :].strip()
     return bool(is_framed) and not framing.announces(text[answer : runs[0].start])
 
@@ -68,12 +68,12 @@ def read_reasoning(reasoning: str, tools: KnownTools, conversation: Conversation
         run = read_run(thought, bare, tools)
         if run.calls and not run.broken and run.end == len(thought) and tools(run.calls[0].name):
             thought = f"{thought[:bare]}<tool_call>{thought[bare:]}"
-    finder = Finder(f"<think>{thought}</think>", tools)
+    finder = CallFinder(f"<think>{thought}</think>", tools)
     finder.attempts()
     return _last_thought(finder, tools, conversation)[0] if finder.draft else []
 
 
-def _last_thought(finder: Finder, tools: KnownTools, conversation: Conversation) -> tuple[list[Proposal], str]:
+def _last_thought(finder: CallFinder, tools: KnownTools, conversation: Conversation) -> tuple[list[Proposal], str]:
     """With no answer after it, a call that ends the reasoning was not abandoned. An earlier one goes back."""
     text, draft = finder.text, finder.draft
     if draft is None or text[finder.answer :].strip() or _FINAL_CHANNEL in text:
@@ -84,7 +84,7 @@ def _last_thought(finder: Finder, tools: KnownTools, conversation: Conversation)
 
 
 def _proposals(
-    text: str, runs: list[Run], tools: KnownTools, conversation: Conversation, answer: int
+    text: str, runs: list[CallRun], tools: KnownTools, conversation: Conversation, answer: int
 ) -> tuple[list[Proposal], str]:
     rest = text[: runs[0].start]
     if len(runs) > 1:

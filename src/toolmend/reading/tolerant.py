@@ -11,6 +11,7 @@ from typing import Any
 from toolmend.core.limits import MAX_DEPTH
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
+from toolmend.languages import patterns
 from toolmend.reading.escapes import unescaped
 from toolmend.reading.unreadable import CUT, Unreadable, stuck
 
@@ -29,13 +30,14 @@ _TOKEN = LazyPattern(
     re.VERBOSE | re.DOTALL,
 )
 _NOISE = LazyPattern(r"(?://|\#(?=\s))[^\n]*+\n|/\*.*?\*/|\\[nrt]", re.DOTALL)
-_OMISSION = LazyPattern(r"\.\.\.|…|\b(?:etc|more|rest|remaining|so on)\b|省略|其余|等等")
+_OMISSION = LazyPattern(rf"\.\.\.|…|{patterns(lambda one: one.framing.OMITTING)}")
 _LONG_QUOTE = LazyPattern(
-    r"""(?:<\|"\|>(.*?)<\|"\|>|<escape>(.*?)<escape>|“([^“”]*+)”|‘([^‘’]*+)’|r"(?!"")([^"]*+)(?<!\\)"|r'(?!'')([^']*+)(?<!\\)')"""
+    r"""(?:<\|"\|>(.*?)<\|"\|>|<escape>(.*?)<escape>|<ctrl46>(.*?)<ctrl46>"""
+    r"""|“([^“”]*+)”|‘([^‘’]*+)’|r"(?!"")([^"]*+)(?<!\\)"|r'(?!'')([^']*+)(?<!\\)')"""
     r"""|(?P<mark>\"\"\"|''')(?P<body>(?:[^\\"']++|\\.|(?!(?P=mark))["'])*+)(?P=mark)""",
     re.DOTALL,
 )
-_OPEN_QUOTE = LazyPattern(r"""r?["']|[“‘]|<\|"\|>|<escape>|/\*""")
+_OPEN_QUOTE = LazyPattern(r"""r?["']|[“‘]|<\|"\|>|<escape>|<ctrl46>|/\*""")
 _WORD = LazyPattern(r"""[^,，{}\[\]()"\n\\]*+""")
 _LOOSE_NUMBER = LazyPattern(
     r"-?(?:(?:0|[1-9][0-9]*+)\.|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|-?[1-9][0-9]{0,2}(_[0-9]{3}){1,9}"

@@ -4,12 +4,12 @@ Position and punctuation come first, and what these miss is at worst an inferred
 """
 
 TOOL_LABEL = (
-    r"(?:assistant )?(?:(?:call|us)(?:ing|ed)(?: tool| function)?"
+    r"(?:assistant )?(?:(?:call|us)(?:ing|ed)(?: tool| function)?|call"
     r"|(?:tools?|function)(?:[ _]?(?:calls?|use|name))?|action)"
 )
 """What a transcript puts before a tool's name."""
 
-ARGUMENTS_LABEL = r"(?:with |action |tool )?(?:input|arguments|args|parameters|params)"
+ARGUMENTS_LABEL = r"(?:with |action |tool )?(?:input|arguments|args|parameters|params)|with"
 """And before its arguments."""
 
 CALLING = r"\b(?:call(?:ed)?|r[au]n|execut\w+|invok\w+|sen[dt]|used?|do(?= th))\b"
@@ -79,6 +79,12 @@ ASKING_ABOUT_CALLS = (
 ASKING_FOR_CODE = r"\b(?:write|show|give)\b[^.?!\n]{0,30}\b(?:code|snippet|script)\b"
 
 ASKING_TO_COPY = r"\b(?:repeat|echo|verbatim|reformat|pretty|translate|quote)"
+
+TURN_LABEL = "user|human|instruction|question"
+"""It heads a turn or a task that a model made up, when it failed to stop."""
+
+OMITTING = r"\b(?:etc|more|rest|remaining|so on)\b"
+"""In a comment among arguments, they say that some are left out."""
 
 GOING_ON = r" [a-z]"
 """Right after a call, it shows that a sentence goes on."""

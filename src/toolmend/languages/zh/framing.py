@@ -46,4 +46,8 @@ ASKING_FOR_CODE = "[写寫给給].{0,12}(?:代[码碼]|[脚腳]本)"
 
 ASKING_TO_COPY = "重[复複]|[复複]述|原[样樣]|翻[译譯]"
 
+TURN_LABEL = "用[户戶]"
+
+OMITTING = "省略|其[余餘]|等等"
+
 GOING_ON = " ?[是的会會]"

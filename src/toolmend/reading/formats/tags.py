@@ -13,7 +13,7 @@ from toolmend.core.limits import MAX_DEPTH
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json
 from toolmend.reading.formats.headed import read_body
-from toolmend.reading.formats.written import CLOSE, END, M3_TOKEN, NAME, OPEN, SUFFIX, Written
+from toolmend.reading.formats.written import CLOSE, END, M3_TOKEN, NAME, OPEN, Written
 from toolmend.reading.strict import strict_value
 from toolmend.reading.tools import KnownTools, is_advertised
 from toolmend.reading.unreadable import CUT, Unreadable
@@ -32,7 +32,7 @@ _KEY = LazyPattern(
     rf"""(?:\s++(?:string|type)="(?P<type>\w++)")?\s*+{END}"""
 )
 _VALUE_END = LazyPattern(rf"{CLOSE}{_KEY_TAG}{END}(?=\s*+(?:(?:{OPEN}|{CLOSE})(?:{_KEY_TAG}|{_CALL_TAG})|\Z))")
-_NESTED = LazyPattern(rf"{OPEN}(?:parameter|function|invoke)(?:=|\s++name\s*+=)|<arg_(?:key|value)[>:]|<\|open\|>")
+_NESTED = LazyPattern(rf"{OPEN}(?:(?:parameter|function|invoke)(?:=|\s++name\s*+=)|arg_(?:key|value){END})|<\|open\|>")
 _CDATA = LazyPattern(r"<!\[CDATA\[((?:(?!\]\]>).)*+)\]\]>", re.DOTALL)
 
 _HOLDER = r"(?:json|arguments|args|parameters|input)"
@@ -42,9 +42,9 @@ _NAMED = LazyPattern(rf"(?:<invoke>\s*+)?<((?:tool_|function_)?name|function)>\s
 _ELEMENT = LazyPattern(rf"\s*+({M3_TOKEN})?<({NAME})([\s/][^<>]{{0,1024}}+)?>")
 _ELEMENT_END = LazyPattern(rf"\s*+</({NAME})>")
 
-_GLM_NAME = LazyPattern(rf"({NAME})\s*+(?:<tool_sep{END}\s*+)?(?=(<arg_key{END})|</tool_call{END})")
-_GLM_KEY = LazyPattern(rf"\s*+<arg_key{END}([^<>]{{1,256}}+)</arg_key{END}\s*+<arg_value{END}")
-_GLM_VALUE_END = LazyPattern(rf"</arg_value{END}(?=\s*+(?:(?:<arg_key|</tool_call){SUFFIX}>|\Z))")
+_GLM_NAME = LazyPattern(rf"({NAME})\s*+(?:<tool_sep{END}\s*+)?(?=({OPEN}arg_key{END})|{CLOSE}tool_call{END})")
+_GLM_KEY = LazyPattern(rf"\s*+{OPEN}arg_key{END}([^<>]{{1,256}}+){CLOSE}arg_key{END}\s*+{OPEN}arg_value{END}")
+_GLM_VALUE_END = LazyPattern(rf"{CLOSE}arg_value{END}(?=\s*+(?:(?:{OPEN}arg_key|{CLOSE}tool_call){END}|\Z))")
 
 
 def read_tags(text: str, at: int, tools: KnownTools, marked: bool) -> Written | None:

@@ -12,7 +12,7 @@ NAME = r"[^\W\d](?:[\w-]|\\_|[.:/]{1,2}(?=\w)){0,255}+"
 
 M3_TOKEN = r"\]<\]minimax\[>\["
 """MiniMax M3 puts it before each tag."""
-_PREFIX = r"(?:[ ]?[|｜]{1,2}[ ]?DSML[ ]?[|｜]{1,2}[ ]?|\w{1,16}:)?"
+_PREFIX = r"(?:[ ]?[|｜]{1,2}[ ]?DSML[ ]?[|｜]{1,2}[ ]?|\w{1,16}[:|]|longcat_)?"
 SUFFIX = r"(?::\w{1,16})?"
 """Hunyuan puts one after each tag's name."""
 # Kimi K3 has special tokens in the place of angle brackets.
