@@ -139,7 +139,7 @@ class Gemini:
         parts = [part for chunk in chunks for part in chunk.parts or () if part.text != ""]
         text = "".join(part.text for part in parts if part.text and not part.thought)
         calls = [(call.id, call.name, call.args) for part in parts if (call := part.function_call)]
-        usage = chunks[-1].usage_metadata
+        usage, whole = chunks[-1].usage_metadata, [chunk.model_dump() for chunk in chunks]
         return Received(
             text, calls, [{"role": "model", "parts": parts}], usage and usage.candidates_token_count, chunks
         )
@@ -159,7 +159,7 @@ class Ollama(Chat):
         listed = [{"type": "function", "function": tool} for tool in tools]
         answer = client.chat(model, messages, tools=listed, stream=stream, **options)
         chunks = await _listed(answer) if stream else [await _settled(answer)]
-        text, thinking = ("".join(one.message[key] or "" for one in chunks) for key in ("content", "thinking"))
+        text, thinking = ("".join(one.message.get(key) or "" for one in chunks) for key in ("content", "thinking"))
         made = [call for one in chunks for call in one.message.tool_calls or ()]
         message = {"role": "assistant", "content": text, "thinking": thinking, "tool_calls": made}
         calls = [("", call.function.name, call.function.arguments) for call in made]

@@ -81,8 +81,8 @@ def test_every_path_leaves_a_history_that_the_provider_accepts(model, case, stre
                 if style == "cited text" and talk.received and form != "ollama":
                     assert SOURCE in repr(talk.received[0])
             except Exception as error:
-                faults[path, style] = f"{error!r:.200}"
-    assert faults == {}
+                faults[path, style] = repr(error)[:300]
+    assert not faults, "\n".join(f"{case}: {fault}" for case, fault in faults.items())
 
 
 @pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
