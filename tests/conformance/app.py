@@ -140,9 +140,7 @@ class Gemini:
         text = "".join(part.text for part in parts if part.text and not part.thought)
         calls = [(call.id, call.name, call.args) for part in parts if (call := part.function_call)]
         usage, whole = chunks[-1].usage_metadata, [chunk.model_dump() for chunk in chunks]
-        return Received(
-            text, calls, [{"role": "model", "parts": parts}], usage and usage.candidates_token_count, chunks
-        )
+        return Received(text, calls, [{"role": "model", "parts": parts}], usage and usage.candidates_token_count, whole)
 
 
 class Ollama(Chat):

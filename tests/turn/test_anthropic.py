@@ -49,7 +49,7 @@ def client(request, model, clients):
 def test_every_round_of_the_tool_runner_is_checked(model, client, tools, ran, stream):
     model.script(call("read", PAGE), call("erase", {"page": "third"}), call("Erase", PAGE), "Done.")
     question = client.beta.messages.tool_runner(**ASKED, tools=tools, stream=stream).until_done()
-    assert ran == [("read", 3)] and "Action to confirm" in question.content[0].text
+    assert ran == [("read", 3)] and "Please confirm" in question.content[0].text
     agreed = ASKED | {
         "messages": [*ASKED["messages"], {"role": "assistant", "content": question.content[0].text}, user("yes")]
     }
@@ -63,7 +63,7 @@ def test_a_thread_goes_on_to_a_yes(model, client, tools):
     model.script("Sure?", call("erase", PAGE))
     thread = client.beta.messages.thread(**ASKED, tools=tools)
     thread.send()
-    assert "Action to confirm" in thread.send(user("Erase page 3")).content[0].text
+    assert "Please confirm" in thread.send(user("Erase page 3")).content[0].text
     assert thread.send(user("yes")).content[0].input == PAGE
 
 
@@ -88,7 +88,7 @@ def test_a_tool_that_is_added_on_the_way_is_known_and_one_that_is_removed_does_n
     history = [*ASKED["messages"], {"role": "system", "content": changes(tools)}]
     model.script(call("read", PAGE), call("Erase", PAGE))
     reply = client.beta.messages.create(**ASKED | {"messages": history}, tools=[tools[0].to_dict()])
-    assert "Action to confirm: erase" in reply.content[0].text and len(model.requests) == 2
+    assert "Please confirm: erase" in reply.content[0].text and len(model.requests) == 2
 
 
 def changes(tools):

@@ -22,13 +22,14 @@ def stream(request):
 
 
 def reply(stream, name="", arguments="", **message):
+    finish = "function_call" if name or "tool_calls" in message else "stop"
     head = {"role": "assistant", **message}
     if not stream:
         said = head | {"function_call": {"name": name, "arguments": arguments}}
-        return {"id": "c", "choices": [{"index": 0, "message": said, "finish_reason": "function_call"}]}
+        return {"id": "c", "choices": [{"index": 0, "message": said, "finish_reason": finish}]}
     pieces = [{"name": name, "arguments": ""}, {"arguments": arguments[:5]}, {"arguments": arguments[5:]}]
     deltas = [head, *({"function_call": piece} for piece in pieces)]
-    return sse(*map(chunk, deltas), chunk({}, "function_call"), done=True)
+    return sse(*map(chunk, deltas), chunk({}, finish), done=True)
 
 
 def ask(stream, body, *replies, **options):
@@ -84,7 +85,7 @@ def test_two_calls_are_never_cut_down_to_one(stream):
         f'<tool_call>{{"name": "add_note", "arguments": {{"text": "{one}"}}}}</tool_call>' for one in ("hello", "5")
     ]
     seen, message, _ = ask(stream, OLD, reply(stream, content="".join(texts)), reply(stream, content=texts[0]))
-    assert message["function_call"] == RIGHT and "one call in a reply" in seen.body(1)["messages"][-1]["content"]
+    assert message["function_call"] == RIGHT and "only one call" in seen.body(1)["messages"][-1]["content"]
 
 
 def test_the_choice_of_function_holds(stream):

@@ -10,7 +10,6 @@ from toolmend import CorrectionsExhausted, Policy
 from toolmend.turn.gate import Gate
 from toolmend.turn.http.relay import Relay
 from toolmend.wire import WIRES
-from toolmend.wire.sse import Splitter, data_of
 
 FOLDER = Path(__file__).parents[3] / "shared/recordings"
 REQUESTS = sorted([*FOLDER.glob("providers/*.request.json"), *FOLDER.glob("llama-server/*.request.json")])
@@ -33,9 +32,8 @@ def where(condition):
 
 def assembled(form, body, content):
     stream = WIRES[form].stream(body)
-    for raw in Splitter().feed(content + b"\n\n"):
-        if event := data_of(raw):
-            stream.add(event)
+    for event in WIRES[form].framing.events_in(content):
+        stream.add(event)
     assert stream.complete
     return stream.reply()
 
@@ -77,7 +75,8 @@ def test_groqs_refusal_becomes_a_correction_and_then_a_question(path):
 def test_a_stream_that_is_written_anew_says_the_same(path):
     form, body, answer = recording(path)
     relay, original = Relay(WIRES[form], body, lambda: Gate(None)), assembled(form, body, answer)
-    passed = b"".join(relay.feed([raw], [data_of(raw)]) for raw in Splitter().feed(answer + b"\n\n"))
+    framing = WIRES[form].framing
+    passed = b"".join(relay.feed([raw], [framing.data_of(raw)]) for raw in framing.splitter().feed(answer + b"\n\n"))
     rewritten = assembled(form, body, passed + relay.end(original))
     assert rewritten.message == original.message
     assert [part.raw for part in rewritten.parts if part.call.name] == [

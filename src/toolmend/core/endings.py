@@ -8,4 +8,4 @@ _NORMAL = frozenset(
 
 def ended_normally(reason: str | None) -> bool:
     """Whether a finish reason, of any provider, is known to say that the model had finished its last call."""
-    return isinstance(reason, str) and reason.lower() in _NORMAL
+    return isinstance(reason, str) and reason.lower().replace("-", "_") in _NORMAL

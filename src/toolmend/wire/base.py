@@ -49,10 +49,6 @@ class Wire(Requests):
     call_finishes: ClassVar[tuple[str, ...]] = ()
     """The finish reasons which say that the reply holds a call."""
 
-    @property
-    def heartbeat(self) -> bytes:
-        return self.framing.heartbeat
-
     def endpoint(self, path: str, alt: str | None) -> Endpoint | None:
         """None unless a POST to `path` asks for a reply in this format. `alt` is the query parameter of that name."""
         if path.lower().endswith(self.replyless_endings):

@@ -20,7 +20,6 @@ class Endpoint(Struct, frozen=True):
     """Whether it asks for a stream's events as one JSON array."""
     asks_no_reply: bool = False
     """Whether it takes tools and a history only to count, shorten or keep them."""
-    is_unreadable: bool = False
 
 
 def plain_path(path: str) -> str:

@@ -71,7 +71,3 @@ class ServerSentEvents(Framing):
 
     def comment(self, fields: Mapping[str, str]) -> bytes:
         return "".join(f": {name}: {value}\n" for name, value in fields.items()).encode() + _COMMENT_END
-
-
-_PLAIN = ServerSentEvents()
-data_of, events_in, frame = _PLAIN.data_of, _PLAIN.events_in, _PLAIN.frame

@@ -18,8 +18,6 @@ class Gemini(GeminiRequests, GeminiReplies):
     framing = GeminiEvents()
 
     def endpoint(self, path: str, alt: str | None) -> Endpoint | None:
-        if path.lower().endswith("/interactions"):
-            return Endpoint(self, is_unreadable=True)
         if not (found := _PATH.search(path)):
             return super().endpoint(path, alt)
         chunked = found[2].lower().startswith("stream")

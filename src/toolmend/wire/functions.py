@@ -1,3 +1,0 @@
-from toolmend.wire.chat import FUNCTIONS
-
-__all__ = ["FUNCTIONS"]
