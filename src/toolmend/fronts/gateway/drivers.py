@@ -34,7 +34,8 @@ class AsyncUpstream(Protocol):
     async def read(self) -> bytes: ...
     async def close(self) -> None: ...
     async def in_thread(self, work: Callable[[], Value]) -> Value:
-        """In one of anyio's workers, from which a user's async check finds the loop. Cancelling must not wait."""
+        """In one of anyio's workers, from which a user's async check finds the loop. Cancelling does not wait."""
+        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
 
 
 def drive(gateway: Gateway, inbound: Inbound, upstream: Upstream) -> Generator[Output]:

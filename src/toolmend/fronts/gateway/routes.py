@@ -6,7 +6,6 @@ How a request is made must not lift a guard. So if its calls cannot be checked, 
 import logging
 import time
 from collections.abc import Iterable
-from typing import Any
 
 from msgspec import structs
 
@@ -39,8 +38,16 @@ def steps_for(gateway: Gateway, inbound: Inbound) -> HttpSteps[None]:
         if not gateway.is_shadow:
             raise
         reason = str(error) if isinstance(error, ToolmendError) else report("reading a request", error)
-        route = _unchecked(gateway, inbound, reason)
+        route = [Forward(inbound.content, _unchecked(gateway, reason))]
     yield from route
+
+
+def unknown_api(gateway: Gateway, content: bytes) -> dict[str, str]:
+    """Headers for the response to a request whose API we do not know. Raises if it could get a guarded call."""
+    body = decode(content) if content.lstrip().startswith((b"{", b"[")) else None
+    # At any depth, as in a batch. The tools that a provider runs itself have no name.
+    has_tools = any(path[-1:] == ("name",) and not _TOOL_LISTS.isdisjoint(path) for path, _ in leaves(body))
+    return _unchecked(gateway, "toolmend does not know its API") if has_tools else {}
 
 
 def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
@@ -49,13 +56,11 @@ def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
     scope = inbound.scope() if endpoint else Scope()
     if len(content) > _LARGE:
         yield OFF_THE_LOOP
-    body = decode(content) if endpoint or content.lstrip().startswith((b"{", b"[")) else None
     if endpoint is None:
-        return (
-            _unchecked(gateway, inbound, "toolmend does not know its API") if _has_tools(body) else [Forward(content)]
-        )
+        return [Forward(content, unknown_api(gateway, content))]
+    body = decode(content)
     if not isinstance(body, dict) or (wire := endpoint.wire.for_request(body)).is_out_of_reach(body):
-        return _unchecked(gateway, inbound, _OUT_OF_REACH)
+        return [Forward(content, _unchecked(gateway, _OUT_OF_REACH))]
     if endpoint.asks_no_reply and not gateway.fills_context:
         return [Forward(content)]
     if refusal := wire.start_over(body):
@@ -88,16 +93,11 @@ def _through_a_turn(
     return exchange.run()
 
 
-def _unchecked(gateway: Gateway, inbound: Inbound, reason: str) -> _Route:
+def _unchecked(gateway: Gateway, reason: str) -> dict[str, str]:
     if gateway.guards:
         raise InputError(f"the policy guards tools, and this request's calls cannot be checked: {reason}")
     _log.warning("a request passes unchecked: %r", reason)
-    return [Forward(inbound.content, {"x-toolmend-outcome": "unchecked"})]
-
-
-def _has_tools(body: Any) -> bool:
-    """At any depth, as in a batch. A provider's own tools, which it runs itself, have no name."""
-    return any(path[-1:] == ("name",) and not _TOOL_LISTS.isdisjoint(path) for path, _ in leaves(body))
+    return {"x-toolmend-outcome": "unchecked"}
 
 
 def _may_call_unlisted(wire: Wire, body: Json, turn: Turn) -> bool:

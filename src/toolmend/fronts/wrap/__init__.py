@@ -8,8 +8,10 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy, checked_policy
 from toolmend.fronts.frameworks import adapter_for
 from toolmend.fronts.guards import declarations_in
-from toolmend.fronts.wrap import sdks
-from toolmend.fronts.wrap.binding import BINDING, Binding, gateway_for
+from toolmend.fronts.wrap.bedrock import wrap_bedrock
+from toolmend.fronts.wrap.binding import Binding, gateway_for
+from toolmend.fronts.wrap.litellm import wrap_litellm
+from toolmend.fronts.wrap.sdks import is_wrapped, wrap_anthropic, wrap_gemini, wrap_ollama, wrap_openai
 
 __all__ = ["gateway_for", "is_wrapped", "wrap"]
 
@@ -17,10 +19,12 @@ Client = TypeVar("Client")
 Text = str | Callable[[], str | None] | None
 
 _WRAPPERS = {
-    "openai": sdks.wrap_openai,
-    "anthropic": sdks.wrap_anthropic,
-    "google": sdks.wrap_gemini,
-    "ollama": sdks.wrap_ollama,
+    "openai": wrap_openai,
+    "anthropic": wrap_anthropic,
+    "google": wrap_gemini,
+    "ollama": wrap_ollama,
+    "botocore": wrap_bedrock,
+    "litellm": wrap_litellm,
 }
 """By the package that a client comes from. Each gives None for anything else of its package."""
 
@@ -69,7 +73,3 @@ def wrap(
         "wrap takes an OpenAI, Anthropic, google-genai, Ollama or Bedrock client, LiteLLM's completion functions, or a "
         f"model of LangChain, Pydantic AI, OpenAI Agents or Semantic Kernel, not {type(client).__name__}"
     )
-
-
-def is_wrapped(client: object) -> bool:
-    return BINDING in getattr(client, "__dict__", ()) or sdks.has_mending_client(client)

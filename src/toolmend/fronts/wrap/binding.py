@@ -9,7 +9,7 @@ from toolmend.core.tool import Tool
 from toolmend.fronts.gateway import Gateway
 
 BINDING = "__toolmend_binding__"
-"""The attribute for the `Binding` of a client or function that has no HTTP client to hold it."""
+"""Where a wrapped client or function with no HTTP client to hold them keeps its original and its `Binding`."""
 
 _MOST_GATEWAYS = 16
 _gateways: list[Gateway] = []

@@ -54,7 +54,8 @@ def wrap_gemini(client: Any, bind: Bind) -> Any:
     return wrapped
 
 
-def has_mending_client(client: Any) -> bool:
+def is_wrapped(client: Any) -> bool:
+    """Whether it is one of these copies."""
     holder = getattr(client, private.GENAI_API.name, client)
     return any(isinstance(one, MendingClient) for one in getattr(holder, "__dict__", {}).values())
 

@@ -4,16 +4,15 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from datetime import timedelta
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
-import anyio.to_thread
+import anyio
 
 from toolmend.fronts.gateway import Endpoint
+from toolmend.fronts.gateway.drivers import AsyncUpstream
 from toolmend.fronts.gateway.scope import OWN_HEADERS
 from toolmend.turn import Purpose
 from toolmend.turn.http.effects import Head, Open, Respond
-
-Value = TypeVar("Value")
 
 _ABOUT_THE_BODY = frozenset({"content-length", "content-encoding", "transfer-encoding"})
 
@@ -88,7 +87,7 @@ class SyncHttpx(HttpxUpstream):
             self._response.close()
 
 
-class AsyncHttpx(HttpxUpstream):
+class AsyncHttpx(HttpxUpstream, AsyncUpstream):
     async def open(self, effect: Open) -> Head:
         await self.close()
         try:
@@ -105,9 +104,6 @@ class AsyncHttpx(HttpxUpstream):
         if self._response and not self._response.is_closed:
             with anyio.CancelScope(shield=True):
                 await self._response.aclose()
-
-    async def in_thread(self, work: Callable[[], Value]) -> Value:
-        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
 
 
 def own_headers(request: Any) -> list[str]:
