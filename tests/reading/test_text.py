@@ -335,3 +335,8 @@ def test_words_that_only_resemble_a_delay_hold_no_call_back(words):
 def test_json_between_tags_may_hold_a_tag(value):
     text = f'On it.<tool_call>{{"name": "track_parcel", "arguments": {{"code": "{value}"}}}} </tool_call>'
     assert outcome(text) == [("track_parcel", {"code": value})]
+
+
+@pytest.mark.parametrize("name", ["minimax m3", "tripled brackets"])
+def test_what_leads_up_to_half_a_marker_is_held(name):
+    assert streamed(f"\n{MARKED[name]}", 1) == ""

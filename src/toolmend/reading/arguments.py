@@ -27,11 +27,7 @@ def read_arguments(raw: Any, encodings: int = 0) -> tuple[list[Any], Repairs]:
         if raw is not ABSENT:
             check_value(raw)
         return [raw], {}
-    return mend_arguments(raw, strict_value(raw), encodings)
-
-
-def mend_arguments(raw: str, strict: Any, encodings: int = 0) -> tuple[list[Any], Repairs]:
-    """As `read_arguments`, for text whose strict value is already known."""
+    strict = strict_value(raw)
     if strict is ABSENT and '\\"' in raw and _OVER_ESCAPED.match(raw):
         strict = strict_value(f'"{raw}"')
     if strict is ABSENT:

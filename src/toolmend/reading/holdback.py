@@ -12,7 +12,7 @@ _MARKER_BEGUN = LazyPattern(
 )
 _GATE = LazyPattern(rf"(?P<thought>{THOUGHT})|{GATE.pattern}")
 _OPENING_BEGUN = LazyPattern(
-    rf"""{LEAD}(?:\*|<[^<>\n]{{0,258}}+|\[[\w :：-]{{0,64}}+\]?[ ]?"""
+    rf"""{LEAD}(?:\*|{_MARKER_BEGUN.pattern}|<[^<>\n]{{0,258}}+|\[[\w :：-]{{0,64}}+\]?[ ]?"""
     r"""|(?P<brackets>[\[\s("'`{“]*+)(?P<word>[\w.:/\\-]*+)"""
     r"""(?: \((?i:id?:?)(?: [\w-]*+\)?)?)?"""
     r"""["'”\]`*\s,，(]*+(?:(?<=\W)\w{1,12}+(?: \w{0,12}+)?[:：=*`\s]*+(?:js?o?n?\s*+)?|[\[<][\w|｜]{0,24}+)?)\Z"""

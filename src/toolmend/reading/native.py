@@ -7,11 +7,10 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_CALLS
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
-from toolmend.reading.arguments import mend_arguments, read_arguments
+from toolmend.reading.arguments import read_arguments
 from toolmend.reading.formats.objects import PARALLEL, calls_in
 from toolmend.reading.proposals import as_findings, with_findings
 from toolmend.reading.runs import read_run
-from toolmend.reading.strict import strict_value
 from toolmend.reading.tools import KnownTools, is_advertised
 from toolmend.reading.unreadable import Unreadable
 
@@ -22,21 +21,9 @@ _MARKUP = LazyPattern(r"\s*+<(?:parameter|arg_key)")
 def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]:
     name, raw = call.name, call.arguments
     try:
-        if type(raw) is str:
-            strict = strict_value(raw)
-            if (
-                type(strict) is dict
-                and strict
-                and name not in PARALLEL
-                and "tool_uses" not in strict
-                and (name.isidentifier() or not _HOLDS_ARGUMENTS.search(name))
-            ):
-                return [Proposal(name, strict, (), index)]
-            if strict is ABSENT and "<" in raw[:16] and _MARKUP.match(raw):
-                return _from_markup(name, name + raw, index, tools)
-            values, repairs = mend_arguments(raw, strict)
-        else:
-            values, repairs = read_arguments(raw)
+        if type(raw) is str and _MARKUP.match(raw):
+            return _from_markup(name, name + raw, index, tools)
+        values, repairs = read_arguments(raw)
         if _HOLDS_ARGUMENTS.search(name) and not is_advertised(name, tools):
             if any(values):
                 raise Unreadable("call_broken")
@@ -47,6 +34,8 @@ def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]
             return _unpacked(call, values[0], repairs, index, tools)
     except Unreadable as error:
         return [Proposal(name, ABSENT, (error.finding,), index)]
+    if len(values) == 1 and not repairs:
+        return [Proposal(name, values[0], (), index)]
     return [Proposal(name, value, as_findings(repairs, raw, value, len(values)), index) for value in values or [ABSENT]]
 
 
@@ -54,7 +43,7 @@ def _is_parallel(name: str, value: Any, tools: KnownTools) -> bool:
     """OpenAI's wrapper of several calls, which is also known by its one key when its name is garbled."""
     if name in PARALLEL:
         return not is_advertised(name, tools)
-    return type(value) is dict and value.keys() == {"tool_uses"} and tools(name) is None
+    return type(value) is dict and len(value) == 1 and "tool_uses" in value and tools(name) is None
 
 
 def _unpacked(call: SentCall, value: Any, repairs: dict[str, None], index: int, tools: KnownTools) -> list[Proposal]:

@@ -27,7 +27,7 @@ _SCHEMA_ECHO = {"value", "type", "description"}
 Aligned = tuple[Any, list[Finding]]
 
 
-def align(value: Any, node: Node, _was_said: object = None) -> Aligned:
+def align(value: Any, node: Node) -> Aligned:
     """The mended value, with its repairs and undeclared keys. What cannot be mended is left for the validator."""
     findings: list[Finding] = []
     try:
