@@ -274,7 +274,7 @@ def test_a_decimal_is_shown_and_paid_with_every_digit(model, agent, api):
     written = '{"ether": 1.234567890123456789, "parts": [0.5, 1.00000000000000001e-2], "mix": 0.333333333333333333}'
     model.script(call("pay", written), "Paid.")
     payer = agent(pay, form=api)
-    assert '`"1.234567890123456789"`' in "".join(payer.stream("Pay the bill.", conversation="c"))
+    assert "ether: 1.234567890123456789" in "".join(payer.stream("Pay the bill.", conversation="c"))
     payer.run("yes", conversation="c")
     assert paid == [(Decimal("1.234567890123456789"), [Decimal("0.5"), Decimal("0.0100000000000000001")], 1 / 3)]
 
@@ -284,7 +284,7 @@ def test_decimals_that_one_float_stands_for_go_back_to_the_model(model, agent):
 
     model.script(call("pay", '{"amount": 1.00000000000000001, "fee": 1.00000000000000002}'), "I cannot.")
     result = agent(pay).run("Pay 1 and a fee of 1.")
-    assert (result.calls, [one.code for one in result.findings]) == ((), ["number_invalid"])
+    assert (result.calls, [one.code for one in result.findings]) == ((), ["number_inexact"])
 
 
 @pytest.mark.parametrize("naming", [Naming(separator="-"), Naming(scheme="short")])

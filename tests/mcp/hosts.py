@@ -48,13 +48,13 @@ def text_of(result):
 
 
 class ScriptedServer:
-    """It lists `tools`, and answers a call with the call's own parameters."""
+    """It lists `tools`, and answers a call with the call's own parameters, or with what `answer` gives, if anything."""
 
     is_lossless = True
 
     def __init__(self, tools):
         self.started, self.ended = threading.Event(), threading.Event()
-        self.announces = False
+        self.announces, self.answer = False, None
         self.tools, self.lines, self.calls = tools, [], []
         self.listings = 0
         self.may_list = threading.Event()
@@ -63,23 +63,27 @@ class ScriptedServer:
     def send(self, line, schema=None):
         self.started.wait()
         message = messages.part(messages.read(line))
-        if message.get("method") == "tools/list" and messages.is_own(message["id"]):
-            self.listings += 1
+        if message.get("method") == "tools/list":
+            self.listings += messages.is_own(message["id"])
             if self.may_list.is_set():
-                return self.list(message["id"])
-            return threading.Thread(target=self.list, args=[message["id"]]).start()
+                return self.list(message)
+            return threading.Thread(target=self.list, args=[message]).start()
         self.lines.append(line)
         if message.get("method") == "tools/call":
             self.calls.append(message["params"])
         if "id" in message and "method" in message:
             result = {"echo": message.get("params"), "capabilities": {"tools": {"listChanged": self.announces}}}
-            self.deliver(messages.write({"id": message["id"], "result": result}))
+            if self.answer and message["method"] == "tools/call":
+                result = self.answer(message["params"])
+            if result:
+                self.deliver(messages.write({"id": message["id"], "result": result}))
         return None
 
-    def list(self, request_id):
+    def list(self, request):
         self.may_list.wait()
-        page = self.tools if isinstance(self.tools, dict) else {"result": {"tools": self.tools}}
-        self.deliver(messages.write({"id": request_id} | page))
+        page = self.tools(request["params"]) if callable(self.tools) else self.tools
+        page = page if isinstance(page, dict) else {"result": {"tools": page}}
+        self.deliver(messages.write({"id": request["id"]} | page))
 
     def run(self, deliver):
         self.deliver = deliver
@@ -114,11 +118,11 @@ def tools_call(name, arguments, request_id=1, **more):
 
 
 @contextmanager
-def raw_host(tools, policy=None, capabilities=None, **server):
+def raw_host(tools, policy=None, capabilities=None, context=None, **server):
     host = RawHost(ScriptedServer(tools))
     vars(host.server).update(server)
     with ThreadPoolExecutor(1) as thread:
-        status = thread.submit(Relay(host, host.server, policy or Policy(), "scripted").run)
+        status = thread.submit(Relay(host, host.server, policy or Policy(), "scripted", context or {}).run)
         try:
             handshake = {"capabilities": {"elicitation": {}} if capabilities is None else capabilities}
             host.ask({"id": 0, "method": "initialize", "params": handshake | {"clientInfo": {"name": "desk"}}})

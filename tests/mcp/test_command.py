@@ -1,11 +1,14 @@
 """The real command between the official SDK's client and server, in both revisions and on both transports."""
 
 import asyncio
+import io
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -13,11 +16,11 @@ from click.testing import CliRunner
 from mcp import Client
 from mcp_types import ElicitResult
 
-from tests.mcp.hosts import MODERN, TOOLMEND, client, listening, text_of, tools_call
+from tests.mcp.hosts import MODERN, TOOLMEND, client, configured, listening, text_of, tools_call
 from tests.store.orders import sql
-from toolmend import InputError
+from toolmend import InputError, Policy
 from toolmend.cli import main
-from toolmend.fronts.mcp import list_tools, messages
+from toolmend.fronts.mcp import list_tools, messages, pipes, relay, stand_before
 from toolmend.fronts.mcp.remote import SIBLINGS
 
 SHOP = [sys.executable, str(Path(__file__).with_name("shop.py"))]
@@ -57,7 +60,7 @@ def test_a_session(mode, revision, transport, tmp_path, request):
 
     async def elicit(context, params):
         questions.append(params.message)
-        content = {"reason": "late"} if params.message == "Why?" else {"confirm": "`13`" not in params.message}
+        content = {"reason": "late"} if params.message == "Why?" else {"confirm": ": 13\n" not in params.message + "\n"}
         return ElicitResult(action="accept", content=content)
 
     async def on_progress(*report):
@@ -154,10 +157,28 @@ def test_it_ends_with_the_server_and_with_its_status():
         assert (process.stdout.read(), process.wait()) == (b"open-sesame --url\n", 3)
 
 
-def test_findings_go_to_standard_error_without_their_values():
-    lines = messages.write(tools_call("stock", {"shop_name": "Oslo", "limit": "5"}, _meta=MODERN))
-    ended = subprocess.run([*TOOLMEND, "--", *SHOP], input=lines, capture_output=True, timeout=60, check=True)
-    assert ended.stderr == b"toolmend: repair code=value_type model=mcp:unknown tool=stock path=limit\n"
+def test_the_context_is_filled_in_and_findings_go_to_standard_error_without_their_values(tmp_path):
+    command = configured(tmp_path, '[tools.stock]\ncontext = { shop_name = "shop" }')
+    piped = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*command, "--context", '{"shop": "${SHOP_TOKEN}"}', "--", *SHOP], **piped) as process:
+        process.stdin.write(messages.write(tools_call("stock", {"limit": "57"}, _meta=MODERN)))
+        process.stdin.flush()
+        assert b"open-sesame 57" in process.stdout.readline()
+        said = process.communicate(timeout=60)[1].decode()
+    assert "toolmend: repair code=value_type model=mcp:unknown tool=stock path=limit" in said
+    assert "open-sesame" not in said and not re.search(r"\b57\b", said)
+
+
+def test_it_ends_after_the_host_although_the_server_reads_nothing_and_a_check_never_ends(monkeypatch):
+    for module in pipes, relay:
+        monkeypatch.setattr(module, "GRACE", 0.05)
+    never = threading.Event()
+    monkeypatch.setattr(relay.Relay, "_review", lambda *_: never.wait())
+    lines = [{"id": 2, "method": "ping", "params": {"text": "x" * 2**20}}, tools_call("stock", {})]
+    host = pipes.PipedHost(io.BytesIO(b"".join(map(messages.write, lines))), io.BytesIO())
+    server = [sys.executable, "-c", "import time; time.sleep(600)"]
+    assert stand_before(server, Policy(checks=[lambda call, seen: None]), host, {}, {}) == 0
+    never.set()
 
 
 def test_the_server_ends_with_it():
@@ -186,6 +207,7 @@ def test_a_server_that_is_down_fails_each_request():
         (["--url", "http://127.0.0.1/", "--", "server"], "either"),
         (["--url", "http://127.0.0.1/", "--header", "X: ${NOT_SET_ANYWHERE}"], "NOT_SET_ANYWHERE"),
         (["--url", "http://127.0.0.1/", "--header", "X: a\r\nY: b"], "Name: value"),
+        (["--context", "customer=7", "--", "server"], "a JSON object"),
     ],
 )
 def test_bad_usage(arguments, said):

@@ -147,4 +147,14 @@ def test_refusals_start_no_server(site, monkeypatch):
 @pytest.mark.parametrize(("headers", "proxy"), [({"Authorization": "Bearer x"}, {}), ({}, {"token_env": "NOT_SET"})])
 def test_a_credential_is_not_lent_to_hosts_without_a_token(headers, proxy):
     with pytest.raises(DefinitionError, match="token_env"):
-        listen_before("http://127.0.0.1/mcp", Policy(proxy=proxy), 0, headers)
+        listen_before("http://127.0.0.1/mcp", Policy(proxy=proxy), 0, headers, {})
+
+
+def test_a_method_that_the_server_lacks_is_not_found(site, monkeypatch):
+    def lacking(self, line, schema=None):
+        self.started.wait()
+        self.deliver(messages.error(json.loads(line)["id"], -32601, "No such method"))
+
+    monkeypatch.setattr(Waiting, "send", lacking)
+    answer = post(site, {"id": 4, "method": "x/y", "params": {"_meta": MODERN}}, ALONE | {"mcp-method": "x/y"})
+    assert (answer.status_code, answer.json()["id"], answer.json()["error"]["code"]) == (404, 4, -32601)

@@ -1,12 +1,13 @@
 """`toolmend mcp`: stand before an MCP server."""
 
-import gc
+import json
 import logging
 import os
 import re
 import signal
 import sys
 from contextlib import suppress
+from typing import Any
 
 import click
 from msgspec import structs
@@ -20,11 +21,25 @@ _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([ -~]*?)\s*", re.ASCII)
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
-def _headers(context: click.Context, parameter: click.Parameter, lines: tuple[str, ...]) -> dict[str, str]:
+def _expanded(text: str) -> str:
     try:
-        found = [_HEADER.fullmatch(_VARIABLE.sub(lambda name: os.environ[name[1]], line)) for line in lines]
+        return _VARIABLE.sub(lambda name: os.environ[name[1]], text)
     except KeyError as error:
         raise click.BadParameter(f"the environment has no variable {error}") from None
+
+
+def _context(context: click.Context, parameter: click.Parameter, text: str) -> dict[str, Any]:
+    def expanded(values: dict[str, Any]) -> dict[str, Any]:
+        return {key: _expanded(value) if isinstance(value, str) else value for key, value in values.items()}
+
+    with suppress(ValueError, RecursionError):
+        if isinstance(values := json.loads(text, object_hook=expanded), dict):
+            return values
+    raise click.BadParameter("expected a JSON object")
+
+
+def _headers(context: click.Context, parameter: click.Parameter, lines: tuple[str, ...]) -> dict[str, str]:
+    found = [_HEADER.fullmatch(_expanded(line)) for line in lines]
     if not all(found):
         raise click.BadParameter("expected 'Name: value', in ASCII")
     return {header[1]: header[2] for header in found if header}
@@ -45,6 +60,13 @@ header_option = click.option(
 @click.option("--url", metavar="URL", help="A server on streamable HTTP, in place of COMMAND.")
 @header_option
 @click.option(
+    "--context",
+    default="{}",
+    callback=_context,
+    metavar="JSON",
+    help="Values that you vouch for, such as the signed-in customer. ${VARIABLE} in one is read from the environment.",
+)
+@click.option(
     "--port",
     type=click.IntRange(0, 65535),
     metavar="N",
@@ -52,7 +74,12 @@ header_option = click.option(
 )
 @click.argument("server", nargs=-1, type=click.UNPROCESSED, metavar="[-- COMMAND...]")
 def command(
-    policy: Policy, url: str | None, headers: dict[str, str], port: int | None, server: tuple[str, ...]
+    policy: Policy,
+    url: str | None,
+    headers: dict[str, str],
+    context: dict[str, Any],
+    port: int | None,
+    server: tuple[str, ...],
 ) -> None:
     """Stand before an MCP server and mend the calls to it.
 
@@ -60,8 +87,6 @@ def command(
     """
     if bool(url) == bool(server) or (headers and not url):
         raise click.UsageError("give either -- COMMAND, or --url with any --header")
-    # A host waits for this start, and what imports make is never garbage.
-    gc.disable()
     from toolmend.fronts.mcp import listen_before, stand_before
     from toolmend.fronts.mcp.pipes import BUFFER, PipedHost
     from toolmend.store import Store, default_url
@@ -75,17 +100,13 @@ def command(
     audit = structs.replace(policy.audit, callback=show)
     policy = structs.replace(policy, store=policy.store or default_url(), audit=audit)
     Store(policy)  # A bad URL is refused before any server starts.
-    gc.freeze()
-    gc.enable()
-    # Once glibc has freed a block this large, it stops handing back and faulting in the pages of every long message.
-    bytes(2**23)
     logging.basicConfig(format="%(name)s: %(message)s")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if port is not None:
-        return listen_before(url or server, policy, port, headers)
+        return listen_before(url or server, policy, port, headers, context)
     # Python aborts at exit if a thread is still blocked on one of its own standard streams.
     source, sink = (
         os.fdopen(os.dup(standard_input().fileno()), "rb", BUFFER),
         os.fdopen(os.dup(standard_output().fileno()), "wb"),
     )
-    sys.exit(stand_before(url or server, policy, PipedHost(source, sink), headers))
+    sys.exit(stand_before(url or server, policy, PipedHost(source, sink), headers, context))

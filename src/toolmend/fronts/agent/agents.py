@@ -55,7 +55,7 @@ class _Base:
         self._model, self._options = model, Options().updated(options)
         mender = FunctionMender(tools, policy, naming=self._options.naming, resolver=resolver)
         self._policy, self._store = mender.policy, Store(mender.policy)
-        self._kit = lru_cache(_KITS)(partial(AgentTools, mender, self._client.wire.form))
+        self._kit = lru_cache(_KITS)(partial(AgentTools, mender, self._client.wire))
         self._usual = self._set_up(self._options)
 
     def _setup(self, given: RunOptions) -> Setup:

@@ -10,12 +10,11 @@ from toolmend.core.errors import ToolmendError
 from toolmend.core.values import Json
 from toolmend.fronts.agent.clients import Client, error_body
 from toolmend.fronts.agent.effects import CallClient, OutOfTime, RunSteps
-from toolmend.fronts.agent.records import Options, ToolChoice
+from toolmend.fronts.agent.records import Options
 from toolmend.turn import Send
 from toolmend.wire import Reply
+from toolmend.wire.requests import ToolChoice
 from toolmend.wording.turn import SELF_CORRECTION
-
-_ANTHROPIC_MAX_TOKENS = 4096
 
 
 class BrokenReply(ToolmendError):
@@ -31,33 +30,17 @@ def request_body(
     options: Options,
     stream: bool,
 ) -> Json:
-    wire, form = client.wire, client.wire.form
-    body: Json = {} if form == "gemini" else {"model": model} | ({"stream": True} if stream else {})
-    if form == "anthropic":
-        body["max_tokens"] = _ANTHROPIC_MAX_TOKENS
-    elif form == "openai" and stream and "mistral" not in client.host:  # Mistral counts unasked, and refuses the field.
-        body["stream_options"] = {"include_usage": True}
-    if tools:
-        body |= _tool_fields(form, tools, choice, options)
+    wire, parallel, strict = client.wire, options.parallel, options.strict
+    body = wire.request(
+        model, history, tools, choice=choice, parallel=parallel, strict=strict, stream=stream, host=client.host
+    )
     for key, value in options.settings.items():
         if value is None:
             body.pop(key, None)
         else:
             # The provider's own tools, such as its web search, go beside ours.
             body[key] = [*body.get(key, ()), *value] if key == "tools" else value
-    body[wire.history_key] = list(history)
     return wire.with_system_line(body, f"{options.system}\n\n{SELF_CORRECTION}".lstrip())
-
-
-def _tool_fields(form: str, tools: list[Json], choice: ToolChoice, options: Options) -> Json:
-    parallel = options.parallel
-    if form == "gemini":
-        mode = {"auto": "VALIDATED" if options.strict else "AUTO", "required": "ANY", "none": "NONE"}[choice]
-        return {"tools": [{"functionDeclarations": tools}], "toolConfig": {"functionCallingConfig": {"mode": mode}}}
-    if form == "anthropic":
-        single = {} if parallel is None or choice == "none" else {"disable_parallel_tool_use": not parallel}
-        return {"tools": tools, "tool_choice": {"type": "any" if choice == "required" else choice, **single}}
-    return {"tools": tools, "tool_choice": choice} | ({} if parallel is None else {"parallel_tool_calls": parallel})
 
 
 def ask(client: Client, send: Send, show: Callable[[str], RunSteps[None]] | None) -> RunSteps[Reply | None]:
@@ -73,9 +56,10 @@ def ask(client: Client, send: Send, show: Callable[[str], RunSteps[None]] | None
             return refused
         raise
     payload = client.payload(response)
-    with suppress(AttributeError, LookupError, TypeError):  # It has some other shape.
-        if not payload.get("error") and isinstance(payload.get(client.wire.usage_key) or {}, dict):
-            return _not_blank(client.wire.read(payload, send.body))
+    with suppress(AttributeError, LookupError, TypeError, ValueError):  # It has some other shape.
+        reply = client.wire.read(payload, send.body)
+        if not payload.get("error") and isinstance(client.wire.usage(reply) or {}, dict):
+            return _not_blank(reply)
     raise BrokenReply(f"the provider sent no reply: {response if payload is None else payload!r:.300}")
 
 

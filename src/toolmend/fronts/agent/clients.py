@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.values import Json
+from toolmend.fronts.wrap import is_wrapped
 from toolmend.wire import WIRES
 from toolmend.wire.codec import decode, decode_exactly, encode
 
@@ -84,8 +85,7 @@ def client_of(client: Any, api: Api, *, prefer_async: bool) -> Client:
     """An SDK that has not been imported cannot have made `client`, so none is imported here."""
     if api not in ("chat", "responses"):
         raise DefinitionError(f"api is 'chat' or 'responses', not {api!r}")
-    http = getattr(client, "_client", None) or getattr(getattr(client, "_api_client", None), "_httpx_client", None)
-    if (wrapping := sys.modules.get("toolmend.fronts.wrap.http")) and isinstance(http, wrapping.MendingClient):
+    if is_wrapped(client):
         # Unwrapping it here would drop its policy, and leaving it would ask for every confirmation twice.
         raise DefinitionError("an Agent mends calls itself: give it the client that was wrapped, and the policy")
     openai, anthropic, genai = map(sys.modules.get, ("openai", "anthropic", "google.genai"))

@@ -20,7 +20,6 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Naming, Policy
 from toolmend.core.values import Json
 from toolmend.fronts.agent.effects import RunSteps
-from toolmend.fronts.agent.window import halved
 from toolmend.languages import Language
 from toolmend.reading.messages import read_messages
 from toolmend.store import ConversationConflict, Saved, Store
@@ -91,12 +90,18 @@ class SavedConversation:
         return approval
 
     def shorten(self) -> bool:
-        """Set the older half of the turns aside, unless there is only one."""
-        if halves := halved(self.history, self.wire, self.language.wording.agent.SHORTENED):
-            aside, self.history = halves
-            self._unsaved += aside, {"form": self.wire.form, "history": [*self.history], "waiting": {}}
-            self.messages, self._covered = read_messages(self.history), len(self.history)
-        return bool(halves)
+        """Set the older half of the turns aside, unless there is only one. Half at once spares prompt caches."""
+        roles = [next((message.role for message in read_messages([item])), "") for item in self.history]
+        if len(starts := [at for at, role in enumerate(roles) if role == "user"]) < 2:
+            return False
+        cut, wire = starts[len(starts) // 2], self.wire
+        older = list(zip(self.history[:cut], roles, strict=False))
+        first = wire.with_note(self.history[cut], self.language.wording.agent.SHORTENED)
+        kept = wire.after_cut([*(item for item, role in older if role == "system"), first, *self.history[cut + 1 :]])
+        aside = [item for item, role in older if role != "system"]
+        self._unsaved += aside, {"form": wire.form, "history": [*kept], "waiting": {}}
+        self.history, self.messages, self._covered = kept, read_messages(kept), len(kept)
+        return True
 
     def save(self, results: Sequence[Json] = (), finished: str = "") -> RunSteps[None]:
         return self._do(lambda: self.save_now(results, finished), blocks=bool(finished))

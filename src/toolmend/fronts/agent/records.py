@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, datetime
 from threading import Event
-from typing import Any, Literal, Self, TypedDict, get_args
+from typing import Any, Self, TypedDict, get_args
 
 from msgspec import Struct, field, structs, to_builtins
 
@@ -13,8 +13,7 @@ from toolmend.core.finding import Finding
 from toolmend.core.policy import Naming, ToolPolicy
 from toolmend.core.tool import Tool
 from toolmend.core.values import Json
-
-ToolChoice = Literal["auto", "required", "none"]
+from toolmend.wire.requests import ToolChoice
 
 _SWITCH = bool, "True or False"
 _TYPES: dict[str, tuple[Any, str]] = {

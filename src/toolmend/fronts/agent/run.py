@@ -10,9 +10,8 @@ from msgspec import structs, to_builtins
 from toolmend.core.approval import Standing
 from toolmend.core.conversation import Conversation
 from toolmend.core.errors import InputError
-from toolmend.core.event import Event
 from toolmend.core.policy import Effect
-from toolmend.core.values import Json, leaves
+from toolmend.core.values import Json
 from toolmend.fronts.agent.calls import CallRunner
 from toolmend.fronts.agent.conversation import SavedConversation, Waiting
 from toolmend.fronts.agent.effects import OutOfTime, RunSteps
@@ -77,7 +76,7 @@ class Run:
             # A stale button must neither run its call nor disturb the question that is open now.
             claim = yield Block(lambda: self._store.approvals.look(approval_id, saved.owner))
             if claim or not is_awaited:
-                self._store.audit.record(Event("approval", "refused"))
+                self._turns.record("approval", "refused")
                 standing = claim.standing if claim else Standing.REFUSED
                 return structs.replace(self._turns.result, text=for_user(standing, saved.language), standing=standing)
         wording = saved.language.wording.agent
@@ -145,8 +144,7 @@ class Run:
             if outcome.claim and outcome.claim.standing in _LEAVES_NO_TRACE:
                 break
             saved.add(outcome.hidden + self._wire.items(outcome.reply))
-            # Anthropic pauses a long turn of its own tools, and goes on when it is sent back.
-            is_paused = outcome.reply.finish == "pause_turn" and not outcome.question and rounds < loop.max_rounds
+            is_paused = self._wire.is_paused(outcome.reply) and not outcome.question and rounds < loop.max_rounds
             if not (outcome.calls or is_paused):
                 yield from (self._save_question(outcome.approval.id) if outcome.approval else saved.save())
                 break
@@ -163,18 +161,15 @@ class Run:
         return outcome
 
     def _words_of(self, outcome: Outcome) -> str:
-        """OpenAI's formats keep a refusal apart from the text."""
-        if (text := outcome.reply.message.text) or outcome.calls:
-            return text
-        found = leaves(self._wire.items(outcome.reply))
-        return "".join(value for path, value in found if path[-1] == "refusal" and isinstance(value, str))
+        text = outcome.reply.message.text
+        return text if text or outcome.calls else self._wire.refusal(outcome.reply)
 
     def _act(self, outcome: Outcome) -> RunSteps[None]:
         before = len(self._runner.ended)
         yield from self._runner.act(outcome.calls, outcome.approval)
         for call in self._runner.ended[before:]:
             if call.tool and isinstance(call.error, OutOfTime):
-                self._store.audit.record(Event("limit", "timeout", outcome.model, call.tool.full_name))
+                self._turns.record("limit", "timeout", call.tool.full_name)
 
     def _save_question(self, approval_id: str) -> RunSteps[None]:
         self._saved.waiting = self._runner.waiting(approval_id)

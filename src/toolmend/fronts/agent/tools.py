@@ -2,27 +2,25 @@
 
 import copy
 from collections.abc import Callable, Container, Sequence
-from datetime import date, datetime
 from typing import Any, Self
 
 from msgspec import structs
 from pydantic import ValidationError
 
 from toolmend.core.call import Call, Review, Verdict
-from toolmend.core.conversation import Conversation, Message, Now
+from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.policy import Naming
 from toolmend.core.values import ABSENT, Json, value_at, with_values
 from toolmend.fronts.agent.decimals import exact_arguments
-from toolmend.fronts.clock import machine_now
 from toolmend.fronts.guards import misspelt_guards
 from toolmend.fronts.shortlist import Shortlist
 from toolmend.review.mender import Mender
-from toolmend.schema.toolset import Format, Offer, Toolset
-from toolmend.wire.strict import strict_definitions, strict_schema
-from toolmend.wording.findings import correction
+from toolmend.review.verdict import held_back
+from toolmend.schema.toolset import Offer, Toolset
+from toolmend.wire import Wire
 
 
 class FunctionMender(Mender):
@@ -48,9 +46,6 @@ class FunctionMender(Mender):
         wider.toolset = whole if is_whole else Toolset([offer, *self.toolset.offers], whole)
         return wider
 
-    def present(self, now: datetime | date | str | None) -> Now:
-        return self._present(machine_now() if now is None else now)
-
     def _without_nulls(self, call: Call) -> Call:
         """We asked for them, so leaving them out is no repair, and is done in shadow mode too."""
         nulls = {one.path for one in call.repairs if one.code == "null_omitted"}
@@ -65,21 +60,16 @@ class FunctionMender(Mender):
             return call
         if not (call.tool and (bind := call.tool.bind)):
             return call
-        offer = self.toolset.by_name[call.name]
+        offer, language = self.toolset.by_name[call.name], conversation.language_under(self.policy)
         if (arguments := exact_arguments(call, reply, offer)) is ABSENT:
-            told = conversation.language_under(self.policy).wording.turn.INEXACT.format(name=offer.legal_name)
-            fault = Finding("number_invalid", Kind.FAULT)
-            return structs.replace(call, verdict=Verdict.RETRY, problems=(fault,), correction=told)
+            return held_back(call, [Finding("number_inexact", Kind.FAULT)], language, offer.legal_name)
         call = call if arguments is call.arguments else structs.replace(call, arguments=arguments)
         try:
             bind(arguments, "")
         except ValidationError as invalid:
             errors = invalid.errors(include_url=False, include_input=False)[:MAX_FINDINGS]
-            faults = tuple(
-                Finding("schema_mismatch", Kind.FAULT, _place(one["loc"], call), one["msg"]) for one in errors
-            )
-            told = correction(offer.legal_name, faults, conversation.language_under(self.policy), may_insist=False)
-            return structs.replace(call, verdict=Verdict.RETRY, problems=faults, correction=told)
+            faults = (Finding("schema_mismatch", Kind.FAULT, _place(one["loc"], call), one["msg"]) for one in errors)
+            return held_back(call, faults, language, offer.legal_name)
         except Exception:
             return call  # A validator's own bug. It is raised again, and reported, as the tool's failure.
         return call
@@ -94,7 +84,7 @@ def _place(location: tuple[str | int, ...], call: Call) -> tuple[str | int, ...]
 
 class AgentTools:
     def __init__(
-        self, mender: FunctionMender, form: Format, naming: Naming | None, only: Sequence[Any] | None, strict: bool
+        self, mender: FunctionMender, wire: Wire, naming: Naming | None, only: Sequence[Any] | None, strict: bool
     ) -> None:
         mender = mender.select(naming=naming)
         for name, key in misspelt_guards(mender.policy, mender.toolset).items():
@@ -104,12 +94,12 @@ class AgentTools:
             )
         self.only = None if only is None else [name for one in only for name in _names_of(one, mender.toolset)]
         mender = mender.select(self.only)
-        self._form, self._strict = form, strict
+        self._wire, self._strict = wire, strict
         self._shortlist = Shortlist.of(mender.toolset, mender.policy, searchable=True)
         self.mender = mender.including(self._shortlist.offers(())[0]) if self._shortlist else mender
-        if strict and form in ("openai", "responses"):
+        if strict:
             self.mender = copy.copy(self.mender)
-            restated = [one for one in self.mender.toolset.offers if strict_schema(one.advertised_schema, form)]
+            restated = [one for one in self.mender.toolset.offers if wire.sends_null(one)]
             self.mender.nullable = {name for one in restated for name in (one.name, one.legal_name)}
         self.closed = self.mender.select([])
         """For a request that allows no call."""
@@ -119,8 +109,7 @@ class AgentTools:
         offers = self._shortlist.offers(messages) if self._shortlist else self.mender.toolset.offers
         listed, definitions = self._latest
         if offers != listed:
-            form = self._form
-            definitions = strict_definitions(offers, form) if self._strict else [one.definition(form) for one in offers]
+            definitions = self._wire.definitions(offers, strict=self._strict)
             self._latest = offers, definitions
         return definitions
 

@@ -9,22 +9,24 @@ from typing import Any
 from msgspec import Struct, structs
 
 from toolmend.core.conversation import Conversation, Message
-from toolmend.core.event import Event
+from toolmend.core.event import Event, EventKind
 from toolmend.core.values import Json
 from toolmend.fronts.agent.asking import ask, request_body
 from toolmend.fronts.agent.clients import Client
 from toolmend.fronts.agent.conversation import SavedConversation
 from toolmend.fronts.agent.effects import RunSteps, Show
-from toolmend.fronts.agent.records import Options, RunCancelled, RunResult, ToolChoice
+from toolmend.fronts.agent.records import Options, RunCancelled, RunResult
 from toolmend.fronts.agent.tools import AgentTools
-from toolmend.fronts.agent.window import is_overflow
+from toolmend.fronts.clock import machine_now
 from toolmend.fronts.display import Display
 from toolmend.store import Store
 from toolmend.turn import Caller, CorrectionsExhausted, Outcome, Purpose, Send, Turn
 from toolmend.turn.gate import Gate
 from toolmend.turn.records import TurnSteps, answering
+from toolmend.turn.setting import conversation_digest
 from toolmend.wire import Reply
 from toolmend.wire.history import heal
+from toolmend.wire.requests import ToolChoice
 from toolmend.wire.usage import added
 
 Start = Callable[[Turn], TurnSteps[Outcome]]
@@ -60,7 +62,7 @@ class ModelTurns:
             owner.principal,
             owner.conversation,
             options.context,
-            setup.tools.mender.present(options.now),
+            setup.tools.mender.seen(setup.opening, machine_now() if options.now is None else options.now).now,
             request=secrets.token_hex(8),
             has_left=options.cancel.is_set if options.cancel else None,
         )
@@ -101,7 +103,7 @@ class ModelTurns:
             yield Show(rest)
 
     def stop_calling(self, limit: str) -> None:
-        self._record(limit)
+        self.record("limit", limit)
         self._saved.add([self._wire.said("user", self._saved.language.wording.agent.AT_LIMIT)])
         self.choice = "none"
         self.update(limit=limit)
@@ -112,8 +114,13 @@ class ModelTurns:
 
     def shorten(self, limit: str) -> bool:
         if is_shorter := self._saved.shorten():
-            self._record(limit)
+            self.record("limit", limit)
         return is_shorter
+
+    def record(self, kind: EventKind, code: str, tool: str = "") -> None:
+        caller, digest = self.caller, conversation_digest(self._setup.opening, self.caller)
+        event = Event(kind, code, self.result.model, tool, request=caller.request, conversation=digest)
+        self._setup.store.audit.record(event)
 
     def own_reply(self, text: str) -> Reply:
         blank = self._wire.invented({}, self.result.model, secrets.token_hex(8), 0)
@@ -129,8 +136,9 @@ class ModelTurns:
     def _new_turn(self) -> Turn:
         setup, saved, model = self._setup, self._saved, self.result.model
         client, tools = setup.client, setup.tools
-        # Some servers ignore a tool choice, so at a limit they get no tools. Anthropic needs them to read a history.
-        listed = [] if self.result.limit and self._wire.form != "anthropic" else tools.definitions(saved.messages)
+        # Some servers ignore a tool choice, so at a limit they get no tools.
+        is_toolless = self.result.limit and not self._wire.needs_tools_for_history
+        listed = [] if is_toolless else tools.definitions(saved.messages)
         body = request_body(client, model, saved.history, listed, self.choice, setup.options, bool(self._display))
         if tools.mender.policy.mode == "shadow":
             # A turn then heals nothing, but this history is ours, and the application could not mend it.
@@ -153,7 +161,7 @@ class ModelTurns:
             if send.is_optional:
                 _log.warning("the request to %r failed with %s", send.model, type(error).__name__)
                 return None
-            if is_overflow(error) and self.shorten("context_window"):
+            if self._wire.is_overflow(str(error)) and self.shorten("context_window"):
                 raise _Shortened from None
             raise
 
@@ -172,6 +180,3 @@ class ModelTurns:
             return outcome
         text = "\n\n".join(filter(str.strip, (text, self._saved.language.wording.agent.UNFINISHED)))
         return structs.replace(outcome, reply=self._wire.rewritten(outcome.reply, text, ()), calls=())
-
-    def _record(self, limit: str) -> None:
-        self._setup.store.audit.record(Event("limit", limit, self.result.model))

@@ -1,10 +1,12 @@
 """Middleware between an MCP host and one server.
 
     relay, messages           where each line goes
-    catalogue, reviewer       the server's tools, and the verdict on a call
+    catalogue, history        the server's tools, and the calls that it has had
+    reviewer                  the verdict on a call
     confirmations             asking the user, through the host
     pipes, remote             the two ends as pipes, and a server on HTTP
     listener, sessions        hosts on HTTP
+    lanes                     threads
 
 It relays lines and holds no session of its own, so whatever it does not mend passes byte for byte, in any
 revision of the protocol. The MCP SDK is needed only for HTTP, and for `list_tools`.
@@ -25,7 +27,12 @@ __all__ = ["list_tools", "listen_before", "stand_before"]
 
 
 def stand_before(
-    target: Sequence[str] | str, policy: Policy, host: Host, headers: Mapping[str, str], session: str = ""
+    target: Sequence[str] | str,
+    policy: Policy,
+    host: Host,
+    headers: Mapping[str, str],
+    context: Json,
+    session: str = "",
 ) -> int:
     """Relay until either side ends, and return the server's exit status. `target` is a command, or a URL."""
     server: Server
@@ -37,15 +44,17 @@ def stand_before(
     else:
         server = Child(target)
     try:
-        return Relay(host, server, policy, identity=repr(target) + session).run()
+        return Relay(host, server, policy, repr(target) + session, context).run()
     finally:
         server.stop()
 
 
-def listen_before(target: Sequence[str] | str, policy: Policy, port: int, headers: Mapping[str, str]) -> None:
+def listen_before(
+    target: Sequence[str] | str, policy: Policy, port: int, headers: Mapping[str, str], context: Json
+) -> None:
     """Serve hosts on streamable HTTP until a signal, with a server of its own behind each session."""
     token = os.environ.get(policy.proxy.token_env or "", "")
-    if not token and (headers or policy.proxy.token_env):
+    if not token and (headers or context or policy.proxy.token_env):
         raise DefinitionError(
             "hosts need a token, since any program on this machine can reach the port: "
             "set the environment variable that proxy.token_env names in the policy"
@@ -53,7 +62,7 @@ def listen_before(target: Sequence[str] | str, policy: Policy, port: int, header
     _require_sdk()
     from toolmend.fronts.mcp.listener import listen
 
-    listen(port, token, lambda host, session: stand_before(target, policy, host, headers, session))
+    listen(port, token, lambda host, session: stand_before(target, policy, host, headers, context, session))
 
 
 def list_tools(target: Sequence[str] | str, headers: Mapping[str, str] | None = None) -> list[Json]:

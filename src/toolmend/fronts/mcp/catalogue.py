@@ -10,7 +10,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from toolmend.core.errors import InputError
+from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.guards import guarding_mender
@@ -19,9 +19,6 @@ from toolmend.review.mender import Mender
 
 LISTING_TIME = 30
 """Seconds for all the pages of a list."""
-
-AT_ONCE = 0.05
-"""Seconds for which the host's other messages may wait behind a listing. That saves waking another thread."""
 
 MAX_TOOLS = 10_000
 
@@ -39,12 +36,16 @@ class Catalogue:
         self._answers: SimpleQueue[tuple[str, Json]] = SimpleQueue()
         self._ids = (f"{messages.OWN}list-{number}" for number in itertools.count())
         self._awaited = next(self._ids)
-        self._latest: tuple[bytes, Json] = b"", {}
-        self._closed = self._is_quick = False
+        self._closed = False
         self._listing = threading.Lock()
         self.mender: Mender | None = None
         """For the latest list; None if there has been none."""
+        self.clashing: set[str] = set()
+        """The names that stand for two different tools, of which we cannot tell which a call is for."""
         self.announces_changes = False
+        self._hides = policy.mode != "shadow" and any(entry.context for entry in policy.tools.values())
+        self.hosts_listings: set[messages.Id] = set()
+        """The host's requests for a list, if their answers need `as_advertised`."""
         self._changes, self._listed_at = 0, -1
         self._begun, self._lifetime = 0.0, math.inf
 
@@ -63,57 +64,61 @@ class Catalogue:
     def outdate(self) -> None:
         self._changes += 1
 
+    def host_lists(self, request: Json) -> None:
+        self.outdate()
+        if self._hides and messages.is_id(request.get("id")):
+            self.hosts_listings.add(request["id"])
+
+    def as_advertised(self, response: Json) -> Json | None:
+        """If it answers the host's listing, that page without the parameters that the context fills."""
+        if response["id"] not in self.hosts_listings:
+            return None
+        self.hosts_listings.discard(response["id"])
+        if not isinstance(tools := messages.part(response, "result").get("tools"), list):
+            return None
+        return response | {"result": response["result"] | {"tools": list(map(self._advertised, tools))}}
+
     def refresh(self, request: Json) -> None:
         """List the tools as the client of `request`. If that fails, the last list stays."""
         with self._listing:
+            changes, begun = self._changes, time.monotonic()
             try:
-                self._refresh(request, LISTING_TIME)
+                pages = self._list(messages.envelope(request), begun + LISTING_TIME)
             except InputError as error:
-                _log.error("cannot list the server's tools: %s", error)
-
-    def refresh_at_once(self, request: Json) -> bool:
-        """As `refresh`, for a thread that cannot wait long. False if it did not succeed within `AT_ONCE`."""
-        if not (self._is_quick and self._listing.acquire(blocking=False)):
-            return False
-        try:
-            self._refresh(request, AT_ONCE)
-        except Exception:  # `refresh` meets the same error, and deals with it.
-            return False
-        finally:
-            self._listing.release()
-        return True
-
-    def _refresh(self, request: Json, seconds: float) -> None:
-        changes, begun, self._is_quick = self._changes, time.monotonic(), False
-        pages = self._list(messages.envelope(request), begun + seconds)
-        self._is_quick = time.monotonic() - begun < AT_ONCE / 2
-        if (listed := [page["tools"] for page in pages]) != self._listed:
-            self._tools = {tool["name"]: _definition(tool) for tools in listed for tool in tools if _has_name(tool)}
-            self.mender = guarding_mender(list(self._tools.values()), self._policy)
-            self._listed = listed
-        self._lifetime = min(map(_lifetime, pages))
-        self._listed_at, self._begun = changes, begun
+                return _log.error("cannot list the server's tools: %s", error)
+            if (listed := [page["tools"] for page in pages]) != self._listed:
+                defined = [_definition(tool) for tools in listed for tool in tools if _has_name(tool)]
+                self._tools = {tool["name"]: tool for tool in defined}
+                self.clashing = {tool["name"] for tool in defined if tool != self._tools[tool["name"]]}
+                self.mender, self._listed = guarding_mender(list(self._tools.values()), self._policy), listed
+            self._lifetime = min(map(_lifetime, pages))
+            self._listed_at, self._begun = changes, begun
+        return None
 
     def schema_of(self, name: str) -> Json | None:
         return self._tools.get(name, {}).get("inputSchema")
 
     def takes(self, line: bytes) -> bool:
-        """Whether a message of the server's answers a listing of ours, which then has it."""
-        awaited = self._awaited
-        # A list that may not be kept is asked for again and again, and nearly always differs only in its id.
-        if (rest := line.replace(awaited.encode(), b"", 1)) != self._latest[0]:
-            response = messages.part(messages.read(line))
-            if "method" in response or not messages.is_own(response.get("id")):
-                return False
-            if response["id"] != awaited:
-                return True  # Too late.
-            self._latest = rest, response
-        self._answers.put((awaited, self._latest[1]))
+        """Whether a message of the server's answers a request of ours, which the host must not see."""
+        response = messages.part(messages.read(line))
+        if "method" in response or not messages.is_own(response.get("id")):
+            return False
+        if response["id"] == self._awaited:
+            self._answers.put((response["id"], response))
         return True
 
     def close(self) -> None:
         self._closed = True
         self._answers.put(("", {}))
+
+    def _advertised(self, tool: Any) -> Any:
+        # A call to a tool whose schema is broken is refused, since the context guards it.
+        with suppress(DefinitionError):
+            if _has_name(tool):
+                (offer,) = guarding_mender([_definition(tool)], self._policy).toolset.offers
+                if offer.policy.context:
+                    return tool | {"inputSchema": offer.advertised_schema}
+        return tool
 
     def _list(self, envelope: Json, deadline: float) -> list[Json]:
         pages: list[Json] = []
@@ -122,7 +127,8 @@ class Catalogue:
         while True:
             pages.append(page := self._page(params, deadline))
             count += len(page["tools"])
-            if not (cursor := page.get("nextCursor")):
+            # An empty cursor is a cursor, but some servers end every list with one, and take it for none.
+            if (cursor := page.get("nextCursor")) is None or (cursor == "" and cursor in cursors):
                 return pages
             if cursor in cursors or count > MAX_TOOLS:
                 raise InputError(f"its pages go round in a circle, or past the limit of {MAX_TOOLS} tools")

@@ -84,7 +84,9 @@ class _Endpoint:
             return Response(status_code=405, headers={"allow": "POST"})
         if "id" not in message:
             return Response(status_code=202)  # With no session, a notification could only be about another's request.
-        return self._open(message, line) if message.get("method") == "initialize" else self._alone(request, message)
+        if message.get("method") == "initialize":
+            return self._open(message, line)
+        return await self._alone(request, message)
 
     def _open(self, message: Json, line: bytes) -> Response:
         if len(self._sessions) >= MAX_SESSIONS:
@@ -93,14 +95,28 @@ class _Endpoint:
         session = self._sessions[name] = Session(name, self._serve, self._sessions.pop)
         return _events(session.exchange(message["id"], line), {_SESSION: name})
 
-    def _alone(self, request: Request, message: Json) -> Response:
+    async def _alone(self, request: Request, message: Json) -> Response:
         verdict = inbound.classify_inbound_request(message, headers=request.headers)
         if isinstance(verdict, inbound.InboundLadderRejection):
             error = {"code": verdict.code, "message": verdict.message, "data": verdict.data}
             return Response(messages.write({"id": message["id"], "error": error}), 400, media_type="application/json")
         if not self._shared:
             self._shared[""] = Sessionless("", self._serve, self._shared.pop)
-        return _events(self._shared[""].ask(message), {})
+        lines = self._shared[""].ask(message)
+        # A tool may take long, and only an open stream shows that its host has left.
+        if message.get("method") == "tools/call" or (first := await anext(lines, None)) is None:
+            return _events(lines, {})
+        code = messages.part(messages.read(first), "error").get("code")
+        if isinstance(code, int) and (status := inbound.ERROR_CODE_HTTP_STATUS.get(code)):
+            await lines.aclose()
+            return Response(first, status, media_type="application/json")
+        return _events(_following(first, lines), {})
+
+
+async def _following(first: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    yield first
+    async for line in rest:
+        yield line
 
 
 def _in_session(session: Session, method: str, message: Json, line: bytes) -> Response:

@@ -12,6 +12,7 @@ from toolmend.core.values import Json
 VERSION = "io.modelcontextprotocol/protocolVersion"
 CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
 CLIENT = "io.modelcontextprotocol/clientInfo"
+REQUEST_ID = "toolmend/requestId"
 
 PARSE_ERROR, INVALID_REQUEST, INVALID_PARAMS, INTERNAL_ERROR = -32700, -32600, -32602, -32603
 
@@ -71,9 +72,15 @@ def error(request_id: Id | None, code: int, text: str) -> bytes:
     return write({"id": request_id, "error": {"code": code, "message": text}})
 
 
-def tool_error(request: Json, text: str) -> bytes:
+def tool_error(request: Json, text: str) -> Json:
     """An answer that the host shows to its model."""
     if request["params"].get("task") is not None:  # This host expects a task, and would reject a result.
-        return error(request["id"], INVALID_PARAMS, text)
+        return {"id": request["id"], "error": {"code": INVALID_PARAMS, "message": text}}
     result = {"content": [{"type": "text", "text": text}], "isError": True}
-    return write({"id": request["id"], "result": result | ({"resultType": "complete"} if envelope(request) else {})})
+    return {"id": request["id"], "result": result | ({"resultType": "complete"} if envelope(request) else {})}
+
+
+def traced(response: Json, trace: str) -> Json:
+    """A response of ours, with the id that its events carry in the audit."""
+    holder, key = ("result", "_meta") if "result" in response else ("error", "data")
+    return response | {holder: response[holder] | {key: {REQUEST_ID: trace}}}

@@ -5,12 +5,14 @@ import subprocess
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from subprocess import PIPE
 from typing import IO, Protocol
 
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
 from toolmend.files import MAX_LINE
+from toolmend.fronts.mcp.lanes import Lane, aside
 
 BUFFER = 2**16
 
@@ -63,9 +65,11 @@ class Child:
         assert self._process.stdin and self._process.stdout
         self._writer, self._output = _Writer(self._process.stdin), self._process.stdout
         self._was_stopped = False
+        # If the host's reader wrote to a server that has hung, it would never notice that the host has gone.
+        self._writing = Lane()
 
     def send(self, line: bytes, schema: Json | None = None) -> None:
-        self._writer.send(line)
+        self._writing.submit(partial(self._writer.send, line))
 
     def run(self, deliver: Callable[[bytes], None]) -> int:
         failures: list[Exception] = []
@@ -79,8 +83,7 @@ class Child:
             self._stop_after(0 if failures else GRACE)
 
         # The wait is for the process and not for its output, which a grandchild can hold open.
-        reader = threading.Thread(target=pump, name="toolmend-server", daemon=True)
-        reader.start()
+        reader = aside(pump)
         status = self._process.wait()
         reader.join(GRACE)
         if failures:
@@ -88,10 +91,12 @@ class Child:
         return 0 if self._was_stopped else status if status >= 0 else 128 - status
 
     def hang_up(self) -> None:
-        self._writer.close()
+        self._writing.submit(self._writer.close)
+        self._writing.close()
         self._stop_after(GRACE)
 
     def stop(self) -> None:
+        self._writing.close()
         self._stop_after(0)
 
     def _stop_after(self, seconds: float) -> None:

@@ -1,29 +1,36 @@
 """Where each message goes. A sound call goes straight on, as does a mended one while the tool list is fresh.
 Any other waits for a new list.
 
-Calls reach the server in the order that they came, but for those that wait for the user.
+Calls reach the server in the order that they came, but for those that wait for the user, and unless the policy has
+functions of the operator's. Those may block, so each call is then reviewed in a thread of its own.
 """
 
 import logging
+import secrets
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
+from weakref import WeakSet
 
+from toolmend.core.approval import Approval
 from toolmend.core.call import Review, Verdict
-from toolmend.core.errors import ToolmendError
+from toolmend.core.errors import DefinitionError, ToolmendError
+from toolmend.core.event import Trace
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.guards import is_near
 from toolmend.fronts.mcp import messages
 from toolmend.fronts.mcp.catalogue import Catalogue
 from toolmend.fronts.mcp.confirmations import Confirmations
+from toolmend.fronts.mcp.lanes import Lane, aside
 from toolmend.fronts.mcp.messages import Id, part
-from toolmend.fronts.mcp.pipes import Host, Server
+from toolmend.fronts.mcp.pipes import GRACE, Host, Server
 from toolmend.fronts.mcp.reviewer import Reviewer, running
 from toolmend.languages import ENGLISH
 from toolmend.languages.marks import NOT_RUN
+from toolmend.review.mender import Mender
 from toolmend.schema.toolset import Toolset
 from toolmend.store import Store
 
@@ -32,37 +39,67 @@ _log = logging.getLogger("toolmend")
 
 
 class Relay:
-    def __init__(self, host: Host, server: Server, policy: Policy, identity: str) -> None:
+    def __init__(
+        self, host: Host, server: Server, policy: Policy, identity: str, context: Mapping[str, Any] = {}
+    ) -> None:
         self._host, self._server, self._policy = host, server, policy
-        self._language = policy.wording_language or ENGLISH
-        self._store = Store(policy)
+        self._is_shadow, self._language = policy.mode == "shadow", policy.wording_language or ENGLISH
+        self._may_block = Mender((), policy, lenient=True).runs_foreign_code
+        self._store, self._session = Store(policy), secrets.token_hex(8)
         self._catalogue = Catalogue(server.send, policy)
-        self._reviewer = Reviewer()
-        self._confirmations = Confirmations(
-            self._store, identity, self._language, to_host=host.send, answer=self._answer, forward=self._forward
-        )
-        self._reviewing, self._confirming = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._last_review: Future[None] = self._reviewing.submit(lambda: None)
+        self._reviewer = Reviewer(policy, context)
+        self._confirmations = Confirmations(self, host, self._store, identity, self._language)
+        self._reviewing, self._asking = Lane(), Lane()
+        self._threads = WeakSet[threading.Thread]()
         self._handshake: Json = {}
         self._handshake_id: Id | None = None
-        self._held: set[Id] = set()
-        """The calls that we have neither passed on nor answered, and that the host has not cancelled."""
+        self._held: dict[Id, str] = {}
+        """The calls that we have neither passed on nor answered, and that the host has not cancelled.
+        Each has the id that its events carry."""
         self._releasing = threading.Lock()
         self._failure: Exception | None = None
 
     def run(self) -> int:
         """Until either side ends. Returns the server's exit status."""
-        threading.Thread(target=self._serve_host, name="toolmend-host", daemon=True).start()
+        aside(self._serve_host)
         try:
             status = self._server.run(self._from_server)
         finally:
             self._catalogue.close()
-            for workers in self._reviewing, self._confirming:
-                workers.shutdown(wait=False, cancel_futures=True)
             self._store.flush()
         if self._failure:
             raise self._failure
         return status
+
+    def holds(self, request: Json) -> bool:
+        return request["id"] in self._held
+
+    def forward(self, request: Json, line: bytes | None = None) -> None:
+        # Under the lock, a cancellation either stops the call or follows it to the server.
+        with self._releasing:
+            if self._held.pop(request["id"], None):
+                schema = self._catalogue.schema_of(request["params"]["name"])
+                self._server.send(line or messages.write(request), schema)
+            else:
+                self._reviewer.history.drop(request["id"])
+
+    def answer(self, request: Json, response: Json) -> None:
+        """Answer a call in the server's place."""
+        self._reviewer.history.drop(request["id"])
+        if trace := self._held.pop(request["id"], None):
+            self._host.send(messages.write(messages.traced(response, trace)))
+
+    def refuse(self, request: Json, text: str) -> None:
+        self.answer(request, messages.tool_error(request, text))
+
+    def toolset(self, request: Json) -> Toolset:
+        """The tools as they are now, since a schema may have changed while the user was deciding."""
+        self._catalogue.refresh(request)
+        return self._catalogue.mender.toolset if self._catalogue.mender else Toolset(())
+
+    def admits(self, request: Json, approval: Approval) -> bool:
+        mender = self._catalogue.mender
+        return mender is not None and self._reviewer.admits_approved(mender, request["id"], approval)
 
     def _serve_host(self) -> None:
         try:
@@ -70,24 +107,29 @@ class Relay:
                 self._from_host(line)
         except Exception as error:
             self._failure = error
-        self._reviewing.shutdown()
-        self._confirming.shutdown()
+        deadline = time.monotonic() + GRACE
+        for thread in *self._threads, self._reviewing.close(), self._asking.close():
+            thread.join(deadline - time.monotonic())
         self._server.hang_up()
 
     def _from_server(self, line: bytes) -> None:
-        # Results can be large, and nearly all of them are no concern of ours.
-        if _OWN in line and self._catalogue.takes(line):
+        catalogue, history = self._catalogue, self._reviewer.history
+        if _OWN in line and catalogue.takes(line):
             return None
-        if b"list_changed" in line or self._confirmations.running or self._handshake_id is not None:
+        is_awaited = history.running or catalogue.hosts_listings or self._confirmations.running
+        # Results can be large, and most are no concern of ours.
+        if is_awaited or self._handshake_id is not None or b"list_changed" in line:
             message = part(messages.read(line))
             if message.get("method") == "notifications/tools/list_changed":
-                self._catalogue.outdate()
+                catalogue.outdate()
             elif "method" not in message and messages.is_id(message.get("id")):
                 if message["id"] == self._handshake_id:
                     promised = part(message, "result", "capabilities", "tools").get("listChanged") is True
-                    self._catalogue.announces_changes, self._handshake_id = promised and self._server.is_lossless, None
-                if continued := self._confirmations.continued(message):
-                    line = messages.write(continued)
+                    catalogue.announces_changes, self._handshake_id = promised and self._server.is_lossless, None
+                if message["id"] in history.running:
+                    history.end(message)
+                if changed := catalogue.as_advertised(message) or self._confirmations.continued(message):
+                    line = messages.write(changed)
         return self._host.send(line)
 
     def _from_host(self, line: bytes) -> None:
@@ -98,11 +140,13 @@ class Relay:
         if method == "tools/call":
             return self._called(message, line)
         if method is None and messages.is_own(message.get("id")):
-            return self._confirm(None, lambda: self._confirmations.answered(message, self._toolset(message)))
+            if asked := self._confirmations.answered(message):
+                self._threads.add(aside(self._safely(*asked)))
+            return None
         if method == "initialize":
             self._handshake, self._handshake_id = part(message, "params"), message.get("id")
         elif method == "tools/list":
-            self._catalogue.outdate()
+            self._catalogue.host_lists(message)
         elif method == "notifications/cancelled" and self._cancel(part(message, "params").get("requestId")):
             return None
         return self._server.send(line)
@@ -111,7 +155,7 @@ class Relay:
         """What we cannot review must not reach a server that might read it as a call."""
         is_batch = isinstance(value, list)
         has_call = is_batch and any(part(item).get("method") == "tools/call" for item in value)
-        if self._policy.mode == "shadow" or (is_batch and not has_call):
+        if self._is_shadow or (is_batch and not has_call):
             self._server.send(line)
         elif is_batch:
             self._host.send(
@@ -121,22 +165,23 @@ class Relay:
             self._host.send(messages.error(None, messages.PARSE_ERROR, "A message is one JSON object in UTF-8"))
 
     def _called(self, request: Json, line: bytes) -> None:
-        name, is_shadow = part(request, "params").get("name"), self._policy.mode == "shadow"
-        if not (isinstance(name, str) and messages.is_id(request.get("id"))):
+        if not (isinstance(part(request, "params").get("name"), str) and messages.is_id(request.get("id"))):
             refusal = messages.error(request.get("id"), messages.INVALID_PARAMS, "A tools/call needs an id and a name")
-            return self._server.send(line) if is_shadow else self._host.send(refusal)
-        self._held.add(request["id"])
+            return self._server.send(line) if self._is_shadow else self._host.send(refusal)
+        self._held[request["id"]] = secrets.token_hex(8)
         if self._confirmations.owns(request):
-            return self._confirm(request, lambda: self._confirmations.resume(request, self._toolset(request)))
-        if not self._last_review.done():
-            self._last_review = self._reviewing.submit(self._review_in_turn, request, line)
-        elif self._passes_at_once(request, line):
-            return None
-        elif self._catalogue.refresh_at_once(request):
-            self._review(request, line, is_listed=True)
-        else:
-            self._last_review = self._reviewing.submit(self._review, request, line)
+            self._threads.add(aside(self._safely(request, partial(self._confirmations.resume, request))))
+        elif self._may_block:
+            self._threads.add(aside(partial(self._review, request, line)))
+        elif not self._reviewing.is_idle:
+            self._reviewing.submit(partial(self._review, request, line))
+        elif not self._passes_at_once(request, line):
+            self._reviewing.submit(partial(self._review_by_new_list, request, line))
         return None
+
+    def _review(self, request: Json, line: bytes) -> None:
+        if not self._passes_at_once(request, line):
+            self._review_by_new_list(request, line)
 
     def _passes_at_once(self, request: Json, line: bytes) -> bool:
         """Pass a call on, if the list that we have is good enough for it."""
@@ -144,98 +189,81 @@ class Relay:
         if not (catalogue.is_current and (mender := catalogue.mender)):
             return False
         try:
-            review = self._reviewer.first_look(mender, request)
-        except Exception:  # The full review meets the same error, and deals with it.
+            review, mark = self._judged(mender, request)
+        except Exception:  # The review by a new list meets the same error, and deals with it.
             return False
-        if self._policy.mode == "shadow" or _is_as_sent(review, name):
-            self._forward(request, line)
         # A name that we do not know may be that of a tool which has just been added.
-        elif (call := running(review)) and catalogue.is_fresh(by_promise=call.name != name):
-            self._forward(messages.with_call(request, call.name, call.arguments))
-        else:
-            return False
-        self._record(review, request)
-        return True
+        is_good = (call := running(review)) and (
+            _is_as_sent(review, name) or catalogue.is_fresh(by_promise=call.name != name)
+        )
+        return bool(is_good or self._is_shadow) and self._carries_out(mender, review, mark, request, line)
 
-    def _review_in_turn(self, request: Json, line: bytes) -> None:
-        if not self._passes_at_once(request, line):
-            self._review(request, line)
-
-    def _review(self, request: Json, line: bytes, *, is_listed: bool = False) -> None:
-        name, review = request["params"]["name"], None
+    def _review_by_new_list(self, request: Json, line: bytes) -> None:
         try:
-            if not is_listed:
-                self._catalogue.refresh(request)
-            if mender := self._catalogue.mender:
-                review = self._reviewer.review(mender, request)
-                self._record(review, request)
+            self._catalogue.refresh(request)
+            while mender := self._catalogue.mender:
+                if self._carries_out(mender, *self._judged(mender, request), request, line):
+                    return
         except Exception as error:
             _log.error("a call could not be reviewed: %r", error if isinstance(error, ToolmendError) else type(error))
-        if self._policy.mode == "shadow" or (_is_as_sent(review, name) if review else not self._is_guarded(name)):
-            return self._forward(request, line)
-        if review is None or len(review.calls) != 1:
-            wording = self._language.wording.mcp
-            reason = wording.ONE_AT_A_TIME if review else wording.CANNOT_CHECK
-            return self._answer(request, messages.tool_error(request, NOT_RUN + reason))
-        (call,) = review.calls
-        if call.verdict is Verdict.RUN:
-            return self._forward(messages.with_call(request, call.name, call.arguments))
-        if call.verdict is Verdict.CONFIRM and mender:
-            about = mender.toolset, self._about(request, messages.CAPABILITIES, "capabilities"), self._client(request)
-            return self._confirm(request, lambda: self._confirmations.ask(request, call, *about))
-        return self._answer(request, messages.tool_error(request, call.correction or ""))
+        if self._is_shadow or not self._is_guarded(request["params"]["name"]):
+            self.forward(request, line)
+        else:
+            self.refuse(request, NOT_RUN + self._language.wording.mcp.CANNOT_CHECK)
 
-    def _confirm(self, request: Json | None, step: Callable[[], None]) -> None:
-        def guarded() -> None:
+    def _judged(self, mender: Mender, request: Json) -> tuple[Review, int]:
+        review, mark = self._reviewer.review(mender, request)
+        for name in self._catalogue.clashing.intersection(call.name for call in review.calls):
+            raise DefinitionError(f"the server lists two different tools named {name!r}")
+        return review, mark
+
+    def _carries_out(self, mender: Mender, review: Review, mark: int, request: Json, line: bytes) -> bool:
+        """False if the verdict is out of date, as when two refunds were reviewed side by side."""
+        call = running(review)
+        if call and not self._reviewer.admits(mender, request["id"], call.name, call.arguments, mark):
+            return False
+        if "requestState" not in request["params"] and "inputResponses" not in request["params"]:
+            trace = Trace(self._held.get(request["id"], ""), self._session)
+            self._store.audit.review(review, self._client(request), trace)
+        if self._is_shadow or _is_as_sent(review, request["params"]["name"]):
+            self.forward(request, line)
+        elif call:
+            self.forward(messages.with_call(request, call.name, call.arguments))
+        elif len(review.calls) != 1:
+            self.refuse(request, NOT_RUN + self._language.wording.mcp.ONE_AT_A_TIME)
+        elif (held := review.calls[0]).verdict is Verdict.CONFIRM:
+            about = mender.toolset, self._about(request, messages.CAPABILITIES, "capabilities"), self._client(request)
+            self._asking.submit(self._safely(request, partial(self._confirmations.ask, request, held, *about)))
+        else:
+            self._reviewer.remember(request, held)
+            asking = self._language.wording.mcp.ASK_FIRST.format(question=held.question) if held.question else ""
+            self.refuse(request, (held.correction or "") + asking)
+        return True
+
+    def _safely(self, request: Json, step: Callable[[], None]) -> Callable[[], None]:
+        """A step of a confirmation, which leaves no call unanswered."""
+
+        def work() -> None:
             try:
-                if request is None or request["id"] in self._held:
+                if self.holds(request):
                     step()
             except Exception as error:
                 _log.error("a confirmation failed with %s", type(error).__name__)
-                if request is not None:
-                    self._answer(
-                        request, messages.tool_error(request, NOT_RUN + self._language.wording.mcp.CANNOT_CHECK)
-                    )
+                self.refuse(request, NOT_RUN + self._language.wording.mcp.CANNOT_CHECK)
 
-        self._confirming.submit(guarded)
+        return work
 
     def _cancel(self, request_id: Any) -> bool:
         """True if the call is still with us, so that the server need never hear of it."""
         with self._releasing:
-            if not (messages.is_id(request_id) and self._release(request_id)):
+            if not messages.is_id(request_id) or self._held.pop(request_id, None) is None:
                 return False
-        self._confirm(None, lambda: self._confirmations.cancelled(request_id))
+        self._asking.submit(partial(self._confirmations.cancelled, request_id))
         return True
-
-    def _forward(self, request: Json, line: bytes | None = None) -> None:
-        # Under the lock, a cancellation either stops the call or follows it to the server.
-        with self._releasing:
-            if self._release(request["id"]):
-                schema = self._catalogue.schema_of(request["params"]["name"])
-                self._server.send(line or messages.write(request), schema)
-
-    def _answer(self, request: Json, line: bytes) -> None:
-        if self._release(request["id"]):
-            self._host.send(line)
-
-    def _release(self, request_id: Id) -> bool:
-        with suppress(KeyError):
-            self._held.remove(request_id)
-            return True
-        return False
-
-    def _toolset(self, request: Json) -> Toolset:
-        """The tools as they are now, since a schema may have changed while the user was deciding."""
-        self._catalogue.refresh(request)
-        return self._catalogue.mender.toolset if self._catalogue.mender else Toolset(())
 
     def _is_guarded(self, name: str) -> bool:
         """Whether the operator has said something about this tool that an unchecked call would get round."""
-        return self._policy.approvals.confirm == "writes" or any(is_near(key, name) for key in self._policy.tools)
-
-    def _record(self, review: Review, request: Json) -> None:
-        if "requestState" not in request["params"] and "inputResponses" not in request["params"]:
-            self._store.audit.review(review, self._client(request))
+        return self._policy.guards(name) or any(is_near(key, name) for key in self._policy.tools)
 
     def _client(self, request: Json) -> str:
         """MCP does not name the model, so records name the host."""

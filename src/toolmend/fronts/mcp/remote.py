@@ -106,7 +106,8 @@ class Remote:
         if method == "tools/call" and time.monotonic() < self._refuses_until:
             # It may rely on what an earlier call opened or selected, and would mean something else without that.
             self._refuses_until = min(self._refuses_until, time.monotonic() + SIBLINGS)
-            return self._deliver(messages.tool_error(request, NOT_RUN + self._language.wording.mcp.SESSION_LOST))
+            refusal = messages.tool_error(request, NOT_RUN + self._language.wording.mcp.SESSION_LOST)
+            return self._deliver(messages.write(refusal))
         if method is not None and messages.is_id(request.get("id")):
             self._unanswered[request["id"]] = method, post, self._session
             self._idle.clear()
@@ -181,7 +182,7 @@ def list_with_sdk(target: Sequence[str] | str, headers: Mapping[str, str]) -> li
         async with asyncio.timeout(LISTING_TIME), Client(server) as client:
             page = await client.list_tools()
             tools = list(page.tools)
-            while page.next_cursor and len(tools) <= MAX_TOOLS:
+            while page.next_cursor is not None and len(tools) <= MAX_TOOLS:
                 page = await client.list_tools(cursor=page.next_cursor)
                 tools += page.tools
         return [tool.model_dump(mode="json", by_alias=True, exclude_none=True) for tool in tools]

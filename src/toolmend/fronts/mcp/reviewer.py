@@ -1,17 +1,22 @@
-"""Verdicts on MCP calls. No conversation is in sight, so the checks that need one abstain."""
+"""Verdicts on MCP calls. No user's words are in sight, so the checks that need them abstain."""
 
+import threading
 import time
+from collections.abc import Mapping
 from typing import Any
 
+from toolmend.core.approval import Approval
 from toolmend.core.call import Call, Review, SentCall, Verdict
 from toolmend.core.conversation import Conversation, Message
+from toolmend.core.policy import Effect, Policy
 from toolmend.core.values import Json
 from toolmend.fronts.clock import machine_now
+from toolmend.fronts.mcp.history import History
+from toolmend.fronts.mcp.messages import Id
 from toolmend.review.mender import Mender
 from toolmend.store.digest import digest
 
 _CALLS, _CORRECTIONS, _SECONDS = 256, 4, 600
-_UNSEEN = Conversation(complete=False)
 
 
 class Reviewer:
@@ -21,32 +26,55 @@ class Reviewer:
     so another call with the same doubt may come from a model that has been told nothing.
     """
 
-    def __init__(self) -> None:
-        self._told: dict[str, tuple[float, list[str]]] = {}
-        self._latest: tuple[Mender, Json, Review] | None = None
+    def __init__(self, policy: Policy, context: Mapping[str, Any]) -> None:
+        self.history = History()
+        self._keeps_history = bool(policy.tools or policy.records or policy.checks)
+        self._context = context
+        self._told: dict[str, tuple[float, list[Call]]] = {}
+        self._telling = threading.Lock()
 
-    def first_look(self, mender: Mender, request: Json) -> Review:
-        review = _review(mender, _sent(request), _UNSEEN)
-        self._latest = (mender, request, review) if running(review) else None
-        return review
+    def review(self, mender: Mender, request: Json) -> tuple[Review, int]:
+        """The verdict, and the mark of the history that it rests on."""
+        sent, (messages, mark) = _sent(request), self.history.view()
+        told = self._told_of(sent) if self._told else []
+        if questions := [call.question for call in told if call.question]:
+            # The model was told to ask the user, and has come back.
+            messages += Message("assistant", "\n".join(questions)), Message("user")
+        for call in told:
+            messages += Message("assistant", calls=(sent,)), Message("tool", call.correction or "", answers=sent.id)
+        reply, conversation = Message("assistant", calls=(sent,)), Conversation(messages, complete=False)
+        return mender.review(reply, conversation, now=machine_now(), context=self._context), mark
 
-    def review(self, mender: Mender, request: Json) -> Review:
-        # A new listing mostly shows the same tools, and no correction bears on a call that may run without one.
-        if (latest := self._latest) and latest[0] is mender and latest[1] is request:
-            return latest[2]
+    def remember(self, request: Json, call: Call) -> None:
+        """The model has been given the correction of `call`."""
         sent = _sent(request)
-        key = digest([sent.name, sent.arguments])
-        since, told = self._told.get(key, (0.0, []))
-        if time.monotonic() - since > _SECONDS:
-            told = []
-        pairs = ((Message("assistant", calls=(sent,)), Message("tool", text, answers=sent.id)) for text in told)
-        review = _review(mender, sent, Conversation([message for pair in pairs for message in pair], complete=False))
-        if corrections := [call.correction for call in review.calls if call.correction]:
-            self._told.pop(key, None)
-            self._told[key] = time.monotonic(), [*told, *corrections][-_CORRECTIONS:]
+        with self._telling:
+            told = [*self._told_of(sent), call][-_CORRECTIONS:]
+            self._told.pop(key := _key(sent), None)
+            self._told[key] = time.monotonic(), told
             if len(self._told) > _CALLS:
                 del self._told[next(iter(self._told))]
-        return review
+
+    def admits(self, mender: Mender, request_id: Id, name: str, arguments: Json, mark: int) -> bool:
+        """Count a call as running, unless its verdict is out of date."""
+        if not self._keeps_history:
+            return True
+        offer = mender.toolset.by_name.get(name)
+        return self.history.begin(request_id, name, arguments, not offer or offer.effect is not Effect.READ, mark)
+
+    def admits_approved(self, mender: Mender, request_id: Id, approval: Approval) -> bool:
+        """Check a call again at the user's yes, and count it as running if it passes."""
+        (call,) = approval.calls
+        while True:
+            messages, mark = self.history.view()
+            if not mender.still_allows([call], Conversation(messages, complete=False), machine_now(), self._context):
+                return False
+            if self.admits(mender, request_id, call.name, call.arguments, mark):
+                return True
+
+    def _told_of(self, sent: SentCall) -> list[Call]:
+        since, told = self._told.get(_key(sent), (0.0, []))
+        return told if time.monotonic() - since < _SECONDS else []
 
 
 def running(review: Review) -> Call | None:
@@ -59,5 +87,5 @@ def _sent(request: Json) -> SentCall:
     return SentCall("call", request["params"]["name"], {} if arguments is None else arguments)
 
 
-def _review(mender: Mender, sent: SentCall, conversation: Conversation) -> Review:
-    return mender.review(Message("assistant", calls=(sent,)), conversation, now=machine_now())
+def _key(sent: SentCall) -> str:
+    return digest([sent.name, sent.arguments])

@@ -5,7 +5,7 @@ import logging
 import secrets
 import threading
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -123,7 +123,7 @@ class Sessionless(Session):
     Each request goes on under an id and a progress token of ours, so nothing reaches a stream that it is not for.
     """
 
-    async def ask(self, request: Json) -> AsyncIterator[bytes]:
+    async def ask(self, request: Json) -> AsyncGenerator[bytes]:
         ours, meta = secrets.token_hex(16), part(request, "params", "_meta")
         if (token := meta.get("progressToken")) is not None:
             meta["progressToken"] = ours
