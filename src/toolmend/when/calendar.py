@@ -47,6 +47,8 @@ class Length(Struct, frozen=True):
     """So many of each unit, the longest first."""
 
     parts: tuple[tuple[int, Unit], ...]
+    in_nights: bool = False
+    """Nights end on the morning after the last."""
 
     @classmethod
     def of(cls, count: float, unit: Unit) -> "Length":

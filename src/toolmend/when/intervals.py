@@ -94,6 +94,7 @@ def lasting(time: Time, length: Length, sign: int = 1) -> Time:
         if sign < 0:
             return [Span(length.after(span.end, -1), span.end, timed)]
         end = length.after(span.start)
-        return [Span(span.start, end, timed), *([] if timed else [Span(span.start, end + ONE_DAY)])]
+        ends = [end] if timed else [end + ONE_DAY] if length.in_nights else [end, end + ONE_DAY]
+        return [Span(span.start, one, timed) for one in ends]
 
     return times.derive(time, change, min(time.grain, DAY), RANGE).but(sources=(time,))

@@ -75,7 +75,7 @@ def mentions_of(phrases: list[Phrase], text: str, now: datetime, week_start: Wee
     mentions = []
     for phrase in with_frames(phrases, text) if len(phrases) > 1 else phrases:
         if phrase.is_sure and phrase.time and (spans := phrase.readings(calendar)):
-            readings = tuple([reading for span in spans for reading in _readings(span)])
+            readings = tuple([reading for span in spans for reading in readings_of_span(span)])
             is_relative = phrase.time.depends_on_today
             mentions.append(Mention(text[phrase.start : phrase.end], phrase.start, readings, is_relative))
     return mentions
@@ -88,7 +88,7 @@ def _zone(timezone: str | tzinfo | None) -> tzinfo | None:
         raise InputError(f"timezone: {timezone!r:.60} is not an IANA zone like 'Asia/Shanghai'") from None
 
 
-def _readings(span: Span) -> list[Reading]:
+def readings_of_span(span: Span) -> list[Reading]:
     has_start, has_end = span.open != "start", span.open != "end"
     if not span.timed:
         return [Reading(span.start.date() if has_start else None, (span.end - ONE_DAY).date() if has_end else None)]

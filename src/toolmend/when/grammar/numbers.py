@@ -232,9 +232,14 @@ def length_between_two(unit: Unit) -> Result:
     return {"length": Length.of(3, unit), "vague": True, "spread": True}
 
 
-@rule("^month number &day_part unit >from")
-def nights(number: float) -> Result:
-    return {"length": Length.of(min(number, _MOST), DAY), "stay": True}
+@rule("^month number night >from")
+def stay(number: float) -> Result:
+    return {"length": nights(number), "stay": True}
+
+
+@rule("^month number=number|count night")
+def nights(number: float) -> Length:
+    return Length(((int(min(number, _MOST)), DAY),), in_nights=True)
 
 
 @rule("number and_a_half unit", "number|count unit and_a_half !unit", "number unit=half_more")

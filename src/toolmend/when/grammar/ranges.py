@@ -26,7 +26,7 @@ def now_as_an_opening() -> Result:
     return intervals.NOW.marked(NEEDS_COMPANY)
 
 
-@rule("time thereabouts !length|number")
+@rule("time thereabouts !length|number", "<about time=date")
 def thereabouts(time: Time) -> Result:
     return time.marked(times.LOOSE)
 

@@ -119,7 +119,9 @@ def same_point(outer: Time, inner: Time | bool) -> Result:
     """去年今天, this time tomorrow, the same month last year."""
     unit = inner.grain if isinstance(inner, Time) else DAY
     is_present = not isinstance(inner, Time) or (inner.traits & PRESENT and DAY <= unit < outer.grain)
-    return periods.same_point(outer, unit) if is_present and outer.traits & RELATIVE and not outer.cycle else None
+    if not is_present or not outer.traits & RELATIVE or outer.cycle:
+        return None
+    return periods.same_point(outer, unit).marked(inner.traits & DEPENDENT if isinstance(inner, Time) else 0)
 
 
 @rule("yearly comma? apostrophe year=short_year")

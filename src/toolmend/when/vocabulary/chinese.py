@@ -37,6 +37,7 @@ _UNITS: Words = {
         "年|年度": YEAR,
     },
     "whole_units": {"个整月|个完整月|个自然月": MONTH, "个整周|个完整周|个自然周": WEEK},
+    "night": "晚|个晚上",
     "units": {"刻钟": (15, MINUTE)},
     "year_mark": "年|年度|年全年",
     "era": {"民国": 1911},

@@ -57,6 +57,7 @@ _UNITS: Words = {
         "|".join(f"{kind} {name}s" for kind in ("full", "whole", "complete", "completed")): unit
         for name, unit in (("week", WEEK), ("month", MONTH), ("quarter", QUARTER), ("year", YEAR))
     },
+    "night": "night|nights",
     "plural": "seconds|minutes|hours|days|weeks|months|quarters|years",
     "length": {"three quarters": Length.of(3, QUARTER)},
     "units": {"fortnight|fortnights": (2, WEEK), "decade|decades": (10, YEAR)},
@@ -283,6 +284,7 @@ _GLUE: Words = {
     "|some time|any time|anytime|say|maybe|perhaps|ideally|preferably|probably|roughly",
     "pause": ":|·|•|time:",
     "at": "at|@|around|approximately",
+    "about": "around|approximately|circa|roughly",
     "on": "on",
     "of": "of",
     "among": "of|in|from",

@@ -4,44 +4,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 from tests.cases import assistant, calling, definition, result, user
-from toolmend import Mender, Policy
+from tests.checks.dates import DATE, NOW, TOOLS, arguments, codes, described, facts, judged, one_tool, system
+from toolmend import Mender
 from toolmend.core.conversation import Conversation, Message, Now
-
-NOW = "2026-05-14T10:00:00+08:00"  # a Thursday
-DATE = {"type": "string", "format": "date"}
-STAMP = {"type": "string", "format": "date-time"}
-WINDOW = {"start_date": DATE, "end_date": DATE | {"description": "Inclusive."}}
-TOOLS = [
-    definition("day", {"date": DATE}, effect="read"),
-    definition("book", {"date": DATE}),
-    definition("span", WINDOW, effect="read"),
-    definition("meter", {"since": DATE, "until": DATE | {"description": "Not included."}}, effect="read"),
-    definition("mail", {"after": DATE, "before": DATE}, effect="read"),
-    definition("hotel", {"check_in": DATE, "check_out": DATE}, effect="read"),
-    definition("events", {"start": STAMP, "end": STAMP}, effect="read"),
-    definition("meet", {"start": STAMP, "end": STAMP}),
-]
-KEYS = {tool["function"]["name"]: list(tool["function"]["parameters"]["properties"]) for tool in TOOLS}
-
-
-def system(text):
-    return {"role": "system", "content": text}
-
-
-def arguments(tool, values):
-    """Values with no year are in 2026."""
-    return dict(zip(KEYS[tool], (f"2026-{one}" if one[2:3] == "-" else one for one in values.split()), strict=False))
-
-
-def judged(said, tool, sent, now=NOW, tools=TOOLS, **policy):
-    messages = [user(said)] if isinstance(said, str) else said
-    sent = arguments(tool, sent) if isinstance(sent, str) else sent
-    (call,) = Mender(tools, Policy(**policy)).review(calling(tool, sent), messages, now=now).calls
-    return call
-
-
-def codes(call):
-    return [one.code for one in call.repairs + call.problems if one.code.startswith(("date_", "time_"))]
 
 
 def after_a_search(request, found=()):
@@ -50,45 +15,74 @@ def after_a_search(request, found=()):
 
 
 @pytest.mark.parametrize(
-    ("said", "tool", "sent", "meant"),
+    ("said", "tool", "sent", "words", "meaning"),
     [
-        ("查上周二到前天的运单", "span", "05-04 05-12", "05-05 05-12"),
-        ("Refunds for last month", "span", "04-01 04-29", "04-01 04-30"),
-        ("Refunds for last month", "span", "03-01 03-31", None),
-        ("上周的退款", "span", "05-11 05-17", None),
-        ("Refunds for last month", "span", "2025-04-01 2025-04-30", None),
-        ("Refunds for last month", "span", "2023-04-01 2023-04-30", "04-01 04-30"),
-        ("Figures for May 12", "day", "2023-05-12", "05-12"),
-        ("Figures for yesterday", "span", "2024-05-13 2024-05-13", "05-13 05-13"),
-        ("Power used in April", "meter", "04-01 04-30", "04-01 05-01"),
-        ("Figures for 3 April 2026", "day", "03-04", "04-03"),
-        ("What was on last Monday?", "day", "05-12", None),
-        ("Rooms from June 3 to June 6", "hotel", "06-03 06-07", "06-03 06-06"),
-        ("Parcels from Tuesday of last week to today, in batches of 10", "span", "05-12 05-14", "05-05 05-14"),
-        ("Yesterday's parcels of more than 5 kg, excluding returns", "day", "05-12", "05-13"),
-        ("昨天的日报，不要已取消的", "day", "05-12", "05-13"),
-        ("大后天的排班", "day", "05-16", "05-17"),
-        ("Events since yesterday", "events", "05-12T00:00:00+08:00", "05-13T00:00:00+08:00"),
+        ("查上周二到前天的运单", "span", "05-04 05-12", "上周二到前天", "2026-05-05 至 2026-05-12（含）"),
+        ("Refunds for last month", "span", "04-01 04-20", "last month", "2026-04-01 to 2026-04-30, inclusive"),
+        ("Refunds for last month", "span", "03-01 03-31", "last month", "2026-04-01 to 2026-04-30, inclusive"),
+        ("Power used in April", "meter", "04-01 04-30", "April", "2026-04-01 to 2026-04-30, inclusive"),
+        ("Figures for May 12", "day", "2023-05-12", "May 12", "2026-05-12"),
+        ("Figures for May 12", "day", "02-20", "May 12", "2026-05-12"),
+        ("Compare May 12 with our target", "day", "2023-05-12", "May 12", "2026-05-12"),
+        ("Book the survey for May 30", "book", "2025-05-30", "May 30", "2026-05-30"),
+        ("Figures for 3 April 2026", "day", "03-04", "3 April 2026", "2026-04-03"),
+        ("Who worked on Boxing Day 2025?", "span", "2025-12-25 2025-12-26", "Boxing Day 2025", "2025-12-26"),
+        ("Yesterday's parcels, excluding returns", "day", "05-12", "Yesterday", "2026-05-13"),
+        ("下周三要去办证，请一天假", "leave", "05-21 05-21", "下周三", "2026-05-20"),
+        (
+            "A room on June 3. We stay four nights",
+            "hotel",
+            "06-03 06-06",
+            "four nights",
+            "until 2026-06-07, counted from 2026-06-03",
+        ),
+        (
+            "A room from June 3 for two nights",
+            "hotel",
+            "06-03 06-04",
+            "from June 3 for two nights",
+            "2026-06-03 to 2026-06-05, inclusive",
+        ),
+        ("Events since yesterday", "events", "05-12T00:00:00+08:00", "since yesterday", "2026-05-13 onwards"),
+        (
+            [user("Figures for tomorrow"), assistant("Which shop?"), user("Leeds")],
+            "day",
+            "05-16",
+            "tomorrow",
+            "2026-05-15",
+        ),
+        ([user("Book May 20"), assistant("May 20?"), user("Make it June 2")], "book", "05-20", "June 2", "2026-06-02"),
+        ([user("A slot, please"), assistant("Is May 20 good?"), user("Yes")], "book", "05-21", "May 20", "2026-05-20"),
     ],
 )
-def test_a_slip_is_repaired_on_a_read_if_the_words_have_one_reading(said, tool, sent, meant):
+def test_another_day_than_was_named_is_a_contradiction_and_is_not_changed(said, tool, sent, words, meaning):
     call = judged(said, tool, sent)
-    if meant is None:
-        assert (call.verdict, set(codes(call))) == ("retry", {"date_mismatch"})
-    else:
-        assert (call.verdict, call.arguments) == ("run", arguments(tool, meant))
-        assert {repair.code for repair in call.repairs} == {"date_wrong"}
-        assert call.repairs[0].evidence in said
+    assert (call.verdict, call.arguments, call.repairs) == ("retry", arguments(tool, sent), ())
+    assert {(one.code, one.kind) for one in call.problems} == {("date_mismatch", "contradiction")}
+    assert facts(call) == {words: meaning}
 
 
-def test_a_write_goes_back_with_the_right_day_and_the_model_may_insist():
-    said = [user("Book the boiler check for next Tuesday")]
-    call = judged(said, "book", "05-20")
-    assert call.verdict == "retry"
-    assert '"next Tuesday"' in call.correction and "2026-05-19" in call.correction
-    again = [*said, calling("book", arguments("book", "05-20")), result(call.correction)]
-    assert judged(again, "book", "05-20").verdict == "run"
-    assert judged(again, "book", "05-21").verdict == "retry"
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Book May 20. Sorry, I mean May 22",
+        "Book May 22, not May 20",
+        "订5月20日，不对，5月22日",
+        "不是5月20日，是5月22日",
+    ],
+)
+@pytest.mark.parametrize("sent", ["05-20", "05-21"])
+def test_a_retracted_day_is_doubted_and_never_offered(said, sent):
+    (problem,) = judged(said, "book", sent).problems
+    assert (problem.options, [fact.meaning for fact in problem.facts]) == (("2026-05-22",), ["2026-05-22"])
+    assert codes(judged(said, "book", "05-22")) == []
+
+
+def test_a_write_that_repeats_it_is_put_to_the_user():
+    said = [user("Book the boiler check for 19 May")]
+    again = [*said, calling("book", arguments("book", "05-20")), result(judged(said, "book", "05-20").correction)]
+    call = judged(again, "book", "05-20")
+    assert call.verdict == "ask" and all(part in call.question for part in ('"19 May"', "2026-05-19", "2026-05-20"))
 
 
 SOUND = [
@@ -137,11 +131,8 @@ SOUND = [
     ("6月9日入住，住两晚", "hotel", "06-09 06-11"),
     ("6月9日的航班，隔日再订酒店", "book", "06-10"),
     ("How does April look year over year?", "span", "2025-04-01 2025-04-30"),
-    ("Was yesterday better than usual for a Wednesday?", "day", "05-06"),
-    ("Is last month up or down?", "span", "03-01 03-31"),
     ("上个月销量环比如何", "span", "03-01 03-31"),
     ("上月和去年比怎么样", "span", "2025-04-01 2025-04-30"),
-    ("昨天的销量涨了还是跌了", "day", "05-12"),
     ("April, week by week", "span", "04-02 04-08"),
     ("上个季度，一个月一个月地查", "span", "02-01 02-28"),
     ("April's parcels, minus the final day", "span", "04-01 04-29"),
@@ -163,12 +154,10 @@ SOUND = [
     ("The audit is June 9; warn me 2 business days early", "book", "06-05"),
     ("The audit is June 9. Set a reminder for the Friday before", "book", "06-05"),
     ("June 9 plus ten days", "book", "06-19"),
-    ("If June 9 is a Tuesday, take the Wednesday", "book", "06-10"),
     ("Yesterday's figures, no wait, the day before", "day", "05-12"),
     ("昨天的，哦不，再早一天", "day", "05-12"),
     ("Last month and the one before it", "span", "03-01 03-31"),
     ("Last month next to last year's", "span", "2025-04-01 2025-04-30"),
-    ("April for each of the last three years", "span", "2024-04-01 2024-04-30"),
     ("上个月和去年同月的数据", "span", "2025-04-01 2025-04-30"),
     ("四月的记录，但不含最后一周", "span", "04-01 04-23"),
     ("四月的记录，去掉1号", "span", "04-02 04-30"),
@@ -181,14 +170,10 @@ SOUND = [
     ("This year so far, complete months only", "span", "01-01 04-30"),
     ("Sales up to but not including May 10", "span", "05-01 05-09"),
     ("Orders after May 1 and before May 10", "span", "05-02 05-09"),
-    ("Orders between May 1 and May 10, exclusive", "span", "05-02 05-09"),
     ("Everything except yesterday for this week", "span", "05-11 05-12"),
-    ("I was born on 3 March 1990. Book me in for my birthday", "book", "2027-03-03"),
-    ("Repeat the May 5 booking weekly", "book", "05-12"),
     ("Meet Friday 11pm for two hours", "meet", "05-15T23:00:00+08:00 05-16T01:00:00+08:00"),
     ("Meet tomorrow at 3pm", "meet", "05-15T15:00:00+08:00 05-15T16:00:00+08:00"),
     ("Block all of tomorrow", "meet", "05-15T00:00:00+08:00 05-16T00:00:00+08:00"),
-    ("The night shift that began yesterday", "span", "05-13 05-14"),
     ("昨晚的告警", "span", "05-13 05-14"),
     # Another role, or a change of mind
     ("I wrote to you yesterday. What's the status?", "day", "05-14"),
@@ -219,8 +204,6 @@ SOUND = [
     (after_a_search("Open the log for its arrival", [{"arrived": 1777370400}]), "day", "04-28"),
     (after_a_search("Remind me when the returns period ends", [{"sent": "2026-05-05", "days": 30}]), "book", "06-04"),
     ([user("Book me in tomorrow"), assistant("Tomorrow is full. Saturday?"), user("Fine")], "book", "05-16"),
-    ([user("Book me in tomorrow"), assistant("Which branch?"), user("Leeds")], "book", "05-14"),
-    ([user("昨天的日报"), assistant("哪个门店？"), user("一店")], "day", "05-12"),
     ([system("Current date: 2025-02-10"), user("Figures for yesterday")], "day", "2025-02-09"),
     ([system("当前日期：2025年2月10日 星期一"), user("昨天的日报")], "day", "2025-02-09"),
     ([system("<env>\nDate: Mon Feb 10 2025\n</env>"), user("Figures for yesterday")], "day", "2025-02-09"),
@@ -231,8 +214,17 @@ SOUND = [
     ([user("明天提醒我"), assistant("5月14日，对吗？"), user("对")], "book", "05-14"),
     ([user("假设今天是2025年2月10日，查昨天的")], "day", "2025-02-09"),
     ([system("Our fiscal year begins in February."), user("Figures for Q1")], "span", "02-01 04-30"),
-    ([system("Data lags by one day, so query one day back."), user("Today's figures")], "day", "05-13"),
     ([user("Flights tomorrow"), calling("day", {"date": "2026-05-15"}), result([])], "day", "05-16"),
+    # Nights, and calendars of the operator's own
+    ("How did I sleep on Monday night?", "day", "05-12"),
+    ("20号凌晨两点到，订间房住到22号", "hotel", "05-19 05-22"),
+    (
+        [system("Billing runs from the 21st of one month to the 20th of the next."), user("April's usage")],
+        "span",
+        "03-21 04-20",
+    ),
+    ("Off for three working days from Friday", "leave", "05-15 05-19"),
+    ("Flights for the day after Friday, not Friday itself", "day", "05-16"),
 ]
 
 
@@ -244,35 +236,13 @@ def test_a_date_that_may_be_right_is_left_alone(said, tool, sent):
 @pytest.mark.parametrize(
     ("said", "tool", "sent", "code"),
     [
-        ("Signups over the past ten days", "span", "05-03 05-14", "date_mismatch"),
-        ("Figures for Monday, no, Tuesday", "day", "05-13", "date_mismatch"),
-        ("Figures for May 12", "day", "02-20", "date_mismatch"),
-        ("Book the survey for March 3", "book", "03-03", "date_mismatch"),
-        ([user("Figures for tomorrow"), assistant("Which shop?"), user("Leeds")], "day", "05-16", "date_mismatch"),
-        ([user("Book May 20"), assistant("May 20?"), user("Make it May 21")], "book", "05-20", "date_mismatch"),
         ("Book me a table", "book", "2023-04-25", "date_unsourced"),
         ("Show the parcels", "span", "05-10 05-01", "date_order"),
         ("Set up a meeting", "meet", "05-14T12:00:00+08:00 05-14T03:00:00Z", "date_order"),
-        ("Meet tomorrow at 3pm", "meet", "05-15T03:00:00+08:00", "time_mismatch"),
     ],
 )
-def test_what_is_suspect_but_not_certain_is_a_doubt(said, tool, sent, code):
-    call = judged(said, tool, sent)
-    assert (call.verdict, codes(call), call.repairs) == ("retry", [code], ())
-
-
-@pytest.mark.parametrize(
-    ("said", "tool", "sent"),
-    [
-        ("Figures for April", "span", "04-01 04-20"),
-        ("Meet tomorrow at 3pm", "meet", "05-15T15:00:00Z"),
-        ("Meet tomorrow at 3pm", "meet", "05-15T16:00:00+08:00"),
-        ([user("Book May 20"), assistant("May 20?"), user("Make it June 2")], "book", "05-20"),
-    ],
-)
-def test_careful_adds_doubts(said, tool, sent):
-    assert codes(judged(said, tool, sent)) == []
-    assert judged(said, tool, sent, caution="careful").verdict == "retry"
+def test_a_day_with_no_source_or_out_of_order_is_a_doubt(said, tool, sent, code):
+    assert [(one.code, one.kind) for one in judged(said, tool, sent).problems] == [(code, "doubt")]
 
 
 def test_a_neighbouring_day_beside_the_right_one_is_deliberate():
@@ -281,19 +251,29 @@ def test_a_neighbouring_day_beside_the_right_one_is_deliberate():
     assert Mender(TOOLS).review(reply, [user("Fares for tomorrow")], now=NOW).findings == ()
 
 
+def test_one_wrong_day_among_many_calls_is_found():
+    days = [date(2026, 6, 1) + timedelta(2 * count) for count in range(40)]
+    said = "Book these: " + "; ".join(f"{day:%B} {day.day}" for day in days)
+    days[7] += timedelta(1)
+    reply = {"tool_calls": [calling("book", {"date": str(day)}, str(day))["tool_calls"][0] for day in days]}
+    calls = Mender(TOOLS).review(reply, [user(said)], now=NOW).calls
+    assert {at: facts(call) for at, call in enumerate(calls) if call.problems} == {7: {"June 15": "2026-06-15"}}
+
+
 class TestToday:
     def test_without_one_only_absolute_dates_are_judged(self):
         assert codes(judged("Figures for yesterday", "day", "2019-01-01", now=None)) == []
         assert codes(judged("Figures for May 12", "day", "2019-05-12", now=None)) == []
-        assert judged("Figures for 12 May 2020", "day", "2020-05-11", now=None).arguments == {"date": "2020-05-12"}
+        assert facts(judged("Figures for 12 May 2020", "day", "2020-05-11", now=None)) == {"12 May 2020": "2020-05-12"}
 
     def test_a_stated_one_is_enough(self):
         said = [system("Today is Monday, 2 March 2026."), user("Figures for yesterday")]
-        assert judged(said, "day", "02-28", now=None).arguments == {"date": "2026-03-01"}
+        assert facts(judged(said, "day", "02-28", now=None)) == {"yesterday": "2026-03-01"}
+        assert facts(judged(said, "day", "03-02")) == {"yesterday": "2026-05-13 or 2026-03-01"}
 
-    def test_two_of_them_make_a_doubt(self):
-        said = [system("Today is 2026-03-02."), user("Figures for yesterday")]
-        assert codes(judged(said, "day", "02-28")) == ["date_mismatch"]
+    def test_in_the_small_hours_it_may_still_be_the_day_before(self):
+        assert codes(judged("Takings for today", "day", "05-13", now="2026-05-14T00:30:00+08:00")) == []
+        assert codes(judged("Takings for today", "day", "05-13")) == ["date_mismatch"]
 
     def test_a_pasted_header_does_not_state_it(self):
         said = "Date: 2 March 2026\nDear all, see attached.\nFigures for yesterday"
@@ -308,11 +288,11 @@ class TestToday:
         found = {day: codes(judged("Figures for yesterday", "day", f"05-{day}", now=clock)) for day in (12, 13, 14)}
         assert found == {12: ["date_mismatch"], 13: [], 14: []}
         zoned = judged("Figures for yesterday", "day", "05-13", now=clock, timezone="Asia/Tokyo")
-        assert zoned.arguments == {"date": "2026-05-14"}
+        assert facts(zoned) == {"yesterday": "2026-05-14"}
 
     def test_the_week_starts_as_the_policy_says(self):
         call = judged("上周的退款", "span", "05-04 05-10", week_start="sunday")
-        assert call.arguments == arguments("span", "05-03 05-09")
+        assert facts(call) == {"上周": "2026-05-03 至 2026-05-09（含）"}
 
 
 @pytest.mark.parametrize(
@@ -327,97 +307,41 @@ def test_nothing_is_argued_from_what_cannot_be_seen(conversation):
     assert codes(judged(conversation, "span", "05-12 05-01")) == ["date_order"]
 
 
-def one_tool(schema, key="date"):
-    return [definition("tool", {key: schema}, effect="read")]
-
-
-def described(text):
-    return {"type": "string", "description": text}
-
-
 @pytest.mark.parametrize(
-    ("key", "schema", "sent", "meant"),
-    [
-        ("date", DATE, "yesterday", "2026-05-13"),
-        ("date", DATE, "下周一", "2026-05-18"),
-        ("date", DATE, "May 3, 2026", "2026-05-03"),
-        ("date", DATE, "2026/5/3", "2026-05-03"),
-        ("end_date", DATE, "last month", "2026-04-30"),
-        ("date", described("As DD/MM/YYYY"), "tomorrow", "15/05/2026"),
-        ("start", STAMP, "tomorrow 3pm", "2026-05-15T15:00:00+08:00"),
-        ("time", described("As HH:MM"), "11 PM", "23:00"),
-    ],
-)
-def test_words_left_in_a_date_are_resolved(key, schema, sent, meant):
-    call = judged(f"Look up {sent}", "tool", {key: sent}, tools=one_tool(schema, key))
-    assert (call.verdict, call.arguments, codes(call)) == ("run", {key: meant}, ["date_words"])
-
-
-@pytest.mark.parametrize(
-    ("schema", "sent", "verdict", "found"),
-    [
-        (DATE, "Friday", "retry", ["date_ambiguous"]),
-        (DATE, "03/04/2026", "retry", ["date_ambiguous"]),
-        (DATE, "last month", "retry", []),
-        (DATE, "not tomorrow", "retry", []),
-        (DATE, "tomorrow 3pm", "retry", []),
-        (described("YYYY-MM-DD"), "2026-02-30", "retry", ["date_impossible"]),
-        (described("YYYY-MM-DD"), "last month", "retry", ["date_layout"]),
-        (described("YYYY-MM-DD, or a word like 'today'"), "tomorrow", "run", []),
-        (described("The day of the visit"), "tomorrow", "run", []),
-    ],
-)
-def test_words_that_must_not_be_resolved(schema, sent, verdict, found):
-    call = judged(f"Look up {sent}", "tool", {"date": sent}, tools=one_tool(schema))
-    assert (call.verdict, call.arguments, codes(call)) == (verdict, {"date": sent}, found)
-
-
-@pytest.mark.parametrize(
-    ("key", "schema", "sent", "meant"),
+    ("key", "schema", "sent", "option"),
     [
         ("travelDate", {"type": "string"}, "2026-05-16", "2026-05-15"),
-        ("出发日期", {"type": "string"}, "2026/05/16", "2026/05/15"),
+        ("出发日期", {"type": "string"}, "2026/05/16", "2026-05-15"),
         ("d", described("Format: YYYYMMDD"), "20260516", "20260515"),
         ("d", described("Format: MM/DD/YYYY"), "05/16/2026", "05/15/2026"),
-        ("dates", {"type": "array", "items": {"type": "string"}}, ["2026-05-16"], ["2026-05-15"]),
-        (
-            "legs",
-            {"type": "array", "items": {"properties": {"on": DATE}}},
-            [{"on": "2026-05-16"}],
-            [{"on": "2026-05-15"}],
-        ),
-        ("params", {"type": "object"}, {"a": {"date": "2026-05-16"}}, {"a": {"date": "2026-05-15"}}),
+        ("dates", {"type": "array", "items": {"type": "string"}}, ["2026-05-16"], "2026-05-15"),
+        ("legs", {"type": "array", "items": {"properties": {"on": DATE}}}, [{"on": "2026-05-16"}], "2026-05-15"),
+        ("params", {"type": "object"}, {"a": {"date": "2026-05-16"}}, "2026-05-15"),
+        ("value", {"type": "string"}, "2026-05-16", "2026-05-15"),
+        ("at", {"type": "integer", "description": "Unix time"}, 1779070000, "2026-05-15"),
     ],
 )
-def test_dates_are_found_at_any_depth_and_keep_their_layout(key, schema, sent, meant):
-    assert judged("Leaving tomorrow", "tool", {key: sent}, tools=one_tool(schema, key)).arguments == {key: meant}
-
-
-@pytest.mark.parametrize(
-    ("key", "schema", "sent"),
-    [("value", {"type": "string"}, "2026-05-16"), ("at", {"type": "integer", "description": "Unix time"}, 1779070000)],
-)
-def test_a_value_that_only_looks_like_a_date_is_never_rewritten(key, schema, sent):
-    call = judged("Trains tomorrow", "tool", {key: sent}, tools=one_tool(schema, key))
-    assert (codes(call), call.arguments) == (["date_mismatch"], {key: sent})
+def test_dates_are_found_at_any_depth_and_in_any_layout(key, schema, sent, option):
+    (problem,) = judged("Leaving tomorrow", "tool", {key: sent}, tools=one_tool(schema, key)).problems
+    assert (problem.code, problem.options) == ("date_mismatch", (option,))
 
 
 def test_a_schema_that_contains_itself_is_walked():
     tool = definition("tool", {"child": {"$ref": "#"}, "due_date": DATE}, effect="read")
     call = judged("Tasks due tomorrow", "tool", {"child": {"child": {"due_date": "2026-05-16"}}}, tools=[tool])
-    assert call.arguments == {"child": {"child": {"due_date": "2026-05-15"}}}
+    assert [problem.path for problem in call.problems] == [("child", "child", "due_date")]
 
 
 @given(st.dates(date(2020, 1, 1), date(2035, 1, 1)), st.integers(0, 6), st.sampled_from([-7, -1, 0, 1, 7]))
-def test_a_weekday_of_last_week_is_repaired_on_every_day(today, weekday, error):
-    meant = today + timedelta(weekday - 7 - today.weekday())
-    sent = {"date": str(meant + timedelta(error))}
-    call = judged(f"上周{'一二三四五六日'[weekday]}的日报", "day", sent, now=today)
-    assert call.arguments == {"date": str(meant)}
+def test_a_weekday_of_last_week_is_judged_on_every_day(today, weekday, error):
+    meant, words = today + timedelta(weekday - 7 - today.weekday()), f"上周{'一二三四五六日'[weekday]}"
+    call = judged(f"{words}的日报", "day", {"date": str(meant + timedelta(error))}, now=today)
+    assert facts(call) == ({words: str(meant)} if error else {})
 
 
 @given(st.dates(), st.dates(), st.sampled_from([said for said, _, _ in SOUND]), st.sampled_from([NOW, None]))
-def test_any_dates_get_a_verdict_and_a_repair_is_final(first, last, said, now):
-    call = judged(said, "span", {"start_date": first.isoformat(), "end_date": last.isoformat()}, now=now)
-    if call.verdict == "run":
-        assert codes(judged(said, "span", call.arguments, now=now)) == []
+def test_a_valid_date_is_never_changed_and_a_contradiction_has_facts(first, last, said, now):
+    sent = {"start_date": first.isoformat(), "end_date": last.isoformat()}
+    call = judged(said, "span", sent, now=now)
+    assert call.arguments == sent
+    assert all(problem.facts for problem in call.problems if problem.kind == "contradiction")

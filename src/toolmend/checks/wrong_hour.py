@@ -1,0 +1,167 @@
+"""A valid time of day that is another than the user named, or that nobody named.
+
+    "3pm", and the call has 03:00, or 15:00 marked as UTC for a user in Madrid: a contradiction.
+
+The time is never changed. The facts go to a second draft.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from toolmend.checks.base import PendingCall, check
+from toolmend.core.finding import Fact, Finding, Kind
+from toolmend.core.limits import MAX_READINGS
+from toolmend.core.memo import lazy
+from toolmend.core.policy import Effect
+from toolmend.schema.layouts import Edge
+from toolmend.seen import Seen
+from toolmend.seen.times import Times
+from toolmend.seen.times.facts import MOST_FACTS
+from toolmend.seen.times.named import NamedTime
+from toolmend.seen.times.records import holds_clock
+from toolmend.seen.times.sent import SentDate, dates_of, may_take_dates, partners
+from toolmend.seen.times.today import ANY_DAY
+from toolmend.when.calendar import DAY, Calendar
+from toolmend.when.times import LOOSE, RANGE, RELATIVE
+
+_DAY = 86400
+_DAY_EDGES = (0, _DAY - 60, _DAY - 1, _DAY)
+
+
+@check(applies=may_take_dates)
+def wrong_hour(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+    timed = [one for one in call.derived(dates_of) if one.is_timed and one.layout.is_declared]
+    if not timed or not seen.conversation.is_in_full_view:
+        return
+    hours = seen.derived(Times).derived(_HoursAsked)
+    for sent in timed:
+        partner = partners(timed).get(sent)
+        if hours.explains(sent):
+            continue
+        if missed := hours.missed(partner):
+            # A search may reach to both sides of the time that was named.
+            if not (partner and call.offer.effect is Effect.READ and hours.lies_between(missed[0], sent, partner)):
+                yield hours.mismatch(sent, missed)
+        elif sent.stamp and not sent.stamp.days and not hours.is_spoken_of:
+            yield Finding("date_unsourced", Kind.DOUBT, sent.path, before=sent.value)
+
+
+class _HoursAsked:
+    """The times of day that were named, beside those that the calls carry."""
+
+    def __init__(self, times: Times) -> None:
+        self._times, self._now = times, times.seen.now
+        self._calendar = times.calendars[0] if times.calendars else Calendar(ANY_DAY)
+        self._latest = next((one for one in times.by_user if any(map(_has_hour, one.times.sure))), None)
+        self._at = self._latest.at if self._latest else -1
+        self._tables: dict[timedelta | None, dict[int, set[NamedTime]]] = {}
+
+    @lazy
+    def is_spoken_of(self) -> bool:
+        """Whether the user has said anything about time, from which a model might choose an hour."""
+        is_careful = self._times.seen.policy.caution == "careful"
+        return any(one.times.lengths or not is_careful for one in self._times.by_user if one.times.phrases)
+
+    def explains(self, sent: SentDate) -> bool:
+        seconds, offset = _clock(sent)
+        if self._sources(sent) or sent.layout.is_default(sent.value) or self._is_left_to_the_model:
+            return True
+        if (sent.stamp and sent.stamp.days and seconds in _DAY_EDGES) or seconds in self._sent_earlier:
+            return True
+        is_zone_unknown = offset is not None and not (self._now and self._now.local)
+        return is_zone_unknown or holds_clock(self._times.unparsed(), seconds)
+
+    def missed(self, partner: SentDate | None) -> list[NamedTime]:
+        """The times that no call has carried, or the range of which the other end is right."""
+        ranges = (one for one in self._sources(partner) if one.time.names_its_ends) if partner else ()
+        return self._unused or [one for one in ranges if len({*self._moments(one)[:2]}) > 1]
+
+    def lies_between(self, named: NamedTime, *ends: SentDate) -> bool:
+        start, end = (_clock(one) for one in sorted(ends, key=lambda one: one.layout.edge is Edge.END))
+        inside = (_seconds(moment, start[1]) for moment in self._moments(named))
+        return not named.time.traits & RANGE and any(
+            (one - start[0]) % _DAY <= (end[0] - start[0]) % _DAY for one in inside
+        )
+
+    def mismatch(self, sent: SentDate, missed: list[NamedTime]) -> Finding:
+        moments = self._moments(missed[0])[sent.layout.edge is Edge.END :: 2]
+        length = len("00:00") if _clock(sent)[1] is None else None
+        shown = tuple(dict.fromkeys(moment.isoformat("T", "minutes")[11:][:length] for moment in moments))[
+            :MAX_READINGS
+        ]
+        facts = self._times.facts(missed) or [
+            Fact(missed[0].text, self._times.seen.language.wording.times.OR.join(shown))
+        ]
+        return Finding(
+            "time_mismatch",
+            Kind.CONTRADICTION,
+            sent.path,
+            missed[0].text,
+            sent.value,
+            options=shown,
+            facts=tuple(facts),
+        )
+
+    @lazy
+    def _wanted(self) -> list[NamedTime]:
+        said = self._latest.times if self._latest else None
+        return [one for one in said.sure if _has_hour(one) and not said.is_denied(one)] if said else []
+
+    @lazy
+    def _unused(self) -> list[NamedTime]:
+        used = {named for one in self._times.sent_since(self._at) if one.is_timed for named in self._sources(one)}
+        return [one for one in self._wanted if one not in used][:MOST_FACTS]
+
+    @lazy
+    def _is_left_to_the_model(self) -> bool:
+        """A part of the day has no one hour, and the model may have read the clock at another minute than we do."""
+        since = [one.times for one in self._times.by_user if one.at >= self._at]
+        later = self._calendar.on(self._calendar.now + timedelta(seconds=1))
+        return any(one.asks_to_derive for one in since if one.phrases) or any(
+            one.time.traits & LOOSE or (one.time.traits & RELATIVE and one.spans(self._calendar) != one.spans(later))
+            for one in self._wanted
+        )
+
+    @lazy
+    def _sent_earlier(self) -> set[int]:
+        """In calls before this turn, unless the user has named another time since."""
+        earlier = self._times.in_earlier_calls
+        return {_clock(one)[0] for at, one in earlier if one.is_timed and self._at < at < self._times.request.at}
+
+    def _sources(self, sent: SentDate) -> set[NamedTime]:
+        """The times that give it, of those that anyone has named since the user last named one."""
+        seconds, offset = _clock(sent)
+        # A model that writes an offset other than zero has a zone in mind. Zero is what it writes when it has none.
+        return {one for key in {offset, None if offset else offset} for one in self._table(key).get(seconds, ())}
+
+    def _table(self, offset: timedelta | None) -> dict[int, set[NamedTime]]:
+        if offset not in self._tables:
+            table = self._tables[offset] = {}
+            for said in (one.times for one in self._times.utterances if one.at >= self._at or one.role == "system"):
+                for named in (one for one in said.named if _has_hour(one) and one not in said.retracted):
+                    for moment in self._moments(named, self._times.elsewhere):
+                        for seen_at in {offset, self._calendar.now.utcoffset() if offset is None else offset}:
+                            table.setdefault(_seconds(moment, seen_at), set()).add(named)
+        return self._tables[offset]
+
+    def _moments(self, named: NamedTime, elsewhere: Sequence[Calendar] = ()) -> list[datetime]:
+        """The start and the end of each reading."""
+        spans = (span for calendar in (self._calendar, *elsewhere) for span in named.phrase.readings(calendar))
+        return [end for span in spans for end in (span.start, span.end)]
+
+
+def _has_hour(named: NamedTime) -> bool:
+    return named.time.grain < DAY
+
+
+def _clock(sent: SentDate) -> tuple[int, timedelta | None]:
+    """The seconds since midnight, and the offset from UTC if there is one."""
+    assert sent.stamp and sent.stamp.seconds is not None
+    is_utc = sent.stamp.offset is None and sent.layout.is_utc
+    return sent.stamp.seconds, timedelta() if is_utc else sent.stamp.offset
+
+
+def _seconds(moment: datetime, offset: timedelta | None) -> int:
+    """The time of day at that offset, or with none, as it was said."""
+    shift = timedelta() if offset is None else offset - (moment.utcoffset() or timedelta())
+    return (moment.hour * 3600 + moment.minute * 60 + moment.second + int(shift.total_seconds())) % _DAY

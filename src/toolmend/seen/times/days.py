@@ -1,0 +1,170 @@
+"""The days that were named, beside those that the calls carry: `times.derived(DaysAsked)`."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import islice, takewhile
+
+from toolmend.core.memo import lazy
+from toolmend.languages import language_of
+from toolmend.seen.times import Times, Utterance
+from toolmend.seen.times.fitting import DayIndex, NamedDays, readings_of
+from toolmend.seen.times.named import NamedLength, NamedTime
+from toolmend.seen.times.records import holds_day
+from toolmend.seen.times.sent import SentDate
+from toolmend.seen.times.today import ANY_DAY
+from toolmend.when.calendar import DAY, WEEK, Calendar
+from toolmend.when.times import PRESENT, RELATIVE
+
+_END_OF_NIGHT = time(5)
+"""Until this hour, people may still speak of the day before as today. Midnight itself stands for a whole day."""
+_MOST_ANCHORS, _MOST_LENGTHS = 3, 8
+
+
+class DaysAsked:
+    def __init__(self, times: Times) -> None:
+        self._times, self._now = times, times.seen.now
+        self._years: dict[int, DayIndex] = {}
+
+    @lazy
+    def latest(self) -> list[Utterance]:
+        """The user's latest messages that name a day, newest first. People often send one request in several."""
+        spoken = self._times.utterances
+        first = next((place for place, one in enumerate(spoken) if one.role == "user" and one.times.days), len(spoken))
+        return list(takewhile(lambda one: one.role == "user", spoken[first:]))
+
+    @lazy
+    def at(self) -> int:
+        """The index of the first of those messages, or -1."""
+        return min((one.at for one in self.latest), default=-1)
+
+    @lazy
+    def wanted(self) -> list[NamedTime]:
+        """The days that they name and do not deny."""
+        return [named for one in self.latest for named in one.times.days if not one.times.is_denied(named)]
+
+    @lazy
+    def unused(self) -> list[NamedTime]:
+        """Those that no call has carried since."""
+        used = {one.named for sent in self._times.sent_since(self.at) for one in self.sources(sent)}
+        return [named for named in self.wanted if named not in used]
+
+    @lazy
+    def lengths(self) -> list[NamedLength]:
+        """Those of a day or more that anyone has named since."""
+        since = (one.times for one in self._times.utterances if one.at >= self.at and one.role != "system")
+        return [length for said in since for length in said.lengths if length.is_in_days][:_MOST_LENGTHS]
+
+    @lazy
+    def is_left_to_the_model(self) -> bool:
+        """Whether the user has asked for days to be worked out, or has named some that cannot be resolved here."""
+        # Once the assistant has put a day to the user, what was to be worked out before is settled.
+        spoken = (one for one in self._times.utterances if one.role == "assistant" and one.at < self._times.request.at)
+        settled = max(self.at, next((one.at for one in spoken if one.times.days), -1))
+        since = (one.times for one in self._times.by_user if one.at >= settled)
+        if any(one.asks_to_derive for one in since if one.phrases or one is self._times.request.times):
+            return True
+        named = [named for one in self.latest for named in one.times.days]
+        return bool(named and not self.wanted) or not all(map(self._times.is_resolved, named))
+
+    def current_sources(self, sent: SentDate) -> list[NamedDays]:
+        """The sources that are no older than the latest messages. Most sound calls need only the request."""
+        requested = self._requested.fitting(sent, sent.days(self._now))
+        return requested or [one for one in self.sources(sent) if one.at >= self.at]
+
+    def sources(self, sent: SentDate) -> list[NamedDays]:
+        """The readings that `sent` fits, of all that anyone has named and not retracted."""
+        days = sent.days(self._now)
+        if self._times.calendars or not days:
+            return self._said.fitting(sent, days)
+        # With no today, a date that has no year is taken around the one that was sent.
+        return self._around(datetime.fromordinal(days[0]).year).fitting(sent, days)
+
+    def named_on(self, sent: SentDate, day: int) -> list[NamedDays]:
+        """The times of the dialogue for which the parameter of `sent` would take `day`, and no period."""
+        found = self._said.fitting(sent, [day])
+        return [one for one in found if one.named.phrase.is_sure and one.named.time.grain <= DAY]
+
+    def was_sent_earlier(self, sent: SentDate) -> bool:
+        """A call of this turn is no source: its own date may be the wrong one."""
+        return any(day in self._sent_earlier for day in sent.days(self._now))
+
+    def is_on_record(self, sent: SentDate, start: int = 0) -> bool:
+        """Whether a tool or the application has given the day, from the message at `start` on."""
+        return any(holds_day(self._times.unparsed(start), day) for day in sent.days(self._now))
+
+    def fits_otherwise(self, dates: list[SentDate]) -> bool:
+        """Whether the words, counted from another today or by another week, give all of `dates`."""
+        return any(all(index.fitting(one, one.days(self._now)) for one in dates) for index in self._otherwise)
+
+    def has_own_calendar(self, day: int) -> bool:
+        """Whether a system message lays periods out its own way, by a fiscal year or by this day of each month."""
+        number = date.fromordinal(day).day
+        return any(one.times.has_own_calendar or number in one.times.days_of_any_month for one in self._system)
+
+    def calendars_for(self, sent: SentDate) -> list[Calendar]:
+        return self._times.calendars or [self._calendar(sent.days(self._now)[0])]
+
+    @lazy
+    def _system(self) -> list[Utterance]:
+        return [one for one in self._times.utterances if one.role == "system"]
+
+    @lazy
+    def _requested(self) -> DayIndex:
+        return self._index([self._times.request], self._times.calendars)
+
+    @lazy
+    def _said(self) -> DayIndex:
+        return self._index(self._times.utterances, self._times.calendars)
+
+    def _around(self, year: int) -> DayIndex:
+        if year not in self._years:
+            calendars = [Calendar(datetime(year, 7, 1, tzinfo=UTC))]
+            self._years[year] = self._index(self._times.utterances, calendars)
+        return self._years[year]
+
+    @lazy
+    def _sent_earlier(self) -> dict[int, None]:
+        """The newest first."""
+        earlier = (sent for at, sent in self._times.in_earlier_calls if at < self._times.request.at)
+        return dict.fromkeys(day for sent in earlier for day in sent.days(self._now))
+
+    @lazy
+    def _otherwise(self) -> list[DayIndex]:
+        return [DayIndex(readings_of(named, calendar, self.at)) for named, calendar in self._other_calendars() if named]
+
+    def _other_calendars(self) -> Iterator[tuple[list[NamedTime], Calendar]]:
+        wanted, now = self.wanted, self._now
+        if now and now.local and time.min < now.instant.time() < _END_OF_NIGHT:
+            yield wanted, Calendar(now.instant - timedelta(1), self._times.seen.policy.week_start)
+        yield from ((wanted, calendar) for calendar in self._times.elsewhere)
+        if any(language_of(one.times.text).times_context.WEEK_MAY_START_ON_SUNDAY for one in self.latest):
+            weeks = [one for one in wanted if one.time.grain is WEEK and one.time.traits & RELATIVE]
+            yield from ((weeks, Calendar(calendar.now, "sunday")) for calendar in self._times.calendars)
+        # A system message may give today in words that are not recognised as doing so.
+        dates = (named for one in self._system for named in one.times.days if not named.time.depends_on_today)
+        for given in readings_of(islice(dates, _MOST_ANCHORS), Calendar(ANY_DAY), -1):
+            if given.days.first == given.days.last:
+                yield wanted, self._calendar(given.days.first)
+        # After "last week's orders", Wednesday is that week's, and the previous week is the one before that.
+        following = [
+            one for one in wanted if one.time.cycle or (one.time.grain > DAY and not one.time.traits & PRESENT)
+        ]
+        earlier = [one.days.first for one in self._said.readings if one.at < self.at and one.named.phrase.is_sure]
+        for anchor in {*earlier[:_MOST_ANCHORS], *list(self._sent_earlier)[:_MOST_ANCHORS]} - {0}:
+            yield following, self._calendar(anchor)
+
+    def _index(self, utterances: Iterable[Utterance], calendars: list[Calendar]) -> DayIndex:
+        return DayIndex(
+            reading
+            for one in utterances
+            for calendar in calendars
+            for reading in readings_of(self._standing(one), calendar, one.at)
+        )
+
+    def _standing(self, utterance: Utterance) -> list[NamedTime]:
+        said, knows_today = utterance.times, bool(self._times.calendars)
+        dated = (one for one in said.named if one.time.cycle is not DAY and one not in said.retracted)
+        return [one for one in dated if knows_today or not one.needs_today]
+
+    def _calendar(self, day: int) -> Calendar:
+        return Calendar(datetime.fromordinal(day).replace(hour=12, tzinfo=UTC), self._times.seen.policy.week_start)
