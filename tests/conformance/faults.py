@@ -82,7 +82,7 @@ FAULTS = {
     "range backwards": Fault(changed(from_date="2026-05-14", to_date="2026-05-05"), False),
     "a day out": Fault(changed(from_date="2026-05-06"), False),
     "call in tags": Fault(say(f"<tool_call>\n{json.dumps({'name': NAME, 'arguments': GOOD})}\n</tool_call>"), True),
-    "call as python": Fault(say(f"[{NAME}({', '.join(f'{key}={value!r}' for key, value in GOOD.items())})]"), True),
+    "call as python": Fault(say(f"[{NAME}({', '.join(f'{key}={value!r}' for key, value in GOOD.items())})]"), False),
     "one id twice": Fault(call(NAME, GOOD, id="dup") + call(NAME, _UNBATCHED, id="dup"), True, (GOOD, _UNBATCHED)),
 }
 

@@ -223,3 +223,31 @@ def test_any_history_heals_once_for_good(form, model, script, later):
     grown = heal(request(form, written(form, [*script, ("said", None), *later]), model), form)
     accepted(form, grown)
     assert grown[KEYS[form]][: len(mended[KEYS[form]])] == mended[KEYS[form]]
+
+
+@pytest.mark.parametrize("form", ["anthropic", "bedrock"])
+def test_blank_text_beside_a_call_is_left_out(form):
+    app = APPS[form]
+    (made,), answer = app.calling(("a", "f", "{}")), app.results(("a", "f", "ok"))
+    blank = {"text": " "} | ({"type": "text"} if form == "anthropic" else {})
+    body = {"messages": [app.user("hi"), made | {"content": [blank, *made["content"]]}, *answer]}
+    assert heal(body, form)["messages"] == [app.user("hi"), made, *answer]
+
+
+def test_a_hosted_search_between_two_calls_is_part_of_the_reply():
+    app = APPS["responses"]
+    first, second = app.calling(("a", "f", "{}"), ("b", "f", "{}"))
+    search = [{"type": f"tool_search_{step}", "execution": "server"} for step in ("call", "output")]
+    body = request(
+        "responses", [app.user("hi"), first, *search, second, *app.results(("a", "f", "1"), ("b", "f", "2"))]
+    )
+    assert heal(body, "responses") is body
+
+
+def test_ollama_needs_only_objects_as_arguments():
+    (made,) = APPS["openai"].calling(("a", "f g", '{"x": 1}'))
+    mended = heal({"messages": [made]}, "ollama")
+    assert [call["function"] for call in mended["messages"][0]["tool_calls"]] == [
+        {"name": "f g", "arguments": {"x": 1}}
+    ]
+    assert len(mended["messages"]) == 1 and heal(mended, "ollama") is mended

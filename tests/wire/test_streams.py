@@ -6,6 +6,7 @@ import pytest
 
 from tests.conformance.app import ALL_FORMS, APPS
 from tests.wire.test_requests import judged, provider_of, request
+from toolmend.core.values import text_of
 from toolmend.testing import call, say
 from toolmend.wire import WIRES
 from toolmend.wire.framing import GARBLED
@@ -88,6 +89,24 @@ def test_an_odd_chat_stream_is_written_anew_in_the_standard_shape(events):
         ([opening('{"kg": 2}') | {"index": 0}], None),
         (None, "tool_calls"),
     ]
+
+
+@every_form
+def test_snapshots_that_come_as_calls_of_one_id_are_one_call(form):
+    def arguments(*towns, id):
+        step = sum((call("ship", {"to": town}, id=id) for town in towns), say())
+        _, reply = assembled(form, events_of(form, step))
+        return [json.loads(text_of(one.arguments))["to"] for one in reply.message.calls]
+
+    assert arguments("Y", "York", "Yorkshire", id="a") == ["Yorkshire"]
+    assert arguments("York", "Leeds", id="a") == ["York", "Leeds"]
+    assert arguments("York", "Yorkshire", id=None) == ["York", "Yorkshire"]
+
+
+def test_responses_pieces_that_do_not_add_up_to_the_call_are_not_passed_on():
+    events = events_of("responses", STEP)
+    doubled = [one for event in events for one in [event] * (1 + event["type"].endswith("arguments.delta"))]
+    assert assembled("responses", doubled)[0].irregular
 
 
 def test_a_forced_call_ends_as_openai_ends_it():

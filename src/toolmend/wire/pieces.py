@@ -17,7 +17,7 @@ def joined_arguments(pieces: Sequence[str]) -> tuple[str, bool]:
         return joined, True
     latest: list[str] = []
     for piece in pieces:
-        if piece.startswith("{") and sum(map(len, latest)) <= 2 * len(piece) and _supersedes(piece, "".join(latest)):
+        if piece.startswith("{") and sum(map(len, latest)) <= 2 * len(piece) and supersedes(piece, "".join(latest)):
             latest.clear()
         latest.append(piece)
     return (text, False) if _is_object(text := "".join(latest)) else (joined, True)
@@ -27,7 +27,8 @@ def _is_object(text: str) -> bool:
     return isinstance(decode(text), dict)
 
 
-def _supersedes(piece: str, earlier: str) -> bool:
+def supersedes(piece: str, earlier: str) -> bool:
+    """Whether `piece` is a later snapshot of the arguments `earlier`."""
     if piece.startswith(earlier) or earlier.strip() == "{}":
         return True
     return isinstance(old := decode(earlier), dict) and _has_grown(old, decode(piece))

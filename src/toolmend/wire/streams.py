@@ -4,18 +4,20 @@ The same object can go on with a stream: given the events that an application ha
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Any, ClassVar, Protocol
 
 import jiter
 from msgspec import Struct
 
+from toolmend.core.call import SentCall
 from toolmend.core.endings import ended_normally
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.wire.codec import decode_exactly
 from toolmend.wire.framing import GARBLED
-from toolmend.wire.pieces import joined_arguments
+from toolmend.wire.pieces import joined_arguments, supersedes
 from toolmend.wire.reply import Part, Reply, Sort
 
 
@@ -40,6 +42,7 @@ FREE, OPENING, CALL, END = Piece(Flow.FREE), Piece(Flow.OPENING), Piece(Flow.CAL
 class Reader(Protocol):
     def read(self, payload: Json, body: Json) -> Reply: ...
     def refused(self, error: Any, body: Json) -> Reply | None: ...
+    def rewritten(self, reply: Reply, text: str, calls: Sequence[tuple[int | None, SentCall]]) -> Reply: ...
 
 
 class Stream(ABC):
@@ -75,7 +78,13 @@ class Stream(ABC):
         return END if self.error else self._add(event)
 
     def reply(self) -> Reply:
-        return self._refused or self._wire.read(self._payload(), self._body)
+        reply = self._refused or self._wire.read(self._payload(), self._body)
+        calls = reply.message.calls
+        stale = {at for at, (call, later) in enumerate(pairwise(calls)) if _is_snapshot(call, later)}
+        if not stale:
+            return reply
+        self.irregular = True
+        return self._wire.rewritten(reply, reply.message.text, [one for one in enumerate(calls) if one[0] not in stale])
 
     @abstractmethod
     def say(self, text: str, payload: Json) -> list[Json]:
@@ -140,3 +149,8 @@ class Stream(ABC):
         """Edits keep the order of all that is not text, and what was sent of it is the start."""
         sent = sum(part.sort is not Sort.TEXT for part in self.reply().parts)
         return [part for part in reply.parts if part.sort is not Sort.TEXT][sent:]
+
+
+def _is_snapshot(call: SentCall, later: SentCall) -> bool:
+    is_same = bool(call.id) and (call.id, call.name) == (later.id, later.name)
+    return is_same and supersedes(text_of(later.arguments), text_of(call.arguments))

@@ -27,7 +27,7 @@ def _no_parted_reasoning(history: list[Json], body: Json) -> list[Json]:
     """The server takes stored reasoning only before the item that it made next, and that reply's items only with it."""
     kept, is_parted = [], False
     for item, following in pairwise([*history, {}]):
-        if item.get("type") == "reasoning" and item.get("id"):
+        if item.get("type") == "reasoning" and item.get("id") and not item.get("content"):
             is_parted = is_own(following) or not (following and _is_model(following))
             if is_parted:
                 continue

@@ -13,6 +13,8 @@ from toolmend.wire.responses.items import CALLS, message_item, output_for, outpu
 from toolmend.wire.responses.namespaces import Namespaces, qualified
 from toolmend.wording.history import SET_ASIDE
 
+_BROKEN = ("incomplete", "failed", "cancelled")
+
 
 class ResponsesReplies(Wire):
     reply_keys = ("output",)
@@ -84,7 +86,7 @@ class ResponsesReplies(Wire):
         calls = (item for item in payload.get("output") or () if item.get("type") in CALLS)
         if (status := string(payload.get("status"))) != "completed":
             return status or None
-        return "incomplete" if any(call.get("status") == "incomplete" for call in calls) else status
+        return "incomplete" if any(call.get("status") in _BROKEN for call in calls) else status
 
     def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
         # `output_text` is a copy that some servers add.

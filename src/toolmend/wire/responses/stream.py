@@ -3,7 +3,7 @@
 from typing import Any
 
 from toolmend.core.call import SentCall
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.wire.reply import Part, Reply, Sort, string
 from toolmend.wire.responses.items import CALLS, message_item, output_text, part_of
 from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
@@ -24,6 +24,8 @@ class ResponsesStream(Stream):
         """Of the latest message's open part."""
         self._annotations = 0
         """How many that part has had."""
+        self._pieces: dict[Any, list[str]] = {}
+        """Of each call's arguments."""
         self._sequence = -1
 
     def say(self, text: str, payload: Json) -> list[Json]:
@@ -72,10 +74,19 @@ class ResponsesStream(Stream):
             if kind in _ENDS:
                 self._end("incomplete" if kind == "response.incomplete" else response.get("status") or "completed")
                 self._response = response | {"status": self._reason}
-            # The last event is what is reviewed, and applications also act on the items before it.
-            self.irregular |= self.complete and _calls_in(self._items) != _calls_in(self._payload()["output"])
+            self.irregular |= self.complete and not self._agrees_with_its_end()
             return END if self.complete or self.error else FREE
-        return CALL if kind.startswith(_CALL_STEPS) else FREE
+        if not kind.startswith(_CALL_STEPS):
+            return FREE
+        if kind.endswith(".delta"):
+            self._pieces.setdefault(event.get("item_id"), []).append(string(event.get("delta")))
+        return CALL
+
+    def _agrees_with_its_end(self) -> bool:
+        """The last event is what is reviewed, and applications also act on the items and pieces before it."""
+        calls = _calls_in(self._payload()["output"])
+        written = {"", *(text_of(call.arguments) for call in calls)}
+        return _calls_in(self._items) == calls and all("".join(one) in written for one in self._pieces.values())
 
     def _add_item(self, item: Json, *, done: bool) -> Piece:
         # llama.cpp sends no `output_index`, and no `id` for a call.
