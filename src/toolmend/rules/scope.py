@@ -12,7 +12,7 @@ from toolmend.rules.operands import equal, moment
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.calls import PastCall, running_calls
-from toolmend.seen.records import Records, is_called, key_of
+from toolmend.seen.records import is_called, key_of
 from toolmend.seen.results import value_in
 from toolmend.text.quoting import inline
 
@@ -44,10 +44,6 @@ def _deeds(seen: Seen) -> list[Deed]:
         for one in answered + running_calls(seen.conversation, seen.toolset)
         if one.offer
     ]
-
-
-def records_in(seen: Seen) -> Records:
-    return Records(seen.calls, seen.policy.records)
 
 
 class Fields(Mapping[str, Any]):
@@ -130,7 +126,7 @@ class Scope:
         return self.seen.now.instant
 
     def record(self, kind: str, paths: Sequence[str], *key: Any) -> Fields:
-        found = self.seen.derived(records_in).find(paths, key_of(key))
+        found = self.seen.records.find(paths, key_of(key))
         if found is None:
             raise Unseen(f"{kind}({', '.join(map(self._shown, key))})", paths)
         self._spend(len(found.fields))

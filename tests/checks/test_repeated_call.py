@@ -70,3 +70,44 @@ def test_a_write_twice_in_one_reply_is_doubted(name, effect, said, expected):
     reply["tool_calls"] += calling(name, DOCS, "call_2")["tool_calls"]
     review = Mender([definition(name, {"target": "string"}, effect=effect)]).review(reply, [user(said)])
     assert [codes(call) for call in review.calls] == [expected] * 2
+
+
+def test_two_calls_in_turn_without_progress_are_doubted():
+    stuck = history(*[("edit", "ok"), ("build", "failed")] * 3)
+    assert codes(review_one(TOOLS, "edit", DOCS, stuck)) == ["calls_alternating"]
+    moving = history(*[step for left in "321" for step in (("edit", "ok"), ("build", f"{left} errors"))])
+    assert codes(review_one(TOOLS, "edit", DOCS, moving)) == []
+    polling = history(*[("get_status", "queued"), ("edit", "ok")] * 4)
+    assert codes(review_one(TOOLS, "get_status", DOCS, polling)) == []
+
+
+@pytest.mark.parametrize(
+    ("steps", "said", "expected"),
+    [
+        ([("build", "Error: the docs are locked")], [], ["refusal_repeated"]),
+        ([("build", "错误：文档已锁定")], [], ["refusal_repeated"]),
+        ([("build", "Error: the docs are locked")], [user("Yes, the docs")], ["refusal_repeated"]),
+        ([("build", "Error: the docs are locked")], [user("I unlocked the docs, try again")], []),
+        ([("build", "Error: the docs are locked"), ("edit", "ok")], [], []),
+        ([("build", "Error: the request timed out")], [], []),
+    ],
+)
+def test_a_refused_write_with_nothing_changed(steps, said, expected):
+    assert codes(review_one(TOOLS, "build", DOCS, history(*steps) + said)) == expected
+
+
+@pytest.mark.parametrize(
+    ("steps", "asked", "said", "expected"),
+    [
+        ([("send_copy", "sent")], "Send the docs", [], ["write_repeated"]),
+        ([("send_copy", "sent"), ("get_status", "fine")], "Send the docs", [], ["write_repeated"]),
+        ([("send_copy", "sent")], "Send the docs twice", [], []),
+        ([("send_copy", "sent")] * 2, "Send the docs twice", [], ["write_repeated"]),
+        ([("send_copy", "sent")], "Send the docs", [user("And once more")], []),
+        ([("send_copy", "sent"), ("edit", "ok")], "Send the docs", [], []),
+        ([("send_copy", '{"error": "busy"}')], "Send the docs", [], []),
+    ],
+)
+def test_a_write_that_has_succeeded(steps, asked, said, expected):
+    tools = [*TOOLS, definition("send_copy", {"target": "string"})]
+    assert codes(review_one(tools, "send_copy", DOCS, [user(asked), *history(*steps)[1:], *said])) == expected
