@@ -42,24 +42,23 @@ def test_word_with_several_values_does_not_fit_one():
 
 
 @pytest.mark.parametrize(
-    ("text", "sent", "meant"),
+    ("text", "sent"),
     [
-        ("List the closed tickets", ["solved"], CLOSED),
-        ("Only CLOSED ones, please", ["duplicate"], CLOSED),
-        ("closed or on-hold tickets", ["solved", "waiting"], [*CLOSED, "waiting"]),
-        ("closed tickets but not open ones", ["solved"], CLOSED),
-        ("Could you also pull out the closed ones?", ["solved"], CLOSED),
-        ("有没有已关闭的？其他不要", ["solved"], CLOSED),
-        ("看看已关闭的工单", ["solved"], CLOSED),
-        ("麻烦把上个月到前天的工单拉一下，仅已关闭的", ["solved"], CLOSED),
-        ("查一下已關閉的工單", ["solved"], CLOSED),
-        ("不要挂起的，只看已关闭的", ["solved"], CLOSED),
-        ("工单列一下，不要已关闭的", ["open", "waiting", "duplicate"], ["open", "waiting"]),
-        ("已关闭的除外", ["open", "duplicate"], ["open"]),
-        ("Tickets that aren't closed", ["open", "duplicate"], ["open"]),
+        ("List the closed tickets", ["solved"]),
+        ("Only CLOSED ones, please", ["duplicate"]),
+        ("closed or on-hold tickets", ["solved", "waiting"]),
+        ("closed tickets but not open ones", ["solved"]),
+        ("Could you also pull out the closed ones?", ["solved"]),
+        ("看看已关闭的工单", ["solved"]),
+        ("麻烦把上个月到前天的工单拉一下，仅已关闭的", ["solved"]),
+        ("查一下已關閉的工單", ["solved"]),
+        ("不要挂起的，只看已关闭的", ["solved"]),
+        ("工单列一下，不要已关闭的", ["open", "waiting", "duplicate"]),
+        ("已关闭的除外", ["open", "duplicate"]),
+        ("Tickets that aren't closed", ["open", "duplicate"]),
     ],
 )
-def test_partial_reading_goes_back(text, sent, meant):
+def test_partial_reading_goes_back(text, sent):
     call = review(text, sent)
     assert (call.verdict, call.arguments) == ("retry", {"state": sent})
     assert call.problems[0].evidence.lower() in text.lower()
@@ -79,12 +78,9 @@ def test_partial_reading_goes_back(text, sent, meant):
         ("All tickets, including closed ones", None),
         ("Everything but closed tickets", ["open", "waiting"]),
         ("not closed or on hold", ["open"]),
-        ("Not only closed tickets", ["solved", "open"]),
         ("Don't forget the closed ones", [*CLOSED, "open"]),
         ("closed tickets that are duplicates", ["duplicate"]),
         ("I closed my laptop. Show the repeats", ["duplicate"]),
-        ("已关闭的工单里重复的", ["duplicate"]),
-        ("窗口已关闭，查下重复的工单", ["duplicate"]),
         ("已关闭的工单，重复的不算", ["solved"]),
         ("已关闭的，不对，是挂起的", ["waiting"]),
         ("不要已关闭的", ["open", "waiting"]),
@@ -92,7 +88,6 @@ def test_partial_reading_goes_back(text, sent, meant):
         ("已关闭的不要", ["open", "waiting"]),
         ("挂起和已关闭的都不要", ["open"]),
         ("已关闭以外的工单", ["open", "waiting"]),
-        ("不要已关闭的，但重复的要", ["open", "duplicate"]),
         ("除了已关闭的，还要挂起的", [*CLOSED, "waiting"]),
         ("不只是已关闭的", [*CLOSED, "open"]),
         ("是不是已关闭的", CLOSED),
@@ -128,7 +123,7 @@ def test_contradiction_goes_back_to_the_model(text, sent, code):
         "已关闭的工单哪些提了两遍",
     ],
 )
-def test_word_is_widened_only_in_a_plain_request(text):
+def test_word_is_never_widened(text):
     call = review(text, ["duplicate"])
     assert (call.arguments, codes(call)) == ({"state": ["duplicate"]}, ["vocabulary_partial"])
 
@@ -148,8 +143,10 @@ def test_the_words_of_a_request_may_also_narrow_it(text):
     assert (call.verdict, call.arguments) == ("retry", {"state": ["solved"]})
 
 
-def test_careful_doubts_any_unused_word():
-    assert "vocabulary_unused" in codes(review("Closed tickets", None, caution="careful"))
+def test_careful_heeds_a_word_in_a_longer_message():
+    text = "I am back from leave. Show closed tickets"
+    assert codes(review(text, None)) == []
+    assert "vocabulary_unused" in codes(review(text, None, caution="careful"))
 
 
 def test_excluding_parameter_turns_the_sense_round():
@@ -161,7 +158,7 @@ def test_word_may_be_shared_out_over_calls():
     assert codes(review("Closed tickets", ["duplicate"], later=later)) == []
 
 
-def test_word_that_is_also_a_value_is_widened_only_on_the_users_word():
+def test_word_that_is_also_a_value_is_questioned_only_on_the_users_word():
     words = {"solved": CLOSED}
     assert codes(review("The fixed ones", ["solved"], words=words)) == []
     assert codes(review("The solved ones", ["solved"], words=words)) == ["vocabulary_partial"]

@@ -1,0 +1,117 @@
+"""The request names a member of an enum or a business word, and the call does not follow it.
+
+    "in staging, not prod"    env: "prod"           what was ruled out
+    "overdue only"            no status, or "paid"  what was asked for is not there
+    "closed tickets"          state: ["solved"]     a part of what the word is declared to mean
+
+The value is never replaced, since the user may mean more than their words show.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from toolmend.checks.base import PendingCall, check
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.patterns import LazyPattern
+from toolmend.core.policy import Effect
+from toolmend.core.values import ABSENT, leaves, value_at
+from toolmend.languages import patterns
+from toolmend.schema.parameters import context_keys, declared_path, parameter_at, parameters_of
+from toolmend.schema.toolset import Offer
+from toolmend.seen import Seen
+from toolmend.seen.choices import Choices, Named, arguments_in_turn, listed, may_take_back, wish_fact
+from toolmend.text.clauses import clause_at, sentences
+from toolmend.text.negation import retracted
+from toolmend.text.pointers import VERB_BEFORE
+from toolmend.text.search import stands_in
+from toolmend.text.wishes import corrects
+from toolmend.text.words import lowered, terms_of
+
+_ONLY = LazyPattern(patterns(lambda one: one.choices.ONLY))
+_WIDENING = LazyPattern(patterns(lambda one: f"{one.choices.ADDING}|{one.choices.OPEN}|{one.choices.COMPARING}"))
+_AS_IT_IS = LazyPattern(patterns(lambda one: one.choices.AS_IT_IS) + r"\Z")
+
+
+def _choices(offer: Offer) -> list[Choices]:
+    declared = (parameter_at(offer, declared_path(offer, "vocabulary", name)) for name in offer.policy.vocabulary)
+    enums = (
+        one for one in parameters_of(offer) if one.item.enum and one.parent and "array" not in one.parent.node.types
+    )
+    pinned = context_keys(offer)
+    return [one.derived(Choices) for one in dict.fromkeys([*declared, *enums]) if one.path not in pinned]
+
+
+@check(applies=lambda offer: offer.derived(_choices))
+def wrong_choice(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+    for choices in call.offer.derived(_choices):
+        if not (named := choices.named_in[seen.request]):
+            continue
+        sent = value_at(call.arguments, choices.parameter.path)
+        values = () if sent is ABSENT or sent is None else listed(sent)
+        if len(named) == 1 and named[0].values == values and named[0].is_wanted:
+            continue
+        if found := _ruled_out(named, values, choices) or _unmet(named, values, choices, call, seen):
+            code, one = found
+            said = seen.request[one.start : one.end]
+            facts = (wish_fact(said, bool(one.is_wanted), one.values, seen),)
+            yield Finding(code, Kind.CONTRADICTION, choices.parameter.path, said, sent, options=one.values, facts=facts)
+
+
+def _ruled_out(named: Sequence[Named], values: Sequence[Any], choices: Choices) -> tuple[str, Named] | None:
+    spared = [value for one in named if one.is_wanted is not False for value in one.values]
+    for one in () if choices.excludes else filter(choices.is_distinctive, named):
+        if any(value in values and value not in spared for value in one.values):
+            return "vocabulary_negated" if one.word in choices.declared else "choice_negated", one
+    return None
+
+
+def _unmet(
+    named: Sequence[Named], values: Sequence[Any], choices: Choices, call: PendingCall, seen: Seen
+) -> tuple[str, Named] | None:
+    """What was asked for, if the call lacks it and nothing explains that."""
+    request = seen.request
+    taken_back = retracted(request, [(one.start, one.end) for one in named])
+    standing = [one for one in named if (one.start, one.end) not in taken_back]
+    wanted = [one for one in standing if one.is_wanted is not choices.excludes and choices.is_distinctive(one)]
+    carried = {
+        str(value).lower() for arguments in (call.arguments, *arguments_in_turn(seen)) for _, value in leaves(arguments)
+    }
+    for one in wanted:
+        # "Open the ticket" asks for no state, but "reject the claim" does say what a write should do.
+        is_verb = VERB_BEFORE.match(lowered(request), one.end) and (call.effect is Effect.READ or not values)
+        if is_verb or one.is_wanted is None or all(str(value).lower() in carried for value in one.values):
+            continue
+        others = [value for each in standing if each.word != one.word for value in each.values]
+        rest = "" if taken_back else f"{request[: one.start]} {request[one.end :]}"
+        if part := [value for value in values if value in one.values]:
+            is_narrowed = _is_spoken_of(part, rest) or any(value in one.values for value in others)
+            if choices.takes_list and not is_narrowed and not may_take_back(named, request):
+                return "vocabulary_partial", one
+        elif all(each.values == one.values for each in wanted):
+            is_explained = any(value in others for value in values) or _is_spoken_of(values, rest)
+            if not is_explained and _is_asked_for(one, values, choices, call, seen):
+                return "vocabulary_unused" if one.word in choices.declared else "choice_unused", one
+    return None
+
+
+def _is_asked_for(one: Named, values: Sequence[Any], choices: Choices, call: PendingCall, seen: Seen) -> bool:
+    """Whether the word is meant for this parameter of this call."""
+    request, parameter = lowered(seen.request), choices.parameter
+    clause = request[slice(*clause_at(request, one.start, one.end))]
+    others = (str(value) for path, value in leaves(call.arguments) if path[: len(parameter.path)] != parameter.path)
+    is_used = set(terms_of(request[one.start : one.end])) <= set(
+        terms_of(" ".join([call.name, parameter.key, *others]))
+    )
+    is_default = not values and any(stands_in(str(value).lower(), parameter.usual) for value in one.values)
+    if is_used or is_default or _WIDENING.search(clause):
+        return False
+    describes = call.effect is not Effect.READ and _AS_IT_IS.search(request, 0, one.start)
+    # In a longer message the word may be a part of the story.
+    is_brief = len(sentences(request)) == 1 or corrects(request) or seen.policy.caution == "careful"
+    return bool(_ONLY.search(clause)) or (is_brief and not describes)
+
+
+def _is_spoken_of(values: Sequence[Any], text: str) -> bool:
+    """Whether `text` has a word of the values, in any form: "with a refund" speaks of `refunded`."""
+    text = lowered(text)
+    return any(term in text for value in values for term in terms_of(str(value)))

@@ -1,0 +1,4 @@
+"""What a note says of an option that the user named."""
+
+WANTED = "asked for by the user"
+UNWANTED = "ruled out by the user"

@@ -1,0 +1,4 @@
+"""What a note says of an option that the user named."""
+
+WANTED = "用户要的"
+UNWANTED = "用户不要的"

@@ -1,0 +1,171 @@
+"""Results as tables of rows, and the rows that a text names."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from toolmend.core.conversation import Conversation, paired
+from toolmend.core.memo import TextMemo, lazy
+from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import Json
+from toolmend.reading import decoded
+from toolmend.seen.results import data_in
+from toolmend.text.words import STOP_WORDS, UNSPACED, Word, lowered
+
+WINDOW = 60
+"""How many messages back a reference may reach."""
+MOST_ROWS, LONGEST_TEXT = 200, 20_000
+"""Past these, nobody picks a row by eye."""
+_DEPTH, _MOST_TABLES, _SAMPLE = 4, 32, 20
+_LONGEST_CELL = 80
+"""A longer one is prose, which shares words with any request."""
+
+_MARK = LazyPattern(rf"(?=([{UNSPACED}]{{2}}))|[^\W_{UNSPACED}]+(?:(?:[-_.:/@](?=\w*\d)|,(?=\d\d\d))[a-z0-9]+)*")
+_PADDING = LazyPattern(r",|\A0(?=\d:)|\.0+\Z|(?<=\.\d)0\Z|(?<=[a-z]{2}[^s])s\Z")
+
+Takes = Callable[[str, tuple[str, ...], str], bool]
+"""Whether a field holds the values that are sought, given the tool, the field's parents and its key."""
+
+
+class Table:
+    """The objects at one place in a result. A lone object is one row, and a bare value has the key ""."""
+
+    def __init__(self, parents: tuple[str, ...], rows: list[Json], *, merged: bool = False) -> None:
+        self.parents, self.rows = parents, rows
+        self.merged = merged
+        """Whether the rows come from several lists, such as the items of each order, and so have no one order."""
+        self.keys = list(dict.fromkeys(key for row in rows[:_SAMPLE] for key in row if is_cell(row[key])))
+        self.column = TextMemo(self._column, budget=2**13)
+        """Each of a key's values as text, with the index of the first row that has it."""
+
+    @lazy
+    def marks(self) -> dict[str, set[int]]:
+        """The words and figures that tell rows apart, each with the rows that have it."""
+        found = defaultdict(set)
+        for index, row in enumerate(self.rows if len(self.rows) <= MOST_ROWS else ()):
+            for mark in marks_in("\n".join(_short(_values(row)))):
+                found[mark.text].add(index)
+        return {mark: rows for mark, rows in found.items() if len(rows) < len(self.rows)}
+
+    def best_row(self, text: str) -> int | None:
+        """The one row that has most in common with a line of text."""
+        scores: dict[int, float] = defaultdict(float)
+        for mark in {mark.text for mark in marks_in(text)} & self.marks.keys():
+            for row in self.marks[mark]:
+                scores[row] += 1 if is_telling(mark) else 0.1
+        best = max(scores.values(), default=0)
+        rows = [row for row, score in scores.items() if score == best]
+        return rows[0] if len(rows) == 1 else None
+
+    def rows_in(self, text: str) -> list[int]:
+        """The rows that `text` names by something that no other has, in its order and with repeats."""
+        having = (self.marks.get(mark.text, ()) for mark in marks_in(text) if is_telling(mark.text))
+        return [row for rows in having if len(rows) == 1 for row in rows]
+
+    def _column(self, key: str) -> dict[str, int]:
+        found: dict[str, int] = {}
+        for index, row in enumerate(self.rows):
+            if is_cell(value := row.get(key)):
+                found.setdefault(str(value), index)
+        return found
+
+
+class Column(Struct, frozen=True):
+    at: int
+    """The index of the message that has it."""
+    tool: str
+    table: Table
+    key: str
+
+    @property
+    def rows(self) -> dict[str, int]:
+        """Each value as text, with the index of its row."""
+        return self.table.column[self.key]
+
+    @property
+    def is_list(self) -> bool:
+        """Whether there are several rows, and this column tells them all apart."""
+        return 1 < len(self.table.rows) == len(self.rows)
+
+    def value(self, row: int) -> Any:
+        return self.table.rows[row][self.key]
+
+
+def tables_in(result: str) -> tuple[Table, ...]:
+    return _TABLES[result]
+
+
+def result_columns(conversation: Conversation, takes: Takes) -> Iterator[Column]:
+    """The matching columns of recent results, the latest first."""
+    for _, name, _, at in _recent_calls(conversation):
+        yield from _columns(at, name, tables_in(conversation.messages[at].text), takes)
+
+
+def argument_columns(conversation: Conversation, takes: Takes) -> Iterator[Column]:
+    """The matching arguments of recent calls, the latest first."""
+    for at, name, arguments, _ in _recent_calls(conversation):
+        yield from _columns(at, name, islice(_tables([decoded(arguments)], ()), _MOST_TABLES), takes)
+
+
+def marks_in(text: str) -> list[Word]:
+    """Words, whole codes and figures, and pairs of characters where there are no spaces.
+
+    Only the plural is undone: "cancel it" says nothing of a row that is `cancelled`.
+    """
+    found = ((one[1] or one[0], one.start()) for one in _MARK.finditer(lowered(text[:LONGEST_TEXT])))
+    return [Word(_PADDING.sub("", mark), at, at + len(mark)) for mark, at in found if mark not in STOP_WORDS]
+
+
+def is_telling(mark: str) -> bool:
+    """The 3 in "3 orders" names no row."""
+    return len(mark) > 2 or not mark.isascii()
+
+
+def is_cell(value: Any) -> bool:
+    return type(value) in (str, int, float) and value != ""
+
+
+def whole_cells(row: Json, said: Iterable[Word]) -> dict[str, list[Word]]:
+    """The values of a row that were said in full, each with its words."""
+    places = {mark.text: mark for mark in said}
+    marked = ((cell, [mark.text for mark in marks_in(cell)]) for cell in _short(row.values()))
+    return {cell: [places[mark] for mark in marks] for cell, marks in marked if marks and places.keys() >= set(marks)}
+
+
+def _values(row: Json) -> Iterator[Any]:
+    """Those of a row, and of the objects in it, such as its options."""
+    return (one for value in row.values() for one in (value.values() if type(value) is dict else [value]))
+
+
+def _short(values: Iterable[Any]) -> list[str]:
+    return [text for value in values if is_cell(value) and len(text := str(value)) <= _LONGEST_CELL]
+
+
+def _recent_calls(conversation: Conversation) -> list[tuple[int, str, Any, int]]:
+    """Those that ran, the latest first: the index of the message, the name, the arguments and that of the result."""
+    offset = max(0, len(conversation.messages) - WINDOW)
+    recent = conversation.messages[offset:]
+    ran = [(at, call, end) for at, call, end in paired(recent) if recent[end].is_result]
+    return [(offset + at, call.name, call.arguments, offset + end) for at, call, end in reversed(ran)]
+
+
+def _columns(at: int, tool: str, tables: Iterable[Table], takes: Takes) -> Iterator[Column]:
+    return (Column(at, tool, table, key) for table in tables for key in table.keys if takes(tool, table.parents, key))
+
+
+def _tables(values: list[Any], parents: tuple[str, ...]) -> Iterator[Table]:
+    items = [item for value in values for item in (value if type(value) is list else [value])]
+    rows = [item if type(item) is dict else {"": item} for item in items]
+    if not rows:
+        return
+    yield Table(parents, rows, merged=len(values) > 1)
+    if len(parents) < _DEPTH:
+        nested = (key for row in rows[:_SAMPLE] for key, value in row.items() if key and type(value) in (dict, list))
+        for key in dict.fromkeys(nested):
+            yield from _tables([row[key] for row in rows if type(row.get(key)) in (dict, list)], (*parents, key))
+
+
+_TABLES = TextMemo(lambda text: tuple(islice(_tables([data], ()), _MOST_TABLES)) if (data := data_in(text)) else ())
