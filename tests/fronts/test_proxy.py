@@ -7,6 +7,7 @@ import re
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -401,3 +402,57 @@ def test_a_fallback_on_another_host_never_gets_the_clients_key(model, http, monk
     assert "clients-key" not in str([request.headers, request.path])
     assert request.headers.get("authorization") == ("Bearer fallback-key" if own_key else None)
     assert model.requests[0].headers["authorization"] == "Bearer clients-key"
+
+
+@pytest.mark.parametrize("mode", ["enforce", "shadow"])
+@pytest.mark.parametrize("stream", [False, True])
+def test_checks_that_block_hold_up_no_other_client(model, http, mode, stream):
+    crowd = 45  # More than anyio has threads by default.
+    inside, go = threading.Semaphore(0), threading.Event()
+
+    def slow(call, seen):
+        if "slowly" in seen.conversation.request:
+            inside.release()
+            go.wait(30)
+
+    model.script(lambda request: GOOD)
+    body = BODY | {"messages": [user("Save hello slowly")], "stream": stream}
+    with proxy(model.url, Policy(checks=[slow], mode=mode)) as url, ThreadPoolExecutor(crowd) as pool:
+        waiting = [pool.submit(http.post, url + CHAT, json=body, timeout=30) for _ in range(crowd)]
+        try:
+            assert all(inside.acquire(timeout=30) for _ in waiting)
+            assert http.post(url + CHAT, json=BODY).headers["x-toolmend-outcome"] == "run"
+            assert http.get(f"{url}/healthz").status_code == 200
+        finally:
+            go.set()
+        assert all("tool_calls" in one.result().text for one in waiting)
+
+
+def test_a_client_that_has_left_spends_no_approval(model, http):
+    checking, go, events = threading.Event(), threading.Event(), []
+
+    def slow_at_the_yes(call, seen):
+        if events and not go.is_set():
+            checking.set()
+            go.wait(30)
+
+    model.script(GOOD)
+    with proxy(model.url, Policy(checks=[slow_at_the_yes], tools={"save": {"confirm": True}})) as url:
+        events.append(question := http.post(url + CHAT, json=BODY).json()["choices"][0]["message"])
+        agreed = BODY | {"messages": [*BODY["messages"], question, user("yes")]}
+        with closing(HTTPConnection("127.0.0.1", httpx2.URL(url).port)) as client:
+            client.request("POST", CHAT, json.dumps(agreed), {"authorization": http.headers["authorization"]})
+            assert checking.wait(30)
+        while 'status="499"' not in http.get(f"{url}/metrics").text:
+            time.sleep(0.01)
+        go.set()
+        assert http.post(url + CHAT, json=agreed).headers["x-toolmend-outcome"] == "approved"
+
+
+@pytest.mark.parametrize("path", [CHAT, "/v1/responses"])
+def test_running_out_in_a_stream_is_an_invalid_request_which_vercels_sdk_does_not_retry(model, url, http, path):
+    model.script(BAD, BAD, BAD)
+    body = BODY if path == CHAT else {"model": "m", "input": "Save hello", "tools": [TOOL | TOOL["function"]]}
+    *_, last = http.post(url + path, json=body | {"stream": True}).text.strip().splitlines()
+    ended = json.loads(last.removeprefix("data: "))["error"]
+    assert (ended["code"], ended["type"]) == ("corrections_exhausted", "invalid_request_error")

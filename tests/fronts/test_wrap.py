@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import pickle
+import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import anthropic
@@ -17,7 +18,7 @@ from tests.conformance.app import APPS, ask
 from toolmend import CorrectionsExhausted, DefinitionError, InputError, Policy
 from toolmend.testing import ScriptedModel, call, error, say
 
-TOOLS = [definition("save", {"text": "string", "owner": "string"}, ["text"])["function"]]
+TOOLS = [definition("save", {"text": "string", "owner": "string"}, ["text"], description="Save a note.")["function"]]
 MISSPELT, BAD = call("Save", {"text": "hello"}), call("save", {"text": {"a": 1}})
 SDKS = ["openai", "azure", "responses", "anthropic", "gemini"]
 
@@ -245,3 +246,61 @@ def test_a_stream_is_closed_while_another_task_reads_it(model):
     model.script((say("Wait.") + MISSPELT).stalled(2))
     assert asyncio.run(main()) is None
     model.release()
+
+
+class Session:
+    """A type that no schema can be made of."""
+
+
+@toolmend.tool(name="save", effect="irreversible", rules=["text != 'secret'"])
+def save_note(session: Session, text: str) -> None: ...
+
+
+@pytest.mark.parametrize("sdk", ["openai", "anthropic", "gemini", "ollama", "bedrock"])
+def test_a_functions_declarations_hold_for_its_definition(model, sdk):
+    model.script(call("save", {"text": "secret"}), MISSPELT)
+    client = toolmend.wrap(toolmend.wrap(model.client(sdk), tools=[save_note]), principal="ann")
+    assert called(sdk, client) == [] and "secret" in model.requests[1].results[0]
+
+
+def test_the_policy_wins_over_a_declaration_and_their_rules_add_up_once(model):
+    model.script(call("save", {"text": "secret"}), call("save", {"text": "hi"}), MISSPELT)
+    policy = Policy(tools={"sa*": {"confirm": False, "rules": ["len(text) > 2"]}})
+    client = toolmend.wrap(toolmend.wrap(model.client(), tools=[save_note]), policy)
+    assert called("openai", client) == [("save", {"text": "hello"})]
+    assert model.requests[2].results[0].count("len(text) > 2") == 1
+
+
+def test_an_approval_outlasts_a_change_of_the_declared_tools(model):
+    model.script(MISSPELT)
+    client, history = toolmend.wrap(model.client(), tools=[save_note]), [user("Save hello")]
+    history += [*ask("openai", client, history, TOOLS).messages, user("yes")]
+    more = toolmend.wrap(client, tools=[toolmend.Tool("load", policy=toolmend.ToolPolicy(effect="read"))])
+    assert ask("openai", more, history, TOOLS).calls and len(model.requests) == 1
+
+
+def test_an_unknown_api_gets_no_guarded_tool_and_uploads_pass():
+    seen = []
+    transport = httpx2.MockTransport(lambda request: seen.append(request) or httpx2.Response(200, json={}))
+    client = anthropic.Anthropic(
+        base_url="http://127.0.0.1", api_key="none", http_client=httpx2.Client(transport=transport)
+    )
+    wrapped = toolmend.wrap(client, tools=[save_note])
+    with pytest.raises(InputError, match="does not know its API"):
+        wrapped.messages.batches.create(requests=[{"custom_id": "a", "params": {"tools": TOOLS}}])
+    wrapped.beta.files.upload(file=("notes.txt", b"hello"))
+    assert len(seen) == 1
+
+
+def test_a_users_check_blocks_no_event_loop_and_an_async_one_runs_on_it(model):
+    places = []
+
+    def blocking(call, seen):
+        places.append(threading.current_thread())
+
+    async def waiting(call, seen):
+        places.append(threading.current_thread())
+
+    model.script(MISSPELT)
+    assert called("openai", toolmend.wrap(model.client(asynchronous=True), Policy(checks=[blocking, waiting])))
+    assert [place is threading.current_thread() for place in places] == [False, True]

@@ -84,7 +84,7 @@ async def drive_async(gateway: Gateway, inbound: Inbound, upstream: AsyncUpstrea
         await upstream.close()
         if steps.afterwards:
             with anyio.CancelScope(shield=True):
-                await anyio.to_thread.run_sync(steps.afterwards)
+                await upstream.in_thread(steps.afterwards)
 
 
 class _Steps:

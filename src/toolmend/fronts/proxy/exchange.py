@@ -1,7 +1,7 @@
 """One request through the proxy: the I/O of its exchange, on aiohttp."""
 
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import TypeVar
 
 import aiohttp
@@ -97,7 +97,8 @@ class ProxyExchange:
             self._response.release()  # It drops the connection unless the response has ended.
 
     async def in_thread(self, work: Callable[[], Value]) -> Value:
-        await self._flush()
+        with suppress(ConnectionError):  # A reply is recorded even if its client has left.
+            await self._flush()
         return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._threads)
 
     async def _flush(self) -> None:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from toolmend.core.approval import Owner
 from toolmend.core.errors import ToolmendError
 from toolmend.core.values import Json, text_of
+from toolmend.schema.parameters import context_keys
 from toolmend.turn.records import Outcome, Shelf
 from toolmend.turn.setting import Setting
 from toolmend.wire.codec import decode
@@ -19,14 +20,18 @@ MAX_TEXT = 4 * 2**20
 
 
 def worth_keeping(sent: Iterable[Json], outcome: Outcome | None, setting: Setting) -> list[Json]:
-    """The results in what an application `sent`, and the calls that it is given."""
+    """The results in what an application `sent`, and the calls that it is given, without the context's values."""
     wire, kept = setting.wire, []
     for item in (one for one in sent if isinstance(one, dict)):
         if "call_id" in item:
             kept.append(item)
         elif item.get("role") == "user":
             kept.append(wire.said("user", ""))  # Only where the user spoke, which begins a turn.
-    return kept + [item for item in (wire.items(outcome.reply) if outcome else ()) if "call_id" in item]
+    kept += [item for item in (wire.items(outcome.reply) if outcome else ()) if "call_id" in item]
+    called = {item.get("name") for item in kept}
+    offers = (offer for offer in setting.mender.toolset.whole.offers if offer.tool.name in called)
+    hidden = {offer.tool.name: list(context_keys(offer)) for offer in offers}
+    return wire.history(wire.without_parameters({wire.history_key: kept}, hidden))
 
 
 def load_calls(shelf: Shelf, key: str | None) -> list[Json]:
