@@ -231,7 +231,7 @@ def test_the_user_counts_in_a_sentence_that_narrows_the_list(reply, sent, meant)
 
 BIKES = [
     {"id": "INV-100", "customer": "Ana Reyes", "item": "Green touring bike", "state": "open", "total": 250},
-    {"id": "INV-200", "customer": "Ana Novak", "item": "Green helmet", "state": "voided", "total": 75.5},
+    {"id": "INV-200", "customer": "Ana Novak", "item": "Green helmet", "state": "sent", "total": 75.5},
     {"id": "INV-300", "customer": "欧阳明月", "item": "折叠自行车", "state": "late", "total": 1480},
 ]
 
