@@ -39,6 +39,8 @@ def with_declarations(policy: Policy, declared: Mapping[str, ToolPolicy]) -> Pol
     """The policy with an entry for each declared tool. What it says itself still wins, also by a wildcard."""
     entries = dict(policy.tools)
     for name, own in declared.items():
+        if own.output and name in policy.tools:
+            continue  # A tool that the operator guards does not pass as a framework's output.
         merged = offer_named(name, policy, own).policy
         # Rules add up, so a wildcard's would count twice.
         entries[name] = structs.replace(merged, rules=(*own.rules, *entries.get(name, ToolPolicy()).rules))
