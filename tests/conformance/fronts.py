@@ -39,6 +39,7 @@ class Talk:
         return spelled.get(form, {}) if self.thinks else {}
 
 
+_API_KEY = {"Authorization": "Bearer none"}
 _NUMBERS = iter(range(10**9))
 
 
@@ -112,7 +113,11 @@ class Proxy(Front):
         self._thread.start()
 
     def connect(self, form):
-        return self.model.client(form, url=f"http://127.0.0.1:{self._server.addresses[0][1]}")
+        client = self.model.client(form, url=f"http://127.0.0.1:{self._server.addresses[0][1]}")
+        if form == "bedrock":
+            # A signature covers the host and the body, so only an API key can pass a proxy.
+            client.meta.events.register("before-send", lambda request, **_: request.headers.update(_API_KEY))
+        return client
 
     def close(self):
         super().close()

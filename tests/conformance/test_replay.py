@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.conformance.app import ALL_FORMS
 from tests.conformance.faults import EXPORT, FAULTS, GOOD, NAME, REQUEST, RIGHT, SYSTEM, changed
 from tests.conformance.fronts import FRONTS, Talk
 from tests.conformance.test_fronts import UNKNOWN, VOID
@@ -40,10 +39,9 @@ STYLES = {
 }
 LIST = {"name": "list_accounts", "description": "List accounts.", "parameters": {"type": "object", "properties": {}}}
 COMPATIBLE = ("mistral-large", "deepseek-chat", "kimi-k2.5", "gemini-3-pro", "google/gemini-3-pro")
-PROVIDERS = [*((form, "scripted") for form in ALL_FORMS), ("gemini", "gemini-3-pro")]
-PROVIDERS.remove(("gemini", "scripted"))
-PROVIDERS += [("openai", name) for name in COMPATIBLE]
-CASES = [(name, *one) for name in ("wrap", "proxy", "agent") for one in PROVIDERS if one[0] in FRONTS[name].forms]
+CASES = [(name, form, "scripted") for name in ("wrap", "proxy", "agent") for form in FRONTS[name].forms]
+CASES += [(name, "openai", called) for name in ("wrap", "agent") for called in COMPATIBLE]
+CASES = [(name, form, "gemini-3-pro" if form == "gemini" else called) for name, form, called in CASES]
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,7 @@ _TOO_LONG = re.compile(
 
 
 class Requests(ABC):
-    form: ClassVar[Any]
+    form: ClassVar[str]
     definition_form: ClassVar[Format]
     subset: ClassVar[Subset | None] = None
     """Of JSON Schema, if strict mode does not take schemas as they are."""

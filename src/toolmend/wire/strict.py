@@ -129,15 +129,3 @@ def _nullable(node: Json) -> Json:
 def has_type(node: Json, kind: str | None) -> bool:
     kinds = node.get("type", ())
     return kind in kinds if isinstance(kinds, (list, tuple)) else bool(kinds == kind)
-
-
-def strict_definitions(offers: Any, form: str) -> list[Json]:
-    from toolmend.wire import WIRES
-
-    return WIRES[form].definitions(offers, strict=True)
-
-
-def strict_schema(schema: Json, form: str) -> Json | None:
-    from toolmend.wire import WIRES
-
-    return subset.restated(schema) if (subset := WIRES[form].subset) else None

@@ -1,11 +1,12 @@
 """Responses events. The last one repeats the whole response, so it has to agree with all that was sent."""
 
+from itertools import takewhile
 from typing import Any
 
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json, text_of
 from toolmend.wire.reply import Part, Reply, Sort, string
-from toolmend.wire.responses.items import CALLS, message_item, output_text, part_of
+from toolmend.wire.responses.items import CALLS, is_own, message_item, output_text, part_of
 from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
 
 _CALL_EVENTS = {"function_call": "function_call_arguments", "custom_tool_call": "custom_tool_call_input"}
@@ -29,7 +30,7 @@ class ResponsesStream(Stream):
         self._sequence = -1
 
     def say(self, text: str, payload: Json) -> list[Json]:
-        events = self._start(payload)
+        events = self._start(payload) + self._program_ends(payload)
         if self._text is None:
             events += self._close([])
             item = message_item("", self._response.get("id"), len(self._items)) | {"status": "in_progress"}
@@ -109,6 +110,15 @@ class ResponsesStream(Stream):
     def _start(self, payload: Json) -> list[Json]:
         response: Json = payload | {"status": "in_progress", "output": [], "usage": None}
         return [] if self._response else [self._event(step, response=response) for step in ("created", "in_progress")]
+
+    def _program_ends(self, payload: Json) -> list[Json]:
+        """Those that we wrote go before the rest of the text, since a question has to be the reply's last word."""
+        if not any(item.get("type") == "program_output" and is_own(item) for item in payload.get("output") or ()):
+            return []
+        reply = self._wire.read(payload, self._body)
+        hosted = list(takewhile(lambda part: part.sort is Sort.OTHER, self._unsent(reply)))
+        events = self._close(reply.parts) if hosted else []
+        return events + [event for part in hosted for event in self._item_events(part.raw)]
 
     def _close(self, parts: list[Part]) -> list[Json]:
         """End the open items: a message as far as it was sent, and others as `parts` have them."""
