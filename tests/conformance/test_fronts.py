@@ -37,9 +37,7 @@ def front(request, model, policy):
 
 
 @pytest.fixture(params=ALL_FORMS)
-def form(request, front):
-    if request.param not in front.forms:
-        pytest.skip("the front does not speak this format")
+def form(request):
     return request.param
 
 

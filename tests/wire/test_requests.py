@@ -4,6 +4,7 @@ import copy
 import json
 
 import pytest
+from jsonschema_rs import Draft202012Validator as Validator
 
 from tests.cases import definition
 from tests.conformance.app import ALL_FORMS, APPS
@@ -80,6 +81,15 @@ def test_hidden_parameters_leave_the_tools_and_the_history(form):
     assert "tenant" not in json.dumps(lean) and "acme" in json.dumps(body)
     assert judged(form, lean).transcript[1].calls[0].value == {"parcel": "p1"}
     assert wire.without_parameters(lean, {"ship": [("tenant",)]}) is lean
+
+
+def test_a_parameter_is_hidden_whatever_references_stand_beside_it():
+    properties = {"tenant": {}, "site": {"$ref": "#site"}}
+    schema = {"properties": properties, "$defs": {"Site": {"$anchor": "site", "type": "string"}}}
+    body = {"tools": [{"name": "ship", "input_schema": schema}]}
+    lean = WIRES["anthropic"].without_parameters(body, {"ship": [("tenant",)]})["tools"][0]["input_schema"]
+    assert list(lean["properties"]) == ["site"]
+    assert [Validator(lean).is_valid({"site": value}) for value in ("north", 1)] == [True, False]
 
 
 def test_a_hidden_parameter_stays_in_a_schema_that_another_shares():

@@ -167,7 +167,13 @@ class Wire(Requests):
         parts = [part for part in first.parts if part.sort in (Sort.REASONING, Sort.OTHER)]
         rest = [part for reply in between for part in reply.parts if part.sort is Sort.OTHER]
         rest += [part for part in last.parts if part.sort is not Sort.REASONING]
-        parts += [self._unbound(part, next(origins.get(part.sort, iter(())), None)) for part in rest]
+        for part in rest:
+            # Each draft tells anew how a program of the history went on, and the first has been believed.
+            if (program := self._program_of(part.raw)) and self._has_ended(program, parts):
+                if part.sort is Sort.OTHER:
+                    continue
+                part = structs.replace(part, raw=without(part.raw, "caller"))
+            parts.append(self._unbound(part, next(origins.get(part.sort, iter(())), None)))
         return self._assembled(last, self._with_programs_ended(parts, [first, *later]))
 
     def invented(self, body: Json, model: str, seed: str, created: int, calls: Sequence[Json] = ()) -> Reply:
@@ -220,6 +226,9 @@ class Wire(Requests):
     def _program_failure(self, program: str) -> Json:
         raise NotImplementedError
 
+    def _has_ended(self, program: str, parts: list[Part]) -> bool:
+        return any(part.sort is Sort.OTHER and self._program_of(part.raw) == program for part in parts)
+
     def _with_programs_ended(self, parts: list[Part], sources: Sequence[Reply]) -> list[Part]:
         """A program waits for its calls. One whose calls were taken out needs an end, or the history is refused."""
         waiting = dict.fromkeys(self._program_of(one.raw) for reply in sources for one in reply.parts if one.call.name)
@@ -251,7 +260,7 @@ class Wire(Requests):
 
     @staticmethod
     def _attempt(reply: Reply, text: Any) -> Reply:
-        """The model ended the reply itself, and its provider then refused it."""
+        """The model ended the reply normally, and it was the provider that could not read the call in `text`."""
         return structs.replace(reply, message=Message("assistant", string(text)), finish="stop", malformed=True)
 
 

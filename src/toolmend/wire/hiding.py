@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from toolmend.core.values import ABSENT, Json, Path, text_of, value_at, with_values
+from toolmend.schema.hiding import without
+from toolmend.schema.references import with_plain_references
 from toolmend.wire.codec import decode_exactly
-from toolmend.wire.reply import string, without
+from toolmend.wire.reply import string
 from toolmend.wire.shape import Shape
 
 Hidden = Mapping[str, Sequence[Path]]
@@ -15,19 +17,15 @@ Changes = dict[int, Json]
 """What takes the place of each object, by the object's identity."""
 
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
-_BRANCHES = ("allOf", "anyOf", "any_of", "oneOf")
-_DEEPEST = 32
-"""References can lead in a circle."""
 
 
 def in_definitions(tools: Any, hidden: Hidden) -> Changes:
     changes = {}
     for name, schema in _schemas(tools):
-        lean = schema
-        for path in hidden.get(name, ()):
-            lean = _without_property(lean, path, lean, _DEEPEST)
-        if lean != schema:
-            changes[id(schema)] = lean
+        if name in hidden:
+            plain = with_plain_references(schema)
+            if (shown := without(plain, hidden[name])) != plain:
+                changes[id(schema)] = shown
     return changes
 
 
@@ -59,23 +57,3 @@ def _schemas(tools: Any) -> Iterator[tuple[str, Json]]:
         tools = list(tools.values())
     for inner in tools if isinstance(tools, list) else ():
         yield from _schemas(inner)
-
-
-def _without_property(node: Any, path: Path, root: Json, depth: int) -> Any:
-    if not (isinstance(node, dict) and depth):
-        return node
-    if (reference := string(node.get("$ref"))).startswith("#"):
-        # Others may refer to the same schema, so the property goes from a copy of it.
-        target = value_at(root, tuple(reference.split("/")[1:]))
-        if (lean := _without_property(target, path, root, depth - 1)) != target:
-            node = lean | without(node, "$ref")
-    for key in filter(node.get, _BRANCHES):
-        node = node | {key: [_without_property(branch, path, root, depth - 1) for branch in node[key]]}
-    name, properties = str(path[0]), node.get("properties") or {}
-    if len(path) > 1:
-        inner = {name: _without_property(properties[name], path[1:], root, depth)} if name in properties else None
-        return node | {"properties": properties | inner} if inner else node
-    if name in properties:
-        node = node | {"properties": without(properties, name)}
-    listing = [key for key in ("required", "propertyOrdering") if name in (node.get(key) or ())]
-    return node | {key: [one for one in node[key] if one != name] for key in listing}

@@ -15,12 +15,13 @@ def joined_arguments(pieces: Sequence[str]) -> tuple[str, bool]:
     joined = "".join(pieces)
     if not any(piece.startswith("{") for piece in pieces[1:]) or _is_object(joined):
         return joined, True
-    latest: list[str] = []
-    for piece in pieces:
-        if piece.startswith("{") and sum(map(len, latest)) <= 2 * len(piece) and supersedes(piece, "".join(latest)):
-            latest.clear()
-        latest.append(piece)
-    return (text, False) if _is_object(text := "".join(latest)) else (joined, True)
+    start = size = 0
+    for at, piece in enumerate(pieces):
+        # A snapshot is about as long as all before it, which keeps this linear.
+        if piece.startswith("{") and size <= 2 * len(piece) and supersedes(piece, "".join(pieces[start:at])):
+            start, size = at, 0
+        size += len(piece)
+    return (text, False) if _is_object(text := "".join(pieces[start:])) else (joined, True)
 
 
 def _is_object(text: str) -> bool:

@@ -61,7 +61,7 @@ class Responses(Provider):
         require(len(ids) == len(set(ids)), "an item id is repeated")
         _require_programs(stored + sent)
         for item, following in pairwise([*sent, {}]):
-            if follower := self._followers.get(item.get("id")):
+            if follower := self._followers.get(item.get("id", "")):
                 require(following.get("id") == follower, "a reasoning item lacks its required following item")
             if item.get("type") == "function_call" and item.get("id") is not None:
                 require_match("fc.*", item["id"], "the item id")

@@ -61,7 +61,7 @@ class OllamaReplies(Wire):
         return {"content": text}
 
     def _call(self, call: SentCall, like: Json | None) -> Json:
-        raw = (like or {}) | ({"id": call.id} if call.id else {})
+        raw: Json = (like or {}) | ({"id": call.id} if call.id else {})
         return raw | {"function": (raw.get("function") or {}) | {"name": call.name, "arguments": call.arguments}}
 
     def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
