@@ -25,5 +25,7 @@ if __name__ == "__main__":
     policy = LocalPolicy.from_string(RULE)
     for line in sys.stdin:
         history, allowed, refused = json.loads(line)
-        assert not policy.analyze_pending(history, [allowed]).errors and policy.analyze_pending(history, [refused]).errors
+        assert (
+            not policy.analyze_pending(history, [allowed]).errors and policy.analyze_pending(history, [refused]).errors
+        )
         print(*cpu_seconds(lambda past=history, reply=allowed: policy.analyze_pending(past, [reply]), rounds=3))

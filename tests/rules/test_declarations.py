@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from tests.rules.shop import TOOLS, policy
-from toolmend import DefinitionError, Mender, ToolPolicy, tool
+from toolmend import DefinitionError, Mender, ToolPolicy, load_policy, tool
 from toolmend.rules.declarations import reads_history, verify_policy
 
 
@@ -85,3 +87,10 @@ def test_reads_history(entry, reads):
 def test_entries_merge_so_that_no_guard_is_lost():
     merged = ToolPolicy(context={"a": "x"}, rules=["a"]).overridden_by(ToolPolicy(context={"b": "y"}, rules=["b"]))
     assert (merged.context, list(merged.rules)) == ({"a": "x", "b": "y"}, ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    "path", sorted((Path(__file__).parents[2] / "examples").glob("*.toml")), ids=lambda path: path.name
+)
+def test_example_policies_load(path):
+    assert load_policy(path).tools

@@ -63,6 +63,7 @@ def test_calls_side_by_side_add_up(rule):
     ("answer", "verdict"),
     [
         ([result("done")], "retry"),
+        ([result("null")], "retry"),
         ([], "retry"),
         ([result("Error: the bank is closed")], "run"),
         ([result("[toolmend] The call was not run.")], "run"),
@@ -80,7 +81,15 @@ def test_fresh_sighting_already_shows_earlier_calls():
 
 @pytest.mark.parametrize(
     ("answer", "verdict"),
-    [("C-7", "run"), ({"ok": True}, "run"), ("false", "retry"), ({"verified": False}, "retry"), ("验证失败", "retry")],
+    [
+        ("C-7", "run"),
+        ({"ok": True}, "run"),
+        ("false", "retry"),
+        ({"result": False}, "retry"),
+        ("Sign in failed", "retry"),
+        ({"verified": False}, "retry"),
+        ("验证失败", "retry"),
+    ],
 )
 def test_succeeded(answer, verdict):
     history = exchange("authenticate", {"pin": "1"}, answer)

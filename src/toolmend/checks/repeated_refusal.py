@@ -26,7 +26,7 @@ def repeated_refusal(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     for past in reversed(seen.calls):
         if past.offer is None or not past.offer.derived(is_write):
             continue
-        if past.succeeded:
+        if past.may_have_acted:
             return
         if past.offer is call.offer and past.arguments == call.arguments:
             reason = past.result[:_SAMPLE].lower()

@@ -49,7 +49,7 @@ def _times_done(call: PendingCall, seen: Seen) -> int:
     for past in reversed(seen.calls if seen.conversation.turn_start >= 0 else []):
         if not past.is_current or (past.offer and past.offer.derived(is_write) and not past.offer.derived(_adds_up)):
             break
-        done += past.offer is call.offer and past.arguments == call.arguments and past.succeeded
+        done += past.offer is call.offer and past.arguments == call.arguments and past.may_have_acted
     return done
 
 

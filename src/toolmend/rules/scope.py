@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from toolmend.core.call import Verdict
 from toolmend.core.memo import lazy
@@ -28,22 +28,27 @@ class Unseen(Exception):
         self.what, self.paths, self.is_field = what, paths, is_field
 
 
-class Deed:
+class Deed(NamedTuple):
     """An earlier call that has acted, or may yet."""
 
-    def __init__(self, offer: Offer, arguments: Json, past: PastCall | None = None) -> None:
-        self.offer, self.arguments = offer, arguments
-        self.past = past
-        """None while its outcome is not known."""
+    offer: Offer
+    arguments: Json
+    past: PastCall | None = None
+    """None while it has no answer."""
+
+    @property
+    def result(self) -> Any:
+        return value_in(self.past.result) if self.past and self.past.ran else None
+
+    @property
+    def succeeded(self) -> bool:
+        return self.past is not None and self.past.succeeded
 
 
 def _deeds(seen: Seen) -> list[Deed]:
-    answered = [one for one in seen.attempts if one.may_have_acted]
-    return [
-        Deed(one.offer, one.arguments, one if one.ran else None)
-        for one in answered + running_calls(seen.conversation, seen.toolset)
-        if one.offer
-    ]
+    answered = [Deed(one.offer, one.arguments, one) for one in seen.attempts if one.offer and one.may_have_acted]
+    running = running_calls(seen.conversation, seen.toolset)
+    return answered + [Deed(one.offer, one.arguments) for one in running if one.offer]
 
 
 class Fields(Mapping[str, Any]):
@@ -134,16 +139,13 @@ class Scope:
         return Fields(found.fields, self, kind, paths)
 
     def calls(self, tool: str, /, **arguments: Any) -> list[Any]:
-        return [
-            self.read(one.arguments | {"result": value_in(one.past.result) if one.past else None})
-            for one in self._matching(tool, arguments)
-        ]
+        return [self.read(one.arguments | {"result": one.result}) for one in self._matching(tool, arguments)]
 
     def results(self, tool: str, /, **arguments: Any) -> list[Any]:
-        return [self.read(value_in(one.past.result)) for one in self._matching(tool, arguments) if one.past]
+        return [self.read(one.result) for one in self._matching(tool, arguments) if one.succeeded]
 
     def succeeded(self, tool: str, /, **arguments: Any) -> bool:
-        return any(one.past for one in self._matching(tool, arguments))
+        return any(one.succeeded for one in self._matching(tool, arguments))
 
     def _spend(self, steps: int) -> None:
         self._steps += 1 + steps

@@ -10,7 +10,7 @@ from toolmend.languages import words
 from toolmend.reading import decoded
 from toolmend.repair.names import known_tool
 from toolmend.schema.toolset import Offer, Toolset
-from toolmend.seen.results import data_in, reports_failure
+from toolmend.seen.results import data_in, reports_failure, says_no
 
 
 class PastCall:
@@ -41,15 +41,15 @@ class PastCall:
         """The list or dict in its result, or None. Nobody may change it."""
         return data_in(self.result) if self.ran else None
 
-    @lazy
+    @property
     def succeeded(self) -> bool:
-        return self.ran and not self.is_error and not reports_failure(self.result)
+        return self.ran and self.may_have_acted and not says_no(self.result)
 
     @property
     def may_have_acted(self) -> bool:
-        """Also true if it timed out, or its result was lost."""
+        """Whether it did not fail. So it is also true if it timed out, or its result was lost."""
         if self.ran:
-            return self.succeeded
+            return not self.is_error and not reports_failure(self.result)
         unsure = words(lambda one: (one.wording.agent.MAY_HAVE_ACTED, one.wording.agent.UNSENDABLE))
         return any(sentence in self.result for sentence in unsure)
 

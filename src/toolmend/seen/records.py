@@ -12,6 +12,7 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
 from toolmend.schema.toolset import Offer
 from toolmend.seen.calls import PastCall
+from toolmend.seen.results import value_in
 
 Key = tuple[str, ...]
 
@@ -99,13 +100,10 @@ class Records:
 
 def _identified(call: PastCall, way: tuple[str, ...], fields: tuple[str, ...]) -> Iterator[tuple[Key, Json]]:
     """An id that an object lacks is its key in a map, or what the call asked for, which a result need not repeat."""
-    data = call.data
-    # MCP servers and Gemini wrap a result in this.
-    if type(data) is dict and data.keys() == {"result"} and way[:1] != ("result",):
-        data = data["result"]
+    data = call.data if way[:1] == ("result",) else value_in(call.result)
     for name, one in _objects(data, (*way, fields[0])):
         key = [one.get(field) for field in fields]
-        if None in key and call.succeeded:
+        if None in key and call.may_have_acted:
             asked = [call.arguments.get(field) for field in fields]
             # One argument cannot identify each of several objects.
             asked[0] = name if _EACH in way or type(data) is list else asked[0]

@@ -30,6 +30,7 @@ _BARE_WORDS = {"True": True, "False": False, "None": None}
 _FAILURE = LazyPattern(patterns(lambda one: one.records.FAILURE_OPENINGS), re.IGNORECASE)
 _ERROR_FIELDS = words(lambda one: one.records.ERROR_FIELDS)
 _SUCCESS_FIELDS = words(lambda one: one.records.SUCCESS_FIELDS)
+_VERDICT_FIELDS = words(lambda one: one.records.VERDICT_FIELDS)
 _STATE_FIELDS = words(lambda one: one.records.STATE_FIELDS)
 
 
@@ -44,16 +45,28 @@ def data_in(text: str) -> Any:
 def value_in(text: str) -> Any:
     """The same, or else the number, boolean or text that the result is."""
     if (data := _DATA[text]) is not None:
-        return data
+        # MCP servers and Gemini wrap a result in this.
+        return data["result"] if type(data) is dict and data.keys() == {"result"} else data
     text = text.strip()
     return _BARE_WORDS.get(text, text) if (value := decoded(text)) is ABSENT else value
 
 
 def reports_failure(text: str) -> bool:
     """Whether a result says that its call failed."""
-    if text[:40].strip().lower() in ("false", "null", "none") or _FAILURE.match(text[:100].lstrip(' \n"[<')):
+    return _FAILURES[text]
+
+
+def says_no(text: str) -> bool:
+    """Whether a call that worked gave no for an answer, as in `null` or `{"verified": false}`."""
+    if type(value := value_in(text)) is dict:
+        return any(value.get(key) is False for key in _VERDICT_FIELDS)
+    return value is None or value is False
+
+
+def _reports_failure(text: str) -> bool:
+    if type(value := value_in(text)) is dict and any(_marks_failure(key.lower(), value[key]) for key in value):
         return True
-    return type(data := _DATA[text]) is dict and any(_marks_failure(key.lower(), data[key]) for key in data)
+    return bool(_FAILURE.match((value if type(value) is str else text)[:100].lstrip(" \n[<")))
 
 
 def _marks_failure(key: str, value: Any) -> bool:
@@ -174,3 +187,4 @@ def _coded(lines: list[str]) -> list[Json] | None:
 
 
 _DATA = TextMemo(_read)
+_FAILURES = TextMemo(_reports_failure)

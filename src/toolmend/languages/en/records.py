@@ -1,13 +1,19 @@
 """The words in which results say how a call ended and how a record stands."""
 
-FAILURE_OPENINGS = r"(?:\w*error|\w*exception|traceback|failed|failure|denied|forbidden|unauthori[sz]ed|invalid)\b"
+FAILURE_OPENINGS = (
+    r"(?:\w*error|\w*exception|traceback|failure|forbidden|unauthori[sz]ed|invalid|incorrect|wrong|unable|cannot"
+    r"|(?:[a-z]+ ){0,2}(?:failed|denied|not found))\b"
+)
 """How the text of a result begins when the call failed."""
 
 ERROR_FIELDS = ("error", "errors", "iserror", "is_error", "errcode", "error_code", "error_message")
 """Fields that are empty, false or zero unless the call failed."""
 
-SUCCESS_FIELDS = ("ok", "success", "succeeded", "authenticated", "authorized", "verified", "valid")
+SUCCESS_FIELDS = ("ok", "success", "succeeded")
 """Fields that are false when the call failed."""
+
+VERDICT_FIELDS = ("authenticated", "authorized", "verified", "valid")
+"""Fields that are false when the call worked, and its answer is no."""
 
 STATE_FIELDS = ("status", "state")
 

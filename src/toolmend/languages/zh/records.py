@@ -1,6 +1,6 @@
 """The words in which results say how a call ended and how a record stands."""
 
-FAILURE_OPENINGS = r"[错錯][误誤]|出[错錯]|[异異]常|[^\W\d_A-Za-z]{0,6}失[败敗]"
+FAILURE_OPENINGS = r"[异異]常|[无無]法|[^\W\d_A-Za-z没沒无無]{0,6}(?:失[败敗]|[错錯][误誤]|出[错錯]|未通[过過]|不存在)"
 """How the text of a result begins when the call failed."""
 
 ERROR_FIELDS = ("错误", "錯誤")
@@ -8,6 +8,8 @@ ERROR_FIELDS = ("错误", "錯誤")
 
 SUCCESS_FIELDS = ("成功",)
 """Fields that are false when the call failed."""
+
+VERDICT_FIELDS = ("通过",)
 
 STATE_FIELDS = ("状态", "狀態")
 
