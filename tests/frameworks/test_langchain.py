@@ -42,7 +42,7 @@ _TIMEOUTS = iter(range(60, 10**6))
 
 @pytest.fixture
 def unknown_clients(monkeypatch):
-    monkeypatch.setattr(adapter, "_client_names", lambda model: [])
+    monkeypatch.setattr(adapter, "_clients", lambda model: {})
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -267,6 +267,7 @@ def test_an_unknown_client_keeps_what_it_says_about_the_response(model):
     model.script(lambda request: call("refund", REFUND))
     plain = chat_model("groq", model.url)
     own, mended = (one.bind_tools([refunding([])]).invoke(ASKED) for one in (plain, toolmend.wrap(plain)))
+    assert mended.response_metadata.pop("toolmend").keys() == {"request_id"}
     assert mended.response_metadata == own.response_metadata
 
 

@@ -59,3 +59,27 @@ GENAI_HTTP = Private("google-genai", "_httpx_client")
 GENAI_ASYNC_HTTP = Private("google-genai", "_async_httpx_client")
 GENAI_SESSIONS = Private("google-genai", "_aiohttp_sessions")
 LITELLM_EXTRAS = Private("litellm", "_hidden_params")
+
+# To mend a framework's model in its own client, or to ask another model of its provider.
+AGENTS_CLIENT = Private("openai-agents", "_client")
+CHAT_ANTHROPIC_CLIENTS = Private("langchain-anthropic", "_client"), Private("langchain-anthropic", "_async_client")
+CHAT_GEMINI_USES_INTERACTIONS = Private("langchain-google-genai", "_use_interactions_api")
+PYDANTIC_AI_PROVIDER = Private("pydantic-ai-slim", "_provider")
+PYDANTIC_AI_CLIENT = Private("pydantic-ai-slim", "_client")
+PYDANTIC_AI_MODEL_NAME = Private("pydantic-ai-slim", "_model_name")
+
+# A model is told only the definitions of an agent's tools. This leads to their functions.
+PYDANTIC_AI_RUN_CONTEXT = Private("pydantic-ai-slim", "pydantic_ai._run_context:get_current_run_context")
+
+# What the frameworks have the author of a model override. Our subclasses do so too.
+LANGCHAIN_HOOKS = [Private("langchain-core", name) for name in ("_generate", "_agenerate", "_stream", "_astream")]
+LANGCHAIN_CONFIGURING = Private("langchain-core", "_prepare")
+LANGCHAIN_EVENT_HOOKS = "_stream_chat_model_events", "_astream_chat_model_events"
+"""Only hidden, so older releases need not have them."""
+PYDANTIC_AI_STREAM_HOOKS = [Private("pydantic-ai-slim", name) for name in ("_get_event_iterator", "_parts_manager")]
+SEMANTIC_KERNEL_HOOKS = [
+    Private("semantic-kernel", "_inner_get_chat_message_contents"),
+    Private("semantic-kernel", "_inner_get_streaming_chat_message_contents"),
+    Private("semantic-kernel", "_update_function_choice_settings_callback"),
+    Private("semantic-kernel", "_reset_function_choice_settings"),
+]

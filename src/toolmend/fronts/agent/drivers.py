@@ -14,7 +14,7 @@ from typing import Any, Generic, Self, TypeVar
 import anyio.to_thread
 
 from toolmend.fronts.agent.effects import CallClient, Job, OutOfTime, RunEffect, RunJobs, RunSteps, Show
-from toolmend.fronts.agent.threads import shared_loop, threaded
+from toolmend.fronts.threads import shared_loop, threaded
 from toolmend.turn import Block
 
 Value = TypeVar("Value")

@@ -1,16 +1,25 @@
 """Driving a turn over a framework's own model, whatever client that has."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Generator, Iterable
+import logging
+import secrets
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Iterable
 from contextlib import aclosing
+from functools import partial
 from typing import Any
 
+import anyio.to_thread
+
 from toolmend.core.values import Json
+from toolmend.fronts.display import Display
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.gateway import Endpoint, Scope
-from toolmend.turn import Block, Outcome, Send, Turn
-from toolmend.turn.records import Steps
+from toolmend.fronts.threads import threaded
+from toolmend.turn import Block, Outcome, Purpose, Send, Turn
+from toolmend.turn.records import TurnSteps
 from toolmend.wire import Reply, Wire
+
+_log = logging.getLogger("toolmend")
 
 
 class Driver:
@@ -18,87 +27,99 @@ class Driver:
 
     `ask` sends a request. It yields the reply's text as it comes, and last the `Reply`. Anything else that it yields
     is passed on from the first round only, since later reasoning is bound to messages that the framework never sees.
+    `consult` gets the reviewing model's reply, which the framework sees nothing of.
     """
 
     outcome: Outcome
 
     def __init__(self, guard: Guard, wire: Wire, body: Json) -> None:
+        self._id = secrets.token_hex(8)
         self._steps = self._run(guard, wire, body)
-        self._rounds, self._separator = 0, ""
+        self._rounds, self._display = 0, Display()
 
-    def pieces(self, ask: Callable[[Send], Iterable[Any]]) -> Generator[Any]:
+    @property
+    def metadata(self) -> Json:
+        """For the reply's own metadata."""
+        usage = {"opinion_usage": self.outcome.opinion_usage} if self.outcome.opinion_usage else {}
+        return {"toolmend": {"request_id": self._id} | usage}
+
+    def pieces(self, ask: Callable[[Send], Iterable[Any]], consult: Callable[[Send], Reply]) -> Generator[Any]:
         result = None
         while effect := self._advance(result):
             if isinstance(effect, Block):
                 result = effect.work()
                 continue
             try:
+                if effect.purpose is Purpose.OPINION:
+                    result = threaded(partial(consult, effect)).result(effect.seconds)
+                    continue
                 for result in ask(effect):
                     yield from self._passed(result)
-            except Exception:
-                if not effect.fallback:
+            except Exception as error:
+                if not effect.is_optional:
                     raise
-                result = None
+                result = _failed(effect, error)
         yield from self._rest()
 
-    async def apieces(self, ask: Callable[[Send], AsyncGenerator[Any]]) -> AsyncGenerator[Any]:
+    async def apieces(
+        self, ask: Callable[[Send], AsyncGenerator[Any]], consult: Callable[[Send], Awaitable[Reply]]
+    ) -> AsyncGenerator[Any]:
+        async def opinion(send: Send) -> AsyncGenerator[Reply]:
+            yield await consult(send)
+
         result = None
         while effect := self._advance(result):
             if isinstance(effect, Block):
-                result = await asyncio.to_thread(effect.work)
+                result = await anyio.to_thread.run_sync(effect.work)
                 continue
-            async with aclosing(_in_time(ask(effect), effect)) as answer:
+            asking = opinion if effect.purpose is Purpose.OPINION else ask
+            async with aclosing(_in_time(asking(effect), effect)) as answer:
                 async for result in answer:
                     for piece in self._passed(result):
                         yield piece
         for piece in self._rest():
             yield piece
 
-    async def settled(self, ask: Callable[[Send], AsyncGenerator[Any]]) -> Outcome:
-        async for _ in self.apieces(ask):
+    async def settled(
+        self, ask: Callable[[Send], AsyncGenerator[Any]], consult: Callable[[Send], Awaitable[Reply]]
+    ) -> Outcome:
+        async for _ in self.apieces(ask, consult):
             pass
         return self.outcome
 
     def turn_to(self, choice: Reply) -> None:
         """Go on to another choice of the first response. None of its text has been shown."""
-        self._steps, self._gate, self._separator = self._turn.conclude(choice), self._turn.gate(), ""
+        self._steps, self._display = self._turn.conclude(choice), Display()
 
-    def _run(self, guard: Guard, wire: Wire, body: Json) -> Steps[Outcome]:
+    def _run(self, guard: Guard, wire: Wire, body: Json) -> TurnSteps[Outcome]:
         scope = Scope.of(guard.given)
-        self._turn: Turn = yield from guard.gateway().turn(Endpoint(wire), body, scope.caller(""), scope.timezone, "")
-        self._gate = self._turn.gate()
+        caller = scope.caller("", self._id)
+        self._turn: Turn = yield from guard.gateway().turn(Endpoint(wire), body, caller, scope.timezone, "")
         return (yield from self._turn.run())
 
     def _advance(self, result: Any) -> Send | Block | None:
         try:
-            effect: Send | Block = self._steps.send(result)
+            effect = self._steps.send(result)
         except StopIteration as stop:
             self.outcome = stop.value
             return None
-        if isinstance(effect, Send):
+        if isinstance(effect, Send) and effect.purpose is not Purpose.OPINION:
             self._rounds += 1
-            self._separator = "\n\n" if self._gate.passed else self._separator
-            self._gate = self._turn.gate()
+            self._display.begin(self._turn.gate())
         return effect
 
     def _passed(self, piece: Any) -> list[Any]:
         if isinstance(piece, str):
-            return self._said(self._gate.feed(piece))
+            return [text] if (text := self._display.feed(piece)) else []
         return [] if piece is None or isinstance(piece, Reply) or self._rounds > 1 else [piece]
 
     def _rest(self) -> list[str]:
-        rest = self._gate.rest(self.outcome.reply.message.text)
-        return self._said(rest) if rest.strip() else []
-
-    def _said(self, text: str) -> list[str]:
-        if not text:
-            return []
-        text, self._separator = self._separator + text, ""
-        return [text]
+        rest = self._display.end(self.outcome.reply.message.text)
+        return [rest] if rest.strip() else []
 
 
 async def _in_time(answer: AsyncGenerator[Any], send: Send) -> AsyncGenerator[Any]:
-    """Ends with None if the time runs out or a fallback fails. The clock never interrupts the consumer."""
+    """Ends with None if the time runs out or an optional request fails. The clock never interrupts the consumer."""
     deadline = send.seconds and asyncio.get_running_loop().time() + send.seconds
     async with aclosing(answer):
         while True:
@@ -107,9 +128,14 @@ async def _in_time(answer: AsyncGenerator[Any], send: Send) -> AsyncGenerator[An
                     piece = await anext(answer)
             except StopAsyncIteration:
                 return
-            except Exception:
-                if not (limit.expired() or send.fallback):
+            except Exception as error:
+                if not (limit.expired() or send.is_optional):
                     raise
-                yield None
+                yield _failed(send, error)
                 return
             yield piece
+
+
+def _failed(send: Send, error: Exception) -> Reply | None:
+    _log.warning("the request to %r failed with %s", send.model, type(error).__name__)
+    return None

@@ -1,45 +1,50 @@
-"""What `wrap` was given for a framework's model."""
+"""What `wrap` was given for a framework's model, and what the model's tools declare."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Self
 
 from msgspec import Struct, structs
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy, ToolPolicy
+from toolmend.core.tool import DECLARED, Tool
 from toolmend.fronts.gateway import Gateway
 from toolmend.fronts.wrap import gateway_for, wrap
+
+_OUTPUT = ToolPolicy(output=True)
 
 
 class Guard(Struct, frozen=True):
     policy: Policy | None = None
     given: Mapping[str, Any] = {}
-    outputs: tuple[str, ...] = ()
-    """The tools that only carry the framework's structured output."""
+    tools: Mapping[str, Tool] = {}
+    """By the name that the framework advertises each under."""
+
+    @property
+    def outputs(self) -> list[str]:
+        """The tools that only carry the framework's structured output."""
+        return [name for name, tool in self.tools.items() if tool.policy == _OUTPUT]
 
     def updated(self, policy: Policy | None, given: Mapping[str, Any]) -> Self:
         gateway_for(policy)  # A bad store is reported now, and not by the first request.
-        return structs.replace(self, policy=policy or self.policy, given={**self.given, **given})
+        tools = {**self.tools, **{tool.name: tool for tool in given.get("tools", ())}}
+        return type(self)(policy or self.policy, {**self.given, **given}, tools)
+
+    def declaring(self, functions: Iterable[tuple[str, Any]]) -> Self:
+        """With what `@tool` says on each function. It is the same guard if that is nothing."""
+        marked = ((name, getattr(function, DECLARED, None)) for name, function in functions)
+        found = {name: Tool(name, policy=declared.policy) for name, declared in marked if declared}
+        return structs.replace(self, tools={**self.tools, **found}) if found else self
 
     def sparing(self, outputs: Collection[str]) -> Self:
-        return structs.replace(self, outputs=(*self.outputs, *outputs))
+        return structs.replace(self, tools={**{name: Tool(name, policy=_OUTPUT) for name in outputs}, **self.tools})
 
     def gateway(self) -> Gateway:
-        return gateway_for(self._spared(self.policy or Policy()))
+        return gateway_for(self.policy, self.tools.values())
 
     def client(self, client: Any) -> Any:
         """`client` wrapped, or None if it is not one that `wrap` takes."""
         try:
-            wrapped = wrap(client, self.policy, **self.given)
+            return wrap(client, self.policy, **{**self.given, "tools": list(self.tools.values()) or None})
         except DefinitionError:
             return None
-        if not self.outputs:
-            return wrapped
-        # The application may have wrapped the client itself, with a policy that still holds.
-        http = wrapped._api_client._httpx_client if hasattr(wrapped, "_api_client") else wrapped._client
-        return wrap(wrapped, self._spared(http.binding.gateway.policy))
-
-    def _spared(self, policy: Policy) -> Policy:
-        if not self.outputs:
-            return policy
-        return structs.replace(policy, tools={**dict.fromkeys(self.outputs, ToolPolicy(output=True)), **policy.tools})

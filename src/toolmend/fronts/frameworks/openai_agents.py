@@ -5,15 +5,25 @@ import uuid
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import aclosing
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from agents import FunctionTool, Model, ModelResponse, OpenAIChatCompletionsModel, OpenAIResponsesModel, Usage
+from agents import (
+    FunctionTool,
+    Model,
+    ModelResponse,
+    ModelSettings,
+    OpenAIChatCompletionsModel,
+    OpenAIResponsesModel,
+    Usage,
+)
 from openai import BaseModel
 from openai.types.responses import Response, ResponseStreamEvent
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
+from toolmend.fronts import private
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.transcript import advertised, listed
@@ -31,13 +41,48 @@ def wrap_model(model: Model, policy: Policy | None, given: Mapping[str, Any]) ->
     plain, guard = (model.wrapped, model.guard) if isinstance(model, MendingModel) else (model, Guard())
     guard = guard.updated(policy, given)
     # A subclass may go around the client, as the one for WebSockets does.
-    if type(plain) in (OpenAIChatCompletionsModel, OpenAIResponsesModel) and (
-        client := guard.client(vars(plain)["_client"])
-    ):
-        direct = copy.copy(plain)
-        vars(direct)["_client"] = client
-        return direct
-    return MendingModel(plain, guard)
+    is_direct = isinstance(plain, _OnWrappedClient) or type(plain) in (OpenAIChatCompletionsModel, OpenAIResponsesModel)
+    return (is_direct and _on_wrapped_client(plain, guard)) or MendingModel(plain, guard)
+
+
+def _on_wrapped_client(model: Any, guard: Guard) -> Any:
+    """None if its client is not one that `wrap` takes."""
+    if not (client := guard.client(private.AGENTS_CLIENT.of(model))):
+        return None
+    kind: Any = type(model)
+    direct = object.__new__(kind if isinstance(model, _OnWrappedClient) else _subclass(kind))
+    vars(direct).update(vars(model))
+    private.AGENTS_CLIENT.put(direct, client)
+    return direct
+
+
+@cache
+def _subclass(kind: type) -> type:
+    return type(kind.__name__, (_OnWrappedClient, kind), {})
+
+
+class _OnWrappedClient:
+    """Hands the client what the functions of each request declare."""
+
+    def get_response(self, *args: Any, **options: Any) -> Any:
+        return super(_OnWrappedClient, self._declaring(args, options)).get_response(*args, **options)  # type: ignore[misc]
+
+    def stream_response(self, *args: Any, **options: Any) -> Any:
+        return super(_OnWrappedClient, self._declaring(args, options)).stream_response(*args, **options)  # type: ignore[misc]
+
+    def _declaring(self, args: tuple[Any, ...], options: Json) -> Any:
+        guard = Guard().declaring(_functions(_named(args, options)))
+        return _on_wrapped_client(self, guard) if guard.tools else self
+
+
+def _named(args: tuple[Any, ...], options: Json) -> Json:
+    return dict(zip(_ORDER, args, strict=False)) | options
+
+
+def _functions(options: Json) -> list[tuple[str, Any]]:
+    return [
+        (tool.name, getattr(tool, "__wrapped__", None)) for tool in options["tools"] if isinstance(tool, FunctionTool)
+    ]
 
 
 class MendingModel(Model):
@@ -46,8 +91,8 @@ class MendingModel(Model):
         self.model = getattr(wrapped, "model", None)
 
     async def get_response(self, *args: Any, **options: Any) -> ModelResponse:
-        request = _Request(self, dict(zip(_ORDER, args, strict=False)) | options)
-        outcome = await request.driver.settled(request.ask)
+        request = _RunnerRequest(self, _named(args, options))
+        outcome = await request.driver.settled(request.ask, request.consult)
         if request.is_untouched:
             return request.answers[0]  # type: ignore[no-any-return]
         usage = Usage()
@@ -56,9 +101,9 @@ class MendingModel(Model):
         return ModelResponse(Response.construct(**outcome.reply.payload).output, usage, None)
 
     async def stream_response(self, *args: Any, **options: Any) -> AsyncIterator[Any]:
-        request = _Request(self, dict(zip(_ORDER, args, strict=False)) | options)
+        request = _RunnerRequest(self, _named(args, options))
         writer, head = _WIRE.stream({}), request.blank()
-        async with aclosing(request.driver.apieces(request.ask_streamed)) as pieces:
+        async with aclosing(request.driver.apieces(request.ask_streamed, request.consult)) as pieces:
             async for text in pieces:
                 for event in writer.say(text, head):
                     yield _typed(event)
@@ -79,7 +124,7 @@ class MendingModel(Model):
         await self.wrapped.close()
 
 
-class _Request:
+class _RunnerRequest:
     def __init__(self, model: MendingModel, options: Json) -> None:
         if options.get("previous_response_id") or options.get("conversation_id"):
             raise DefinitionError("a history on the server needs OpenAIResponsesModel itself, over HTTP")
@@ -99,7 +144,7 @@ class _Request:
             "tool_choice": choice if choice in (None, "auto", "required", "none") else {"name": str(choice)},
             "text": {"format": {"type": "json_schema" if is_json else "text"}},
         }
-        self.driver = Driver(model.guard, _WIRE, body)
+        self.driver = Driver(model.guard.declaring(_functions(options)), _WIRE, body)
 
     @property
     def is_untouched(self) -> bool:
@@ -125,8 +170,14 @@ class _Request:
                     end = event
         if end is None:
             raise UpstreamError("the model's stream ended in the middle of a reply, so no call was passed on")
-        payload = _plain(end.response)
+        payload = _plain(end.response) | {"status": end.response.status or end.type.removeprefix("response.")}
         yield self._received(end, payload | {"id": self.blank()["id"], "output": payload.get("output") or items})
+
+    async def consult(self, send: Send) -> Reply:
+        said = {"system_instructions": send.body["instructions"], "input": send.body["input"], "prompt": None}
+        plain: Json = {"model_settings": ModelSettings(), "tools": [], "handoffs": [], "output_schema": None}
+        response = await self._model_for(send).get_response(**self._options | said | plain)
+        return _WIRE.read(self.blank() | {"output": [_plain(item) for item in response.output]}, {})
 
     def _received(self, answer: Any, payload: Json) -> Reply:
         self.answers.append(answer)
@@ -134,18 +185,15 @@ class _Request:
         return self._latest
 
     def _model_for(self, send: Send) -> Model:
-        if not send.fallback:
+        if not send.is_optional:
             return self._model
         spare = copy.copy(self._model)
         vars(spare)["model"] = send.model
         return spare
 
     def _arguments(self, send: Send) -> Json:
-        own, tools = self._options["tools"], []
-        for at, name in advertised(send):
-            if at < len(own):
-                is_renamed = isinstance(own[at], FunctionTool) and name != own[at].name
-                tools.append(replace(own[at], name=name) if is_renamed else own[at])
+        own = self._options["tools"]
+        tools = [_as_advertised(own[at], function) for at, function in advertised(send) if at < len(own)]
         said = {"system_instructions": send.body["instructions"], "input": send.body["input"]}
         return self._options | said | {"tools": tools}
 
@@ -171,6 +219,15 @@ def _described(tool: Any) -> Json:
         "description": tool.description,
         "parameters": tool.params_json_schema,
     }
+
+
+def _as_advertised(tool: Any, function: Json) -> Any:
+    if isinstance(tool, FunctionTool) and (tool.name, tool.params_json_schema) != (
+        function["name"],
+        function["parameters"],
+    ):
+        return replace(tool, name=function["name"], params_json_schema=function["parameters"])
+    return tool
 
 
 def _handoff(handoff: Any) -> Json:

@@ -26,9 +26,15 @@ def listed(tools: Iterable[Json]) -> list[Json]:
     return [tool | {_ORIGIN: at} for at, tool in enumerate(tools)]
 
 
-def advertised(send: Send) -> list[tuple[int, str]]:
-    """The number of each `listed` tool that goes to the model, and the name that it goes by."""
-    return [(tool[_ORIGIN], name_of(tool)) for tool in send.body["tools"]]
+def advertised(send: Send) -> list[tuple[int, Json]]:
+    """The number of each `listed` tool that goes to the model, and the name and parameters that it goes with."""
+    return [(tool[_ORIGIN], tool.get("function") or tool) for tool in send.body["tools"]]
+
+
+def opinion(text: str, usage: Json) -> Reply:
+    """The reviewing model's answer. Its usage stays in the framework's own terms."""
+    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
+    return CHAT.read({"choices": [choice], "usage": usage}, {})
 
 
 def name_of(described: Json) -> str:
@@ -83,9 +89,12 @@ class Transcript(ABC, Generic[Own]):
         return messages
 
     def received(self, message: Own, finish: str | None, *, is_malformed: bool = False) -> Reply:
-        """`is_malformed` says that the provider or the framework could not read the model's call."""
+        """`is_malformed` says that the provider or the framework could not read the model's call.
+
+        Many connectors pass on no `finish` at all, so here only one that is given can hold a call back.
+        """
         self.replies.append(message)
-        choice = {"index": 0, "message": self._item(message), "finish_reason": finish}
+        choice = {"index": 0, "message": self._item(message), "finish_reason": finish or "stop"}
         reply = CHAT.read({"id": str(id(message)), "choices": [choice]}, {})
         self._latest = structs.replace(reply, malformed=True) if is_malformed else reply
         return self._latest

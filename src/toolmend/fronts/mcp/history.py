@@ -33,7 +33,7 @@ class _Entry(Struct):
         return len(self.call.arguments) + (len(self.result.text) if self.result else 0)
 
 
-class History:
+class CallHistory:
     """Threads can share one."""
 
     def __init__(self) -> None:

@@ -27,7 +27,7 @@ from toolmend.fronts.mcp.confirmations import Confirmations
 from toolmend.fronts.mcp.lanes import Lane, aside
 from toolmend.fronts.mcp.messages import Id, part
 from toolmend.fronts.mcp.pipes import GRACE, Host, Server
-from toolmend.fronts.mcp.reviewer import Reviewer, running
+from toolmend.fronts.mcp.reviewer import CallReviewer, running
 from toolmend.languages import ENGLISH
 from toolmend.languages.marks import NOT_RUN
 from toolmend.review.mender import Mender
@@ -47,7 +47,7 @@ class Relay:
         self._may_block = Mender((), policy, lenient=True).runs_foreign_code
         self._store, self._session = Store(policy), secrets.token_hex(8)
         self._catalogue = Catalogue(server.send, policy)
-        self._reviewer = Reviewer(policy, context)
+        self._reviewer = CallReviewer(policy, context)
         self._confirmations = Confirmations(self, host, self._store, identity, self._language)
         self._reviewing, self._asking = Lane(), Lane()
         self._threads = WeakSet[threading.Thread]()

@@ -11,7 +11,7 @@ from toolmend.core.conversation import Conversation, Message
 from toolmend.core.policy import Effect, Policy
 from toolmend.core.values import Json
 from toolmend.fronts.clock import machine_now
-from toolmend.fronts.mcp.history import History
+from toolmend.fronts.mcp.history import CallHistory
 from toolmend.fronts.mcp.messages import Id
 from toolmend.review.mender import Mender
 from toolmend.store.digest import digest
@@ -19,7 +19,7 @@ from toolmend.store.digest import digest
 _CALLS, _CORRECTIONS, _SECONDS = 256, 4, 600
 
 
-class Reviewer:
+class CallReviewer:
     """It remembers recent corrections, so that a model which stands by a call gets it through.
 
     A correction counts only for the very same call. A host sends calls in parallel and for several chats,
@@ -27,7 +27,7 @@ class Reviewer:
     """
 
     def __init__(self, policy: Policy, context: Mapping[str, Any]) -> None:
-        self.history = History()
+        self.history = CallHistory()
         self._keeps_history = bool(policy.tools or policy.records or policy.checks)
         self._context = context
         self._told: dict[str, tuple[float, list[Call]]] = {}

@@ -7,12 +7,14 @@ from typing import Any
 from langchain_core.exceptions import ModelError
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables.configurable import RunnableConfigurableFields
-from langchain_core.tools import StructuredTool
+from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
+from toolmend.core.tool import DECLARED
 from toolmend.core.values import Json
+from toolmend.fronts import private
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.langchain.generating import generating
 from toolmend.fronts.frameworks.langchain.request import bound_tools
@@ -24,6 +26,7 @@ from toolmend.turn import CorrectionsExhausted
 def wrap_model(model: Any, policy: Policy | None, given: Mapping[str, Any]) -> Any:
     if not isinstance(model, BaseChatModel):
         raise DefinitionError(f"wrap takes a chat model before tools are bound to it, not {type(model).__name__}")
+    private.require(BaseChatModel, *private.LANGCHAIN_HOOKS)
     plain, guard = unguarded(model)
     return _mended(plain, guard.updated(policy, given))
 
@@ -43,6 +46,7 @@ class _Configurable(RunnableConfigurableFields):  # type: ignore[type-arg]
 
 class _Mending:
     def configurable_fields(self, **fields: Any) -> Any:
+        private.require(RunnableConfigurableFields, private.LANGCHAIN_CONFIGURING)
         return _Configurable(default=self, fields=super().configurable_fields(**fields).fields)  # type: ignore[misc, arg-type]
 
     def bind_tools(self, tools: Sequence[Any], **options: Any) -> Any:
@@ -50,7 +54,7 @@ class _Mending:
         # An agent binds its response format as a tool with nothing to run, and demands a call.
         idle = (tool.name for tool in tools if type(tool) is StructuredTool and not (tool.func or tool.coroutine))
         outputs = list(idle) if options.get("tool_choice") == "any" else []
-        model = _mended(plain, guard.sparing(outputs), (tools, options))
+        model = _mended(plain, guard.sparing(outputs).declaring(_functions(tools)), (tools, options))
         binding = type(plain).bind_tools(model, tools, **options)
         vars(model)["_toolmend_sent"] = getattr(binding, "kwargs", {}).get("tools")
         return binding
@@ -61,13 +65,21 @@ class _Mending:
             guard = guard.sparing([convert_to_openai_tool(schema)["function"]["name"]])
         return type(plain).with_structured_output(_mended(plain, guard), schema, **options)
 
-    def _generate_with_cache(self, *args: Any, **options: Any) -> Any:
+    def generate(self, *args: Any, **options: Any) -> Any:
         with _not_retried():
-            return super(_Mending, _uncached(self, options))._generate_with_cache(*args, **options)  # type: ignore[misc]
+            return super(_Mending, _uncached(self, options)).generate(*args, **options)  # type: ignore[misc]
 
-    async def _agenerate_with_cache(self, *args: Any, **options: Any) -> Any:
+    async def agenerate(self, *args: Any, **options: Any) -> Any:
         with _not_retried():
-            return await super(_Mending, _uncached(self, options))._agenerate_with_cache(*args, **options)  # type: ignore[misc]
+            return await super(_Mending, _uncached(self, options)).agenerate(*args, **options)  # type: ignore[misc]
+
+
+def _functions(tools: Sequence[Any]) -> Iterator[tuple[str, Any]]:
+    for tool in tools:
+        if isinstance(tool, BaseTool):
+            yield from ((tool.name, getattr(tool, kind, None)) for kind in ("func", "coroutine"))
+        elif hasattr(tool, DECLARED):
+            yield name_of(convert_to_openai_tool(tool)), tool
 
 
 def _uncached(model: Any, options: Json) -> Any:
@@ -87,7 +99,7 @@ def _uncached(model: Any, options: Json) -> Any:
 
 def _mended(plain: BaseChatModel, guard: Guard, bound: tuple[Sequence[Any], Any] | None = None) -> Any:
     """`bound` are the arguments of `bind_tools`."""
-    clients = {name: guard.client(getattr(plain, name)) for name in _client_names(plain)}
+    clients = {name: guard.client(client) for name, client in _clients(plain).items()}
     if not (clients and all(clients.values())):
         return guarded(plain, guard, generating(type(plain), _Mending), _toolmend_tools=bound)
     for root, completions in (("root_client", "client"), ("root_async_client", "async_client")):
@@ -96,14 +108,17 @@ def _mended(plain: BaseChatModel, guard: Guard, bound: tuple[Sequence[Any], Any]
     return guarded(plain, guard, _Mending, _toolmend_tools=bound, **clients)
 
 
-def _client_names(model: Any) -> list[str]:
-    """The attributes that hold the official clients through which all of the model's requests go."""
+def _clients(model: Any) -> dict[str, Any]:
+    """The official clients through which all of the model's requests go, by the attributes that hold them."""
     classes = {kind.__name__ for kind in type(model).__mro__}
     if "BaseChatOpenAI" in classes:
-        return ["root_async_client", "root_client"] if model.client else ["root_async_client"]
+        synchronous = {"root_client": model.root_client} if model.client else {}
+        return {"root_async_client": model.root_async_client} | synchronous
     if "ChatAnthropic" in classes:
-        return ["_async_client", "_client"]
-    return ["client"] if "ChatGoogleGenerativeAI" in classes and not model._use_interactions_api({}) else []
+        return {place.name: place.of(model) for place in private.CHAT_ANTHROPIC_CLIENTS}
+    if "ChatGoogleGenerativeAI" in classes and not private.CHAT_GEMINI_USES_INTERACTIONS.of(model)({}):
+        return {"client": model.client}
+    return {}
 
 
 @contextmanager

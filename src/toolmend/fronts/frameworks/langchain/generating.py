@@ -10,7 +10,8 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.outputs import ChatGenerationChunk
 
 from toolmend.core.values import Json
-from toolmend.fronts.frameworks.langchain.request import Request
+from toolmend.fronts import private
+from toolmend.fronts.frameworks.langchain.request import ChatModelRequest
 from toolmend.fronts.frameworks.subclassing import unguarded
 
 
@@ -23,7 +24,7 @@ def generating(kind: type, base: type) -> type:
         if getattr(kind, method.__name__) is not vars(BaseChatModel)[method.__name__]
     ]
     # A model's own events would go around these methods. Without them, LangChain makes events of the chunks.
-    hidden = dict.fromkeys(("_stream_chat_model_events", "_astream_chat_model_events"))
+    hidden = dict.fromkeys(private.LANGCHAIN_EVENT_HOOKS)
     return type("Generating", (base,), hidden | {method.__name__: method for method in (_generate, _agenerate, *own)})
 
 
@@ -32,9 +33,9 @@ def _generate(
 ) -> Any:
     if not _has_tools(self, options):
         return unguarded(self)[0]._generate(messages, stop=stop, run_manager=run_manager, **options)
-    request = Request(self, messages, options | {"stop": stop})
+    request = ChatModelRequest(self, messages, options | {"stop": stop})
     for _ in request.choices():
-        for _ in request.driver.pieces(request.ask):
+        for _ in request.driver.pieces(request.ask, request.consult):
             pass
     return request.result
 
@@ -44,9 +45,9 @@ async def _agenerate(
 ) -> Any:
     if not _has_tools(self, options):
         return await unguarded(self)[0]._agenerate(messages, stop=stop, run_manager=run_manager, **options)
-    request = Request(self, messages, options | {"stop": stop})
+    request = ChatModelRequest(self, messages, options | {"stop": stop})
     for _ in request.choices():
-        await request.driver.settled(request.aask)
+        await request.driver.settled(request.aask, request.aconsult)
     return request.result
 
 
@@ -56,8 +57,8 @@ def _stream(
     if not _has_tools(self, options):
         yield from unguarded(self)[0]._stream(messages, stop=stop, run_manager=run_manager, **options)
         return
-    request = Request(self, messages, options | {"stop": stop})
-    yield from map(_chunk, request.driver.pieces(request.ask_streamed))
+    request = ChatModelRequest(self, messages, options | {"stop": stop})
+    yield from map(_chunk, request.driver.pieces(request.ask_streamed, request.consult))
     yield request.last_chunk()
 
 
@@ -68,8 +69,8 @@ async def _astream(
         async for chunk in unguarded(self)[0]._astream(messages, stop=stop, run_manager=run_manager, **options):
             yield chunk
         return
-    request = Request(self, messages, options | {"stop": stop})
-    async with aclosing(request.driver.apieces(request.aask_streamed)) as pieces:
+    request = ChatModelRequest(self, messages, options | {"stop": stop})
+    async with aclosing(request.driver.apieces(request.aask_streamed, request.aconsult)) as pieces:
         async for piece in pieces:
             yield _chunk(piece)
     yield request.last_chunk()

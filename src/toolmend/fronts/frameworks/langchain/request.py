@@ -14,7 +14,7 @@ from toolmend.core.conversation import Message
 from toolmend.core.values import Json
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.subclassing import unguarded
-from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, name_of, sent_call
+from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, name_of, opinion, sent_call
 from toolmend.turn import Purpose, Send
 from toolmend.wire import Reply
 from toolmend.wire.codec import decode
@@ -28,7 +28,7 @@ _SAID_BLOCKS = ("text", "tool_use", "tool_call", "tool_call_chunk", "function_ca
 _RAW_CALLS = ("tool_calls", "function_call")
 
 
-class Request(Transcript[Any]):
+class ChatModelRequest(Transcript[Any]):
     def __init__(self, model: Any, messages: list[lc.BaseMessage], options: Json) -> None:
         super().__init__(messages)
         self._model, guard = unguarded(model)
@@ -112,10 +112,17 @@ class Request(Transcript[Any]):
                 yield piece
         yield self._received(chunks)
 
+    def consult(self, send: Send) -> Reply:
+        return _opinion(self._model_for(send)._generate(self.messages(send)))
+
+    async def aconsult(self, send: Send) -> Reply:
+        return _opinion(await self._model_for(send)._agenerate(self.messages(send)))
+
     def reply(self) -> Any:
         reply = self.delivered(self.driver.outcome)
         usages = [one.usage_metadata for one in self.replies if one.usage_metadata]
         reply.usage_metadata = reduce(add_usage, usages) if usages else None
+        reply.response_metadata = reply.response_metadata | self.driver.metadata
         return reply
 
     def last_chunk(self) -> ChatGenerationChunk:
@@ -154,15 +161,18 @@ class Request(Transcript[Any]):
             raise error
         return self.received(lc.AIMessage(""), None, is_malformed=True)
 
+    def _model_for(self, send: Send) -> Any:
+        changes: Json = {"n": 1} if send.purpose is not Purpose.FIRST and getattr(self._model, "n", None) else {}
+        if send.is_optional:
+            changes[self._field] = send.model
+        return self._model.model_copy(update=changes) if changes else self._model
+
     def _arguments(self, send: Send) -> tuple[Any, list[Any], Json]:
-        model, options, chosen = self._model, self._options, advertised(send)
-        if send.purpose is not Purpose.FIRST:
-            model = model.model_copy(update={"n": 1}) if getattr(model, "n", None) else model
-            options = options | {"n": 1} if "n" in options else options
-        if send.fallback:
-            model = model.model_copy(update={self._field: send.model})
-        if chosen != list(enumerate(map(name_of, self._described))):
-            tools = [_renamed(self._tools[at], self._described[at], name) for at, name in chosen]
+        model, options, chosen = self._model_for(send), self._options, advertised(send)
+        if send.purpose is not Purpose.FIRST and "n" in options:
+            options = options | {"n": 1}
+        tools = [_as_advertised(self._tools[at], self._described[at], function) for at, function in chosen]
+        if list(map(id, tools)) != list(map(id, self._tools)):
             options = options | model.bind_tools(tools, **self._binding).kwargs
         return model, self.messages(send), options
 
@@ -173,8 +183,13 @@ def bound_tools(model: Any, options: Json) -> Any:
     return model._toolmend_tools if sent is None or options.get("tools") in (None, sent) else None
 
 
-def _renamed(tool: Any, described: Json, name: str) -> Any:
-    return tool if name == name_of(described) else described | {"function": described["function"] | {"name": name}}
+def _as_advertised(tool: Any, described: Json, function: Json) -> Any:
+    return tool if described.get("function", function) == function else described | {"function": function}
+
+
+def _opinion(result: ChatResult) -> Reply:
+    message: Any = result.generations[0].message
+    return opinion(str(message.text), message.usage_metadata or {})
 
 
 def _unsaid(message: Any) -> list[Any]:

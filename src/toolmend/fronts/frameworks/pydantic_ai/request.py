@@ -13,10 +13,12 @@ from pydantic_ai.usage import RequestUsage
 
 from toolmend.core.conversation import Message
 from toolmend.core.values import Json
+from toolmend.fronts import private
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.guard import Guard
-from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, sent_call
+from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, opinion, sent_call
 from toolmend.turn import Send
+from toolmend.wire import Reply
 
 
 def setting(model: Model, settings: ModelSettings | None, key: str) -> Any:
@@ -34,7 +36,7 @@ class _Part(NamedTuple):
     of: pai.ModelRequest | None = None
 
 
-class Request(Transcript[Any]):
+class AgentRequest(Transcript[Any]):
     def __init__(
         self,
         model: Model,
@@ -109,24 +111,39 @@ class Request(Transcript[Any]):
                         yield event.index, thought
         yield self._received(stream.get())
 
+    async def consult(self, send: Send) -> Reply:
+        response = await self._model_for(send).request(self._messages(send), None, ModelRequestParameters())
+        usage = {"input_tokens": response.usage.input_tokens, "output_tokens": response.usage.output_tokens}
+        return opinion(response.text or "", usage)
+
     def response(self) -> pai.ModelResponse:
         response: pai.ModelResponse = self.delivered(self.driver.outcome)
-        if len(self.replies) < 2:
-            return response
-        return replace(response, usage=sum((reply.usage for reply in self.replies), RequestUsage()))
+        if len(self.replies) > 1:
+            response = replace(response, usage=sum((reply.usage for reply in self.replies), RequestUsage()))
+        return replace(response, metadata=(response.metadata or {}) | self.driver.metadata)
 
-    def _received(self, response: pai.ModelResponse) -> Any:
-        is_malformed = (response.provider_details or {}).get("finish_reason") == "MALFORMED_FUNCTION_CALL"
-        return self.received(response, response.finish_reason, is_malformed=is_malformed)
+    def _received(self, response: pai.ModelResponse) -> Reply:
+        # Pydantic AI gives a reason that it does not know as none.
+        raw = (response.provider_details or {}).get("finish_reason")
+        return self.received(response, response.finish_reason or raw, is_malformed=raw == "MALFORMED_FUNCTION_CALL")
 
     def _model_for(self, send: Send) -> Model:
-        if not send.fallback:
+        if not send.is_optional:
             return self.model
-        spare = copy.copy(self.model)
-        vars(spare)["_model_name"] = send.model
-        return spare
+        other = copy.copy(self.model)
+        private.PYDANTIC_AI_MODEL_NAME.put(other, send.model)
+        return other
 
     def _arguments(self, send: Send) -> tuple[list[pai.ModelMessage], ModelSettings | None, ModelRequestParameters]:
+        own = self.parameters.function_tools
+        tools = [
+            replace(own[at], name=function["name"], parameters_json_schema=function["parameters"])
+            for at, function in advertised(send)
+            if at < len(own)
+        ]
+        return self._messages(send), self._settings, replace(self.parameters, function_tools=tools)
+
+    def _messages(self, send: Send) -> list[pai.ModelMessage]:
         messages: list[pai.ModelMessage] = []
         for is_request, group in groupby(self.messages(send), lambda unit: isinstance(unit, _Part)):
             if not is_request:
@@ -134,9 +151,7 @@ class Request(Transcript[Any]):
             elif units := [unit for unit in group if not isinstance(unit.part, str)]:
                 like = next((unit.of for unit in reversed(units) if unit.of), pai.ModelRequest([]))
                 messages.append(replace(like, parts=[unit.part for unit in units]))
-        own = self.parameters.function_tools
-        tools = [replace(own[at], name=name) for at, name in advertised(send) if at < len(own)]
-        return messages, self._settings, replace(self.parameters, function_tools=tools)
+        return messages
 
 
 def _revised(like: pai.ModelResponse, said: Message) -> pai.ModelResponse:

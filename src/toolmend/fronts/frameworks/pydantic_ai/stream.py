@@ -8,13 +8,13 @@ from typing import Any, Self
 from pydantic_ai import RunContext, messages as pai
 from pydantic_ai.models import StreamedResponse
 
-from toolmend.fronts.frameworks.pydantic_ai.request import Request
+from toolmend.fronts.frameworks.pydantic_ai.request import AgentRequest
 
 
-class Stream(StreamedResponse):
+class MendedStream(StreamedResponse):
     """A task of its own reads the model, since Pydantic AI opens, reads and cancels a stream from different tasks."""
 
-    def __init__(self, request: Request, context: RunContext[Any] | None) -> None:
+    def __init__(self, request: AgentRequest, context: RunContext[Any] | None) -> None:
         super().__init__(request.parameters)
         self._request = request
         self._response = pai.ModelResponse([], model_name=request.model.model_name)
@@ -37,7 +37,9 @@ class Stream(StreamedResponse):
     async def _read(self, context: RunContext[Any] | None) -> None:
         request = self._request
         try:
-            async for piece in request.driver.apieces(lambda send: request.ask_streamed(send, context)):
+            async for piece in request.driver.apieces(
+                lambda send: request.ask_streamed(send, context), request.consult
+            ):
                 self._pieces.put_nowait(piece)
                 self._has_begun.set()
         finally:

@@ -11,8 +11,10 @@ from semantic_kernel.exceptions import ServiceResponseException
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
-from toolmend.fronts.frameworks.semantic_kernel.history import History
-from toolmend.fronts.frameworks.semantic_kernel.request import FUNCTIONS, Request
+from toolmend.fronts import private
+from toolmend.fronts.frameworks.guard import Guard
+from toolmend.fronts.frameworks.semantic_kernel.history import ChatTranscript
+from toolmend.fronts.frameworks.semantic_kernel.request import FUNCTIONS, ServiceRequest
 from toolmend.fronts.frameworks.subclassing import guard_of, guarded, unguarded
 from toolmend.fronts.frameworks.transcript import CHAT
 from toolmend.turn import CorrectionsExhausted, Send
@@ -28,8 +30,12 @@ _CLIENTS = {
 def wrap_model(service: Any, policy: Policy | None, given: Mapping[str, Any]) -> Any:
     if not isinstance(service, ChatCompletionClientBase):
         raise DefinitionError(f"wrap takes a chat completion service, not {type(service).__name__}")
+    private.require(ChatCompletionClientBase, *private.SEMANTIC_KERNEL_HOOKS)
     plain, guard = unguarded(service)
-    guard = guard.updated(policy, given)
+    return _mended(plain, guard.updated(policy, given))
+
+
+def _mended(plain: Any, guard: Guard) -> Any:
     field = next(filter(None, (_CLIENTS.get(kind.__name__) for kind in type(plain).__mro__)), None)
     if field and (client := guard.client(getattr(plain, field) or _gemini_client(plain.service_settings))):
         return guarded(plain, guard, _OnWrappedClient, **{field: client})
@@ -45,7 +51,24 @@ def _gemini_client(settings: Any) -> Any:
     return Client(api_key=settings.api_key.get_secret_value())
 
 
-class _OnWrappedClient:
+class _Declaring:
+    """Only the loop is given the kernel, whose functions may carry declarations."""
+
+    def get_chat_message_contents(self, *args: Any, **options: Any) -> Any:
+        return super(_Declaring, _declaring(self, options)).get_chat_message_contents(*args, **options)  # type: ignore[misc]
+
+    def get_streaming_chat_message_contents(self, *args: Any, **options: Any) -> Any:
+        return super(_Declaring, _declaring(self, options)).get_streaming_chat_message_contents(*args, **options)  # type: ignore[misc]
+
+
+def _declaring(service: Any, options: Mapping[str, Any]) -> Any:
+    plugins = kernel.plugins.values() if (kernel := options.get("kernel")) else ()
+    functions = (function for plugin in plugins for function in plugin.functions.values())
+    guard = guard_of(service).declaring((one.fully_qualified_name, getattr(one, "method", None)) for one in functions)
+    return service if guard is guard_of(service) else _mended(unguarded(service)[0], guard)
+
+
+class _OnWrappedClient(_Declaring):
     """What the client cannot do: some connectors refuse a broken history themselves, and all hide an error's type."""
 
     async def _inner_get_chat_message_contents(self, chat_history: sk.ChatHistory, settings: Any) -> Any:
@@ -65,7 +88,7 @@ class _OnWrappedClient:
 def _healed(service: Any, own: sk.ChatHistory) -> sk.ChatHistory:
     if guard_of(service).gateway().policy.mode == "shadow":
         return own
-    history = History(own)
+    history = ChatTranscript(own)
     body = history.body("", (), None, False)
     healed = heal(body, CHAT.form)
     # Gemini's connector would send a plugin's result under another name than its call, and with no id.
@@ -83,7 +106,7 @@ def _plain_failure() -> Iterator[None]:
         raise
 
 
-class _Mending:
+class _Mending(_Declaring):
     def _update_function_choice_settings_callback(self) -> Callable[..., None]:
         update = unguarded(self)[0]._update_function_choice_settings_callback()
 
@@ -102,10 +125,10 @@ class _Mending:
         plain, guard = unguarded(self)
         if FUNCTIONS not in settings.extension_data:
             return await plain._inner_get_chat_message_contents(chat_history, settings)
-        request = Request(plain, guard, chat_history, settings)
+        request = ServiceRequest(plain, guard, chat_history, settings)
         replies = []
         for _ in request.choices():
-            await request.driver.settled(request.ask)
+            await request.driver.settled(request.ask, request.consult)
             replies.append(request.reply())
         return replies
 
@@ -117,9 +140,9 @@ class _Mending:
             async for chunks in plain._inner_get_streaming_chat_message_contents(chat_history, settings, attempt):
                 yield chunks
             return
-        request = Request(plain, guard, chat_history, settings)
+        request = ServiceRequest(plain, guard, chat_history, settings)
         for index in request.choices():
-            async with aclosing(request.driver.apieces(request.ask_streamed)) as pieces:
+            async with aclosing(request.driver.apieces(request.ask_streamed, request.consult)) as pieces:
                 async for piece in pieces:
                     yield [request.chunk(attempt, index, piece)]
             yield [request.chunk(attempt, index)]

@@ -11,7 +11,7 @@ from toolmend.turn import Send
 _ROLES: dict[str, Any] = {"developer": "system"}
 
 
-class History(Transcript[sk.ChatMessageContent]):
+class ChatTranscript(Transcript[sk.ChatMessageContent]):
     def __init__(self, history: sk.ChatHistory) -> None:
         super().__init__(single for message in history.messages for single in _one_result_each(message))
 

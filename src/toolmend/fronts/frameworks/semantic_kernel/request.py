@@ -13,16 +13,17 @@ from semantic_kernel.connectors.ai.function_choice_type import FunctionChoiceTyp
 from toolmend.core.values import Json
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.guard import Guard
-from toolmend.fronts.frameworks.semantic_kernel.history import History, calls_in
-from toolmend.fronts.frameworks.transcript import CHAT, advertised
+from toolmend.fronts.frameworks.semantic_kernel.history import ChatTranscript, calls_in
+from toolmend.fronts.frameworks.transcript import CHAT, advertised, opinion
 from toolmend.turn import Purpose, Send
+from toolmend.wire import Reply
 from toolmend.wire.usage import added
 
 FUNCTIONS = "toolmend_functions"
 """Where the settings of a request keep its functions and its tool choice."""
 
 
-class Request(History):
+class ServiceRequest(ChatTranscript):
     def __init__(self, service: Any, guard: Guard, history: sk.ChatHistory, settings: Any) -> None:
         super().__init__(history)
         self.service, self._settings = service, settings
@@ -58,6 +59,14 @@ class Request(History):
                         yield item.text if isinstance(item, sk.TextContent) else item
         yield self._first([_joined(chunks[index]) for index in sorted(chunks)], send)
 
+    async def consult(self, send: Send) -> Reply:
+        service = self._service_for(send)
+        reply = await service.get_chat_message_content(
+            self.sendable(send), service.instantiate_prompt_execution_settings()
+        )
+        usage = reply.metadata.get("usage") or {}
+        return opinion(self.read(reply).text, usage if isinstance(usage, dict) else usage.model_dump(exclude_none=True))
+
     def chunk(self, attempt: int, index: int, piece: Any = None) -> sk.StreamingChatMessageContent:
         """With no `piece` of text or reasoning, the last."""
         fields: Json = {
@@ -76,6 +85,7 @@ class Request(History):
         usages = [usage for one in self.replies if (usage := one.metadata.get("usage"))]
         if len(usages) > 1:
             reply.metadata = reply.metadata | {"usage": reduce(_summed, usages)}
+        reply.metadata = reply.metadata | self.driver.metadata
         return reply
 
     def _first(self, choices: list[sk.ChatMessageContent], send: Send) -> Any:
@@ -87,22 +97,29 @@ class Request(History):
         is_malformed = "MALFORMED_FUNCTION_CALL" in str(message.metadata.get("finish_reason"))
         return self.received(message, message.finish_reason and message.finish_reason.value, is_malformed=is_malformed)
 
+    def _service_for(self, send: Send) -> Any:
+        return self.service.model_copy(update={"ai_model_id": send.model}) if send.is_optional else self.service
+
     def _arguments(self, send: Send) -> tuple[Any, sk.ChatHistory, Any]:
-        service, settings = self.service, self._settings.model_copy()
-        functions = [
-            own if own.fully_qualified_name == name else own.model_copy(update={"plugin_name": None, "name": name})
-            for own, name in ((self._functions[at], name) for at, name in advertised(send))
-        ]
+        service, settings = self._service_for(send), self._settings.model_copy()
+        functions = [_as_advertised(self._functions[at], function) for at, function in advertised(send)]
         configuration = FunctionCallChoiceConfiguration(available_functions=functions)
         service._update_function_choice_settings_callback()(configuration, settings, self._choice)
         for count in ("number_of_responses", "candidate_count") if send.purpose is not Purpose.FIRST else ():
             if getattr(settings, count, None):
                 setattr(settings, count, 1)
-        if send.fallback:
-            service = service.model_copy(update={"ai_model_id": send.model})
-            if hasattr(settings, "ai_model_id"):
-                settings.ai_model_id = send.model
+        if send.fallback and hasattr(settings, "ai_model_id"):
+            settings.ai_model_id = send.model
         return service, self.sendable(send), settings
+
+
+def _as_advertised(own: Any, function: Json) -> Any:
+    name, shown = function["name"], function["parameters"]["properties"]
+    parameters = [
+        one.model_copy(update={"schema_data": shown[one.name]}) for one in own.parameters if one.name in shown
+    ]
+    renamed = {} if own.fully_qualified_name == name else {"plugin_name": None, "name": name}
+    return own.model_copy(update={"parameters": parameters} | renamed)
 
 
 def _joined(chunks: list[Any]) -> Any:

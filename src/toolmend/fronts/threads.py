@@ -1,4 +1,4 @@
-"""Where tools run when they cannot run in the caller's thread. Context variables go with them."""
+"""Where work runs when it cannot run in the caller's thread. Context variables go with it."""
 
 import asyncio
 import contextvars
