@@ -22,6 +22,8 @@ def review(text, arguments, name="", later=()):
     [
         ("Parcels in transit", {}, {"stages": ["in_transit"]}, "choice_unused"),
         ("It's for the audit. Just the lost ones", {"stages": ["queued"]}, {"stages": ["lost"]}, "choice_unused"),
+        ("Lost and queued parcels", {"stages": ["lost"]}, {"stages": ["lost", "queued"]}, "choice_unused"),
+        ("丢失的有哪些", {}, {"stages": ["lost"]}, "choice_unused"),
         ("只看运输中的包裹", {}, {"stages": ["in_transit"]}, "choice_unused"),
         ("Send it overnight", {"speed": "express"}, {"speed": "overnight"}, "choice_unused"),
         ("Express. Sorry, I mean overnight", {"speed": "express"}, {"speed": "overnight"}, "choice_unused"),
@@ -54,6 +56,7 @@ def test_call_does_not_follow_the_member_that_was_named(text, wrong, right, code
         ("Something faster than express", {"speed": "overnight"}),
         ("Express or overnight, whichever is cheaper", {"speed": "express"}),
         ("有没有已丢失的", {"stages": ["lost"]}),
+        ("可能丢失的包裹", {"stages": ["in_transit"]}),
         ("怕包裹丢失，都列出来", {}),
     ],
 )

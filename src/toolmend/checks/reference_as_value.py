@@ -68,10 +68,7 @@ def _findings(
         listed = "\n".join(lines + ["…"] * (len(fitting) > len(lines)))
         yield Finding("reference_ambiguous", Kind.QUESTION, path, listed, sent, options=options)
     elif parameter.node.accepts(sent):
-        facts = fitting[0].facts(pointer.words)
-        yield Finding(
-            "reference_other_row", Kind.CONTRADICTION, path, pointer.words, sent, options=options, facts=facts
-        )
+        yield fitting[0].contradiction(path, pointer.words, sent, options[0])
     else:
         yield Finding("reference_resolved", Kind.INFERRED, path, pointer.words, sent, options[0])
 

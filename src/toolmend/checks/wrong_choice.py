@@ -87,8 +87,10 @@ def _unmet(
             is_narrowed = _is_spoken_of(part, rest) or any(value in one.values for value in others)
             if choices.takes_list and not is_narrowed and not may_take_back(named, request):
                 return "vocabulary_partial", one
-        elif all(each.values == one.values for each in wanted):
-            is_explained = any(value in others for value in values) or _is_spoken_of(values, rest)
+        elif choices.takes_list or all(each.values == one.values for each in wanted):
+            # A list that has one of the things named should have the others too.
+            is_begun = choices.takes_list and any(value in others for value in values)
+            is_explained = not is_begun and (any(value in others for value in values) or _is_spoken_of(values, rest))
             if not is_explained and _is_asked_for(one, values, choices, call, seen):
                 return "vocabulary_unused" if one.word in choices.declared else "choice_unused", one
     return None
@@ -107,7 +109,8 @@ def _is_asked_for(one: Named, values: Sequence[Any], choices: Choices, call: Pen
         return False
     describes = call.effect is not Effect.READ and _AS_IT_IS.search(request, 0, one.start)
     # In a longer message the word may be a part of the story.
-    is_brief = len(sentences(request)) == 1 or corrects(request) or seen.policy.caution == "careful"
+    told = sum(bool(terms_of(request[start:end])) for start, end in sentences(request))
+    is_brief = told == 1 or corrects(request) or seen.policy.caution == "careful"
     return bool(_ONLY.search(clause)) or (is_brief and not describes)
 
 

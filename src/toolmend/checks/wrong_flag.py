@@ -45,6 +45,7 @@ class Flag:
     def __init__(self, parameter: Parameter) -> None:
         self.path, about = parameter.path, parameter.stated
         self.default = bool(_ON_BY_DEFAULT.search(parameter.usual))
+        self._tool = words_of(parameter.offer.name)
         self._inverting = EXCLUDING.intersection(parameter.words)
         """The word by which true turns its subject off, as in `skip_tests`."""
         opening = "".join(about[start:end] for start, end in clauses(about)[:1])
@@ -69,16 +70,16 @@ class Flag:
             if (at := find_whole(word, lowered(request[opens:start]))) >= 0:
                 wanted = is_wanted(request, opens + at, end)
                 return None if wanted is None else Wish(wanted, wanted, opens + at, end)
-        wishes = {is_wanted(request, *place) for place in places}
-        if wishes == {False}:
+        wishes = [is_wanted(request, *place) for place in places]
+        if wishes[0] is False and not any(wishes):
             return Wish(bool(self._inverting), False, start, end)
         is_whole = any(one[0] in said and 2 * sum(term in said for term in one) > len(one) for one in self._names)
         text = lowered(request)
-        is_unsettled = _UNSETTLING.search(f"{text[opens:start]} {text[end:closes]}") or _REMARK_AFTER.match(text, end)
+        is_unsettled = any(
+            word not in self._tool for word in _UNSETTLING.findall(f"{text[opens:start]} {text[end:closes]}")
+        ) or _REMARK_AFTER.match(text, end)
         return (
-            Wish(True, True, start, end)
-            if wishes == {True} and is_whole and not (is_unsettled or self._inverting)
-            else None
+            Wish(True, True, start, end) if all(wishes) and is_whole and not (is_unsettled or self._inverting) else None
         )
 
 

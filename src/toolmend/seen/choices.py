@@ -24,6 +24,8 @@ EXCLUDING = words(lambda one: one.choices.EXCLUDING)
 _EVERYDAY = words(lambda one: one.choices.EVERYDAY)
 _GLOSS = LazyPattern(rf"(?<![\w.-])([\w.-]+){patterns(lambda one: one.choices.GLOSS)}", re.ASCII)
 _DONE = LazyPattern(patterns(lambda one: one.choices.DONE))
+_STATE_AFTER = LazyPattern(patterns(lambda one: one.choices.STATE_AFTER))
+_MODAL_BEFORE = LazyPattern(patterns(lambda one: one.choices.MODAL_BEFORE) + r"\Z")
 _LETTER = LazyPattern(rf"[^\W{UNSPACED}]")
 _JOINER = LazyPattern(rf"(?:\W|{patterns(lambda one: one.choices.JOINING)})+")
 
@@ -76,8 +78,7 @@ class Choices:
                 runs[-1].append((start, end, word))
         for run in runs:
             wish = is_wanted(request, run[0][0], run[-1][1])
-            # Without its mark of a state, 已退款 is also the verb, which says something only when it is ruled out.
-            said = (one for one in run if wish is False or not _DONE.match(one[2]) or _DONE.match(text, one[0]))
+            said = (one for one in run if wish is False or _is_a_state(text, *one))
             found += (Named(word, self.meanings[word], start, end, wish) for start, end, word in said)
         return tuple(found)
 
@@ -119,6 +120,13 @@ def _forms(word: str) -> Iterator[str]:
     if (done := _DONE.match(word)) and len(word) > done.end() + 1:
         yield word[done.end() :]
     yield word.strip()
+
+
+def _is_a_state(text: str, start: int, end: int, word: str) -> bool:
+    """Without its first character, 已退款 is also the verb "to refund"."""
+    if not _DONE.match(word) or _DONE.match(text, start):
+        return True
+    return bool(_STATE_AFTER.match(text, end)) and not _MODAL_BEFORE.search(text[:start])
 
 
 def _spaced(text: str) -> str:

@@ -110,13 +110,12 @@ def argument_columns(conversation: Conversation, takes: Takes) -> Iterator[Colum
         yield from _columns(at, name, islice(_tables([decoded(arguments)], ()), _MOST_TABLES), takes)
 
 
-def marks_in(text: str) -> list[Word]:
+def marks_in(text: str) -> tuple[Word, ...]:
     """Words, whole codes and figures, and pairs of characters where there are no spaces.
 
     Only the plural is undone: "cancel it" says nothing of a row that is `cancelled`.
     """
-    found = ((one[1] or one[0], one.start()) for one in _MARK.finditer(lowered(text[:LONGEST_TEXT])))
-    return [Word(_PADDING.sub("", mark), at, at + len(mark)) for mark, at in found if mark not in STOP_WORDS]
+    return _MARKS[text[:LONGEST_TEXT]]
 
 
 def is_telling(mark: str) -> bool:
@@ -133,6 +132,11 @@ def whole_cells(row: Json, said: Iterable[Word]) -> dict[str, list[Word]]:
     places = {mark.text: mark for mark in said}
     marked = ((cell, [mark.text for mark in marks_in(cell)]) for cell in _short(row.values()))
     return {cell: [places[mark] for mark in marks] for cell, marks in marked if marks and places.keys() >= set(marks)}
+
+
+def _marks(text: str) -> tuple[Word, ...]:
+    found = ((one[1] or one[0], one.start()) for one in _MARK.finditer(lowered(text)))
+    return tuple(Word(_PADDING.sub("", mark), at, at + len(mark)) for mark, at in found if mark not in STOP_WORDS)
 
 
 def _values(row: Json) -> Iterator[Any]:
@@ -168,4 +172,5 @@ def _tables(values: list[Any], parents: tuple[str, ...]) -> Iterator[Table]:
             yield from _tables([row[key] for row in rows if type(row.get(key)) in (dict, list)], (*parents, key))
 
 
+_MARKS = TextMemo(_marks, budget=2**18)
 _TABLES = TextMemo(lambda text: tuple(islice(_tables([data], ()), _MOST_TABLES)) if (data := data_in(text)) else ())

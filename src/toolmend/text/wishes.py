@@ -34,7 +34,7 @@ def is_wanted(text: str, start: int, end: int) -> bool | None:
         # In "refund it without a fee" the negation has its own object, and in "the lamp isn't here" it may not.
         return True if all(one["far"] for one in later) else None
     between = before[earlier[0].end() :]
-    is_reached = len(terms_of(between)) <= (_FARTHEST if earlier[0]["far"] else 0)
+    is_reached = sum(len(term) > 1 for term in terms_of(between)) <= (_FARTHEST if earlier[0]["far"] else 0)
     return False if len(earlier) == 1 and is_reached and not _DEGREE.search(between) else None
 
 

@@ -3,7 +3,7 @@
 FORBIDDING = r"\b(?:(?<!\bi )(?<!\bwe )(?<!\bthey )(?<!\byou )(?:don['’]?t|do not)|never|no need|without|avoid\w*)\b"
 """They rule out the next few words, where other negations reach only the word that they touch."""
 
-NEGATING = r"\b(?:non|neither|nor|minus|hide|instead of|(?:other|rather) than)\b"
+NEGATING = r"(?:\bnot|n['’]t) yet\b|\b(?:non|neither|nor|minus|hide|instead of|(?:other|rather) than)\b"
 """Beside the negations in `grammar.py`."""
 
 ALL_BUT = r"\b(?:all|anything|everything) but\b"
@@ -23,7 +23,7 @@ SWITCHING_OFF = r"\b(?:off|false|disabl\w+|remov\w+|drop\w*|stop\w*|cancel\w*|fr
 REMARK_AFTER = r" (?:is|are|was|were|has|seems)\b"
 """What stands before one of these is spoken about, and may not be asked for."""
 
-OPEN = r"\b(?:whether|regardless|either|if|any|or not)\b"
+OPEN = r"\b(?:whether|regardless|either|if|or not)\b"
 """They leave an option open."""
 
 ADDING = r"\b(?:also|too|besides|includ\w+|even|plus|as well)\b"
@@ -35,14 +35,18 @@ AS_IT_IS = r"\b(?:the|my|our|his|her|their|this|that|these|those|from|all|is|was
 """After these, an option describes something as it is, and not as it should become: "upgrade my economy ticket"."""
 
 DONE = ""
-"""What opens the name of a state, and may be left off."""
+"""What opens the name of a state, and may be left off. The rest is then also a verb."""
+
+STATE_AFTER = ""
+MODAL_BEFORE = ""
+"""With the first after it, and without the second before it, that rest is still the state."""
 
 FLAG_WORDS = """is has have should include includes including included with enable enabled use allow allows allowed show
     flag return need needs required require only true boolean indicate indicates specify specifies set option
     result""".split()
 """In the name or description of a flag, they say nothing of its subject."""
 
-EXCLUDING = "no not exclude excluded except without skip ignore omit avoid disable hide".split()
+EXCLUDING = "no not exclude excluded except without skip ignore omit avoid disable hide waive suppress bypass".split()
 """A parameter with one of these in its name says what is not wanted."""
 
 GLOSS = ""

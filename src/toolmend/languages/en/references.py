@@ -39,11 +39,13 @@ NARROWING_AFTER = (
 DAY_BEFORE = r"\b(?:for|from|to|on|by) "
 """After these, an ordinal with no noun is a day of the month."""
 
+RELATIVE_BEFORE = r"\b(?:but|besides|after|before|above|below|than|(?<!d )like|through|(?:next|similar|up) to)"
+RELATIVE_AFTER = " (?:onwards?|aside)"
 RELATIVE = (
-    r"\b(?:but|besides|others?|another|else|rest|remaining|after|before|above|below|next|previous|than|similar"
-    r"|(?<!d )like(?! to)|all|every\w*|both|starting|onwards?|up to|through|backwards?)\b"
+    r"\b(?:others?|another|else|rest|remaining|both|starting|backwards?|(?:next|previous) one"
+    r"|(?:after|before|above|below) (?:it|that))\b"
 )
-"""With these, what is named may be a mere landmark: "the one after the second", "all but the lamp"."""
+"""Before it, after it or anywhere, they make what is named a mere landmark: "the one after the second"."""
 
 SORTING = (
     r"\b(?:sort|order(?:ed)? by|rank|revers|alphabet|most\b|least\b|(?<=the )(?!request|guest|suggest)\w{3,}est\b)"
@@ -51,6 +53,9 @@ SORTING = (
 
 VERB_BEFORE = r" (?:the|an?|my|our|it|that|this|them|me|up)\b"
 """The word before one of these is a verb, so that "open the file" does not name a row whose state is `open`."""
+
+DETERMINER = r"\b(?:the|an?|my|our)\b"
+"""A clause with one of these speaks of a thing of its own."""
 
 ASSENT = "ok okay yes yeah yep sure great good fine perfect right correct".split()
 

@@ -24,7 +24,7 @@ _SHORT_REPLY = 120
 
 class Listing(Struct, frozen=True):
     orders: Sequence[Sequence[int]] = ()
-    """Each order in which the user may be counting the rows, the likeliest first. None if that cannot be told."""
+    """Each order in which the user may be counting the rows, the likeliest first. Empty if that cannot be told."""
     lines: Sequence[tuple[int, str]] = ()
     """The assistant's own words for each row, which may translate it."""
 
@@ -41,7 +41,7 @@ def listing_of(column: Column, conversation: Conversation) -> Listing:
     # No rows were listed, so the application showed the result itself, unless the model is offering them one by one.
     replies = [message.text for message in later if message.role == "assistant" and message.text]
     is_silent = not replies or (len(replies[0]) <= _SHORT_REPLY and not _picks_rows(table, replies[0]))
-    is_asked_again = len(replies) > 1 and replies[-1].rstrip().endswith(("?", "？"))
+    is_asked_again = len(replies) > 1 and asks(replies[-1])
     return Listing([range(len(table.rows))] if is_silent and not is_asked_again else ())
 
 
@@ -54,6 +54,10 @@ def rows_at(rank: int, column: Column, conversation: Conversation) -> list[int]:
         if all(map(_DATED.match, cells)) and cells.count(extreme := (min if rank == 1 else max)(cells)) == 1:
             rows.append(orders[0][cells.index(extreme)])
     return list(dict.fromkeys(rows))
+
+
+def asks(reply: str) -> bool:
+    return "?" in reply or "？" in reply
 
 
 def _shown(column: Column, text: str, before: Sequence[Message]) -> Listing | None:

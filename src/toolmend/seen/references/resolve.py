@@ -8,26 +8,30 @@ from typing import Any
 from msgspec import Struct
 
 from toolmend.core.conversation import Conversation
-from toolmend.core.finding import Fact
+from toolmend.core.finding import Fact, Finding, Kind
 from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import Path
 from toolmend.languages import patterns, words
 from toolmend.seen.references.fields import ReferenceParameter, is_area
 from toolmend.seen.references.lists import SORTING, listing_of, rows_at
 from toolmend.seen.tables import LONGEST_TEXT, Column, argument_columns, is_telling, marks_in, result_columns
 from toolmend.text.clauses import clauses
 from toolmend.text.identifiers import CODE
-from toolmend.text.pointers import VERB_BEFORE, Pointer, pointers_in
+from toolmend.text.negation import LEADING
+from toolmend.text.pointers import LONGEST_REQUEST, VERB_BEFORE, Pointer, pointers_in
 from toolmend.text.quoting import as_json
 from toolmend.text.search import stands_in
 from toolmend.text.wishes import is_wanted, negates
 from toolmend.text.words import Word, lowered, terms_of
 
 _RELATIVE = LazyPattern(patterns(lambda one: one.references.RELATIVE))
+_RELATIVE_BEFORE = LazyPattern(patterns(lambda one: one.references.RELATIVE_BEFORE) + rf"{LEADING}\Z")
+_RELATIVE_AFTER = LazyPattern(patterns(lambda one: one.references.RELATIVE_AFTER))
 _ASSENT = words(lambda one: one.references.ASSENT)
 _PROPER_NAME = LazyPattern(r"(?<=[a-z,] )[A-Z][a-z]+(?<!day)\b")
 _PLAIN_VALUE = LazyPattern(r"(?=.{1,40}\Z)[\w#@&'./:+-]+(?:,? [\w#&'.-]+){0,3}")
 _PLAIN_KEY = LazyPattern(r"\w{1,30}")
-_MOST_COLUMNS, _MOST_CANDIDATES = 12, 50
+_MOST_COLUMNS, _MOST_CANDIDATES, _NEAR = 12, 50, 40
 
 
 class Referent(Struct, frozen=True):
@@ -46,6 +50,11 @@ class Referent(Struct, frozen=True):
             return ()
         key, value = self.column.key or "".join(self.column.table.parents[-1:]), as_json(self.value)
         return (Fact(said, f"{key} {value}" if _PLAIN_KEY.fullmatch(key) else value),)
+
+    def contradiction(self, path: Path, said: str, sent: Any, right: Any) -> Finding:
+        """The finding for a call that has `sent` where the user's words mean this, which it would take as `right`."""
+        facts = self.facts(said)
+        return Finding("reference_other_row", Kind.CONTRADICTION, path, said, sent, options=(right,), facts=facts)
 
 
 class Candidates(Struct, frozen=True):
@@ -124,8 +133,10 @@ def is_direct(pointer: Pointer, request: str) -> bool:
 
 def is_landmark(request: str, start: int, end: int) -> bool:
     """Whether the request may reach other rows from the one that `request[start:end]` names."""
-    rest = lowered(f"{request[:start]} {request[end:]}")
-    return bool(_RELATIVE.search(rest) or SORTING.search(rest))
+    text = lowered(request)
+    before, after = text[:start], text[end:]
+    is_beside = _RELATIVE_BEFORE.search(before[-_NEAR:]) or _RELATIVE_AFTER.match(after)
+    return bool(is_beside or _RELATIVE.search(f"{before} {after}") or SORTING.search(f"{before} {after}"))
 
 
 def statements(text: str) -> list[tuple[int, int]]:
@@ -147,11 +158,13 @@ def _rows_spoken_of(column: Column, text: str) -> list[int]:
 
 def _brings_more(text: str, columns: Sequence[Column]) -> bool:
     """Whether a user's message does more than point at, or name, what is known."""
-    if not (said := statements(text[:LONGEST_TEXT])):
-        return negates(text[:LONGEST_TEXT])
+    if len(text) > LONGEST_REQUEST:
+        return True
+    if not (said := statements(text)):
+        return negates(text)
     pointers = pointers_in(text)
     if len(said) > 1 or negates(text) or not all(is_direct(one, text) for one in pointers):
         return True
-    new = (name for name in (*CODE.findall(text), *_PROPER_NAME.findall(text)))
+    new = (*CODE.findall(text), *_PROPER_NAME.findall(text))
     is_known = any(_rows_spoken_of(one, text) for one in columns)
     return not (pointers or is_known) or not all(any(_rows_spoken_of(one, name) for one in columns) for name in new)
