@@ -24,6 +24,7 @@ _HOMES = {
     "store": ("ConversationConflict", "StoreError"),
     "turn": ("CorrectionsExhausted", "InternalError", "UpstreamError"),
     "when": ("find_times",),
+    "wording.approvals": ("approval_id",),
 }
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ if TYPE_CHECKING:
         UpstreamError as UpstreamError,
     )
     from toolmend.when import find_times as find_times
+    from toolmend.wording.approvals import approval_id as approval_id
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

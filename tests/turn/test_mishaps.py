@@ -57,7 +57,12 @@ def test_with_no_review_at_all_text_passes_and_calls_do_not(monkeypatch):
 
 @pytest.mark.parametrize(
     "step",
-    ["turn.machine.healed", "turn.hints.with_hints", "wire.requests.read_messages", "fronts.gateway._shortlisted"],
+    [
+        "turn.machine.healed",
+        "turn.hints.with_hints",
+        "wire.requests.read_messages",
+        "fronts.gateway.tool_lists.RequestTools.shortlisted",
+    ],
 )
 def test_a_request_goes_on_without_a_step_that_only_improves_it(monkeypatch, step):
     monkeypatch.setattr(f"toolmend.{step}", broken)
@@ -65,7 +70,9 @@ def test_a_request_goes_on_without_a_step_that_only_improves_it(monkeypatch, ste
     assert seen.headers["x-toolmend-repairs"] == "1"
 
 
-@pytest.mark.parametrize("step", ["turn.machine.healed", "turn.kits.read_tools", "review.mender.Mender.review"])
+@pytest.mark.parametrize(
+    "step", ["turn.machine.healed", "fronts.gateway.tool_lists.read_tools", "review.mender.Mender.review"]
+)
 def test_shadow_mode_changes_nothing_whatever_fails(monkeypatch, step):
     monkeypatch.setattr(f"toolmend.{step}", broken)
     assert exchange("openai", CHAT, MISSPELT, policy=Policy(mode="shadow")).json == MISSPELT

@@ -36,9 +36,9 @@ def summary(calls: Sequence[Call], language: Language) -> str:
     return "\n\n".join(block for call in calls for block in _blocks(call, language))
 
 
-def question(summary: str, approval_id: str, language: Language) -> str:
+def question(summary: str, asked: str, language: Language) -> str:
     wording = language.wording.approvals
-    return f"{summary}\n\n{wording.CLOSING.format(label=wording.ID_LABEL, id=approval_id)}"
+    return f"{summary}\n\n{wording.CLOSING.format(label=wording.ID_LABEL, id=asked)}"
 
 
 def question_without_values(approval: Approval, language: Language) -> str:
@@ -68,7 +68,7 @@ def response_in(conversation: Conversation) -> Response | None:
     messages, at = conversation.messages, len(conversation.messages) - 1
     while at >= 0 and messages[at].role in ("user", "system"):
         at -= 1
-    if at < 0 or not (approval_id := _id_in(messages[at])):
+    if at < 0 or not (asked := _id_in(messages[at])):
         return None
     replies = [one for one in messages[at + 1 :] if one.role == "user"]
     # Some frameworks send the newest message twice, as does a user whose first try got no reply.
@@ -77,7 +77,7 @@ def response_in(conversation: Conversation) -> Response | None:
     if len(said) > 1 or not (said or is_opaque):
         return None
     answer, verbs = answer_with_verbs("" if is_opaque else said[0])
-    return Response(approval_id, answer, messages[at].text, anchor_of(Conversation(messages[:at])), verbs)
+    return Response(asked, answer, messages[at].text, anchor_of(Conversation(messages[:at])), verbs)
 
 
 def anchor_of(conversation: Conversation) -> str:
@@ -86,10 +86,10 @@ def anchor_of(conversation: Conversation) -> str:
     return hashlib.sha256(bare(next(filter(None, said), "")).encode(errors="surrogatepass")).hexdigest()
 
 
-def anchor_of_question(conversation: Conversation, approval_id: str) -> str:
-    """That of the request before the approval's question, or of the latest if the history leaves the question out."""
+def anchor_of_question(conversation: Conversation, asked: str) -> str:
+    """That of the request before the question `asked`, or of the latest if the history leaves that question out."""
     messages = conversation.messages
-    at = next((at for at, one in enumerate(messages) if _id_in(one) == approval_id), len(messages))
+    at = next((at for at, one in enumerate(messages) if _id_in(one) == asked), len(messages))
     return anchor_of(Conversation(messages[:at]))
 
 
@@ -98,11 +98,16 @@ def _words_of(message: Message) -> str:
 
 
 def _id_in(message: Message) -> str | None:
-    tail = message.text.rstrip()[-120:]
+    return approval_id(message.text) if message.role == "assistant" and not message.calls else None
+
+
+def approval_id(text: str | None) -> str | None:
+    """The id of the confirmation that a reply's text ends with, if it does."""
+    tail = (text or "").rstrip()[-120:]
     # This runs for every request, and few messages have a closing bracket so near their end.
-    if message.role != "assistant" or message.calls or (")" not in tail and "）" not in tail):
+    if ")" not in tail and "）" not in tail:
         return None
-    return next((found[1] for text in readings(tail) if (found := _ID.search(bare(text)))), None)
+    return next((found[1] for one in readings(tail) if (found := _ID.search(bare(one)))), None)
 
 
 def _blocks(call: Call, language: Language) -> list[str]:
