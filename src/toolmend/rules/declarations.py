@@ -108,7 +108,7 @@ def verify_tools(toolset: Toolset) -> None:
         if not (offer.policy.rules or offer.policy.preview or isinstance(offer.policy.confirm, str)):
             continue
         for expression in offer.derived(Declared).expressions:
-            with _at(f"tool {offer.name}: {expression.text!r}"):
+            with _at(f"tool {offer.name}: {expression.label!r}"):
                 for name in expression.uses.tools:
                     if not any(is_called(other, name) for other in offers):
                         raise DefinitionError(f"there is no tool {name!r}")

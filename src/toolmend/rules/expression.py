@@ -128,7 +128,7 @@ class Expression:
     """An expression for one tool."""
 
     def __init__(self, text: str, offer: Offer) -> None:
-        self.text = text
+        self.label = " ".join(text.split())
         compiler = _Compiler(offer)
         self._tree, self.uses = compiler.compile(text), compiler.uses
         self.argument = compiler.path_of(parsed(text, None))
@@ -142,7 +142,7 @@ class Expression:
         evaluator = _threads.evaluator
         evaluator.names = {_SCOPE: scope}
         try:
-            return evaluator.eval(self.text, self._tree)
+            return evaluator.eval(self.label, self._tree)
         finally:
             evaluator.names = {}
 

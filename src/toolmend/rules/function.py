@@ -31,7 +31,7 @@ class OwnFunction:
         """The parameters that have no default."""
         name = getattr(function, "__name__", "")
         summary = (function.__doc__ or "").strip().partition("\n")[0] if name else ""
-        self.text = summary or (name if name.isidentifier() else f"f({', '.join(self.needs)})")
+        self.label = summary or (name if name.isidentifier() else f"f({', '.join(self.needs)})")
 
     def takes(self, name: str) -> bool:
         return self._takes_all or name in self._taken

@@ -45,7 +45,7 @@ class BoundRule:
         self.test = Expression(table.must, offer) if isinstance(table.must, str) else OwnFunction(table.must)
         self.say = None if table.say is None else Template(table.say, offer)
         self._passes_unseen = table.unseen == "pass"
-        self._label = " ".join(self.test.text.split())
+        self._label = self.test.label
         if isinstance(self.test, OwnFunction):
             for name in self.test.needs:
                 declared_path(offer, "rules", name)
