@@ -12,16 +12,14 @@ from toolmend.core.now import in_zone
 from toolmend.core.policy import Policy, checked_policy
 from toolmend.languages import Language
 from toolmend.languages.marks import NOTE
-from toolmend.meaning.dates.said import said_in
 from toolmend.meaning.references.ahead import facts_of, referents
 from toolmend.reading.messages import read_messages
 from toolmend.schema.toolset import Toolset
 from toolmend.seen import Seen
 from toolmend.seen.mentions import amount_facts
+from toolmend.seen.times import Times
 from toolmend.text.quoting import visible
-from toolmend.when.mentions import Reading, mentions_of
 
-_LONGEST_MESSAGE, _MOST_TIMES, _MOST_READINGS = 4000, 8, 3
 _MOST_FACTS = 16
 
 
@@ -72,19 +70,12 @@ def today_line(seen: Seen) -> str:
 
 def facts_in(seen: Seen) -> list[Fact]:
     """What the times, references and amounts of the request mean."""
-    message, language, facts = seen.request, seen.language, []
     pointed = referents(seen.conversation)
-    pointing = [range(one.phrase.start, one.phrase.start + len(one.phrase.words)) for one in pointed]
-    if seen.now and seen.now.local:
-        phrases = said_in(message).phrases if len(message) <= _LONGEST_MESSAGE else []
-        times = mentions_of(phrases, message, seen.now.instant, seen.policy.week_start)
-        # "The 2nd" is a row here, and so not also a day.
-        times = [one for one in times if one.relative and not any(one.offset in span for span in pointing)]
-        for mention in times[:_MOST_TIMES]:
-            readings = (_spelled(reading, language) for reading in mention.readings[:_MOST_READINGS])
-            facts.append(Fact(mention.text, language.wording.note.OR.join(readings)))
+    # "The 2nd" is a row here, and so not also a day.
+    pointing = {one.phrase.start + at for one in pointed for at in range(len(one.phrase.words))}
+    facts = seen.derived(Times).facts_of_request(pointing) if seen.now and seen.now.local else []
     facts += [fact for one in pointed for fact in facts_of(one.phrase.words, one.key, one.value)]
-    return list(dict.fromkeys([*facts, *amount_facts(message)]))
+    return list(dict.fromkeys([*facts, *amount_facts(seen.request)]))
 
 
 def continued(messages: Iterable[Any] | Conversation, message: str) -> Conversation:
@@ -101,12 +92,3 @@ def local_time(now: datetime | date | str | Now | None, policy: Policy) -> datet
     if isinstance(now, Now):
         return in_zone(now.instant, zone) if zone or now.local else None
     return None if now is None else in_zone(now, zone)
-
-
-def _spelled(reading: Reading, language: Language) -> str:
-    start, end = (one.isoformat() if one else None for one in (reading.start, reading.end))
-    if start and start == end:
-        return start
-    wording = language.wording.note
-    phrase = wording.RANGE if start and end else wording.SINCE if start else wording.UNTIL
-    return phrase.format(start=start, end=end)

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from toolmend.meaning.dates.parameters import Parameter, Role, describe
-from toolmend.meaning.dates.said import SAID, Days, Named
-from toolmend.meaning.dates.spelling import write
-from toolmend.meaning.dates.stamps import ISO
 from toolmend.routing.terms import terms_of
+from toolmend.schema.layouts import Edge, Layout, layout_of
+from toolmend.schema.stamps import ISO
+from toolmend.seen.times.fitting import write
+from toolmend.seen.times.named import Days, NamedTime, times_in
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
@@ -30,17 +30,17 @@ _CLAUSE_END = re.compile(r"[,.;，。；]|\band\b")
 _A_SEASON = 92
 
 
-def date_parameter(field: Field) -> Parameter | None:
+def date_parameter(field: Field) -> Layout | None:
     """With ISO 8601 where no layout is prescribed."""
-    found = describe(str(field.path[-1]), field.item)
-    if not found or not (found.is_declared or found.layout):
+    found = layout_of(str(field.path[-1]), field.item)
+    if not found or not (found.is_declared or found.day):
         return None
     if found.is_epoch:
-        return structs.replace(found, layout=ISO, clock="HH:MM:SS", needs_offset=True)
-    if found.layout or found.clock:
+        return structs.replace(found, day=ISO, clock="HH:MM:SS", needs_offset=True)
+    if found.day or found.clock:
         return found
-    is_clock = field.words[-1] == "time" and "date" not in found.own_words
-    return structs.replace(found, clock="HH:MM") if is_clock else structs.replace(found, layout=ISO)
+    is_clock = field.words[-1] == "time" and "date" not in found.description
+    return structs.replace(found, clock="HH:MM") if is_clock else structs.replace(found, day=ISO)
 
 
 class Present(Struct, frozen=True):
@@ -48,17 +48,17 @@ class Present(Struct, frozen=True):
     knows_day: bool
     """If not, the calendar is of any day, and serves only for what does not depend on it."""
     knows_zone: bool
-    _readings: dict[Named, list[Span]] = {}
+    _readings: dict[NamedTime, list[Span]] = {}
 
-    def readings(self, named: Named) -> list[Span]:
+    def readings(self, named: NamedTime) -> list[Span]:
         if named not in self._readings:
             self._readings[named] = named.phrase.readings(self.calendar)
         return self._readings[named]
 
 
-def times_in(text: str, present: Present) -> Iterator[Entity]:
+def time_entities(text: str, present: Present) -> Iterator[Entity]:
     """From the parse that the review of the call uses too."""
-    for named in SAID[text].named:
+    for named in times_in(text).named:
         if named.phrase.is_sure and (spans := present.readings(named)):
             readings = (
                 [_as_json(span) for span in spans] if present.knows_day or not named.time.depends_on_today else []
@@ -67,9 +67,7 @@ def times_in(text: str, present: Present) -> Iterator[Entity]:
 
 
 class Dates:
-    def __init__(
-        self, draft: Draft, parameters: Mapping[Field, Parameter], present: Present, *, looks_back: bool
-    ) -> None:
+    def __init__(self, draft: Draft, parameters: Mapping[Field, Layout], present: Present, *, looks_back: bool) -> None:
         """`looks_back` says that the tool may be asked about the past."""
         self._draft, self._present, self._looks_back = draft, present, looks_back
         self._parameters = parameters
@@ -77,23 +75,23 @@ class Dates:
     def fill(self) -> None:
         text = rest = self._draft.text
         starts = {one.start for one in self._draft.unused if one.kind == "time"}
-        times = [one for one in SAID[text].named if one.phrase.start in starts] if self._parameters else []
+        times = [one for one in times_in(text).named if one.phrase.start in starts] if self._parameters else []
         for named in times:
             rest = rest.replace(named.text, " ")
         if _DERIVED.search(rest):
             return
         times = [one for one in times if not is_rejected(one.phrase.start, one.phrase.end, text)]
-        clocks = [field for field, one in self._parameters.items() if not one.layout]
+        clocks = [field for field, one in self._parameters.items() if not one.day]
         if clocks:
             self._share([one for one in times if self._present.readings(one)[0].timed], clocks)
         days = [one for one in times if not (clocks and one.time.cycle is DAY)]
         self._share(days, [field for field in self._parameters if field not in clocks])
 
-    def _share(self, times: Sequence[Named], fields: Sequence[Field]) -> None:
-        by_role = {self._parameters[field].role: field for field in fields}
+    def _share(self, times: Sequence[NamedTime], fields: Sequence[Field]) -> None:
+        by_role = {self._parameters[field].edge: field for field in fields}
         pair = (
-            (by_role[Role.START], by_role[Role.END])
-            if len(fields) == 2 and Role.POINT not in by_role and len(by_role) == 2
+            (by_role[Edge.START], by_role[Edge.END])
+            if len(fields) == 2 and Edge.POINT not in by_role and len(by_role) == 2
             else ()
         )
         if len(times) == 1 == len(fields):
@@ -103,7 +101,7 @@ class Dates:
             is_one_day = (days := Days.of(span)).first == days.last and not times[0].time.traits & RANGE
             owner = self._announced(times[0], fields) if is_one_day else None
             is_one_end = is_one_day and (
-                owner or span.start == span.end or times[0].may_open or self._is_journey(pair[1])
+                owner or span.start == span.end or times[0].follows_from or self._is_journey(pair[1])
             )
             if is_one_end and not owner and self._draft.is_reply:
                 return
@@ -121,7 +119,7 @@ class Dates:
         """Whether one day is not both ends."""
         return self._parameters[end].is_trip or not (self._looks_back or end.required)
 
-    def _announced(self, named: Named, fields: Sequence[Field]) -> Field | None:
+    def _announced(self, named: NamedTime, fields: Sequence[Field]) -> Field | None:
         text = self._draft.text
         before = _CLAUSE_END.split(text[: named.phrase.start])[-1]
         near = {*terms_of(before)[-3:], *terms_of(text[named.phrase.end :][:2])}
@@ -132,21 +130,21 @@ class Dates:
         ]
         return own[0] if len(own) == 1 else None
 
-    def _put(self, field: Field, named: Named) -> None:
+    def _put(self, field: Field, named: NamedTime) -> None:
         parameter, time = self._parameters[field], named.time
-        needs_now = parameter.layout and named.time.depends_on_today
+        needs_now = parameter.day and named.time.depends_on_today
         if time.traits & LOOSE or (needs_now and not self._present.knows_day):
             self._draft.open[field] = ()
             return
-        if parameter.clock and parameter.layout == ISO and not parameter.is_epoch and _ZONED.fullmatch(named.text):
+        if parameter.clock and parameter.day == ISO and not parameter.is_epoch and _ZONED.fullmatch(named.text):
             self._draft.fill(field, named.text, self._draft.entities[named.phrase.start])
             return
         spans = self._likely(self._present.readings(named), parameter)
-        if (spans[0].open, parameter.role) in (("start", Role.START), ("end", Role.END)):
+        if (spans[0].open, parameter.edge) in (("start", Edge.START), ("end", Edge.END)):
             return
         if not parameter.clock and not parameter.is_utc:
             spans = [*map(_whole_days, spans)]
-        if parameter.clock and spans[0].open and parameter.role is not Role.POINT:
+        if parameter.clock and spans[0].open and parameter.edge is not Edge.POINT:
             spans = [structs.replace(span, open=None) for span in spans]
         written = dict.fromkeys(write(span, time, parameter, self._present.knows_zone) for span in spans)
         values = [_epoch(one, field) if parameter.is_epoch else one for one in written if one]
@@ -155,7 +153,7 @@ class Dates:
         else:
             self._draft.open[field] = tuple(values)
 
-    def _likely(self, spans: Sequence[Span], parameter: Parameter) -> Sequence[Span]:
+    def _likely(self, spans: Sequence[Span], parameter: Layout) -> Sequence[Span]:
         """Settles what nobody wants to be asked: whether the last 7 days end today, and the year of March 5."""
         days = [Days.of(span) for span in spans]
         first = days[0]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from toolmend.core.conversation import Conversation
 from toolmend.core.policy import Effect
-from toolmend.meaning.dates.said import SAID
 from toolmend.meaning.declared import context_keys
 from toolmend.meaning.identifiers import THINGS
 from toolmend.meaning.references.history import History
@@ -15,6 +14,7 @@ from toolmend.meaning.references.slots import slots_of
 from toolmend.routing.lexicon import FILLERS, KINDRED, VAGUE
 from toolmend.routing.terms import terms_of
 from toolmend.schema.toolset import Offer
+from toolmend.seen.times.named import times_in
 from toolmend.understanding.choices import Choice, Switch, fill_choices
 from toolmend.understanding.command import Command, is_harmless
 from toolmend.understanding.days import Dates, Present, date_parameter
@@ -85,7 +85,7 @@ class Form:
                 yield entity.text, [one for one in vacant if one in self._dated]
             elif entity.kind not in ("reference", "word") and entity.start not in draft.withdrawn:
                 yield entity.text, [one for one in vacant if one.is_number] if entity.kind == "number" else worded
-        if self._dated and not any(one.kind == "time" for one in draft.entities.values()) and SAID[rest].has_unread:
+        if self._dated and not any(one.kind == "time" for one in draft.entities.values()) and times_in(rest).has_unread:
             yield rest.strip()[:_LONGEST_QUOTE], [one for one in vacant if one in self._dated]
         for entity in draft.entities.values():
             rest = rest.replace(entity.text, " ")

@@ -12,12 +12,12 @@ from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.finding import Kind
 from toolmend.core.policy import Policy, checked_policy
 from toolmend.core.values import ABSENT, Json, value_at, with_values
-from toolmend.meaning.dates.today import statements
 from toolmend.note import continued, local_time
 from toolmend.review.mender import Mender
 from toolmend.routing import Embedder, Route, Router
 from toolmend.schema.toolset import Offer
-from toolmend.understanding.days import Present, times_in
+from toolmend.seen.times.today import stated_todays, statements
+from toolmend.understanding.days import Present, time_entities
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.entities import entities_in
 from toolmend.understanding.form import Form
@@ -97,7 +97,7 @@ class Understander:
         instant = local or _stated_today(conversation)
         calendar = Calendar((instant or _ANY_DAY).replace(microsecond=0), self.policy.week_start)
         present = Present(calendar, knows_day=instant is not None, knows_zone=local is not None)
-        entities = entities_in(message, times_in(message, present))
+        entities = entities_in(message, time_entities(message, present))
         if len(entities) > _MOST_ENTITIES:
             raise InputError(f"a message can have {_MOST_ENTITIES} values, and this has {len(entities):,}")
         stated = [range(start, phrase.end) for start, phrase in statements(message)]
@@ -151,9 +151,6 @@ class Understander:
 
 
 def _stated_today(conversation: Conversation) -> datetime | None:
-    said = (one for one in reversed(conversation.messages) if one.role in ("system", "user"))
-    stated = (statements(one.text, is_system=one.role == "system") for one in said)
-    phrase = next((found[-1][1] for found in stated if found), None)
-    spans = phrase.readings(Calendar(_ANY_DAY)) if phrase and phrase.time and not phrase.time.cycle else []
+    stated = stated_todays(conversation.messages, None)
     # It has no zone, so it can place a day but not an instant.
-    return spans[0].start if len(spans) == 1 else None
+    return stated[0] if len(stated) == 1 else None

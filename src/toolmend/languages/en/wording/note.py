@@ -4,7 +4,3 @@ WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 TODAY = "Today is {day} ({weekday}), {zone}."
 CLOCK = "The server's clock says {instant}; the user's time zone is not known."
 MEANS = '"{words}" = {meaning}'
-OR = " or "
-RANGE = "{start} to {end}, inclusive"
-SINCE = "{start} onwards"
-UNTIL = "up to and including {end}"
