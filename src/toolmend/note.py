@@ -12,11 +12,11 @@ from toolmend.core.now import in_zone
 from toolmend.core.policy import Policy, checked_policy
 from toolmend.languages import Language
 from toolmend.languages.marks import NOTE
-from toolmend.meaning.references.ahead import facts_of, referents
 from toolmend.reading.messages import read_messages
 from toolmend.schema.toolset import Toolset
 from toolmend.seen import Seen
 from toolmend.seen.mentions import amount_facts
+from toolmend.seen.references import reference_facts
 from toolmend.seen.times import Times
 from toolmend.text.quoting import visible
 
@@ -70,12 +70,11 @@ def today_line(seen: Seen) -> str:
 
 def facts_in(seen: Seen) -> list[Fact]:
     """What the times, references and amounts of the request mean."""
-    pointed = referents(seen.conversation)
+    pointed = reference_facts(seen.conversation)
     # "The 2nd" is a row here, and so not also a day.
-    pointing = {one.phrase.start + at for one in pointed for at in range(len(one.phrase.words))}
-    facts = seen.derived(Times).facts_of_request(pointing) if seen.now and seen.now.local else []
-    facts += [fact for one in pointed for fact in facts_of(one.phrase.words, one.key, one.value)]
-    return list(dict.fromkeys([*facts, *amount_facts(seen.request)]))
+    pointing = {at for start, end in pointed for at in range(start, end)}
+    times = seen.derived(Times).facts_of_request(pointing) if seen.now and seen.now.local else []
+    return list(dict.fromkeys([*times, *pointed.values(), *amount_facts(seen.request)]))
 
 
 def continued(messages: Iterable[Any] | Conversation, message: str) -> Conversation:

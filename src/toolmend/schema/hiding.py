@@ -24,14 +24,16 @@ def _hidden(part: Any, path: Path, root: Json, followed: tuple[str, ...]) -> Any
         target = part_at(root, pointer_of(part.pop("$ref")))
         part = target | part if "properties" not in part else part | {"allOf": [*part.get("allOf", ()), target]}
         return _hidden(part, path, root, (*followed, reference))
-    for keyword in part.keys() & {"allOf", "anyOf", "oneOf"}:
+    for keyword in part.keys() & {"allOf", "anyOf", "oneOf", "any_of"}:
         part[keyword] = [_hidden(one, path, root, followed) for one in part[keyword]]
     properties = part.get("properties", {})
     if len(path) == 1:
         if key in properties:
             part["properties"] = {name: one for name, one in properties.items() if name != key}
-        if key in part.get("required", ()):
-            part["required"] = [name for name in part["required"] if name != key]
+        # Gemini refuses an ordering that names no property.
+        for keyword in ("required", "propertyOrdering", "property_ordering"):
+            if key in part.get(keyword, ()):
+                part[keyword] = [name for name in part[keyword] if name != key]
     elif key in properties:
         part["properties"] = properties | {key: _hidden(properties[key], path[1:], root, ())}
     return part

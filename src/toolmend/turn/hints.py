@@ -13,17 +13,11 @@ def with_hints(wire: Wire, body: Json, policy: Policy, now: Now | None) -> Json:
     body = wire.with_system_line(body, SELF_CORRECTION)
     # The application does not keep the note, so it is gone from this message once the user writes another.
     # Thinking that was bound to it would then be refused.
-    if (body.get("thinking") or {}).get("type", "disabled") != "disabled" and wire.form == "anthropic":
+    if wire.binds_reasoning(body):
         return body
-    history = wire.history(body)
-    for at in reversed(range(len(history))):
-        own = wire.conversation({wire.history_key: history[at : at + 1]})
-        if own.request:
-            if any(message.text.startswith(NOTE) for message in own.messages):
-                break
-            earlier: Conversation = wire.conversation(body | {wire.history_key: history[:at]})
-            if text := note(own.request, earlier, now=now, policy=policy):
-                noted = wire.with_note(history[at], text)
-                return body | {wire.history_key: [*history[:at], noted, *history[at + 1 :]]}
-            break
-    return body
+    conversation = wire.conversation(body)
+    start = conversation.turn_start
+    if start < 0 or any(message.text.startswith(NOTE) for message in conversation.messages[start:]):
+        return body
+    text = note(conversation.request, Conversation(conversation.messages[:start]), now=now, policy=policy)
+    return wire.noted(body, text) if text else body

@@ -68,7 +68,7 @@ class Round:
         is_same = len(placed) == len(sent) and all(new is old for (_, new), old in zip(placed, sent, strict=True))
         if is_same:
             return self._reply
-        return self._wire.addressed(self._wire.rewritten(self._reply, self._text, placed), self._reply, self.send.body)
+        return self._wire.addressed(self._wire.rewritten(self._reply, self._text, placed), self.send.body)
 
     def asking(self, question: str) -> Reply:
         """The reply without its calls, and with `question` at the end of its text."""

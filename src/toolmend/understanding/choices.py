@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from toolmend.meaning.negation import DENYING, LACKING, LEAVING_OUT
-from toolmend.meaning.vocabulary import Vocabulary
-from toolmend.meaning.vocabulary.mentions import Lexicon, Mention
 from toolmend.routing.lexicon import STOP_WORDS
+from toolmend.schema.parameters import parameter_at
 from toolmend.schema.toolset import Offer
+from toolmend.seen.choices import Choices, Named, may_take_back
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity
@@ -41,13 +41,13 @@ class Choice:
     def __init__(self, offer: Offer, field: Field) -> None:
         self.field = field
         self._declared = offer.policy.vocabulary.get(field.name, {})
-        self._vocabulary = Vocabulary(offer, field.name, dict(_other_names(field)) | dict(self._declared))
+        self._vocabulary = Choices(parameter_at(offer, field.path), dict(_other_names(field)))
 
-    def mentions(self, draft: Draft) -> list[Mention]:
-        found = self._vocabulary.wishes[draft.text].mentions
+    def mentions(self, draft: Draft) -> list[Named]:
+        found = self._vocabulary.named_in[draft.text]
         return [one for one in found if self._is_meant(one, draft)]
 
-    def _is_meant(self, mention: Mention, draft: Draft) -> bool:
+    def _is_meant(self, mention: Named, draft: Draft) -> bool:
         text, around = draft.text, _around(mention, draft)
         if around and len(around.text) > mention.end - mention.start + 2 and around.kind not in ("list", "number"):
             return False
@@ -60,26 +60,26 @@ class Choice:
             is_code or bool(around and around.kind == "quoted") or bool(self.field.label.search(text[: mention.start]))
         )
 
-    def fill(self, draft: Draft, mentions: list[Mention]) -> None:
+    def fill(self, draft: Draft, mentions: list[Named]) -> None:
         field, vocabulary = self.field, self._vocabulary
         meant = [
-            (one.negated != vocabulary.excludes, value) for one in mentions for value in vocabulary.meanings[one.word]
+            ((one.is_wanted is False) != vocabulary.excludes, value)
+            for one in mentions
+            for value in vocabulary.meanings[one.word]
         ]
         unwanted = [value for negated, value in meant if negated]
         wanted = [value for negated, value in meant if not negated] or (
-            [*vocabulary.members] if not vocabulary.excludes else []
+            [*field.item.enum] if not vocabulary.excludes else []
         )
         values = [value for at, value in enumerate(wanted) if value not in unwanted and value not in wanted[:at]]
         is_wide = bool(unwanted) or any(len(vocabulary.meanings[one.word]) > 1 for one in mentions)
-        is_hedged = vocabulary.wishes[draft.text].hedged and (
+        is_hedged = any(one.is_wanted is None for one in mentions)
+        is_hedged |= may_take_back(mentions, draft.text) and (
             is_wide or any(_is_unclear(one, draft.text) for one in mentions)
         )
         is_hedged |= is_corrected(mentions[0].end, mentions[-1].start, draft.text)
         is_hedged |= any(is_taken_back(one.end, draft.text) or _is_a_bound(one, field, draft.text) for one in mentions)
-        words = [
-            Entity("word", draft.text[one.start : one.end], one.start, vocabulary.meanings[one.word])
-            for one in mentions
-        ]
+        words = [Entity("word", draft.text[one.start : one.end], one.start, list(one.values)) for one in mentions]
         if not values or is_hedged or (len(values) > 1 and not field.takes_list):
             if values or not vocabulary.excludes:
                 draft.open[field] = field.item.enum if is_hedged else tuple(values)
@@ -96,7 +96,7 @@ def fill_choices(draft: Draft, choices: list[Choice]) -> None:
             choice.fill(draft, own)
 
 
-def _is_own(mention: Mention, field: Field, rivals: list[tuple[Field, Mention]], text: str) -> bool:
+def _is_own(mention: Named, field: Field, rivals: list[tuple[Field, Named]], text: str) -> bool:
     """Whether a word that other parameters also know, or know a longer form of, is for this one."""
     before = text[: mention.start]
     for other, theirs in rivals:
@@ -111,7 +111,7 @@ def _is_own(mention: Mention, field: Field, rivals: list[tuple[Field, Mention]],
 class Switch:
     """A boolean, which the user sets by naming what it turns on."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, offer: Offer, field: Field) -> None:
         self.field = field
         own = field.words
         self._denies = own[0] in _DENYING
@@ -119,15 +119,17 @@ class Switch:
         chinese = re.fullmatch(r"是否(?:需要|包含|[为為要])?([\u3400-\u9fff]{2,6})\W*", field.about)
         names = {core, core.removesuffix("s"), f"{core}s"} if len(core) > 2 or not core.isascii() else set()
         names |= {f"of {core[3:]}"} if core.startswith("in ") else set()
-        self._lexicon = Lexicon(names | ({chinese[1]} if chinese else set()))
+        self._lexicon = Choices(
+            parameter_at(offer, field.path), dict.fromkeys(names | ({chinese[1]} if chinese else set()), True)
+        )
 
     def fill(self, draft: Draft) -> None:
         text = draft.text
-        mentions = [one for one in self._lexicon.read(text).mentions if not _around(one, draft)]
+        mentions = [one for one in self._lexicon.named_in[text] if not _around(one, draft)]
         if not mentions:
             return
         mention = mentions[0]
-        is_denied = mention.negated or bool(_DENIED.search(text[max(0, mention.start - 20) : mention.start]))
+        is_denied = mention.is_wanted is False or bool(_DENIED.search(text[max(0, mention.start - 20) : mention.start]))
         stated = _STATED.match(text, mention.end)
         end = stated.end() if stated else mention.end
         is_queried = text.startswith(("?", "？"), end) and bool(text[end + 1 :].strip())
@@ -138,12 +140,12 @@ class Switch:
             draft.fill(self.field, value, Entity("switch", text[mention.start : end], mention.start, value))
 
 
-def _around(mention: Mention, draft: Draft) -> Entity | None:
+def _around(mention: Named, draft: Draft) -> Entity | None:
     inside = (one for one in draft.entities.values() if one.start <= mention.start and mention.end <= one.end)
     return next((one for one in inside if one.kind not in ("word", "switch", "reference")), None)
 
 
-def _is_a_bound(mention: Mention, field: Field, text: str) -> bool:
+def _is_a_bound(mention: Named, field: Field, text: str) -> bool:
     """Words like "above warning" and "high or above" mean other members than the one named."""
     is_bound = _BOUND_BEFORE.search(text, max(0, mention.start - 12), mention.start) or side_of(
         "", text[mention.end :][:20]
@@ -151,10 +153,10 @@ def _is_a_bound(mention: Mention, field: Field, text: str) -> bool:
     return bool(is_bound) and not field.side and not any(word in field.about.lower() for word in ("least", "minimum"))
 
 
-def _is_unclear(mention: Mention, text: str) -> bool:
+def _is_unclear(mention: Named, text: str) -> bool:
     """Whether the word's clause has a negation that does not touch it, or two that do."""
     clause = _CLAUSE_END.split(text[: mention.start])[-1] + " " + _CLAUSE_END.split(text[mention.end :])[0]
-    return len(_UNCLEAR.findall(clause)) > mention.negated
+    return len(_UNCLEAR.findall(clause)) > (mention.is_wanted is False)
 
 
 def _other_names(field: Field) -> Iterator[tuple[str, Any]]:

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Any
 
 from toolmend.meaning.numbers import SMALL, TENS, numbers_in
-from toolmend.meaning.references.phrases import PHRASES
 from toolmend.reading import decoded
+from toolmend.text.pointers import pointers_in
 from toolmend.understanding.records import Entity, EntityKind
 from toolmend.understanding.units import AFTER_NUMBER, UNIT_OF
 
@@ -87,7 +87,7 @@ def _candidates(text: str, times: Sequence[Entity]) -> Iterator[Entity]:
         if not word.isalpha() and len(word) <= _LONGEST_CODE and _IS_CODE(word) and not _NUMBER.fullmatch(word):
             # The start of a path or a pattern would name something else.
             yield Entity("fragment" if _GOES_ON.match(text, found.end()) else "code", word, found.start(), word)
-    for phrase in PHRASES[text]:
+    for phrase in pointers_in(text):
         if not phrase.bare or phrase.kind == "place":
             yield Entity("reference", phrase.words, phrase.start, None)
     yield from numbers

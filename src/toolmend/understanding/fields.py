@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from toolmend.core.values import Path, show_path
 from toolmend.meaning.identifiers import THINGS
-from toolmend.meaning.references.slots import is_id
 from toolmend.routing.terms import terms_of
 from toolmend.schema.node import Node
 from toolmend.schema.toolset import Offer
+from toolmend.text.identifiers import is_identifier
 from toolmend.text.words import words_of
 from toolmend.understanding.units import units_named
 
@@ -28,7 +28,7 @@ class Field:
         self.path, self.node, self.required = path, node, required
         self.name = show_path(path)
         self.takes_list = "array" in node.types
-        self.is_id = is_id(self.name)
+        self.is_id = is_identifier(self.name)
         self.item = node.single
         self.words = [word for step in path for word in words_of(str(step))]
         self.about = _ASIDE.sub("", node.description[:400])

@@ -7,14 +7,13 @@ from toolmend.core.conversation import Conversation
 from toolmend.core.policy import Effect
 from toolmend.meaning.declared import context_keys
 from toolmend.meaning.identifiers import THINGS
-from toolmend.meaning.references.history import History
-from toolmend.meaning.references.phrases import PHRASES
-from toolmend.meaning.references.resolve import resolve
-from toolmend.meaning.references.slots import slots_of
 from toolmend.routing.lexicon import FILLERS, KINDRED, VAGUE
 from toolmend.routing.terms import terms_of
 from toolmend.schema.toolset import Offer
+from toolmend.seen.references.fields import reference_parameters
+from toolmend.seen.references.resolve import resolve
 from toolmend.seen.times.named import times_in
+from toolmend.text.pointers import pointers_in
 from toolmend.understanding.choices import Choice, Switch, fill_choices
 from toolmend.understanding.command import Command, is_harmless
 from toolmend.understanding.days import Dates, Present, date_parameter
@@ -59,9 +58,9 @@ class Form:
         self._choices = [
             Choice(offer, one) for one in self.fields if one.item.enum or one.name in offer.policy.vocabulary
         ]
-        self._switches = [Switch(one) for one in self.fields if one.node.is_boolean]
+        self._switches = [Switch(offer, one) for one in self.fields if one.node.is_boolean]
         by_path = {field.path: field for field in self.fields}
-        self._slots = [(slot, by_path[slot.path]) for slot in slots_of(offer) if slot.path in by_path]
+        self._slots = [(slot, by_path[slot.path]) for slot in reference_parameters(offer) if slot.path in by_path]
 
     def fill(self, conversation: Conversation, entities: Sequence[Entity], present: Present) -> Draft:
         draft = Draft(conversation, self.fields, entities)
@@ -71,7 +70,7 @@ class Form:
             switch.fill(draft)
         fill_values(draft, [field for field in draft.vacant if field not in self._dated])
         if len(conversation.messages) > 1 and conversation.complete:
-            self._fill_references(draft, History(conversation))
+            self._fill_references(draft, conversation)
         return draft
 
     def leftovers(self, draft: Draft) -> Iterator[tuple[str, list[Field]]]:
@@ -113,15 +112,15 @@ class Form:
             if (one.kind not in kinds) if one.start in draft.withdrawn else (_likeness(one) in used):
                 yield one
 
-    def _fill_references(self, draft: Draft, history: History) -> None:
-        for phrase in PHRASES[draft.text]:
+    def _fill_references(self, draft: Draft, conversation: Conversation) -> None:
+        for phrase in pointers_in(draft.text):
             for slot, field in self._slots:
                 fits = slot.is_place if phrase.kind == "place" else slot.identifies and slot.could_mean(phrase)
                 if not fits or field not in draft.vacant or (phrase.bare and not field.required and not slot.is_place):
                     continue
-                found = resolve(phrase, slot, history, draft.arguments)
-                values = [slot.typed(one.value) for one in found.candidates]
-                is_alone = sum(one.kind == phrase.kind for one in PHRASES[draft.text]) == 1
+                found = resolve(phrase, slot, conversation)
+                values = [slot.typed(one.value) for one in found.referents if one.value not in draft.arguments.values()]
+                is_alone = sum(one.kind == phrase.kind for one in pointers_in(draft.text)) == 1
                 if found.sure and len(values) == 1 and is_alone and phrase.kind != "vague":
                     entity = Entity("reference", phrase.words, phrase.start, values[0])
                     draft.fill(field, values if field.takes_list else values[0], entity)

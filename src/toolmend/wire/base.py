@@ -153,8 +153,8 @@ class Wire(Requests):
         parts += [Part(Sort.CALL, self._call(call, None), call=call) for call in places.get(None, ())]
         return self._assembled(reply, self._with_programs_ended(parts, [reply]))
 
-    def addressed(self, mended: Reply, sent: Reply, body: Json) -> Reply:
-        """`mended`, with whatever a call needs besides its name to reach its tool. The model wrote `sent`."""
+    def addressed(self, mended: Reply, body: Json) -> Reply:
+        """`mended`, with whatever a call needs besides its name to reach its tool."""
         return mended
 
     def grafted(self, first: Reply, *later: Reply) -> Reply:

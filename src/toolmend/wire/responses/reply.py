@@ -51,7 +51,7 @@ class ResponsesReplies(Wire):
         closing = outputs(reply, [Result(call.id, call.name, SET_ASIDE) for call in reply.message.calls])
         return body | {"input": [*closing, self.said("user", note)]}
 
-    def addressed(self, mended: Reply, sent: Reply, body: Json) -> Reply:
+    def addressed(self, mended: Reply, body: Json) -> Reply:
         spaces = Namespaces(self.tools(body)[0])
         parts = list(mended.parts)
         for at, part in enumerate(parts):
