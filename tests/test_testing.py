@@ -169,3 +169,39 @@ def test_a_missing_sdk_names_its_extra(monkeypatch, sdk, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
     with ScriptedModel() as model, pytest.raises(MissingExtra, match=rf"toolmend\[{extra}\]"):
         model.client(sdk)
+
+
+@pytest.mark.parametrize(
+    ("name", "told"),
+    [("kimi-k2.5", "reasoning_content"), ("gemini-3-pro", "signature"), ("google/gemini-3", "signature")],
+)
+def test_models_that_reason_refuse_a_call_without_it(model, name, told):
+    app = APPS["openai"]
+    history = [app.user("hi"), *app.calling(("a", "f", "{}")), *app.results(("a", "f", "ok"))]
+    assert told in refusal(model, "openai", history, model=name)
+
+
+@pytest.mark.parametrize(
+    ("form", "step", "told"),
+    [
+        ("responses", say(thinking="Hm.") + call("f"), "following item"),
+        ("responses", call("f").programmed(), "program"),
+        ("anthropic", call("f").programmed(), "program"),
+    ],
+)
+def test_what_led_to_a_call_is_refused_without_that_call(model, form, step, told):
+    app = APPS[form]
+    model.script(step)
+    said = ask(form, model.client(form), [app.user("hi")]).messages
+    if form == "anthropic":
+        said = [said[0] | {"content": [block.model_dump(exclude_none=True) for block in said[0]["content"][:-1]]}]
+    kept = [item for item in said if item.get("type") != "function_call"]
+    assert told in refusal(model, form, [app.user("hi"), *kept, app.user("Well?")])
+
+
+def test_bedrock_wants_its_roles_in_turn_and_tools_beside_calls(model):
+    app, client = APPS["bedrock"], model.client("bedrock")
+    called = [*app.calling(("a", "f", "{}")), *app.results(("a", "f", "ok"))]
+    for rest, told in (([app.user("hello?")], "alternate"), (called, "toolConfig")):
+        with pytest.raises(client.exceptions.ValidationException, match=told):
+            ask("bedrock", client, [app.user("hi"), *rest])

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from toolmend.core.errors import MissingExtra
 from toolmend.testing.request import Request
 from toolmend.testing.script import Failure, Reply, error, say
-from toolmend.testing.server import Server
+from toolmend.testing.server import ScriptedServer
 
 Step = str | Reply | Failure | Callable[[Request], "str | Reply | Failure"]
 Sdk = Literal["openai", "responses", "azure", "anthropic", "gemini", "ollama", "bedrock"]
@@ -27,7 +27,7 @@ class ScriptedModel:
         self._steps = deque(steps)
         self._lock = threading.Lock()
         self._raised: list[BaseException] = []
-        self._server = Server(self._answer)
+        self._server = ScriptedServer(self._answer)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         """The base URL. OpenAI's own clients need `/v1` after it."""
 

@@ -12,12 +12,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from toolmend.testing.providers import PROVIDERS
-from toolmend.testing.providers.base import Provider, Refused
+from toolmend.testing.providers.base import Refused, ScriptedProvider
 from toolmend.testing.request import Json, Request
 from toolmend.testing.script import Failure, Reply
 
 
-class Server(ThreadingHTTPServer):
+class ScriptedServer(ThreadingHTTPServer):
     request_queue_size = 1024
 
     def __init__(self, answer: Callable[[Request], Reply | Failure]) -> None:
@@ -43,7 +43,7 @@ class Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Server
+    server: ScriptedServer
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -107,7 +107,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._begin(status, {"content-type": "application/json", "content-length": str(len(data)), **headers})
         self.wfile.write(data)
 
-    def _stream(self, provider: Provider, reply: Reply, request: Request, gate: threading.Event) -> None:
+    def _stream(self, provider: ScriptedProvider, reply: Reply, request: Request, gate: threading.Event) -> None:
         events = list(map(provider.frame, provider.events(reply, request)))
         events[-1] += provider.last_event
         stall = None if reply.stall_after is None else len(events[: reply.stall_after])

@@ -5,19 +5,22 @@ A payload is patched, never rebuilt, so fields that we do not know survive. Noth
 
 from functools import lru_cache
 
-from toolmend.wire.anthropic import Anthropic
+from toolmend.wire.anthropic import AnthropicWire
 from toolmend.wire.base import Wire
-from toolmend.wire.bedrock import Bedrock
-from toolmend.wire.chat import Chat
+from toolmend.wire.bedrock import BedrockWire
+from toolmend.wire.chat import ChatWire
 from toolmend.wire.endpoints import Endpoint, plain_path
-from toolmend.wire.gemini import Gemini
-from toolmend.wire.ollama import Ollama
+from toolmend.wire.gemini import GeminiWire
+from toolmend.wire.ollama import OllamaWire
 from toolmend.wire.reply import Reply, Result
-from toolmend.wire.responses import Responses
+from toolmend.wire.responses import ResponsesWire
 
 __all__ = ["WIRES", "Reply", "Result", "Wire", "endpoint_of"]
 
-WIRES: dict[str, Wire] = {wire.form: wire for wire in (Chat(), Responses(), Anthropic(), Gemini(), Ollama(), Bedrock())}
+WIRES: dict[str, Wire] = {
+    wire.form: wire
+    for wire in (ChatWire(), ResponsesWire(), AnthropicWire(), GeminiWire(), OllamaWire(), BedrockWire())
+}
 
 
 @lru_cache(maxsize=256)

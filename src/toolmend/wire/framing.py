@@ -10,7 +10,7 @@ GARBLED: Json = {"data": "garbled"}
 """Stands for an event that cannot be read. A more lenient reader might find a call in it."""
 
 
-class Splitter(Protocol):
+class EventSplitter(Protocol):
     """Cuts a stream apart without losing a byte, so that events can be passed on as they came."""
 
     def feed(self, chunk: bytes) -> list[bytes]:
@@ -23,7 +23,7 @@ class Framing(ABC):
     """What keeps a connection open and means nothing to the provider's SDK. Empty if there is no such thing."""
 
     @abstractmethod
-    def splitter(self) -> Splitter: ...
+    def splitter(self) -> EventSplitter: ...
 
     @abstractmethod
     def data_of(self, raw: bytes) -> Any:

@@ -14,7 +14,7 @@ from toolmend.core.values import Json
 from toolmend.reading import decoded
 from toolmend.schema.naming import legal_name
 from toolmend.wire.requests import Requests
-from toolmend.wire.shape import Target
+from toolmend.wire.shape import Demands
 from toolmend.wording.history import EARLIER_CALL, NO_BEGINNING, UNREADABLE
 
 _skim = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
@@ -23,7 +23,7 @@ _skim = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 class Healer:
     """For one request."""
 
-    def __init__(self, wire: Requests, body: Json, target: Target, names: Mapping[str, str]) -> None:
+    def __init__(self, wire: Requests, body: Json, target: Demands, names: Mapping[str, str]) -> None:
         self._shape, self._body, self._target, self._names = wire.shape, body, target, names
         self._is_name, self._is_id = wire.legal_name.fullmatch, target.ids.fullmatch
         self._is_partial = wire.shape.is_partial(body)

@@ -17,7 +17,7 @@ Quirk = Callable[[list[Json], Json], list[Json]]
 """Takes a history and its request, and gives the history as a provider wants it."""
 
 
-class Target(Struct, frozen=True):
+class Demands(Struct, frozen=True):
     """What one provider demands."""
 
     ids: re.Pattern[str]
@@ -32,7 +32,7 @@ class Target(Struct, frozen=True):
 
 
 class Shape(ABC):
-    targets: ClassVar[Mapping[str, Target]]
+    targets: ClassVar[Mapping[str, Demands]]
     """The first whose pattern is found in "host model" applies."""
     call_id = "id"
     result_id: str
@@ -40,7 +40,7 @@ class Shape(ABC):
     arguments_are_text = True
     pairs_by_name = False
 
-    def target(self, host: str, model: str) -> Target:
+    def target(self, host: str, model: str) -> Demands:
         return _target_of(self, f"{host[:255]} {model[:255]}".lower())
 
     def fitted(self, body: Json, history: list[Json]) -> tuple[str, Json] | None:
@@ -127,5 +127,5 @@ class Blocks(Shape):
 
 
 @lru_cache(maxsize=256)
-def _target_of(shape: Shape, address: str) -> Target:
+def _target_of(shape: Shape, address: str) -> Demands:
     return next(target for pattern, target in shape.targets.items() if re.search(pattern, address))

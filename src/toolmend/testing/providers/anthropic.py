@@ -7,7 +7,7 @@ from itertools import groupby
 from toolmend.testing.providers.base import (
     INPUT_TOKENS,
     OUTPUT_TOKENS,
-    Provider,
+    ScriptedProvider,
     pieces,
     prefix_of,
     require,
@@ -28,7 +28,7 @@ _NO_THREAD = "thread_not_found"
 _ERRORS = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error", 529: "overloaded_error"}
 
 
-class Anthropic(Provider):
+class Anthropic(ScriptedProvider):
     form = "anthropic"
     path = "()/messages"
     names_events = True

@@ -20,7 +20,7 @@ class Refused(Exception):
     """The provider answers this request with a 400."""
 
 
-class Provider(ABC):
+class ScriptedProvider(ABC):
     form: ClassVar[Form]
     path: ClassVar[str]
     """A pattern for the end of its paths. Its group is the model, where the path names one."""

@@ -9,7 +9,7 @@ from toolmend.testing.providers.anthropic import stop_reason
 from toolmend.testing.providers.base import (
     INPUT_TOKENS,
     OUTPUT_TOKENS,
-    Provider,
+    ScriptedProvider,
     pieces,
     prefix_of,
     require,
@@ -29,7 +29,7 @@ _COUNTS = {
 }
 
 
-class Bedrock(Provider):
+class Bedrock(ScriptedProvider):
     form = "bedrock"
     path = "/model/([^/]+)/converse(?:-stream)?"
     media_type = "application/vnd.amazon.eventstream"

@@ -7,7 +7,7 @@ from typing import Any
 from toolmend.testing.providers.base import (
     INPUT_TOKENS,
     OUTPUT_TOKENS,
-    Provider,
+    ScriptedProvider,
     pieces,
     require,
     require_calls,
@@ -28,7 +28,7 @@ _USAGE = {
 }
 
 
-class Chat(Provider):
+class Chat(ScriptedProvider):
     form = "openai"
     path = "(?:/deployments/([^/]+))?/chat/completions"
     last_event = b"data: [DONE]\n\n"

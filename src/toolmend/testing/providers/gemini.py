@@ -9,7 +9,7 @@ from typing import Any
 from toolmend.testing.providers.base import (
     INPUT_TOKENS,
     OUTPUT_TOKENS,
-    Provider,
+    ScriptedProvider,
     pieces,
     require,
     require_calls,
@@ -32,7 +32,7 @@ _USAGE = {
 }
 
 
-class Gemini(Provider):
+class Gemini(ScriptedProvider):
     form = "gemini"
     path = "/models/([^/]+):(?:generate|streamGenerate)Content"
 

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator
 
-from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, Provider, pieces, require
+from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedProvider, pieces, require
 from toolmend.testing.providers.chat import ROLES
 from toolmend.testing.request import Entry, Json, Request
 from toolmend.testing.script import Reply, ToolCall
 
 
-class Ollama(Provider):
+class Ollama(ScriptedProvider):
     form = "ollama"
     path = "()/api/chat"
     media_type = "application/x-ndjson"

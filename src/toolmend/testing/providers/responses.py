@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from toolmend.testing.providers.base import (
     INPUT_TOKENS,
     OUTPUT_TOKENS,
-    Provider,
+    ScriptedProvider,
     pieces,
     require,
     require_calls,
@@ -31,7 +31,7 @@ _USAGE = {
 }
 
 
-class Responses(Provider):
+class Responses(ScriptedProvider):
     form = "responses"
     path = "()/responses"
     names_events = True

@@ -9,7 +9,7 @@ from toolmend.wire.endpoints import Endpoint, vertex_path
 _ON_VERTEX = vertex_path("rawPredict", "streamRawPredict")
 
 
-class Anthropic(AnthropicRequests, AnthropicReplies):
+class AnthropicWire(AnthropicRequests, AnthropicReplies):
     form = "anthropic"
     path_endings = ("/messages",)
     replyless_endings = ("/messages/count_tokens", "/count-tokens:rawpredict")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from toolmend.core.values import Json
 from toolmend.wire.reply import without
-from toolmend.wire.shape import Blocks, Target
+from toolmend.wire.shape import Blocks, Demands
 from toolmend.wording.history import EARLIER_CALL, NO_RESULT
 
 _SPOKEN = ("text", "tool_use", "server_tool_use", "mcp_tool_use", "thinking", "redacted_thinking")
@@ -41,7 +41,9 @@ def began_without_thinking(messages: Iterable[tuple[str, list[str]]], *, is_clau
     return has_thought and opening is not None and "thinking" not in opening
 
 
-_TARGETS = {"": Target(re.compile(r"[A-Za-z0-9_-]+"), unique_ids=True, quirks=(("history_empty_text", no_empty_text),))}
+_TARGETS = {
+    "": Demands(re.compile(r"[A-Za-z0-9_-]+"), unique_ids=True, quirks=(("history_empty_text", no_empty_text),))
+}
 
 
 class AnthropicHistory(Blocks):

@@ -14,7 +14,7 @@ _PATH = re.compile(r"/model/(.+)/(converse|converse-stream|count-tokens)/*\Z", r
 """A model's id may be an ARN, with slashes of its own."""
 
 
-class Bedrock(BedrockRequests, BedrockReplies):
+class BedrockWire(BedrockRequests, BedrockReplies):
     form = "bedrock"
     shape = BedrockHistory()
     stream_type = BedrockStream

@@ -7,7 +7,7 @@ from toolmend.core.values import Json
 from toolmend.wire.anthropic.history import began_without_thinking, no_empty_text
 from toolmend.wire.bedrock.blocks import call_in
 from toolmend.wire.reply import string, without
-from toolmend.wire.shape import Blocks, Target
+from toolmend.wire.shape import Blocks, Demands
 from toolmend.wording.history import EARLIER_CALL, NO_RESULT
 
 _MODEL_FIELDS = "additionalModelRequestFields"
@@ -26,7 +26,7 @@ def _alternating(history: list[Json], body: Json) -> list[Json]:
 
 
 _QUIRKS = ("history_empty_text", no_empty_text), ("history_order", _alternating)
-_TARGETS = {"": Target(re.compile(r"[A-Za-z0-9_.:-]{1,64}"), unique_ids=True, quirks=_QUIRKS)}
+_TARGETS = {"": Demands(re.compile(r"[A-Za-z0-9_.:-]{1,64}"), unique_ids=True, quirks=_QUIRKS)}
 
 
 class BedrockHistory(Blocks):

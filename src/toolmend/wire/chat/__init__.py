@@ -9,7 +9,7 @@ from toolmend.wire.chat.request import ChatRequests
 from toolmend.wire.chat.stream import ChatStream
 
 
-class Chat(ChatRequests, ChatReplies):
+class ChatWire(ChatRequests, ChatReplies):
     form = "openai"
     path_endings = ("/chat/completions",)
     shape = ChatHistory()
@@ -19,8 +19,8 @@ class Chat(ChatRequests, ChatReplies):
         return FUNCTIONS if body.get("functions") else self
 
 
-class Functions(OldFunctions, Chat):
+class FunctionsWire(OldFunctions, ChatWire):
     pass
 
 
-FUNCTIONS = Functions()
+FUNCTIONS = FunctionsWire()

@@ -7,7 +7,7 @@ from toolmend.core.values import Json
 from toolmend.wire.chat import quirks
 from toolmend.wire.gemini.fields import SIGNING_MODELS
 from toolmend.wire.reply import without
-from toolmend.wire.shape import Shape, Target
+from toolmend.wire.shape import Demands, Shape
 from toolmend.wording.history import EARLIER_CALL, NO_REPLY, NO_RESULT
 
 
@@ -83,23 +83,23 @@ def _signed_in_details(message: Json) -> Json:
 _EMPTY_CALLS = ("history_empty_calls", _no_empty_calls)
 # Gateways to Gemini keep its signature in the id.
 _IDS = re.compile(r"(?s).{1,64}|.+__thought__.+")
-_MISTRAL = Target(
+_MISTRAL = Demands(
     re.compile(r"[A-Za-z0-9]{9}"),
     takes_objects=True,
     quirks=(_EMPTY_CALLS, ("history_empty_reply", _no_empty_replies), ("history_order", _reply_after_results)),
 )
 _TARGETS = {
     r"(mis|mix|minis|magis|codes|devs|pix)tral": _MISTRAL,
-    r"deepseek\.com\S* | deepseek-": Target(
+    r"deepseek\.com\S* | deepseek-": Demands(
         _IDS, quirks=(_EMPTY_CALLS, ("history_reasoning", _reasoning_on_every_reply))
     ),
-    r"(moonshot|kimi)\.\w+\S* | kimi-(k2\.|k[3-9]|.*thinking)": Target(
+    r"(moonshot|kimi)\.\w+\S* | kimi-(k2\.|k[3-9]|.*thinking)": Demands(
         _IDS, quirks=(_EMPTY_CALLS, ("history_reasoning", _reasoning_on_every_call))
     ),
-    SIGNING_MODELS: Target(_IDS, quirks=(_EMPTY_CALLS, ("history_signature", _signed_current_turn))),
+    SIGNING_MODELS: Demands(_IDS, quirks=(_EMPTY_CALLS, ("history_signature", _signed_current_turn))),
     # OpenAI has refused ids of over 40 characters, and makes none itself.
-    r"(openai|azure)\.com\S* | gpt-\d| o\d": Target(re.compile(r"(?s).{1,40}"), quirks=(_EMPTY_CALLS,)),
-    "": Target(_IDS, quirks=(_EMPTY_CALLS,)),
+    r"(openai|azure)\.com\S* | gpt-\d| o\d": Demands(re.compile(r"(?s).{1,40}"), quirks=(_EMPTY_CALLS,)),
+    "": Demands(_IDS, quirks=(_EMPTY_CALLS,)),
 }
 
 

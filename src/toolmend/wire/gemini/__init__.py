@@ -9,7 +9,7 @@ from toolmend.wire.gemini.stream import GeminiEvents, GeminiStream
 _PATH = vertex_path("generateContent", "streamGenerateContent")
 
 
-class Gemini(GeminiRequests, GeminiReplies):
+class GeminiWire(GeminiRequests, GeminiReplies):
     form = "gemini"
     replyless_endings = (":counttokens", "/cachedcontents")
     key_header = "x-goog-api-key"

@@ -5,7 +5,7 @@ import re
 from toolmend.core.values import Json
 from toolmend.wire.gemini.fields import SIGNATURE, SIGNING_MODELS, SKIP_SIGNATURE, field
 from toolmend.wire.reply import without
-from toolmend.wire.shape import Blocks, Target
+from toolmend.wire.shape import Blocks, Demands
 from toolmend.wording.history import EARLIER_CALL, NO_RESULT
 
 _UNSIGNED = {SIGNATURE: SKIP_SIGNATURE}
@@ -36,7 +36,7 @@ def _place_of(key: str, content: Json) -> int:
 
 
 _IDS = re.compile(r"(?s).*")
-_TARGETS = {SIGNING_MODELS: Target(_IDS, quirks=(("history_signature", _signed_current_turn),)), "": Target(_IDS)}
+_TARGETS = {SIGNING_MODELS: Demands(_IDS, quirks=(("history_signature", _signed_current_turn),)), "": Demands(_IDS)}
 
 
 class GeminiHistory(Blocks):

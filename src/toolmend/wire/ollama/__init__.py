@@ -6,7 +6,7 @@ from toolmend.wire.ollama.request import OllamaRequests
 from toolmend.wire.ollama.stream import JsonLines, OllamaStream
 
 
-class Ollama(OllamaRequests, OllamaReplies):
+class OllamaWire(OllamaRequests, OllamaReplies):
     form = "ollama"
     path_endings = ("/api/chat",)
     shape = OllamaHistory()

@@ -5,7 +5,7 @@ import re
 from toolmend.core.values import Json
 from toolmend.wire.chat.history import ChatHistory
 from toolmend.wire.healer import as_object
-from toolmend.wire.shape import Target
+from toolmend.wire.shape import Demands
 
 
 def _objects_as_arguments(history: list[Json], body: Json) -> list[Json]:
@@ -21,7 +21,7 @@ def _objects_as_arguments(history: list[Json], body: Json) -> list[Json]:
 
 
 _TARGETS = {
-    "": Target(re.compile(r"(?s).*"), needs_pairs=False, quirks=(("history_arguments", _objects_as_arguments),))
+    "": Demands(re.compile(r"(?s).*"), needs_pairs=False, quirks=(("history_arguments", _objects_as_arguments),))
 }
 
 

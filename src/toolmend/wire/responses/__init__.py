@@ -5,10 +5,10 @@ from toolmend.wire.responses.reply import ResponsesReplies, calls_besides, outpu
 from toolmend.wire.responses.request import ResponsesRequests
 from toolmend.wire.responses.stream import ResponsesStream
 
-__all__ = ["Responses", "calls_besides", "outputs"]
+__all__ = ["ResponsesWire", "calls_besides", "outputs"]
 
 
-class Responses(ResponsesRequests, ResponsesReplies):
+class ResponsesWire(ResponsesRequests, ResponsesReplies):
     form = "responses"
     path_endings = ("/responses",)
     replyless_endings = ("/responses/input_tokens", "/responses/compact")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from toolmend.core.values import Json
 from toolmend.wire.reply import without
 from toolmend.wire.responses.items import CALLS, is_own, output_for
-from toolmend.wire.shape import Shape, Target
+from toolmend.wire.shape import Demands, Shape
 from toolmend.wording.history import EARLIER_CALL, NO_RESULT
 
 
@@ -46,7 +46,7 @@ def _is_model(item: Json) -> bool:
 
 _IDS = re.compile(r"(?s).{1,64}")
 _QUIRKS = ("history_id", _own_item_ids), ("history_reasoning", _no_parted_reasoning)
-_TARGETS = {"deepseek": Target(_IDS, unique_ids=True), "": Target(_IDS, unique_ids=True, quirks=_QUIRKS)}
+_TARGETS = {"deepseek": Demands(_IDS, unique_ids=True), "": Demands(_IDS, unique_ids=True, quirks=_QUIRKS)}
 
 
 class ResponsesHistory(Shape):
