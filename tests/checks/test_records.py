@@ -8,12 +8,12 @@ from toolmend.core.finding import Fact
 TYPES = {str: "string", int: "number", float: "number", bool: "boolean", list: "array"}
 
 
-def judged(shown, name, arguments, description="", between=(), about=None):
+def judged(shown, name, arguments, description="", between=(), about=None, **options):
     properties = {key: {"type": TYPES[type(value)]} | (about or {}).get(key, {}) for key, value in arguments.items()}
     tools = [definition("look_up", {}, effect="read"), definition("approve", {"claim_id": "string"})]
     tools.append(definition(name, properties, description=description))
     history = [user(f"Please see to {arguments}"), calling("look_up", {}), result(shown), *between]
-    return review_one(tools, name, arguments, history)
+    return review_one(tools, name, arguments, history, **options)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,7 @@ MEAL = {"dishes": [{"dish_id": "D-1", "quantity": 2}, {"dish_id": "D-2"}], "size
         (WALLETS, "withdraw", {"wallet_id": "W-1", "amount": 41}, "amount_over_balance"),
         (WALLETS, "withdraw", {"wallet_id": "W-1", "amount": 40.5}, ""),
         (WALLETS, "withdraw", {"wallet_id": "W-2", "amount": 41}, ""),
+        ('{"wallet_id": "W-1", "balance": 1e999}', "withdraw", {"wallet_id": "W-1", "amount": 41}, ""),
         (WALLETS, "deposit", {"wallet_id": "W-1", "amount": 41}, ""),
         (WALLETS, "transfer", {"to_wallet_id": "W-1", "amount": 41}, ""),
         (WALLETS, "transfer", {"from_wallet_id": "W-1", "amount": 41}, "amount_over_balance"),
@@ -124,3 +125,7 @@ def test_sign(shown, name, arguments, found):
 def test_lists_that_go_together(new, described, found):
     arguments = {"book_ids": ["B-10", "B-11"], "new_book_ids": new}
     assert codes(judged(LOANS, "swap", arguments, about={"new_book_ids": {"description": described}})) == found
+
+
+def test_a_value_of_the_context_is_not_repeated():
+    assert codes(judged(LOANS, "end_loan", {"loan_id": "L-1", "member_id": "M-6"}, context={"member_id": "M-6"})) == []

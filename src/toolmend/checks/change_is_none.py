@@ -11,11 +11,11 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json
 from toolmend.languages import patterns
-from toolmend.schema.parameters import Parameter, context_keys, root_of
+from toolmend.schema.parameters import Parameter, root_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.actions import SETTING, does, is_write
-from toolmend.seen.sightings import Sightings
+from toolmend.seen.sightings import Sightings, is_supplied
 from toolmend.text.identifiers import Vocabulary
 
 _NEW = Vocabulary(lambda one: one.records.REPLACEMENTS)
@@ -52,8 +52,8 @@ def same_as_record(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     subjects = seen.derived(Sightings).subjects(call.offer, call.arguments)
     if not subjects or len((subject := subjects[0]).argument.path) > 1:
         return
-    given = {subject.argument.path, *call.offer.derived(context_keys)}
-    changes = {key: value for key, value in call.arguments.items() if (key,) not in given}
+    others = [key for key in call.arguments if (key,) != subject.argument.path]
+    changes = {key: call.arguments[key] for key in others if not is_supplied((key,), call.offer, seen)}
     fields = subject.record.fields
     # The fields of an address, say, stand together in an object of their own.
     places = [fields, *(inner for inner in fields.values() if type(inner) is dict)]

@@ -10,11 +10,10 @@ from collections.abc import Iterator
 from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import leaves
-from toolmend.schema.parameters import context_keys
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.actions import ADDING, CREATING, SETTING, does, is_write
-from toolmend.seen.sightings import Sightings, Subject, facts_about, is_plain, thing_of
+from toolmend.seen.sightings import Sightings, Subject, facts_about, is_plain, is_supplied, thing_of
 from toolmend.text.identifiers import Vocabulary, is_identifier
 from toolmend.text.words import stems_of
 
@@ -33,7 +32,7 @@ def record_foreign(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             if (other := part.record.parent) and other.key == whole.record.key and _is_missing(part, whole):
                 yield from _foreign(part, other.key, other.id, whole.argument.value)
         if not does(call.offer, SETTING):
-            yield from _of_another_owner(whole, call)
+            yield from _of_another_owner(whole, call, seen)
 
 
 def _is_missing(part: Subject, whole: Subject) -> bool:
@@ -46,11 +45,13 @@ def _is_missing(part: Subject, whole: Subject) -> bool:
     return all(str(value) != str(part.argument.value) for _, value in leaves(whole.record.fields))
 
 
-def _of_another_owner(subject: Subject, call: PendingCall) -> Iterator[Finding]:
-    fields, hidden = subject.record.fields, call.offer.derived(context_keys)
+def _of_another_owner(subject: Subject, call: PendingCall, seen: Seen) -> Iterator[Finding]:
+    fields = subject.record.fields
     for key, sent in call.arguments.items():
-        is_owner = _OWNERS.meets(thing_of(key) or stems_of(key)) and is_identifier(key) and (key,) not in hidden
-        if is_owner and fields.get(key) and is_plain(sent) and str(fields[key]).lower() != str(sent).lower():
+        is_owner = _OWNERS.meets(thing_of(key) or stems_of(key)) and is_identifier(key)
+        if not is_owner or is_supplied((key,), call.offer, seen):
+            continue
+        if fields.get(key) and is_plain(sent) and str(fields[key]).lower() != str(sent).lower():
             yield from _foreign(subject, key, fields[key], sent)
 
 

@@ -25,6 +25,7 @@ _QUANTITIES = words(lambda one: one.records.QUANTITY_FIELDS)
 _PAYMENTS = Vocabulary(lambda one: one.records.PAYMENTS)
 _DISCOUNTS = Vocabulary(lambda one: one.records.DISCOUNTS)
 _PER_HEAD = Vocabulary(lambda one: one.records.PER_HEAD)
+_LARGEST = 10**15
 
 
 def _applies(offer: Offer) -> bool:
@@ -41,7 +42,7 @@ def total_too_low(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     subjects = seen.derived(Sightings).subjects(call.offer, sent)
     heads = next((len(sent[key]) for key in sent if type(sent[key]) is list and _PER_HEAD.meets(stems_of(key))), 1)
     due = heads * sum(_cost(one, sent) for one in subjects if one.argument.path[0] != key)
-    if total < due:
+    if 0 <= total < due < _LARGEST:
         yield Finding("total_too_low", Kind.DOUBT, (key,), f"{float(total):.15g} < {float(due):.15g}", sent[key])
 
 

@@ -1,6 +1,7 @@
 """JSON values as what a rule means by them: dates as dates and decimals as exact numbers, however they are spelt."""
 
 import ast
+import math
 import operator
 import re
 from collections.abc import Callable
@@ -59,7 +60,7 @@ def _year_last(value: Any, *, month_first: bool) -> Any:
 
 def number(value: Any) -> Any:
     """A float, or text that spells a decimal, as an exact number: in binary, 0.1 + 0.2 exceeds 0.3."""
-    if type(value) is float or (type(value) is str and _DECIMAL.fullmatch(value)):
+    if (type(value) is float and math.isfinite(value)) or (type(value) is str and _DECIMAL.fullmatch(value)):
         exact = Fraction(str(value))
         return exact.numerator if exact.denominator == 1 else exact
     return value

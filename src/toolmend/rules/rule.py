@@ -113,6 +113,7 @@ def _already_taken(expression: Expression, scope: Scope) -> dict[Path, Any]:
     uses, offer, arguments = expression.uses, scope.offer, scope.arguments
     if not uses.capped or uses.tools or offer.effect is Effect.READ:
         return {}
+    scope.spend(len(scope.earlier))
     earlier = [
         one.arguments
         for one in scope.earlier

@@ -16,8 +16,8 @@ from toolmend.seen.records import is_called, key_of
 from toolmend.seen.results import value_in
 from toolmend.text.quoting import inline
 
-MAX_STEPS = 1_000_000
-"""Values that the expressions of one call may touch. A long text counts once for each hundred characters."""
+MAX_STEPS = 300_000
+"""Values that the expressions for one reply may touch. A long text counts once for each hundred characters."""
 
 
 class Unseen(Exception):
@@ -26,6 +26,11 @@ class Unseen(Exception):
     def __init__(self, what: str, paths: Sequence[str], *, is_field: bool = False) -> None:
         super().__init__("a field is missing" if is_field else "a record is missing")
         self.what, self.paths, self.is_field = what, paths, is_field
+
+
+class _Budget:
+    def __init__(self, seen: Seen) -> None:
+        self.left = MAX_STEPS
 
 
 class Deed(NamedTuple):
@@ -78,7 +83,7 @@ class Scope:
         self.offer, self.arguments, self.seen = offer, arguments, seen
         self.last_seen_at = -1
         """The index of the result that showed the record that was last looked up."""
-        self._steps = 0
+        self._budget = seen.derived(_Budget)
 
     @lazy
     def hidden(self) -> list[Path]:
@@ -91,7 +96,7 @@ class Scope:
         tools = self.seen.toolset.by_name
         going = [one for one in self.seen.decided if one.verdict in (Verdict.RUN, Verdict.CONFIRM)]
         return self.seen.derived(_deeds) + [
-            Deed(tools[one.name], one.arguments) for one in going if type(one.arguments) is dict
+            Deed(tools[one.name], one.arguments) for one in going if one.name in tools and type(one.arguments) is dict
         ]
 
     def argument(self, path: Path, reader: Callable[[Any], Any] | None) -> Any:
@@ -100,7 +105,7 @@ class Scope:
 
     def read(self, value: Any) -> Any:
         kind = type(value)
-        self._spend(len(value) // 100 if kind is str else len(value) if kind in (dict, Fields) else 0)
+        self.spend(len(value) // 100 if kind is str else len(value) if kind in (dict, Fields) else 0)
         if kind is list:
             return [*map(self.read, value)]
         return Fields(value, self) if kind is dict else value
@@ -134,7 +139,7 @@ class Scope:
         found = self.seen.records.find(paths, key_of(key))
         if found is None:
             raise Unseen(f"{kind}({', '.join(map(self._shown, key))})", paths)
-        self._spend(len(found.fields))
+        self.spend(len(found.fields))
         self.last_seen_at = max(self.last_seen_at, found.seen_at)
         return Fields(found.fields, self, kind, paths)
 
@@ -147,13 +152,13 @@ class Scope:
     def succeeded(self, tool: str, /, **arguments: Any) -> bool:
         return any(one.succeeded for one in self._matching(tool, arguments))
 
-    def _spend(self, steps: int) -> None:
-        self._steps += 1 + steps
-        if self._steps > MAX_STEPS:
+    def spend(self, steps: int) -> None:
+        self._budget.left -= 1 + steps
+        if self._budget.left < 0:
             raise OverflowError(f"more than {MAX_STEPS} steps")
 
     def _matching(self, tool: str, arguments: Json) -> Iterator[Deed]:
-        self._spend(len(self.earlier))
+        self.spend(len(self.earlier))
         called = {offer for offer in {one.offer for one in self.earlier} if is_called(offer, tool)}
         for one in self.earlier:
             if one.offer in called and all(equal(self.read(one.arguments.get(k)), v) for k, v in arguments.items()):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from toolmend.core.finding import Fact
 from toolmend.core.memo import TextMemo, lazy
 from toolmend.core.patterns import LazyPattern
-from toolmend.core.values import Json, leaves, value_at
+from toolmend.core.values import Json, Path, leaves, value_at
 from toolmend.schema.parameters import Argument, Parameter, ValueKind, arguments_of, context_keys
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
@@ -60,6 +60,11 @@ def facts_about(identifier: Any, field: str, value: Any) -> tuple[Fact, ...]:
     )
 
 
+def is_supplied(path: Path, offer: Offer, seen: Seen) -> bool:
+    """Whether the context may have filled this argument, which no finding may then repeat."""
+    return path in offer.derived(context_keys) or path[0] in seen.context
+
+
 def thing_of(key: str) -> tuple[str, ...]:
     """What `order_id` and `new_order_ids` identify. Nothing for a bare `id`."""
     return stems_of(key)[-2:-1]
@@ -84,7 +89,7 @@ class Sightings:
             path, parameter, value = argument
             if type(value) not in (str, int) or not (parameter.source or _IS_IDENTIFIER[parameter.key]):
                 continue
-            if not is_plain(value) or parameter.path in offer.derived(context_keys):
+            if not is_plain(value) or is_supplied(parameter.path, offer, self._seen):
                 continue
             owner = value_at(arguments, path[: -1 if type(path[-1]) is str else -2])
             siblings = owner if type(owner) is dict else {}
