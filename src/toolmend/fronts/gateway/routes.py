@@ -13,6 +13,7 @@ from toolmend.core.errors import InputError, ToolmendError
 from toolmend.core.values import Json, leaves
 from toolmend.fronts.gateway import Endpoint, Gateway, Scope
 from toolmend.fronts.gateway.inbound import Inbound
+from toolmend.fronts.gateway.tool_lists import decode_request
 from toolmend.turn import Turn
 from toolmend.turn.http.effects import OFF_THE_LOOP, Forward, HttpEffect, HttpRequest, HttpSteps, Respond
 from toolmend.turn.http.exchange import Exchange
@@ -58,7 +59,7 @@ def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
         yield OFF_THE_LOOP
     if endpoint is None:
         return [Forward(content, unknown_api(gateway, content))]
-    body = decode(content)
+    body = decode_request(content)
     if not isinstance(body, dict) or (wire := endpoint.wire.for_request(body)).is_out_of_reach(body):
         return [Forward(content, _unchecked(gateway, _OUT_OF_REACH))]
     if endpoint.asks_no_reply and not gateway.fills_context:

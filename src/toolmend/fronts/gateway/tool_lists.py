@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 from msgspec import structs
 
 from toolmend.core.conversation import Conversation
@@ -77,6 +78,29 @@ class RequestTools:
         return Shortlist.of(self.mender.toolset, self.mender.policy)
 
 
+class _Decoded(list[Any]):
+    """A list of tools that many requests share, with the JSON that it came as."""
+
+    def __init__(self, content: bytes) -> None:
+        super().__init__(decode(content))
+        self.content = msgspec.Raw(content)
+
+
+_decoded = TextMemo(_Decoded, budget=2**21)
+_fields_of = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+
+
+def decode_request(content: bytes) -> Any:
+    """As `decode`. A long list of tools costs more to decode than all the rest, and comes with every request."""
+    try:
+        fields = {key: bytes(raw) for key, raw in _fields_of(content).items()} if len(content) > _SMALL // 4 else {}
+        if fields.get("tools", b"").startswith(b"["):
+            return {key: _decoded[raw] if key == "tools" else msgspec.json.decode(raw) for key, raw in fields.items()}
+    except (ValueError, TypeError, RecursionError):
+        pass
+    return decode(content)
+
+
 class ToolLists:
     """Bounded both ways: small lists by their number, and large ones by their size."""
 
@@ -88,7 +112,8 @@ class ToolLists:
 
     def get(self, wire: Wire, tools: Any, timezone: str | None) -> RequestTools:
         """A user's own `timezone` wins over the policy's, which only matters if the policy has one."""
-        key = encode([wire.form, self._policy.timezone and (timezone or self._policy.timezone), tools or []])
+        listed = tools.content if isinstance(tools, _Decoded) else tools or []
+        key = encode([wire.form, self._policy.timezone and (timezone or self._policy.timezone), listed])
         return self._small(key) if len(key) < _SMALL else self._large[key]
 
     def _read(self, key: bytes) -> RequestTools:

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from toolmend.core.call import Verdict
 from toolmend.core.finding import Finding
+from toolmend.core.values import Json
 from toolmend.turn.records import Outcome
 from toolmend.wire.codec import encode
 from toolmend.wire.usage import added
@@ -31,7 +32,7 @@ def headers_for(outcomes: Sequence[Outcome], healing: Sequence[Finding]) -> dict
 
 def opinion_counts(outcomes: Sequence[Outcome]) -> dict[str, int]:
     """The reviewing model's tokens, under the provider's names for them."""
-    usage = reduce(added, (one.opinion_usage for one in outcomes), None) or {}
+    usage: Json = reduce(added, [one.opinion_usage for one in outcomes if one.opinion_usage], {})
     return {name: count for name, count in usage.items() if name.isascii() and isinstance(count, int)}
 
 
