@@ -66,3 +66,10 @@ def test_flag_that_is_left_out_has_its_default(text, found):
 )
 def test_words_that_do_not_settle_the_flag(text, arguments):
     assert codes(review(text, arguments)) == []
+
+
+def test_flag_in_a_list_of_objects_is_not_taken_for_left_out():
+    options = {"type": "object", "properties": {"gift_wrap": {"type": "boolean"}}}
+    parcels = {"type": "array", "items": {"type": "object", "properties": {"options": options}}}
+    tools = [definition("send", {"parcels": parcels})]
+    assert codes(review_one(tools, "send", {"parcels": [{}]}, [user("With gift wrap")])) == []

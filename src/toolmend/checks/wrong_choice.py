@@ -16,10 +16,10 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
 from toolmend.core.values import ABSENT, leaves, value_at
 from toolmend.languages import patterns
-from toolmend.schema.parameters import context_keys, declared_path, parameter_at, parameters_of
+from toolmend.schema.parameters import declared_path, parameter_at
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.choices import Choices, Named, arguments_in_turn, listed, may_take_back, wish_fact
+from toolmend.seen.choices import Choices, Named, arguments_in_turn, listed, may_take_back, settable, wish_fact
 from toolmend.text.clauses import clause_at, sentences
 from toolmend.text.negation import retracted
 from toolmend.text.pointers import VERB_BEFORE
@@ -34,11 +34,8 @@ _AS_IT_IS = LazyPattern(patterns(lambda one: one.choices.AS_IT_IS) + r"\Z")
 
 def _choices(offer: Offer) -> list[Choices]:
     declared = (parameter_at(offer, declared_path(offer, "vocabulary", name)) for name in offer.policy.vocabulary)
-    enums = (
-        one for one in parameters_of(offer) if one.item.enum and one.parent and "array" not in one.parent.node.types
-    )
-    pinned = context_keys(offer)
-    return [one.derived(Choices) for one in dict.fromkeys([*declared, *enums]) if one.path not in pinned]
+    enums = (one for one in offer.derived(settable) if one.item.enum)
+    return [one.derived(Choices) for one in dict.fromkeys([*declared, *enums])]
 
 
 @check(applies=lambda offer: offer.derived(_choices))

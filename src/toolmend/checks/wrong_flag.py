@@ -15,10 +15,10 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, leaves, value_at
 from toolmend.languages import patterns, words
-from toolmend.schema.parameters import Parameter, context_keys, parameters_of
+from toolmend.schema.parameters import Parameter, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.choices import EXCLUDING, arguments_in_turn, wish_fact
+from toolmend.seen.choices import EXCLUDING, arguments_in_turn, settable, wish_fact
 from toolmend.text.clauses import Span, clause_at, clauses
 from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.search import find_whole
@@ -84,9 +84,7 @@ class Flag:
 
 
 def _flags(offer: Offer) -> list[Flag]:
-    pinned = context_keys(offer)
-    flags = (one for one in parameters_of(offer) if one.node.is_boolean and one.path not in pinned)
-    return [Flag(one) for one in flags if one.parent and "array" not in one.parent.node.types]
+    return [Flag(one) for one in offer.derived(settable) if one.node.is_boolean]
 
 
 @check(applies=lambda offer: offer.derived(_flags))

@@ -11,7 +11,8 @@ from toolmend.core.finding import Fact
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, words
-from toolmend.schema.parameters import Parameter
+from toolmend.schema.parameters import Parameter, context_keys, parameters_of
+from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.text.clauses import clauses
 from toolmend.text.pointers import LONGEST_REQUEST
@@ -87,6 +88,13 @@ class Choices:
         word = named.word.lower()
         is_everyday = word in STOP_WORDS or word in _EVERYDAY or len(word) < (3 if word.isascii() else 2)
         return named.word in self.declared or not (is_everyday or word[0].isdigit())
+
+
+def settable(offer: Offer) -> list[Parameter]:
+    """The parameters that the model sets and a call has once: not the context's, nor those in a list of objects."""
+    pinned = context_keys(offer)
+    free = (one for one in parameters_of(offer) if one.path not in pinned)
+    return [one for one in free if all(offer.schema.at(one.path[:end]).properties for end in range(len(one.path)))]
 
 
 def arguments_in_turn(seen: Seen) -> list[Any]:
