@@ -251,3 +251,10 @@ def test_ollama_needs_only_objects_as_arguments():
         {"name": "f g", "arguments": {"x": 1}}
     ]
     assert len(mended["messages"]) == 1 and heal(mended, "ollama") is mended
+
+
+def test_a_second_result_for_one_id_is_not_given_to_a_call_without_one():
+    app = APPS["gemini"]
+    history = [app.user("hi"), *app.calling(("", "f", "{}"), ("b", "g", "{}")), *app.results(*[("b", "f", "ok")] * 2)]
+    mended = heal(request("gemini", history), "gemini")
+    assert heal(mended, "gemini") is mended

@@ -117,6 +117,8 @@ class Healer:
             for key in ((call_id, name), call_id, (None, name), (None, None, _unseparated(name))):
                 waiting[key].append(at)
 
+        ids = {call.get(shape.call_id) for call in calls}
+
         def place(result: Json, *keys: object) -> bool:
             for queue in (waiting[key] for key in keys):
                 while queue:
@@ -132,7 +134,7 @@ class Healer:
                 return bool(call_id) and place(result, (call_id, name), call_id)
             # A result with an id belongs to no call that has another.
             if call_id:
-                return place(result, ("", name))
+                return call_id not in ids and place(result, ("", name))
             return place(result, (None, name)) or (not shape.pairs_by_name and place(result, ""))
 
         def is_respelled(result: Json) -> bool:
