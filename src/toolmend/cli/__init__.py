@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -10,7 +11,8 @@ import click
 from toolmend.cli.streams import printable
 from toolmend.core.errors import ToolmendError
 
-_COMMANDS = ("check", "when", "route", "understand", "lint", "serve", "mcp", "report")
+_NAMES = ("replay", "init", "check", "when", "route", "understand", "lint", "serve", "mcp", "report")
+_COMMANDS = [name for name in _NAMES if find_spec(f"toolmend.cli.{name}")]
 
 
 class _Commands(click.Group):

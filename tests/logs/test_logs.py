@@ -1,0 +1,180 @@
+import gzip
+import json
+
+import pytest
+
+from toolmend import InputError, Mender
+from toolmend.logs import read_logs
+
+SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
+ARGUMENTS = {"city": "Oslo"}
+TEXT = json.dumps(ARGUMENTS)
+USER = {"role": "user", "content": "Weather in Oslo?"}
+FLAT = {"type": "function", "name": "weather", "parameters": SCHEMA}
+CHAT_TOOLS = [{"type": "function", "function": {"name": "weather", "parameters": SCHEMA}}]
+CHAT_CALL = {"id": "c1", "type": "function", "function": {"name": "weather", "arguments": TEXT}}
+CHAT = {"role": "assistant", "content": None, "tool_calls": [CHAT_CALL]}
+ITEM = {"type": "function_call", "call_id": "c1", "name": "weather", "arguments": TEXT}
+CLAUDE = {"role": "assistant", "content": [{"type": "tool_use", "id": "c1", "name": "weather", "input": ARGUMENTS}]}
+GEMINI = {"role": "model", "parts": [{"functionCall": {"name": "weather", "args": ARGUMENTS}}]}
+BEDROCK = {"role": "assistant", "content": [{"toolUse": {"toolUseId": "c1", "name": "weather", "input": ARGUMENTS}}]}
+OLLAMA = {"role": "assistant", "content": "", "tool_calls": [{"function": {"name": "weather", "arguments": ARGUMENTS}}]}
+FORMATS = {
+    "openai": ({"messages": [USER], "tools": CHAT_TOOLS}, CHAT, {"choices": [{"message": CHAT}]}),
+    "responses": ({"input": [USER], "tools": [FLAT]}, ITEM, {"output": [ITEM], "status": "completed"}),
+    "anthropic": (
+        {"messages": [USER], "system": "Be brief.", "tools": [{"name": "weather", "input_schema": SCHEMA}]},
+        CLAUDE,
+        CLAUDE | {"stop_reason": "tool_use"},
+    ),
+    "gemini": (
+        {
+            "contents": [{"role": "user", "parts": [{"text": USER["content"]}]}],
+            "tools": [{"functionDeclarations": [{"name": "weather", "parameters": SCHEMA}]}],
+        },
+        GEMINI,
+        {"candidates": [{"content": GEMINI, "finishReason": "STOP"}]},
+    ),
+    "bedrock": (
+        {
+            "messages": [{"role": "user", "content": [{"text": USER["content"]}]}],
+            "toolConfig": {"tools": [{"toolSpec": {"name": "weather", "inputSchema": {"json": SCHEMA}}}]},
+        },
+        BEDROCK,
+        {"output": {"message": BEDROCK}, "stopReason": "tool_use"},
+    ),
+    "ollama": ({"messages": [USER], "tools": CHAT_TOOLS}, OLLAMA, {"message": OLLAMA, "done": True}),
+}
+REQUEST = FORMATS["openai"][0]
+WHOLE = REQUEST | {"messages": [USER, CHAT]}
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, complain=pytest.fail):
+        (tmp_path / "log.jsonl").write_text(text)
+        return list(read_logs([tmp_path / "log.jsonl"], complain))
+
+    return read
+
+
+def assert_has_the_call(transcript, tools=None):
+    (reply,) = transcript.replies
+    conversation = transcript.before(reply)
+    (call,) = Mender(tools or transcript.tools).review(reply.message, conversation).calls
+    assert (call.verdict, call.name, call.arguments) == ("run", "weather", ARGUMENTS)
+    assert conversation.request == USER["content"]
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_pairs_and_whole_conversations_in_each_format(read, form):
+    request, message, response = FORMATS[form]
+    key = next(iter(request))
+    as_text = {"request": json.dumps(request), "response": {"status": 200, "body": json.dumps(response)}}
+    whole = request | {key: [*request[key], message]}
+    pair, *others = read(lines({"request": request, "response": response}, as_text, whole))
+    assert (pair.wire.form, len(others)) == (form, 2)
+    for transcript in pair, *others:
+        assert_has_the_call(transcript)
+
+
+def test_a_response_may_be_a_bare_message_or_a_stream(read):
+    delta = {"role": "assistant", "tool_calls": [CHAT_CALL | {"index": 0}]}
+    events = [{"choices": [{"index": 0, "delta": delta, "finish_reason": "tool_calls"}]}]
+    stream = f"data: {json.dumps(events[0])}\n\ndata: [DONE]\n\n"
+    transcripts = read(lines(*({"request": REQUEST, "response": one} for one in (CHAT, events, stream))))
+    assert len(transcripts) == 3
+    for transcript in transcripts:
+        assert_has_the_call(transcript)
+
+
+def test_only_the_response_of_a_pair_is_reviewed(read):
+    history = [USER, CHAT, {"role": "tool", "tool_call_id": "c1", "content": "4 degrees"}]
+    response = {"choices": [{"message": {"role": "assistant", "content": "Cold."}}], "created": 1_800_000_000}
+    (transcript,) = read(lines({"request": REQUEST | {"messages": history, "model": "m"}, "response": response}))
+    assert [(reply.at, reply.message.text) for reply in transcript.replies] == [(3, "Cold.")]
+    assert (transcript.new_from, transcript.model, transcript.time) == (1, "m", 1_800_000_000)
+    assert not transcript.now.local
+
+
+def test_the_items_of_one_reply_in_responses_are_reviewed_together(read):
+    (transcript,) = read(lines({"input": [USER, ITEM, ITEM | {"call_id": "c2"}], "tools": [FLAT]}))
+    assert [[call.id for call in reply.message.calls] for reply in transcript.replies] == [["c1", "c2"]]
+
+
+@pytest.mark.parametrize("layout", [json.dumps, lambda all: lines(*all), lambda all: lines(all, all)])
+@pytest.mark.parametrize("dump", ["messages_to_dict", "dumpd", "model_dump"])
+def test_langchain_dumps(read, dump, layout):
+    messages, load = pytest.importorskip("langchain_core.messages"), pytest.importorskip("langchain_core.load")
+    call = {"name": "weather", "args": ARGUMENTS, "id": "c1"}
+    history = [messages.HumanMessage(USER["content"]), messages.AIMessage("", tool_calls=[call])]
+    each = {"messages_to_dict": messages.message_to_dict, "dumpd": load.dumpd}.get(dump, lambda one: one.model_dump())
+    assert_has_the_call(read(layout([each(one) for one in history]))[-1], CHAT_TOOLS)
+
+
+def test_opentelemetry_spans(read):
+    part = {"type": "tool_call", "id": "c1", "name": "weather", "arguments": ARGUMENTS}
+    attributes = {
+        "gen_ai.request.model": "m",
+        "gen_ai.system_instructions": json.dumps([{"type": "text", "content": "Be brief."}]),
+        "gen_ai.tool.definitions": json.dumps([FLAT]),
+        "gen_ai.input.messages": json.dumps(
+            [{"role": "user", "parts": [{"type": "text", "content": USER["content"]}]}]
+        ),
+        "gen_ai.output.messages": json.dumps([{"role": "assistant", "parts": [part], "finish_reason": "tool_call"}]),
+    }
+    typed = [{"key": key, "value": {"stringValue": value}} for key, value in attributes.items()]
+    spans = [{"name": "GET /", "attributes": []}, {"attributes": typed, "startTimeUnixNano": "1800000000000000000"}]
+    of_an_agent = {"attributes": attributes | {"gen_ai.operation.name": "invoke_agent"}}
+    otlp, printed = read(
+        lines({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]}, {"attributes": attributes}, of_an_agent)
+    )
+    assert (otlp.time, otlp.model, otlp.messages[0].text) == (1_800_000_000, "m", "Be brief.")
+    assert_has_the_call(otlp)
+    assert_has_the_call(printed)
+
+
+def test_folders_arrays_and_gzip(tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old" / "a.jsonl.gz").write_bytes(gzip.compress(lines(WHOLE, WHOLE).encode()))
+    (tmp_path / "b.json").write_text(json.dumps([WHOLE], indent=1), "utf-8-sig")
+    (tmp_path / "notes.txt").write_text("not a log")
+    assert len(list(read_logs([tmp_path, tmp_path / "b.json"], pytest.fail))) == 3
+
+
+def test_a_cut_archive_is_named_and_its_whole_lines_are_read(tmp_path):
+    (path := tmp_path / "a.gz").write_bytes(gzip.compress(lines(*[WHOLE] * 200).encode())[:-6])
+    complaints = []
+    assert len(list(read_logs([path], complaints.append))) > 100
+    assert ["cannot be read to its end" in one for one in complaints] == [True]
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "{oops\n",
+        "7\n",
+        lines({"prompt": "hello"}),
+        lines({"messages": [{"speaker": "bot"}]}),
+        lines({"request": REQUEST}),
+        lines({"request": REQUEST, "response": {"result": "?"}}),
+        lines({"request": REQUEST, "response": {"choices": 5}}),
+        lines({"request": REQUEST, "response": 'data: {"choices": []}\n\n'}),
+        lines(WHOLE | {"now": "teatime"}),
+        lines({"attributes": {"gen_ai.output.messages": "[cut"}}),
+    ],
+)
+def test_a_bad_line_is_named_and_the_rest_go_on(read, bad):
+    complaints = []
+    assert len(read(lines(WHOLE) + bad + lines(WHOLE), complaints.append)) == 2
+    assert ["log.jsonl:2: " in one for one in complaints] == [True]
+
+
+@pytest.mark.parametrize("text", ["", "time,level\n", lines({"level": "info"}), lines({"attributes": {"url": "/"}})])
+def test_a_log_in_an_unknown_form_is_an_error(read, text):
+    with pytest.raises(InputError, match="no conversation"):
+        read(text, lambda complaint: None)
