@@ -1,7 +1,7 @@
 """Requests of a given size, and loopback servers that run as `python -m benchmarks._traffic [UPSTREAM]`.
 
 With no argument it is a model that answers at once. With one it is the floor for a proxy, which parses
-requests and whole replies, and passes streams on unread.
+requests and whole replies with orjson, sends on the bytes that came, and passes streams on unread.
 """
 
 import asyncio
@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import aiohttp
+import orjson
 from aiohttp import web
 
 CHAT = "/v1/chat/completions"
@@ -111,10 +112,11 @@ def floor(upstream: str) -> web.Application:
     async def forward(request: web.Request) -> web.StreamResponse:
         if not sessions:
             sessions.append(aiohttp.ClientSession())
-        body, headers = await request.json(), {"x-pause": request.headers.get("x-pause", "0")}
-        async with sessions[0].post(upstream + CHAT, json=body, headers=headers) as answer:
+        body, headers = orjson.loads(content := await request.read()), {"x-pause": request.headers.get("x-pause", "0")}
+        async with sessions[0].post(upstream + CHAT, data=content, headers=headers) as answer:
             if not body["stream"]:
-                return web.json_response(await answer.json())
+                orjson.loads(whole := await answer.read())
+                return web.Response(body=whole, content_type="application/json")
             response = web.StreamResponse(headers={"content-type": "text/event-stream"})
             await response.prepare(request)
             async for chunk in answer.content.iter_any():

@@ -1,6 +1,7 @@
-"""The CPU time of `toolmend serve` for one request, beside an aiohttp proxy that only parses and passes on."""
+"""The CPU time of `toolmend serve` for one request, beside an aiohttp proxy that only parses, with orjson, and passes on."""
 
 import http.client
+import itertools
 import json
 from collections.abc import Iterator
 
@@ -8,6 +9,7 @@ from benchmarks._traffic import CHAT, proxy_for, request, started
 from benchmarks.timing import Row, cpu_of
 
 _ROUNDS = 5
+_tickets = itertools.count(1000)
 
 
 def measure() -> Iterator[Row]:
@@ -28,7 +30,7 @@ def measure() -> Iterator[Row]:
                     for _ in range(_ROUNDS)
                 ]
                 our_time, their_time = map(min, zip(*times, strict=True))
-                yield Row(f"proxy, {size // 1000} KB, {kind}", our_time, "parsing pass-through", their_time, 0.5)
+                yield Row(f"proxy, {size // 1000} KB, {kind}", our_time, "orjson pass-through", their_time, 0.5)
 
 
 def cpu_per_request(url: str, pid: int, content: bytes, pause: float, count: int, *, reconnect: bool = False) -> float:
@@ -37,7 +39,9 @@ def cpu_per_request(url: str, pid: int, content: bytes, pause: float, count: int
     headers = {"content-type": "application/json", "authorization": "Bearer key", "x-pause": str(pause)}
     start = cpu_of(pid)
     for _ in range(count):
-        connection.request("POST", CHAT, content, headers)
+        # Users do not repeat themselves, so nothing that is remembered of the last message may count.
+        fresh = content.replace(b"Show 5 open", b"Ticket %d. Show 5 open" % next(_tickets))
+        connection.request("POST", CHAT, fresh, headers)
         answer = connection.getresponse().read()
         assert b"list_invoices" in answer and b"toolmend" not in answer, answer
         if reconnect:

@@ -55,7 +55,7 @@ def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
     endpoint, content = inbound.endpoint, inbound.content
     # Ahead of any change of thread, since the application's functions may read its thread-local values.
     scope = inbound.scope() if endpoint else Scope()
-    if len(content) > _LARGE:
+    if len(content) > _LARGE or gateway.fills_context:  # Hiding a parameter follows a schema's references.
         yield OFF_THE_LOOP
     if endpoint is None:
         return [Forward(content, unknown_api(gateway, content))]
