@@ -260,4 +260,4 @@ def test_an_opinions_usage_is_reported_apart_and_its_headers_are_not_passed_on(m
     (usage,) = re.findall(r"opinion-usage: (.+)", agreed.text) or [agreed.headers["x-toolmend-opinion-usage"]]
     assert (tokens := json.loads(usage)["completion_tokens"]) > 0
     if app.url:
-        assert f'opinion_tokens_total{{count="completion_tokens"}} {tokens}' in httpx2.get(f"{app.url}/metrics").text
+        assert f'opinion_usage_total{{count="completion_tokens"}} {tokens}' in httpx2.get(f"{app.url}/metrics").text

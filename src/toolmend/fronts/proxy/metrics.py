@@ -24,7 +24,7 @@ class Metrics:
         self.in_flight = Gauge(
             "toolmend_in_flight", "Requests under way.", registry=registry, multiprocess_mode="livesum"
         )
-        self._opinions = Counter("toolmend_opinion_tokens", "The second opinion's usage.", ["count"], registry=registry)
+        self._opinions = Counter("toolmend_opinion_usage", "The second opinion's usage.", ["count"], registry=registry)
 
     def answered(self, form: str, status: int, seconds: float, outcomes: Sequence[Outcome]) -> None:
         self._requests.labels(form, status).inc()
