@@ -1,4 +1,4 @@
-"""The CPU time of `toolmend serve` for one request, beside an aiohttp proxy that only parses, with orjson, and passes on."""
+"""The CPU time of `toolmend serve` for one request, beside an aiohttp proxy that only parses and passes on."""
 
 import http.client
 import itertools
