@@ -5,7 +5,7 @@ from hypothesis import given, strategies as st
 
 from toolmend.routing.corpus import Corpus
 from toolmend.routing.request import read_request
-from toolmend.routing.terms import terms_of
+from toolmend.text.words import terms_of
 
 
 @pytest.mark.parametrize(

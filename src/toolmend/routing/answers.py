@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from toolmend.routing.terms import terms_of
 from toolmend.schema.toolset import Offer
-from toolmend.text.words import words_of
+from toolmend.text.words import terms_of, words_of
 from toolmend.wording.answers import read_answer
 
 _LONGEST = 200

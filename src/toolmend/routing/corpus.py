@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolmend.core.errors import DefinitionError
-from toolmend.routing.terms import stems_of_plain, terms_of_chunk
+from toolmend.text.words import terms_of_chunk
 
 _LETTERS_ONLY = re.sub(rb"[^A-Za-z\x80-\xfe]", b" ", bytes(range(255))) + b"."
 """A table for `bytes.translate`. UTF-8 never has the byte 0xff, so it can mark the end of a text."""
@@ -66,10 +66,9 @@ class Corpus:
 
 def _numbered(chunks: set[str]) -> tuple[dict[str, int], dict[str, str]]:
     """A number for each term, with 0 for the end of a text, and each chunk's numbers as characters, which join fast."""
-    words, stems = stems_of_plain(chunks)
     numbers: dict[str, int] = {}
     spare = count(1)
-    spelled = dict(zip(words, map(chr, map(numbers.setdefault, stems, spare)), strict=True))
+    spelled: dict[str, str] = {}
     for chunk in chunks.difference(spelled):
         terms = terms_of_chunk(chunk)
         # Not `setdefault` as above, which would spend a number on every repeat of a Chinese pair.

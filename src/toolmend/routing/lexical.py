@@ -16,7 +16,7 @@ from toolmend.core.memo import TextMemo
 from toolmend.routing.corpus import Corpus
 from toolmend.routing.lexicon import KINDRED, VAGUE
 from toolmend.routing.profile import Profile
-from toolmend.routing.terms import terms_of
+from toolmend.text.words import terms_of
 
 _FIELD_WEIGHTS = (1.8, 1.5, 1.5, 0.7, 1.2, 0.6)
 """In the order of `Profile`."""

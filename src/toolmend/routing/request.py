@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.routing.actions import ALTERING, Action, asked_for, target_of, wants_no_write, without_refusals
-from toolmend.routing.terms import terms_of
+from toolmend.text.words import terms_of
 
 _ENDS = 1000
 _QUOTED_WEIGHT = 0.5

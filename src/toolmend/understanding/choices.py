@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from toolmend.meaning.negation import DENYING, LACKING, LEAVING_OUT
 from toolmend.routing.lexicon import STOP_WORDS
 from toolmend.schema.parameters import parameter_at
 from toolmend.schema.toolset import Offer
 from toolmend.seen.choices import Choices, Named, may_take_back
+from toolmend.text.negation import DENYING, LACKING, LEAVING_OUT
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from toolmend.core.policy import Effect
-from toolmend.meaning.identifiers import THINGS
 from toolmend.routing.actions import Action, asked_for, served_by
 from toolmend.routing.lexicon import STOP_WORDS
 from toolmend.schema.toolset import Offer
+from toolmend.text.identifiers import THINGS
 from toolmend.text.words import words_of
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from toolmend.routing.terms import terms_of
 from toolmend.schema.layouts import Edge, Layout, layout_of
 from toolmend.schema.stamps import ISO
 from toolmend.seen.times.fitting import write
 from toolmend.seen.times.named import Days, NamedTime, times_in
+from toolmend.text.words import terms_of
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.fields import Field
 from toolmend.understanding.records import Entity

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from toolmend.meaning.numbers import SMALL, TENS, numbers_in
 from toolmend.reading import decoded
+from toolmend.text.numbers import CARDINALS, readings_in
 from toolmend.text.pointers import pointers_in
 from toolmend.understanding.records import Entity, EntityKind
 from toolmend.understanding.units import AFTER_NUMBER, UNIT_OF
@@ -30,6 +30,8 @@ _IS_CODE = re.compile(
 ).match
 _GOES_ON = re.compile(r"[/\\]?[*+~@%]|[/\\][^\s,.;，。；]")
 _LONGEST_CODE = 256
+SMALL = [word for word, value in CARDINALS.items() if word.isascii() and value < 20]
+TENS = [word for word, value in CARDINALS.items() if word.isascii() and 20 <= value < 100]
 _BELOW_100 = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(SMALL[1:10])}))?|{'|'.join(SMALL)})\b"
 _SCALE = "(?:hundred|thousand|million|billion|dozen)"
 _NUMBER = re.compile(
@@ -106,7 +108,7 @@ def _number(found: re.Match[str], text: str) -> Entity | None:
     elif words := found["words"]:
         if words.lower() == "one" and not unit:
             return None
-        amount = Decimal(max(numbers_in(words.lower())))
+        amount = Decimal(max(readings_in(words.lower())))
     else:
         whole, _, fraction = found["han"].replace("點", "点").partition("点")
         # 一 is also the article, a lone numeral part of many words, and 三四 "three or four".
@@ -114,6 +116,6 @@ def _number(found: re.Match[str], text: str) -> Entity | None:
         if is_a_word or _TWO_DIGITS.search(whole):
             return None
         decimals = "".join(str("零一二三四五六七八九".index(digit)) for digit in fraction)
-        amount = Decimal(f"{int(max(numbers_in(whole)))}.{decimals}") * (-1 if found["minus"] else 1)
+        amount = Decimal(f"{int(max(readings_in(whole)))}.{decimals}") * (-1 if found["minus"] else 1)
     value: Any = int(amount) if amount == int(amount) else float(amount)
     return Entity("number", text[found.start() : end], found.start(), value, unit)

@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from toolmend.core.values import Path, show_path
-from toolmend.meaning.identifiers import THINGS
-from toolmend.routing.terms import terms_of
 from toolmend.schema.node import Node
 from toolmend.schema.toolset import Offer
-from toolmend.text.identifiers import is_identifier
-from toolmend.text.words import words_of
+from toolmend.text.identifiers import THINGS, is_identifier
+from toolmend.text.words import terms_of, words_of
 from toolmend.understanding.units import units_named
 
 _ASIDE = re.compile(

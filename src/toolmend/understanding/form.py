@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from toolmend.core.conversation import Conversation
 from toolmend.core.policy import Effect
-from toolmend.meaning.declared import context_keys
-from toolmend.meaning.identifiers import THINGS
 from toolmend.routing.lexicon import FILLERS, KINDRED, VAGUE
-from toolmend.routing.terms import terms_of
+from toolmend.schema.parameters import context_keys
 from toolmend.schema.toolset import Offer
 from toolmend.seen.references.fields import reference_parameters
 from toolmend.seen.references.resolve import resolve
 from toolmend.seen.times.named import times_in
+from toolmend.text.identifiers import THINGS
 from toolmend.text.pointers import pointers_in
+from toolmend.text.words import terms_of
 from toolmend.understanding.choices import Choice, Switch, fill_choices
 from toolmend.understanding.command import Command, is_harmless
 from toolmend.understanding.days import Dates, Present, date_parameter

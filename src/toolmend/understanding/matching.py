@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from toolmend.core.values import ABSENT, value_at
-from toolmend.meaning.identifiers import THINGS
-from toolmend.routing.terms import terms_of
+from toolmend.text.identifiers import THINGS
+from toolmend.text.words import terms_of
 from toolmend.understanding.converting import converted, is_its_kind, is_year
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.entities import entities_in

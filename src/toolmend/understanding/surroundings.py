@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from toolmend.meaning.negation import REJECTING
-from toolmend.routing.terms import terms_of
+from toolmend.text.negation import REJECTING
+from toolmend.text.words import terms_of
 from toolmend.understanding.records import Entity
 from toolmend.understanding.units import CUES
 
