@@ -118,7 +118,7 @@ def complete(request, litellm, model):
 
 
 def test_litellm_passes_mends_corrects_and_gives_up(model, complete):
-    model.script(say("Saving.") + GOOD, BAD, MISSPELT, BAD, BAD, BAD)
+    model.script(say("Saving.") + GOOD, say(thinking="It takes an object, surely.") + BAD, MISSPELT, BAD, BAD, BAD)
     message, calls = complete([user("Save hello")])
     assert (message.content, calls) == ("Saving.", SAVED)
     assert complete([user("Save hello")])[1] == SAVED and len(model.requests) == 3
@@ -143,6 +143,11 @@ def test_litellm_asks_other_models_at_the_same_provider(model, complete):
     assert complete([user("Save hello")], policy)[1] == SAVED
     assert [one.model for one in model.requests] == ["scripted", "strong", "small"]
     assert len({one.form for one in model.requests}) == 1 and not model.requests[2].stream
+
+
+def test_litellm_releases_no_call_of_a_reply_that_was_aborted(model, litellm):
+    model.script(GOOD.ended("abort"), "Sorry.")
+    assert Completion(litellm, model, "openai", "completion", stream=False)([user("Save hello")])[1] == []
 
 
 def test_litellm_gets_the_class_that_asks_for_structured_output(model, litellm):

@@ -56,7 +56,8 @@ class _Completion(LibraryCall):
     def send(self, body: Json, effect: Open) -> Any:
         # What has not changed stays the application's own object, such as the class in `response_format`.
         own = {key: self._keywords[key] for key, value in self.body.items() if body.get(key) == value}
-        keywords = without(self._keywords, *_OF_THE_REQUEST) | body | own
+        messages = {"messages": list(map(_with_whole_thoughts, body.get("messages", ())))}
+        keywords = without(self._keywords, *_OF_THE_REQUEST) | body | messages | own
         if effect.model and not inspect.ismethod(self._function):
             # LiteLLM picks a provider by the model's name, and would send this one's key there.
             provider = keywords.get("custom_llm_provider") or self._litellm.get_llm_provider(self.body["model"])[1]
@@ -66,7 +67,12 @@ class _Completion(LibraryCall):
         return self._function(**keywords)
 
     def payload_of(self, result: Any) -> Json:
-        return _as_json(result)
+        payload = _as_json(result)
+        for choice in payload.get("choices", ()):
+            # LiteLLM says "stop" for every reason that it does not know, such as vLLM's "abort".
+            own = choice.get("provider_specific_fields", {}).get("native_finish_reason")
+            choice["finish_reason"] = own if own and choice["finish_reason"] == "stop" else choice["finish_reason"]
+        return payload
 
     def chunks_of(self, result: Any) -> Any:
         return result
@@ -90,6 +96,17 @@ class _Completion(LibraryCall):
             extras = private.LITELLM_EXTRAS.of(result)
             extras["additional_headers"] = {**(extras.get("additional_headers") or {}), **headers}
         return result
+
+
+def _with_whole_thoughts(message: Json) -> Json:
+    """A stream gives a block of thinking in pieces, and only the last is signed. Anthropic takes it back whole."""
+    blocks, text = [], ""
+    for block in message.get("thinking_blocks") or ():
+        text += block.get("thinking", "")
+        if block.get("signature") or "thinking" not in block:
+            blocks.append(block | {"thinking": text} if text else block)
+            text = ""
+    return message | {"thinking_blocks": blocks} if blocks else message
 
 
 def _as_json(value: Any) -> Json:
