@@ -1,17 +1,15 @@
 from datetime import UTC, date, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, strategies as st
 
 from toolmend import InputError, find_times
+from toolmend.languages import LANGUAGES
 from toolmend.when import phrases
-from toolmend.when.calendar import DAY, MONTH, WEEK
 from toolmend.when.holidays import easter
 from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
-from toolmend.when.vocabulary import Vocabulary, numbered
-from toolmend.when.vocabulary.chinese import CHINESE
-from toolmend.when.vocabulary.english import ENGLISH
 
 NOW = "2026-05-14T10:20:00+08:00"  # a Thursday
 
@@ -36,6 +34,9 @@ def rows(table):
 IN_ENGLISH = """
     two days before yesterday = 05-11
     a fortnight from now = 05-28
+    the second to last Friday of June = 06-19
+    the evening before June 9 = 06-08 17:00..06-08 22:00
+    from June 9 for two nights = 06-09..06-11
     in 3 business days = 05-19
     ninety minutes ago = 05-14 08:50
     in an hour and a half = 05-14 11:50
@@ -193,6 +194,7 @@ IN_ENGLISH = """
 IN_CHINESE = """
     明后天 = 05-15..05-16
     大前天 = 05-11
+    大大后天 = 05-18
     一个半小时后 = 05-14 11:50
     上上个礼拜天 = 05-03
     下下週一 = 05-25
@@ -356,8 +358,8 @@ def test_neighbours(text, expected):
     |the last week of my trip|the 5th of that month|the Monday after the fair|her last day|Q3 of the survey
     |every Monday, Wednesday and Friday at 7am|daily at 9am|on the 5th each month|on Mondays at 10am|每周一和周四
     |June 3-5 at 9am|Mon-Fri 9am-5pm|mid to late June|at least a week before June 10|the last 3-6 months
-    |we finished in 3 days|after 30 days of inactivity|Arbor Day next year|4pm hawaii time|10/Mar/2026:13:55:00
-    |the last Friday of every month|at 6 on weekdays|活动的最后三天
+    |we finished in 3 days|after 30 days of inactivity|Arbor Day next year|4pm fiji time|10/Mar/2026:13:55:00
+    |the last Friday of every month|at 6 on weekdays|活动的最后三天|大大大后天|后后天|再下周一|明年的明年
     |Friday at 3 downtown|up to 2000 users|page 3/12|婚礼前三天|出院后第二天|中山路18号|涨了3点""".split("|"),
 )
 def test_what_is_no_time_or_only_partly_understood_gives_nothing(text):
@@ -393,30 +395,53 @@ def test_hours_are_real_time_and_days_are_on_the_wall_clock():
     assert list(map(short, repeated.readings)) == ["11-01 01:30:00-04:00", "11-01 01:30:00-05:00"]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The audit was postponed from July 3 to July 10", ["07-03", "07-10"]),
+        ("Move my stay from July 3-5 to July 10-12", ["07-03..07-05", "07-10..07-12"]),
+        ("Change it to last from July 3 to July 10", ["07-03..07-10"]),
+        ("My shift from 9am to 5pm", ["05-14 09:00..05-14 17:00"]),
+    ],
+)
+def test_a_move_names_two_times_and_no_range(text, expected):
+    assert found(text) == expected
+
+
 def test_a_month_on_from_the_31st_is_that_months_last_day():
     assert found("in a month", date(2028, 1, 31)) == ["2028-02-29"]
 
 
-SPANISH = Vocabulary(
-    {
-        "numeral": numbered("uno, dos, tres"),
-        "unit": {"día|días": DAY, "semana|semanas": WEEK, "mes|meses": MONTH},
-        "month": numbered("enero, febrero, marzo, abril, mayo, junio"),
-        "weekday": numbered("lunes, martes, miércoles", 0),
-        "relative": {"ayer": (DAY, -1), "mañana": (DAY, 1), "pasado mañana": (DAY, 2), "la semana pasada": (WEEK, -1)},
-        "shift": {"próximo|próxima": 1},
-        "rolling": {"últimos": -1},
-        "in": "dentro de",
-        "the": "el|la|los",
-        "link": "de|a las",
-        "of": "de",
-        "among": "de",
-        "from": "del",
-        "to": "al",
-        "bound": {"antes del": "before"},
-    },
-    past="fue",
-    future="será",
+SPANISH = SimpleNamespace(
+    numbers=SimpleNamespace(CARDINALS={"uno": 1, "dos": 2, "tres": 3}, ORDINALS={}, SCALES={}),
+    times_holidays=SimpleNamespace(HOLIDAYS={"reyes": ("fixed", 1, 6)}),
+    times_zones=SimpleNamespace(PLACES={}, NAMES={}, UNLISTED=""),
+    times=SimpleNamespace(
+        WORDS={
+            "unit": {"día|días": "day", "semana|semanas": "week", "mes|meses": "month"},
+            "month": {"mayo": 5, "junio": 6},
+            "weekday": {"martes": 1, "miércoles": 2},
+            "relative": {"mañana": ("day", 1), "pasado mañana": ("day", 2), "la semana pasada": ("week", -1)},
+            "shift": {"próximo|próxima": 1},
+            "rolling": {"últimos": -1},
+            "in": "dentro de",
+            "the": "el|la|los",
+            "link": "de|a las",
+            "of": "de",
+            "among": "de",
+            "from": "del",
+            "to": "al",
+            "bound": {"antes del": "before"},
+        },
+        PAST="fue",
+        FUTURE="será",
+        VARIANTS=("", ""),
+        NOT_IN_TIMES=(),
+        IDIOMS="",
+        CONTESTED="",
+        QUALIFIED="",
+        MOVED="",
+    ),
 )
 
 
@@ -433,14 +458,16 @@ SPANISH = Vocabulary(
     antes del 2 de junio = ..06-01
     """),
 )
-def test_a_third_language_needs_only_a_vocabulary(monkeypatch, text, expected):
-    lexicon = Lexicon(SPANISH)
+def test_a_third_language_needs_only_its_words(monkeypatch, text, expected):
+    monkeypatch.setitem(LANGUAGES, "es", SPANISH)
+    lexicon = Lexicon()
+    monkeypatch.undo()
     monkeypatch.setattr(phrases, "_lexicon", lambda: lexicon)
     assert found(text) == [expected]
 
 
 def test_easter():
-    assert [easter(year) for year in (1981, 2024, 2038)] == [date(1981, 4, 19), date(2024, 3, 31), date(2038, 4, 25)]
+    assert [easter()(year) for year in (1981, 2024, 2038)] == [date(1981, 4, 19), date(2024, 3, 31), date(2038, 4, 25)]
 
 
 @pytest.mark.parametrize(
@@ -466,8 +493,13 @@ def test_last_weeks_wednesday_is_in_the_previous_calendar_week_on_every_day(toda
 WORDS = sorted(
     {
         word
-        for vocabulary in (ENGLISH, CHINESE)
-        for words in vocabulary.words.values()
+        for language in LANGUAGES.values()
+        for words in (
+            *language.times.WORDS.values(),
+            language.numbers.CARDINALS,
+            language.numbers.ORDINALS,
+            language.times_holidays.HOLIDAYS,
+        )
         for group in ([words] if isinstance(words, str) else words)
         for word in group.split("|")[:2]
     }
@@ -488,7 +520,7 @@ def test_skipping_the_rules_that_cannot_match_changes_nothing(words):
     grammar = phrases._grammar()
     for run in runs(" ".join(words), phrases._lexicon()):
         slowly = run
-        for rule in grammar._ending_at.values():
+        for rule in grammar.rules:
             slowly = rule.apply(slowly)
         assert [(one.start, *one.senses) for one in grammar.reduce(run)] == [(one.start, *one.senses) for one in slowly]
 

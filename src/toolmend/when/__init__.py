@@ -1,10 +1,10 @@
-"""Time expressions in English and Chinese. The languages differ only in their words, and share one grammar.
+"""Time expressions. Languages differ only in their words, and share one grammar.
 
-vocabulary/, lexicon, figures, lexer   text to tokens
-grammar/, rewriting                    tokens to a `Time`
+lexicon, digits, lexer                 text to tokens, by the words in `languages/*/times*`
+grammar/, rules                        tokens to a `Time`
 times, periods, intervals, clocks      what a `Time` means on a `calendar`
-neighbours, vouching                   whether it is whole, and a time at all
-context                                what it takes from the other times in the text
+partial, lookalikes                    whether it is whole, and a time at all
+frames                                 what it takes from the other times in the text
 phrases, mentions                      what was found, before and after the present is known
 """
 

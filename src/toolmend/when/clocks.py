@@ -23,6 +23,18 @@ class DayPart(Struct, frozen=True):
         return Clock(((int(self.start * _HOUR), int(self.end * _HOUR)),), traits=LOOSE).as_time()
 
 
+DAY_PARTS = {
+    "small_hours": DayPart(0, 6),
+    "morning": DayPart(4, 12, 1.1),
+    "midday": DayPart(11, 14),
+    "afternoon": DayPart(12, 18),
+    "dusk": DayPart(17, 20),
+    "evening": DayPart(17, 22),
+    "night": DayPart(18, 26),
+    "late_night": DayPart(22, 28),
+}
+
+
 class Clock(Struct, frozen=True):
     options: tuple[tuple[int, int], ...]
     """The start and end of each reading, the likeliest first."""

@@ -1,4 +1,4 @@
-"""The day of each holiday in a given year. These are the days themselves, not the days off around them."""
+"""The rules that give a holiday's day in a year. These are the days themselves, not the days off around them."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
@@ -10,32 +10,32 @@ def fixed(month: int, day: int) -> Holiday:
     return lambda year: date(year, month, day)
 
 
-def weekday_on_or_after(weekday: int, month: int, day: int) -> Holiday:
-    """The second Sunday of May is the Sunday on or after 8 May."""
-    return lambda year: (first := date(year, month, day)) + timedelta((weekday - first.weekday()) % 7)
+def floating(weekday: int, month: int, day: int, days_later: int = 0) -> Holiday:
+    """The first such weekday on or after a day: the second Sunday of May is the first from 8 May."""
+    return lambda year: (first := date(year, month, day)) + timedelta((weekday - first.weekday()) % 7 + days_later)
 
 
-def days_after(holiday: Holiday, days: int) -> Holiday:
-    return lambda year: holiday(year) + timedelta(days)
-
-
-def easter(year: int) -> date:
+def easter(days_later: int = 0) -> Holiday:
     """Western Easter, by Gauss's method with Lichtenberg's correction."""
-    century, golden = year // 100, year % 19
-    skipped = (3 * century + 3) // 4
-    seed = (19 * golden + 15 + skipped - (8 * century + 13) // 25) % 30
-    full_moon = date(year, 3, 21) + timedelta(seed - (seed + golden // 11) // 29)
-    return full_moon + timedelta((5 - full_moon.weekday()) % 7 + 1)
+
+    def find(year: int) -> date:
+        century, golden = year // 100, year % 19
+        skipped = (3 * century + 3) // 4
+        seed = (19 * golden + 15 + skipped - (8 * century + 13) // 25) % 30
+        full_moon = date(year, 3, 21) + timedelta(seed - (seed + golden // 11) // 29)
+        return full_moon + timedelta((5 - full_moon.weekday()) % 7 + 1 + days_later)
+
+    return find
 
 
-def lunar(month: int, day: int) -> Holiday:
+def lunar(month: int, day: int, days_later: int = 0) -> Holiday:
     """A day of the Chinese year that begins in the given one."""
 
     def find(year: int) -> date:
         from borax.calendars.lunardate import LunarDate
 
         solar: date = LunarDate(year, month, day).to_solar_date()
-        return solar
+        return solar + timedelta(days_later)
 
     return find
 
@@ -52,6 +52,4 @@ def solar_term(index: int) -> Holiday:
     return find
 
 
-THANKSGIVING = weekday_on_or_after(3, 11, 22)
-MOTHERS_DAY = weekday_on_or_after(6, 5, 8)
-FATHERS_DAY = weekday_on_or_after(6, 6, 15)
+RULES: dict[str, Callable[..., Holiday]] = {one.__name__: one for one in (fixed, floating, easter, lunar, solar_term)}

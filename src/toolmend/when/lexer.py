@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.when import figures
+from toolmend.text.numbers import number_of
+from toolmend.when import digits
 from toolmend.when.lexicon import CONTENT, LETTERS, Entry, Lexicon
-from toolmend.when.rewriting import Senses, Token
+from toolmend.when.rules import Senses, Token
 
-_ATOM = LazyPattern(rf"(?!utc|gmt){LETTERS}+|(?=[\d$€£¥￥#+ug-])(?:{figures.PATTERN})|{LETTERS}+|[^ \t\xa0]", re.ASCII)
+_ATOM = LazyPattern(rf"(?!utc|gmt){LETTERS}+|(?=[\d$€£¥￥#+ug-])(?:{digits.PATTERN})|{LETTERS}+|[^ \t\xa0]", re.ASCII)
 _CODE = LazyPattern(r"(?<![a-z0-9])[a-z]-[0-9]{3}")
 """The letter of A-2024 is no word, as that of 3Q-2024 is."""
 _LONGEST_FIGURE = 40
 _WORD: Senses = {"word": True}
-_GROUPED = frozenset({"numeral", "multiplier", "the", "filler", "link"})
+_NUMBER_WORDS = frozenset({"numeral", "multiplier", "ordinal", "dash"})
+_LONGEST_NUMBER = 8
 
 
 def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
     """The runs that may hold a time. An unknown word at either end is a token of the kind `word`."""
     run: list[Token] = []
-    worthwhile = grouped = False
+    worthwhile = False
     word: re.Match[str] | None = None
     root, search = lexicon.root, _ATOM.search
     at = 0
@@ -28,7 +31,7 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
         senses = None
         if shape := atom.lastgroup:
             if at - start <= _LONGEST_FIGURE and not _ends_a_code(text, atom, run):
-                senses = figures.figure(shape, atom[0])
+                senses = digits.figure(shape, atom[0])
         elif (entry := root.get(atom[0])) is not None and not (text[at : at + 1] == "-" and _CODE.match(text, start)):
             senses, at = _longest(text, entry, at) if entry else (entry.senses, at)
         elif not run:
@@ -37,17 +40,16 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
         if senses is not None and "idiom" not in senses:
             run.append(Token(senses, start, at))
             worthwhile = worthwhile or not CONTENT.isdisjoint(senses)
-            grouped = grouped or not _GROUPED.isdisjoint(senses)
             continue
         is_word = text[start].isalnum()
         if worthwhile and not (len(run) == 1 and _is_mere_number(run[0].senses)):
             if is_word:
                 _drop_code(text, start, run)
                 run.append(Token(_WORD, start, at))
-            yield _opened(word, _group(run) if grouped else run)
-        run, worthwhile, grouped, word = [], False, False, atom if is_word else None
+            yield _opened(word, _group(run, text))
+        run, worthwhile, word = [], False, atom if is_word else None
     if worthwhile:
-        yield _opened(word, _group(run) if grouped else run)
+        yield _opened(word, _group(run, text))
 
 
 def _is_mere_number(senses: Senses) -> bool:
@@ -93,7 +95,7 @@ def _drop_code(text: str, start: int, run: list[Token]) -> None:
         start = run.pop().start
 
 
-def _group(run: list[Token]) -> list[Token]:
+def _group(run: list[Token], text: str) -> list[Token]:
     """Join number words into numbers and prepositions into one link. Articles become a sense of the next token."""
     grouped: list[Token] = []
     at, article = 0, None
@@ -105,7 +107,7 @@ def _group(run: list[Token]) -> list[Token]:
             article = token if "the" in senses else article
             continue
         if "numeral" in senses or "multiplier" in senses:
-            senses, at = _numeral(run, at - 1)
+            senses, at = _numeral(run, at - 1, text)
             # "One" is also the pronoun of "the second one".
             senses |= {"ranked": True} if "ranked" in token.senses else {}
             token = Token(senses, token.start, run[at - 1].end)
@@ -119,45 +121,36 @@ def _group(run: list[Token]) -> list[Token]:
     return grouped
 
 
-def _numeral(run: list[Token], at: int) -> tuple[Senses, int]:
+def _numeral(run: list[Token], at: int, text: str) -> tuple[Senses, int]:
     """The longest number that starts at `at`, and the index after it."""
-    digits = _digits(run, at)
-    if len(digits) > 1:
-        value, is_padded, end = int(digits), digits[0] == "0", at + len(digits)
+    spelled = _digit_by_digit(run, at)
+    if len(spelled) > 1:
+        value, is_padded, end = int(spelled), spelled[0] == "0", at + len(spelled)
         # 两三 is "two or three", and 九八 can only be a year.
-        if len(digits) == 2 and not is_padded:
+        if len(spelled) == 2 and not is_padded:
             return {"short_year": value, "padded": value, "several": True}, end
-        return figures.number(value, len(digits), is_padded), end
-    total, pending, room = 0, None, 10_000
-    while at < len(run):
-        senses = run[at].senses
-        hyphenated = "dash" in senses and room == 10 and at + 1 < len(run) and run[at].end == run[at + 1].start
-        if hyphenated:
-            senses = run[at + 1].senses
-        if room > senses.get("multiplier", room) and not hyphenated:
-            room = senses["multiplier"]
-            total, pending = total + (1 if pending is None else pending) * room, None
-        elif pending is None and senses.get("numeral", room) < room:
-            value = senses["numeral"]
-            if value >= 20:
-                total, room = total + value, 10
-            elif value or not total:
-                pending = value
-        elif pending is None and total and senses.get("ordinal", room) < room:
-            return figures.ordinal(total + senses["ordinal"]), at + 1 + hyphenated
-        else:
+        return digits.number(value, len(spelled), is_padded), end
+    words = list(takewhile(lambda token: not _NUMBER_WORDS.isdisjoint(token.senses), run[at : at + _LONGEST_NUMBER]))
+    value = run[at].senses.get("numeral", run[at].senses.get("multiplier"))
+    while len(words) > 1:
+        # Only words make up a number here: "twenty 5" is two.
+        written = text[words[0].start : words[-1].end]
+        if not any(map(str.isdigit, written)) and (number := number_of(written)) and not number.unit:
+            if number.is_ordinal:
+                return digits.ordinal(int(number.value)), at + len(words)
+            value = number.value
             break
-        at += 1 + hyphenated
-    return figures.number(total + (pending or 0)) | {"spelled": total + (pending or 0)}, at
+        words.pop()
+    return digits.number(value) | {"spelled": value}, at + len(words)
 
 
-def _digits(run: list[Token], at: int) -> str:
+def _digit_by_digit(run: list[Token], at: int) -> str:
     """A number that is spelled digit by digit, as in 二〇二五 and "oh five"."""
-    digits = ""
+    spelled = ""
     for index in range(at, min(at + 8, len(run))):
         value = run[index].senses.get("numeral", 10)
-        if value > 9 or (digits not in ("", "0") and run[index].start != run[index - 1].end):
+        if value > 9 or (spelled not in ("", "0") and run[index].start != run[index - 1].end):
             break
-        digits += str(value)
-    follows = run[at + len(digits)].senses if at + len(digits) < len(run) else _WORD
-    return "" if "multiplier" in follows else digits
+        spelled += str(value)
+    follows = run[at + len(spelled)].senses if at + len(spelled) < len(run) else _WORD
+    return "" if "multiplier" in follows else spelled

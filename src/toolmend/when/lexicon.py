@@ -1,12 +1,17 @@
 """The words of all languages in one table, so that a sentence may mix them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from datetime import timedelta, timezone
 from typing import Any
 
-from toolmend.when.figures import ordinal
-from toolmend.when.rewriting import Senses
-from toolmend.when.vocabulary import Vocabulary
+from toolmend.languages import LANGUAGES, Language, patterns
+from toolmend.text.words import STOP_WORDS, lowered
+from toolmend.when import holidays
+from toolmend.when.calendar import Length, Unit
+from toolmend.when.clocks import DAY_PARTS
+from toolmend.when.digits import ordinal
+from toolmend.when.rules import Senses
 
 LETTERS = "[a-zß-öø-ɏά-ώа-џ]"
 """Those of the scripts that put spaces between words: Latin, Greek and Cyrillic."""
@@ -21,8 +26,9 @@ _NUMBER_KINDS = frozenset({"numeral", "ordinal", "number", "serial", "clock", "t
 CONTENT = _TIME_KINDS | _NUMBER_KINDS
 """Every expression has a token of one of these kinds."""
 
-_WORDS_ONLY = bytes(code + 32 if 65 <= code <= 90 else code if 97 <= code <= 122 else 32 for code in range(256))
-_WORDS_AND_ZEROS = _WORDS_ONLY[:48] + b"\0" * 10 + _WORDS_ONLY[58:]
+_NAMED: dict[str, Any] = {unit.name.lower(): unit for unit in Unit} | DAY_PARTS
+_LARGEST_SCALE = 1000
+_WORD_OR_DIGIT = re.compile(r"[a-z]+|\d")
 
 
 class Entry(dict[str, "Entry"]):
@@ -32,35 +38,38 @@ class Entry(dict[str, "Entry"]):
 
 
 class Lexicon:
-    def __init__(self, *vocabularies: Vocabulary) -> None:
+    def __init__(self) -> None:
         self.root = Entry()
-        self._clue_words: set[bytes] = set()
+        self._clue_words = set("0123456789")
         clue_characters: set[str] = set()
-        for kind, phrase, value in sorted(_entries(vocabularies), key=lambda entry: len(entry[1])):
+        entries = (entry for language in LANGUAGES.values() for entry in _entries(language))
+        for kind, phrase, value in sorted(entries, key=lambda entry: len(entry[1])):
             atoms = _ATOM.findall(phrase)
             self._add(atoms, ordinal(value) if kind == "ordinal" else {kind: value})
             if phrase.isascii() and kind in CONTENT:
-                self._clue_words.add(max(atoms, key=len).encode())
+                telling = [one for one in atoms if kind == "month" or one not in STOP_WORDS]
+                self._clue_words.add(max(telling, key=len, default=""))
             elif kind in _TIME_KINDS and clue_characters.isdisjoint(phrase):
                 clue_characters.add(next(one for one in reversed(phrase) if not one.isascii()))
-        self._clue_words -= {b"a", b"p", b"s", b"o", b"in", b"the", b"this", b"that", b"am"}
-        self._plain = {ord(old): new for one in vocabularies for old, new in zip(*one.variants, strict=True)}
-        clue_characters |= {chr(old) for old, new in self._plain.items() if new in clue_characters or new.isdigit()}
-        self._clue_characters = frozenset(clue_characters | {one.upper() for one in clue_characters})
-        self._idioms = _any_of(one.idioms for one in vocabularies)
-        self.contested = _any_of(one.contested for one in vocabularies)
-        self.qualified = _any_of(one.qualified for one in vocabularies)
-        self.other_zone = _any_of(one.other_zone for one in vocabularies)
-        self.clause_break = _any_word("|".join([",", *(one.clause_break for one in vocabularies if one.clause_break)]))
-        self._past = _any_word("|".join(one.past for one in vocabularies))
-        self._future = _any_word("|".join(one.future for one in vocabularies))
+        self._plain = {
+            old: new for one in LANGUAGES.values() for old, new in str.maketrans(*one.times.VARIANTS).items()
+        }
+        plain = {chr(old): chr(new) for old, new in self._plain.items()}
+        self._clue_characters = clue_characters | {old for old, new in plain.items() if new in clue_characters}
+        self._idioms = re.compile(patterns(lambda one: one.times.IDIOMS))
+        self.contested = re.compile(patterns(lambda one: one.times.CONTESTED))
+        self.qualified = re.compile(patterns(lambda one: one.times.QUALIFIED))
+        self.moved = re.compile(patterns(lambda one: one.times.MOVED))
+        self.other_zone = re.compile(patterns(lambda one: one.times_zones.UNLISTED))
+        self._past = re.compile(patterns(lambda one: _as_words(one.times.PAST)))
+        self._future = re.compile(patterns(lambda one: _as_words(one.times.FUTURE)))
 
     def may_hold_time(self, text: str) -> bool:
         """A quick test that spares most sentences the lexer."""
-        if not text.isascii() and not self._clue_characters.isdisjoint(text):
-            return True
-        words = text.encode("ascii", "replace").translate(_WORDS_AND_ZEROS)
-        return 0 in words or not self._clue_words.isdisjoint(words.split())
+        text = lowered(text)
+        return not (
+            self._clue_characters.isdisjoint(text) and self._clue_words.isdisjoint(_WORD_OR_DIGIT.findall(text))
+        )
 
     def plain(self, text: str) -> str:
         """`text` as the vocabularies spell it, with idioms blotted out. Every character keeps its place."""
@@ -79,18 +88,29 @@ class Lexicon:
         entry.senses = (entry.senses or {}) | senses
 
 
-def _entries(vocabularies: tuple[Vocabulary, ...]) -> Iterator[tuple[str, str, Any]]:
-    for vocabulary in vocabularies:
-        for kind, words in vocabulary.words.items():
-            for group, value in ({words: True} if isinstance(words, str) else words).items():
-                yield from ((kind, phrase, value) for phrase in group.split("|"))
+def _entries(language: Language) -> Iterator[tuple[str, str, Any]]:
+    """Each phrase with its kind and its value."""
+    numbers, zones = language.numbers, language.times_zones
+    scales = {word: scale for word, scale in numbers.SCALES.items() if scale <= _LARGEST_SCALE}
+    for kind, words in (("numeral", numbers.CARDINALS), ("ordinal", numbers.ORDINALS), ("multiplier", scales)):
+        yield from ((kind, word, value) for word, value in words.items() if word not in language.times.NOT_IN_TIMES)
+    for kind, words in language.times.WORDS.items():
+        for group, written in ({words: True} if isinstance(words, str) else words).items():
+            value = Length.of(*_resolved(written)) if kind == "length" else _resolved(written)
+            yield from ((kind, phrase, value) for phrase in group.split("|"))
+    for group, (rule, *arguments) in language.times_holidays.HOLIDAYS.items():
+        yield from (("holiday", phrase, holidays.RULES[rule](*arguments)) for phrase in group.split("|"))
+    for group, place in zones.PLACES.items():
+        yield from (("zone", zones.TIME_OF_PLACE.format(name), (place,)) for name in group.split("|"))
+    for group, readings in zones.NAMES.items():
+        value = tuple(one if isinstance(one, str) else timezone(timedelta(hours=one)) for one in readings)
+        yield from (("zone", name, value) for name in group.split("|"))
 
 
-def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
-    return re.compile("|".join(filter(None, patterns)) or "(?!)")
+def _resolved(value: Any) -> Any:
+    """With each name of a unit or of a part of the day replaced by the thing."""
+    return tuple(map(_resolved, value)) if isinstance(value, tuple) else _NAMED.get(value, value)
 
 
-def _any_word(words: str) -> re.Pattern[str]:
-    spaced = "|".join(word for word in words.split("|") if re.match(LETTERS, word))
-    unspaced = "|".join(word for word in words.split("|") if not re.match(LETTERS, word))
-    return re.compile(rf"\b(?:{spaced or '(?!)'})\b|{unspaced or '(?!)'}")
+def _as_words(words: str) -> str:
+    return rf"\b(?:{words})\b" if re.match(LETTERS, words) else words

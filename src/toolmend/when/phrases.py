@@ -8,14 +8,15 @@ from functools import cache
 from msgspec import Struct, structs
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.when import context, times
+from toolmend.text.clauses import clause_at, sentence_at
+from toolmend.when import frames, times
 from toolmend.when.calendar import DAY, MONTH, WORKDAY, YEAR, Calendar, Length, Span
 from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
-from toolmend.when.neighbours import MODIFIERS, is_spoiled, touch
-from toolmend.when.rewriting import Grammar, Token
+from toolmend.when.lookalikes import is_surely_a_time
+from toolmend.when.partial import MODIFIERS, is_partial, touch
+from toolmend.when.rules import Grammar, Token
 from toolmend.when.times import DEPENDENT, Time
-from toolmend.when.vouching import is_surely_a_time
 
 _UNREAD = MODIFIERS | {
     "unit",
@@ -27,7 +28,6 @@ _UNREAD = MODIFIERS | {
     "dotted",
     "to_date",
 }
-_SENTENCE_END = LazyPattern(r"[.!?;]\s|[\n。！？；]")
 _MORE_DIGITS = LazyPattern(r"[-/:_\\]\d")
 _CONTEXT, _NEAREST = 80, 4
 
@@ -51,7 +51,7 @@ class Phrase(Struct, frozen=True):
         try:
             spans = self.time.readings(calendar, self.tense) if self.time else []
             if self.time and self.frame:
-                framed = context.in_frame(self.time, self.frame.readings(calendar), calendar)
+                framed = frames.in_frame(self.time, self.frame.readings(calendar), calendar)
                 is_first = self.is_near_frame or any(span.end > calendar.today for span in framed)
                 spans = framed + spans if is_first else spans + framed
         except (ValueError, OverflowError):
@@ -61,11 +61,8 @@ class Phrase(Struct, frozen=True):
 
 @cache
 def _lexicon() -> Lexicon:
-    """Built on first use, like the grammar, to keep the import cheap. A new language is added here."""
-    from toolmend.when.vocabulary.chinese import CHINESE
-    from toolmend.when.vocabulary.english import ENGLISH
-
-    return Lexicon(ENGLISH, CHINESE)
+    """Built on first use, like the grammar, to keep the import cheap."""
+    return Lexicon()
 
 
 @cache
@@ -83,15 +80,15 @@ def find_phrases(text: str) -> list[Phrase]:
     phrases: list[Phrase] = []
     antecedent = None
     for run in runs(plain, lexicon):
-        tokens = _grammar().reduce(_with_between(run))
+        tokens = _grammar().reduce(_with_joints(run, plain))
         for at, token in enumerate(tokens):
             time = token.senses.get("time")
-            if time is not None and not is_spoiled(tokens, at) and not _is_qualified(text, plain, token, time):
+            if time is not None and not is_partial(tokens, at) and not _is_qualified(text, plain, token, time):
                 is_sure = is_surely_a_time(tokens, at, text)
                 if time.traits & DEPENDENT and antecedent:
-                    time = context.counted_from(antecedent.readings, time)
+                    time = frames.counted_from(antecedent.readings, time)
                 elif time.cycle:
-                    time = context.in_list(tokens, at, time)
+                    time = frames.in_list(tokens, at, time)
                     token.senses = token.senses | {"time": time}
                 if lexicon.contested.match(plain, token.start):
                     time = _or_without_first(time, plain[token.start + 1 : token.end])
@@ -123,12 +120,12 @@ def _framed(phrases: list[Phrase], at: int, text: str) -> Phrase:
         for place in range(at + side, min(max(at + side * _NEAREST, -1), len(phrases)), side):
             frame = phrases[place]
             start, end = (frame.end, phrase.start) if side < 0 else (phrase.end, frame.start)
-            if end - start > _CONTEXT or _SENTENCE_END.search(text, start, end):
+            if end - start > _CONTEXT or sentence_at(text, start, start)[1] < end:
                 break
-            if time and frame.time and context.can_frame(frame.time, time, is_earlier=side < 0):
+            if time and frame.time and frames.can_frame(frame.time, time, is_earlier=side < 0):
                 # A year in digits also names things: the class of 2012.
                 is_name = frame.time.grain is YEAR and text[frame.end - 1].isdigit()
-                is_apart = is_name or _lexicon().clause_break.search(text, start, end)
+                is_apart = is_name or clause_at(text, start, start)[1] < end
                 is_near = phrase.tense < 0 or not (is_apart or phrase.tense)
                 return structs.replace(phrase, frame=frame, is_near_frame=is_near)
     return phrase
@@ -145,12 +142,16 @@ def _is_qualified(text: str, plain: str, token: Token, time: Time) -> bool:
     return _lexicon().qualified.match(text, token.start) is not None
 
 
-def _with_between(run: list[Token]) -> list[Token]:
-    """Make a `to` of the `and` that belongs to "between"."""
-    waiting, last_and = False, None
+def _with_joints(run: list[Token], plain: str) -> list[Token]:
+    """Make a `to` of the `and` that belongs to "between", and unmake that of "moved from Monday to Friday"."""
+    waiting, last_and, is_moved = False, None, False
     for token in run:
         senses = token.senses
-        if "and" in senses:
+        if "from" in senses and _lexicon().moved.search(plain, max(0, token.start - _CONTEXT), token.start):
+            token.senses, is_moved = {"plain": True, "on": True}, True
+        elif is_moved and "to" in senses and "dash" not in senses:
+            token.senses, is_moved = {"plain": True, "on": True}, False
+        elif "and" in senses:
             last_and = token
             if waiting:
                 token.senses, waiting = {"to": True}, False
@@ -177,6 +178,9 @@ def _is_about_days(tokens: list[Token], at: int) -> bool:
 
 
 def _tense(plain: str, token: Token) -> int:
-    before = _SENTENCE_END.split(plain[max(0, token.start - _CONTEXT) : token.start])[-1]
-    after = _SENTENCE_END.split(plain[token.end : token.end + _CONTEXT], 1)[0]
+    start, end = sentence_at(plain, token.start, token.end)
+    before, after = (
+        plain[max(start, token.start - _CONTEXT) : token.start],
+        plain[token.end : min(end, token.end + _CONTEXT)],
+    )
     return _lexicon().tense(f"{before} {after}")

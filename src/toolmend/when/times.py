@@ -6,7 +6,6 @@ Times are built from smaller ones, and only `readings` picks occurrences. A day 
 
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from enum import IntFlag
 from typing import Any
 
 from msgspec import Struct, structs
@@ -16,29 +15,26 @@ from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, YEAR, Calendar, Sp
 Locate = Callable[[Calendar, datetime], list[Span]]
 
 
-class Trait(IntFlag):
-    RELATIVE = 1
-    """Counted from the present."""
-    LOOSE = 2
-    """Its edges are a convention: the end of the month, in three working days."""
-    DEPENDENT = 4
-    """Counted from the last time that was mentioned, if there was one: the next day."""
-    NEEDS_CUE = 8
-    """Also an ordinary word or number, so it counts only after a preposition: in May, for 2019."""
-    NEEDS_COMPANY = 16
-    """Counts only as a part of something longer."""
-    HOLIDAY = 32
-    """May also mean the days off around it."""
-    RANGE = 64
-    """Written with two ends, or with a bound."""
-    PRESENT = 128
-    """Today, this week, this year."""
-    WEEKDAY = 256
-    """Names a day of the week."""
+# The traits of a time, as bits.
+RELATIVE = 1
+"""Counted from the present."""
+LOOSE = 2
+"""Its edges are a convention: the end of the month, in three working days."""
+DEPENDENT = 4
+"""Counted from the last time that was mentioned, if there was one: the next day."""
+NEEDS_CUE = 8
+"""Also an ordinary word or number, so it counts only after a preposition: in May, for 2019."""
+NEEDS_COMPANY = 16
+"""Counts only as a part of something longer."""
+HOLIDAY = 32
+"""May also mean the days off around it."""
+RANGE = 64
+"""Written with two ends, or with a bound."""
+PRESENT = 128
+"""Today, this week, this year."""
+WEEKDAY = 256
+"""Names a day of the week."""
 
-
-# Plain integers, because flag arithmetic would be a tenth of the time for a sentence.
-RELATIVE, LOOSE, DEPENDENT, NEEDS_CUE, NEEDS_COMPANY, HOLIDAY, RANGE, PRESENT, WEEKDAY = map(int, Trait)
 _INHERITED = RELATIVE | LOOSE | DEPENDENT | HOLIDAY | RANGE | WEEKDAY
 _LATELY = timedelta(days=45)
 _REACH = {DAY: 1, WEEK: 2, MONTH: 20, YEAR: 8}

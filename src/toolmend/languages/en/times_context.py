@@ -5,8 +5,8 @@ RELATING = (
     r"|eve|plus|minus|or so|compared?|versus|vs)\b"
 )
 """Where one is left over beside the times that were read, another day is to be worked out from them."""
-MOVING = r"\b(?:mov|reschedul|postpon|chang|push|shift|bump|defer|delay|extend|br(?:ing|ought))\w*"
-"""With a length they do the same. Before "from one day to another" they make two days of it, and not a range."""
+MOVING = r"\b(?:mov(?:e|ing)|reschedul|postpon|push|shift|bump|defer|delay|extend|bring)"
+"""With a length, they do the same."""
 PREPOSITIONS = "(?:on|at|in) "
 """They change nothing in a value that is left in words."""
 OWN_CALENDAR = r"\b(?:fiscal|financial) (?:year|quarter|month)"

@@ -4,9 +4,9 @@ from datetime import datetime
 
 from toolmend.when import holidays, intervals, periods, times
 from toolmend.when.calendar import DAY, MONTH, QUARTER, WEEK, YEAR, Calendar, Length, Span, Unit, whole
-from toolmend.when.figures import both_ways
+from toolmend.when.digits import both_ways
 from toolmend.when.periods import Selector
-from toolmend.when.rewriting import Result, Rules, senses_of
+from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import DEPENDENT, HOLIDAY, LOOSE, NEEDS_CUE, Time
 
 rule = Rules()

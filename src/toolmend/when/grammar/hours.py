@@ -2,7 +2,7 @@
 
 from toolmend.when.calendar import MINUTE, SECOND, Length
 from toolmend.when.clocks import Clock
-from toolmend.when.rewriting import Result, Rules
+from toolmend.when.rules import Result, Rules
 from toolmend.when.times import NEEDS_CUE
 
 rule = Rules()

@@ -8,7 +8,7 @@ from toolmend.when.clocks import Clock, DayPart
 from toolmend.when.grammar.hours import as_clock
 from toolmend.when.intervals import Bound
 from toolmend.when.periods import Selector
-from toolmend.when.rewriting import Result, Rules
+from toolmend.when.rules import Result, Rules
 from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, RANGE, Time
 
 rule = Rules()
@@ -144,6 +144,12 @@ def on_one_day(date: Time, clock: Clock) -> Result:
 
 def on_day(date: Time, clock: Clock) -> Time:
     return times.inside(date, clock.as_time())
+
+
+@rule("&definite day_part !from sign=counted date")
+def part_of_day_beside(day_part: DayPart, sign: int, date: Time) -> Result:
+    """The morning after tomorrow."""
+    return part_of_day(periods.moved(date, Length.of(1, DAY), sign), day_part)
 
 
 @rule("date link? day_part", "day_part of|on date")

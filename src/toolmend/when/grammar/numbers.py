@@ -1,9 +1,9 @@
 """What a number is: an ordinal, an amount, a year, a month or a length of time."""
 
-from toolmend.when import figures, periods, times
+from toolmend.when import digits, periods, times
 from toolmend.when.calendar import DAY, HALF, MINUTE, MONTH, QUARTER, WEEK, YEAR, Length, Unit
 from toolmend.when.clocks import Clock
-from toolmend.when.rewriting import Result, Rules, senses_of
+from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
 
 rule = Rules()
@@ -14,7 +14,7 @@ _MOST = 100_000
 def ordinal(number: float, ordinal_suffix: bool = False) -> Result:
     if not isinstance(number, int) or not number:
         return None
-    return figures.ordinal(number) | {"suffixed": number} if ordinal_suffix else {"ordinal": number}
+    return digits.ordinal(number) | {"suffixed": number} if ordinal_suffix else {"ordinal": number}
 
 
 @rule(

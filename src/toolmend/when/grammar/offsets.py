@@ -3,7 +3,7 @@
 from toolmend.when import intervals, periods, times
 from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, Unit, whole
 from toolmend.when.periods import Selector
-from toolmend.when.rewriting import Result, Rules, senses_of
+from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, Time
 
 rule = Rules()

@@ -4,7 +4,7 @@ from toolmend.when import periods, times
 from toolmend.when.calendar import DAY, HALF, MONTH, WEEK, YEAR, Length, Unit
 from toolmend.when.grammar.dates import numbered_part
 from toolmend.when.periods import Selector
-from toolmend.when.rewriting import Result, Rules, senses_of
+from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import LOOSE, NEEDS_COMPANY, RANGE, Time
 
 rule = Rules()

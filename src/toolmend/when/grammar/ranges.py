@@ -3,7 +3,7 @@
 from toolmend.when import intervals, periods, times
 from toolmend.when.calendar import DAY, WEEK, WORKDAY, YEAR, Length, Unit
 from toolmend.when.intervals import Bound
-from toolmend.when.rewriting import Result, Rules
+from toolmend.when.rules import Result, Rules
 from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, RANGE, RELATIVE, Time
 
 rule = Rules()

@@ -2,7 +2,7 @@
 
 from toolmend.when.calendar import HALF, QUARTER, WEEK, YEAR, Length, Unit
 from toolmend.when.periods import Selector
-from toolmend.when.rewriting import Result, Rules
+from toolmend.when.rules import Result, Rules
 
 rule = Rules()
 _OF_PERIOD = ">among >month|a_year|period|part_of_year|shift|unit|ordinal"
@@ -17,6 +17,11 @@ def after_next(sign: int, shift: int) -> Result:
 @rule("from_last index=ordinal unit", "index=ordinal to? end_most unit >among")
 def nth_unit_from_last(index: int, unit: Unit) -> Result:
     return {"selector": Selector(-index, unit)}
+
+
+@rule("from_last index=ordinal weekday", "index=ordinal to? end_most weekday >among")
+def nth_weekday_from_last(index: int, weekday: int) -> Result:
+    return {"selector": Selector(-index, weekday=weekday)}
 
 
 @rule("^month index=ordinal unit", "!day index=ordinal|last_one unit", f"index=end_most unit {_OF_PERIOD}")

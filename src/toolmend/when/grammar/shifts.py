@@ -3,7 +3,7 @@
 from toolmend.when import periods, times
 from toolmend.when.calendar import DAY, MONTH, QUARTER, WEEK, WORKDAY, YEAR, Calendar, Length, Span, Unit
 from toolmend.when.clocks import DayPart
-from toolmend.when.rewriting import Result, Rules, senses_of
+from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, NEEDS_CUE, PRESENT, RELATIVE, Time
 
 rule = Rules()

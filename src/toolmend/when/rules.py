@@ -13,10 +13,8 @@ A token has several senses, by kind: "second" is an ordinal and a unit. A patter
 An action returns what the tokens come to, or None to leave them alone.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -37,8 +35,6 @@ class Token(Struct):
     senses: Senses
     start: int
     end: int
-    steps: int = -1
-    """The steps of all rules that it can take, once the grammar has worked them out."""
 
 
 def senses_of(result: Senses | Time | Clock | Length) -> Senses:
@@ -56,8 +52,6 @@ def senses_of(result: Senses | Time | Clock | Length) -> Senses:
 
 
 class Rule:
-    __slots__ = ("_action", "_behind", "_opening", "_steps")
-
     def __init__(self, pattern: str, action: Callable[..., Result]) -> None:
         self._action = action
         wanted = action.__code__.co_varnames[: action.__code__.co_argcount]
@@ -74,23 +68,9 @@ class Rule:
                 self._steps.append((kinds, name if name in wanted else "", mode))
         first = next(at for at, (_, _, mode) in enumerate(self._steps) if not mode)
         self._opening = frozenset(kind for kinds, _, mode in self._steps[: first + 1] if mode in "?" for kind in kinds)
-
-    def outline(self) -> list[tuple[list[str], str]]:
-        """What every match looks like: steps from the first required one to the last, each after its conditions."""
-        steps = [(kinds, "") for kinds, has in self._behind if has][:1]
-        conditions = []
-        for kinds, _, mode in self._steps:
-            if mode in ("&", "!"):
-                conditions.append((kinds, mode))
-                continue
-            if mode != "?":
-                steps += [*conditions, (kinds, "")]
-            elif steps:
-                steps.append((kinds, mode))
-            conditions = []
-        while steps[-1][1]:
-            steps.pop()
-        return steps
+        self.needs = [frozenset(kinds) for kinds, _, mode in self._steps if mode in ("", ">", "&")]
+        """A match has a token of one kind from each of these."""
+        self.needs += [frozenset(kinds) for kinds, has in self._behind if has]
 
     def apply(self, tokens: list[Token]) -> list[Token]:
         """The tokens with each match replaced; the same list if there was none."""
@@ -147,51 +127,21 @@ class Rules(list[Rule]):
 
 
 class Grammar:
-    """Rules in order. Each step of each is a bit of one integer, so one pass finds all that can match (shift-and)."""
+    """Rules in order. Only those that have all their kinds among the tokens are tried."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._ending_at: dict[int, Rule] = {}
-        self._first = self._last = self._optional = self._demanding = 0
-        self._steps_by: dict[tuple[str, str], int] = defaultdict(int)
-        self._steps_for = lru_cache(maxsize=1024)(self._steps_open_to)
-        bit = 1
-        for rule in rules:
-            self._first |= bit
-            for kinds, mode in rule.outline():
-                for kind in kinds:
-                    self._steps_by[mode.strip("?"), kind] |= bit
-                self._optional |= bit * (mode == "?")
-                self._demanding |= bit * (mode == "&")
-                bit <<= mode in "?"
-            self._last |= bit >> 1
-            self._ending_at[bit.bit_length() - 1] = rule
+        self.rules = list(rules)
+        self._possible = lru_cache(maxsize=4096)(self._find_possible)
 
     def reduce(self, tokens: list[Token]) -> list[Token]:
-        done, waiting = 0, self._possible(tokens)
-        while waiting := waiting >> done << done:
-            done = (waiting & -waiting).bit_length()
-            reduced = self._ending_at[done].apply(tokens)
-            if reduced is not tokens:
-                tokens, waiting = reduced, self._possible(reduced)
-        return tokens
+        start = 0
+        while True:
+            for index in self._possible(frozenset().union(*[token.senses for token in tokens])):
+                if index >= start and (reduced := self.rules[index].apply(tokens)) is not tokens:
+                    tokens, start = reduced, index + 1
+                    break
+            else:
+                return tokens
 
-    def _possible(self, tokens: list[Token]) -> int:
-        """The last bit of each rule whose outline is in the tokens."""
-        first, optional = self._first, self._optional
-        taken = reached = 0
-        for token in tokens:
-            if token.steps < 0:
-                token.steps = self._steps_for(*token.senses)
-            ready = taken << 1 | first
-            if skippable := ready & optional:
-                # The carry runs through optional steps to the next required one.
-                ready |= (optional + skippable) ^ optional
-            taken = ready & token.steps
-            reached |= taken
-        return reached & self._last
-
-    def _steps_open_to(self, *kinds: str) -> int:
-        named, granted, barred = (
-            reduce(or_, (self._steps_by.get((mode, kind), 0) for kind in kinds), 0) for mode in ("", "&", "!")
-        )
-        return named & ~barred & (granted | ~self._demanding)
+    def _find_possible(self, kinds: frozenset[str]) -> list[int]:
+        return [index for index, rule in enumerate(self.rules) if not any(map(kinds.isdisjoint, rule.needs))]

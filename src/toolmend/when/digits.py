@@ -5,13 +5,15 @@ from datetime import UTC, timedelta, timezone
 from functools import lru_cache
 
 from toolmend.core.patterns import LazyPattern
+from toolmend.languages import words
 from toolmend.when import times
 from toolmend.when.calendar import DAY, MINUTE, MONTH, WEEK, Length
 from toolmend.when.clocks import Clock
-from toolmend.when.rewriting import Senses, senses_of
+from toolmend.when.rules import Senses, senses_of
 from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
 
 _OFFSET = r"[+-]\d\d?(?::?\d\d)?"
+_MARKS = "".join(sorted(words(lambda one: one.times.NUMBER_MARKS)))
 _SHAPES = {
     "amount": r"[$€£¥￥#] ?\d[\d,.]*|\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d{1,9}(?:\.\d{1,9})?%|\d\d?:\d(?![\d:])",
     "ymd": r"[12]\d{3}(?:-\d\d?-|/\d\d?/|\.\d\d?\.|\\\d\d?\\|_\d\d_| [-/] \d\d? [-/] "
@@ -20,8 +22,8 @@ _SHAPES = {
     "chain": r"\d+(?:(?:-\d+(?![:\d])){2,}|(?:/\d+){2,}|(?:\.\d+){2,}|(?::\d+){3,})",
     "stamp": rf"(?<=\dt)\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|{_OFFSET}(?![:\d]))?",
     "clock": r"\d\d?(?::\d\d(?::\d\d(?:\.\d+)?)?|h\d\d)(?!\d)",
-    "ym": r"(?<![a-z]{3}[-/])(?:19|20)\d\d(?:[-/]\d\d?|\.0\d)(?![\d年月]|[-/][a-z]{3})"
-    r"|(?<![qh])(?<![a-z]{3}[-/])\d\d?[-/](?:19|20)\d\d(?![\d年])",
+    "ym": rf"(?<![a-z]{{3}}[-/])(?:19|20)\d\d(?:[-/]\d\d?|\.0\d)(?![\d{_MARKS}]|[-/][a-z]{{3}})"
+    rf"|(?<![qh])(?<![a-z]{{3}}[-/])\d\d?[-/](?:19|20)\d\d(?![\d{_MARKS}])",
     "md": r"(?:\d\d?/\d\d?|0\d-\d\d|1[0-2]-0\d|\d\d-\d\d(?= \d\d?:\d\d))(?![\d:]|\.\d)",
     "spaced": r"\d\d? ?(?P<mark>[-/\\]) ?\d\d? ?(?P=mark) ?[12]\d{3}(?!\d)",
     "brief": r"\d{1,3}[dwm](?![a-z\d])",

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from toolmend.when import times
 from toolmend.when.calendar import DAY, MONTH, ONE_DAY, YEAR, Calendar, Span
-from toolmend.when.neighbours import LONGEST_LIST, senses_at
-from toolmend.when.rewriting import Token
+from toolmend.when.partial import LONGEST_LIST, senses_at
+from toolmend.when.rules import Token
 from toolmend.when.times import LOOSE, RANGE, RELATIVE, Time
 
 Readings = Callable[[Calendar], list[Span]]

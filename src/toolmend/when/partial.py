@@ -1,7 +1,7 @@
 """Whether the tokens around a time show it to be only a part of what was meant."""
 
 from toolmend.when.calendar import DAY, MONTH, WEEK, YEAR, Unit
-from toolmend.when.rewriting import Senses, Token
+from toolmend.when.rules import Senses, Token
 from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, NEEDS_CUE, RANGE, RELATIVE, WEEKDAY, Time
 
 LONGEST_LIST = 24
@@ -27,7 +27,7 @@ def senses_at(tokens: list[Token], at: int) -> Senses:
     return tokens[at].senses if 0 <= at < len(tokens) else _NOTHING
 
 
-def is_spoiled(tokens: list[Token], at: int) -> bool:
+def is_partial(tokens: list[Token], at: int) -> bool:
     """Whether a word about time was left over beside it, and may change its meaning: every Monday, a week on Friday.
 
     A neighbour must be known to be harmless, so a construction that no rule reads gives nothing and not a part.
@@ -44,6 +44,7 @@ def is_spoiled(tokens: list[Token], at: int) -> bool:
         or _is_one_end(tokens, at, time)
         or ("time" in before and _abuts(time, before["time"]))
         or ("time" in after and _abuts(time, after["time"]))
+        or any(_is_nested(time, senses_at(tokens, at + side), senses_at(tokens, at + 2 * side)) for side in (-1, 1))
         or (time.cycle is not None and _recurs(tokens, at, time.cycle))
     )
 
@@ -69,6 +70,12 @@ def _abuts(time: Time, other: Time) -> bool:
     if (time.traits | other.traits) & (NEEDS_CUE | NEEDS_COMPANY) or time.traits & other.traits & WEEKDAY:
         return False
     return other.grain is not time.grain and DAY not in (time.cycle, other.cycle)
+
+
+def _is_nested(time: Time, joint: Senses, far: Senses) -> bool:
+    """Tomorrow's tomorrow, 明年的明年."""
+    other = far.get("time") if "owner" in joint else None
+    return bool(other and other.grain is time.grain >= DAY and other.traits & time.traits & RELATIVE)
 
 
 def _is_one_end(tokens: list[Token], at: int, time: Time) -> bool:

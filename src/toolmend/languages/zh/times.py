@@ -1,11 +1,5 @@
-"""Chinese. Traditional characters are read as their Simplified forms, so each word is listed once."""
+"""The words of time expressions. Traditional characters are read as Simplified, so each word is listed once."""
 
-from toolmend.when.calendar import DAY, HALF, HOUR, MINUTE, MONTH, QUARTER, SECOND, WEEK, WORKDAY, YEAR
-from toolmend.when.clocks import DayPart
-from toolmend.when.holidays import FATHERS_DAY, MOTHERS_DAY, THANKSGIVING, days_after, easter, fixed, lunar, solar_term
-from toolmend.when.vocabulary import Vocabulary, Words, numbered, utc
-
-_MORNING, _NIGHT = DayPart(4, 12, 1.1), DayPart(18, 26)
 _WEEK = "周|星期|礼拜|个周|个星期|个礼拜"
 _WEEKDAYS = {
     "|".join(week + name for week in _WEEK.split("|") for name in names): index
@@ -14,126 +8,82 @@ _WEEKDAYS = {
 
 _NOT = ("不", "不要", "不能", "不得", "不可", "别")
 
-_NUMBERS: Words = {
-    "numeral": numbered("零|〇, 一, 二|两|俩, 三|仨, 四, 五, 六, 七, 八, 九", 0) | {"廿": 20, "卅": 30},
-    "multiplier": {"十": 10, "百": 100, "千": 1000},
+_NUMBERS: dict[str, object] = {
     "ordinal_prefix": "第",
     "several": "几|数|好几|多|些",
     "fraction": {"半": 0.5},
     "and_a_half": "半",
-    "half_more": {"个半小时|个半钟头": HOUR, "个半月": MONTH},
+    "half_more": {"个半小时|个半钟头": "hour", "个半月": "month"},
 }
 
-_UNITS: Words = {
+_UNITS: dict[str, object] = {
     "unit": {
-        "秒|秒钟": SECOND,
-        "分钟": MINUTE,
-        "小时|个小时|钟头|个钟头|个钟": HOUR,
-        "工作日|个工作日|交易日|个交易日|工作天|个工作天": WORKDAY,
-        "天|日|晚|个自然日": DAY,
-        _WEEK: WEEK,
-        "月|个月|月份|个月份": MONTH,
-        "季|季度|个季度": QUARTER,
-        "年|年度": YEAR,
+        "秒|秒钟": "second",
+        "分钟": "minute",
+        "小时|个小时|钟头|个钟头|个钟": "hour",
+        "工作日|个工作日|交易日|个交易日|工作天|个工作天": "workday",
+        "天|日|晚|个自然日": "day",
+        _WEEK: "week",
+        "月|个月|月份|个月份": "month",
+        "季|季度|个季度": "quarter",
+        "年|年度": "year",
     },
-    "whole_units": {"个整月|个完整月|个自然月": MONTH, "个整周|个完整周|个自然周": WEEK},
+    "whole_units": {"个整月|个完整月|个自然月": "month", "个整周|个完整周|个自然周": "week"},
     "night": "晚|个晚上",
-    "units": {"刻钟": (15, MINUTE)},
+    "units": {"刻钟": (15, "minute")},
     "year_mark": "年|年度|年全年",
     "era": {"民国": 1911},
     "decade_mark": "年代",
     "century_mark": "世纪",
     "month_mark": "月|月份",
-    "day_mark": {"日": DAY, "号": None},
-    "part_suffix": {"季度": QUARTER},
-    "part_of_year": {"上半年|前半年": (1, HALF), "下半年|后半年": (2, HALF), "首季|首季度": (1, QUARTER)},
+    "day_mark": {"日": "day", "号": None},
+    "part_suffix": {"季度": "quarter"},
+    "part_of_year": {"上半年|前半年": (1, "half"), "下半年|后半年": (2, "half"), "首季|首季度": (1, "quarter")},
     "days_of_month": {"上旬": (1, 10), "中旬": (11, 20), "下旬": (21, 31), "上中旬": (1, 20), "中下旬": (11, 31)}
     | {"上半月|上半个月|前半月": (1, 15), "下半月|下半个月|后半月": (16, 31)},
 }
 
-_DAYS: Words = {
+_DAYS: dict[str, object] = {
     "month": {"元月": 1},
     "weekday": _WEEKDAYS,
     "days_of_week": {"周末|个周末|双休日|周六日": (5, 2)},
     # 上周三 names its week, so it has one reading where "last Wednesday" can have two.
     "names_week": "|".join([*_WEEKDAYS, "周末|个周末|周六日"]),
     "relative": {
-        "大前天|大前日": (DAY, -3),
-        "前天|前日|前儿|前儿个": (DAY, -2),
-        "昨天|昨日|昨儿|昨儿个|寻日|琴日": (DAY, -1),
+        "大大前天": ("day", -4),
+        "大大后天": ("day", 4),
+        "大前天|大前日": ("day", -3),
+        "前天|前日|前儿|前儿个": ("day", -2),
+        "昨天|昨日|昨儿|昨儿个|寻日|琴日": ("day", -1),
     }
-    | {"今天|今日|本日|今儿|今儿个|即日": (DAY, 0), "明天|明日|明儿|明儿个|听日": (DAY, 1), "后天|后日": (DAY, 2)}
-    | {"大后天|大后日": (DAY, 3), "大前年": (YEAR, -3), "前年": (YEAR, -2), "去年|旧年": (YEAR, -1)}
-    | {"今年": (YEAR, 0), "明年|来年": (YEAR, 1), "后年": (YEAR, 2), "大后年": (YEAR, 3), "当月": (MONTH, 0)},
+    | {"今天|今日|本日|今儿|今儿个|即日": ("day", 0), "明天|明日|明儿|明儿个|听日": ("day", 1), "后天|后日": ("day", 2)}
+    | {"大后天|大后日": ("day", 3), "大前年": ("year", -3), "前年": ("year", -2), "去年|旧年": ("year", -1)}
+    | {"今年": ("year", 0), "明年|来年": ("year", 1), "后年": ("year", 2), "大后年": ("year", 3), "当月": ("month", 0)},
     "dependent": {
-        "当天|当日|同日|同一天": (DAY, 0),
-        "次日|翌日|隔天|第二天|后一天": (DAY, 1),
-        "前一天|前一日": (DAY, -1),
+        "当天|当日|同日|同一天": ("day", 0),
+        "次日|翌日|隔天|第二天|后一天": ("day", 1),
+        "前一天|前一日": ("day", -1),
     }
-    | {"同年": (YEAR, 0), "次年|翌年": (YEAR, 1), "同月": (MONTH, 0), "次月": (MONTH, 1)},
+    | {"同年": ("year", 0), "次年|翌年": ("year", 1), "同月": ("month", 0), "次月": ("month", 1)},
     "relative_pair": {
-        "昨今两天": (DAY, -1),
-        "今明两天|今明天": (DAY, 0),
-        "明后天|明后两天": (DAY, 1),
-        "今明两年": (YEAR, 0),
+        "昨今两天": ("day", -1),
+        "今明两天|今明天": ("day", 0),
+        "明后天|明后两天": ("day", 1),
+        "今明两年": ("year", 0),
     },
-    "relative_part": {"今早|今晨|今朝": (0, _MORNING), "明早|明晨|听朝": (1, _MORNING), "昨晨": (-1, _MORNING)}
-    | {"今晚|今夜": (0, _NIGHT), "明晚": (1, _NIGHT), "昨晚|昨夜": (-1, _NIGHT), "前晚": (-2, _NIGHT)},
-    "dependent_part": {"当晚|当夜": (0, _NIGHT)},
+    "relative_part": {"今早|今晨|今朝": (0, "morning"), "明早|明晨|听朝": (1, "morning"), "昨晨": (-1, "morning")}
+    | {"今晚|今夜": (0, "night"), "明晚": (1, "night"), "昨晚|昨夜": (-1, "night"), "前晚": (-2, "night")},
+    "dependent_part": {"当晚|当夜": (0, "night")},
     "now": "现在|此刻|此时|目前|当前|如今",
     "same_time": "这个时候|这时候|这时|此时|这个时间|同一时间",
     "present_mark": "今|今为止",
     "to_date": "迄今|迄今为止|到目前为止|到现在为止|截至目前|截止目前",
-    "holiday": {
-        "元旦|元旦节": fixed(1, 1),
-        "情人节|圣瓦伦丁节": fixed(2, 14),
-        "妇女节|三八节|三八妇女节|国际妇女节|女神节": fixed(3, 8),
-        "植树节": fixed(3, 12),
-        "消费者权益日|国际消费者权益日|世界消费者权益日": fixed(3, 15),
-        "愚人节": fixed(4, 1),
-        "地球日|世界地球日": fixed(4, 22),
-        "劳动节|五一|五一节|五一劳动节|国际劳动节|五一国际劳动节": fixed(5, 1),
-        "青年节|五四青年节": fixed(5, 4),
-        "护士节": fixed(5, 12),
-        "儿童节|六一儿童节|国际儿童节": fixed(6, 1),
-        "建党节": fixed(7, 1),
-        "建军节|八一建军节": fixed(8, 1),
-        "教师节": fixed(9, 10),
-        "国庆|国庆节|十一国庆节": fixed(10, 1),
-        "万圣节|万圣夜|万圣节前夜": fixed(10, 31),
-        "双十一|双11|光棍节": fixed(11, 11),
-        "双十二|双12": fixed(12, 12),
-        "平安夜": fixed(12, 24),
-        "圣诞|圣诞节|耶诞节": fixed(12, 25),
-        "母亲节": MOTHERS_DAY,
-        "父亲节": FATHERS_DAY,
-        "感恩节": THANKSGIVING,
-        "黑色星期五|黑五": days_after(THANKSGIVING, 1),
-        "复活节": easter,
-        "除夕|除夕夜|大年三十|年三十": days_after(lunar(1, 1), -1),
-        "春节|农历新年": lunar(1, 1),
-        "元宵节": lunar(1, 15),
-        "端午|端午节": lunar(5, 5),
-        "七夕|七夕节": lunar(7, 7),
-        "中元节": lunar(7, 15),
-        "中秋|中秋节": lunar(8, 15),
-        "重阳|重阳节": lunar(9, 9),
-        "立春": solar_term(2),
-        "春分": solar_term(5),
-        "清明|清明节": solar_term(6),
-        "立夏": solar_term(8),
-        "夏至": solar_term(11),
-        "立秋": solar_term(14),
-        "秋分": solar_term(17),
-        "立冬": solar_term(20),
-        "冬至": solar_term(23),
-    },
     "lunar": "农历|阴历",
     "lunar_month": {"正月|大年": 1, "冬月": 11, "腊月": 12},
     "lunar_day_prefix": "初",
 }
 
-_CLOCKS: Words = {
+_CLOCKS: dict[str, object] = {
     "hour_mark": {"点|点钟|点整|点正|点过": False, "时|时整|时许": True},
     "minute_mark": "分",
     "minutes_after": {"半": 30},
@@ -141,34 +91,18 @@ _CLOCKS: Words = {
     "short_of": "差",
     "named_hour": {"正午": 12, "午夜": 24},
     "day_part": {
-        "凌晨": DayPart(0, 6),
-        "早上|早晨|清晨|清早|一早|上午|早间|朝早": _MORNING,
-        "中午|正午": DayPart(11, 14),
-        "下午|午后|下昼": DayPart(12, 18),
-        "傍晚|黄昏": DayPart(17, 20),
-        "晚上|晚间|夜里|夜间|夜晚": _NIGHT,
-        "深夜|半夜|午夜": DayPart(22, 28),
+        "凌晨": "small_hours",
+        "早上|早晨|清晨|清早|一早|上午|早间|朝早": "morning",
+        "中午|正午": "midday",
+        "下午|午后|下昼": "afternoon",
+        "傍晚|黄昏": "dusk",
+        "晚上|晚间|夜里|夜间|夜晚": "night",
+        "深夜|半夜|午夜": "late_night",
     },
-    "part_letter": {"早": _MORNING, "晚": _NIGHT},
-    "zone": {
-        "北京时间|香港时间|台北时间|台湾时间|中国时间|新加坡时间": (utc(8),),
-        "东京时间|日本时间|韩国时间": (utc(9),),
-        "美东时间|美国东部时间|纽约时间": ("America/New_York",),
-        "美西时间|太平洋时间|洛杉矶时间": ("America/Los_Angeles",),
-        "伦敦时间|英国时间": ("Europe/London",),
-        "巴黎时间|柏林时间": ("Europe/Paris",),
-        "莫斯科时间": (utc(3),),
-        "迪拜时间": (utc(4),),
-        "曼谷时间|泰国时间|越南时间": (utc(7),),
-        "印度时间": (utc(5.5),),
-        "德国时间|法国时间|欧洲中部时间|中欧时间": ("Europe/Paris",),
-        "美中时间|芝加哥时间": ("America/Chicago",),
-        "悉尼时间": ("Australia/Sydney",),
-        "格林威治时间|格林尼治时间|utc时间": (utc(0),),
-    },
+    "part_letter": {"早": "morning", "晚": "night"},
 }
 
-_RELATIONS: Words = {
+_RELATIONS: dict[str, object] = {
     "shift": {
         "这|本|今|这一|当前|呢": 0,
         "上|上一|前一": -1,
@@ -223,7 +157,7 @@ _RELATIONS: Words = {
     },
 }
 
-_GLUE: Words = {
+_GLUE: dict[str, object] = {
     "filler": "大约|大概|左右|整个|全年|公元|公历|阳历|当地时间|本地时间",
     "link": "的|在|于",
     "pause": "时间:",
@@ -264,28 +198,33 @@ _IDIOMS = (
     r"(?<=[查看问找算计总询])下(?=[上本这今昨明去前后最近\d])",
 )
 
-CHINESE = Vocabulary(
-    _NUMBERS | _UNITS | _DAYS | _CLOCKS | _RELATIONS | _GLUE,
-    past="已|了|过|曾|当时|记录|账单|报表|销售|营收|日志",
-    future="预约|预订|预定|提醒|将|(?<!只)要|会|安排|计划|打算|改到|订一|准备|到期",
-    clause_break="，|但是|然后|所以",
-    variants=(
-        "週禮後個這號點時鐘兩來過從間內與於為節聖誕婦國際勞動兒黨軍師萬雙親復農曆歷陰陽臘當連現幾數頭鍾裡裏約聽尋舊終餘遲隨"
-        "樹費權護誌報氣臺單編碼帳賬塊張條筆歲億線樓門機倉議廳館車級遊財學閏紀長黃續樣馬網飛統評擊讚貨達東紐倫韓灣磯議見問題說預訂將會計劃準備記錄銷營晝"
-        "淩爲慶許開還牀贊獎廣場區餅電廂櫃選總詢"
-        "０１２３４５６７８９：／．～（）　",
-        "周礼后个这号点时钟两来过从间内与于为节圣诞妇国际劳动儿党军师万双亲复农历历阴阳腊当连现几数头钟里里约听寻旧终余迟随"
-        "树费权护志报气台单编码账账块张条笔岁亿线楼门机仓议厅馆车级游财学闰纪长黄续样马网飞统评击赞货达东纽伦韩湾矶议见问题说预订将会计划准备记录销营昼"
-        "凌为庆许开还床赞奖广场区饼电厢柜选总询"
-        "0123456789:/.~() ",
-    ),
-    idioms="|".join(_IDIOMS),
-    qualified=r"(?<=[结結]束|完成|[开開]始|到期|[发發收到][货貨]|出[发發]|起[飞飛]|入[职職]|下[单單]|付款|[签簽]收|上[线線]|[开開][学學会會])"
+WORDS = _NUMBERS | _UNITS | _DAYS | _CLOCKS | _RELATIONS | _GLUE
+
+PAST = "已|了|过|曾|当时|记录|账单|报表|销售|营收|日志"
+FUTURE = "预约|预订|预定|提醒|将|(?<!只)要|会|安排|计划|打算|改到|订一|准备|到期"
+VARIANTS = (
+    "週禮後個這號點時鐘兩來過從間內與於為節聖誕婦國際勞動兒黨軍師萬雙親復農曆歷陰陽臘當連現幾數頭鍾裡裏約聽尋舊終餘遲隨"
+    "樹費權護誌報氣臺單編碼帳賬塊張條筆歲億線樓門機倉議廳館車級遊財學閏紀長黃續樣馬網飛統評擊讚貨達東紐倫韓灣磯議見問題說預訂將會計劃準備記錄銷營晝"
+    "淩爲慶許開還牀贊獎廣場區餅電廂櫃選總詢"
+    "０１２３４５６７８９：／．～（）　",
+    "周礼后个这号点时钟两来过从间内与于为节圣诞妇国际劳动儿党军师万双亲复农历历阴阳腊当连现几数头钟里里约听寻旧终余迟随"
+    "树费权护志报气台单编码账账块张条笔岁亿线楼门机仓议厅馆车级游财学闰纪长黄续样马网飞统评击赞货达东纽伦韩湾矶议见问题说预订将会计划准备记录销营昼"
+    "凌为庆许开还床赞奖广场区饼电厢柜选总询"
+    "0123456789:/.~() ",
+)
+IDIOMS = "|".join(_IDIOMS)
+CONTESTED = "(?<=[查看问找算计总询])下(?!午)"
+QUALIFIED = (
+    r"(?<=[结結]束|完成|[开開]始|到期|[发發收到][货貨]|出[发發]|起[飞飛]|入[职職]|下[单單]|付款|[签簽]收|上[线線]|[开開][学學会會])"
     r"(?:之?[前后後][第\d一两兩二三四五六七八九十半]|[\d一两兩二三四五六七八九十半]+[个個]?(?:[天日周週月年]|小[时時]|分[钟鐘])[之以]?[后後内內])"
     # After any word but one that opens a request, 前 and 后 count from what that word names: 婚礼前三天.
     r"|(?<=[一-鿿])(?<![查看询詢下计計析出取示算找拉搜列问問要给給把我你他她们們是在于於到至从從和与與跟比对對有了就那这這说說为為总總])"
     r"[前后後][第\d一两兩二三四五六七八九十半]"
     r"|(?<=[满滿])[\d一两兩二三四五六七八九十半]+[个個]?[天日周週月年]|(?<=隔)[周週]|(?<=天天)|(?<=的)最[后後]|(?<=那年|[该該]年|同月)"
-    r"|(?<=[历曆])(?<![公阳陽西日][历曆])[\d一二三四五六七八九十]+[年月]|(?<=光[绪緒]|康熙|乾隆|昭和|平成|令和)",
-    contested="(?<=[查看问找算计总询])下(?!午)",
+    # One more of these moves it further than is listed: 大大大后天, 后后天, 再下周.
+    r"|(?<=大)大|(?<=[前后後])(?<![然之以最目提随隨][前后後])[前后後][天日年]|(?<=再)[上下](?!午)"
+    r"|(?<=[历曆])(?<![公阳陽西日][历曆])[\d一二三四五六七八九十]+[年月]|(?<=光[绪緒]|康熙|乾隆|昭和|平成|令和)"
 )
+MOVED = ""
+NOT_IN_TIMES = tuple("壹幺贰貳叁肆伍陆柒捌玖拾佰仟")
+NUMBER_MARKS = "年月"

@@ -1,8 +1,8 @@
 """Whether a word or number that need not be a time is one here."""
 
 from toolmend.when.calendar import DAY
-from toolmend.when.neighbours import senses_at
-from toolmend.when.rewriting import Token
+from toolmend.when.partial import senses_at
+from toolmend.when.rules import Token
 from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
 
 _CUES = frozenset({"link", "bound", "from", "between"})
