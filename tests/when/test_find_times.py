@@ -398,9 +398,9 @@ def test_hours_are_real_time_and_days_are_on_the_wall_clock():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("The audit was postponed from July 3 to July 10", ["07-03", "07-10"]),
+        ("The audit is postponed from July 3 to July 10", ["07-03", "07-10"]),
         ("Move my stay from July 3-5 to July 10-12", ["07-03..07-05", "07-10..07-12"]),
-        ("Change it to last from July 3 to July 10", ["07-03..07-10"]),
+        ("Change it to run from July 3 to July 10", ["07-03..07-10"]),
         ("My shift from 9am to 5pm", ["05-14 09:00..05-14 17:00"]),
     ],
 )

@@ -27,11 +27,11 @@ from toolmend.seen.times.records import holds_any_day
 from toolmend.seen.times.sent import SentDate, dates_of, may_take_dates, partners
 from toolmend.text.clauses import clauses
 from toolmend.when.calendar import DAY, WORKDAY, YEAR, Length
-from toolmend.when.times import RANGE, RELATIVE, WEEKDAY
+from toolmend.when.times import RANGE
 
 _CREDIBLE = range(date(1901, 1, 1).toordinal(), date(2999, 1, 1).toordinal())
 """Days outside these stand for "always" and "never"."""
-_RECENT, _STALE, _A_MONTH = 400, 60, 31
+_RECENT, _STALE = 400, 60
 _DAWN = 6
 _MISSES = (-1, 1, -7, 7)
 """Days by which a model miscounts."""
@@ -96,10 +96,12 @@ class _SentDay:
 
     def _is_last_year(self, source: NamedDays) -> bool:
         """Nobody books last year's 5 March, though the words alone could mean it."""
-        is_plan = source.named.phrase.tense > 0 and source.at == self._times.request.at and not self._is_read
-        if not (is_plan and source.named.time.cycle is YEAR and self._todays and self._day < source.today - _STALE):
+        named, tense = source.named, source.named.phrase.tense
+        if named.time.cycle is not YEAR or not self._todays or self._day > source.today - _STALE:
             return False
-        return not self._asked.is_on_record(self._sent)
+        is_plan = tense > 0 if self._is_read and not self._layout.is_trip else tense >= 0
+        is_ahead = all(one.last >= source.today for one in self._readings(named)[:1])
+        return is_plan and is_ahead and named in self._asked.wanted and not self._asked.is_on_record(self._sent)
 
     def _is_derived(self) -> bool:
         """Whether the model can have reasoned its way from what was named to this day."""
@@ -108,19 +110,17 @@ class _SentDay:
             return True
         if asked.fits_otherwise(self._pair) or any(map(self._is_counted, asked.lengths)):
             return True
-        if self._layout.is_trip and self._partner and not (asked.unused or asked.lengths) and self._is_morning_after():
-            return True
-        reasons = (self._is_part, self._is_listed_after, self._is_in_the_same_night, self._is_base)
-        return any(reason(one) for one in named for reason in reasons)
-
-    def _is_morning_after(self) -> bool:
-        """A room for one named day is left on the next."""
-        is_only_day = self._asked.wanted == [self._partner] and not self._asked.wanted[0].time.traits & RANGE
-        return is_only_day and self._day - 1 in self._pair[0].days(self._times.seen.now)
+        return any(self._is_part(one) or self._is_in_the_same_night(one) for one in named)
 
     def _nearly_carried(self) -> NamedTime | None:
         """The period whose other end is right, or else a day of the dialogue that the call just misses."""
-        if (period := self._partner) and self._wanted_days(period) and period in self._asked.wanted:
+        period = self._partner
+        if (
+            period
+            and period in self._asked.wanted
+            and self._wanted_days(period)
+            and (self._layout.is_window_edge or period.time.names_its_ends)
+        ):
             return period
         carried = {one.named for sent in self._in_call for one in self._asked.sources(sent)}
         near = (one for step in _MISSES for one in self._asked.named_on(self._sent, self._day + step))
@@ -161,15 +161,6 @@ class _SentDay:
         is_cut = not self._is_only_call or any(len(one.days) > 1 or one.lengths or one.leaves_out for one in said)
         return is_cut and any(one.first <= self._day <= one.last for one in self._readings(period))
 
-    def _is_listed_after(self, named: NamedTime) -> bool:
-        """The 4 of "June 3, 4 or 5" is a day of that month, and the 二 of 下周一、二 one of that week."""
-        sent = date.fromordinal(self._day)
-        number = sent.isoweekday() if named.time.traits & WEEKDAY else sent.day
-        is_listed = any(
-            number in one.times.numbers_after(named) for one in self._asked.latest if named in one.times.days
-        )
-        return is_listed and any(abs(one.first - self._day) < _A_MONTH for one in self._readings(named))
-
     def _is_in_the_same_night(self, named: NamedTime) -> bool:
         """A flight, a room or a shift in the small hours may be listed under either day."""
         if self._sent.is_timed or not (self._is_read or self._layout.is_trip):
@@ -180,12 +171,6 @@ class _SentDay:
             for span in spans
             if span.timed
         )
-
-    def _is_base(self, named: NamedTime) -> bool:
-        """The holiday in "a week before Easter" may be a value too."""
-        bases = (one for one in named.time.sources if not (named.time.traits & RANGE or one.traits & RELATIVE))
-        calendars = self._asked.calendars_for(self._sent)
-        return any(span.start.toordinal() == self._day for one in bases for span in one.readings(calendars[0]))
 
     def _is_about_the_present(self, missed: list[NamedTime]) -> bool:
         """In "I wrote yesterday. What is the status?", the day is only the background of a question about today."""
@@ -200,6 +185,8 @@ class _SentDay:
         layout, said = self._layout, [one.times for one in self._times.by_user if one.at >= self._asked.at]
         if not layout.is_declared or self._asked.lengths:
             return True
+        if self._partner and self._day - 1 in self._pair[0].days(self._times.seen.now):
+            return True  # A room for one day is left on the next.
         if not self._is_careful and holds_any_day(self._times.unparsed()):
             return True  # It may be counted from a record: 30 days after delivery.
         # A time of day alone is today's, or else tomorrow's.
@@ -240,15 +227,8 @@ class _SentDay:
     def _contradiction(self, words: str, options: list[str], facts: list[Fact]) -> Finding:
         path, sent, shown = self._sent.path, self._sent.value, tuple(options[:MAX_READINGS])
         # With no today, a day that has no year gives no fact to draft from.
-        return Finding(
-            "date_mismatch",
-            Kind.CONTRADICTION if facts else Kind.DOUBT,
-            path,
-            words,
-            sent,
-            options=shown,
-            facts=tuple(facts),
-        )
+        kind = Kind.CONTRADICTION if facts else Kind.DOUBT
+        return Finding("date_mismatch", kind, path, words, sent, options=shown, facts=tuple(facts))
 
 
 def _reached(bases: list[int], lengths: list[Length], signs: tuple[int, ...]) -> list[int]:

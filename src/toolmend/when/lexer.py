@@ -131,14 +131,14 @@ def _numeral(run: list[Token], at: int, text: str) -> tuple[Senses, int]:
             return {"short_year": value, "padded": value, "several": True}, end
         return digits.number(value, len(spelled), is_padded), end
     words = list(takewhile(lambda token: not _NUMBER_WORDS.isdisjoint(token.senses), run[at : at + _LONGEST_NUMBER]))
-    value = run[at].senses.get("numeral", run[at].senses.get("multiplier"))
+    value = run[at].senses.get("numeral", run[at].senses.get("multiplier", 0))
     while len(words) > 1:
         # Only words make up a number here: "twenty 5" is two.
         written = text[words[0].start : words[-1].end]
         if not any(map(str.isdigit, written)) and (number := number_of(written)) and not number.unit:
             if number.is_ordinal:
                 return digits.ordinal(int(number.value)), at + len(words)
-            value = number.value
+            value = int(number.value)
             break
         words.pop()
     return digits.number(value) | {"spelled": value}, at + len(words)

@@ -20,7 +20,6 @@ from toolmend.when.times import DEPENDENT, HOLIDAY, PRESENT, RANGE, RELATIVE, Ti
 LONGEST = 12_000
 """Characters of a message that are parsed. A longer one is a pasted document, with the request at either end."""
 EVER = 10**7
-_LIST = 12
 
 _FROM = LazyPattern(patterns(lambda one: one.grammar.FROM) + " ?$")
 _PLACES = {name: zone for names, zone in table(lambda one: one.times_zones.PLACES).items() for name in names.split("|")}
@@ -107,6 +106,13 @@ class TimesInText:
         """All that may be times, apart from "now" and from saying what day it is."""
         self.sure = [one for one in self.named if one.phrase.is_sure and not one.is_pointer]
         """Those that surely are, and say by themselves which day they mean."""
+        # The holiday in "a week before Easter" may be a value too.
+        self.named += [
+            NamedTime(one.text, Phrase(*one.place, base, is_sure=False), base, False)
+            for one in self.sure
+            for base in one.time.sources
+            if not (one.time.traits & RANGE or base.traits & RELATIVE)
+        ]
 
     @lazy
     def days(self) -> list[NamedTime]:
@@ -116,12 +122,6 @@ class TimesInText:
     @lazy
     def lengths(self) -> list[NamedLength]:
         return [NamedLength(self.text[one.start : one.end], one.length) for one in self.phrases if one.length]
-
-    def numbers_after(self, named: NamedTime) -> set[float]:
-        """Those that may go on with a list of days: the 4 and the 5 of "June 3, 4 or 5"."""
-        start = named.phrase.end
-        end = min([start + _LIST, *(one.phrase.start for one in self.sure if one.phrase.start >= start)])
-        return {one.value for one in numbers_in(self.text[start:end]) if not one.unit}
 
     @lazy
     def days_of_any_month(self) -> set[float]:
