@@ -250,6 +250,16 @@ def test_a_neighbouring_day_beside_the_right_one_is_deliberate():
     assert Mender(TOOLS).review(reply, [user("Fares for tomorrow")], now=NOW).findings == ()
 
 
+def test_the_tools_description_may_say_that_the_end_is_included():
+    sent = {"from_date": "2026-04-01", "to_date": "2026-05-01"}
+    for description, found in (
+        ("Refunds in a period.", []),
+        ("Refunds between two days, inclusive.", ["date_mismatch"]),
+    ):
+        tools = [definition("tool", dict.fromkeys(sent, DATE), description=description)]
+        assert codes(judged("Refunds in April", "tool", sent, tools=tools)) == found
+
+
 def test_one_wrong_day_among_many_calls_is_found():
     days = [date(2026, 6, 1) + timedelta(2 * count) for count in range(40)]
     said = "Book these: " + "; ".join(f"{day:%B} {day.day}" for day in days)

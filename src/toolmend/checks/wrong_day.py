@@ -25,7 +25,7 @@ from toolmend.seen.times.fitting import NamedDays, day_for
 from toolmend.seen.times.named import Days, NamedLength, NamedTime
 from toolmend.seen.times.records import holds_any_day
 from toolmend.seen.times.sent import SentDate, dates_of, may_take_dates, partners
-from toolmend.text.clauses import clauses
+from toolmend.text.clauses import sentences
 from toolmend.when.calendar import DAY, WORKDAY, YEAR, Length
 from toolmend.when.times import RANGE
 
@@ -177,9 +177,9 @@ class _SentDay:
         request = self._times.request
         if not self._is_read or self._day not in self._todays:
             return False
-        last_clause = max(clauses(request.times.text), default=(0, 0))[0]
+        last_sentence = max(sentences(request.times.text), default=(0, 0))[0]
         is_past = all(one.last < self._day for named in missed for one in self._readings(named)[:1])
-        return is_past and all(one.phrase.end <= last_clause or one not in request.times.days for one in missed)
+        return is_past and all(one.phrase.end <= last_sentence or one not in request.times.days for one in missed)
 
     def _is_free_to_choose(self) -> bool:
         layout, said = self._layout, [one.times for one in self._times.by_user if one.at >= self._asked.at]

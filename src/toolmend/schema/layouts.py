@@ -33,6 +33,7 @@ _HOLDS_A_DATE = LazyPattern(patterns(lambda one: one.times_parameters.HOLDS_A_DA
 _OTHER_FORMS = LazyPattern(patterns(lambda one: one.times_parameters.OTHER_FORMS))
 _EXCLUSIVE = LazyPattern(patterns(lambda one: one.times_parameters.EXCLUSIVE))
 _INCLUSIVE = LazyPattern(patterns(lambda one: one.times_parameters.INCLUSIVE))
+_BOTH_ENDS = LazyPattern(patterns(lambda one: one.times_parameters.BOTH_ENDS))
 _A_START = LazyPattern(patterns(lambda one: one.times_parameters.A_START))
 _AN_END = LazyPattern(patterns(lambda one: one.times_parameters.AN_END))
 _A_TRIP = LazyPattern(patterns(lambda one: one.times_parameters.A_TRIP))
@@ -102,6 +103,12 @@ class Layout(Struct, frozen=True, eq=False):
         if stamp:
             return not stamp.spelling or self.day in ("", stamp.spelling)
         return text in self.description and not _DAY.search(text)
+
+    def in_tool(self, description: str) -> "Layout":
+        """The tool's own description may say for all its dates that both ends are included."""
+        text = description[:_LONGEST_DESCRIPTION].lower()
+        is_included = self.is_exclusive is None and _BOTH_ENDS.search(text) and not _EXCLUSIVE.search(text)
+        return structs.replace(self, is_exclusive=False) if is_included else self
 
     def is_default(self, value: Any) -> bool:
         before, found, _ = self.description.rpartition(str(value).lower() or "\0")

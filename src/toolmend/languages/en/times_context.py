@@ -15,7 +15,7 @@ ONE_DAY = r"(?:day|eve)\b"
 """In the name of a holiday, it leaves out the days off around it."""
 
 SAYING_TODAY = (
-    r"(?:today(?:['’]?s)?(?:[ _]date)?|date (?:today|now)"
+    r"(?<!to )(?<!for )(?<!until )(?:today(?:['’]?s)?(?:[ _]date)?|date (?:today|now)"
     r"|current[ _]?(?:(?:local|system|server|utc)[ _])?(?:date|time|day)(?:[ _/]?(?:and |& )?time)?)"
     r"(?: \([^()]{1,30}\)| in [\w/ ]{1,30}?(?= is|:))?(?: is| were| as| to be)?"
 )

@@ -39,10 +39,15 @@ class Utterance(Struct, frozen=True):
 class Times(Deriving):
     def __init__(self, seen: Seen) -> None:
         self.seen = seen
-        self.calendars = [Calendar(one, seen.policy.week_start) for one in todays(seen.conversation.messages, seen.now)]
-        """One for each day that today may be; none if nothing says."""
         self.request = Utterance("user", seen.conversation.turn_start, times_in(seen.request))
         self._unparsed: dict[int, str] = {}
+
+    @lazy
+    def calendars(self) -> list[Calendar]:
+        """One for each day that today may be; none if nothing says."""
+        return [
+            Calendar(one, self.seen.policy.week_start) for one in todays(self.seen.conversation.messages, self.seen.now)
+        ]
 
     @lazy
     def utterances(self) -> list[Utterance]:

@@ -110,7 +110,11 @@ class DaysAsked:
 
     @lazy
     def _requested(self) -> DayIndex:
-        return self._index([self._times.request], self._times.calendars)
+        """By the clock alone, which spares a look at every message for another today."""
+        calendars = (
+            [Calendar(self._now.instant, self._times.seen.policy.week_start)] if self._now and self._now.local else []
+        )
+        return self._index([self._times.request], calendars)
 
     @lazy
     def _said(self) -> DayIndex:
@@ -119,7 +123,7 @@ class DaysAsked:
     def _around(self, year: int) -> DayIndex:
         if year not in self._years:
             calendars = [Calendar(datetime(year, 7, 1, tzinfo=UTC))]
-            self._years[year] = self._index(self._times.utterances, calendars)
+            self._years[year] = self._index(self._times.utterances, calendars, knows_today=False)
         return self._years[year]
 
     @lazy
@@ -153,18 +157,13 @@ class DaysAsked:
         for anchor in {*earlier[:_MOST_ANCHORS], *list(self._sent_earlier)[:_MOST_ANCHORS]} - {0}:
             yield following, self._calendar(anchor)
 
-    def _index(self, utterances: Iterable[Utterance], calendars: list[Calendar]) -> DayIndex:
+    def _index(self, utterances: Iterable[Utterance], calendars: list[Calendar], knows_today: bool = True) -> DayIndex:
+        standing = ((one.at, one.times.standing) for one in utterances)
+        if not knows_today:
+            standing = ((at, [one for one in times if not one.needs_today]) for at, times in standing)
         return DayIndex(
-            reading
-            for one in utterances
-            for calendar in calendars
-            for reading in readings_of(self._standing(one), calendar, one.at)
+            one for at, times in standing for calendar in calendars for one in readings_of(times, calendar, at)
         )
-
-    def _standing(self, utterance: Utterance) -> list[NamedTime]:
-        said, knows_today = utterance.times, bool(self._times.calendars)
-        dated = (one for one in said.named if one.time.cycle is not DAY and one not in said.retracted)
-        return [one for one in dated if knows_today or not one.needs_today]
 
     def _calendar(self, day: int) -> Calendar:
         return Calendar(datetime.fromordinal(day).replace(hour=12, tzinfo=UTC), self._times.seen.policy.week_start)

@@ -118,7 +118,7 @@ def _other_edges(reading: NamedDays, layout: Layout, is_timed: bool) -> list[ran
     if time.grain is WEEK and not time.traits & RANGE and last - first == _A_WEEK - 1:
         found.append(_days(last - (last - 5) % 7 + bool(layout.is_exclusive)))  # The working week ends on Friday.
     # There is nothing yet to report after today.
-    if 0 < first < today <= last or first == today < last or (reading.named.follows_from and last < today):
+    if 0 < first < today <= last or first == today < last or (reading.named.follows_from and first == last < today):
         found.append(_days(max(first, today - 1), today + (layout.is_exclusive is not False)))
     return found
 

@@ -120,6 +120,11 @@ class TimesInText:
         return [one for one in self.sure if one.time.cycle is not DAY]
 
     @lazy
+    def standing(self) -> list[NamedTime]:
+        """All that may be days and are not retracted, and so can be the source of a date."""
+        return [one for one in self.named if one.time.cycle is not DAY and one not in self.retracted]
+
+    @lazy
     def lengths(self) -> list[NamedLength]:
         return [NamedLength(self.text[one.start : one.end], one.length) for one in self.phrases if one.length]
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from toolmend.core.conversation import Now
 from toolmend.core.values import Json, Path
 from toolmend.schema.layouts import Edge, Layout
-from toolmend.schema.parameters import arguments_of, parameters_of
+from toolmend.schema.parameters import Parameter, arguments_of, parameters_of
 from toolmend.schema.stamps import Stamp, looks_temporal
 from toolmend.schema.toolset import Offer
 
@@ -63,7 +63,7 @@ def may_take_dates(offer: Offer) -> bool:
 def dates_in(offer: Offer, arguments: Json) -> list[SentDate]:
     found = []
     for path, parameter, value in arguments_of(offer, arguments):
-        layout = parameter.layout or _UNDECLARED
+        layout = parameter.derived(_layout)
         if layout.is_declared:
             if (stamp := layout.read(value)) or type(value) is str:
                 found.append(SentDate(path, layout, value, stamp))
@@ -75,6 +75,10 @@ def dates_in(offer: Offer, arguments: Json) -> list[SentDate]:
 def dates_of(call: _Call) -> list[SentDate]:
     """For `call.derived`, so that the checks on dates share one walk."""
     return dates_in(call.offer, call.arguments)
+
+
+def _layout(parameter: Parameter) -> Layout:
+    return parameter.layout.in_tool(parameter.offer.description) if parameter.layout else _UNDECLARED
 
 
 def partners(dates: list[SentDate]) -> dict[SentDate, SentDate]:

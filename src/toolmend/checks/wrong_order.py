@@ -1,4 +1,7 @@
-"""A start after its end: a doubt, since nothing tells which of the two is wrong."""
+"""A start after its end: a doubt, since nothing tells which of the two is wrong.
+
+It runs after `wrong_day`, whose finding on the start says more.
+"""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -13,7 +16,7 @@ from toolmend.seen.times.sent import dates_of, may_take_dates, partners
 
 
 @check(applies=may_take_dates)
-def date_order(call: PendingCall, _: Seen) -> Iterator[Finding]:
+def wrong_order(call: PendingCall, _: Seen) -> Iterator[Finding]:
     for start, end in partners(call.derived(dates_of)).items():
         if start.layout.edge is Edge.START and _is_after(start.stamp, end.stamp):
             yield Finding("date_order", Kind.DOUBT, start.path, show_path(end.path), start.value)
