@@ -43,6 +43,10 @@ def after_a_search(request, found=()):
             "from June 3 for two nights",
             "2026-06-03 to 2026-06-05, inclusive",
         ),
+        ("Trains tomorrow after 7pm", "day", "05-16", "tomorrow after 7pm", "2026-05-15T19:00:00+08:00 onwards"),
+        ("Book it for Monday", "book", "05-19", "Monday", "2026-05-18"),
+        ("下周二开始休三天", "leave", "05-19 05-22", "三天", "从 2026-05-19 算起，到 2026-05-21"),
+        (after_a_search("Book it tomorrow", [{"sent": "2026-05-05"}]), "book", "05-05", "tomorrow", "2026-05-15"),
         ("Events since yesterday", "events", "05-12T00:00:00+08:00", "since yesterday", "2026-05-13 onwards"),
         (
             [user("Figures for tomorrow"), assistant("Which shop?"), user("Leeds")],
@@ -214,6 +218,10 @@ SOUND = [
     ([user("假设今天是2025年2月10日，查昨天的")], "day", "2025-02-09"),
     ([system("Our fiscal year begins in February."), user("Figures for Q1")], "span", "02-01 04-30"),
     ([user("Flights tomorrow"), calling("day", {"date": "2026-05-15"}), result([])], "day", "05-16"),
+    ("Settle the March invoice", "book", "05-14"),
+    ("Send a courier for the parcel from May 3", "book", "05-15"),
+    ("休假到下周三", "leave", "05-14 05-20"),
+    ("Set up a review next week", "meet", "05-20T10:00:00+08:00 05-20T11:00:00+08:00"),
     # Nights, and calendars of the operator's own
     ("How did I sleep on Monday night?", "day", "05-12"),
     ("20号凌晨两点到，订间房住到22号", "hotel", "05-19 05-22"),

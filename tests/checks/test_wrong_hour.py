@@ -20,6 +20,11 @@ def test_another_hour_than_was_named_is_a_contradiction(said, sent, meaning):
     assert [one.split(" or ")[0] for one in facts(call).values()] == [meaning]
 
 
+def test_a_slot_that_was_offered_before_the_user_chose_another_is_no_source():
+    said = [user("Slots?"), calling("day", {}), result(["15:00", "15:30"]), assistant("Two."), user("Tomorrow, 3pm")]
+    assert codes(judged(said, "meet", "05-15T15:30:00+08:00")) == ["time_mismatch"]
+
+
 def test_the_wrong_end_of_a_range_is_found():
     (problem,) = judged("Meet tomorrow 2pm to 4pm", "meet", "05-15T14:00:00+08:00 05-15T15:00:00+08:00").problems
     assert (problem.path, problem.options) == (("end",), ("16:00+08:00",))
@@ -34,6 +39,8 @@ def test_the_wrong_end_of_a_range_is_found():
         ("Meet tomorrow at 3pm", "meet", "05-15T15:00:00+01:00"),
         ("Meet tomorrow afternoon", "meet", "05-15T14:00:00+08:00"),
         ("My train is at 3pm tomorrow; meet me an hour before", "meet", "05-15T14:00:00+08:00"),
+        ("Any time after 3pm tomorrow", "meet", "05-15T16:00:00+08:00"),
+        ("Half an hour, tomorrow between 2 and 5pm", "meet", "05-15T14:30:00+08:00 05-15T15:00:00+08:00"),
         ("Errors yesterday at 3pm", "events", "05-13T14:30:00+08:00 05-13T15:30:00+08:00"),
         ([user("Tomorrow at 3pm"), assistant("That is taken. 4pm?"), user("Fine")], "meet", "05-15T16:00:00+08:00"),
         ([user("Tomorrow at 3pm"), calling("day", {}), result({"free": ["15:30"]})], "meet", "05-15T15:30:00+08:00"),

@@ -22,7 +22,7 @@ from toolmend.seen.times.records import holds_clock
 from toolmend.seen.times.sent import SentDate, dates_of, may_take_dates, partners
 from toolmend.seen.times.today import ANY_DAY
 from toolmend.when.calendar import DAY, Calendar
-from toolmend.when.times import LOOSE, RANGE, RELATIVE
+from toolmend.when.times import LOOSE, RANGE
 
 _DAY = 86400
 _DAY_EDGES = (0, _DAY - 60, _DAY - 1, _DAY)
@@ -36,11 +36,11 @@ def wrong_hour(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     hours = seen.derived(Times).derived(_HoursAsked)
     for sent in timed:
         partner = partners(timed).get(sent)
-        if hours.explains(sent):
+        if hours.explains(sent, is_only_hour=len(timed) == 1 and call.effect is not Effect.READ):
             continue
         if missed := hours.missed(partner):
             # A search may reach to both sides of the time that was named.
-            if not (partner and call.offer.effect is Effect.READ and hours.lies_between(missed[0], sent, partner)):
+            if not (partner and call.effect is Effect.READ and hours.lies_between(missed[0], sent, partner)):
                 yield hours.mismatch(sent, missed)
         elif sent.stamp and not sent.stamp.days and not hours.is_spoken_of:
             yield Finding("date_unsourced", Kind.DOUBT, sent.path, before=sent.value)
@@ -62,14 +62,16 @@ class _HoursAsked:
         is_careful = self._times.seen.policy.caution == "careful"
         return any(one.times.lengths or not is_careful for one in self._times.by_user if one.times.phrases)
 
-    def explains(self, sent: SentDate) -> bool:
+    def explains(self, sent: SentDate, *, is_only_hour: bool) -> bool:
+        """For the only hour of a write, a result from before the user named one is no source."""
         seconds, offset = _clock(sent)
         if self._sources(sent) or sent.layout.is_default(sent.value) or self._is_left_to_the_model:
             return True
         if (sent.stamp and sent.stamp.days and seconds in _DAY_EDGES) or seconds in self._sent_earlier:
             return True
+        since = self._at if is_only_hour and self._unused else 0
         is_zone_unknown = offset is not None and not (self._now and self._now.local)
-        return is_zone_unknown or holds_clock(self._times.unparsed(), seconds)
+        return is_zone_unknown or holds_clock(self._times.unparsed(since), seconds)
 
     def missed(self, partner: SentDate | None) -> list[NamedTime]:
         """The times that no call has carried, or the range of which the other end is right."""
@@ -114,13 +116,17 @@ class _HoursAsked:
 
     @lazy
     def _is_left_to_the_model(self) -> bool:
-        """A part of the day has no one hour, and the model may have read the clock at another minute than we do."""
+        """Whether the user has asked for an hour to be worked out, or named a stretch in which to choose one."""
         since = [one.times for one in self._times.by_user if one.at >= self._at]
-        later = self._calendar.on(self._calendar.now + timedelta(seconds=1))
+        has_length = any(one.lengths for one in since)
         return any(one.asks_to_derive for one in since if one.phrases) or any(
-            one.time.traits & LOOSE or (one.time.traits & RELATIVE and one.spans(self._calendar) != one.spans(later))
-            for one in self._wanted
+            self._is_vague(one) or (has_length and one.time.traits & RANGE) for one in self._wanted
         )
+
+    def _is_vague(self, named: NamedTime) -> bool:
+        """A part of the day has no one hour, and the model may have read the clock at another minute than we do."""
+        spans, later = named.spans(self._calendar), self._calendar.on(self._calendar.now + timedelta(seconds=1))
+        return bool(named.time.traits & LOOSE) or any(span.open for span in spans) or spans != named.spans(later)
 
     @lazy
     def _sent_earlier(self) -> set[int]:

@@ -131,7 +131,8 @@ def _numeral(run: list[Token], at: int, text: str) -> tuple[Senses, int]:
             return {"short_year": value, "padded": value, "several": True}, end
         return digits.number(value, len(spelled), is_padded), end
     words = list(takewhile(lambda token: not _NUMBER_WORDS.isdisjoint(token.senses), run[at : at + _LONGEST_NUMBER]))
-    value = run[at].senses.get("numeral", run[at].senses.get("multiplier", 0))
+    first = run[at].senses
+    value = first["numeral"] if "numeral" in first else first["multiplier"]
     while len(words) > 1:
         # Only words make up a number here: "twenty 5" is two.
         written = text[words[0].start : words[-1].end]

@@ -6,6 +6,7 @@ sent      the dates in a call
 fitting   which values fit a time that was named
 records   days in tool results
 days      the days that were named, beside those that the calls carry
+sent_day  one of those in a call, and how it may have been derived
 facts     what a time means, for a model
 """
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from toolmend.core.finding import Fact
 from toolmend.languages import Language
 from toolmend.seen.times.named import NamedTime
-from toolmend.when.calendar import DAY, YEAR, Calendar, Span
+from toolmend.when.calendar import DAY, WEEK, YEAR, Calendar, Span
 from toolmend.when.mentions import Reading, readings_of_span
 
 MOST_FACTS, _MOST_READINGS = 8, 3
@@ -27,11 +27,12 @@ def meanings(named: NamedTime, calendars: Sequence[Calendar], language: Language
 
 
 def likely_spans(named: NamedTime, calendar: Calendar) -> list[Span]:
-    """Of the 5ths of March around today, only the one that is near: a model that is offered both may take either."""
+    """Without last year's 5 March when this year's is near, or last Friday in a plan: a model may take any."""
     spans = named.phrase.readings(calendar)
     if named.time.cycle is YEAR and spans and abs((spans[0].start - calendar.now).days) <= _A_SEASON:
         return [span for span in spans if abs((span.start - spans[0].start).days) < _MOST_OF_A_YEAR]
-    return spans
+    is_plan = named.time.cycle is WEEK and named.phrase.tense > 0
+    return [span for span in spans if not is_plan or span.open or span.end > calendar.today]
 
 
 def _spelled(reading: Reading, has_day: bool, language: Language) -> str:

@@ -96,8 +96,11 @@ def _fitting_days(reading: NamedDays, layout: Layout, is_timed: bool) -> list[ra
         return [_days(first - _DAYS_OFF, last + _DAYS_OFF)]
     if wanted:
         return found + _other_edges(reading, layout, is_timed) if layout.is_window_edge else found
-    if (first == 0 or last == EVER) and layout.edge is not Edge.POINT:
-        return []  # "Until Friday" says nothing for a start.
+    if first == 0 or last == EVER:
+        if time.grain < DAY and (last == EVER or layout.edge is not Edge.POINT):
+            return [_days(first or last)]  # "Tomorrow after six" is still tomorrow.
+        if layout.edge is not Edge.POINT:
+            return []  # "Until Friday" says nothing for a start.
     first, last = first or last - _A_YEAR, first + _A_YEAR if last == EVER else last
     # A stay ends on the morning after, and one for the weekend may begin on Friday.
     is_weekend = layout.is_trip and layout.edge is Edge.START and last == first + 1
@@ -109,7 +112,8 @@ def _other_edges(reading: NamedDays, layout: Layout, is_timed: bool) -> list[ran
     time, first, last, today = reading.named.time, reading.days.first, reading.days.last, reading.today
     if layout.edge is Edge.START:
         # A search for what is to come begins today, and "after" may or may not leave its day out.
-        return [_days(today)] * (0 < first <= today <= last < EVER) + [_days(first - 1)] * (layout.is_exclusive is None)
+        is_from_today = 0 < first <= today <= last < EVER or (reading.named.follows_to and today < first == last)
+        return [_days(today)] * is_from_today + [_days(first - 1)] * (layout.is_exclusive is None)
     found = []
     if layout.is_exclusive is None and not is_timed:
         found.append(_days(last + 1))

@@ -22,6 +22,7 @@ LONGEST = 12_000
 EVER = 10**7
 
 _FROM = LazyPattern(patterns(lambda one: one.grammar.FROM) + " ?$")
+_TO = LazyPattern(patterns(lambda one: one.grammar.TO) + " ?$")
 _PLACES = {name: zone for names, zone in table(lambda one: one.times_zones.PLACES).items() for name in names.split("|")}
 _PLACE = LazyPattern(any_of(_PLACES))
 _RELATING = LazyPattern(patterns(lambda one: one.times_context.RELATING))
@@ -46,8 +47,10 @@ class NamedTime(Struct, frozen=True, eq=False):
     text: str
     phrase: Phrase
     time: Time
-    follows_from: bool
+    follows_from: bool = False
     """It follows "from", which may or may not mean "since"."""
+    follows_to: bool = False
+    """Likewise "to" and "until", unless something is moved to it."""
 
     @property
     def place(self) -> tuple[int, int]:
@@ -98,8 +101,15 @@ class TimesInText:
         framed = {phrase.start: phrase for phrase in with_frames(found, text)} if len(found) > 1 else {}
         self.phrases = [framed.get(phrase.start, phrase) for phrase in found]
         stated = {at for start, date in statements(text) for at in range(start, date.end)} if found else ()
+        is_moved = bool(found and _MOVING.search(text.lower()))
         self.named = [
-            NamedTime(text[one.start : one.end], one, one.time, self._follows_from(one))
+            NamedTime(
+                text[one.start : one.end],
+                one,
+                one.time,
+                self._follows(_FROM, one),
+                not is_moved and self._follows(_TO, one),
+            )
             for one in self.phrases
             if one.time and one.time.locate is not NOW.locate and one.start not in stated
         ]
@@ -108,7 +118,7 @@ class TimesInText:
         """Those that surely are, and say by themselves which day they mean."""
         # The holiday in "a week before Easter" may be a value too.
         self.named += [
-            NamedTime(one.text, Phrase(*one.place, base, is_sure=False), base, False)
+            NamedTime(one.text, Phrase(*one.place, base, is_sure=False), base)
             for one in self.sure
             for base in one.time.sources
             if not (one.time.traits & RANGE or base.traits & RELATIVE)
@@ -183,8 +193,8 @@ class TimesInText:
         ends = [*(one.phrase.start for one in self.sure), len(self.text)]
         return " ".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
 
-    def _follows_from(self, phrase: Phrase) -> bool:
-        return _FROM.search(self.text[max(0, phrase.start - 12) : phrase.start].lower()) is not None
+    def _follows(self, word: LazyPattern, phrase: Phrase) -> bool:
+        return word.search(self.text[max(0, phrase.start - 12) : phrase.start].lower()) is not None
 
 
 def times_in(text: str) -> TimesInText:
