@@ -1,11 +1,13 @@
 """The parameters of a tool: what each is for, read once from its name, its schema and the policy."""
 
+import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import islice
 from typing import Any, NamedTuple
 
 from toolmend.core.errors import DefinitionError
+from toolmend.core.finding import Fact, Finding, Kind
 from toolmend.core.memo import Deriving, lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, Json, Path
@@ -187,7 +189,9 @@ class Parameter(Deriving):
             return False
         verb, *nouns = stems_of(self.offer.tool.name) or ("",)
         is_counted = verb in _CREATING or verb in _BUYING
-        return NUMBERED.meets(terms_of(self.description[:_OPENING])) or (NUMBERED.meets(nouns) and not is_counted)
+        return NUMBERED.meets(terms_of(self.description[:_OPENING])) or (
+            NUMBERED.meets(nouns) and not is_counted and not self.offer.tool.name.endswith("s")
+        )
 
     def _is_new(self) -> bool:
         """Whether this identifies what the call creates: `create_page(page_id)`, but not `add_page_note(page_id)`."""
@@ -199,7 +203,13 @@ class Parameter(Deriving):
             return True
         nouns = [stem for stem in tool if stem not in _CREATING and not stem.isdigit()]
         is_its_own = not _ATTACHING.meets(nouns) and (not owner or "".join(nouns[-1:]).startswith(owner[-1]))
-        return _CREATING.meets(tool) and (is_its_own or bool(_NEW.search(self.description)))
+        return _creates(self.offer.tool.name) and (is_its_own or bool(_NEW.search(self.description)))
+
+
+def _creates(tool: str) -> bool:
+    """The word "draft" is the verb of `draft_claim` and `desk-draft_claim`, but not of `amend_draft_claim`."""
+    verbs = [stem for part in re.split(r"[-.]|__", tool) for stem in stems_of(part)[:1]]
+    return _CREATING.meets(verbs) or _COINING.meets(stems_of(tool))
 
 
 class Argument(NamedTuple):
@@ -208,6 +218,13 @@ class Argument(NamedTuple):
     path: Path
     parameter: Parameter
     value: Any
+
+    def doubt(self, code: str, **details: Any) -> Finding:
+        return Finding(code, Kind.DOUBT, self.path, before=self.value, **details)
+
+    def contradiction(self, code: str, fact: Fact, meant: Any) -> Finding:
+        """The user's words in `fact` point to the value `meant`."""
+        return Finding(code, Kind.CONTRADICTION, self.path, fact.words, self.value, options=(meant,), facts=(fact,))
 
 
 def root_of(offer: Offer) -> Parameter:

@@ -8,10 +8,12 @@ from msgspec import Struct
 from toolmend.core.finding import Fact
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
+from toolmend.languages import words
 from toolmend.text.identifiers import CODE, shape_of
 from toolmend.text.negation import is_ruled_out, retracted
 from toolmend.text.numbers import numbers_in
-from toolmend.text.units import Unit
+from toolmend.text.quoting import as_json
+from toolmend.text.units import Unit, convert
 from toolmend.text.words import STOP_WORDS
 
 MentionKind = Literal["quoted", "url", "email", "code", "number", "ordinal", "name"]
@@ -27,6 +29,7 @@ _URL = LazyPattern(r"(?a)\bhttps?://[!#-&(-~]*[\w/=]")
 _EMAIL = LazyPattern(r"(?a)(?<![\w.+-])(?:\w{1,20}'(?=\w))?[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:-[A-Za-z]+)?"
 _NAME = LazyPattern(rf"(?<=[^.!?\s] ){_CAPITALISED}(?: {_CAPITALISED})*(?![A-Za-z0-9])")
+_NO_NAMES = STOP_WORDS | words(lambda one: one.grammar.CALENDAR)
 _MOST_FACTS = 8
 
 
@@ -66,12 +69,13 @@ def amount_facts(request: str) -> list[Fact]:
     return [fact_of(one) for one in amounts if one.value != 1 and str(one.value) not in one.text][:_MOST_FACTS]
 
 
-def fact_of(mention: Mention, meaning: object = None) -> Fact:
-    """That of a number, unless another `meaning` is given."""
-    unit = mention.unit
+def fact_of(mention: Mention, into: Unit | None = None) -> Fact:
+    """What a mention means as a value. A measure is also given in the unit `into`."""
+    value, unit = mention.value, mention.unit
+    if unit and into and unit.size != into.size and (converted := convert(value, unit, into)) is not None:
+        return Fact(mention.text, f"{converted:.10g} ({into.name})")
     is_measure = unit and unit.dimension not in ("money", "people", "count")
-    plain = f"{mention.value} {unit.name}" if unit and is_measure else mention.value
-    return Fact(mention.text, str(plain if meaning is None else meaning))
+    return Fact(mention.text, f"{value} ({unit.name})" if unit and is_measure else as_json(value))
 
 
 def _read(text: str) -> tuple[Mention, ...]:
@@ -112,7 +116,7 @@ def _candidates(text: str) -> Iterator[Mention]:
         if not found[0].isdigit():
             yield Mention("code", found[0], found.start(), found[0])
     for found in _NAME.finditer(text):
-        if found[0].lower() not in STOP_WORDS:
+        if found[0].partition(" ")[0].lower() not in _NO_NAMES:
             yield Mention("name", found[0], found.start(), found[0])
 
 

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Literal
 
 from toolmend.core.conversation import Message
 from toolmend.core.memo import TextMemo, lazy
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import text_of
+from toolmend.languages import ENGLISH, Language, language_of, patterns
 from toolmend.schema.toolset import Toolset
 from toolmend.seen.mentions import LONGEST
 from toolmend.text.numbers import readings_in
@@ -18,15 +20,20 @@ if TYPE_CHECKING:
 Origin = Literal["user", "context", "tool", "system", "assistant", "descriptions"]
 _ORIGINS: tuple[Origin, ...] = ("user", "context", "tool", "system", "assistant", "descriptions")
 
+LONGEST_VALUE = 200
+"""Longer text is prose or code, and is not looked for."""
+
 _BUDGET = 64 * 2**20
 """Characters searched for one reply, which keeps the time from growing as values times text."""
 
+_INVITATION = LazyPattern(patterns(lambda one: one.placeholders.INVITATION))
+_UNREAD = LazyPattern(rf"(?![a-z]|{patterns(lambda one: one.script.WORD)})[^\W\d_]")
 _FOLDED = TextMemo(fold, budget=8 * 2**20)
 _READINGS = TextMemo(readings_in)
 
 
 class Sources:
-    """The conversation, the application's context and the tools' descriptions. Take it from `seen.derived(Sources)`.
+    """The conversation, the application's context and the tools' descriptions.
 
     A call that toolmend sent back is no source for itself, and neither is the correction.
     """
@@ -40,6 +47,38 @@ class Sources:
     def are_whole(self) -> bool:
         """Whether a value that is not found here was really never given."""
         return self._conversation.turn_start >= 0 and self._conversation.is_in_full_view
+
+    @lazy
+    def are_binding(self) -> bool:
+        """Whether values must have a source: all of them are in sight, and the user did not ask for made-up ones."""
+        return self.are_whole and not _INVITATION.search(self.request)
+
+    @lazy
+    def have_new_results(self) -> bool:
+        """Whether tools have answered since the user spoke. The model's steps then no longer mirror the request."""
+        return any(message.is_result for message in self._conversation.turn)
+
+    @lazy
+    def request(self) -> str:
+        """The user's latest message, folded."""
+        return _FOLDED[_ends(self._conversation.request, LONGEST)]
+
+    @lazy
+    def dialogue(self) -> str:
+        """What the user and the model have said lately, folded."""
+        return fold("\n".join(self.latest("user", "assistant")))
+
+    @lazy
+    def language(self) -> Language | None:
+        """That of the user, or None if its words and numerals cannot be read here, so that absence proves nothing."""
+        text = fold(" ".join(self.latest("user")))
+        language = language_of(text)
+        if not text.isascii() and len(_UNREAD.findall(text)) * 10 > len(text):
+            return None
+        if language is not ENGLISH:
+            return language
+        # Many languages share its letters. Terse English lacks the usual words, so the tools' own count too.
+        return None if self._toolset.derived(_english).isdisjoint(language.word.findall(self.dialogue)) else language
 
     def origin(self, value: str, *, whole: bool = True) -> Origin | None:
         """The most trusted place that has `value`, in any case, and if `whole` not just inside a word or number.
@@ -63,29 +102,37 @@ class Sources:
     def contain(self, part: str) -> bool:
         return self.origin(part, whole=False) is not None
 
+    def have_verbatim(self, value: str) -> bool:
+        """Whether a message or the context has `value` exactly as it is written."""
+        return any(value in part for origin in _ORIGINS for part in self.parts(origin))
+
     def text(self, origin: Origin) -> str:
         """All that came from there, folded, and the latest first."""
         if origin not in self._texts:
-            self._texts[origin] = "\n".join(map(_FOLDED.__getitem__, self._parts(origin)))
+            self._texts[origin] = "\n".join(map(_FOLDED.__getitem__, self.parts(origin)))
         return self._texts[origin]
 
-    def latest(self, *origins: Origin) -> list[str]:
-        """The last few thousand characters from each, as they were written, for what has to be read closely."""
+    def latest(self, *origins: Origin, room: int = LONGEST) -> list[str]:
+        """The last `room` characters from each, as they were written, for what has to be read closely."""
         parts = []
         for origin in origins:
-            room = LONGEST
-            for part in self._parts(origin):
-                parts.append(part if len(part) <= room else f"{part[: room // 2]}\n{part[-(room // 2) :]}")
-                if (room := room - len(parts[-1])) <= 1:
+            left = room
+            for part in self.parts(origin):
+                parts.append(_ends(part, left))
+                if (left := left - len(parts[-1])) <= 1:
                     break
         return parts
 
     @lazy
     def numbers(self) -> set[float]:
         """Every reading of every number in the latest parts of the conversation and the context."""
-        return set().union(*map(_READINGS.__getitem__, self.latest(*_ORIGINS[:-1])))
+        return self.numbers_from(*_ORIGINS[:-1])
 
-    def _parts(self, origin: Origin) -> Iterator[str]:
+    def numbers_from(self, *origins: Origin) -> set[float]:
+        return set().union(*map(_READINGS.__getitem__, self.latest(*origins)))
+
+    def parts(self, origin: Origin) -> Iterator[str]:
+        """The texts from there as they were written, the latest first."""
         if origin == "context":
             yield from map(_searchable, self._context.values())
         elif origin == "descriptions":
@@ -110,6 +157,15 @@ class Sources:
             else:
                 kept.append(message)
         return kept
+
+
+def _ends(text: str, room: int) -> str:
+    return text if len(text) <= room else f"{text[: room // 2]}\n{text[-(room // 2) :]}"
+
+
+def _english(toolset: Toolset) -> set[str]:
+    described = {word for word in ENGLISH.word.findall(toolset.derived(_descriptions).lower()) if len(word) > 3}
+    return described.union(ENGLISH.parameters.NUMBERED, ENGLISH.grammar.STOP_WORDS - ENGLISH.grammar.SHARED)
 
 
 def _searchable(value: object) -> str:

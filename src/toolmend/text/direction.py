@@ -1,21 +1,32 @@
 """Whether a text gives something as where from, where to, or where."""
 
-from typing import Literal
+from typing import Literal, cast
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns
-from toolmend.text.words import lowered
+from toolmend.text.words import lowered, words_in
 
 Direction = Literal["from", "to", "at"]
 
 _FROM = patterns(lambda one: one.grammar.FROM)
 _TO = patterns(lambda one: one.grammar.TO)
 _AT = patterns(lambda one: one.grammar.AT)
-_MARK = LazyPattern(rf"(?P<from>{_FROM})|(?P<to>{_TO})|(?P<at>{_AT})|[,;!?，。；！？\n]|\. ")
-_NEAR = 32
+_MARK = LazyPattern(rf"(?P<from>{_FROM})|(?P<to>{_TO})|(?P<at>{_AT})")
+_BREAK = LazyPattern(rf"[,;!?，。；！？\n]|\. |{patterns(lambda one: one.grammar.AND)}")
+_RANGE = LazyPattern(
+    rf"(\d{{1,15}}) ?(?:{_TO}|{patterns(lambda one: one.grammar.THROUGH)}|\.\.|[–~]) ?[a-z#_-]{{0,8}}(\d{{1,15}})"
+)
+_NEAR, _MOST_BETWEEN = 32, 3
 
 
 def direction_of(text: str, start: int) -> Direction | None:
-    """By the last such word shortly before `start` in its clause: "from my savings account 4410"."""
-    found = [None, *(mark.lastgroup for mark in _MARK.finditer(lowered(text[max(0, start - _NEAR) : start])))]
-    return found[-1]  # type: ignore[return-value]
+    """By such a word just before `start`, with at most a few others between: "from my savings account 4410"."""
+    before = _BREAK.split(lowered(text[max(0, start - _NEAR) : start]))[-1]
+    *_, mark = None, *_MARK.finditer(before)
+    is_near = mark and len(words_in(before[mark.end() :])) <= _MOST_BETWEEN
+    return cast(Direction, mark.lastgroup) if mark and is_near else None
+
+
+def ranges_in(text: str) -> list[range]:
+    """The numbers that "T-101 to T-105" runs over."""
+    return [range(int(low), int(high) + 1) for low, high in _RANGE.findall(lowered(text)) if len(low) == len(high)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.languages import patterns
+from toolmend.languages import patterns, words
 from toolmend.text.clauses import REACH, Span, clause_at
 from toolmend.text.words import lowered
 
@@ -16,6 +16,8 @@ CORRECTING = patterns(lambda one: one.grammar.CORRECTING)
 LEADING = rf"""(?:[\s"'“‘「#]|{patterns(lambda one: one.grammar.LEADING)}){{0,8}}"""
 """What may stand between a word and the value that it governs."""
 
+_HINTS = tuple(words(lambda one: one.grammar.HINTS))
+_ASCII_HINTS = tuple(filter(str.isascii, _HINTS))
 _NEAR = 40
 _REJECTED = LazyPattern(rf"{REJECTING}{LEADING}\Z")
 _REJECTED_AFTER = LazyPattern(rf"\s?{patterns(lambda one: one.grammar.REJECTING_AFTER)}")
@@ -41,6 +43,15 @@ def has_negation(text: str) -> bool:
     return bool(_NEGATION.search(lowered(text)))
 
 
+def has_correction(text: str) -> bool:
+    return bool(_CORRECTION.search(lowered(text)))
+
+
+def may_take_back(text: str) -> bool:
+    """A quick test: if it fails, nothing in `text` is ruled out or retracted."""
+    return any(map(text.lower().__contains__, _ASCII_HINTS if text.isascii() else _HINTS))
+
+
 def retracted(text: str, spans: Sequence[Span]) -> set[Span]:
     """Those of `spans`, all values of one kind in order, that the next one replaces: "200. Sorry, I mean 300".
 
@@ -51,7 +62,7 @@ def retracted(text: str, spans: Sequence[Span]) -> set[Span]:
     for start, end in spans:
         if is_ruled_out(text, start, end):
             continue
-        if len(standing) == 1 and _CORRECTION.search(lowered(text[max(standing[0][1], start - REACH) : start])):
+        if len(standing) == 1 and has_correction(text[max(standing[0][1], start - REACH) : start]):
             taken_back.add(standing.pop())
         standing.append((start, end))
     return taken_back

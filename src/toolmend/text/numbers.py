@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.languages import patterns, table
+from toolmend.languages import patterns, table, words
 from toolmend.text.units import AFTER, BEFORE, Unit, convert
 from toolmend.text.words import any_of, lowered
 
@@ -14,6 +14,7 @@ CARDINALS: dict[str, int] = table(lambda one: one.numbers.CARDINALS)
 ORDINALS: dict[str, int] = table(lambda one: one.numbers.ORDINALS)
 SCALES: dict[str, int] = table(lambda one: one.numbers.SCALES)
 _SHORT_SCALES: dict[str, int] = table(lambda one: one.numbers.SHORT_SCALES)
+_NEVER_LAST = words(lambda one: one.numbers.NEVER_LAST)
 _IMPLIED: dict[str, float] = table(lambda one: one.numbers.IMPLIED)
 
 
@@ -57,8 +58,8 @@ _BEFORE = LazyPattern(
     re.ASCII,
 )
 _RANK_AFTER = LazyPattern(_said("ORDINAL_AFTER"), re.ASCII)
-_UNSURE_BEFORE = LazyPattern(rf"(?:[a-z_^*#]|\w[-/:.,]|{_said('NO_AMOUNT_BEFORE')})\Z", re.ASCII)
-_UNSURE_AFTER = LazyPattern(rf"[a-z_^*µμπ]|[-/:.,]?\d|{_DIGIT}|{_said('NO_AMOUNT_AFTER')}", re.ASCII)
+_UNSURE_BEFORE = LazyPattern(rf"(?:[a-z_^*#]|\w[-/:.,]|\d{{3}} |{_said('NO_AMOUNT_BEFORE')})\Z", re.ASCII)
+_UNSURE_AFTER = LazyPattern(rf"[a-z_^*µμπ]|[-/:.,]?\d| \d{{3}}|{_DIGIT}|{_said('NO_AMOUNT_AFTER')}", re.ASCII)
 _NEAR = 12
 
 _DATE = LazyPattern(r"(\d{4})-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d)?)?")
@@ -89,16 +90,22 @@ def number_of(text: str) -> Number | None:
 def readings_in(text: str) -> set[float]:
     """Every number that a reader could take from `text`, without its sign: `1,500` is also 1.5, 1 and 500."""
     text = _DATE.sub(r"\1", lowered(text))
-    found = {abs(number.value) for number in _numbers(text)}
+    found = {*stated_in(text), *(abs(number.value) for number in _numbers(text))}
     found.update(float(run) for run in re.findall(r"[0-9]{1,24}", text))
     for written in _GROUPED.findall(text):
         bare = written.replace(" ", "")
         found.add(float(bare.replace(".", "").replace(",", "")))
         if bare.count(",") == 1:
             found.add(float(bare.replace(".", "").replace(",", ".")))
-    found.update(float(f"0.{_digits(share)}") for share in _SHARE.findall(text))
-    found.update(_IMPLIED[word] for word in _IMPLYING.findall(text))
     return found
+
+
+def stated_in(text: str) -> list[float]:
+    """The figures of `text` that one might reckon with, without their signs: also "half", "twice" and 八折."""
+    text = lowered(text)
+    found = [abs(one.value) for one in numbers_in(text) if one.is_sure or one.value == 0.5]
+    found += [float(f"0.{_digits(share)}") for share in _SHARE.findall(text)]
+    return found + [_IMPLIED[word] for word in _IMPLYING.findall(text)]
 
 
 def _numbers(text: str) -> Iterator[Number]:
@@ -136,7 +143,10 @@ def _numeral(text: str, first: re.Match[str]) -> Number:
             is_spaced_figure = piece["figure"] and piece.start() > number.end
             if parts and (value >= parts[-1][1] or parts[-1][1] == 1 or is_spaced_figure or not piece.lastgroup):
                 break
-            if value and len(piece[0]) == 1 and _WITH_TENTHS.fullmatch(previous) and not _is_scaled(text, piece.end()):
+            is_last = text[piece.end() : piece.end() + 1] not in SCALES
+            if parts and is_last and piece[0] in _NEVER_LAST:
+                break
+            if is_last and len(piece[0]) == 1 and _WITH_TENTHS.fullmatch(previous):
                 value *= SCALES[previous] // 10
             if value or not parts:
                 parts.append((value, 10 if piece["word"] and value in range(20, 100, 10) else 1))
@@ -150,10 +160,6 @@ def _numeral(text: str, first: re.Match[str]) -> Number:
 def _next_piece(text: str, at: int) -> re.Match[str] | None:
     ends = (end for end in range(at, min(at + 6, len(text))) if _JOINER.fullmatch(text, at, end))
     return next(filter(None, (_PIECE.match(text, end) for end in ends)), None)
-
-
-def _is_scaled(text: str, at: int) -> bool:
-    return text[at : at + 1] in SCALES
 
 
 def _value(piece: re.Match[str]) -> float:

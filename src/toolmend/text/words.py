@@ -76,6 +76,11 @@ def fold(text: str) -> str:
     return _ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
+def bare(text: str) -> str:
+    """Folded, and only the letters and digits."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
 def stems(lower_case_words: Iterable[str]) -> list[str]:
     """The stem of each. Many at once cost far less than one at a time."""
     return _STEMMER.stems(lower_case_words)

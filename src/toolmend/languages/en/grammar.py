@@ -10,6 +10,9 @@ STOP_WORDS = frozenset(
     whose why will with within without won would you your yours""".split()
 )
 
+SHARED = frozenset("am an as at do in me no or so was will also per via re ve her".split())
+"""Stop words that other languages have too."""
+
 FILLERS = ""
 """The stop words of a script without spaces, as a pattern."""
 
@@ -18,6 +21,10 @@ CONJUNCTIONS = r"\b(?:but|however|because|although|though|then|so)\b"
 
 ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "no", "vs", "e.g", "i.e", "a.m", "p.m")
 """Their full stop ends no sentence."""
+
+CALENDAR = """january february march april may june july august september october november december monday tuesday
+    wednesday thursday friday saturday sunday""".split()
+"""They are capitalised like names."""
 
 DENYING = r"n['’]t\b|\b(?:not|no|never|cannot)\b"
 """They negate something in their clause."""
@@ -37,12 +44,39 @@ REJECTING = r"n['’]t\b|\b(?:not|except|instead of|(?:other|rather) than)\b"
 REJECTING_AFTER = r"(?:is|was) (?:wrong|a mistake)\b|excluded\b"
 """Right after a value, they rule it out."""
 
+AND = r"\b(?:and|or|between)\b"
+
 LEADING = r"\b(?:the|an?|my|our|that|this|to|from|for|on|in|at)\b"
 """They may stand between a word and the value that it governs."""
 
 CORRECTING = r"\b(?:i meant?|sorry|wait|actually|oops|correction|(?:make|scratch) (?:it|that)|no(?=[,.!]))\b"
 """They take back a value for the one that follows."""
 
-FROM = r"\b(?:from|out of)\b"
-TO = r"\b(?:to|into)\b"
+HINTS: tuple[str, ...] = (
+    "not ",
+    "n't",
+    "n’t",
+    "no,",
+    "no.",
+    "no!",
+    "than",
+    "instead",
+    "exc",
+    "wrong",
+    "mistake",
+    "i mean",
+    "sorry",
+    "wait",
+)
+HINTS += ("actually", "oops", "correction", "make it", "make that", "scratch")
+"""Whatever rejects or corrects holds one of these, which are far quicker to look for than the patterns."""
+
+FROM = r"\b(?:from|out of|off)\b"
+TO = r"\b(?:to|into|onto)\b"
+THROUGH = r"\b(?:through|thru)\b"
 AT = r"\b(?:in|at|near)\b"
+RETURNING = r"\b(?:return(?:ing)?|way back|reverse)\b"
+"""The way back, on which "from" and "to" change places."""
+
+ASKING = r"confirm|verify|please (?:provide|tell|let|choose)"
+"""They ask without a question mark."""

@@ -11,6 +11,7 @@ _MONTH = (
 )
 
 CARDINALS = {word: at for at, word in enumerate(_SMALL)} | {word: 10 * at for at, word in enumerate(_TENS, 2)}
+CARDINALS["fourty"] = 40
 ORDINALS = {word: at for at, word in enumerate(_RANKS, 1)} | {"thirtieth": 30}
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "lakh": 10**5, "million": 10**6}
 SCALES |= {"crore": 10**7, "billion": 10**9, "trillion": 10**12}
@@ -18,9 +19,12 @@ SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9}
 """Only right after digits."""
 SCALES_WITH_TENTHS = ""
 """After these, a last digit counts in the next place down."""
+NEVER_LAST: list[str] = []
+"""They are a number by themselves or before a scale, but never end a longer one."""
 UNITS_WITH_TENTHS = ""
 """The same for units, as a pattern that also takes the digits: the tenths in one group, the hundredths in the next."""
 IMPLIED = {"twice": 2, "double": 2, "couple": 2, "pair": 2, "both": 2, "triple": 3, "quarter": 0.25}
+IMPLIED |= {"pi": 3.141592653589793, "π": 3.141592653589793}
 """Words from which a model may take a number, although they state none."""
 
 ONE = r"\ban?\b"
@@ -40,6 +44,8 @@ NO_AMOUNT_BEFORE = rf"{_MONTH}\.? "
 NO_AMOUNT_AFTER = rf" ?(?:[ap]\.?m\b|o'clock)| {_MONTH}|[- ]way\b"
 """Beside these, a number is a day, an hour, part of a word or only a rough figure."""
 
+BOUND = r"\b(?:more|less|fewer) than \d"
+"""More than 5 is at least 6."""
 COMPANY = (
     r"\b(?:me|myself)(?:, (?:my |our )?\w+){0,6},? (?:and|plus) (?!then\b|i\b)|\band (?:me|myself)\b|\bmy \w+ and i\b"
 )

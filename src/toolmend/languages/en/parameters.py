@@ -50,7 +50,7 @@ CREATING = """create add new register insert make generate write save put upsert
 COINING = ["create", "generate"]
 ASSIGNED = "id uuid guid sku password".split()
 """Whatever is created gets a new one of these."""
-COINED = "code number key username".split()
+COINED = "code number no key username".split()
 """These are new only after one of `COINING`: a coupon that is added has had its code all along."""
 FRESH = ["new", "client_request", "request"]
 """Before one of `ASSIGNED`, they make it the model's to choose."""
@@ -64,6 +64,21 @@ COUNTS = r"number of (?!the\b|an?\b)|how many|\bcount\b|quantity"
 NEW = r"\bnew\b|\bto (?:be )?(?:assign|create)|generate|random"
 EXAMPLE = r"\be\.? ?g\b\.?|\bsuch as\b|\bexamples?\b|\bfor instance\b|\blike\b"
 DEFAULT = r"default.{0,40}|.{0,24}(?:\(default|(?:by|the|as) default)"
-FRACTION = r"as a (?:decimal|fraction)|in decimal|between 0(?:\.0)? and 1\b|\b0\.\d+ (?:for|means)"
+FRACTION = r"as a (?:decimal|fraction)|in decimal|(?:between 0(?:\.0)? and|sum to) 1\b|\b0\.\d+ (?:for|means)"
 IN_PARTS = r"""\bform(?:at)?(?: of| as|:)? ['"]([a-z]+(?: name)?, [a-z]+)[a-z ()]{0,20}['"]"""
 """A format in two parts, such as "city, state", which is the pattern's one group."""
+BOTH_PARTS = r"\b(city) and (state|country)\b"
+MARKUP = "html|xml|escap|entit|encod"
+"""Where one of these is spoken of, HTML entities may be meant."""
+SKETCH = r"edit|patch|diff|sketch|snippet|append|insert|comment|message"
+"""A tool or parameter with one of these in its name takes part of a file, or no file."""
+
+FILES = "path file filename filepath dir directory folder cwd".split()
+CONTENTS = "content text body data code source".split()
+UPDATING = "update edit modify patch set change".split()
+CLASSES = "type kind category genre cuisine style topic class mode level".split()
+"""Parameters that sort what was said into a class, which need not have been named."""
+RATES = "rate yield return probability ratio".split()
+ANY_SUBJECT = "get find search calculate retrieve given specific based".split()
+"""In a tool's name or description, they say nothing of what it is about."""
+MONEY = "amount price cost fee total balance salary principal payment budget reserve".split()

@@ -5,11 +5,13 @@ _POWERS = {1: "十拾", 2: "百佰", 3: "千仟", 4: "万萬", 8: "亿億"}
 _DIGIT = "([1-9一二两兩三四五六七八九])"
 
 CARDINALS = {character: digit for digit, characters in enumerate(_DIGITS) for character in characters}
+CARDINALS |= {"廿": 20, "卅": 30}
 ORDINALS: dict[str, int] = {}
 SCALES = {character: 10**power for power, characters in _POWERS.items() for character in characters}
 SHORT_SCALES = {"w": 10**4}
 SCALES_WITH_TENTHS = "[百佰千仟万萬亿億]"
 """两千五 is 2500."""
+NEVER_LAST = "两 兩 俩".split()
 UNITS_WITH_TENTHS = rf"(?<=[块塊元米])(?:零(?=.[毛角]))?{_DIGIT}(?:[毛角](?:{_DIGIT}分?)?)?(?![\d十百千万萬.])"
 """三块五 is 3.5."""
 IMPLIED = {"双": 2, "雙": 2, "倍": 2, "打": 12}
@@ -27,4 +29,5 @@ TENTHS = "[折成]"
 NO_AMOUNT_BEFORE = "[周週期拜几幾]"
 NO_AMOUNT_AFTER = "[月日号號点點多几幾来來余餘折成毛角打]"
 
+BOUND = "超[过過]|[多少]于|不到"
 COMPANY = "我[和跟与與、]|[和跟]我"

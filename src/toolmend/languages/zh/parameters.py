@@ -4,7 +4,7 @@ IDENTIFIERS = "号 號 编码 編碼 邮箱 郵箱 电话 電話".split()
 NUMBERINGS: list[str] = []
 NUMBER: list[str] = []
 UNNUMBERED: list[str] = []
-NUMBERED = "单号 單號 编号 編號".split()
+NUMBERED = "号 號 订单 訂單 工单 工單 账户 帳戶 发票 發票".split()
 ADDRESSES: list[str] = []
 
 AMOUNTS = "金额 金額 数量 數量 价格 價格 人数 人數".split()
@@ -49,3 +49,14 @@ EXAMPLE = "例如|比如|示例|如[：:]"
 DEFAULT = "默认.{0,40}"
 FRACTION = "小数"
 IN_PARTS = ""
+BOTH_PARTS = ""
+MARKUP = "[转轉][义義]"
+SKETCH = "编辑|追加"
+
+FILES = "路径 文件 文件名".split()
+CONTENTS = ["内容"]
+UPDATING = "更新 修改".split()
+CLASSES = "类型 类别 分类".split()
+RATES = ["率"]
+ANY_SUBJECT = "获取 查询 计算 指定 根据".split()
+MONEY = "金额 金額 价格 價格".split()

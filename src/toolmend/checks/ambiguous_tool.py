@@ -1,35 +1,36 @@
 """Under `careful`, a write is not guessed at when another tool fits the request about as well."""
 
-import re
-
+from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
 from toolmend.core.values import Json
-from toolmend.meaning.doubts.sources import Sources
-from toolmend.meaning.scene import Scene
-from toolmend.routing import Router
+from toolmend.languages import patterns
 from toolmend.schema.toolset import Offer
+from toolmend.seen import Seen
 
 _LEAST_CONFIDENCE = 0.28
 """Two tools that fit equally badly are no choice to put to a user."""
 
-_ASKS = re.compile(r"(?i)[?？]|confirm|verify|please (?:provide|tell|let|choose)|确认|请提供|请选择|確認")
+_ASKS = LazyPattern(f"(?i)[?？]|{patterns(lambda one: one.grammar.ASKING)}")
 
 
-def rival_question(scene: Scene, arguments: Json, sources: Sources) -> Finding | None:
+@check(applies=lambda offer: offer.settings.caution == "careful" and offer.effect is not Effect.READ)
+def ambiguous_tool(call: PendingCall, seen: Seen) -> list[Finding] | None:
+    from toolmend.routing import Router  # Slow to import, and `standard` never needs it.
+
+    sources = seen.sources
     # A reply with several calls answers a request with several parts, which fits several tools.
-    alone = len(scene.proposals) == 1 and len(scene.toolset.offers) > 1
-    if scene.offer.effect is Effect.READ or not alone or sources.working or not sources.whole or sources.agreed:
+    alone = len(seen.proposals) == 1 and len(seen.toolset.offers) > 1
+    if not alone or sources.have_new_results or not sources.are_whole or _is_answer(seen):
         return None
-    if _is_answer(scene):
-        return None
-    route = Router(scene.toolset, scene.policy).route(scene.conversation.request)
+    route = Router(seen.toolset, seen.policy).route(seen.request)
     confidence = {one.name: one.confidence for one in route.ranked if one.name in route.options}
-    own = confidence.pop(scene.offer.name, 0)
+    own = confidence.pop(call.name, 0)
     for name, other in confidence.items():
-        is_close = min(own, other) >= _LEAST_CONFIDENCE and abs(own - other) < scene.policy.routing.margin
-        if is_close and route.question and _could_serve(scene.toolset.by_name[name], arguments):
-            return Finding("tool_ambiguous", Kind.QUESTION, evidence=route.question, options=route.options)
+        is_close = min(own, other) >= _LEAST_CONFIDENCE and abs(own - other) < seen.policy.routing.margin
+        if is_close and route.question and _could_serve(seen.toolset.by_name[name], call.arguments):
+            return [Finding("tool_ambiguous", Kind.QUESTION, evidence=route.question, options=route.options)]
     return None
 
 
@@ -42,9 +43,9 @@ def _could_serve(rival: Offer, arguments: Json) -> bool:
     )
 
 
-def _is_answer(scene: Scene) -> bool:
+def _is_answer(seen: Seen) -> bool:
     """Whether the user's latest message answers a question, be it toolmend's or the model's."""
-    conversation = scene.conversation
+    conversation = seen.conversation
     for message in reversed(conversation.messages[: conversation.turn_start]):
         if message.role == "user":
             break

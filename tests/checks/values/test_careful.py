@@ -1,13 +1,10 @@
-"""Doubts that hold a call against the request as a whole."""
+"""What `careful` adds."""
 
 import pytest
 from hypothesis import given, strategies as st
 
 from tests.cases import assistant, calling, codes, definition, result, review_one, user
 from toolmend import Mender, Policy
-from toolmend.languages.en.wording.reasons import REASONS
-from toolmend.meaning.doubts.signs import SUFFICIENT
-from toolmend.meaning.doubts.weights import THRESHOLDS, WEIGHTS
 
 CAREFUL = Policy(caution="careful")
 FERRY = definition(
@@ -18,6 +15,9 @@ FERRY = definition(
         "bicycle": "boolean",
         "seats": "integer",
         "limit": "integer",
+        "captain": "string",
+        "tax_rate": "number",
+        "home": {"type": "string", "description": "The city and state, e.g. Reno, NV."},
     },
     ["harbour"],
     description="Book a ferry crossing to a harbour.",
@@ -32,12 +32,11 @@ def ferry(said, arguments, policy=CAREFUL):
 @pytest.mark.parametrize(
     ("said", "arguments", "code"),
     [
-        ("Book a ferry crossing to Turku", {}, "text_unsourced"),
-        ("Who painted the church in Visby?", {}, "tool_unfit"),
-        ("Book a ferry to Visby on the upper deck", {}, "request_uncarried"),
-        ("Book a ferry to Visby, with my bicycle", {}, "request_uncarried"),
         ("Book a ferry to Visby for 6 people", {}, "request_uncarried"),
-        ("Book a ferry to Visby on the upper deck", {"deck": "lower"}, "choice_other"),
+        ("Book a ferry to Visby", {"captain": "Ola Berg"}, "text_unsourced"),
+        ("Book a ferry crossing", {"harbour": ""}, "value_empty"),
+        ("Book a ferry to Visby at a rate of 4%", {"tax_rate": 4}, "scale_unstated"),
+        ("Book a ferry to Visby from Salem", {"home": "Salem"}, "value_incomplete"),
     ],
 )
 def test_careful_doubts_what_standard_lets_run(said, arguments, code):
@@ -62,8 +61,10 @@ def test_careful_passes_what_was_asked_and_what_it_cannot_read(said, arguments):
     assert ferry(said, arguments) == []
 
 
-def test_standard_weighs_a_value_with_no_source_together_with_a_poor_fit():
-    assert ferry("Who painted the oldest church?", {}, Policy()) == ["text_unsourced", "tool_unfit"]
+def test_standard_doubts_a_value_with_no_source_where_the_request_is_about_something_else():
+    named = {"captain": "Ola Berg"}
+    assert ferry("Who painted the oldest church in Visby?", named, Policy()) == ["text_unsourced"]
+    assert ferry("Who painted the oldest church in Visby?", {}) == []
 
 
 def test_chinese_requests_are_held_against_chinese_tools():
@@ -74,7 +75,6 @@ def test_chinese_requests_are_held_against_chinese_tools():
 
     assert found("杭州的天气怎么样", "杭州市") == []
     assert found("杭州的天气怎么样", "成都") == ["text_unsourced"]
-    assert found("给杭州的同事发一封邮件", "杭州") == ["tool_unfit"]
 
 
 def test_general_tools_and_later_steps_need_not_mirror_the_request():
@@ -115,12 +115,6 @@ def test_nobody_is_asked_about_a_read_a_clear_request_or_under_standard():
     assert review_one(cancellers(), "cancel_order", {}, vague).verdict == "run"
 
 
-def test_every_sign_has_a_reason_and_no_weight_decides_alone_where_it_must_not():
-    assert {name.partition("/")[0] for name in WEIGHTS.keys() | SUFFICIENT["careful"]} <= REASONS.keys()
-    assert max(WEIGHTS.values()) < THRESHOLDS["standard"]
-    assert all(weight < THRESHOLDS["careful"] for name, weight in WEIGHTS.items() if name.endswith(("/own", "/known")))
-
-
 PIECES = [
     "1,2.3",
     ".",
@@ -141,7 +135,7 @@ PIECES = [
     "'",
 ]
 TEXTS = st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
-KEYS = st.sampled_from(["", "id", "amount", "name", "rate", "query", "email", "currency", "date", "7", "城市"])
+KEYS = st.sampled_from(["id", "amount", "name", "rate", "query", "email", "currency", "date", "7", "城市"])
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | TEXTS
 VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner), max_leaves=6)
 

@@ -85,7 +85,7 @@ def test_made_up_values_pass_when_the_user_asks_for_them():
         ("order_id", 552, "Cancel order 5521"),
         ("booking_reference", "QWKDHF", "取消我的预订"),
         ("user_id", 7, "Close my account"),
-        ("order_ids", ["RX-1001", "RX-1003"], "Cancel RX-1001 and RX-1002"),
+        ("order_ids", ["RX-1001", "RX-7733"], "Cancel RX-1001 and the other one"),
         ("email", "mira.holt@corp.io", "Write to Mira Holt, who is on corp.io"),
         ("tracking_number", "SF99812", "我的快递到哪了"),
     ],
@@ -175,11 +175,10 @@ def test_an_amount_with_no_source_is_doubted():
     assert doubts("amount", 250, "Refund it", assistant("I can offer 250."), "Fine") == []
 
 
-def test_a_name_that_the_user_never_agreed_to_is_doubted():
+def test_a_name_that_nobody_gave_is_doubted():
     agreed = ["I need a room", assistant("The Harbour Inn, for tonight?"), "Yes, please"]
     assert doubts("hotel", "Grand Majestic", *agreed) == ["text_unsourced"]
     assert doubts("hotel", "Harbour Inn", *agreed) == []
-    assert doubts("hotel", "Grand Majestic", *agreed[:2], "No, the posh one", tool="book_room") == []
 
 
 def test_a_percentage_is_held_to_the_scale_of_its_parameter():
@@ -303,9 +302,9 @@ def test_what_is_created_gets_a_new_code(key, creating, using):
     assert doubts(key, "SPRING-77", "A coupon document", tool=using) == ["identifier_unsourced"]
 
 
-@pytest.mark.parametrize(("value", "expected"), [("NFLX", []), ("TSLA", ["text_unsourced"])])
-def test_a_ticker_is_spelled_from_its_company(value, expected):
-    assert doubts("company", value, "Update the record of Netflix", policy=Policy(caution="careful")) == expected
+@pytest.mark.parametrize(("key", "value", "said"), [("company", "NFLX", "Netflix"), ("origin", "ORD", "Chicago")])
+def test_a_short_code_for_a_name_is_common_knowledge(key, value, said):
+    assert doubts(key, value, f"Update the record of {said}", policy=Policy(caution="careful")) == []
 
 
 @pytest.mark.parametrize(

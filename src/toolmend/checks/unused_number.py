@@ -1,0 +1,47 @@
+"""A number that the user gave and no call carries, while a parameter that could take it is left out.
+
+Under `standard` only bounds are looked at, as for "over 5000" without `min_total`.
+"""
+
+from toolmend.checks.base import PendingCall, check
+from toolmend.checks.values.wrong_number import GIVEN_BY_USERS, could_fill
+from toolmend.core.finding import Finding, Kind
+from toolmend.schema.layouts import Edge
+from toolmend.schema.parameters import Parameter, parameters_of
+from toolmend.schema.toolset import Offer
+from toolmend.seen import Seen
+from toolmend.seen.mentions import fact_of
+from toolmend.seen.unused import Unused
+from toolmend.text.negation import may_take_back
+from toolmend.text.numbers import readings_in
+
+
+def _optional_numbers(offer: Offer) -> list[Parameter]:
+    is_careful = offer.settings.caution == "careful"
+    numbers = (one for one in parameters_of(offer) if one.is_number and not one.required and len(one.path) == 1)
+    given = (one for one in numbers if one.kind in GIVEN_BY_USERS or one.unit)
+    return [one for one in given if is_careful or one.role is not Edge.POINT]
+
+
+@check(applies=lambda offer: offer.derived(_optional_numbers))
+def unused_number(call: PendingCall, seen: Seen) -> list[Finding] | None:
+    left_out = [one for one in call.offer.derived(_optional_numbers) if call.arguments.get(one.key) is None]
+    if not left_out or (sources := seen.sources).have_new_results or may_take_back(seen.request):
+        return None
+    unused = seen.derived(Unused).of("number")
+    # A number of the call that the user did not give may have been worked out from the one that seems unused.
+    sent = (
+        abs(one.value)
+        for one in call.values
+        if type(one.value) in (int, float) and one.parameter.kind in GIVEN_BY_USERS
+    )
+    if not unused or not readings_in(sources.request).issuperset(sent):
+        return None
+    for number in unused:
+        if number.value <= 2 or number.value in sources.numbers_from("tool"):
+            continue
+        fitting = [one for one in left_out if could_fill(number, one, seen.request)]
+        if fitting and not any(number.value in readings_in(one.usual) for one in left_out):
+            path = fitting[0].path if len(fitting) == 1 else ()
+            return [Finding("request_uncarried", Kind.DOUBT, path, number.text, facts=(fact_of(number),))]
+    return None

@@ -1,0 +1,70 @@
+"""An identifier or a path that differs from one in the conversation by a character or two, or only in its marks.
+
+It is shown beside the original and never changed, since the next id in a series differs as little.
+"""
+
+import re
+from itertools import islice
+
+from toolmend.checks.base import PendingCall
+from toolmend.checks.values.placeholder import FILES
+from toolmend.core.finding import Fact, Finding
+from toolmend.core.memo import TextMemo
+from toolmend.core.values import leaves
+from toolmend.schema.parameters import Argument, ValueKind
+from toolmend.seen import Seen
+from toolmend.seen.sources import LONGEST_VALUE, Sources
+from toolmend.text.quoting import as_json
+from toolmend.text.words import bare
+
+_SHORTEST, _LONG = 6, 16
+"""A shorter code is near too many others. A long one may be two edits away."""
+_READ = 200_000
+"""Characters of the latest messages in which an original is looked for."""
+_TOKENS = TextMemo(lambda text: frozenset(re.findall(r"[A-Za-z0-9][\w@.-]{4,}[A-Za-z0-9]", text, re.ASCII)))
+
+
+def miscopied_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
+    _, parameter, value = argument
+    text, sources = str(value), seen.sources
+    if not _SHORTEST <= len(text) <= LONGEST_VALUE:
+        return None
+    if not text.isascii() and FILES.meets(parameter.stems[-1:]):
+        originals = set() if sources.have_verbatim(text.rpartition("/")[2]) else _with_other_marks(text, sources)
+    elif parameter.kind is ValueKind.IDENTIFIER and sources.are_binding and not sources.contain(text):
+        originals = _near(text, sources)
+    else:
+        return None
+    # A call that also carries the original means to tell the two apart, as in a rename.
+    if len(originals) != 1 or any(str(other) in originals for _, other in islice(leaves(call.arguments), 1000)):
+        return None
+    (original,) = originals
+    if original in seen.request and len(seen.proposals) < 2 and not sources.have_new_results:
+        return argument.contradiction("value_miscopied", Fact(original, as_json(original)), original)
+    return argument.doubt("value_miscopied", options=(original,))
+
+
+def _near(code: str, sources: Sources) -> set[str]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    tokens = set().union(*map(_TOKENS.__getitem__, _latest(sources)))
+    edits = 1 + (len(code) >= _LONG)
+    near = {found for found, *_ in process.extract(code, tokens, scorer=OSA.distance, score_cutoff=edits)}
+    # With or without a hyphen or a prefix, it is the tool's spelling of the same code.
+    return set() if any(bare(code).endswith(bare(one)) for one in near) else near
+
+
+def _with_other_marks(path: str, sources: Sources) -> set[str]:
+    """Models put spaces around digits in Chinese, and straighten its quotes and brackets."""
+    folder, slash, name = path.rpartition("/")
+    marks = r"[^\w\n/.]"
+    pattern = f"{marks}{{0,2}}".join(map(re.escape, re.sub(marks, "", name)))
+    opening = marks if re.match(marks, name) else ""
+    return {
+        folder + slash + found for text in _latest(sources) for found in re.findall(opening + pattern, text) if found
+    }
+
+
+def _latest(sources: Sources) -> list[str]:
+    return sources.latest("user", "tool", "system", "context", room=_READ)

@@ -1,0 +1,83 @@
+"""Which of a call's values are plainly sound. It only saves time: a value that it clears would pass every check."""
+
+from collections.abc import Callable
+from typing import Any
+
+from toolmend.checks.base import PendingCall
+from toolmend.checks.values.incomplete_value import prescribed_parts
+from toolmend.checks.values.placeholder import GAP, NOTHINGS
+from toolmend.checks.values.wrong_unit import takes_fraction, takes_rate
+from toolmend.core.values import Json
+from toolmend.schema.parameters import Parameter, ValueKind, root_of
+from toolmend.schema.toolset import Offer
+from toolmend.seen import Seen
+from toolmend.seen.sources import LONGEST_VALUE
+from toolmend.text.negation import may_take_back
+from toolmend.text.search import stands_in
+
+Test = Callable[[Any, str], bool]
+"""Of a value and the request."""
+
+_SHORT_LIST, _SHORT_REQUEST = 16, 2000
+
+
+def unclear_in(call: PendingCall, seen: Seen) -> Json:
+    """The arguments that need a closer look."""
+    request, tests = seen.request, call.offer.derived(_tests)
+    # After a correction, a value proves nothing by standing in the request.
+    if len(request) > _SHORT_REQUEST or may_take_back(request):
+        request = ""
+    return {
+        key: value
+        for key, value in call.arguments.items()
+        if (test := tests.get(key, _never)) is not None and not test(value, request)
+    }
+
+
+def _tests(offer: Offer) -> dict[str, Test | None]:
+    root = root_of(offer)
+    return {key: _test_for(root.child(key)) for key in root.node.properties}
+
+
+def _test_for(parameter: Parameter) -> Test | None:
+    """None where every valid value is sound."""
+    kind = parameter.kind
+    if kind is ValueKind.CHOICE:
+        return None
+    if parameter.is_number and (parameter.unit or takes_fraction(parameter) or takes_rate(parameter)):
+        return _never
+    if prescribed_parts(parameter):
+        return lambda value, request: type(value) is str and "," in value and _is_said(value, request)
+    return {ValueKind.OWN: _is_clean, ValueKind.TIME: _is_stamp}.get(kind, _is_said)
+
+
+def _never(value: Any, request: str) -> bool:
+    return False
+
+
+def _is_said(value: Any, request: str) -> bool:
+    if type(value) is str:
+        return bool(value) and stands_in(value, request)
+    if type(value) in (int, float):
+        return stands_in(f"{value} ".replace(".0 ", " "), f"{request.rstrip('.?!')} ".replace(", ", " "))
+    return _all(_is_said, value, request)
+
+
+def _is_clean(value: Any, request: str) -> bool:
+    if type(value) is not str:
+        return type(value) in (int, float) or _all(_is_clean, value, request)
+    if not value.isascii() or any(map(value.__contains__, "<&\\\0\b\f")) or value[1:2] == ":":
+        return False
+    if len(value) > LONGEST_VALUE:
+        return True
+    return value.isprintable() and '"' not in value and value not in NOTHINGS and not GAP.fullmatch(value.lower())
+
+
+def _is_stamp(value: Any, request: str) -> bool:
+    return value[:1].isdigit() and "<" not in value if type(value) is str else _is_clean(value, request)
+
+
+def _all(test: Test, items: Any, request: str) -> bool:
+    if type(items) is not list or not 0 < len(items) <= _SHORT_LIST:
+        return items is None
+    return all(type(item) is not list and test(item, request) for item in items)

@@ -1,0 +1,79 @@
+"""A value that the user took back or ruled out, while the one that replaced it is in no call.
+
+"Send 200. Sorry, I mean 300" with `amount: 200`. The replacement may also come a message later.
+"""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from toolmend.checks.base import PendingCall
+from toolmend.checks.values.wrong_number import DAYS_AND_HOURS
+from toolmend.core.finding import Finding
+from toolmend.core.values import leaves
+from toolmend.schema.parameters import Argument, ValueKind
+from toolmend.seen import Seen
+from toolmend.seen.mentions import Mention, fact_of, mentions_in
+from toolmend.seen.sources import LONGEST_VALUE
+from toolmend.seen.unused import Unused
+from toolmend.text.identifiers import shape_of
+from toolmend.text.negation import has_correction
+from toolmend.text.words import bare
+
+_EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER = 2, 50, 60
+
+
+def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
+    _, parameter, value = argument
+    if parameter.kind is ValueKind.TIME or len(str(value)) > LONGEST_VALUE:
+        return None
+    said = _naming(value, seen.mentions)
+    if said and not any(one.stands for one in said):
+        rivals = _rivals(said[0], seen)
+    else:
+        rivals = [one for one in _later_rivals(value, call, seen) if not said or one.start > said[-1].start]
+    if len(rivals) != 1:
+        return None
+    return argument.contradiction("value_replaced", fact_of(rivals[0], parameter.unit), rivals[0].value)
+
+
+def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]:
+    """What the request puts in place of a value from one of the user's last messages."""
+    earlier = map(mentions_in, islice(seen.sources.parts("user"), 1, 1 + _EARLIER_MESSAGES))
+    mentions = next((some for some in earlier if _naming(value, some)), ())
+    if not mentions or seen.sources.have_new_results:
+        return []
+    old = _naming(value, mentions)[-1]
+    # Where the call took several such values from that message, a correction is most often about the last.
+    carried = (one for _, item in islice(leaves(call.arguments), _MOST_VALUES) for one in _naming(item, mentions))
+    if any(one.start > old.start and _are_alike(one, old) for one in carried):
+        return []
+    rivals = [one for one in _rivals(old, seen) if not _naming(one.value, mentions)]
+    if has_correction(seen.request):
+        return rivals
+    # Without such a word, only a short answer to a question about the value corrects it.
+    asked = next(seen.sources.parts("assistant"), "")
+    is_answer = len(seen.request) <= _SHORT_ANSWER and asked.rstrip().endswith(("?", "？")) and old.text in asked
+    return [one for one in rivals if is_answer and one.kind != "name" and one.value not in DAYS_AND_HOURS]
+
+
+def _rivals(mention: Mention, seen: Seen) -> list[Mention]:
+    return [one for one in seen.derived(Unused).of(mention.kind) if _are_alike(one, mention)]
+
+
+def _naming(value: object, mentions: Iterable[Mention]) -> list[Mention]:
+    """Those of `mentions` that are `value`, be it in cents."""
+    if isinstance(value, int | float):
+        return [one for one in mentions if one.kind == "number" and value in (one.value, round(one.value * 100))]
+    text = bare(str(value)[:LONGEST_VALUE].partition(", ")[0])
+    return [one for one in mentions if bare(str(one.value)) == text]
+
+
+def _are_alike(one: Mention, other: Mention) -> bool:
+    if one.kind == other.kind == "code":
+        return shape_of(one.text) == shape_of(other.text)
+    if one.kind == other.kind == "number":
+        if one.unit and other.unit:
+            return one.unit.dimension == other.unit.dimension
+        # An account's number is no rival of an amount.
+        return abs(len(str(int(one.value))) - len(str(int(other.value)))) < 3
+    return one.kind == other.kind

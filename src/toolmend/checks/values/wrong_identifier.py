@@ -1,0 +1,104 @@
+"""An identifier other than the one that the user typed, or one that appears nowhere in the conversation."""
+
+import re
+
+from toolmend.checks.base import PendingCall
+from toolmend.checks.values.placeholder import is_stand_in
+from toolmend.core.finding import Finding
+from toolmend.core.patterns import LazyPattern
+from toolmend.schema.parameters import Argument, Parameter, ValueKind
+from toolmend.schema.stamps import looks_temporal
+from toolmend.seen import Seen
+from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.sources import LONGEST_VALUE, Sources
+from toolmend.seen.unused import Unused
+from toolmend.text.direction import ranges_in
+from toolmend.text.identifiers import shape_of
+from toolmend.text.search import stands_in
+from toolmend.text.words import bare, fold
+
+_TOKEN = LazyPattern(r"[a-z0-9]+")
+_DIGITS = LazyPattern(r"[0-9]+")
+_PREFIXED = LazyPattern(r"([a-z][a-z_#-]+)([0-9]+)")
+_ONLY_COPIED = LazyPattern(r"(?a)[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?")
+"""An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
+_PHONE_DIGITS, _LONGEST_ACRONYM, _SHORTEST_NUMBER, _SHORT_REQUEST = 7, 5, 4, 120
+
+
+def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
+    if not holds_identifier(argument):
+        return None
+    sources, value = seen.sources, str(argument.value).strip().removesuffix(".0")
+    if stands_in(fold(value), sources.request):
+        return None
+    is_invented = sources.are_binding and _is_unsourced(value, argument.parameter, sources)
+    typed = [one for one in seen.derived(Unused).of("code", "number", "email") if _is_like(one, value)]
+    if len(typed) == 1 and (is_invented or _is_all_that_is_named(typed[0], value, seen)):
+        return argument.contradiction("identifier_other", fact_of(typed[0]), typed[0].value)
+    return argument.doubt("identifier_unsourced") if is_invented else None
+
+
+def _is_all_that_is_named(typed: Mention, value: str, seen: Seen) -> bool:
+    """A long request is about several things, and a result of this turn may lead from one id to another."""
+    if len(seen.request) > _SHORT_REQUEST or seen.sources.have_new_results:
+        return False
+    # Digits alone do not show that two ids are of one kind of thing.
+    is_same_kind = typed.kind != "number" or seen.sources.origin(value) == "user"
+    return is_same_kind and sum(_is_like(one, value) for one in seen.mentions if one.stands) == 1
+
+
+def holds_identifier(argument: Argument) -> bool:
+    _, parameter, value = argument
+    if type(value) is str and not 0 < len(value) <= LONGEST_VALUE:
+        return False
+    if parameter.kind is ValueKind.FACT and type(value) is str:
+        return bool(_ONLY_COPIED.fullmatch(value.lower())) and not looks_temporal(value)
+    return parameter.kind is ValueKind.IDENTIFIER and value != []
+
+
+def _is_like(mention: Mention, value: str) -> bool:
+    if mention.kind == "number":
+        return mention.text.isdigit() and value.isdigit() and len(mention.text) == len(value) >= _SHORTEST_NUMBER
+    return "@" in value if mention.kind == "email" else shape_of(mention.text.upper()) == shape_of(value.upper())
+
+
+def _is_unsourced(value: str, parameter: Parameter, sources: Sources) -> bool:
+    text = fold(value)
+    if sources.hold(text) or stands_in(text, parameter.stated):
+        return False
+    missing = [token for token in _TOKEN.findall(text) if not sources.hold(token)]
+    if "@" in text:
+        # It may be dictated, or follow a pattern that the instructions give.
+        name, _, domain = text.partition("@")
+        if is_stand_in(text):
+            return False  # `placeholder` has let it pass.
+        is_given = sources.origin(f"@{domain}", whole=False) == "system" or not sources.contain(domain)
+        return not (is_given and not missing) and not sources.contain(f"{name}%40{domain}")
+    digits = "".join(_DIGITS.findall(text))
+    if not digits:
+        return bool(missing) and value.isupper() and value.isalpha() and len(value) > _LONGEST_ACRONYM
+    if all(map(str.isalpha, missing)):
+        return _is_stub(text, sources)
+    return not _is_respelled(text, digits, sources) and (len(text) > 2 or not _is_a_position(text, parameter))
+
+
+def _is_stub(text: str, sources: Sources) -> bool:
+    """A prefix before a number that was given is the tool's spelling of it, unless all real ones are longer."""
+    if not (parts := _PREFIXED.fullmatch(text)):
+        return False
+    real = re.findall(rf"{re.escape(parts[1])}([0-9]+)", sources.text("tool"))
+    return min(map(len, real), default=0) > len(parts[2]) + 1
+
+
+def _is_respelled(text: str, digits: str, sources: Sources) -> bool:
+    """Typed in groups, with another country code, in words, or as part of a range."""
+    if len(digits) >= _PHONE_DIGITS and digits[-_PHONE_DIGITS:] in bare(sources.dialogue):
+        return True
+    if len(digits) > 15 or not text.endswith(digits):
+        return False
+    return int(digits) in sources.numbers or any(int(digits) in span for span in ranges_in(sources.request))
+
+
+def _is_a_position(text: str, parameter: Parameter) -> bool:
+    """Small numbers also count rows, pick a default, or come from a list in the description."""
+    return text == "0" or len(parameter.path) > 1 or stands_in(text, parameter.description)

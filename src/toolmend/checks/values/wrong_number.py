@@ -1,0 +1,108 @@
+"""A number other than the one that the user gave, or one that neither has a source nor follows from any."""
+
+from toolmend.checks.base import PendingCall
+from toolmend.checks.values.topic import is_off_topic
+from toolmend.checks.values.wrong_identifier import holds_identifier
+from toolmend.core.finding import Finding
+from toolmend.core.patterns import LazyPattern
+from toolmend.core.policy import Effect
+from toolmend.schema.parameters import Argument, Parameter, ValueKind
+from toolmend.seen import Seen
+from toolmend.seen.figures import Figures
+from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.unused import Unused
+from toolmend.text.arithmetic import MOST_TERMS, is_close
+from toolmend.text.identifiers import NUMBERED, Vocabulary
+from toolmend.text.numbers import readings_in
+from toolmend.text.words import stems_of, terms_of
+
+GIVEN_BY_USERS = (ValueKind.AMOUNT, ValueKind.FACT)
+DAYS_AND_HOURS = range(32)
+"""A bare number among these may be a day, an hour, a rank or a count as well as an amount."""
+
+_NUMERAL = LazyPattern(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
+_NEXT_WORD = LazyPattern(r" [A-Za-z]+")
+_MONEY = Vocabulary(lambda one: one.parameters.MONEY)
+_MOST_ITEMS, _NEAR, _MOST_DIGITS, _LEAST_SUM = 40, 16, 9, 13
+
+
+def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
+    parameter, number = argument.parameter, _size_of(argument)
+    if number is None:
+        return None
+    figures = seen.derived(Figures)
+    if figures.are_given(number, parameter) or number in readings_in(parameter.stated):
+        return None
+    if number == 0:
+        return argument.doubt("number_unsourced") if _needs_source(0, parameter, seen) else None
+    rivals = [one for one in seen.derived(Unused).of("number") if could_fill(one, parameter, seen.request)]
+    meant = next((one for one in rivals if _is_misscaled(number, one, seen)), None)
+    if not meant and not figures.lead_to(number, parameter):
+        was_known = figures.had(number)
+        if len(rivals) == 1 and _outweighs(rivals[0], parameter, seen, was_known=was_known):
+            meant = rivals[0]
+        elif not was_known and _needs_source(number, parameter, seen):
+            return argument.doubt("number_unsourced")
+    return argument.contradiction("number_other", fact_of(meant, parameter.unit), meant.value) if meant else None
+
+
+def could_fill(number: Mention, parameter: Parameter, request: str) -> bool:
+    """Whether a number is of a parameter's kind, going by its unit or else by the words beside it."""
+    dimensions = {unit.dimension for unit in parameter.units} or ({"money"} if _MONEY.meets(parameter.stems) else set())
+    if unit := number.unit:
+        is_a_count = unit.dimension in ("people", "count") and parameter.kind is ValueKind.AMOUNT
+        return unit.dimension in dimensions if dimensions else is_a_count
+    before = request[max(0, number.start - _NEAR) : number.start]
+    is_labelled = before.endswith("#") or any(stem in NUMBERED for stem in stems_of(before)[-1:])
+    if is_labelled or (number.text.isdigit() and len(number.text) > _MOST_DIGITS):
+        return False
+    if (word := _NEXT_WORD.match(request, number.end)) and (counted := set(terms_of(word[0]))):
+        if counted.intersection(terms_of(f"{parameter.key} {parameter.description[:100]}")):
+            return True
+        if parameter.kind is not ValueKind.AMOUNT:
+            return False
+    return number.value >= _LEAST_SUM or "money" not in dimensions
+
+
+def _size_of(argument: Argument) -> float | None:
+    """The value without its sign, if it is a number that the user has to give."""
+    path, parameter, value = argument
+    if parameter.kind not in GIVEN_BY_USERS or any(type(step) is int and step >= _MOST_ITEMS for step in path):
+        return None
+    is_number = abs(value) < 1e30 if type(value) in (int, float) else _NUMERAL.fullmatch(str(value))
+    return abs(float(value)) if is_number and not holds_identifier(argument) else None
+
+
+def _is_misscaled(number: float, rival: Mention, seen: Seen) -> bool:
+    """Off by a power of ten that the request does not give."""
+    powers = {10, 100, 1000, 10_000} - seen.derived(Figures).readings
+    is_off = any(is_close(number * power, rival.value) or is_close(number, rival.value * power) for power in powers)
+    return is_off and rival.value >= _LEAST_SUM and number not in seen.sources.numbers
+
+
+def _outweighs(rival: Mention, parameter: Parameter, seen: Seen, *, was_known: bool) -> bool:
+    is_of_its_kind = parameter.kind is ValueKind.AMOUNT or bool(rival.unit and parameter.unit)
+    if not was_known:
+        return is_of_its_kind or not seen.sources.have_new_results
+    # A figure that was shown may only say which record is meant.
+    is_new = rival.value not in seen.sources.numbers_from("tool", "assistant")
+    return is_of_its_kind and is_new and (bool(rival.unit) or rival.value not in DAYS_AND_HOURS)
+
+
+def _needs_source(number: float, parameter: Parameter, seen: Seen) -> bool:
+    sources, offer = seen.sources, parameter.offer
+    if not sources.are_binding or (sources.language is None and number <= 1000):
+        return False
+    if number in (0, 1):
+        return parameter.required and is_off_topic(offer, seen)
+    if parameter.kind is ValueKind.AMOUNT:
+        # Among many figures, a model may have worked out what is not tried here.
+        return not (sources.have_new_results and len(sources.numbers) > MOST_TERMS)
+    is_a_length_of_time = any(unit.dimension == "time" for unit in parameter.units)
+    if sources.have_new_results or (is_a_length_of_time and len(seen.derived(Figures).said) > 1):
+        return False  # It may come from a result, or lie between two times.
+    # A model may pick the length of a meeting or the radius of a search, and knows that a deck has 52 cards.
+    is_the_users = not is_a_length_of_time and (
+        parameter.units if parameter.required else offer.effect is not Effect.READ
+    )
+    return bool(is_the_users) or seen.policy.caution == "careful" or is_off_topic(offer, seen)

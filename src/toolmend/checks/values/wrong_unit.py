@@ -1,0 +1,56 @@
+"""The user's number in another unit than its parameter takes: `minutes: 2` for "two hours", 15 for the fraction 15%."""
+
+from toolmend.checks.base import PendingCall
+from toolmend.core.finding import Fact, Finding
+from toolmend.core.patterns import LazyPattern
+from toolmend.languages import patterns
+from toolmend.schema.parameters import Argument, Parameter
+from toolmend.seen import Seen
+from toolmend.seen.mentions import Mention, fact_of
+from toolmend.text.arithmetic import conversions, is_close
+from toolmend.text.identifiers import Vocabulary
+from toolmend.text.units import UNITS, convert
+
+_RATES = Vocabulary(lambda one: one.parameters.RATES)
+_FRACTION = LazyPattern(patterns(lambda one: one.parameters.FRACTION))
+
+
+def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
+    _, parameter, value = argument
+    unit, is_fraction = parameter.unit, parameter.derived(takes_fraction)
+    if type(value) not in (int, float) or not 0 < abs(value) < 1e30:
+        return None
+    if not (unit or is_fraction):
+        is_doubted = seen.policy.caution == "careful" and value >= 1 and takes_rate(parameter)
+        as_given = is_doubted and any(one.unit is UNITS["percent"] and one.value == value for one in seen.mentions)
+        return argument.doubt("scale_unstated") if as_given else None
+    numbers = [one for one in seen.mentions if one.kind == "number" and one.stands]
+    meant = [(one, _in_unit_of(one, parameter)) for one in numbers]
+    if any(is_close(value, one.value if right is None else right) for one, right in meant):
+        return None
+    for one, right in meant:
+        if one.unit and right is not None and any(is_close(value, form) for form in conversions(one.value, one.unit)):
+            if one.unit.name != "percent":
+                return argument.contradiction("unit_mismatch", fact_of(one, unit), _plain(right))
+            code = "fraction_as_percentage" if is_fraction else "percentage_as_fraction"
+            return argument.contradiction(code, Fact(one.text, f"{one.value}% = {one.value / 100:g}"), _plain(right))
+    return None
+
+
+def takes_fraction(parameter: Parameter) -> bool:
+    return parameter.is_number and bool(_FRACTION.search(parameter.description))
+
+
+def takes_rate(parameter: Parameter) -> bool:
+    """Whether it may be a fraction, although nothing says so."""
+    return "number" in parameter.item.types and _RATES.meets(parameter.stems[-1:])
+
+
+def _in_unit_of(number: Mention, parameter: Parameter) -> float | None:
+    if number.unit and number.unit.name == "percent" and parameter.derived(takes_fraction):
+        return float(number.value / 100)
+    return convert(number.value, number.unit, parameter.unit) if number.unit and parameter.unit else None
+
+
+def _plain(number: float) -> float:
+    return int(number) if number == int(number) else float(f"{number:.10g}")

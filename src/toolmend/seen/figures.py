@@ -1,0 +1,119 @@
+"""What explains a number: the request has it, it follows from the request, or it was known before."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from toolmend.core.memo import lazy
+from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import leaves
+from toolmend.languages import patterns
+from toolmend.schema.parameters import Parameter, ValueKind
+from toolmend.seen.results import data_in
+from toolmend.text.arithmetic import MOST_TERMS, conversions, follows, is_close, sums
+from toolmend.text.numbers import Number, numbers_in, readings_in, stated_in
+from toolmend.text.units import UNITS, convert, units_named
+
+if TYPE_CHECKING:
+    from toolmend.seen import Seen
+
+_COMPANY = LazyPattern(patterns(lambda one: one.numbers.COMPANY))
+_BOUND = LazyPattern(patterns(lambda one: one.numbers.BOUND))
+_PARTIES = range(2, 9)
+_MOST_PERIODS, _MOST_PAIRED, _FEW_TERMS = 31, 60, 6
+_RECENT_RESULTS, _LONGEST_RESULTS = 3, 50_000
+
+
+class Figures:
+    """Take it from `seen.derived(Figures)`. No number here has a sign."""
+
+    def __init__(self, seen: "Seen") -> None:
+        self._sources = seen.sources
+        self._request = seen.sources.request
+        self.said = numbers_in(self._request)
+        self.readings = readings_in(self._request)
+
+    def are_given(self, number: float, parameter: Parameter) -> bool:
+        """Whether the request has `number` as it is, in another unit, or next to a bound such as "more than 5"."""
+        is_next = not self.readings.isdisjoint((number - 1, number + 1))
+        if number in self.readings or (is_next and _BOUND.search(self._request)):
+            return True
+        forms = {form for said in self.said for form in _forms(said, parameter)}
+        if parameter.kind is ValueKind.FACT:
+            # "The next week" is one week.
+            forms = forms.union(*(conversions(1, unit) for unit in units_named(self._request)))
+        return any(is_close(number, form) for form in forms)
+
+    def lead_to(self, number: float, parameter: Parameter) -> bool:
+        """Whether the request's figures give `number`: among themselves, or with one that was known before."""
+        terms = self._terms
+        if _COMPANY.search(self._request):
+            # "My wife and me" is a count, and what a bill is split by.
+            if number in _PARTIES:
+                return True
+            terms = [*terms, *_PARTIES]
+        forms = {number, number / 100}
+        if unit := parameter.unit:
+            forms.update(convert(number, unit, said.unit) or number for said in self.said if said.unit)
+        steps = 2 if len(terms) <= _FEW_TERMS else 1
+        return number in sums(terms) or any(
+            follows(form, terms, self._known, 1) or follows(form, terms, (), steps) for form in forms
+        )
+
+    def had(self, number: float) -> bool:
+        """Whether `number` was known before, perhaps in cents, or is one step from two numbers that were."""
+        forms = (number, round(number / 100, 6))
+        if not (self._sources.numbers | self._known).isdisjoint(forms):
+            return True
+        if self._sources.hold(f"{number:.15g}") or self._sources.hold(f"{number:,.15g}"):
+            return True
+        return number in sums(self._stated) or any(follows(form, self._stated[-_MOST_PAIRED:], (), 1) for form in forms)
+
+    @lazy
+    def _terms(self) -> list[float]:
+        """A percentage acts as a factor, added on or taken off, and half a year may be six monthly fees."""
+        terms = stated_in(self._request)
+        for said in self.said:
+            if said.unit is UNITS["percent"]:
+                share = abs(said.value) / 100
+                terms = [*(term for term in terms if term != said.value), share, 1 + share, 1 - share]
+            elif said.unit and said.unit.dimension == "time":
+                terms += sorted(
+                    count for count in conversions(said.value, said.unit) - {said.value} if 1 < count <= _MOST_PERIODS
+                )
+        return terms[:MOST_TERMS]
+
+    @lazy
+    def _stated(self) -> list[float]:
+        texts = self._sources.latest("tool", "assistant", "system") + self._sources.latest("user")[1:]
+        return sorted({figure for text in texts for figure in stated_in(text)})
+
+    @lazy
+    def _known(self) -> set[float]:
+        results = self._sources.latest("tool", room=_LONGEST_RESULTS)[:_RECENT_RESULTS]
+        totals = (round(total, 6) for text in results for total in _totals(text))
+        return self._sources.numbers_from("tool", "assistant", "context").union(self._stated, totals)
+
+
+def _forms(said: Number, parameter: Parameter) -> set[float]:
+    """What a number of the request may rightly become in `parameter`."""
+    value, into = abs(said.value), parameter.unit
+    if said.unit:
+        return conversions(value, said.unit) if into or said.unit.dimension != "money" else {round(value * 100, 6)}
+    if into:
+        # Its unit went unsaid, or is not one of ours.
+        return {form for unit in UNITS.values() if (form := convert(value, unit, into))}
+    return set() if "number" in parameter.item.types else {round(value * 100, 6)}
+
+
+def _totals(result: str) -> Iterator[float]:
+    """What a result adds up to: each column of figures, and each one times another, as in a basket."""
+    cells: dict[object, dict[object, float]] = {}
+    for path, cell in leaves(data_in(result)):
+        if type(cell) in (int, float) and path and abs(cell) < 1e15:
+            cells.setdefault(path[-1], {})[path[:-1]] = cell
+    columns = [column for column in cells.values() if len(column) > 1][:MOST_TERMS]
+    for column in columns:
+        yield sum(column.values())
+        yield from (
+            sum(cell * other.get(row, 1) for row, cell in column.items()) for other in columns if other is not column
+        )
