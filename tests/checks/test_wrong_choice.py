@@ -52,6 +52,7 @@ def test_call_does_not_follow_the_member_that_was_named(text, wrong, right, code
         ("The van got lost. List the parcels", {}),
         ("Parcels marked lost property", {"note": "lost property"}),
         ("I can't find the lost parcels", {"stages": ["lost"]}),
+        ("Not queued! Lost", {"stages": ["lost"]}),
         ("Upgrade my express parcel", {"speed": "overnight"}),
         ("Something faster than express", {"speed": "overnight"}),
         ("Express or overnight, whichever is cheaper", {"speed": "express"}),

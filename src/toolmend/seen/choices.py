@@ -28,7 +28,7 @@ _DONE = LazyPattern(patterns(lambda one: one.choices.DONE))
 _STATE_AFTER = LazyPattern(patterns(lambda one: one.choices.STATE_AFTER))
 _MODAL_BEFORE = LazyPattern(patterns(lambda one: one.choices.MODAL_BEFORE) + r"\Z")
 _LETTER = LazyPattern(rf"[^\W{UNSPACED}]")
-_JOINER = LazyPattern(rf"(?:\W|{patterns(lambda one: one.choices.JOINING)})+")
+_JOINER = LazyPattern(rf"[ ,，]*(?:(?:[/、]|{patterns(lambda one: one.choices.JOINING)}) *)+")
 
 
 class Named(Struct, frozen=True):
@@ -74,7 +74,7 @@ class Choices:
         for start, end, word in sorted(places, key=lambda place: (place[0], -place[1])):
             if not runs or start >= (last := runs[-1][-1][1]):
                 # "Not open or waiting" rules out both, so they are read as one.
-                if not (runs and _JOINER.fullmatch(text, last, start) and text[last:start].strip() not in ",，.。;；"):
+                if not (runs and _JOINER.fullmatch(text, last, start)):
                     runs.append([])
                 runs[-1].append((start, end, word))
         for run in runs:
