@@ -2,12 +2,13 @@
 
 import copy
 import json
+from datetime import date, datetime
 
 import jsonschema
 from hypothesis import given, strategies as st
 
-from tests.cases import calling, definition, user
-from toolmend import Mender
+from tests.cases import calling, definition, result, user
+from toolmend import Mender, Policy
 
 LINE = {
     "type": "object",
@@ -86,3 +87,41 @@ def test_input_is_never_changed(arguments):
 def test_no_proper_prefix_runs(arguments):
     text = json.dumps(arguments)
     assert all(call.verdict == "retry" for end in range(1, len(text)) for call in calls(text[:end]))
+
+
+TRIP = definition(
+    "trip",
+    {
+        "day": {"type": "string", "description": "YYYY-MM-DD"},
+        "at": {"type": "string", "format": "date-time"},
+        "booking_id": "string",
+        "city": "string",
+        "amount": "number",
+        "states": {"type": "array", "items": {"enum": ["open", "paid", "void"]}},
+    },
+    effect="read",
+)
+BOOKINGS = [{"booking_id": f"B-{number}", "city": city} for number, city in ((71, "Oslo"), (72, "Lima"), (73, "Suva"))]
+WORDS = """yesterday|next Friday|上周三|明天|in March|the second one|the last one|that one|第二个|there|B-73
+|Lima|settled|not paid
+|两千五|fifteen hundred|sorry, I mean 300|from Oslo|at 9pm|in Tokyo time|only open ones""".replace("\n", "").split("|")
+valid = st.fixed_dictionaries(
+    {},
+    optional={
+        "day": st.dates(date(2026, 1, 1), date(2028, 1, 1)).map(str),
+        "at": st.datetimes(datetime(2027, 3, 1), datetime(2027, 4, 1)).map(lambda one: f"{one:%Y-%m-%dT%H:%M:%S}Z"),
+        "booking_id": st.sampled_from(["B-71", "B-72", "B-99", "2", "the second one", "that one"]),
+        "city": st.sampled_from(["Oslo", "oslo", "there", "Lima"]),
+        "amount": st.sampled_from([2, 250, 300, 1500.5]),
+        "states": st.lists(st.sampled_from(["open", "paid", "void"]), max_size=2),
+    },
+)
+
+
+@given(valid, st.lists(st.sampled_from(WORDS), min_size=1, max_size=3), st.sampled_from(["standard", "careful"]))
+def test_a_valid_value_is_never_overwritten(arguments, words, caution):
+    settled = {"trip": {"vocabulary": {"states": {"settled": ["paid", "void"]}}}}
+    mender = Mender([TRIP], Policy(timezone="Asia/Shanghai", caution=caution, tools=settled))
+    messages = [user("List my bookings"), calling("trip", {}), result(BOOKINGS), user(" ".join(words))]
+    (call,) = mender.review(calling("trip", arguments), messages, now="2027-03-12T00:05").calls
+    assert (call.arguments, call.repairs) == (arguments, ())

@@ -73,9 +73,9 @@ class ResponsesReplies(Wire):
         return items
 
     def error(self, status: int, code: str, message: str, *, final: bool = False) -> Json:
-        # An error event has these fields at the top, but the SDK raises only for `error`.
+        # An error event has these fields at the top, but the SDK raises only for `error`. Vercel wants the number.
         fields = {"code": code, "message": message, "param": None}
-        return {"type": "error", **fields, "error": {"type": error_type(final), **fields}}
+        return {"type": "error", "sequence_number": 0, **fields, "error": {"type": error_type(final), **fields}}
 
     def _parts(self, payload: Json) -> list[Part]:
         return [part_of(item) for item in payload.get("output") or ()]
