@@ -132,7 +132,11 @@ def test_keys_that_collide():
     ]
 
 
-@pytest.mark.parametrize("name", ["delete_user", "users_purge", "delete_history", "run_sql", "sendEmail"])
+@pytest.mark.parametrize(
+    "name",
+    """delete_user users_purge delete_history run_sql sendEmail void_invoice deactivate_account merge_accounts
+    close_account unsubscribe place_trade transfer_funds""".split(),
+)
 def test_a_dangerous_tool_wants_an_effect(name):
     assert found(named(name)) == ["effect_undeclared"]
     assert found(named(name, effect="irreversible")) == []
@@ -140,17 +144,28 @@ def test_a_dangerous_tool_wants_an_effect(name):
     assert found([named(name)[0] | {"annotations": {"destructiveHint": False}}]) == []
 
 
-@pytest.mark.parametrize("name", ["search_and_destroy", "transfer_history_delete", "删除查询记录"])
+@pytest.mark.parametrize(
+    "name", ["search_and_destroy", "transfer_history_delete", "删除查询记录", "作废发票", "合并账户", "执行SQL"]
+)
 def test_a_harmless_word_does_not_hide_the_danger(name):
     assert "effect_undeclared" in found(named(name))
 
 
 @pytest.mark.parametrize(
     "name",
-    ["deploy_status", "publish_date", "get_refund", "refund_status", "list_deleted", "run_report", "dropdown_options"],
+    """deploy_status publish_date get_refund refund_status list_deleted run_report dropdown_options close_tab
+    list_merge_requests transfer_to_billing 查询退款 退款查询 取消政策 关闭窗口""".split(),
 )
 def test_a_harmless_one_does_not(name):
-    assert found(named(name)) == []
+    assert "effect_undeclared" not in found(named(name))
+
+
+def test_danger_shows_in_a_warning_or_an_amount():
+    assert found([definition("finalise", {}, description="This cannot be undone.")]) == ["effect_undeclared"]
+    assert found([definition("finalise", {}, description="Easily undone.")]) == []
+    assert found([definition("transfer_to_savings", {"amount": "number"}, description="Saves.")]) == [
+        "effect_undeclared"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +175,7 @@ def test_a_harmless_one_does_not(name):
         {"type": "integer", "exclusiveMinimum": 1, "exclusiveMaximum": 2},
         {"type": "number", "minimum": 1, "exclusiveMaximum": 1},
         {"type": "string", "minLength": 3, "maxLength": 2},
-        {"type": "integer", "enum": ["1", "2"]},
+        {"type": "integer", "enum": ["a", "b"]},
         {"type": "array", "items": {}, "enum": ["a"]},
         {"enum": []},
         {"allOf": [{"type": "string"}, {"type": "integer"}]},
@@ -213,6 +228,29 @@ def test_providers(tools, code, refusing, accepting):
     assert (trouble.code, trouble.level) == (code, "error")
     assert refusing in trouble.message and accepting not in trouble.message
     assert [(one.code, one.level) for one in lint(tools)] == [(code, "warning")]
+
+
+def test_strict_openai_refuses_all_of():
+    tools = strict(taking({"allOf": [{"type": "string"}]}, required=["choice"], additionalProperties=False))
+    (trouble,) = lint(tools, providers=["openai"])
+    assert trouble.code == "strict_refused" and "allOf" in trouble.message
+
+
+@pytest.mark.parametrize(
+    ("settings", "codes"),
+    [
+        ({"tools": {"a*": {"rules": [{"must": "not calls('act')", "say": "Once."}]}}}, []),
+        ({"tools": {"b*": {}}}, ["policy_unknown_tool"]),
+        ({"tools": {"act": {"rules": ["not calls('atc')"]}}}, ["policy_invalid"]),
+        ({"tools": {"act": {"confirm": "succeeded('atc')"}}}, ["policy_invalid"]),
+        ({"tools": {"act": {"rules": [{"must": "choice", "say": "{chioce}"}]}}}, ["policy_invalid"]),
+        ({"tools": {"act": {"sources": {"choice": "gone[].id"}}}}, ["policy_invalid"]),
+        ({"records": {"deed": ["a*.id"]}}, []),
+        ({"records": {"deed": ["act.id", "atc.id"]}}, ["policy_unknown_tool"]),
+    ],
+)
+def test_every_tool_that_a_policy_names_must_exist(settings, codes):
+    assert found(taking("string"), Policy(**settings)) == codes
 
 
 def test_an_unknown_provider_is_an_error():

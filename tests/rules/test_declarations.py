@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.cases import calling, definition
 from tests.rules.shop import TOOLS, policy
-from toolmend import DefinitionError, Mender, ToolPolicy, load_policy, tool
+from toolmend import DefinitionError, Mender, Policy, ToolPolicy, load_policy, tool
 from toolmend.rules.declarations import reads_history, verify_policy
 
 
@@ -94,3 +95,12 @@ def test_entries_merge_so_that_no_guard_is_lost():
 )
 def test_example_policies_load(path):
     assert load_policy(path).tools
+
+
+def test_a_tool_that_a_request_lacks_is_logged_once(caplog):
+    policy = Policy(tools={"ship": {"rules": ["not calls('shpi')"]}})
+    with pytest.raises(DefinitionError, match="shpi"):
+        Mender([definition("ship", {})], policy)
+    mender = Mender([definition("ship", {})], policy, lenient=True)
+    assert [mender.review(calling("ship", {})).calls[0].verdict for _ in range(2)] == ["run", "run"]
+    assert caplog.text.count("there is no tool") == 1

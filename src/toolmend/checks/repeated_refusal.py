@@ -13,7 +13,6 @@ from toolmend.seen import Seen
 from toolmend.seen.actions import is_write
 from toolmend.text.words import words_in
 
-_PASSING = LazyPattern(patterns(lambda one: one.records.PASSING))
 _AGAIN = LazyPattern(patterns(lambda one: one.records.AGAIN))
 _SAMPLE = 400
 _FEWEST_WORDS = 3
@@ -29,8 +28,7 @@ def repeated_refusal(call: PendingCall, seen: Seen) -> Iterator[Finding]:
         if past.may_have_acted:
             return
         if past.offer is call.offer and past.arguments == call.arguments:
-            reason = past.result[:_SAMPLE].lower()
             is_wanted = not past.is_current and _AGAIN.search(seen.request[:_SAMPLE].lower())
-            if len(words_in(reason)) >= _FEWEST_WORDS and not _PASSING.search(reason) and not is_wanted:
+            if len(words_in(past.refusal)) >= _FEWEST_WORDS and not is_wanted:
                 yield Finding("refusal_repeated", Kind.DOUBT)
             return

@@ -3,20 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from toolmend.checks import built_in
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy, checked_policy
 from toolmend.core.tool import Plugin, Tool
 from toolmend.core.values import Json
 from toolmend.languages import ENGLISH, Language
-from toolmend.lint.names import confusions, undeclared_effect
+from toolmend.lint.danger import danger_of
+from toolmend.lint.names import confusions
 from toolmend.lint.parameters import parameter_troubles
 from toolmend.lint.providers import PROVIDERS, USUAL_PROVIDERS, refusals, too_many
 from toolmend.lint.trouble import Spotted, Trouble
 from toolmend.repair.spelling import closest_first
 from toolmend.review.pipeline import Plan
+from toolmend.rules.declarations import verify_records
 from toolmend.schema.definitions import read_tools
 from toolmend.schema.naming import name_tools
 from toolmend.schema.toolset import Offer, Toolset
+from toolmend.seen.records import record_path
 
 __all__ = ["CODES", "PROVIDERS", "Trouble", "lint"]
 
@@ -35,6 +39,7 @@ def lint(tools: Any, policy: Policy | None = None, *, providers: Sequence[str] =
     if unknown := set(providers) - PROVIDERS.keys():
         raise DefinitionError(f"no provider is called {min(unknown)!r}; there are {', '.join(PROVIDERS)}")
     policy = checked_policy(policy)
+    verify_records(policy.records)
     errors = _ERRORS | _REFUSALS if providers else _ERRORS
     spotted = _spot(tools, policy, list(dict.fromkeys(providers)) or USUAL_PROVIDERS)
     troubles = dict.fromkeys(_in_words(one, one.code in errors, policy.wording_language or ENGLISH) for one in spotted)
@@ -47,37 +52,53 @@ def _spot(tools: Any, policy: Policy, providers: Sequence[str]) -> Iterator[Spot
     for entry, (name, _) in zip(found, name_tools(found, policy.naming), strict=True):
         if distinct.setdefault(name, entry) != entry:
             yield Spotted("name_collision", name, facts={"other": name})
-    offers = Toolset.named(list(distinct.values()), policy, None).offers
-    written = dict(_as_written(tools))
+    toolset = Toolset.named(list(distinct.values()), policy, None)
+    offers, written = toolset.offers, dict(_as_written(tools))
     yield from confusions(offers)
     if not policy.routing.shortlist and not any(offer.tool.function for offer in offers):
         yield from too_many(offers, providers)
     for offer in offers:
         if offer.tool.parameters is not None:
-            yield from _spot_in(offer, written.get(offer.name, {}), policy, providers)
+            yield from _spot_in(offer, written.get(offer.name, {}), toolset, providers)
     yield from _strays(offers, policy)
 
 
-def _spot_in(offer: Offer, written: Json, policy: Policy, providers: Sequence[str]) -> Iterator[Spotted]:
+def _spot_in(offer: Offer, written: Json, toolset: Toolset, providers: Sequence[str]) -> Iterator[Spotted]:
     if not offer.tool.description.strip():
         yield Spotted("description_missing", offer.name)
-    yield from undeclared_effect(offer, written)
+    if not _has_effect(offer, written) and (word := danger_of(offer)):
+        yield Spotted("effect_undeclared", offer.name, facts={"word": word})
     code = "schema_invalid"
     try:
         yield from parameter_troubles(offer)
         yield from refusals(offer, written, providers)
         code = "policy_invalid"
         Plan(offer)
+        for check in built_in():
+            if check.verify:
+                check.verify(Toolset([offer], toolset))
     except DefinitionError as error:
         yield Spotted(code, offer.name, facts={"error": str(error).removeprefix(f"tool {offer.name}: ")})
+
+
+def _has_effect(offer: Offer, written: Json) -> bool:
+    hints = written.get("annotations")
+    is_hinted = isinstance(hints, Mapping) and hints.get("destructiveHint") is not None
+    return is_hinted or offer.needs_confirmation or (offer.policy.effect, offer.policy.confirm) != (None, None)
 
 
 def _strays(offers: Sequence[Offer], policy: Policy) -> Iterator[Spotted]:
     """A misspelt entry guards nothing, and nothing else says so: one policy may serve several sets of tools."""
     advertised = {name for offer in offers for name in (offer.name, offer.legal_name)}
-    known = {key for offer in offers for key in offer.policy_keys}
+    known = {key for offer in offers for key in offer.entries}
     strays = [("tools", name) for name in policy.tools if name not in known]
     strays += [("routing.always", name) for name in policy.routing.always if name not in advertised]
+    strays += [
+        (f"records.{kind}", path)
+        for kind, paths in policy.records.items()
+        for path in paths
+        if all(record_path(path).within(offer) is None for offer in offers)
+    ]
     for section, name in strays:
         closest = ", ".join(closest_first(name, sorted(advertised))[:3])
         yield Spotted("policy_unknown_tool", name, facts={"section": section, "closest": closest})

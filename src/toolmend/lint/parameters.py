@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from toolmend.languages import patterns, words
 from toolmend.lint.satisfiable import contradiction
 from toolmend.lint.trouble import Spotted
 from toolmend.repair.spelling import fold
@@ -12,28 +13,22 @@ from toolmend.schema.toolset import Offer
 from toolmend.text.words import words_of
 
 _LONGEST = 1000
-_OBSCURE = re.compile(r"(?:arg|args|param|params|data|value|val|type|mode|flag|kind|option|options|obj|[a-z])\d*")
+_OBSCURE = re.compile(rf"(?:{'|'.join(words(lambda one: one.lint.OBSCURE))}|[a-z])\d*")
 
-_VALUE = r"""(?:'[^'\n]{1,40}'|"[^"\n]{1,40}"|`[^`\n]{1,40}`|[“「][^”」\n]{1,40}[”」]|(?:(?!或)[\w-]){1,30}+)"""
-_LIST = re.compile(rf"[\[(]?({_VALUE}(?:(?:,? or |,? and |, ?| ?[|/] ?|[、，或]){_VALUE})+)[\])]?(?:[.;。；\n]|$)")
-_CLOSED = re.compile(
-    r"\b(?:(?<!not be )(?<!not )one of(?: the following)?"
-    r"|(?:allowed|valid|possible|accepted|supported|available) (?:values|options)"
-    r"|(?:options|choices)(?=:| are)|choose from|(?:(?:must|can|should) be|either)(?= ['\"`]))(?: are| is)?:? ?"
-    r"|(?:可选(?:值|(?=[:：]))|取值(?:范围)?|只能是|必须是(?=[“「'\"])|枚举值?)[为有是]?[:：]? ?",
-    re.IGNORECASE,
-)
+_OR = patterns(lambda one: one.lint.OR)
+_QUOTED = r"""'[^'\n]{1,40}'|"[^"\n]{1,40}"|`[^`\n]{1,40}`|[“「][^”」\n]{1,40}[”」]"""
+_VALUE = rf"(?:{_QUOTED}|(?:(?!{_OR})[\w-]){{1,30}}+)"
+_LIST = re.compile(rf"[\[(]?({_VALUE}(?:(?:{_OR}|, ?| ?[|/] ?|[、，]){_VALUE})+)[\])]?(?:[.;。；\n]|$)")
+_ITEM = re.compile(rf"{_OR}|({_VALUE})")
 _GLOSSED = re.compile(r"""\((['"][\w-]{1,30}['"])\)""")
-_OPEN = re.compile(r"\b(?:e\.g|eg|etc|example|examples|such as|like|including|include)\b|\.\.\.|…|如|等", re.IGNORECASE)
-_ITEM = re.compile(rf" (?:or|and) |({_VALUE})")
-_NO_MEMBER = re.compile(r"|\d+-\d+|默认.*").fullmatch
-_JOINED = re.compile(r"(?:comma|space|pipe)\W{1,2}(?:separated|delimited)|separated by|分隔", re.IGNORECASE)
+_CLOSED = re.compile(patterns(lambda one: one.lint.CLOSED), re.IGNORECASE)
+_OPEN = re.compile(patterns(lambda one: one.lint.OPEN) + r"|\.\.\.|…", re.IGNORECASE)
+_NO_VALUE = re.compile(patterns(lambda one: one.lint.NO_VALUE) + r"|\d+-\d+|")
+_JOINED = re.compile(patterns(lambda one: one.lint.JOINED), re.IGNORECASE)
 
-_DATE_WORDS = frozenset("date datetime birthday birthdate dob deadline".split())
-_ISO_DATE = re.compile(r"yyyy-mm-dd(?![ T]?hh|\W{1,3}or\b|\W{0,2}或)", re.IGNORECASE)
-_STATES_A_FORM = re.compile(
-    r"yy|mm\W?dd|\d{4}|\d[/.-]\d|iso|rfc|unix|epoch|format|natural|relative|格式|年月日", re.IGNORECASE
-)
+_DATE = re.compile(patterns(lambda one: one.lint.DATE))
+_ISO_DATE = re.compile(rf"yyyy-mm-dd(?![ t]?hh|\W{{0,3}}{patterns(lambda one: one.lint.ALTERNATIVE)})")
+_DATE_FORM = re.compile(patterns(lambda one: one.lint.DATE_FORM) + r"|yy|mm\W?dd|\d{4}|\d[/.-]\d")
 
 
 def parameter_troubles(offer: Offer) -> Iterator[Spotted]:
@@ -53,9 +48,7 @@ def parameter_troubles(offer: Offer) -> Iterator[Spotted]:
         )
         if is_free_text and (values := _listed_values(description)):
             yield Spotted("enum_in_description", offer.name, place, {"values": json.dumps(values, ensure_ascii=False)})
-        elif (
-            is_free_text and _is_date(key) and (_ISO_DATE.search(description) or not _STATES_A_FORM.search(description))
-        ):
+        elif is_free_text and _is_plain_date(key, description.lower()):
             yield Spotted("date_without_format", offer.name, place)
         elif not (description or node.properties or leaf.enum) and _is_obscure(key, offer):
             yield Spotted("parameter_undescribed", offer.name, place)
@@ -81,17 +74,16 @@ def _listed_values(description: str) -> list[str]:
     for opening in _CLOSED.finditer(description):
         listed = _LIST.match(description, opening.end())
         if listed and not _OPEN.search(listed[0]):
-            values = [value.strip("'\"`“”「」") for value in _ITEM.findall(listed[1]) if not _NO_MEMBER(value)]
+            values = [one.strip("'\"`“”「」") for one in _ITEM.findall(listed[1]) if not _NO_VALUE.fullmatch(one)]
             return list(dict.fromkeys(values)) if len(values) > 1 else []
     glossed = [value[1:-1] for value in _GLOSSED.findall(description)]
     return glossed if len(glossed) > 1 and not _OPEN.search(description) else []
 
 
-def _is_date(key: str) -> bool:
-    words = words_of(key)
-    return bool(words) and (
-        words[-1] in _DATE_WORDS or words in (["date", "from"], ["date", "to"]) or key.endswith("日期")
-    )
+def _is_plain_date(key: str, description: str) -> bool:
+    """Whether `format` could say what it takes, which it cannot if the description asks for another form."""
+    is_date = _DATE.search(" ".join(words_of(key)))
+    return bool(is_date and (_ISO_DATE.search(description) or not _DATE_FORM.search(description)))
 
 
 def _is_obscure(key: str, offer: Offer) -> bool:

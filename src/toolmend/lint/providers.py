@@ -35,7 +35,7 @@ PROVIDERS = {
         most_tools=128,
         not_at_root=_UNIONS | {"enum", "not"},
         needs_items=True,
-        not_when_strict=frozenset({"oneOf", "not"}),
+        not_when_strict=frozenset("allOf oneOf not if dependentRequired dependentSchemas".split()),
         strict_requires_all=True,
     ),
     "anthropic": Provider(

@@ -103,18 +103,20 @@ def verify_entry(
 
 def verify_tools(toolset: Toolset) -> None:
     """Raises `DefinitionError` where a rule names a tool that is not there, since it would never see a result."""
-    offers = toolset.whole.offers
     for offer in toolset.offers:
-        if not (offer.policy.rules or offer.policy.preview or isinstance(offer.policy.confirm, str)):
-            continue
-        for expression in offer.derived(Declared).expressions:
-            with _at(f"tool {offer.name}: {expression.label!r}"):
-                for name in expression.uses.tools:
-                    if not any(is_called(other, name) for other in offers):
-                        raise DefinitionError(f"there is no tool {name!r}")
-                for path in expression.uses.records:
-                    if all(record_path(path).within(other) is None for other in offers):
-                        raise DefinitionError(f"{path!r} does not begin with the name of a tool")
+        if offer.policy.rules or offer.policy.preview or isinstance(offer.policy.confirm, str):
+            for expression in offer.derived(Declared).expressions:
+                with _at(f"tool {offer.name}: {expression.label!r}"):
+                    _verify_names(expression, toolset.whole.offers)
+
+
+def _verify_names(expression: Expression, offers: Sequence[Offer]) -> None:
+    for name in expression.uses.tools:
+        if not any(is_called(other, name) for other in offers):
+            raise DefinitionError(f"there is no tool {name!r}")
+    for path in expression.uses.records:
+        if all(record_path(path).within(other) is None for other in offers):
+            raise DefinitionError(f"{path!r} does not begin with the name of a tool")
 
 
 def reads_history(entry: ToolPolicy) -> bool:

@@ -53,9 +53,7 @@ class BoundRule:
 
     def finding(self, scope: Scope) -> Finding | None:
         try:
-            if isinstance(self.test, OwnFunction):
-                return self._of_predicate(self.test, scope)
-            return self._of_expression(self.test, scope)
+            return self.judge(scope)
         except Absent:
             return None
         except Unseen as unseen:
@@ -66,6 +64,12 @@ class BoundRule:
             # An exception's text can hold secrets, so only the operator's log gets it.
             _log.warning("rule %r of tool %r raised", self._label, scope.offer.name, exc_info=True)
             return Finding("rule_failed", Kind.FAULT, evidence=self._label)
+
+    def judge(self, scope: Scope) -> Finding | None:
+        """The same, but it raises `Absent`, `Unseen` and whatever the rule itself does."""
+        if isinstance(self.test, OwnFunction):
+            return self._of_predicate(self.test, scope)
+        return self._of_expression(self.test, scope)
 
     def _of_predicate(self, predicate: OwnFunction, scope: Scope) -> Finding | None:
         given = {

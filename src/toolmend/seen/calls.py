@@ -5,12 +5,16 @@ from typing import Any
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Conversation, Message, paired
 from toolmend.core.memo import lazy
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
-from toolmend.languages import words
+from toolmend.languages import patterns, words
 from toolmend.reading import decoded
 from toolmend.repair.names import known_tool
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.seen.results import data_in, reports_failure, says_no
+
+_PASSING = LazyPattern(patterns(lambda one: one.records.PASSING))
+_LONGEST_REASON = 400
 
 
 class PastCall:
@@ -52,6 +56,12 @@ class PastCall:
             return not self.is_error and not reports_failure(self.result)
         unsure = words(lambda one: (one.wording.agent.MAY_HAVE_ACTED, one.wording.agent.UNSENDABLE))
         return any(sentence in self.result for sentence in unsure)
+
+    @property
+    def refusal(self) -> str:
+        """In lower case, what the tool said if it refused. A failure that may pass, such as a timeout, is none."""
+        reason = self.result[:_LONGEST_REASON].lower() if self.ran and not self.may_have_acted else ""
+        return "" if _PASSING.search(reason) else reason
 
 
 def past_calls(conversation: Conversation, toolset: Toolset) -> list[PastCall]:

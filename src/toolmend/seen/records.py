@@ -16,7 +16,7 @@ from toolmend.seen.results import value_in
 
 Key = tuple[str, ...]
 
-_EACH = "[]"
+EACH = "[]"
 _PATH = LazyPattern(r"[^\s.,\[\]]+(?:\[\]|\.[^.,\[\]]+)*\.[^.,\[\]]+(?:,[^.,\[\]]+)*")
 _STEP = LazyPattern(r"\[\]|[^.\[\]]+")
 
@@ -106,7 +106,7 @@ def _identified(call: PastCall, way: tuple[str, ...], fields: tuple[str, ...]) -
         if None in key and call.may_have_acted:
             asked = [call.arguments.get(field) for field in fields]
             # One argument cannot identify each of several objects.
-            asked[0] = name if _EACH in way or type(data) is list else asked[0]
+            asked[0] = name if EACH in way or type(data) is list else asked[0]
             key = [other if own is None else own for own, other in zip(key, asked, strict=True)]
         if all(type(part) in (str, int, float) for part in key):
             yield key_of(key), one
@@ -116,12 +116,12 @@ def _objects(value: Any, way: tuple[str, ...], name: str | None = None) -> Itera
     """The objects that hold the last step of `way`, each with its key if it is an entry of a map."""
     if type(value) is list:
         for item in value:
-            yield from _objects(item, way[1:] if way[0] == _EACH else way)
+            yield from _objects(item, way[1:] if way[0] == EACH else way)
     elif type(value) is not dict:
         return
     elif len(way) == 1:
         yield name, value
-    elif way[0] != _EACH:
+    elif way[0] != EACH:
         yield from _objects(value.get(way[0]), way[1:])
     elif way[1] in value:  # An MCP server sends a list of one as that one.
         yield from _objects(value, way[1:])

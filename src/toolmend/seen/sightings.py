@@ -13,6 +13,7 @@ from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.actions import buys, is_write
 from toolmend.seen.calls import PastCall
+from toolmend.seen.records import EACH
 from toolmend.seen.results import data_in
 from toolmend.text.identifiers import is_identifier
 from toolmend.text.quoting import as_json
@@ -34,6 +35,8 @@ class Sighting(NamedTuple):
     """The record in one of whose lists it stands."""
     listed_as: str
     """The name of that list."""
+    way: tuple[str, ...]
+    """The steps to it in its result, with `EACH` for a list or a map."""
 
     @property
     def id(self) -> Any:
@@ -104,9 +107,8 @@ class Sightings:
     def _sightings(self, text: str, thing: tuple[str, ...]) -> list[tuple[Sighting, PastCall]]:
         """The latest first."""
         if (text, thing) not in self._found and len(self._found) < _MOST_SOUGHT:
-            is_sure = not text.isdigit() or len(text) > _SHORT_NUMBER
             sightings = ((one, call) for call in reversed(self._seen.calls) for one in _in_result(call, text))
-            fitting = (pair for pair in sightings if _is_a(thing, *pair, is_sure=is_sure))
+            fitting = (pair for pair in sightings if is_a(thing, *pair))
             self._found[text, thing] = list(islice(fitting, _MOST_SIGHTINGS))
         return self._found.get((text, thing), [])
 
@@ -128,36 +130,43 @@ def _days(siblings: Json, parameter: Parameter) -> Json:
     return {key: value for key, value in siblings.items() if parent.child(key).kind is ValueKind.TIME}
 
 
-def _is_a(thing: tuple[str, ...], record: Sighting, call: PastCall, *, is_sure: bool) -> bool:
+def is_a(thing: tuple[str, ...], record: Sighting, call: PastCall) -> bool:
     """Order 7 is not customer 7. A longer id is its own proof, unless its field names another thing."""
     if thing and (own := thing_of(record.key)):
         return own == thing
+    is_sure = not (text := str(record.id)).isdigit() or len(text) > _SHORT_NUMBER
     return is_sure or (bool(thing) and thing[0] in stems_of(record.listed_as or call.name))
+
+
+def sightings_in(call: PastCall) -> dict[str, list[Sighting]]:
+    """Each object in a result that has an id, under that id as text."""
+    return _INDEXES[call.result]
 
 
 def _in_result(call: PastCall, text: str) -> list[Sighting]:
     if call.is_error or (text.isascii() and text not in call.result):
         return []
-    return _INDEXES[call.result].get(text, [])
+    return sightings_in(call).get(text, [])
 
 
 def _index(result: str) -> dict[str, list[Sighting]]:
     found: dict[str, list[Sighting]] = {}
-    waiting: list[tuple[Any, Sighting | None, str]] = [(data_in(result), None, "")]
-    for value, parent, name in waiting:
+    waiting: list[tuple[Any, Sighting | None, str, tuple[str, ...]]] = [(data_in(result), None, "", ())]
+    for value, parent, name, way in waiting:
         if len(waiting) > _MOST_INDEXED:
             break
         if type(value) is list:
-            waiting += [(item, parent, name) for item in value if type(item) in (dict, list)]
+            way = way if way[-1:] == (EACH,) else (*way, EACH)
+            waiting += [(item, parent, name, way) for item in value if type(item) in (dict, list)]
         elif type(value) is dict:
             if key := _own_key(value, name):
-                parent = Sighting(value, key, parent, name)
+                parent = Sighting(value, key, parent, name, way)
                 found.setdefault(str(value[key]), []).append(parent)
             for field, item in value.items():
                 if type(item) in (dict, list):
                     # The keys of a map are ids, and its entries go by the map's name.
                     is_entry = type(item) is dict and field in item.values()
-                    waiting.append((item, parent, name if is_entry else field))
+                    waiting.append((item, parent, name if is_entry else field, (*way, EACH if is_entry else field)))
     return found
 
 
