@@ -1,10 +1,15 @@
 import asyncio
+from importlib import import_module
 
+import openai
 import pytest
 
 from tests.conformance.app import FORMS
 from toolmend import Agent, AsyncAgent, tool
 from toolmend.testing import ScriptedModel
+
+HTTPX = import_module(openai.DefaultHttpxClient.__base__.__module__.partition(".")[0])
+"""The HTTP library of this release of the SDK."""
 
 
 @tool(effect="read")

@@ -7,13 +7,12 @@ import logging
 import threading
 from datetime import date
 
-import httpx2
 import pytest
 from openai import OpenAI
 from pydantic import BaseModel, field_validator
 
 import toolmend
-from tests.agent.conftest import echo, ping
+from tests.agent.conftest import HTTPX, echo, ping
 from tests.cases import definition
 from tests.conformance.app import APPS, FORMS, ask
 from toolmend import DefinitionError, IdempotencyKey, InputError, Naming, Plugin, Policy, tool
@@ -406,11 +405,11 @@ def test_a_call_that_the_provider_refuses_is_corrected():
     refusal = {"error": {"code": "tool_use_failed", "failed_generation": "<function=ping", "message": "Bad call."}}
     answer = {"choices": [{"message": {"role": "assistant", "content": "Sorry."}, "finish_reason": "stop"}]}
     responses = [
-        httpx2.Response(400, json=refusal),
-        httpx2.Response(200, json=answer),
-        httpx2.Response(200, text="<p>"),
+        HTTPX.Response(400, json=refusal),
+        HTTPX.Response(200, json=answer),
+        HTTPX.Response(200, text="<p>"),
     ]
-    http = httpx2.Client(transport=httpx2.MockTransport(lambda request: responses.pop(0)))
+    http = HTTPX.Client(transport=HTTPX.MockTransport(lambda request: responses.pop(0)))
     clerk = Agent(OpenAI(api_key="none", base_url="http://localhost/v1", http_client=http), model="m", tools=[ping])
     assert clerk.run("Go on.").text == "Sorry."
     with pytest.raises(BrokenReply, match="no reply"):
@@ -419,10 +418,10 @@ def test_a_call_that_the_provider_refuses_is_corrected():
 
 def test_a_paused_turn_is_sent_back(model):
     def reply(text, reason):
-        return httpx2.Response(200, json={"content": [{"type": "text", "text": text}], "stop_reason": reason})
+        return HTTPX.Response(200, json={"content": [{"type": "text", "text": text}], "stop_reason": reason})
 
     responses = [reply("Searching.", "pause_turn"), reply("Found.", "end_turn")]
-    http = httpx2.Client(transport=httpx2.MockTransport(lambda request: responses.pop(0)))
+    http = HTTPX.Client(transport=HTTPX.MockTransport(lambda request: responses.pop(0)))
     assert Agent(model.client("anthropic", http_client=http), model="m").run("Search.").text == "Found."
 
 

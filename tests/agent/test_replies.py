@@ -2,16 +2,15 @@
 
 import ast
 
-import httpx2
 import openai
 import pytest
 
-from tests.agent.conftest import ping
+from tests.agent.conftest import HTTPX, ping
 from toolmend import Agent, BrokenReply
 
 
 def answering(body, api="chat"):
-    http = httpx2.Client(transport=httpx2.MockTransport(lambda _: httpx2.Response(200, json=body)))
+    http = HTTPX.Client(transport=HTTPX.MockTransport(lambda _: HTTPX.Response(200, json=body)))
     client = openai.OpenAI(api_key="none", base_url="http://localhost/v1", http_client=http)
     return Agent(client, model="m", tools=[ping], api=api)
 

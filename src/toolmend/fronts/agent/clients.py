@@ -8,6 +8,8 @@ import sys
 from abc import ABC, abstractmethod
 from typing import Any, Literal
 
+from msgspec import to_builtins
+
 from toolmend.core.errors import DefinitionError
 from toolmend.core.values import Json
 from toolmend.fronts.wrap import is_wrapped
@@ -28,8 +30,8 @@ class Client(ABC):
         """A response for `payload`, or a stream for `next`."""
 
     def payload(self, response: Any) -> Any:
-        """Of a whole response, or of one item of a stream. An SDK hands over as it is what does not fit its types."""
-        return response.to_dict(warnings=False) if hasattr(response, "to_dict") else response
+        """Of a whole response, or of one item of a stream."""
+        return to_builtins(response, enc_hook=_fields)
 
     def next(self, stream: Any) -> Any:
         """None at the end."""
@@ -37,6 +39,13 @@ class Client(ABC):
 
     def close(self, stream: Any) -> Any:
         return stream.close()
+
+
+def _fields(model: Any) -> Json:
+    """Those that the provider sent. `model_dump` can fail on the SDKs' unions, whose serializers are built late."""
+    known, sent = type(model).model_fields, model.model_fields_set
+    fields = {known[name].alias or name: getattr(model, name) for name in known if name in sent}
+    return fields | (model.model_extra or {})
 
 
 def _arguments(body: Json, *named: str) -> Json:
