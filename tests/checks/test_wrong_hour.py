@@ -1,7 +1,8 @@
 import pytest
 
 from tests.cases import assistant, calling, result, user
-from tests.checks.dates import codes, described, facts, judged, one_tool
+from tests.checks.dates import NOW, TOOLS, codes, described, facts, judged, one_tool
+from toolmend import Mender
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,14 @@ def test_another_hour_than_was_named_is_a_contradiction(said, sent, meaning):
 def test_a_slot_that_was_offered_before_the_user_chose_another_is_no_source():
     said = [user("Slots?"), calling("day", {}), result(["15:00", "15:30"]), assistant("Two."), user("Tomorrow, 3pm")]
     assert codes(judged(said, "meet", "05-15T15:30:00+08:00")) == ["time_mismatch"]
+
+
+def test_among_several_ranges_the_fact_is_about_that_of_its_day():
+    said = [user("Shifts: June 1, 9am-5pm; June 2, 9am-5pm")]
+    ends = [{"start": f"2026-06-0{day}T10:00:00+08:00", "end": f"2026-06-0{day}T17:00:00+08:00"} for day in (1, 2)]
+    reply = {"tool_calls": [calling("meet", one, one["end"])["tool_calls"][0] for one in ends]}
+    calls = Mender(TOOLS).review(reply, said, now=NOW).calls
+    assert [list(facts(call)) for call in calls] == [["June 1, 9am-5pm"], ["June 2, 9am-5pm"]]
 
 
 def test_the_wrong_end_of_a_range_is_found():

@@ -19,7 +19,6 @@ from toolmend.seen import Seen
 from toolmend.seen.times import Times
 from toolmend.seen.times.facts import MOST_FACTS, meanings
 from toolmend.seen.times.named import EVER, NamedLength, NamedTime
-from toolmend.seen.times.records import holds_any_day
 from toolmend.seen.times.sent import dates_of, may_take_dates
 from toolmend.seen.times.sent_day import SentDay, day_after
 from toolmend.text.clauses import sentences
@@ -104,7 +103,7 @@ def _is_free_to_choose(this: SentDay) -> bool:
         return True
     if this.partner and this.day == this.other_day + 1:
         return True  # A room for one day is left on the next.
-    if not is_careful and holds_any_day(this.times.unparsed()):
+    if not is_careful and this.times.records().hold_any_day:
         return True  # It may be counted from a record: 30 days after delivery.
     # A time of day alone is today's, or else tomorrow's.
     named = (named for one in this.times.by_user if one.at >= asked.at for named in one.times.sure)

@@ -7,6 +7,7 @@ The time is never changed. The facts go to a second draft.
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import islice
 
 from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Fact, Finding, Kind
@@ -18,11 +19,12 @@ from toolmend.seen import Seen
 from toolmend.seen.times import Times
 from toolmend.seen.times.facts import MOST_FACTS
 from toolmend.seen.times.named import NamedTime
-from toolmend.seen.times.records import holds_clock
 from toolmend.seen.times.sent import SentDate, dates_of, may_take_dates, partners
 from toolmend.seen.times.today import ANY_DAY
 from toolmend.when.calendar import DAY, Calendar
 from toolmend.when.times import LOOSE, RANGE
+
+_ByDay = dict[int, dict[NamedTime, None]]
 
 _DAY = 86400
 _DAY_EDGES = (0, _DAY - 60, _DAY - 1, _DAY)
@@ -54,7 +56,7 @@ class _HoursAsked:
         self._calendar = times.calendars[0] if times.calendars else Calendar(ANY_DAY)
         self._latest = next((one for one in times.by_user if any(map(_has_hour, one.times.sure))), None)
         self._at = self._latest.at if self._latest else -1
-        self._tables: dict[timedelta | None, dict[int, set[NamedTime]]] = {}
+        self._tables: dict[timedelta | None, dict[int, _ByDay]] = {}
 
     @lazy
     def is_spoken_of(self) -> bool:
@@ -65,18 +67,22 @@ class _HoursAsked:
     def explains(self, sent: SentDate, *, is_only_hour: bool) -> bool:
         """For the only hour of a write, a result from before the user named one is no source."""
         seconds, offset = _clock(sent)
-        if self._sources(sent) or sent.layout.is_default(sent.value) or self._is_left_to_the_model:
+        if self._sources(seconds, offset) or sent.layout.is_default(sent.value) or self._is_left_to_the_model:
             return True
         if (sent.stamp and sent.stamp.days and seconds in _DAY_EDGES) or seconds in self._sent_earlier:
             return True
         since = self._at if is_only_hour and self._unused else 0
         is_zone_unknown = offset is not None and not (self._now and self._now.local)
-        return is_zone_unknown or holds_clock(self._times.unparsed(since), seconds)
+        return is_zone_unknown or self._times.records(since).hold_clock(seconds)
 
     def missed(self, partner: SentDate | None) -> list[NamedTime]:
         """The times that no call has carried, or the range of which the other end is right."""
-        ranges = (one for one in self._sources(partner) if one.time.names_its_ends) if partner else ()
-        return self._unused or [one for one in ranges if len({*self._moments(one)[:2]}) > 1]
+        if self._unused or not partner or not partner.stamp:
+            return self._unused
+        by_day = self._sources(*_clock(partner))
+        on_its_day = next((by_day[day] for day in partner.stamp.days if day in by_day), None)
+        ranges = (one for one in on_its_day or next(iter(by_day.values()), ()) if one.time.names_its_ends)
+        return [one for one in islice(ranges, MOST_FACTS) if len({*self._moments(one)[:2]}) > 1]
 
     def lies_between(self, named: NamedTime, *ends: SentDate) -> bool:
         start, end = (_clock(one) for one in sorted(ends, key=lambda one: one.layout.edge is Edge.END))
@@ -111,7 +117,8 @@ class _HoursAsked:
 
     @lazy
     def _unused(self) -> list[NamedTime]:
-        used = {named for one in self._times.sent_since(self._at) if one.is_timed for named in self._sources(one)}
+        clocks = {_clock(one) for one in self._times.sent_since(self._at) if one.is_timed}
+        used = {named for clock in clocks for times in self._sources(*clock).values() for named in times}
         return [one for one in self._wanted if one not in used][:MOST_FACTS]
 
     @lazy
@@ -134,21 +141,26 @@ class _HoursAsked:
         earlier = self._times.in_earlier_calls
         return {_clock(one)[0] for at, one in earlier if one.is_timed and self._at < at < self._times.request.at}
 
-    def _sources(self, sent: SentDate) -> set[NamedTime]:
-        """The times that give it, of those that anyone has named since the user last named one."""
-        seconds, offset = _clock(sent)
+    def _sources(self, seconds: int, offset: timedelta | None) -> _ByDay:
+        """The times that give this hour, of those that anyone has named since the user last named one."""
         # A model that writes an offset other than zero has a zone in mind. Zero is what it writes when it has none.
-        return {one for key in {offset, None if offset else offset} for one in self._table(key).get(seconds, ())}
+        return self._table(offset).get(seconds) or (self._table(None).get(seconds, {}) if offset else {})
 
-    def _table(self, offset: timedelta | None) -> dict[int, set[NamedTime]]:
+    def _table(self, offset: timedelta | None) -> dict[int, _ByDay]:
         if offset not in self._tables:
             table = self._tables[offset] = {}
-            for said in (one.times for one in self._times.utterances if one.at >= self._at or one.role == "system"):
-                for named in (one for one in said.named if _has_hour(one) and one not in said.retracted):
-                    for moment in self._moments(named, self._times.elsewhere):
-                        for seen_at in {offset, self._calendar.now.utcoffset() if offset is None else offset}:
-                            table.setdefault(_seconds(moment, seen_at), set()).add(named)
+            # A value with no offset may be on the user's clock, or on that of the zone that was named.
+            offsets = (None, self._calendar.now.utcoffset()) if offset is None else (offset,)
+            for named, moment in self._named_moments:
+                for seconds in {_seconds(moment, one) for one in offsets}:
+                    table.setdefault(seconds, {}).setdefault(moment.toordinal(), {})[named] = None
         return self._tables[offset]
+
+    @lazy
+    def _named_moments(self) -> list[tuple[NamedTime, datetime]]:
+        said = (one.times for one in self._times.utterances if one.at >= self._at or one.role == "system")
+        standing = (one for text in said for one in text.named if _has_hour(one) and one not in text.retracted)
+        return [(named, moment) for named in standing for moment in self._moments(named, self._times.elsewhere)]
 
     def _moments(self, named: NamedTime, elsewhere: Sequence[Calendar] = ()) -> list[datetime]:
         """The start and the end of each reading."""

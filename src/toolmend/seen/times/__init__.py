@@ -21,6 +21,7 @@ from toolmend.repair.names import known_tool
 from toolmend.seen import Seen
 from toolmend.seen.times.facts import facts_of
 from toolmend.seen.times.named import LONGEST, NamedTime, TimesInText, times_in
+from toolmend.seen.times.records import Records
 from toolmend.seen.times.sent import SentDate, dates_in
 from toolmend.seen.times.today import ANY_DAY, todays
 from toolmend.when.calendar import Calendar
@@ -41,7 +42,7 @@ class Times(Deriving):
     def __init__(self, seen: Seen) -> None:
         self.seen = seen
         self.request = Utterance("user", seen.conversation.turn_start, times_in(seen.request))
-        self._unparsed: dict[int, str] = {}
+        self._records: dict[int, Records] = {}
 
     @lazy
     def calendars(self) -> list[Calendar]:
@@ -91,9 +92,9 @@ class Times(Deriving):
         """How many days the calls have carried since the user last spoke."""
         return sum(bool(one.stamp and one.stamp.days) for one in self.sent_since(self.request.at))
 
-    def unparsed(self, start: int = 0) -> str:
+    def records(self, start: int = 0) -> Records:
         """From the message at `start` on, all that is searched and not parsed: results, the context, old speech."""
-        if start not in self._unparsed:
+        if start not in self._records:
             parsed = {one.at for one in self.utterances}
             texts = [
                 message.text
@@ -101,8 +102,8 @@ class Times(Deriving):
                 if at >= start and (at not in parsed or len(message.text) > LONGEST)
                 if not message.is_correction and not message.text.startswith(NOTE)
             ]
-            self._unparsed[start] = "\n".join([*map(str, self.seen.context.values()), *texts])
-        return self._unparsed[start]
+            self._records[start] = Records("\n".join([*map(str, self.seen.context.values()), *texts]))
+        return self._records[start]
 
     def is_resolved(self, named: NamedTime) -> bool:
         """Whether its readings are all that it can mean."""

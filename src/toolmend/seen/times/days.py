@@ -9,7 +9,6 @@ from toolmend.languages import language_of
 from toolmend.seen.times import Times, Utterance
 from toolmend.seen.times.fitting import DayIndex, NamedDays, readings_of
 from toolmend.seen.times.named import NamedLength, NamedTime
-from toolmend.seen.times.records import holds_day
 from toolmend.seen.times.sent import SentDate
 from toolmend.seen.times.today import ANY_DAY
 from toolmend.when.calendar import DAY, WEEK, Calendar
@@ -90,7 +89,7 @@ class DaysAsked:
 
     def is_on_record(self, sent: SentDate, start: int = 0) -> bool:
         """Whether a tool or the application has given the day, from the message at `start` on."""
-        return any(holds_day(self._times.unparsed(start), day) for day in sent.days(self._now))
+        return any(map(self._times.records(start).hold_day, sent.days(self._now)))
 
     def fits_otherwise(self, dates: list[SentDate]) -> bool:
         """Whether the words, counted from another today or by another week, give all of `dates`."""

@@ -6,27 +6,49 @@ These can be megabytes, so they are searched for the spellings of one day and ne
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain
 
+from toolmend.core.memo import lazy
+from toolmend.core.patterns import LazyPattern
 from toolmend.languages import LANGUAGES
 from toolmend.text.search import stands_in
 
 _EPOCH = date(1970, 1, 1).toordinal()
+_MOST_SEARCHES = 16
+_ISO_DAY = LazyPattern(r"-\d\d-\d\d(?<=\d{4}-..-..)")
+"""It begins after the year, since a search for a dash is fast."""
 
 
-def holds_day(text: str, day: int) -> bool:
-    found = date.fromordinal(day)
-    if found.isoformat() in text:
-        return True
-    return any(stands_in(spelling, text) for spelling in _spellings(found, text)) or _has_unix_time(text, day)
+class Records:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._days: dict[int, bool] = {}
+        self._clocks: dict[int, bool] = {}
 
+    def hold_day(self, day: int) -> bool:
+        """Each search reads all the text, so past the first few days only the ISO spelling counts."""
+        if day not in self._days:
+            found, text = date.fromordinal(day), self._text
+            if len(self._days) >= _MOST_SEARCHES:
+                return found.isoformat() in self._iso_days
+            spellings = chain([found.isoformat()], _spellings(found, text))
+            self._days[day] = any(stands_in(one, text) for one in spellings) or _has_unix_time(text, day)
+        return self._days[day]
 
-def holds_any_day(text: str) -> bool:
-    return re.search(r"-\d\d-\d\d(?<=\d{4}-..-..)", text) is not None
+    def hold_clock(self, seconds: int) -> bool:
+        if (minutes := seconds // 60) not in self._clocks:
+            hour, minute = divmod(minutes, 60)
+            spellings = (f"{hour}:{minute:02}", f"{hour % 12 or 12}:{minute:02} ")
+            self._clocks[minutes] = any(one in self._text for one in spellings)
+        return self._clocks[minutes]
 
+    @lazy
+    def hold_any_day(self) -> bool:
+        return _ISO_DAY.search(self._text) is not None
 
-def holds_clock(text: str, seconds: int) -> bool:
-    hour, minute = divmod(seconds // 60, 60)
-    return f"{hour}:{minute:02}" in text or f"{hour % 12 or 12}:{minute:02} " in text
+    @lazy
+    def _iso_days(self) -> set[str]:
+        return {self._text[found.start() - 4 : found.end()] for found in _ISO_DAY.finditer(self._text)}
 
 
 def _spellings(day: date, text: str) -> Iterator[str]:
