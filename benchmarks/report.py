@@ -25,7 +25,17 @@ def records(count):
         code = chance.choice(CODES.get(kind, ["sound"] * 6 + ["mended", "corrected"]))
         path = "" if kind == "call" else f"parameter_{chance.randrange(5)}"
         about = f"model-{chance.randrange(8)}", f"plugin.tool_{chance.randrange(200)}", path
-        yield start + number * 7 * 86400 / count, kind, code, *about, False, 1, None
+        yield (
+            start + number * 7 * 86400 / count,
+            kind,
+            code,
+            *about,
+            False,
+            1,
+            None,
+            f"{number:016x}",
+            f"{number // 20:016x}",
+        )
 
 
 def measure():
@@ -33,7 +43,7 @@ def measure():
         url = f"sqlite:///{folder}/store.db"
         Store(Policy(store=url)).check()
         with closing(sqlite3.connect(f"{folder}/store.db")) as connection:
-            connection.executemany("INSERT INTO toolmend_events VALUES (?,?,?,?,?,?,?,?,?)", records(1_000_000))
+            connection.executemany("INSERT INTO toolmend_events VALUES (?,?,?,?,?,?,?,?,?,?,?)", records(1_000_000))
             connection.commit()
             ours, theirs = cpu_seconds(
                 lambda: render(make_report(url), UTC),

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from toolmend.store import batch
+from toolmend.store import writer
 
 
 def absent(what):
@@ -63,7 +63,7 @@ def postgres_url(postgres_server):
     with psycopg.connect(postgres_server, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
     yield make_url(postgres_server).set(database=name).render_as_string(hide_password=False)
-    for (database, *_), waiting in list(batch._batches.items()):
+    for (database, *_), waiting in list(writer._writers.items()):
         if name in database.name:
             waiting.flush()  # Or else its writer would go on trying a database that is gone.
     with psycopg.connect(postgres_server, autocommit=True) as admin:

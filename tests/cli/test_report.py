@@ -58,7 +58,11 @@ def test_the_timeline_has_no_gaps_and_since_cuts_it(store_url):
     hour = time.time() // 3600 * 3600
     for age, code in (30 * 3600, "sound"), (29 * 3600 + 0.25, "mended"), (0, "corrected"):
         values = {"time": hour - age, "code": code}
-        sql(store_url, "INSERT INTO toolmend_events VALUES (:time, 'call', :code, '', '', '', true, 5, NULL)", **values)
+        sql(
+            store_url,
+            "INSERT INTO toolmend_events VALUES (:time, 'call', :code, '', '', '', true, 5, NULL, '', '')",
+            **values,
+        )
     whole = json.loads(report(store_url).output)
     assert (whole["step_seconds"], whole["shadow_calls"]) == (3600, 15)
     assert [bar["calls"] for bar in whole["timeline"]] == [10, *[0] * 29, 5]

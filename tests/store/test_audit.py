@@ -11,7 +11,7 @@ from tests.cases import calling, definition
 from tests.store.orders import ask, sql, store_at
 from toolmend import DefinitionError, Mender, Policy
 from toolmend.core.event import Event
-from toolmend.store import batch
+from toolmend.store import writer
 
 TOOLS = [
     definition(
@@ -55,6 +55,7 @@ def test_findings_are_recorded_and_calls_counted(store_url):
         ("call", "mended", r"small\u0000", "ship", "", 1),
         ("call", "sound", r"small\u0000", "ship", "", 3),
         ("correction", "wrong_type", r"small\u0000", "ship", "count", 1),
+        ("cost", "model_call", r"small\u0000", "ship", "", 1),
         ("fallback", "corrections", "large", "", "", 1),
         ("repair", "value_type", r"small\u0000", "ship", "items[].size", 1),
         ("saving", "model_call", r"small\u0000", "", "", 1),
@@ -136,22 +137,22 @@ def test_a_broken_callback_stops_nothing(caplog):
 
 
 def test_records_are_written_by_another_thread_without_a_flush(tmp_path, monkeypatch):
-    url, written, flush = f"sqlite:///{tmp_path}/store.db", threading.Event(), batch.Batch.flush
+    url, written, flush = f"sqlite:///{tmp_path}/store.db", threading.Event(), writer.Writer.flush
     audit = store_at(url, audit={"flush_after": 0.01}).audit
 
     def committed(self):
         flush(self)
-        if self is audit._batch and threading.current_thread() is not threading.main_thread():
+        if self is audit._writer and threading.current_thread() is not threading.main_thread():
             written.set()
 
-    monkeypatch.setattr(batch.Batch, "flush", committed)
+    monkeypatch.setattr(writer.Writer, "flush", committed)
     audit.record(Event("history", "healed"))
     assert written.wait(60)
     assert sql(url, "SELECT code FROM toolmend_events") == [("healed",)]
 
 
 def test_the_queue_is_bounded_and_says_what_it_dropped(tmp_path, monkeypatch):
-    monkeypatch.setattr(batch, "MAX_WAITING", 10)
+    monkeypatch.setattr(writer, "MAX_WAITING", 10)
     url = f"sqlite:///{tmp_path}/store.db"
     store = store_at(url, audit={"flush_after": 600})
     for number in range(25):

@@ -66,7 +66,7 @@ def test_eight_processes_racing_for_500_approvals_run_each_once(store_url, tmp_p
 
 def test_eight_processes_can_create_one_store(store_url):
     together(8, lambda _: store_at(store_url).check())
-    assert sql(store_url, "SELECT version FROM toolmend_format") == [(1,)]
+    assert sql(store_url, "SELECT version FROM toolmend_format") == [(1,), (2,)]
 
 
 def test_a_kill_at_every_step_loses_no_approval_and_repeats_no_call(store_url, tmp_path):
@@ -140,7 +140,10 @@ def test_records_that_wait_at_a_fork_are_written_once(store_url):
     store.audit.review(review, "parent")
     assert exit_code(start(lambda: (store.audit.review(review, "child"), store.flush()))) == 0
     store.flush()
-    assert sorted(sql(store_url, "SELECT model, count FROM toolmend_events")) == [("child", 1), ("parent", 1)]
+    assert sorted(sql(store_url, "SELECT model, count FROM toolmend_events WHERE kind = 'call'")) == [
+        ("child", 1),
+        ("parent", 1),
+    ]
 
 
 def test_records_are_written_at_exit_and_by_workers(tmp_path):

@@ -4,7 +4,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-EventKind = Literal["repair", "correction", "question", "doubt", "approval", "fallback", "limit", "history", "opinion"]
+EventKind = Literal[
+    "repair", "correction", "question", "doubt", "observed", "approval", "fallback", "limit", "history", "opinion"
+]
 
 
 class Trace(Struct, frozen=True):
@@ -14,11 +16,14 @@ class Trace(Struct, frozen=True):
     conversation: str = ""
 
 
+NO_TRACE = Trace()
+
+
 class Event(Struct, frozen=True, omit_defaults=True):
     """Nothing but `detail` may hold a value or a user's words."""
 
     kind: EventKind
-    """`doubt` is one that the model stood by; `history` is the healing of earlier messages."""
+    """`doubt` is one that the model stood by, `observed` a finding that changed nothing, and `history` a healing."""
     code: str
     """A finding's code, a step of an approval, or which limit was reached."""
     model: str = ""

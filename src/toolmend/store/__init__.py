@@ -34,13 +34,19 @@ class Store:
         return Approvals(self._policy.approvals, self._ledger, self.audit)
 
     def check(self) -> None:
-        """Connect now, and create or migrate the store. Raises `StoreError` if it cannot be used."""
+        """Connect now, and create or migrate the store. Raises `StoreError` if it could not keep an approval."""
         if self._policy.store:
             self._ledger.check()
 
     def flush(self) -> None:
         """Write the audit records that are still waiting."""
         self.audit.flush()
+
+    def close(self) -> None:
+        """Leave everything in the database file, as also happens at exit. The next use connects again."""
+        self.flush()
+        if self._policy.store:
+            self._ledger.database.close()
 
     @cached_property
     def _ledger(self) -> "Ledger":

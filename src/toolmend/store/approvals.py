@@ -17,14 +17,14 @@ from sqlalchemy import Row
 
 from toolmend.core.approval import Approval, Claim, HeldCall, Owner, Standing
 from toolmend.core.call import Call, Verdict
-from toolmend.core.event import Event
+from toolmend.core.event import NO_TRACE, Event, Trace
 from toolmend.core.policy.approvals import ApprovalPolicy
 from toolmend.languages import LANGUAGES, Language
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.store.audit import Audit
 from toolmend.store.digest import digest
 from toolmend.store.errors import StoreError
-from toolmend.store.ledger import PENDING, Ledger, Transaction
+from toolmend.store.ledger import PENDING, Ledger, Transaction, step_events
 from toolmend.store.redaction import label, tool_label
 from toolmend.wording import approvals as wording
 
@@ -48,8 +48,12 @@ class _Terms(msgspec.Struct, frozen=True):
 
 
 class Approvals:
-    def __init__(self, policy: ApprovalPolicy, ledger: Ledger, audit: Audit) -> None:
-        self._policy, self._ledger, self._audit = policy, ledger, audit
+    def __init__(self, policy: ApprovalPolicy, ledger: Ledger, audit: Audit, trace: Trace | None = None) -> None:
+        self._policy, self._ledger, self._audit, self._trace = policy, ledger, audit, trace
+
+    def traced(self, trace: Trace) -> "Approvals":
+        """The same approvals, for one request. Without this, a step is recorded under the trace of the one before."""
+        return Approvals(self._policy, self._ledger, self._audit, Trace(label(trace.request), trace.conversation))
 
     def ask(
         self,
@@ -75,15 +79,17 @@ class Approvals:
             secrets.token_hex(16), held, summary, language.code, time.time() + self._policy.expires_after, carry
         )
         approval, body = terms.approval(owner), json.dumps(terms, default=msgspec.to_builtins).encode()
-        about = {"model": label(model), "tools": "\n".join(tool_label(offers[at].tool) for at in chosen)}
+        model, tools = label(model), "\n".join(tool_label(offers[at].tool) for at in chosen)
+        trace = self._trace or NO_TRACE
+        about = {"model": model, "tools": tools, **msgspec.structs.asdict(trace)}
         try:
             with self._ledger.transaction() as transaction:
                 transaction.add_approval(id=approval.id, owner=digest(owner), expires=terms.expires, body=body, **about)
-                transaction.add_step("asked", **about)
+                events = transaction.add_step("asked", model, tools, trace)
         except StoreError as error:
             _log.error("a call that needs approval was not run: %s", error)
             return None
-        _tell(self._audit.announce, "asked", **about)
+        self._announce(events)
         return approval
 
     def claim(
@@ -159,9 +165,8 @@ class Approvals:
     def forget(self, owner: Owner) -> None:
         """Withdraw the owner's approvals, and erase their calls and outcomes. Raises `StoreError` if it cannot."""
         with self._ledger.transaction() as transaction:
-            withdrawn = transaction.forget_approvals(digest(owner))
-        for row in withdrawn:
-            _tell(self._audit.announce, Standing.WITHDRAWN, row.model, row.tools)
+            withdrawals = transaction.forget_approvals(digest(owner))
+        self._announce(withdrawals)
 
     def _settle(
         self,
@@ -174,28 +179,28 @@ class Approvals:
         """Move an approval on from the state `source`, unless it has left that state or another process wins."""
         try:
             with self._ledger.transaction() as transaction:
-                row, step = _find(transaction, approval_id, owner), None
+                row, events = _find(transaction, approval_id, owner), []
                 if row is not None and row.state == source:
                     step, claim = decide(row, transaction.now)
                     if step is None:
                         return claim
-                    if not transaction.move(row, step, body):
-                        row, step = _find(transaction, approval_id, owner), None
+                    if not (events := transaction.move(row, step, body, self._trace)):
+                        row = _find(transaction, approval_id, owner)
         except StoreError as error:
             _log.error("an approval could not be changed: %s", error)
             return Claim(Standing.UNAVAILABLE)
-        about = ("", "") if row is None else (row.model, row.tools)
-        if step is None:
-            # A refusal changes nothing, so it need not wait for the disk.
-            _tell(self._audit.record, "refused", *about)
-            return _settled(row)
-        _tell(self._audit.announce, step, *about)
-        return claim
+        if events:
+            self._announce(events)
+            return claim
+        # A refusal changes nothing, so it need not wait for the disk.
+        model, tools = ("", "") if row is None else (row.model, row.tools)
+        for event in step_events("refused", model, tools, self._trace or NO_TRACE):
+            self._audit.record(event)
+        return _settled(row)
 
-
-def _tell(hear: Callable[[Event], None], step: str, model: str, tools: str) -> None:
-    for tool in tools.split("\n"):
-        hear(Event("approval", str(step), model, tool, time=time.time()))
+    def _announce(self, events: Sequence[Event]) -> None:
+        for event in events:
+            self._audit.announce(event)
 
 
 def _find(transaction: Transaction, approval_id: str, owner: Owner) -> Row[Any] | None:

@@ -1,55 +1,64 @@
-"""From reviews to records, and from records to the log, a callback, a trace and the store. It never raises or waits."""
+"""From reviews to events, and from events to the log, a callback, a trace and the store. It never raises or waits."""
 
 import json
 import logging
 import sys
 import time
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from msgspec import structs
 
-from toolmend.core.call import Call, Review, Verdict
-from toolmend.core.event import Event, EventKind, Trace
-from toolmend.core.finding import Finding, Kind
+from toolmend.core.call import Review
+from toolmend.core.event import NO_TRACE, Event, Trace
 from toolmend.core.policy.audit import AuditPolicy
-from toolmend.store.batch import batch_for
-from toolmend.store.redaction import detail_of, label, path_label, root_of, tool_label
+from toolmend.store.outcomes import counts_of, findings_of, sequels_of
+from toolmend.store.redaction import detail_of, label, tool_label
+from toolmend.store.writer import EventRow, writer_for
 
 if TYPE_CHECKING:
     from toolmend.store.ledger import Ledger
 
-_NO_TRACE = Trace()
-_HELD_BACK = {Verdict.RETRY: "corrected", Verdict.ASK: "asked"}
-_ATTRIBUTES = ("code", "model", "tool", "path", "shadow", "detail")
+_ATTRIBUTES = ("code", "model", "tool", "path", "shadow", "request", "conversation")
 _log = logging.getLogger("toolmend")
 
 
 class Audit:
     def __init__(self, policy: AuditPolicy, ledger: "Ledger | None") -> None:
         self._policy = policy
-        self._batch = None if ledger is None else batch_for(ledger, policy)
+        self._writer = None if ledger is None else writer_for(ledger, policy)
 
-    def review(self, review: Review, model: str = "", trace: Trace = _NO_TRACE) -> None:
-        """Record each finding, and count each call as sound, mended, corrected or asked."""
-        outcomes = set()
-        for call in review.calls + review.withheld:
-            outcome = _HELD_BACK.get(call.shadowed or call.verdict) or ("mended" if call.repairs else "sound")
-            outcomes.add(outcome)
-            self._count("call", outcome, model, call)
-            if call.repairs or call.problems:
-                self._record_findings(call, outcome in _HELD_BACK.values(), model, trace)
-        # One correction serves a whole reply, so repairs save a model call only if nothing else in it goes back.
-        if "mended" in outcomes and outcomes.isdisjoint(_HELD_BACK.values()):
-            self._count("saving", "model_call", model, structs.replace(call, tool=None))
+    def review(self, review: Review, model: str = "", trace: Trace = NO_TRACE, words: str = "") -> None:
+        """Record each finding, and count each call. The user's `words` are kept only under `audit.values`."""
+        calls = review.calls + review.withheld
+        if self._writer:
+            shadow = any(call.shadowed for call in calls)
+            for kind, code, tool in counts_of(review):
+                self._count(kind, code, model, trace, tool, shadow=shadow)
+        for call in calls:
+            for (kind, code, path), finding in findings_of(call).items():
+                detail = detail_of(finding, call, words) if self._policy.values else None
+                shadow = call.shadowed is not None or (kind == "observed" and code != "unchecked")
+                about = model, tool_label(call.tool), path, shadow
+                self.record(Event(kind, code, *about, 0, detail, trace.request, trace.conversation))
+
+    def sequel(self, earlier: Review, later: Review, model: str = "", trace: Trace = NO_TRACE) -> None:
+        """Count what a correction or a second draft led to."""
+        for sequel, code, tool, path in sequels_of(earlier, later):
+            self._count(sequel, code, model, trace, tool, path)
+
+    def opinion_usage(self, usage: Mapping[str, object] | None, model: str = "", trace: Trace = NO_TRACE) -> None:
+        """Count the reviewing model's tokens, under the provider's names for them."""
+        for name, tokens in (usage or {}).items():
+            if type(tokens) is int and 0 < tokens < 2**40:
+                self._count("opinion_usage", label(name), model, trace, count=tokens)
 
     def record(self, event: Event) -> None:
+        names = {name: label(getattr(event, name)) for name in ("model", "tool", "path", "request")}
         detail = event.detail if self._policy.values else None
-        model, tool, path = label(event.model), label(event.tool), label(event.path)
-        event = structs.replace(event, model=model, tool=tool, path=path, time=event.time or time.time(), detail=detail)
-        if self._batch:
-            text = None if detail is None else json.dumps(detail, default=str)
-            # To the second, so that a burst of the same finding is one row.
-            self._batch.add((event.time // 1, event.kind, event.code, model, tool, path, event.shadow, text))
+        event = structs.replace(event, **names, time=event.time or time.time(), detail=detail)
+        if self._writer:
+            self._writer.add(EventRow.of(event))
         self.announce(event)
 
     def announce(self, event: Event) -> None:
@@ -68,27 +77,25 @@ class Audit:
             _log.exception("an audit callback or tracer failed")
 
     def flush(self) -> None:
-        if self._batch:
-            self._batch.flush()
+        if self._writer:
+            self._writer.flush()
 
-    def _count(self, kind: str, code: str, model: str, call: Call) -> None:
-        if self._batch:
-            shadow = call.shadowed is not None
-            self._batch.add((time.time() // 1, kind, code, label(model), tool_label(call.tool), "", shadow, None))
-
-    def _record_findings(self, call: Call, held_back: bool, model: str, trace: Trace) -> None:
-        root, tool = root_of(call.tool), tool_label(call.tool)
-        kinds: list[tuple[EventKind, Finding]] = [("repair", repair) for repair in call.repairs]
-        for problem in call.problems:
-            kind: EventKind = "question" if problem.kind is Kind.QUESTION else "correction" if held_back else "doubt"
-            kinds.append((kind, problem))
-        # The same repair to each item of a list is one record.
-        distinct = {(kind, one.code, path_label(one.path, root)): one for kind, one in kinds}
-        for (kind, code, path), finding in distinct.items():
-            detail = detail_of(finding, root) if self._policy.values else None
-            self.record(
-                Event(kind, code, model, tool, path, call.shadowed is not None, 0, detail, *structs.astuple(trace))
-            )
+    def _count(
+        self,
+        kind: str,
+        code: str,
+        model: str,
+        trace: Trace,
+        tool: str = "",
+        path: str = "",
+        *,
+        shadow: bool = False,
+        count: int = 1,
+    ) -> None:
+        """For figures that only a report needs."""
+        if self._writer:
+            about = label(model), tool, path, shadow, None, label(trace.request), trace.conversation
+            self._writer.add(EventRow(time.time(), kind, code, *about), count)
 
 
 def fields_of(event: Event) -> str:
@@ -97,6 +104,5 @@ def fields_of(event: Event) -> str:
 
 
 def _attributes(event: Event) -> dict[str, str | bool]:
-    detail = json.dumps(event.detail, default=str) if event.detail else ""
-    values: list[str | bool] = [event.code, event.model, event.tool, event.path, event.shadow, detail]
-    return {name: value for name, value in zip(_ATTRIBUTES, values, strict=True) if value}
+    detail = {"detail": json.dumps(event.detail, default=str)} if event.detail else {}
+    return {name: value for name in _ATTRIBUTES if (value := getattr(event, name))} | detail

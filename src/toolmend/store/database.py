@@ -1,29 +1,27 @@
 """Transactions on memory, SQLite or PostgreSQL. Every way in which one can fail is a `StoreError`, within seconds."""
 
+import atexit
 import os
 import sqlite3
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, make_url
-from sqlalchemy.exc import ArgumentError, OperationalError, SQLAlchemyError
+from sqlalchemy import URL, Connection, make_url
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from toolmend.core.errors import DefinitionError, MissingExtra
 from toolmend.store import tables
 from toolmend.store.errors import StoreError
+from toolmend.store.sqlite import Sqlite
 
 if TYPE_CHECKING:
     from toolmend.store.postgres import Postgres
 
 PATIENCE = 5
 """Seconds to wait for a connection or a lock."""
-
-MEMORY_PAGES = 65_536
-"""256 MiB."""
 
 
 class Database:
@@ -34,12 +32,13 @@ class Database:
         self.name = url.set(query={}).render_as_string(hide_password=True)
         self.in_memory = False
         self.prune_at = 0.0
-        self._backend: _Sqlite | Postgres
+        self._backend: Sqlite | Postgres
         if url.get_backend_name() == "sqlite":
             self.in_memory = url.database in (None, "", ":memory:")
-            self._backend = _Sqlite(None if self.in_memory else Path(str(url.database)))
+            self._backend = Sqlite(None if self.in_memory else Path(str(url.database)), PATIENCE)
         else:
             self._backend = _postgres(url)
+        atexit.register(self.close)
 
     @contextmanager
     def transaction(self, *, write: bool) -> Iterator[Connection]:
@@ -60,6 +59,13 @@ class Database:
                 raise StoreError("it holds no toolmend records")
             yield connection
 
+    def purge(self) -> None:
+        """After a transaction that erased values: remove the copies that the database keeps for itself."""
+        self._backend.purge()
+
+    def close(self) -> None:
+        self._backend.close()
+
     def _migrate(self, connection: Connection) -> None:
         if tables.format_of(connection) < len(tables.MIGRATIONS):
             connection.rollback()
@@ -78,83 +84,6 @@ class Database:
             if self._url.password:
                 reason = reason.replace(self._url.password, "***")
             raise StoreError(f"the store {self.name} cannot be used: {reason}") from None
-
-
-class _Sqlite:
-    """One connection that threads take in turns, as SQLite has one writer anyway."""
-
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
-        self._inode: int | None = None
-        self._lock = threading.RLock()
-        self._engine = self._new_engine()
-
-    @contextmanager
-    def connect(self, *, for_report: bool) -> Iterator[Connection]:
-        if not self._lock.acquire(timeout=PATIENCE):
-            raise StoreError("it is busy")
-        try:
-            if self._path:
-                self._check_file(self._path, create=not for_report)
-            with self._engine.connect() as connection:
-                yield connection
-        finally:
-            self._lock.release()
-
-    def begin(self, connection: Connection, *, write: bool) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
-
-    def lock_for_migration(self, connection: Connection) -> None:
-        # When several processes open a new file at once, SQLite fails this statement instead of waiting.
-        deadline = time.monotonic() + PATIENCE
-        while True:
-            try:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
-                break
-            except OperationalError as error:
-                if "locked" not in str(error) or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
-        self.begin(connection, write=True)
-
-    def before_fork(self) -> None:
-        # SQLite's locks belong to a process, so a connection that crosses a fork can corrupt the file.
-        self._lock.acquire()
-        if self._path:
-            self._engine.dispose()
-
-    def after_fork(self, *, child: bool) -> None:
-        if not child:
-            self._lock.release()
-            return
-        # In memory, a child that kept its copy of an approval could run it a second time.
-        self._lock, self._engine = threading.RLock(), self._new_engine()
-
-    def _new_engine(self) -> Engine:
-        return create_engine("sqlite://", creator=self._connect, poolclass=StaticPool, hide_parameters=True)
-
-    def _connect(self) -> sqlite3.Connection:
-        place = f"{self._path.as_uri()}?mode=rw" if self._path else ":memory:"
-        connection = sqlite3.connect(place, timeout=PATIENCE, isolation_level=None, check_same_thread=False, uri=True)
-        connection.execute("PRAGMA secure_delete = ON")
-        connection.execute("PRAGMA synchronous = FULL")
-        if not self._path:
-            connection.execute(f"PRAGMA max_page_count = {MEMORY_PAGES}")
-        return connection
-
-    def _check_file(self, path: Path, *, create: bool) -> None:
-        """SQLite would go on writing to a deleted file, where no other process can see a claim."""
-        if self._inode is None and create and not path.exists():
-            path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            path.touch(0o600)  # SQLite gives its journal files the same mode.
-        try:
-            inode = path.stat().st_ino
-        except FileNotFoundError:
-            self._engine.dispose()
-            raise StoreError("there is no such file" if self._inode is None else "its file has vanished") from None
-        if inode != self._inode:
-            self._engine.dispose()
-            self._inode = inode
 
 
 def _postgres(url: URL) -> "Postgres":

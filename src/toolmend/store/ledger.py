@@ -1,20 +1,26 @@
 """Every statement that changes a store. What must happen at most once is a conditional UPDATE."""
 
+import secrets
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, literal, select
+from msgspec import structs
+from sqlalchemy import Connection, Row, UpdateBase, bindparam, func, literal, select
 
+from toolmend.core.event import Event, Trace
 from toolmend.store.database import open_database
 from toolmend.store.tables import additions, approvals, conversations, events
+from toolmend.store.writer import EventRow
 
 PENDING = "pending"
 
 MEMORY_APPROVALS = 10_000
 MEMORY_BYTES = 64 * 2**20
+_PROBE_BYTES = 8192
 _PRUNE_EVERY = 600
 _PRUNE_ROWS = 100_000
 _PRUNING = int.from_bytes(b"tm-prune")
@@ -25,14 +31,21 @@ _MOVE = approvals.update().where(approvals.c.id == bindparam("which"), approvals
 _ADD_APPROVAL, _ADD_EVENT = approvals.insert(), events.insert()
 
 
+def step_events(step: str, model: str, tools: str, trace: Trace) -> list[Event]:
+    """One for each of an approval's tools."""
+    about = {"time": time.time(), **structs.asdict(trace)}
+    return [Event("approval", str(step), model, tool, **about) for tool in tools.split("\n")]
+
+
 class Ledger:
     def __init__(self, url: str | None, retention_days: float) -> None:
         self.database = open_database(url)
         self._retention = retention_days * 86400
 
     def check(self) -> None:
-        with self.transaction():
-            pass
+        """Writes as much as an approval does and takes it back, which a store that is full or read-only refuses."""
+        with self.transaction() as transaction:
+            transaction.probe()
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator["Transaction"]:
@@ -44,6 +57,8 @@ class Ledger:
                 if transaction.prune(transaction.now - self._retention):
                     database.prune_at = 0
             yield transaction
+        if transaction.has_erased:
+            database.purge()
 
 
 class Transaction:
@@ -52,38 +67,47 @@ class Transaction:
         self._dialect = connection.dialect.name
         self._in_memory = in_memory
         self.now = time.time()
+        self.has_erased = False
+        """Whether values were removed that must not stay in the store's files."""
 
-    def add_events(self, rows: Iterable[Sequence[Any]]) -> None:
-        """Each row has the columns of `tables.events`, in order. In memory, no report could read them."""
-        names = events.columns.keys()
-        if not self._in_memory and (records := [dict(zip(names, row, strict=True)) for row in rows]):
-            self._execute(_ADD_EVENT, records)
+    def add_events(self, counts: Mapping[EventRow, int]) -> None:
+        """In memory, no report could read them."""
+        if counts and not self._in_memory:
+            self._execute(_ADD_EVENT, [row._asdict() | {"count": count} for row, count in counts.items()])
 
     def add_approval(self, **columns: Any) -> None:
         if self._in_memory:
             self._make_room()
         self._execute(_ADD_APPROVAL, columns | {"state": PENDING, "time": self.now})
 
+    def probe(self) -> None:
+        unused = secrets.token_hex(16)
+        self.add_approval(id=unused, owner="", expires=0, model="", tools="", body=bytes(_PROBE_BYTES))
+        self._execute(approvals.delete().where(approvals.c.id == unused))
+
     def approval(self, approval_id: str, owner: str) -> Row[Any] | None:
         return self._execute(_FIND, {"id": approval_id, "owner": owner}).first()
 
-    def forget_approvals(self, owner: str) -> list[Row[Any]]:
-        """Erase what the owner's approvals hold. Returns those that were pending, which are withdrawn."""
+    def forget_approvals(self, owner: str) -> list[Event]:
+        """Erase what the owner's approvals hold. Those that were pending are withdrawn."""
         waiting = self._execute(select(approvals).where(approvals.c.owner == owner, approvals.c.state == PENDING)).all()
-        withdrawn = [row for row in waiting if self.move(row, "withdrawn")]
-        self._execute(approvals.update().where(approvals.c.owner == owner).values(body=b""))
-        return withdrawn
+        withdrawals = [event for row in waiting for event in self.move(row, "withdrawn")]
+        self._erase(approvals.update().where(approvals.c.owner == owner).values(body=b""))
+        return withdrawals
 
-    def move(self, row: Row[Any], state: str, body: bytes = b"") -> bool:
-        """Change an approval's state, and record that. False if it is no longer as `row` has it."""
+    def move(self, row: Row[Any], state: str, body: bytes = b"", trace: Trace | None = None) -> list[Event]:
+        """Change an approval's state, and record that. Returns no event if it is no longer as `row` has it."""
+        trace = trace or Trace(row.request, row.conversation)
         change = {"which": row.id, "source": row.state, "state": state, "body": body, "time": self.now}
-        moved = self._execute(_MOVE, change)
-        if moved.rowcount:
-            self.add_step(state, row.model, row.tools)
-        return bool(moved.rowcount)
+        if not self._execute(_MOVE, change | structs.asdict(trace)).rowcount:
+            return []
+        self.has_erased |= row.state == PENDING
+        return self.add_step(state, row.model, row.tools, trace)
 
-    def add_step(self, step: str, model: str, tools: str) -> None:
-        self.add_events((self.now, "approval", step, model, tool, "", False, 1, None) for tool in tools.split("\n"))
+    def add_step(self, step: str, model: str, tools: str, trace: Trace) -> list[Event]:
+        recorded = step_events(step, model, tools, trace)
+        self.add_events(Counter(map(EventRow.of, recorded)))
+        return recorded
 
     def conversation_version(self, owner: str) -> str:
         return self._execute(select(conversations.c.version).where(conversations.c.owner == owner)).scalar() or ""
@@ -116,7 +140,7 @@ class Transaction:
 
     def forget_conversation(self, owner: str) -> None:
         for table in conversations, additions:
-            self._execute(table.delete().where(table.c.owner == owner))
+            self._erase(table.delete().where(table.c.owner == owner))
 
     def prune(self, before: float) -> bool:
         """Delete what is past retention. True if there is more: a backlog goes in parts, so that none waits long."""
@@ -125,18 +149,23 @@ class Transaction:
             and not self._execute(select(func.pg_try_advisory_xact_lock(_PRUNING))).scalar()
         ):
             return False
-        lapsed = select(*approvals.c["id", "state", "model", "tools"]).where(
+        lapsed = select(*approvals.c["id", "state", "model", "tools", "request", "conversation"]).where(
             approvals.c.state == PENDING, approvals.c.expires <= self.now
         )
         for row in self._execute(lapsed).all():
             self.move(row, "expired")
-        self._execute(approvals.delete().where(approvals.c.time < before, approvals.c.state != PENDING))
-        if self._execute(conversations.delete().where(conversations.c.time < before)).rowcount:
+        self._erase(approvals.delete().where(approvals.c.time < before, approvals.c.state != PENDING))
+        if self._erase(conversations.delete().where(conversations.c.time < before)):
             self._execute(additions.delete().where(additions.c.owner.not_in(select(conversations.c.owner))))
         oldest = select(events.c.time).where(events.c.time < before).order_by(events.c.time)
         edge = self._execute(oldest.offset(_PRUNE_ROWS).limit(1)).scalar()
-        self._execute(events.delete().where(events.c.time < before if edge is None else events.c.time <= edge))
+        self._erase(events.delete().where(events.c.time < before if edge is None else events.c.time <= edge))
         return edge is not None
+
+    def _erase(self, statement: UpdateBase) -> bool:
+        is_done = bool(self._execute(statement).rowcount)
+        self.has_erased |= is_done
+        return is_done
 
     def _make_room(self) -> None:
         """Drop the oldest approvals, settled ones first. One that is gone is refused, so none can run twice."""

@@ -48,6 +48,12 @@ class Postgres:
         self.begin(connection, write=True)
         connection.execute(select(func.pg_advisory_xact_lock(int.from_bytes(b"toolmend"))))
 
+    def purge(self) -> None:
+        """Dead rows and the log are the server's to remove, by its vacuum and checkpoints."""
+
+    def close(self) -> None:
+        self._engine.dispose()
+
     def before_fork(self) -> None:
         pass
 

@@ -1,29 +1,29 @@
 """What a record may say. Names come from the tool's definition, never from the model, which can put a value in one."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import islice
 from typing import Any
 
+from toolmend.core.call import Call
 from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding
 from toolmend.core.tool import Tool
-from toolmend.core.values import ABSENT, Json, Path, show_path
+from toolmend.core.values import ABSENT, Json, Path, leaves, show_path
+from toolmend.languages import ENGLISH, patterns
+from toolmend.review.context import without_context
 from toolmend.schema.compiled import compile_schema
 from toolmend.schema.node import ANYTHING, Node
 from toolmend.text.quoting import visible
+from toolmend.wording.findings import observe
 
 _HIDDEN = "[hidden]"
 
 _NAME, _TEXT, _ITEMS, _DEPTH = 128, 200, 8, 3
-_SECRET_WORD = re.compile(
-    r"pass(?:word|wd|phrase|code)|pwd|secret|token|credential|auth(?!ors?\b|ors?_)|bearer|cookie|session|signature"
-    r"|(?:api|access|private|license|ssh).?key|(?<![a-z])(?:pass|key|pin|otp|cv[vc]|dsn|jwt)(?![a-z])"
-    r"|密[码碼钥鑰]|口令|令牌|私[钥鑰]|[验驗][证證][码碼]|[凭憑][证證据據]",
-    re.IGNORECASE,
-)
+_SECRET_WORD = re.compile(patterns(lambda one: one.credentials.SECRET), re.IGNORECASE)
 # A URL with a user in it, or an unbroken run that is too long for a word, as keys are.
 _SECRET_SHAPE = re.compile(r"://[^/\s]*@|[A-Za-z0-9+=]{20}|(?=[A-Za-z_-]{0,24}\d)[A-Za-z0-9_-]{24}|\b[sprg]k[-_]\w")
+_TOKEN = re.compile(r"[\w+=:/@.%-]+", re.ASCII)
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _visible = lru_cache(1024)(visible)
 
@@ -56,17 +56,43 @@ def path_label(path: Path, node: Node) -> str:
     return label(shown.removeprefix("."))
 
 
-def detail_of(finding: Finding, node: Node) -> Json:
-    """A finding's values, shortened and without credentials."""
+def detail_of(finding: Finding, call: Call, words: str) -> Json:
+    """A finding's values, its call and the user's words: shortened, and without credentials or the context."""
+    root = root_of(call.tool)
+    detail = _values_of(finding, root)
+    if any(value == _HIDDEN for _, value in leaves(detail)):
+        return detail
+    arguments = without_context(call.arguments, None, call.repairs)
+    around = {"reason": observe(finding, ENGLISH), "arguments": arguments, "words": words}
+    return detail | {key: _cleaned(value, root, _DEPTH) for key, value in around.items() if value}
+
+
+def secrets_in(call: Call) -> list[str]:
+    """The arguments that their names or their schemas mark as credentials."""
+    root = root_of(call.tool)
+    return [str(value) for path, value in leaves(call.arguments) if value and _leads_to_secret(path, root)]
+
+
+def masked(text: str, secrets: list[str]) -> str:
+    """For text that is shown in full: without `secrets`, and without words that are shaped like keys."""
+    for secret in secrets:
+        text = text.replace(secret, _HIDDEN)
+    return _TOKEN.sub(lambda word: _HIDDEN if _SECRET_SHAPE.search(word[0]) else word[0], text)
+
+
+def _values_of(finding: Finding, root: Node) -> Json:
     parts = {"path": show_path(finding.path), "evidence": finding.evidence}
     values = {"before": finding.before, "after": finding.after, "options": list(finding.options) or ABSENT}
     detail = {key: text for key, text in parts.items() if text}
     detail |= {key: value for key, value in values.items() if value is not ABSENT}
-    for step in finding.path:
-        node = node.child(step)
-        if _is_secret(step, node):
-            return dict.fromkeys(detail, _HIDDEN)
+    if _leads_to_secret(finding.path, root):
+        return dict.fromkeys(detail, _HIDDEN)
+    node = reduce(Node.child, finding.path, root)
     return {key: _cleaned(value, node, _DEPTH) for key, value in detail.items()}
+
+
+def _leads_to_secret(path: Path, node: Node) -> bool:
+    return any(_is_secret(step, node := node.child(step)) for step in path)
 
 
 def _cleaned(value: Any, node: Node, depth: int) -> Any:

@@ -1,165 +1,82 @@
-"""The audit, added up. The database does the adding, so time and memory here follow the number of groups."""
+"""A report from a store. The database does the adding, so time and memory here follow the number of groups."""
 
-import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+import json
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from msgspec import Struct
-from sqlalchemy import BigInteger, Connection, cast, func, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, FromClause, cast, func, select
 
+from toolmend.core.policy import Policy
+from toolmend.core.values import text_of
 from toolmend.store.database import open_database
-from toolmend.store.tables import events
-from toolmend.wording.report import advice_for
+from toolmend.store.summary import EXAMPLES, Example, Group, Report, Sums, TrailEvent, step_for, summarise
+from toolmend.store.tables import readable_events
 
-OUTCOMES = ("sound", "mended", "corrected", "asked")
-
-_FINDINGS = ("repair", "correction", "question", "doubt")
-_STEPS = (60, 300, 900, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600, 86400, 7 * 86400)
-_BARS = 50
+MAX_TRAIL = 1000
 
 
-class Tally(Struct):
-    """Calls by outcome, for a model, a tool, a stretch of time or all of them."""
-
-    name: str
-    calls: int = 0
-    sound: int = 0
-    mended: int = 0
-    corrected: int = 0
-    asked: int = 0
-    findings: dict[str, int] = {}
-
-    @property
-    def unsound(self) -> int:
-        return self.calls - self.sound
-
-    def add(self, outcome: str, count: int) -> None:
-        self.calls += count
-        setattr(self, outcome, getattr(self, outcome) + count)
-
-
-class Recurring(Struct, frozen=True):
-    kind: str
-    code: str
-    tool: str
-    path: str
-    count: int
-    models: dict[str, int]
-
-
-class Advice(Struct, frozen=True):
-    tool: str
-    count: int
-    text: str
-
-
-class Report(Struct, frozen=True):
-    """Every list has the worst or the commonest first, but for `timeline`."""
-
-    first: datetime | None
-    last: datetime | None
-    total: Tally
-    shadow_calls: int
-    model_calls_saved: int
-    models: list[Tally]
-    tools: list[Tally]
-    findings: list[Recurring]
-    advice: list[Advice]
-    step_seconds: int
-    timeline: list[Tally]
-    """Each is named by its start, in ISO 8601."""
-    events: dict[str, dict[str, int]]
-    """Approvals, fallbacks, limits and healed histories, by code."""
-
-
-def make_report(url: str, since: float = 0) -> Report:
+def make_report(
+    url: str, since: float = 0, policy: Policy | None = None, request: str = "", conversations: Sequence[str] = ()
+) -> Report:
+    """With a `request` or `conversations`, it covers only their events, and lists them too."""
     with open_database(url).reading() as connection:
+        events = readable_events(connection)
+        chosen = [events.c.request == request] if request else []
+        chosen += [events.c.conversation.in_(conversations)] if conversations else []
+        ends = (select(end(events.c.time)).where(events.c.time >= since, *chosen) for end in (func.min, func.max))
+        first, last = map(connection.scalar, ends)
         # Bounded above too, so that every query sees the same records while others are being written.
-        first, last = (connection.scalar(select(end(events.c.time)).where(events.c.time >= since)) for end in _ENDS)
-        period = events.c.time.between(first or 0, last or -1)
+        within = [events.c.time.between(first or 0, last or -1), *chosen]
         keys = events.c["kind", "code", "model", "tool", "path", "shadow"]
-        groups = connection.execute(select(*keys, _COUNT).where(period).group_by(*keys)).all()
-        span = (last or 0) - (first or 0)
-        step = next((step for step in _STEPS if span < step * _BARS), 86400 * (int(span / 86400 / _BARS) + 1))
-        timeline = _timeline(connection, period, step)
-    total, models, tools = _tallies(groups)
-    findings = _recurring(groups)
-    others: dict[str, Counter[str]] = defaultdict(Counter)
-    for group in groups:
-        if group.kind not in ("call", *_FINDINGS):
-            others[group.kind][group.code] += group.n
-    return Report(
-        first=first and datetime.fromtimestamp(int(first), UTC),
-        last=last and datetime.fromtimestamp(int(last), UTC),
-        total=total,
-        shadow_calls=sum(group.n for group in groups if group.kind == "call" and group.shadow),
-        model_calls_saved=others.pop("saving", Counter()).total(),
-        models=models,
-        tools=tools,
-        findings=findings,
-        advice=_advice(findings),
-        step_seconds=step,
-        timeline=timeline,
-        events={kind: dict(counts.most_common()) for kind, counts in sorted(others.items())},
-    )
+        groups = connection.execute(select(*keys, _total(events)).where(*within).group_by(*keys))
+        sums = Sums(first=first, last=last)
+        sums.groups.update({Group(*key): count for *key, count in groups})
+        sums.outcomes_at.update(_outcomes_at(connection, events, within, step_for(sums)))
+        for example in _examples(connection, events, within):
+            sums.add_example(example)
+        trail = _trail(connection, events, within) if chosen else []
+    return summarise(sums, policy or Policy(), trail)
 
 
-def _tallies(groups: Iterable[Any]) -> tuple[Tally, list[Tally], list[Tally]]:
-    total = Tally("all")
-    models: dict[str, Tally] = {}
-    tools: dict[str, Tally] = {}
-    for kind, code, model, tool, _, _, count in groups:
-        if kind != "call" and kind not in _FINDINGS:
-            continue
-        for tally in total, models.setdefault(model, Tally(model)), tools.setdefault(tool, Tally(tool)):
-            if kind == "call":
-                tally.add(code, count)
-            else:
-                tally.findings[code] = tally.findings.get(code, 0) + count
-    for tally in total, *models.values(), *tools.values():
-        tally.findings = _commonest(tally.findings)
-    return total, _worst_first(models.values()), _worst_first(tools.values())
+def _total(events: FromClause) -> ColumnElement[int]:
+    return cast(func.sum(events.c["count"]), BigInteger)
 
 
-def _recurring(groups: Iterable[Any]) -> list[Recurring]:
-    places: dict[tuple[str, str, str, str], Counter[str]] = defaultdict(Counter)
-    for group in groups:
-        if group.kind in _FINDINGS:
-            places[group.kind, group.code, group.tool, group.path][group.model] += group.n
-    found = [Recurring(*place, models.total(), _commonest(models)) for place, models in sorted(places.items())]
-    return sorted(found, key=lambda one: -one.count)
-
-
-def _advice(findings: Iterable[Recurring]) -> list[Advice]:
-    counts: Counter[tuple[str, str]] = Counter()
-    for one in findings:
-        if text := advice_for(one.code, one.path):
-            counts[one.tool, text] += one.count
-    return [Advice(tool, count, text) for (tool, text), count in counts.most_common()]
-
-
-def _timeline(connection: Connection, period: Any, step: int) -> list[Tally]:
+def _outcomes_at(connection: Connection, events: FromClause, within: list[Any], step: int) -> dict[Any, int]:
     # A cast to an integer truncates in SQLite, which may lack `floor`, and rounds in PostgreSQL.
     seconds = events.c.time if connection.dialect.name == "sqlite" else func.floor(events.c.time)
     bar = (cast(seconds, BigInteger) // step).label("bar")
-    query = select(bar, events.c.code, _COUNT).where(period, events.c.kind == "call").group_by(bar, events.c.code)
-    rows = connection.execute(query).all()
-    numbers = range(min(row.bar for row in rows), max(row.bar for row in rows) + 1) if rows else ()
-    bars = {number: Tally(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(number * step))) for number in numbers}
-    for number, outcome, count in rows:
-        bars[number].add(outcome, count)
-    return list(bars.values())
+    query = select(bar, events.c.code, _total(events)).where(*within, events.c.kind == "call")
+    rows = connection.execute(query.group_by(bar, events.c.code))
+    return {(number * step, outcome): count for number, outcome, count in rows}
 
 
-def _worst_first(tallies: Iterable[Tally]) -> list[Tally]:
-    return sorted(tallies, key=lambda tally: (-tally.unsound, -tally.calls, tally.name))
+def _examples(connection: Connection, events: FromClause, within: list[Any]) -> list[Example]:
+    """The latest of each code and tool, among the records that hold values."""
+    age = func.row_number().over(partition_by=[events.c.code, events.c.tool], order_by=events.c.time.desc())
+    ranked = select(events, age.label("age")).where(*within, events.c.detail.is_not(None)).subquery()
+    rows = connection.execute(select(ranked).where(ranked.c.age <= EXAMPLES).order_by(ranked.c.age, ranked.c.tool))
+    return [_example(row, json.loads(row.detail)) for row in rows]
 
 
-def _commonest(counts: dict[str, int]) -> dict[str, int]:
-    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+def _example(row: Any, detail: dict[str, Any]) -> Example:
+    values = (f"{key}: {text_of(detail[key])}" for key in ("evidence", "before", "after", "options") if key in detail)
+    return Example(
+        row.code,
+        row.tool,
+        row.kind,
+        row.shadow,
+        source=row.request,
+        conversation=row.conversation,
+        model=row.model,
+        words=detail.get("words", ""),
+        call=f"{row.tool} {text_of(detail['arguments'])}" if "arguments" in detail else "",
+        evidence=" ".join(filter(None, [detail.get("reason"), f"({', '.join(values)})".replace("()", "")])),
+    )
 
 
-_ENDS = func.min, func.max
-_COUNT = cast(func.sum(events.c.count), BigInteger).label("n")
+def _trail(connection: Connection, events: FromClause, within: list[Any]) -> list[TrailEvent]:
+    columns = events.c[TrailEvent.__struct_fields__]
+    rows = connection.execute(select(*columns).where(*within).order_by(events.c.time).limit(MAX_TRAIL))
+    return [TrailEvent(datetime.fromtimestamp(time, UTC), *rest) for time, *rest in rows]

@@ -8,6 +8,7 @@ from sqlalchemy import (
     Column,
     Connection,
     Double,
+    FromClause,
     Integer,
     LargeBinary,
     MetaData,
@@ -15,12 +16,20 @@ from sqlalchemy import (
     Text,
     func,
     inspect,
+    literal,
     select,
 )
+from sqlalchemy.schema import CreateColumn
 
 from toolmend.store.errors import StoreError
 
+_TRACE = ("request", "conversation")
 _metadata = MetaData()
+
+
+def _trace_columns() -> list[Column[str]]:
+    return [Column(name, Text, nullable=False, server_default="") for name in _TRACE]
+
 
 formats = Table("toolmend_format", _metadata, Column("version", Integer, primary_key=True, autoincrement=False))
 
@@ -36,6 +45,8 @@ approvals = Table(
     Column("tools", Text, nullable=False),
     # The calls while it is pending, their outcome when it is done, and otherwise empty.
     Column("body", LargeBinary, nullable=False),
+    # Of the latest step, for a step that no request causes, such as an expiry.
+    *_trace_columns(),
 )
 
 conversations = Table(
@@ -69,11 +80,24 @@ events = Table(
     Column("shadow", Boolean, nullable=False),
     Column("count", BigInteger, nullable=False),
     Column("detail", Text),
+    *_trace_columns(),
 )
 
 
 def _to_format_2(connection: Connection) -> None:
+    """A new store has it all already, since the first step creates today's tables."""
     additions.create(connection, checkfirst=True)
+    for table in approvals, events:
+        present = {column["name"] for column in inspect(connection).get_columns(table.name)}
+        for column in (table.c[name] for name in _TRACE if name not in present):
+            connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {CreateColumn(column).compile(connection)}")
+
+
+def readable_events(connection: Connection) -> FromClause:
+    """For a report, which migrates nothing: older processes may still be writing."""
+    if readable_format(connection) > 1:
+        return events
+    return select(*(literal("").label(one.name) if one.name in _TRACE else one for one in events.c)).subquery()
 
 
 MIGRATIONS: list[Callable[[Connection], None]] = [_metadata.create_all, _to_format_2]

@@ -1,7 +1,9 @@
 """What to change, for the findings that a change can prevent. Reports are for operators, and in English."""
 
-_DATES = "Set `timezone` in the policy, tell the model today's date, and describe the form that {place} takes."
-_SOURCE = "Say in the description of {place} where its value comes from, and declare that under `sources`."
+from toolmend.core.policy import Policy, ToolPolicy
+
+_DATES = "Tell the model today's date, and describe the form that {place} takes."
+_SOURCE = "Say in the description of {place} where its value comes from."
 _MALFORMED = "The arguments are malformed. Use strict schemas, or fewer levels of nesting."
 
 # A code takes the advice of the first entry that it starts with.
@@ -12,8 +14,8 @@ _ADVICE = {
     "key_form": "Models spell {place} another way. Rename it to the convention of your other parameters.",
     "key_undeclared": "Models send a key that the tool lacks. Add it, or say what the tool cannot do.",
     "null_omitted": "Models send null for {place}. Allow null, or say that it should be left out.",
-    "missing_value": "Models leave out {place}. Give it a default, fill it from `context`, or describe how to find it.",
-    "enum_ not_allowed": "Name the values of {place} in its description, and declare users' words as `vocabulary`.",
+    "missing_value": "Models leave out {place}. Give it a default, or describe how to find it.",
+    "enum_ not_allowed": "Name the values of {place} in its description.",
     "vocabulary_": "Say in the description of {place} which of your users' words means which value.",
     "value_for_list": "Models send one value for {place}. Give it a plural name, and show a list in its description.",
     "value_type wrong_type value_numeral": "Models send {place} as another type. Name the type in its description.",
@@ -39,7 +41,31 @@ _ADVICE = {
     "json_ arguments_ call_broken key_repeated value_wrapped": _MALFORMED,
 }
 
+# What the policy could declare besides: the key, the codes that it helps with, and the sentence.
+_DECLARATIONS = [
+    ("timezone", "date_ time_", "Set `timezone` in the policy."),
+    ("sources", "identifier_ reference_", "Declare the result that holds it under `sources`."),
+    ("vocabulary", "enum_typo not_allowed", "Declare users' words for them as `vocabulary`."),
+    ("context", "missing_value", "If the application knows it, fill it from `context`."),
+    ("prompted_calls", "call_unmarked", "If your prompt asks for that, set `prompted_calls`."),
+]
 
-def advice_for(code: str, path: str) -> str | None:
-    found = next((text for starts, text in _ADVICE.items() if code.startswith(tuple(starts.split()))), None)
-    return found and found.format(place=f"`{path}`" if path else "the parameter")
+
+def advice_for(code: str, path: str, policy: Policy, declared: ToolPolicy) -> str:
+    """`declared` is the tool's part of `policy`. Nothing is advised that they already say."""
+    sentences = [next((text for starts, text in _ADVICE.items() if _fits(code, starts)), "")]
+    for key, starts, text in _DECLARATIONS:
+        if _fits(code, starts) and not _is_declared(key, path, policy, declared):
+            sentences.append(text)
+    return " ".join(sentences).strip().format(place=f"`{path}`" if path else "the parameter")
+
+
+def _fits(code: str, starts: str) -> bool:
+    return code.startswith(tuple(starts.split()))
+
+
+def _is_declared(key: str, path: str, policy: Policy, declared: ToolPolicy) -> bool:
+    if hasattr(policy, key):
+        return bool(getattr(policy, key))
+    steps = path.replace("[]", "")
+    return any(name.replace("[]", "") in (steps, steps.rpartition(".")[2]) for name in getattr(declared, key))

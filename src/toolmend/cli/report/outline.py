@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import tzinfo
 from itertools import islice
 
-from toolmend.store.report import Report, Tally
+from toolmend.store.summary import Report, Tally
 
 NO_TOOL = "(no known tool)"
 NO_MODEL = "(not named)"

@@ -10,7 +10,8 @@ from xml.etree.ElementTree import Element, tostring
 
 from toolmend.cli.report import outline
 from toolmend.cli.report.outline import NO_MODEL, NO_TOOL, share
-from toolmend.store.report import OUTCOMES, Report, Tally
+from toolmend.store.outcomes import OUTCOMES
+from toolmend.store.summary import Report, Tally
 
 Content = Element | str
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from toolmend.cli.report import outline
 from toolmend.cli.report.outline import NO_MODEL, NO_TOOL, share
 from toolmend.cli.streams import console, printable
-from toolmend.store.report import Report, Tally
+from toolmend.store.summary import Report, Tally
 
 _ROWS = 10
 _LEVELS = " ▁▂▃▄▅▆▇█"

@@ -65,7 +65,7 @@ class _Proxy:
         self._threads = anyio.CapacityLimiter(self._bounds.max_concurrent)
         yield
         await self._upstreams.close()
-        await anyio.to_thread.run_sync(self._gateway.store.flush)
+        await anyio.to_thread.run_sync(self._gateway.store.close)
 
     async def health(self, request: web.Request) -> web.Response:
         """Traffic goes on without the store, so a load balancer is not told to stop it."""

@@ -10,7 +10,7 @@ import socket
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
@@ -34,7 +34,8 @@ def serve(upstream: str, policy: Policy, *, host: str, port: int, workers: int, 
     Targets(upstream, policy.proxy)
     _set_up()
     try:
-        Store(policy).check()
+        with closing(Store(policy)) as store:
+            store.check()
     except StoreError as error:
         _log.error("the store cannot be used, so calls that need approval will not run: %s", error)
     try:
