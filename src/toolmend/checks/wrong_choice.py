@@ -21,10 +21,10 @@ from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.choices import Choices, Named, arguments_in_turn, listed, may_take_back, settable, wish_fact
 from toolmend.text.clauses import clause_at, sentences
-from toolmend.text.negation import retracted
+from toolmend.text.negation import has_correction, retracted
 from toolmend.text.pointers import VERB_BEFORE
 from toolmend.text.search import stands_in
-from toolmend.text.wishes import corrects
+from toolmend.text.wishes import may_negate
 from toolmend.text.words import lowered, terms_of
 
 _ONLY = LazyPattern(patterns(lambda one: one.choices.ONLY))
@@ -41,11 +41,11 @@ def _choices(offer: Offer) -> list[Choices]:
 @check(applies=lambda offer: offer.derived(_choices))
 def wrong_choice(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     for choices in call.offer.derived(_choices):
-        if not (named := choices.named_in[seen.request]):
-            continue
         sent = value_at(call.arguments, choices.parameter.path)
         values = () if sent is ABSENT or sent is None else listed(sent)
-        if len(named) == 1 and named[0].values == values and named[0].is_wanted:
+        if not (choices.may_name_others(seen.request, values) or may_negate(seen.request)):
+            continue
+        if not (named := choices.named_in[seen.request]):
             continue
         if found := _ruled_out(named, values, choices) or _unmet(named, values, choices, call, seen):
             code, one = found
@@ -107,7 +107,7 @@ def _is_asked_for(one: Named, values: Sequence[Any], choices: Choices, call: Pen
     describes = call.effect is not Effect.READ and _AS_IT_IS.search(request, 0, one.start)
     # In a longer message the word may be a part of the story.
     told = sum(bool(terms_of(request[start:end])) for start, end in sentences(request))
-    is_brief = told == 1 or corrects(request) or seen.policy.caution == "careful"
+    is_brief = told == 1 or has_correction(request) or seen.policy.caution == "careful"
     return bool(_ONLY.search(clause)) or (is_brief and not describes)
 
 

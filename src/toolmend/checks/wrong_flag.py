@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Finding, Kind
-from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, leaves, value_at
 from toolmend.languages import patterns, words
@@ -22,7 +21,7 @@ from toolmend.seen.choices import EXCLUDING, arguments_in_turn, settable, wish_f
 from toolmend.text.clauses import Span, clause_at, clauses
 from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.search import find_whole
-from toolmend.text.wishes import is_wanted, negates
+from toolmend.text.wishes import is_wanted, may_negate, negates
 from toolmend.text.words import any_of, is_unspaced, lowered, stems, terms_of, words_in, words_of
 
 _FLAG_WORDS = LazyPattern(any_of(words(lambda one: one.choices.FLAG_WORDS) | EXCLUDING))
@@ -31,6 +30,8 @@ _REMARK_AFTER = LazyPattern(patterns(lambda one: one.choices.REMARK_AFTER))
 _ON_BY_DEFAULT = LazyPattern(patterns(lambda one: one.choices.ON_BY_DEFAULT))
 _MOST_TERMS = 6
 """A longer description is a sentence, whose words are not the flag's name."""
+_OPENING = 3
+"""So many letters of a stem are also in the word that it came from."""
 
 
 class Wish(NamedTuple):
@@ -46,41 +47,36 @@ class Flag:
         self.path, about = parameter.path, parameter.stated
         self.default = bool(_ON_BY_DEFAULT.search(parameter.usual))
         self._tool = words_of(parameter.offer.name)
-        self._inverting = EXCLUDING.intersection(parameter.words)
+        self.inverting = EXCLUDING.intersection(parameter.words)
         """The word by which true turns its subject off, as in `skip_tests`."""
         opening = "".join(about[start:end] for start, end in clauses(about)[:1])
-        is_plain = not (self._inverting or negates(opening) or EXCLUDING.intersection(words_of(opening)))
+        is_plain = not (self.inverting or negates(opening) or EXCLUDING.intersection(words_of(opening)))
         others = [parameter.offer.name, *(one.key for one in parameters_of(parameter.offer) if one is not parameter)]
         taken = set(terms_of(" ".join(others)))
         names = (_FLAG_WORDS.sub(" ", name) for name in (" ".join(parameter.words), opening if is_plain else ""))
         termed = ([term for term in terms_of(name) if term not in taken] for name in names)
         self._names = [terms for terms in termed if 0 < len(terms) <= _MOST_TERMS]
         self._terms = {term for terms in self._names for term in terms}
-        self.wish_in = TextMemo(self._wish_in, budget=2**17)
 
-    def _wish_in(self, request: str) -> Wish | None:
+    def wish_in(self, request: str) -> Wish | None:
         """Ruling a flag out takes any one of its words, and asking for it most of them."""
-        if len(request) > LONGEST_REQUEST or self._terms.isdisjoint(said := terms_of(request)):
-            return None
-        if not (places := list(_places(self._terms, request))):
+        text = lowered(request) if len(request) <= LONGEST_REQUEST else ""
+        if not any(term[:_OPENING] in text for term in self._terms) or not (places := [*_places(self._terms, text)]):
             return None
         opens, closes = clause_at(request, *places[0])
         start, end = places[0][0], max(end for _, end in places if end <= closes)
-        for word in self._inverting:
-            if (at := find_whole(word, lowered(request[opens:start]))) >= 0:
+        for word in self.inverting:
+            if (at := find_whole(word, text[opens:start])) >= 0:
                 wanted = is_wanted(request, opens + at, end)
                 return None if wanted is None else Wish(wanted, wanted, opens + at, end)
         wishes = [is_wanted(request, *place) for place in places]
         if wishes[0] is False and not any(wishes):
-            return Wish(bool(self._inverting), False, start, end)
+            return Wish(bool(self.inverting), False, start, end)
+        said = terms_of(request)
         is_whole = any(one[0] in said and 2 * sum(term in said for term in one) > len(one) for one in self._names)
-        text = lowered(request)
-        is_unsettled = any(
-            word not in self._tool for word in _UNSETTLING.findall(f"{text[opens:start]} {text[end:closes]}")
-        ) or _REMARK_AFTER.match(text, end)
-        return (
-            Wish(True, True, start, end) if all(wishes) and is_whole and not (is_unsettled or self._inverting) else None
-        )
+        unsettling = set(_UNSETTLING.findall(f"{text[opens:start]} {text[end:closes]}")).difference(self._tool)
+        is_asked_for = all(wishes) and is_whole and not (unsettling or _REMARK_AFTER.match(text, end))
+        return Wish(True, True, start, end) if is_asked_for and not self.inverting else None
 
 
 def _flags(offer: Offer) -> list[Flag]:
@@ -90,25 +86,21 @@ def _flags(offer: Offer) -> list[Flag]:
 @check(applies=lambda offer: offer.derived(_flags))
 def wrong_flag(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     for flag in call.offer.derived(_flags):
-        if not (wish := flag.wish_in[seen.request]):
+        sent = value_at(call.arguments, flag.path)
+        is_on = flag.default if sent is ABSENT or sent is None else sent
+        if is_on and not (flag.inverting or may_negate(seen.request)):
             continue
-        sent, said = value_at(call.arguments, flag.path), seen.request[wish.start : wish.end]
-        if (flag.default if sent is ABSENT or sent is None else sent) != wish.value and not _is_explained(
-            flag, wish.value, said, call, seen
-        ):
-            code, facts = (
-                "flag_unused" if wish.is_wanted else "flag_negated",
-                (wish_fact(said, wish.is_wanted, (), seen),),
-            )
+        if (wish := flag.wish_in(seen.request)) and wish.value != is_on and not _is_explained(flag, wish, call, seen):
+            said, code = seen.request[wish.start : wish.end], "flag_unused" if wish.is_wanted else "flag_negated"
+            facts = (wish_fact(said, wish.is_wanted, (), seen),)
             yield Finding(code, Kind.CONTRADICTION, flag.path, said, sent, options=(wish.value,), facts=facts)
 
 
-def _is_explained(flag: Flag, right: bool, said: str, call: PendingCall, seen: Seen) -> bool:
+def _is_explained(flag: Flag, wish: Wish, call: PendingCall, seen: Seen) -> bool:
     """Whether another call of the turn has the flag right, or the words are part of another argument."""
     texts = " ".join(value for _, value in leaves(call.arguments) if type(value) is str)
-    return any(value_at(one, flag.path) is right for one in arguments_in_turn(seen)) or set(terms_of(said)) <= set(
-        terms_of(texts)
-    )
+    is_carried = set(terms_of(seen.request[wish.start : wish.end])) <= set(terms_of(texts))
+    return is_carried or any(value_at(one, flag.path) is wish.value for one in arguments_in_turn(seen))
 
 
 def _places(terms: set[str], request: str) -> Iterator[Span]:

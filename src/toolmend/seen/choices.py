@@ -15,9 +15,10 @@ from toolmend.schema.parameters import Parameter, context_keys, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.text.clauses import clauses
+from toolmend.text.negation import has_correction
 from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.quoting import as_json
-from toolmend.text.wishes import corrects, is_wanted, negates
+from toolmend.text.wishes import is_wanted, negates
 from toolmend.text.words import STOP_WORDS, UNSPACED, lowered, words_of
 
 EXCLUDING = words(lambda one: one.choices.EXCLUDING)
@@ -83,6 +84,11 @@ class Choices:
             found += (Named(word, self.meanings[word], start, end, wish) for start, end, word in said)
         return tuple(found)
 
+    def may_name_others(self, request: str, values: Sequence[Any]) -> bool:
+        """A quick test: if it fails, `request` has no word for anything but `values`."""
+        text = _spaced(request[:LONGEST_REQUEST])
+        return any(self.meanings[word] != values for form, word in self._spellings.items() if form in text)
+
     def is_distinctive(self, named: Named) -> bool:
         """Whether the word would not be in a request anyway, as "all", "on" and "a" are."""
         word = named.word.lower()
@@ -109,7 +115,7 @@ def may_take_back(named: Sequence[Named], request: str) -> bool:
         for span in clauses(request)
         if not any(span[0] <= one.start < span[1] and not one.is_wanted for one in named)
     )
-    return any(negates(part := request[start:end]) or corrects(part) for start, end in loose)
+    return any(negates(part := request[start:end]) or has_correction(part) for start, end in loose)
 
 
 def wish_fact(said: str, wanted: bool, values: Sequence[Any], seen: Seen) -> Fact:

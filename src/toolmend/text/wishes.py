@@ -2,9 +2,9 @@
 
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
-from toolmend.languages import patterns
+from toolmend.languages import patterns, words
 from toolmend.text.clauses import clause_at
-from toolmend.text.negation import CORRECTING, DENYING, LEADING, LEAVING_OUT
+from toolmend.text.negation import DENYING, LEADING, LEAVING_OUT
 from toolmend.text.words import lowered, terms_of
 
 _FORBIDDING = patterns(lambda one: one.choices.FORBIDDING)
@@ -13,7 +13,8 @@ _NEGATION = LazyPattern(f"(?P<far>{_FORBIDDING}|{LEAVING_OUT})|{_NEGATING}|{DENY
 _NEGATED_AFTER = LazyPattern(patterns(lambda one: one.choices.NEGATED_AFTER))
 _NOT_NEGATING = LazyPattern(patterns(lambda one: one.choices.NOT_NEGATING))
 _ALL_BUT = LazyPattern(patterns(lambda one: one.choices.ALL_BUT) + rf"{LEADING}\Z")
-_CORRECTING = LazyPattern(CORRECTING)
+_HINTS = words(lambda one: one.choices.HINTS)
+_ASCII_HINTS = [*filter(str.isascii, _HINTS)]
 _DEGREE = LazyPattern(patterns(lambda one: one.choices.DEGREE))
 _NEAR = 40
 _FARTHEST = 4
@@ -22,6 +23,8 @@ _FARTHEST = 4
 
 def is_wanted(text: str, start: int, end: int) -> bool | None:
     """For `text[start:end]`. None if its clause has a negation that may be about something else, or has two."""
+    if not may_negate(text):
+        return True
     opens, closes = clause_at(text, start, end)
     plain = _PLAIN[text]
     if _ALL_BUT.search(plain, max(0, start - _NEAR), start):
@@ -43,10 +46,11 @@ def negates(text: str) -> bool:
     return bool(_NEGATION.search(_PLAIN[text]))
 
 
-def corrects(text: str) -> bool:
-    """Whether `text` takes something back."""
-    return bool(_CORRECTING.search(lowered(text)))
+def may_negate(text: str) -> bool:
+    """A quick test: if it fails, `text` rules nothing out."""
+    return _HINTED[text]
 
 
+_HINTED = TextMemo(lambda text: any(map(text.lower().__contains__, _ASCII_HINTS if text.isascii() else _HINTS)), 2**18)
 _PLAIN = TextMemo(lambda text: _NOT_NEGATING.sub(lambda found: " " * len(found[0]), lowered(text)), budget=2**18)
 """A text in lower case, with what only looks like a negation blanked out."""
