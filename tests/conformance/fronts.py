@@ -85,7 +85,8 @@ class Front:
     def close(self):
         if self.asynchronous:
             for client in self._clients.values():
-                self._runner.run(client.aclose() if hasattr(client, "aclose") else client.close())
+                if close := getattr(client, "aclose", None) or getattr(client, "close", None):  # Old Ollama has none.
+                    self._runner.run(close())
         self._runner.close()
 
 
