@@ -222,6 +222,7 @@ SOUND = [
     ("Send a courier for the parcel from May 3", "book", "05-15"),
     ("休假到下周三", "leave", "05-14 05-20"),
     ("Set up a review next week", "meet", "05-20T10:00:00+08:00 05-20T11:00:00+08:00"),
+    ("Book it for 31 June", "book", "06-30"),
     # Nights, and calendars of the operator's own
     ("How did I sleep on Monday night?", "day", "05-12"),
     ("20号凌晨两点到，订间房住到22号", "hotel", "05-19 05-22"),

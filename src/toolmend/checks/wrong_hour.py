@@ -133,7 +133,8 @@ class _HoursAsked:
     def _is_vague(self, named: NamedTime) -> bool:
         """A part of the day has no one hour, and the model may have read the clock at another minute than we do."""
         spans, later = named.spans(self._calendar), self._calendar.on(self._calendar.now + timedelta(seconds=1))
-        return bool(named.time.traits & LOOSE) or any(span.open for span in spans) or spans != named.spans(later)
+        is_open = not spans or any(span.open for span in spans)
+        return bool(named.time.traits & LOOSE) or is_open or spans != named.spans(later)
 
     @lazy
     def _sent_earlier(self) -> set[int]:

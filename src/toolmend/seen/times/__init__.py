@@ -106,10 +106,11 @@ class Times(Deriving):
         return self._records[start]
 
     def is_resolved(self, named: NamedTime) -> bool:
-        """Whether its readings are all that it can mean."""
+        """Whether it has readings, which 30 February has not, and they are all that it can mean."""
         if named.is_dependent and any(one.role in ("assistant", "tool") for one in self.seen.conversation.messages):
             return False
-        return bool(self.calendars) or not named.needs_today
+        calendar = self.calendars[0] if self.calendars else Calendar(ANY_DAY)
+        return bool((self.calendars or not named.needs_today) and named.phrase.readings(calendar))
 
     def facts(self, times: Iterable[NamedTime]) -> list[Fact]:
         known = (one for one in times if self.is_resolved(one) and (self.calendars or not one.time.depends_on_today))
