@@ -2,13 +2,15 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import pytest
 
 import toolmend
+from tests.turn.canned import exchange
 from tests.turn.test_machine import BAD, GOOD, GUARDED, TOOLS
-from toolmend import Policy
+from toolmend import CorrectionsExhausted, Policy
+from toolmend.fronts.gateway import Gateway
 from toolmend.testing import call, say
 
 ASKED = "Save hello, then erase page 70419"
@@ -18,13 +20,13 @@ ERASE = call("erase", {"page": 70419})
 class Chain:
     def __init__(self, client, folder, stream):
         self.client, self.folder, self.stream = client, folder, stream
-        self.previous, self.count = {}, 0
+        self.previous, self.count, self.settings = {}, 0, {"tools": GUARDED}
 
-    def send(self, items):
+    def send(self, items, **scope):
         """The results of the reply's calls, or else its text."""
         self.count += 1
-        policy = Policy(tools=GUARDED, store=f"sqlite:///{self.folder}/s.db", loop={"max_rounds": self.count})
-        responses = toolmend.wrap(self.client, policy).responses
+        policy = Policy(**self.settings, store=f"sqlite:///{self.folder}/s.db", loop={"max_rounds": self.count})
+        responses = toolmend.wrap(self.client, policy, context={"page": 55501}, **scope).responses
         request = {"model": "m", "input": items, "tools": [{"type": "function", **tool} for tool in TOOLS]}
         if self.stream:
             with responses.stream(**request, **self.previous) as events:
@@ -110,3 +112,44 @@ def test_a_chain_may_open_with_the_applications_own_greeting(model, chain):
     model.script(ERASE, "Done.")
     chain.send([{"role": "assistant", "content": "Hello!"}, {"role": "user", "content": ASKED}])
     assert chain.send(chain.send("yes")) == "Done."
+
+
+LIMITED = {"tools": {"erase": {"rules": ["not succeeded('erase')"]}}}
+
+
+def erasing(number, *items, **body):
+    """A request and the model's reply to it, which erases a page."""
+    made = {"type": "function_call", "call_id": f"c{number}", "name": "erase", "arguments": f'{{"page": {number}}}'}
+    asked = {"model": "m", "input": [*items, {"role": "user", "content": f"Erase page {number}"}], **body}
+    reply = {"id": f"r{number}", "status": "completed", "output": [made]}
+    return asked | {"tools": [{"type": "function", **tool} for tool in TOOLS]}, reply
+
+
+@pytest.mark.parametrize("key", ["previous_response_id", "conversation"])
+@pytest.mark.parametrize(("bound", "is_seen"), [(3, True), (1, False)])
+def test_rules_see_calls_and_results_from_earlier_requests_within_a_bound(monkeypatch, key, bound, is_seen):
+    def after(previous):
+        return {key: "conv" if key == "conversation" else previous}
+
+    monkeypatch.setattr("toolmend.turn.http.kept_calls.MAX_RESPONSES", bound)
+    gateway = Gateway(Policy(**LIMITED, loop={"corrections": 0}))
+    exchange("responses", *erasing(1, **after(None)), gateway=gateway)
+    done = {"input": [{"type": "function_call_output", "call_id": "c1", "output": "ok"}], **after("r1")}
+    text = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]}
+    exchange("responses", done, {"id": "t", "status": "completed", "output": [text]}, gateway=gateway)
+    with pytest.raises(CorrectionsExhausted) if is_seen else nullcontext():
+        exchange("responses", *erasing(2, **after("t")), gateway=gateway)
+
+
+def test_neither_the_users_words_nor_the_contexts_values_are_kept(model, chain):
+    chain.settings = {"tools": {"erase": {"rules": ["not succeeded('save')"], "context": {"page": "page"}}}}
+    model.script(call("erase"), "Done.")
+    assert chain.send([*chain.send("Erase my page"), {"role": "user", "content": "Hurry"}]) == "Done."
+    assert "function_call_output" in chain.shelved()
+    assert not any(word in chain.shelved() for word in ("55501", "Hurry", "Erase my"))
+
+
+def test_a_button_approves_with_the_history_on_the_server(model, chain):
+    model.script(ERASE, "Done.")
+    approval = toolmend.approval_id(chain.send(ASKED))
+    assert chain.send(chain.send([], approve=approval)) == "Done." and model.requests[-1].results == ["ok"]
