@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from toolmend.core.errors import ToolmendError
 from toolmend.fronts.gateway import Scope
@@ -47,6 +47,13 @@ class MendingClient:
         credential = "" if "principal" in given else "\n".join(credentials_in(header))
         return Inbound(endpoint, request.content, lambda: Scope.of(given).with_headers(header), credential, url.host)
 
+    def _failed(self, request: Any, error: ToolmendError, stream_type: type) -> Any:
+        """Older SDKs retry whatever `send` raises, and then disguise it. So it is raised as they read a refusal."""
+        if self._sdk_error is None:
+            raise error
+        stream = _subclass(stream_type, _RaisingBody)(self, error)
+        return self._httpx.Response(422, headers={"x-should-retry": "false"}, request=request, stream=stream)
+
     @contextmanager
     def _raising_for_the_sdk(self) -> Iterator[None]:
         try:
@@ -67,8 +74,10 @@ class _SyncClient(MendingClient):
             return send(request, stream=stream)
         upstream = SyncHttpx(self._httpx, send, request, inbound.endpoint)
         output = drive(self.binding.gateway, inbound, upstream)
-        with self._raising_for_the_sdk():
+        try:
             first: Any = next(output)
+        except ToolmendError as error:
+            return self._failed(request, error, self._httpx.SyncByteStream)
         if first.content is not None:
             output.close()
         if isinstance(first, Forward):
@@ -93,8 +102,10 @@ class _AsyncClient(MendingClient):
             return await send(request, stream=stream)
         upstream = AsyncHttpx(self._httpx, send, request, inbound.endpoint)
         output = drive_async(self.binding.gateway, inbound, upstream)
-        with self._raising_for_the_sdk():
+        try:
             first: Any = await anext(output)
+        except ToolmendError as error:
+            return self._failed(request, error, self._httpx.AsyncByteStream)
         if first.content is not None:
             await output.aclose()
         if isinstance(first, Forward):
@@ -142,6 +153,17 @@ class _AsyncBody(_Body):
         self._inbound.has_left = True
         # If another task is reading, it stops once its wait ends.
         await (self._upstream.close() if self._output.ag_running else self._output.aclose())
+
+
+class _RaisingBody:
+    def __init__(self, client: MendingClient, error: ToolmendError) -> None:
+        self._client, self._error = client, error
+
+    def __iter__(self) -> NoReturn:
+        with self._client._raising_for_the_sdk():
+            raise self._error
+
+    __aiter__ = __iter__
 
 
 def mending(inner: Any, binding: Binding, sdk_error: type | None = None) -> MendingClient:
