@@ -93,6 +93,20 @@ def test_the_provider_never_learns_of_a_parameter_that_the_context_fills(model, 
     assert not any(word in one.raw for one in model.requests for word in (b"k-private", b"clerk_key"))
 
 
+@both_fronts
+@pytest.mark.parametrize("is_said", [False, True])
+def test_nor_of_a_value_that_was_filled_by_its_name_unless_it_was_said(model, app, is_said):
+    tools = [definition("cancel", {"account": "string"}, ["account"])["function"]]
+    app.use(Policy())
+    app.history = [user("Cancel AC-5521" if is_said else "Cancel my account")]
+    model.script(call("cancel", {"account": "AC-5521"} if is_said else {}), "Cancelled.")
+    assert app.send(tools, context={"account": "AC-5521"}) == [("cancel", {"account": "AC-5521"})]
+    app.answer("ok")
+    app.send(tools, context={"account": "AC-5521"})
+    first, second = model.requests
+    assert second.raw.count(b"AC-5521") == 2 * is_said and second.body["tools"] == first.body["tools"]
+
+
 @pytest.mark.parametrize("path", ["/v1/responses", "/v1/responses/compact", "/v1/responses/input_tokens"])
 def test_nor_from_a_request_without_tools(path):
     sent = []

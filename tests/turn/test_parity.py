@@ -31,7 +31,8 @@ replies = st.builds(
     lambda texts, thinking, calls: sum(calls, say("".join(texts), thinking=thinking)),
     st.lists(st.sampled_from(TEXTS), max_size=4),
     st.sampled_from(["", "Let me think."]),
-    st.lists(st.sampled_from(CALLS), max_size=2),
+    # In a stream, one call twice over with one id counts as sent again.
+    st.lists(st.sampled_from(CALLS), max_size=2, unique_by=id),
 ).filter(lambda reply: reply.calls or reply.text.strip())
 
 

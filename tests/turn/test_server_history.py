@@ -26,7 +26,7 @@ class Chain:
         """The results of the reply's calls, or else its text."""
         self.count += 1
         policy = Policy(**self.settings, store=f"sqlite:///{self.folder}/s.db", loop={"max_rounds": self.count})
-        responses = toolmend.wrap(self.client, policy, context={"page": 55501}, **scope).responses
+        responses = toolmend.wrap(self.client, policy, context={"own_page": 55501}, **scope).responses
         request = {"model": "m", "input": items, "tools": [{"type": "function", **tool} for tool in TOOLS]}
         if self.stream:
             with responses.stream(**request, **self.previous) as events:
@@ -142,7 +142,7 @@ def test_rules_see_calls_and_results_from_earlier_requests_within_a_bound(monkey
 
 
 def test_neither_the_users_words_nor_the_contexts_values_are_kept(model, chain):
-    chain.settings = {"tools": {"erase": {"rules": ["not succeeded('save')"], "context": {"page": "page"}}}}
+    chain.settings = {"tools": {"erase": {"rules": ["not succeeded('save')"], "context": {"page": "own_page"}}}}
     model.script(call("erase"), "Done.")
     assert chain.send([*chain.send("Erase my page"), {"role": "user", "content": "Hurry"}]) == "Done."
     assert "function_call_output" in chain.shelved()

@@ -4,7 +4,7 @@
 """
 
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy, ToolPolicy
 from toolmend.core.tool import Tool
 from toolmend.core.values import Json
+from toolmend.fronts.gateway.hiding import without_context
 from toolmend.fronts.gateway.scope import Scope
 from toolmend.fronts.gateway.tool_lists import RequestTools, ToolLists
 from toolmend.fronts.guards import with_declarations
@@ -37,7 +38,7 @@ class Gateway:
         entries = [entry for entry in policy.tools.values() if entry != ToolPolicy(output=True)]
         self.guards = not self.is_shadow and bool(entries or policy.checks or policy.approvals.confirm == "writes")
         """Whether the operator relies on calls being checked, so that none may pass unseen."""
-        self.fills_context = not self.is_shadow and any(entry.context for entry in entries)
+        self._declares_context = any(entry.context for entry in entries)
         self.reads_history = bool(policy.records or policy.checks or any(map(reads_history, entries)))
         """Whether something that the operator declared looks at earlier calls or their results."""
         self._lists = ToolLists(policy, trusts_hints=trusts_hints)
@@ -51,6 +52,10 @@ class Gateway:
             gateway = Gateway(with_declarations(self.policy, declared), self.store)
             self._variants = [(declared, gateway), *self._variants[: _MOST_VARIANTS - 1]]
         return gateway
+
+    def hides(self, context: Mapping[str, Any] | None) -> bool:
+        """Whether a request may have parameters or values that the provider must not get."""
+        return not self.is_shadow and (self._declares_context or bool(context))
 
     def turn(
         self,
@@ -71,10 +76,10 @@ class Gateway:
                 body = wire.self_contained(body) if self.guards or tools.has_schemas else body
                 if self.policy.routing.shortlist or self.policy.loop.hints:
                     body = yield Block(partial(_with_help, wire, body, tools, caller))
-            if self.fills_context:
+            if self.hides(caller.context):
                 # The checks still see the values, as they were in the calls that ran.
                 conversation = conversation or wire.conversation(body)
-                body = wire.without_parameters(body, tools.context_paths(conversation))
+                body = without_context(wire, body, tools.mender, conversation, caller.context or {})
             body = body if tools.is_sendable or self.is_shadow else wire.renamed(body, tools.names)
             model = endpoint.model or str(body.get("model") or "")
             options: Json = {"model": model, "names": tools.names, "host": host, "conversation": conversation}

@@ -55,14 +55,14 @@ def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
     endpoint, content = inbound.endpoint, inbound.content
     # Ahead of any change of thread, since the application's functions may read its thread-local values.
     scope = inbound.scope() if endpoint else Scope()
-    if len(content) > _LARGE or gateway.fills_context:  # Hiding a parameter follows a schema's references.
+    if len(content) > _LARGE or gateway.hides(scope.context):  # Hiding a parameter follows a schema's references.
         yield OFF_THE_LOOP
     if endpoint is None:
         return [Forward(content, unknown_api(gateway, content))]
     body = decode_request(content)
     if not isinstance(body, dict) or (wire := endpoint.wire.for_request(body)).is_out_of_reach(body):
         return [Forward(content, _unchecked(gateway, _OUT_OF_REACH))]
-    if endpoint.asks_no_reply and not gateway.fills_context:
+    if endpoint.asks_no_reply and not gateway.hides(scope.context):
         return [Forward(content)]
     if refusal := wire.start_over(body):
         if gateway.is_shadow or not (gateway.guards or wire.speaks_of_tools(body)):

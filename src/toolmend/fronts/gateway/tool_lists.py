@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import structs
 
-from toolmend.core.conversation import Conversation
 from toolmend.core.memo import TextMemo, lazy
 from toolmend.core.policy import Effect, Policy
 from toolmend.core.tool import Plugin, Tool
-from toolmend.core.values import Json, Path
-from toolmend.fronts.guards import guarding_mender, offer_named
+from toolmend.core.values import Json
+from toolmend.fronts.guards import guarding_mender
 from toolmend.review.mender import Mender
 from toolmend.schema.definitions import read_tools
 from toolmend.wire import WIRES, Wire
@@ -48,19 +47,6 @@ class RequestTools:
         toolset, barred = self.mender.toolset, {*withdrawn, *self._held}
         names = [offer.name for offer in toolset.offers] if allowed is None else allowed
         return self.mender.select(name for name in names if name in toolset.by_name and name not in barred)
-
-    def context_paths(self, conversation: Conversation) -> dict[str, list[Path]]:
-        """What the context fills, also for tools that the history calls and the request no longer lists."""
-        toolset, policy = self.mender.toolset, self.mender.policy
-        called = {call.name for message in conversation.messages for call in message.calls}
-        unlisted = [offer_named(name, policy) for name in (called | policy.tools.keys()) - toolset.by_name.keys()]
-        # Without a schema, a dotted name may be one key or a path.
-        return {
-            name: [path for key in offer.policy.context for path in {(key,), tuple(key.split("."))}]
-            for offer in (*unlisted, *toolset.offers)
-            for name in (offer.tool.name, offer.legal_name)
-            if offer.policy.context
-        }
 
     def shortlisted(self, wire: Wire, body: Json) -> Json:
         if wire.tools(body) != wire.tools(body | {wire.history_key: []}):

@@ -9,6 +9,7 @@ from contextlib import suppress
 from toolmend.core.approval import Owner
 from toolmend.core.errors import ToolmendError
 from toolmend.core.values import Json, text_of
+from toolmend.review.context import filled_from_context
 from toolmend.schema.parameters import context_keys
 from toolmend.turn.records import Outcome, Shelf
 from toolmend.turn.setting import Setting
@@ -31,6 +32,8 @@ def worth_keeping(sent: Iterable[Json], outcome: Outcome | None, setting: Settin
     called = {item.get("name") for item in kept}
     offers = (offer for offer in setting.mender.toolset.whole.offers if offer.tool.name in called)
     hidden = {offer.tool.name: list(context_keys(offer)) for offer in offers}
+    for call in outcome.calls if outcome else ():
+        hidden.setdefault(call.name, []).extend(filled_from_context(call.repairs))
     return wire.history(wire.without_parameters({wire.history_key: kept}, hidden))
 
 
