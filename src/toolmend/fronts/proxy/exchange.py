@@ -24,6 +24,7 @@ Value = TypeVar("Value")
 
 _FINAL = (422, 500)
 """Statuses for which trying again only costs more model calls."""
+_ADVICE = {status: {"x-should-retry": "false"} for status in _FINAL} | {503: {"retry-after": "1"}}
 
 
 class ProxyExchange:
@@ -62,12 +63,8 @@ class ProxyExchange:
         if self._stream:
             return await self._stream.fail(self._wire.error(status, code, message, final=status in _FINAL))
         headers = self._headers if status == 422 else CIMultiDict()
-        headers.update(
-            {"content-type": "application/json", "x-toolmend-outcome": code, REQUEST_HEADER: self.inbound.id}
-        )
-        headers.update(
-            {"x-should-retry": "false"} if status in _FINAL else {"retry-after": "1"} if status == 503 else {}
-        )
+        own = {"content-type": "application/json", "x-toolmend-outcome": code, REQUEST_HEADER: self.inbound.id}
+        headers.update(own | _ADVICE.get(status, {}))
         return web.Response(status=status, headers=headers, body=encode(self._wire.error(status, code, message)))
 
     def end(self) -> None:

@@ -23,7 +23,7 @@ from toolmend.wire import endpoint_of
 
 class MendingClient:
     def __init__(self, inner: Any, binding: Binding, httpx: ModuleType, sdk_error: type | None) -> None:
-        """`sdk_error` is the base of the SDK's own errors, which it neither retries nor wraps."""
+        """`sdk_error` is the base of the SDK's own errors. Ours become such, so that the SDK's handlers let them by."""
         self.inner, self.binding, self._httpx, self._sdk_error = inner, binding, httpx, sdk_error
 
     def __getattr__(self, name: str) -> Any:
@@ -36,9 +36,8 @@ class MendingClient:
         """None for a request that can hold no tools, such as a download or an upload."""
         url, header, given = request.url, request.headers.get, self.binding.given
         endpoint = endpoint_of(request.method, url.path, url.params.get("alt") if url.query else None)
-        if not (
-            endpoint or ("json" in header("content-type", "") and isinstance(request.stream, self._httpx.ByteStream))
-        ):
+        is_json = "json" in header("content-type", "") and isinstance(request.stream, self._httpx.ByteStream)
+        if not (endpoint or is_json):
             # They may be among the client's default headers, which go with every request.
             for name in own_headers(request):
                 del request.headers[name]
@@ -84,9 +83,8 @@ class _SyncClient(MendingClient):
             response = send(upstream.request_for(Open(first.content)), stream=stream)
             response.headers.update(first.headers)
             return response
-        response = upstream.response_for(
-            first, _subclass(self._httpx.SyncByteStream, _SyncBody)(self, output, inbound, upstream)
-        )
+        body = _subclass(self._httpx.SyncByteStream, _SyncBody)(self, output, inbound, upstream)
+        response = upstream.response_for(first, body)
         if not stream:
             response.read()
         return response
@@ -112,9 +110,8 @@ class _AsyncClient(MendingClient):
             response = await send(upstream.request_for(Open(first.content)), stream=stream)
             response.headers.update(first.headers)
             return response
-        response = upstream.response_for(
-            first, _subclass(self._httpx.AsyncByteStream, _AsyncBody)(self, output, inbound, upstream)
-        )
+        body = _subclass(self._httpx.AsyncByteStream, _AsyncBody)(self, output, inbound, upstream)
+        response = upstream.response_for(first, body)
         if not stream:
             await response.aread()
         return response
