@@ -21,15 +21,13 @@ from toolmend.seen.references.lists import asks, listing_of
 from toolmend.seen.references.picks import Pick, counted, other_pick
 from toolmend.seen.references.resolve import Referent, agrees, statements
 from toolmend.seen.tables import Column, marks_in, result_columns
-from toolmend.text.pointers import LONGEST_REQUEST, pointers_in
+from toolmend.text.pointers import LONGEST_REQUEST, ONE_REQUEST, pointers_in
 from toolmend.text.search import find_whole
 from toolmend.text.wishes import is_wanted
 from toolmend.text.words import lowered, terms_of, words_of
 
 _DETERMINER = LazyPattern(patterns(lambda one: one.references.DETERMINER))
 _OPENING, _MOST_VALUES = 200, 50
-_ONE_REQUEST = 240
-"""A longer message often asks for several things, and the row that it names may be for another call."""
 
 
 def _identifying(offer: Offer) -> list[ReferenceParameter]:
@@ -38,7 +36,7 @@ def _identifying(offer: Offer) -> list[ReferenceParameter]:
 
 @check(Stage.RESOLVE, applies=lambda offer: offer.derived(_identifying), after_calls=True)
 def wrong_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
-    longest = LONGEST_REQUEST if seen.policy.caution == "careful" else _ONE_REQUEST
+    longest = LONGEST_REQUEST if seen.policy.caution == "careful" else ONE_REQUEST
     if not seen.conversation.complete or len(seen.request) > longest:
         return
     for parameter in call.offer.derived(_identifying):

@@ -13,6 +13,8 @@ from toolmend.text.numbers import number_of
 from toolmend.text.words import STOP_WORDS, is_unspaced, lowered, stems
 
 LONGEST_POINTER = 40
+ONE_REQUEST = 240
+"""A longer message often asks for several things, and the row that it names may be for another call."""
 LONGEST_REQUEST = 2000
 """Past this a message is taken for a pasted document, whose words are not the user's own."""
 

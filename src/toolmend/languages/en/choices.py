@@ -67,3 +67,10 @@ COMPARING = r"\b(?:than|above|below|higher|lower|at (?:least|most)|versus|vs|int
 
 ON_BY_DEFAULT = r"\b(?:true|on|yes|enabled)\b"
 """In what a flag's description says of its default."""
+
+FILTERS = "status state stage type kind category priority".split()
+"""An optional parameter whose name ends in one of these narrows a search."""
+
+EVERYTHING = "all any every".split()
+ASKING = "show list find get give see search".split()
+"""Neither says anything about which things are wanted."""

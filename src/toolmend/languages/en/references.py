@@ -54,6 +54,9 @@ SORTING = (
 VERB_BEFORE = r" (?:the|an?|my|our|it|that|this|them|me|up)\b"
 """The word before one of these is a verb, so that "open the file" does not name a row whose state is `open`."""
 
+GIVING_UP = r"\b(?:i|we) (?:don['’]?t|do not|no longer) (?:want|need)\b"
+"""A clause with this picks the thing that it names, to cancel or return it, and does not rule it out."""
+
 DETERMINER = r"\b(?:the|an?|my|our)\b"
 """A clause with one of these speaks of a thing of its own."""
 

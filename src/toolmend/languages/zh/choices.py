@@ -49,3 +49,8 @@ EVERYDAY = "全部 所有 其他 默认 默認".split()
 COMPARING = "以[上下]|[高低][于於]|比|至少"
 
 ON_BY_DEFAULT = r"默[认認](?![为為是]?\s*(?:[不否关關]|false))"
+
+FILTERS = "状态 狀態 类型 類型".split()
+
+EVERYTHING = "全部 所有".split()
+ASKING = "查询 查詢 查 看 列出 找 有 哪些 下".split()

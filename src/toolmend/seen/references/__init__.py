@@ -23,6 +23,11 @@ _MOST = 5
 
 def reference_facts(conversation: Conversation) -> dict[Span, Fact]:
     """What the references and names in the request stand for, by their place in it. Only what is sure is given."""
+    request, found = conversation.request, referents(conversation)
+    return {(start, end): fact for (start, end), one in found.items() for fact in one.facts(request[start:end])}
+
+
+def referents(conversation: Conversation) -> dict[Span, Referent]:
     request = conversation.request
     if not conversation.complete or len(conversation.messages) < 2 or len(request) > LONGEST_REQUEST:
         return {}
@@ -31,8 +36,7 @@ def reference_facts(conversation: Conversation) -> dict[Span, Fact]:
     for pointer in pointers_in(request)[:_MOST]:
         if is_direct(pointer, request) and len(meant := _meanings(pointer, columns, conversation)) == 1:
             found[pointer.start, pointer.end] = meant[0]
-    spans = sorted(found)[:_MOST]
-    return {(start, end): fact for start, end in spans for fact in found[start, end].facts(request[start:end])}
+    return {span: found[span] for span in sorted(found)[:_MOST]}
 
 
 def _meanings(pointer: Pointer, columns: list[Column], conversation: Conversation) -> list[Referent]:

@@ -4,14 +4,18 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from toolmend.core.conversation import Conversation
+from toolmend.core.patterns import LazyPattern
+from toolmend.languages import patterns
 from toolmend.seen.references.lists import rows_at
 from toolmend.seen.references.resolve import agrees, is_direct, is_landmark, named_rows
 from toolmend.seen.tables import Column, marks_in, whole_cells
+from toolmend.text.clauses import clause_at
 from toolmend.text.negation import is_negated
 from toolmend.text.pointers import Pointer
 from toolmend.text.wishes import is_wanted
-from toolmend.text.words import Word
+from toolmend.text.words import Word, lowered
 
+_GIVING_UP = LazyPattern(patterns(lambda one: one.references.GIVING_UP))
 _LONGEST_DESCRIPTION = 48
 """Words that are further apart than this do not describe one row."""
 
@@ -37,15 +41,20 @@ def other_pick(
     request, named = conversation.request, named_rows(column, conversation, ignored)
     if not ordinal and named.keys() <= {taken}:
         return None
-    ruled_out = _ruled_out(set().union(*named.values()), request)
+    marks = {mark for said in named.values() for mark in said if not _is_given_up(mark, request)}
+    ruled_out = _ruled_out(marks, request)
     own = [mark for mark in named.pop(taken, ()) if mark not in ruled_out]
     if ordinal:
         pick = None if own else counted(ordinal, taken, column, conversation)
         return pick if pick and is_direct(ordinal, request) else None
-    ruled_out |= {mark for mark in set().union(*named.values()) if is_negated(request, mark.start, mark.end)}
-    wanted = {row: [mark for mark in marks if mark not in ruled_out] for row, marks in named.items()}
+    ruled_out |= {mark for mark in marks if is_negated(request, mark.start, mark.end)}
+    wanted = {row: [mark for mark in said if mark not in ruled_out] for row, said in named.items()}
     pick = _typed(wanted, own, column) or _described(wanted, own, column, request, ignored)
     return None if pick is None or is_landmark(request, pick.start, pick.end) else pick
+
+
+def _is_given_up(mark: Word, request: str) -> bool:
+    return bool(_GIVING_UP.search(lowered(request[slice(*clause_at(request, mark.start, mark.end))])))
 
 
 def _ruled_out(marks: set[Word], request: str) -> set[Word]:

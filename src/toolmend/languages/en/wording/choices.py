@@ -2,3 +2,4 @@
 
 WANTED = "asked for by the user"
 UNWANTED = "ruled out by the user"
+UNFILTERED = "no particular {name}"

@@ -2,3 +2,4 @@
 
 WANTED = "用户要的"
 UNWANTED = "用户不要的"
+UNFILTERED = "没有限定 {name}"

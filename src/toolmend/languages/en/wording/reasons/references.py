@@ -18,6 +18,8 @@ REASONS = {
     "choice_unused": 'The user said "{evidence}", which for {place} means {options}.',
     "flag_negated": 'The user ruled out "{evidence}", which seems to make {place} {options}.',
     "flag_unused": 'The user asked for "{evidence}", which seems to make {place} {options}.',
+    "choice_unasked": "{place} narrows the search to {before}, which the user did not ask for.",
+    "reference_unused": 'The user pointed at "{evidence}", which this call does not carry. It fits {options}.',
 }
 
 ADVICE = {
@@ -29,6 +31,8 @@ ADVICE = {
 }
 
 QUESTIONS = {
+    "choice_unasked": "Should I look only at {before}?",
+    "reference_unused": 'What would you like me to do about "{evidence}"?',
     "reference_other_row": 'By "{evidence}", do you mean {options}? I was about to use {before}.',
     "vocabulary_partial": 'Should "{evidence}" cover all of {options}?',
     "vocabulary_negated": 'Should "{evidence}" be included, or left out?',

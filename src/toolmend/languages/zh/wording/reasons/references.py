@@ -16,6 +16,8 @@ REASONS = {
     "choice_unused": "用户说的是“{evidence}”，对应 {place} 的 {options}。",
     "flag_negated": "用户不要“{evidence}”，{place} 似乎应为 {options}。",
     "flag_unused": "用户要求“{evidence}”，{place} 似乎应为 {options}。",
+    "choice_unasked": "{place} 把查询限定为 {before}，而用户没有这样要求。",
+    "reference_unused": "用户指的是“{evidence}”，而这个调用没有带上它。能接收它的有 {options}。",
 }
 
 ADVICE = {
@@ -27,6 +29,8 @@ ADVICE = {
 }
 
 QUESTIONS = {
+    "choice_unasked": "请问只查 {before} 吗？",
+    "reference_unused": "请问“{evidence}”需要怎么处理？",
     "reference_other_row": "您说的“{evidence}”是指 {options} 吗？我原本要用的是 {before}。",
     "vocabulary_partial": "“{evidence}”是否包括 {options} 全部？",
     "vocabulary_negated": "请问“{evidence}”是要，还是不要？",
