@@ -10,6 +10,7 @@ from datetime import UTC
 
 from benchmarks.timing import Row, cpu_seconds
 from toolmend import Policy
+from toolmend.cli.report.captions import View
 from toolmend.cli.report.page import render
 from toolmend.store import Store
 from toolmend.store.report import make_report
@@ -46,7 +47,7 @@ def measure():
             connection.executemany("INSERT INTO toolmend_events VALUES (?,?,?,?,?,?,?,?,?,?,?)", records(1_000_000))
             connection.commit()
             ours, theirs = cpu_seconds(
-                lambda: render(make_report(url), UTC),
+                lambda: render(View(make_report(url), UTC)),
                 lambda: Counter(row[1:7] for row in connection.execute("SELECT * FROM toolmend_events")),
                 rounds=1,
             )

@@ -1,3 +1,4 @@
 from toolmend.cli import main
 
-main(prog_name="toolmend")
+if __name__ == "__main__":  # Where processes are spawned, each imports this module again.
+    main(prog_name="toolmend")

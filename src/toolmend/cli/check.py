@@ -58,7 +58,9 @@ def command(file: str, policy: Policy, caution: str | None) -> None:
 
 def _record(call: Call) -> Json:
     always = {key: getattr(call, key) for key in ("verdict", "name", "arguments", "repairs", "problems")}
-    return always | {key: value for key in ("correction", "question", "shadowed") if (value := getattr(call, key))}
+    return always | {
+        key: value for key in ("correction", "question", "shadowed", "observed") if (value := getattr(call, key))
+    }
 
 
 def _show(case: Json, review: Review) -> None:
@@ -85,3 +87,5 @@ def _rows(reply: Message, calls: Sequence[Call]) -> Iterator[tuple[str, str, str
         yield call.verdict, outcome, _COLOURS[call.verdict]
         for finding in call.repairs + call.problems:
             yield "", f"{finding.code}: {explain(finding)}", "dim"
+        for finding in call.observed:
+            yield "", f"{finding.code} (only observed): {explain(finding)}", "dim"

@@ -9,12 +9,14 @@ from toolmend.core.policy import Policy
 from toolmend.files import load_policy
 
 
-def _load(context: click.Context, parameter: click.Parameter, path: Path | None) -> Policy:
-    if path is None:
-        return Policy()
+def policy_at(path: Path) -> Policy:
     # A policy's `checks` are modules beside it or in this folder, neither of which a command has on its path.
     sys.path += [str(path.resolve().parent), str(Path.cwd())]
     return load_policy(path)
+
+
+def _load(context: click.Context, parameter: click.Parameter, path: Path | None) -> Policy:
+    return policy_at(path) if path else Policy()
 
 
 config_option = click.option(

@@ -4,11 +4,12 @@ import json
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 import msgspec
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_REDRAW = 0.1
 as_json = json.JSONEncoder(ensure_ascii=False, default=msgspec.to_builtins).encode
 
 
@@ -87,38 +89,57 @@ def for_each_record(file: str, handle: Callable[[Json], None]) -> None:
 
     A bad line is reported and the others go on; the exit status is then 1.
     """
-    failed, number = False, 0
-    opened = nullcontext(standard_input().buffer) if file == "-" else Path(file).open("rb")  # noqa: SIM115
-    with opened as stream, _progress(stream) as advance:
-        for number, record in read_records(stream):
-            try:
-                if not isinstance(record, dict):
-                    raise record if isinstance(record, InputError) else InputError("not a JSON object")
-                record.setdefault("id", number)
-                handle(record)
-            except ToolmendError as error:
-                failed = True
-                print(printable(f"line {number}: {error}"), file=sys.stderr)
-            advance()
+    complaints, number = Complaints(), 0
+    with nullcontext(standard_input().buffer) if file == "-" else Path(file).open("rb") as stream:
+        size = Path(file).stat().st_size if file != "-" and stream.seekable() else None
+        with progress(size, shown=not stream.isatty()) as advance:
+            for number, record in read_records(stream):
+                try:
+                    if not isinstance(record, dict):
+                        raise record if isinstance(record, InputError) else InputError("not a JSON object")
+                    record.setdefault("id", number)
+                    handle(record)
+                except ToolmendError as error:
+                    complaints.add(f"line {number}: {error}")
+                advance(stream.tell() if size else 0)
     if not number:
         print("the input holds no records", file=sys.stderr)
-    if failed:
-        raise click.exceptions.Exit(1)
+    complaints.finish()
+
+
+class Complaints:
+    """Bad lines are named as they come, and make the exit status 1."""
+
+    def __init__(self) -> None:
+        self._has_any = False
+
+    def add(self, complaint: str) -> None:
+        self._has_any = True
+        print(printable(complaint), file=sys.stderr)
+
+    def finish(self) -> None:
+        if self._has_any:
+            raise click.exceptions.Exit(1)
 
 
 @contextmanager
-def _progress(stream: IO[bytes]) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty() or stream.isatty():
-        yield lambda: None
+def progress(size: int | None, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
+    """A bar, if standard error is a terminal. What it yields is told how many bytes of `size` have been read."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda done: None
         return
     from rich.console import Console
     from rich.progress import Progress
 
-    size = None
-    if stream.seekable():
-        start, size = stream.tell(), stream.seek(0, 2)
-        stream.seek(start)
-    screen = console() if for_people() else Console(stderr=True)
-    with Progress(console=screen, transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Reading", total=size)
-        yield lambda: progress.update(task, completed=stream.tell() if size else 0)
+    # Without a thread of its own to redraw it, since the process may fork.
+    screen, due = console() if for_people() else Console(stderr=True), 0.0
+    with Progress(console=screen, transient=True, redirect_stdout=False, auto_refresh=False) as bar:
+        task = bar.add_task("Reading", total=size)
+
+        def update(done: int) -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                due = time.monotonic() + _REDRAW
+                bar.update(task, completed=done, refresh=True)
+
+        yield update

@@ -52,14 +52,18 @@ def _logs_below(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def entries_in(files: Iterable[Path], advance: Callable[[int], None] | None = None) -> Iterator[Entry]:
-    """`advance` is told how many more bytes of the files have been read."""
+def entries_in(files: Iterable[Path], advance: Callable[[int], None] = lambda done: None) -> Iterator[Entry]:
+    """`advance` is told how many bytes of the files have been read."""
+    done = 0
     for path in files:
         is_empty = True
         try:
-            for number, record in _conversations(_records(path, advance)):
-                is_empty = False
-                yield Entry(f"{path}:{number}", record)
+            with nullcontext(sys.stdin.buffer) if path == _STANDARD_INPUT else path.open("rb") as file:
+                start = done
+                for number, record in _conversations(read_records(_unpacked(file))):
+                    is_empty, done = False, start + (file.tell() if file.seekable() else 0)
+                    advance(done)
+                    yield Entry(f"{path}:{number}", record)
         except (OSError, EOFError, zlib.error) as error:
             yield Entry(str(path), InputError(f"cannot be read to its end: {getattr(error, 'strerror', '') or error}"))
         else:
@@ -67,15 +71,8 @@ def entries_in(files: Iterable[Path], advance: Callable[[int], None] | None = No
                 yield Entry(str(path), InputError("it holds no records, or only spans without gen_ai.output.messages"))
 
 
-def _records(path: Path, advance: Callable[[int], None] | None) -> Iterator[tuple[int, Any]]:
-    with nullcontext(sys.stdin.buffer) if path == _STANDARD_INPUT else path.open("rb") as file:
-        is_packed = file.peek(2).startswith(b"\x1f\x8b")  # type: ignore[attr-defined]
-        done = 0
-        for numbered in read_records(gzip.open(file) if is_packed else file):  # type: ignore[arg-type]  # noqa: SIM115
-            if advance and file.seekable():
-                advance(file.tell() - done)
-                done = file.tell()
-            yield numbered
+def _unpacked(file: Any) -> Any:
+    return gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
 
 
 def _conversations(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:

@@ -12,7 +12,7 @@ from msgspec import structs
 from toolmend.core.call import Review
 from toolmend.core.event import NO_TRACE, Event, Trace
 from toolmend.core.policy.audit import AuditPolicy
-from toolmend.store.outcomes import counts_of, findings_of, sequels_of
+from toolmend.store.outcomes import counts_of, fate_of, findings_of, sequels_of
 from toolmend.store.redaction import detail_of, label, tool_label
 from toolmend.store.writer import EventRow, writer_for
 
@@ -37,7 +37,7 @@ class Audit:
                 self._count(kind, code, model, trace, tool, shadow=shadow)
         for call in calls:
             for (kind, code, path), finding in findings_of(call).items():
-                detail = detail_of(finding, call, words) if self._policy.values else None
+                detail = detail_of(finding, call, words) | {"fate": fate_of(call)} if self._policy.values else None
                 shadow = call.shadowed is not None or (kind == "observed" and code != "unchecked")
                 about = model, tool_label(call.tool), path, shadow
                 self.record(Event(kind, code, *about, 0, detail, trace.request, trace.conversation))

@@ -25,6 +25,13 @@ def outcome_of(call: Call) -> str:
     return "mended" if call.repairs else "observed" if call.observed else "sound"
 
 
+def fate_of(call: Call | None) -> str:
+    """As an example or a comparison names it."""
+    if call is None:
+        return "text"
+    return "mended" if _verdict(call) is Verdict.RUN and call.repairs else _verdict(call).value
+
+
 def counts_of(review: Review) -> Iterator[tuple[str, str, str]]:
     """Kind, code and tool: each call's outcome, what the reply cost, and whether its repairs saved a model call."""
     calls = review.calls + review.withheld

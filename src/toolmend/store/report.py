@@ -65,7 +65,7 @@ def _example(row: Any, detail: dict[str, Any]) -> Example:
     return Example(
         row.code,
         row.tool,
-        row.kind,
+        detail.get("fate", ""),
         row.shadow,
         source=row.request,
         conversation=row.conversation,

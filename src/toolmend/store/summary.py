@@ -35,8 +35,8 @@ class Group(NamedTuple):
 class Example(Struct, frozen=True, omit_defaults=True):
     code: str
     tool: str
-    kind: str
-    """That of its event, which says what the finding led to."""
+    fate: str
+    """The call's verdict, `mended` if it runs with repairs, or `text` if it is not read as a call."""
     shadow: bool
     source: str = ""
     """A request's id, or a log's file and line."""

@@ -1,19 +1,31 @@
 """`toolmend report`: what the audit says."""
 
+import os
 import re
 import time
 from contextlib import suppress
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 import click
+from msgspec import structs
 
 from toolmend.cli.options import config_option
 from toolmend.cli.streams import emit, for_people, standard_output
 from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.store import default_url, file_url
+
+if TYPE_CHECKING:
+    from toolmend.cli.report.captions import Comparison
+    from toolmend.store.summary import Report
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, also on a terminal.")
+html_option = click.option(
+    "--html", "page", metavar="FILE", help="Write one self-contained page with charts; - for standard output."
+)
 
 _UNITS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
@@ -22,31 +34,61 @@ _UNITS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 @click.argument("store", required=False)
 @config_option
 @click.option("--since", metavar="WHEN", help="Such as 90m, 24h, 7d or 2026-03-14. By default, all that is kept.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, also on a terminal.")
-@click.option(
-    "--html", "page", metavar="FILE", help="Write one self-contained page with charts; - for standard output."
-)
-def command(store: str | None, policy: Policy, since: str | None, as_json: bool, page: str | None) -> None:
+@click.option("--request", default="", metavar="ID", help="Only this request, as x-toolmend-request names it.")
+@click.option("--conversation", metavar="ID", help="Only this conversation: its digest, or the application's id.")
+@click.option("--principal", default="", metavar="NAME", help="Whose it is, where the application's id is given.")
+@json_option
+@html_option
+def command(
+    store: str | None,
+    policy: Policy,
+    since: str | None,
+    request: str,
+    conversation: str | None,
+    principal: str,
+    as_json: bool,
+    page: str | None,
+) -> None:
     """Show which models and tools fail, how, and what to change.
 
     STORE is a URL or a SQLite file. By default it is the policy's, or else the one that `serve` and `mcp` use.
     """
-    from toolmend.cli.report.page import render
-    from toolmend.cli.report.terminal import show
+    from toolmend.core.conversation import Conversation
     from toolmend.store.report import make_report
+    from toolmend.turn.records import Caller
+    from toolmend.turn.setting import conversation_digest
 
-    zone = ZoneInfo(policy.timezone) if policy.timezone else UTC
+    output = Output(policy, as_json, page)
     if store and "://" not in store:
         store = file_url(store)
-    report = make_report(store or policy.store or default_url(), _start(since, zone) if since else 0)
-    if page == "-":
-        click.echo(render(report, zone).encode(), standard_output(), nl=False)
-    elif page is not None:
-        _write(page, render(report, zone).encode())
-    if as_json or (page is None and not for_people()):
-        emit(report)
-    elif page is None:
-        show(report, zone)
+    names = [conversation, conversation_digest(Conversation(), Caller(principal, conversation))] if conversation else []
+    start = _start(since, output.zone) if since else 0
+    output.show(make_report(store or policy.store or default_url(), start, policy, request, names))
+
+
+class Output:
+    """Where a report goes: to a page, to a terminal, or as JSON."""
+
+    def __init__(self, policy: Policy, as_json: bool, page: str | None) -> None:
+        self.zone = ZoneInfo(policy.timezone) if policy.timezone else UTC
+        self._as_json, self._page = as_json, page
+        if page is not None and page != "-":
+            _refuse_other_files(Path(page))
+
+    def show(self, report: "Report", comparison: "Comparison | None" = None, *, is_replay: bool = False) -> None:
+        from toolmend.cli.report import captions, page, terminal
+
+        view = captions.View(report, self.zone, comparison, is_replay)
+        if self._page is not None:
+            content = page.render(view).encode()
+            if self._page == "-":
+                click.echo(content, standard_output(), nl=False)
+            else:
+                _write(Path(self._page), content, private=view.holds_words)
+        if self._as_json or (self._page is None and not for_people()):
+            emit(structs.asdict(report) | ({"changes": comparison.changes} if comparison else {}))
+        elif self._page is None:
+            terminal.show(view)
 
 
 def _start(since: str, zone: tzinfo) -> float:
@@ -58,13 +100,16 @@ def _start(since: str, zone: tzinfo) -> float:
     raise click.BadParameter("expected a length such as 24h or 7d, or an ISO 8601 date", param_hint="--since")
 
 
-def _write(path: str, content: bytes) -> None:
-    try:
-        if Path(path).is_file():
-            with Path(path).open("rb") as file:
-                # An easy slip: `toolmend report --html toolmend.db`.
-                if file.read(13) == b"SQLite format":
-                    raise InputError(f"{path} is a database; --html names the page to write")
-        Path(path).write_bytes(content)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+def _refuse_other_files(path: Path) -> None:
+    """An easy slip: `toolmend report --html toolmend.db`, or `toolmend replay --html *.jsonl`."""
+    if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
+        with path.open("rb") as file:
+            if file.read(1) not in b"<":
+                raise InputError(f"{path} exists and is no page; --html names the page to write")
+
+
+def _write(path: Path, content: bytes, *, private: bool) -> None:
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)) as file:
+        if private and path.is_file():
+            path.chmod(0o600)  # An existing file has kept its mode.
+        file.write(content)

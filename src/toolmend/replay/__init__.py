@@ -1,0 +1,61 @@
+"""Logged replies through the review, with no model: what would a policy have done to this traffic?
+
+This process reads the logs. Once they turn out to be long, others review them, a batch of entries at a time.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, islice
+
+from toolmend.core.errors import InputError
+from toolmend.logs.entries import Entry
+from toolmend.replay.results import Results
+from toolmend.replay.reviewer import LogReviewer, Trial
+
+__all__ = ["Results", "Trial", "replay"]
+
+_BATCH = 16
+_BATCHES_ALONE = 4
+"""So few are done before other processes would have started."""
+_MOST_JOBS = 8
+"""Reading the logs keeps no more than these busy."""
+
+_reviewer: LogReviewer
+
+
+def replay(entries: Iterable[Entry], trial: Trial, complain: Callable[[str], None], jobs: int | None = None) -> Results:
+    """`complain` is told of each bad entry, in order. If none is good, that is an `InputError`."""
+    total = Results()
+    for results in _reviewed(iter(entries), trial, jobs or min(os.cpu_count() or 1, _MOST_JOBS)):
+        for complaint in results.complaints:
+            complain(complaint)
+        total.add(results)
+    if not total.entries:
+        raise InputError("no conversation could be read from the logs")
+    return total
+
+
+def _reviewed(entries: Iterator[Entry], trial: Trial, jobs: int) -> Iterator[Results]:
+    batches = iter(lambda: list(islice(entries, _BATCH)), [])
+    yield from map(LogReviewer(trial).review, islice(batches, None if jobs == 1 else _BATCHES_ALONE))
+    if (following := next(batches, None)) is None:
+        return
+    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(trial,)) as pool:
+        # `pool.map` would read the whole log first.
+        running: deque[Future[Results]] = deque()
+        for batch in chain([following], batches):
+            running.append(pool.submit(_review, batch))
+            if len(running) > 2 * jobs:
+                yield running.popleft().result()
+        yield from (one.result() for one in running)
+
+
+def _start(trial: Trial) -> None:
+    global _reviewer
+    _reviewer = LogReviewer(trial)
+
+
+def _review(batch: list[Entry]) -> Results:
+    return _reviewer.review(batch)
