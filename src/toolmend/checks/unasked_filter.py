@@ -16,7 +16,7 @@ from toolmend.schema.parameters import Parameter
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.choices import Choices, listed, settable
-from toolmend.seen.times import times_in
+from toolmend.seen.times.named import times_in
 from toolmend.text.identifiers import THINGS, Vocabulary
 from toolmend.text.wishes import may_negate
 from toolmend.text.words import any_of, lowered, terms_of
