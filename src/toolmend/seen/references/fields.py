@@ -1,6 +1,7 @@
 """The parameters that can hold a reference, and which fields of earlier results and calls belong in each."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from toolmend.core.errors import DefinitionError
@@ -55,6 +56,7 @@ class ReferenceParameter:
         self.identifies = self.is_id or is_name(name) or (len(words) == 1 and words[0] in self._subjects)
         self.is_place = _is_place(name)
         self.is_free_text = not source and (_FREE_TEXT.meets(words[-1:]) or _VERSIONS.meets(words[:1]))
+        self.takes = lru_cache(maxsize=512)(self._takes)
 
     def could_mean(self, pointer: Pointer) -> bool:
         """Whether some words can stand for this parameter's value. "The first quarter" is no order."""
@@ -77,7 +79,7 @@ class ReferenceParameter:
         is_whole = type(value) is str and re.fullmatch(r"[1-9][0-9]{0,18}", value)
         return int(value) if is_whole and "integer" in types and "string" not in types else value
 
-    def takes(self, tool: str, parents: tuple[str, ...], key: str) -> bool:
+    def _takes(self, tool: str, parents: tuple[str, ...], key: str) -> bool:
         """Whether `key`, below `parents` in a result of `tool`, holds this parameter's values."""
         if self._source:
             field = "".join(f".{step}" for step in (*parents, key) if step)
