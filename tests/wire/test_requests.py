@@ -197,3 +197,18 @@ def test_endpoints(path, form, model, whole_for_another):
 )
 def test_counting_asks_for_no_reply(path):
     assert endpoint_of("POST", path, None).asks_no_reply
+
+
+def test_a_corrected_call_takes_no_id_from_reasoning_whose_message_is_gone():
+    wire, provider = WIRES["responses"], provider_of("responses")
+    body = wire.request("m", [wire.said("user", "Ship P1")], [])
+
+    def asked(body, number):
+        return Request("responses", "", {}, b"", body, "m", False, number)
+
+    drafts = say("One moment.", thinking="Hm.") + call("shp"), call("ship")
+    first, last = (wire.read(provider.whole(one, asked(body, at)), body) for at, one in enumerate(drafts))
+    items = wire.items(wire.grafted(first, last))
+    output = {"type": "function_call_output", "call_id": last.message.calls[0].id, "output": "done"}
+    provider.read(later := asked(heal(wire.extended(body, [*items, output]), "responses"), 2))
+    assert later.results == ["done"]

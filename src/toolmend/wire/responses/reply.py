@@ -62,6 +62,12 @@ class ResponsesReplies(Wire):
                 parts[at] = structs.replace(part, raw=part.raw | {"namespace": home})
         return self._assembled(mended, parts)
 
+    def grafted(self, first: Reply, *later: Reply) -> Reply:
+        if first.message.text and not later[-1].message.text:
+            # The reasoning is tied to the message after it, which is gone, so no call may take over an id beside it.
+            first = structs.replace(first, parts=[part for part in first.parts if part.sort is not Sort.CALL])
+        return super().grafted(first, *later)
+
     def invented(self, body: Json, model: str, seed: str, created: int, calls: Sequence[Json] = ()) -> Reply:
         unbound = [self._unbound(part_of(raw), None).raw for raw in calls]
         return super().invented(body, model, seed, created, unbound)
