@@ -67,6 +67,11 @@ def test_what_the_context_fills_is_not_advertised(name):
     assert compile_schema(schema).is_valid({} if name == "login" else {"login": {"shop": "a"}})
 
 
+def test_shadow_mode_fills_nothing_and_so_hides_nothing():
+    policy = Policy(mode="shadow", tools={"*": {"context": {"login.tenant": "key"}}})
+    assert Mender([nested], policy).definitions() == Mender([nested]).definitions()
+
+
 def test_a_definition_that_serves_another_parameter_too_stays_whole():
     is_valid = compile_schema(advertised(shared, "login.tenant")).is_valid
     assert is_valid({"login": {"shop": "a"}, "other": {"shop": "a", "tenant": "b"}})

@@ -88,7 +88,8 @@ class Offer(Deriving):
         """The schema for the model, which hears nothing of the parameters that the application's context fills."""
         from toolmend.schema.parameters import context_keys  # It needs this module.
 
-        return without(self.schema.json, context_keys(self)) if self.policy.context else self.schema.json
+        is_filled = self.policy.context and self.settings.mode != "shadow"
+        return without(self.schema.json, context_keys(self)) if is_filled else self.schema.json
 
     def definition(self, form: Format = "openai") -> Json:
         """The tool in a provider's form. For Gemini, one function declaration."""
