@@ -26,7 +26,7 @@ def ask(setting: Setting, last: Round) -> TurnSteps[Outcome]:
     carry = encode([part.raw for part in listed]).decode()
     spelled = () if setting.owns_loop else list(map(_with_digits, calls, (part.call for part in listed)))
     approval = yield Block(
-        lambda: setting.store.approvals.ask(calls, toolset, owner, setting.language, last.send.model, carry, spelled)
+        lambda: setting.approvals.ask(calls, toolset, owner, setting.language, last.send.model, carry, spelled)
     )
     if approval is None:
         return Outcome(last.asking(for_user(Standing.UNAVAILABLE, setting.language)), claim=Claim(Standing.UNAVAILABLE))
@@ -39,7 +39,7 @@ def hear(setting: Setting, asked: str) -> TurnSteps[Outcome | None]:
         return None
     if sum(response.approval in one.text for one in setting.conversation.messages if one.role == "assistant") > 1:
         return None  # The model has copied an earlier question, and may mean another action by it.
-    approvals = setting.store.approvals
+    approvals = setting.approvals
     owner = Owner(setting.caller.principal, setting.caller.conversation or response.anchor)
     pending: Approval | None = yield Block(lambda: approvals.pending(response.approval, owner))
     is_usable = _is_usable(pending, setting)
@@ -57,7 +57,7 @@ def hear(setting: Setting, asked: str) -> TurnSteps[Outcome | None]:
 
 def decide(setting: Setting, approval_id: str, approved: bool) -> TurnSteps[Outcome | None]:
     """The application answers in the user's place. None if the conversation goes to the model."""
-    approvals, caller = setting.store.approvals, setting.caller
+    approvals, caller = setting.approvals, setting.caller
     owner = Owner(caller.principal, caller.conversation or anchor_of_question(setting.conversation, approval_id))
     if not approved:
         standing = yield Block(lambda: approvals.withdraw(approval_id, owner))
@@ -76,7 +76,7 @@ def _is_usable(pending: Approval | None, setting: Setting) -> bool:
 
 
 def _claim(setting: Setting, approval_id: str, owner: Owner, shown: str | None) -> Claim:
-    approvals, mender, caller = setting.store.approvals, setting.mender, setting.caller
+    approvals, mender, caller = setting.approvals, setting.mender, setting.caller
 
     def is_allowed(approval: Approval) -> bool:
         return mender.still_allows(approval.calls, setting.conversation, caller.now, caller.context)

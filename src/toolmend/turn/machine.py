@@ -194,6 +194,8 @@ class _Rounds:
     def add(self, reply: Reply, send: Send, messages: Sequence[Message]) -> TurnSteps[None]:
         earlier = self.all[-1] if self.all else None
         review = yield from self.reviewer.review(reply, messages, send.model)
+        if earlier and earlier.send.model == send.model:
+            self._setting.store.audit.sequel(earlier.review, review, send.model, self._setting.trace)
         self.all.append(Round(self._setting, reply, send, messages, review, earlier))
 
 

@@ -10,7 +10,7 @@ from toolmend.core.conversation import Conversation, Message
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import ABSENT, Json, text_of
 from toolmend.review.opinion import calls_to_show, doubts_in, prompt_for
-from toolmend.review.verdict import Ruling, held_back, verdict_on_reply
+from toolmend.review.verdict import Ruling, held_back
 from toolmend.turn.digits import as_written, source_of, with_written_digits
 from toolmend.turn.mishaps import InternalError, or_else
 from toolmend.turn.records import Block, Purpose, Send, TurnSteps
@@ -38,10 +38,10 @@ class Reviewer:
         review: Review = (yield Block(work)) if setting.mender.runs_foreign_code else work()
         if review.calls and not setting.is_shadow:
             review = self._deliverable(as_written(reply.message), review)
-            if setting.policy.second_opinion.model and verdict_on_reply(review.calls) in _GOING_AHEAD:
-                review = yield from self._with_opinion(review, conversation)
+        if review.calls and setting.policy.second_opinion.model:
+            review = yield from self._with_opinion(review, conversation)
         if review.calls or review.withheld:
-            setting.store.audit.review(review, model, setting.trace)
+            setting.store.audit.review(review, model, setting.trace, conversation.request)
         elif reply.malformed:
             setting.record("correction", "malformed_call", model)
         return review
@@ -84,7 +84,12 @@ class Reviewer:
         """It can only add a doubt. If it fails, the other verdicts stand."""
         setting = self._setting
         seen = setting.mender.seen(conversation, setting.caller.now, setting.caller.context)
-        shown = calls_to_show(review.calls, seen)
+        is_going_ahead = all((call.shadowed or call.verdict) in _GOING_AHEAD for call in review.calls)
+        if not (is_going_ahead and (shown := calls_to_show(review.calls, seen))):
+            return review
+        if setting.is_shadow:
+            setting.record("opinion", "would_ask", setting.policy.second_opinion.model or "")
+            return review
         if new := [call for call in shown if _key(call) not in self._opinions]:
             doubts = yield from self._ask(prompt_for(new, review.calls, seen), len(new))
             self._opinions |= {_key(call): doubts.get(at) for at, call in enumerate(new)}
@@ -108,7 +113,8 @@ class Reviewer:
         reply: Reply | None = yield Send(body, model, Purpose.OPINION, seconds=opinion.seconds)
         doubts = None if reply is None else doubts_in(reply.message.text, count)
         if reply is not None:
-            self.opinion_usage = added(self.opinion_usage, setting.usage_of(reply))
+            self.opinion_usage = added(self.opinion_usage, usage := setting.usage_of(reply))
+            setting.store.audit.opinion_usage(usage, model, setting.trace)
         setting.record("opinion", "failed" if doubts is None else "doubted" if doubts else "agreed", model)
         return doubts or {}
 

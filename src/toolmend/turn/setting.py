@@ -10,7 +10,7 @@ from toolmend.core.values import Json
 from toolmend.languages import Language
 from toolmend.review.mender import Mender
 from toolmend.turn.mishaps import or_else
-from toolmend.turn.records import Caller, Store
+from toolmend.turn.records import Approvals, Caller, Store
 from toolmend.wire import Reply, Wire
 from toolmend.wire.codec import decode, encode
 from toolmend.wording.approvals import anchor_of
@@ -57,6 +57,10 @@ class Setting:
     @lazy
     def trace(self) -> Trace:
         return Trace(self.caller.request, conversation_digest(self.conversation, self.caller))
+
+    @lazy
+    def approvals(self) -> Approvals:
+        return self.store.approvals.traced(self.trace)
 
     def shown_name(self, name: str) -> str:
         """A tool's name in a reply that leaves the turn. A driver that owns the loop sends it straight back."""

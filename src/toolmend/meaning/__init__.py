@@ -1,1 +1,0 @@
-"""Arguments held against what the user said and what the operator declared."""
