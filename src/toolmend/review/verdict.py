@@ -54,7 +54,7 @@ def handling_of(finding: Finding, offer: Offer) -> Handling:
 def held_back(call: Call, faults: Iterable[Finding], language: Language, name: str | None = None) -> Call:
     """`call` with faults that were found outside the checks. `name` is what the model called it."""
     faults = tuple(faults)
-    told = correction(call.name if name is None else name, faults, language, may_insist=False)
+    told = correction(call.name if name is None else name, faults, language)
     return structs.replace(call, verdict=Verdict.RETRY, problems=faults, correction=told, question=None)
 
 
@@ -122,8 +122,7 @@ class Ruling:
         if problems or for_user:
             language = self._seen.language
             verdict = Verdict.ASK if for_user else Verdict.RETRY
-            may_insist = bool(problems) and all(one.kind in DOUBTS for one in problems)
-            told = correction(name, problems or for_user, language, may_insist=may_insist)
+            told = correction(name, problems or for_user, language, self._seen.request)
             asked = "\n".join(dict.fromkeys(question_about(one, language) for one in for_user)) or None
         else:
             verdict = Verdict.CONFIRM if confirms else Verdict.RUN

@@ -9,7 +9,6 @@ from toolmend.core.call import Call, Review, SentCall, Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.finding import Kind
 from toolmend.core.values import ABSENT, Json, value_at, with_values
-from toolmend.languages.en.wording.reasons import form, reading
 from toolmend.languages.marks import NOTE
 from toolmend.note import fact_line, note_on
 from toolmend.review.context import without_context
@@ -20,15 +19,10 @@ from toolmend.turn.setting import Setting
 from toolmend.wire import Reply, Result
 from toolmend.wire.codec import decode_exactly
 from toolmend.wire.reply import message_of
+from toolmend.wording.findings import is_of_form
 
-_OF_FORM = (form.REASONS | reading.REASONS).keys() - {
-    "missing_value",
-    "no_tools",
-    "call_in_prose",
-    "call_quoted",
-    "call_retracted",
-}
-"""The codes for a call that was badly written, less those after which it is right to make none."""
+_RIGHTLY_DROPPED = ("missing_value", "no_tools", "call_in_prose", "call_quoted", "call_retracted")
+"""Faults of form after which it is right to make no call."""
 
 
 class Round:
@@ -58,8 +52,8 @@ class Round:
 
     @property
     def has_fault_of_form(self) -> bool:
-        faults = (one.code for call in self.calls for one in call.problems if one.kind is Kind.FAULT)
-        return self.received.malformed or any(code in _OF_FORM for code in faults)
+        faults = (one for call in self.calls for one in call.problems if one.kind is Kind.FAULT)
+        return self.received.malformed or any(is_of_form(one) and one.code not in _RIGHTLY_DROPPED for one in faults)
 
     def released(self) -> Reply:
         """The reply with its calls as mended."""

@@ -1,6 +1,6 @@
 """Findings as sentences: corrections for the model and questions for the user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from toolmend.core.finding import Finding, Kind
@@ -8,10 +8,12 @@ from toolmend.core.limits import MAX_FINDINGS
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, show_path
 from toolmend.languages import ENGLISH, Language
+from toolmend.languages.en.wording.reasons import form, reading
 from toolmend.languages.marks import NOT_RUN
 from toolmend.text.quoting import as_json, clip, sentence
 
 _PLAIN_NAME = LazyPattern(r"[\w.:/-]{1,128}")
+_OF_FORM = form.REASONS.keys() | reading.REASONS.keys()
 _ECHO, _SUGGESTION, _OPTIONS = 60, 300, 30
 
 
@@ -29,11 +31,27 @@ def observe(finding: Finding, language: Language) -> str:
     return _say(language.wording.reasons.REASONS[finding.code], finding, language)
 
 
-def correction(name: str, problems: Iterable[Finding], language: Language, *, may_insist: bool) -> str:
-    called = language.wording.findings.NAMED.format(name=name) if _PLAIN_NAME.fullmatch(name) else ""
-    reasons = list(dict.fromkeys(f"- {explain(problem, language)}" for problem in list(problems)[:MAX_FINDINGS]))
-    advice = [language.wording.findings.CORRECT, *([language.wording.findings.OR_INSIST] if may_insist else [])]
-    return "\n".join([NOT_RUN + language.wording.findings.NOT_RUN.format(name=called), *reasons, " ".join(advice)])
+def is_of_form(finding: Finding) -> bool:
+    """Whether it is about how a call was written, and not about what it does."""
+    return finding.code in _OF_FORM
+
+
+def correction(name: str, problems: Sequence[Finding], language: Language, request: str = "") -> str:
+    """The result of a call that was not run.
+
+    It ends with the user's `request`, if that is short: a weak model otherwise asks for what it has just been told.
+    """
+    wording = language.wording.findings
+    called = wording.NAMED.format(name=name) if _PLAIN_NAME.fullmatch(name) else ""
+    reasons = dict.fromkeys(f"- {explain(problem, language)}" for problem in problems[:MAX_FINDINGS])
+    if any(one.kind is Kind.FAULT and not is_of_form(one) and not one.options for one in problems):
+        advice = [wording.CORRECT_OR_DECLINE]
+    else:
+        may_insist = all(one.kind in (Kind.DOUBT, Kind.CONTRADICTION) for one in problems)
+        quoted = wording.USER_SAID.format(words=request) if 0 < len(request) <= _SUGGESTION else ""
+        advice = [wording.CORRECT, wording.OR_INSIST * may_insist, quoted]
+    closing = wording.SPACE.join(filter(None, advice))
+    return "\n".join([NOT_RUN + wording.NOT_RUN.format(name=called), *reasons, closing])
 
 
 def question(problems: Iterable[Finding], language: Language) -> str:

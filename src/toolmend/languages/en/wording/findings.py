@@ -2,7 +2,9 @@
 
 NOT_RUN = "The call{name} was not run."
 NAMED = " to {name}"
-CORRECT = "Correct the call yourself and send it again."
+CORRECT = "Correct the call from the user's words and send it again."
+CORRECT_OR_DECLINE = "Correct the call if that is still what the user wants. Otherwise tell them why it cannot be done."
+USER_SAID = "The user said:\n{words}"
 OR_INSIST = "If it is right as it is, send it again unchanged."
 ARGUMENTS = "The arguments object"
 THE_VALUE = "the value sent"

@@ -2,7 +2,9 @@
 
 NOT_RUN = "调用{name}未执行。"
 NAMED = " {name} "
-CORRECT = "请自行改正后重新调用。"
+CORRECT = "请根据用户的话改正，然后重新调用。"
+CORRECT_OR_DECLINE = "如果改正后仍符合用户的意思，请改正后重新调用；否则请告知用户无法办理的原因。"
+USER_SAID = "用户说：\n{words}"
 OR_INSIST = "如果确认无误，请原样再发送一次。"
 ARGUMENTS = "参数对象"
 THE_VALUE = "所发送的值"
