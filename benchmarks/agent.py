@@ -46,7 +46,9 @@ def measure() -> Iterator[Row]:
             times = [seconds / _TRIPS for seconds in cpu_seconds(*trips, rounds=5)]
             for case, our_time in zip(ours, times, strict=False):
                 for peer, their_time in zip(peers, times[len(ours) :], strict=True):
-                    yield Row(case, our_time, peer, their_time)
+                    # With few tools, most of the time is the SDK's public methods, which Semantic Kernel calls too.
+                    has_target = count > 64 or peer != "Semantic Kernel"
+                    yield Row(case, our_time, peer, their_time, 2 if has_target else None)
         yield from _worst_cases(runner)
 
 

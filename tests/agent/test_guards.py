@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from tests.agent.conftest import echo, ping
-from tests.conformance.app import FORMS
+from tests.conformance.app import APPS, FORMS
 from toolmend import AsyncAgent, Fact, Finding, Kind, Policy, tool
 from toolmend.testing import call, error, say
 
@@ -146,6 +146,16 @@ def test_a_value_from_the_context_reaches_only_the_function(model, agent, form, 
     assert (got, texts[1]) == (["s3same"] * 2, "Closed.")
     seen = str([texts, clerk.history("c"), [one.body for one in model.requests]])
     assert "s3same" not in seen and "api_secret" not in seen
+
+
+def test_a_value_from_the_context_is_taken_out_of_a_history_that_was_given(model, agent):
+    history = [
+        *APPS["openai"].calling(("1", "authenticate", '{"pin": "2468"}')),
+        *APPS["openai"].results(("1", "", "ok")),
+    ]
+    model.script("Hello.")
+    agent(authenticate, policy=Policy(tools={"authenticate": {"context": {"pin": "pin"}}})).run("Hi.", history=history)
+    assert "authenticate" in str(model.requests[0].body["messages"]) and "2468" not in str(model.requests[0].body)
 
 
 @pytest.mark.parametrize("by_button", [False, True])

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 
 from toolmend import Policy
 from toolmend.fronts.mcp import messages
-from toolmend.fronts.mcp.relay import Relay
+from toolmend.fronts.mcp.relay import McpRelay
 
 TOOLMEND = [sys.executable, "-m", "toolmend.cli", "mcp"]
 MODERN = {messages.VERSION: "2026-07-28", messages.CAPABILITIES: {"elicitation": {}}}
@@ -122,7 +122,7 @@ def raw_host(tools, policy=None, capabilities=None, context=None, **server):
     host = RawHost(ScriptedServer(tools))
     vars(host.server).update(server)
     with ThreadPoolExecutor(1) as thread:
-        status = thread.submit(Relay(host, host.server, policy or Policy(), "scripted", context or {}).run)
+        status = thread.submit(McpRelay(host, host.server, policy or Policy(), "scripted", context or {}).run)
         try:
             handshake = {"capabilities": {"elicitation": {}} if capabilities is None else capabilities}
             host.ask({"id": 0, "method": "initialize", "params": handshake | {"clientInfo": {"name": "desk"}}})

@@ -165,7 +165,7 @@ def test_the_context_is_filled_in_and_findings_go_to_standard_error_without_thei
         process.stdin.flush()
         assert b"open-sesame 57" in process.stdout.readline()
         said = process.communicate(timeout=60)[1].decode()
-    assert "toolmend: repair code=value_type model=mcp:unknown tool=stock path=limit" in said
+    assert "toolmend: repair code=value_type model=mcp:unknown tool=stock path=limit request=" in said
     assert "open-sesame" not in said and not re.search(r"\b57\b", said)
 
 
@@ -173,7 +173,7 @@ def test_it_ends_after_the_host_although_the_server_reads_nothing_and_a_check_ne
     for module in pipes, relay:
         monkeypatch.setattr(module, "GRACE", 0.05)
     never = threading.Event()
-    monkeypatch.setattr(relay.Relay, "_review", lambda *_: never.wait())
+    monkeypatch.setattr(relay.McpRelay, "_review", lambda *_: never.wait())
     lines = [{"id": 2, "method": "ping", "params": {"text": "x" * 2**20}}, tools_call("stock", {})]
     host = pipes.PipedHost(io.BytesIO(b"".join(map(messages.write, lines))), io.BytesIO())
     server = [sys.executable, "-c", "import time; time.sleep(600)"]

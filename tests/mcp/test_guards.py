@@ -87,6 +87,13 @@ def test_a_refund_counts_from_when_it_is_sent_unless_it_fails(ending, ran):
     assert amounts(host) == ran
 
 
+def test_a_host_that_uses_an_id_again_frees_no_money():
+    with shop() as host:
+        signed_in(host)
+        host.say(refunding(250, 7))
+        assert error_text(host.ask(refunding(300, 7))) and error_text(host.ask(refunding(300, 8)))
+
+
 def test_a_sighting_during_a_refund_does_not_start_the_sum_anew():
     with shop() as host:
         signed_in(host)
@@ -190,6 +197,14 @@ def test_an_answer_of_ours_names_the_id_that_its_events_carry():
     with raw_host(TOOLS, Policy(audit={"callback": events.append})) as host:
         ids = [host.ask(refunding("a lot", 1))["result"]["_meta"][messages.REQUEST_ID] for _ in range(2)]
     assert [one.request for one in events] == ids and len(set(ids)) == 2
+
+
+def test_the_steps_of_a_confirmation_carry_the_id_of_their_call():
+    events = []
+    with raw_host(TOOLS, Policy(audit={"callback": events.append}, tools={"refund": {"confirm": True}})) as host:
+        declined = host.ask({"id": host.ask(refunding(10, 1))["id"], "result": {"action": "decline"}})
+    trace = declined["result"]["_meta"][messages.REQUEST_ID]
+    assert [(one.code, one.request) for one in events] == [("asked", trace), ("withdrawn", trace)]
 
 
 @pytest.mark.parametrize("last", [{}, {"nextCursor": ""}])

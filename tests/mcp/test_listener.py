@@ -14,7 +14,7 @@ import uvicorn
 from tests.mcp.hosts import MODERN, ScriptedServer, tools_call
 from toolmend import DefinitionError, Policy
 from toolmend.fronts.mcp import listen_before, listener, messages, sessions
-from toolmend.fronts.mcp.relay import Relay
+from toolmend.fronts.mcp.relay import McpRelay
 
 TOOLS = [{"name": name, "inputSchema": {"type": "object"}} for name in ("wait", "cancel")]
 ALONE = {"mcp-protocol-version": "2026-07-28", "mcp-method": "tools/call", "mcp-name": "wait"}
@@ -37,7 +37,7 @@ def site():
     def serve(host, name):
         site.servers.append(server := Waiting(TOOLS))
         server.heard = site.heard
-        Relay(host, server, Policy(tools={"cancel": {"confirm": True}}), name).run()
+        McpRelay(host, server, Policy(tools={"cancel": {"confirm": True}}), name).run()
 
     server = uvicorn.Server(uvicorn.Config(listener.make_app("sesame", serve), log_config=None))
     with socket.create_server(("127.0.0.1", 0)) as port:

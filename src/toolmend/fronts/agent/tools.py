@@ -19,6 +19,7 @@ from toolmend.fronts.guards import misspelt_guards
 from toolmend.fronts.shortlist import Shortlist
 from toolmend.review.mender import Mender
 from toolmend.review.verdict import held_back
+from toolmend.schema.parameters import context_keys
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.wire import Wire
 
@@ -101,6 +102,9 @@ class AgentTools:
             self.mender = copy.copy(self.mender)
             restated = [one for one in self.mender.toolset.offers if wire.sends_null(one)]
             self.mender.nullable = {name for one in restated for name in (one.name, one.legal_name)}
+        offers = mender.toolset.whole.offers if mender.policy.mode != "shadow" else ()
+        self.hidden = {one.legal_name: list(context_keys(one)) for one in offers if one.policy.context}
+        """What the context fills. A history that was given to us, or stored earlier, may hold it."""
         self.closed = self.mender.select([])
         """For a request that allows no call."""
         self._latest: tuple[Sequence[Offer], list[Json]] = ((), [])

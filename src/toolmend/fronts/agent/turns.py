@@ -143,6 +143,8 @@ class ModelTurns:
         if tools.mender.policy.mode == "shadow":
             # A turn then heals nothing, but this history is ours, and the application could not mend it.
             body = heal(body, self._wire.form, host=client.host, model=model)
+        elif tools.hidden:
+            body = self._wire.without_parameters(body, tools.hidden)
         mender = tools.closed if self.choice == "none" else tools.mender
         options: Json = {"model": model, "clock": time.monotonic, "owns_loop": True, "host": client.host}
         read = Conversation([*setup.opening.messages, *saved.messages], setup.opening.complete)

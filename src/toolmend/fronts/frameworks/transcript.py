@@ -45,7 +45,7 @@ def sent_call(call_id: str | None, name: str | None, arguments: Any) -> SentCall
     return SentCall(call_id or "", name or "", text_of({} if arguments is None else arguments))
 
 
-class Transcript(ABC, Generic[Own]):
+class FrameworkMessages(ABC, Generic[Own]):
     def __init__(self, messages: Iterable[Own]) -> None:
         self._known: list[tuple[Own, Message]] = []
         self._items = [self._item(message) for message in messages]

@@ -20,7 +20,7 @@ from toolmend.core.errors import DefinitionError, MissingExtra
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.mcp.pipes import Child, Host, Server
-from toolmend.fronts.mcp.relay import Relay
+from toolmend.fronts.mcp.relay import McpRelay
 from toolmend.languages import ENGLISH
 
 __all__ = ["list_tools", "listen_before", "stand_before"]
@@ -34,7 +34,7 @@ def stand_before(
     context: Json,
     session: str = "",
 ) -> int:
-    """Relay until either side ends, and return the server's exit status. `target` is a command, or a URL."""
+    """McpRelay until either side ends, and return the server's exit status. `target` is a command, or a URL."""
     server: Server
     if isinstance(target, str):
         _require_sdk()
@@ -44,7 +44,7 @@ def stand_before(
     else:
         server = Child(target)
     try:
-        return Relay(host, server, policy, repr(target) + session, context).run()
+        return McpRelay(host, server, policy, repr(target) + session, context).run()
     finally:
         server.stop()
 

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 from toolmend.core.approval import Approval, Owner, Standing
 from toolmend.core.call import Call
+from toolmend.core.event import Trace
 from toolmend.core.values import Json
 from toolmend.fronts.mcp import messages
 from toolmend.fronts.mcp.messages import Id, part
@@ -31,6 +32,7 @@ class HeldCalls(Protocol):
     """The relay, as far as a confirmation needs it."""
 
     def holds(self, request: Json) -> bool: ...
+    def trace(self, request: Json) -> Trace: ...
     def forward(self, request: Json) -> None: ...
     def answer(self, request: Json, response: Json) -> None: ...
     def refuse(self, request: Json, text: str) -> None: ...
@@ -53,7 +55,8 @@ class Confirmations:
         modes = capabilities.get("elicitation")
         if not isinstance(modes, dict) or (modes and "form" not in modes):
             return self._relay.refuse(request, NOT_RUN + self._language.wording.mcp.CANNOT_ASK)
-        approval = self._store.approvals.ask([call], toolset, self._owner(request), self._language, model)
+        approvals = self._store.approvals.traced(self._relay.trace(request))
+        approval = approvals.ask([call], toolset, self._owner(request), self._language, model)
         if approval is None:
             return self._decline(request, Standing.UNAVAILABLE)
         if messages.envelope(request):
@@ -104,7 +107,8 @@ class Confirmations:
         return response | {"result": result | {"requestState": state}}
 
     def _settle(self, request: Json, approval_id: str, answer: Json) -> None:
-        approvals, relay, owner = self._store.approvals, self._relay, self._owner(request)
+        relay, owner = self._relay, self._owner(request)
+        approvals = self._store.approvals.traced(relay.trace(request))
         if answer.get("action") != "accept" or part(answer, "content").get("confirm") is not True:
             return self._decline(request, approvals.withdraw(approval_id, owner))
         claim = approvals.claim(

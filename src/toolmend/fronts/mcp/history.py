@@ -10,7 +10,7 @@ from toolmend.core.call import SentCall
 from toolmend.core.conversation import Message
 from toolmend.core.values import Json, text_of
 from toolmend.fronts.mcp.messages import Id, part
-from toolmend.seen.results import reports_failure
+from toolmend.seen.results import reports_failure, says_no
 
 RECENT_CALLS, RECENT_TEXT = 256, 4 * 2**20
 """How many calls are kept with their results, and how many characters of those."""
@@ -88,8 +88,7 @@ class CallHistory:
         """Results go oldest first, so that no record falls back to an earlier sighting."""
         for entry in _cut(self._recent, RECENT_CALLS, RECENT_TEXT):
             if entry.result:
-                has_failed = entry.result.is_error or reports_failure(entry.result.text)
-                entry.result = Message("tool", answers=entry.call.id, is_error=has_failed)
+                entry.result = _outcome_only(entry.result)
             if entry.is_write:
                 self._older.append(entry)
                 _cut(self._older, OLDER_WRITES, OLDER_TEXT)
@@ -104,6 +103,12 @@ def _cut(entries: deque[_Entry], most: int, text: int) -> list[_Entry]:
         gone.append(entries.popleft())
         size -= gone[-1].size
     return gone
+
+
+def _outcome_only(result: Message) -> Message:
+    """Without its data, a failure or a no must not turn into a success."""
+    has_failed = result.is_error or reports_failure(result.text)
+    return Message("tool", "false" if says_no(result.text) else "", answers=result.answers, is_error=has_failed)
 
 
 def _text_of(result: Json) -> str:

@@ -38,7 +38,7 @@ _OWN = messages.OWN.encode()
 _log = logging.getLogger("toolmend")
 
 
-class Relay:
+class McpRelay:
     def __init__(
         self, host: Host, server: Server, policy: Policy, identity: str, context: Mapping[str, Any] = {}
     ) -> None:
@@ -66,13 +66,16 @@ class Relay:
             status = self._server.run(self._from_server)
         finally:
             self._catalogue.close()
-            self._store.flush()
+            self._store.close()
         if self._failure:
             raise self._failure
         return status
 
     def holds(self, request: Json) -> bool:
         return request["id"] in self._held
+
+    def trace(self, request: Json) -> Trace:
+        return Trace(self._held.get(request["id"], ""), self._session)
 
     def forward(self, request: Json, line: bytes | None = None) -> None:
         # Under the lock, a cancellation either stops the call or follows it to the server.
@@ -168,6 +171,8 @@ class Relay:
         if not (isinstance(part(request, "params").get("name"), str) and messages.is_id(request.get("id"))):
             refusal = messages.error(request.get("id"), messages.INVALID_PARAMS, "A tools/call needs an id and a name")
             return self._server.send(line) if self._is_shadow else self._host.send(refusal)
+        # If a host uses an id again, the earlier call must go on counting, whatever becomes of this one.
+        self._reviewer.history.running.pop(request["id"], None)
         self._held[request["id"]] = secrets.token_hex(8)
         if self._confirmations.owns(request):
             self._threads.add(aside(self._safely(request, partial(self._confirmations.resume, request))))
@@ -223,8 +228,7 @@ class Relay:
         if call and not self._reviewer.admits(mender, request["id"], call.name, call.arguments, mark):
             return False
         if "requestState" not in request["params"] and "inputResponses" not in request["params"]:
-            trace = Trace(self._held.get(request["id"], ""), self._session)
-            self._store.audit.review(review, self._client(request), trace)
+            self._store.audit.review(review, self._client(request), self.trace(request))
         if self._is_shadow or _is_as_sent(review, request["params"]["name"]):
             self.forward(request, line)
         elif call:

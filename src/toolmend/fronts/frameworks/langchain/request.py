@@ -14,7 +14,7 @@ from toolmend.core.conversation import Message
 from toolmend.core.values import Json
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.subclassing import unguarded
-from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, name_of, opinion, sent_call
+from toolmend.fronts.frameworks.transcript import CHAT, FrameworkMessages, advertised, name_of, opinion, sent_call
 from toolmend.turn import Purpose, Send
 from toolmend.wire import Reply
 from toolmend.wire.codec import decode
@@ -28,7 +28,7 @@ _SAID_BLOCKS = ("text", "tool_use", "tool_call", "tool_call_chunk", "function_ca
 _RAW_CALLS = ("tool_calls", "function_call")
 
 
-class ChatModelRequest(Transcript[Any]):
+class ChatModelRequest(FrameworkMessages[Any]):
     def __init__(self, model: Any, messages: list[lc.BaseMessage], options: Json) -> None:
         super().__init__(messages)
         self._model, guard = unguarded(model)

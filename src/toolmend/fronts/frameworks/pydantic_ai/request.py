@@ -16,7 +16,7 @@ from toolmend.core.values import Json
 from toolmend.fronts import private
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.guard import Guard
-from toolmend.fronts.frameworks.transcript import CHAT, Transcript, advertised, opinion, sent_call
+from toolmend.fronts.frameworks.transcript import CHAT, FrameworkMessages, advertised, opinion, sent_call
 from toolmend.turn import Send
 from toolmend.wire import Reply
 
@@ -36,7 +36,7 @@ class _Part(NamedTuple):
     of: pai.ModelRequest | None = None
 
 
-class AgentRequest(Transcript[Any]):
+class AgentRequest(FrameworkMessages[Any]):
     def __init__(
         self,
         model: Model,

@@ -13,7 +13,7 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
 from toolmend.fronts import private
 from toolmend.fronts.frameworks.guard import Guard
-from toolmend.fronts.frameworks.semantic_kernel.history import ChatTranscript
+from toolmend.fronts.frameworks.semantic_kernel.history import KernelMessages
 from toolmend.fronts.frameworks.semantic_kernel.request import FUNCTIONS, ServiceRequest
 from toolmend.fronts.frameworks.subclassing import guard_of, guarded, unguarded
 from toolmend.fronts.frameworks.transcript import CHAT
@@ -38,8 +38,8 @@ def wrap_model(service: Any, policy: Policy | None, given: Mapping[str, Any]) ->
 def _mended(plain: Any, guard: Guard) -> Any:
     field = next(filter(None, (_CLIENTS.get(kind.__name__) for kind in type(plain).__mro__)), None)
     if field and (client := guard.client(getattr(plain, field) or _gemini_client(plain.service_settings))):
-        return guarded(plain, guard, _OnWrappedClient, **{field: client})
-    return guarded(plain, guard, _Mending)
+        return guarded(plain, guard, _ServiceOnWrappedClient, **{field: client})
+    return guarded(plain, guard, _MendingService)
 
 
 def _gemini_client(settings: Any) -> Any:
@@ -68,7 +68,7 @@ def _declaring(service: Any, options: Mapping[str, Any]) -> Any:
     return service if guard is guard_of(service) else _mended(unguarded(service)[0], guard)
 
 
-class _OnWrappedClient(_Declaring):
+class _ServiceOnWrappedClient(_Declaring):
     """What the client cannot do: some connectors refuse a broken history themselves, and all hide an error's type."""
 
     async def _inner_get_chat_message_contents(self, chat_history: sk.ChatHistory, settings: Any) -> Any:
@@ -88,7 +88,7 @@ class _OnWrappedClient(_Declaring):
 def _healed(service: Any, own: sk.ChatHistory) -> sk.ChatHistory:
     if guard_of(service).gateway().policy.mode == "shadow":
         return own
-    history = ChatTranscript(own)
+    history = KernelMessages(own)
     body = history.body("", (), None, False)
     healed = heal(body, CHAT.form)
     # Gemini's connector would send a plugin's result under another name than its call, and with no id.
@@ -106,7 +106,7 @@ def _plain_failure() -> Iterator[None]:
         raise
 
 
-class _Mending(_Declaring):
+class _MendingService(_Declaring):
     def _update_function_choice_settings_callback(self) -> Callable[..., None]:
         update = unguarded(self)[0]._update_function_choice_settings_callback()
 

@@ -5,13 +5,13 @@ from typing import Any
 from semantic_kernel import contents as sk
 
 from toolmend.core.conversation import Message
-from toolmend.fronts.frameworks.transcript import Transcript, sent_call
+from toolmend.fronts.frameworks.transcript import FrameworkMessages, sent_call
 from toolmend.turn import Send
 
 _ROLES: dict[str, Any] = {"developer": "system"}
 
 
-class ChatTranscript(Transcript[sk.ChatMessageContent]):
+class KernelMessages(FrameworkMessages[sk.ChatMessageContent]):
     def __init__(self, history: sk.ChatHistory) -> None:
         super().__init__(single for message in history.messages for single in _one_result_each(message))
 

@@ -13,7 +13,7 @@ from semantic_kernel.connectors.ai.function_choice_type import FunctionChoiceTyp
 from toolmend.core.values import Json
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.guard import Guard
-from toolmend.fronts.frameworks.semantic_kernel.history import ChatTranscript, calls_in
+from toolmend.fronts.frameworks.semantic_kernel.history import KernelMessages, calls_in
 from toolmend.fronts.frameworks.transcript import CHAT, advertised, opinion
 from toolmend.turn import Purpose, Send
 from toolmend.wire import Reply
@@ -23,7 +23,7 @@ FUNCTIONS = "toolmend_functions"
 """Where the settings of a request keep its functions and its tool choice."""
 
 
-class ServiceRequest(ChatTranscript):
+class ServiceRequest(KernelMessages):
     def __init__(self, service: Any, guard: Guard, history: sk.ChatHistory, settings: Any) -> None:
         super().__init__(history)
         self.service, self._settings = service, settings
