@@ -1,6 +1,7 @@
 import pytest
 
-from tests.cases import assistant, codes, definition, review_one, user
+from tests.cases import assistant, calling, codes, definition, result, review_one, user
+from toolmend.languages.marks import NOT_RUN
 
 STATUS = {"enum": ["all", "draft", "paid", "late"]}
 TOOLS = [
@@ -31,3 +32,8 @@ def test_filter_that_no_word_can_mean(text):
 )
 def test_filter_that_something_may_mean(messages):
     assert codes(review_one(TOOLS, "list_invoices", {"status": "paid"}, messages)) == []
+
+
+def test_filter_that_a_second_try_adds():
+    first = [user("Show all invoices"), calling("list_invoices", {"format": 1}), result(f"{NOT_RUN}Not run.")]
+    assert codes(review_one(TOOLS, "list_invoices", {"status": "paid"}, first)) == ["choice_unasked"]

@@ -36,7 +36,7 @@ def _filters(offer: Offer) -> list[Parameter]:
 @check(applies=lambda offer: offer.derived(_filters))
 def unasked_filter(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     # Later in a conversation, a filter may be carried over from what went before.
-    if not 0 < len(seen.request) <= _LONGEST or not seen.conversation.is_in_full_view or seen.attempts:
+    if not 0 < len(seen.request) <= _LONGEST or not seen.conversation.is_in_full_view or seen.calls:
         return
     earlier = seen.conversation.messages[: seen.conversation.turn_start]
     for parameter in call.offer.derived(_filters):
