@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from toolmend.core.memo import lazy
+from toolmend.core.memo import TextMemo, lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import leaves
 from toolmend.languages import patterns
@@ -21,6 +21,7 @@ _BOUND = LazyPattern(patterns(lambda one: one.numbers.BOUND))
 _PARTIES = range(2, 9)
 _MOST_PERIODS, _MOST_PAIRED, _FEW_TERMS = 31, 60, 6
 _RECENT_RESULTS, _LONGEST_RESULTS = 3, 50_000
+_STATED = TextMemo(stated_in)
 
 
 class Figures:
@@ -85,7 +86,7 @@ class Figures:
     @lazy
     def _stated(self) -> list[float]:
         texts = self._sources.latest("tool", "assistant", "system") + self._sources.latest("user")[1:]
-        return sorted({figure for text in texts for figure in stated_in(text)})
+        return sorted({figure for text in texts for figure in _STATED[text]})
 
     @lazy
     def _known(self) -> set[float]:

@@ -26,9 +26,13 @@ LONGEST_VALUE = 200
 _BUDGET = 64 * 2**20
 """Characters searched for one reply, which keeps the time from growing as values times text."""
 
+_GIVEN = 100_000
+
+_TOKEN = LazyPattern(r"(?a)\w+(?:[@.-]\w+)*")
 _INVITATION = LazyPattern(patterns(lambda one: one.placeholders.INVITATION))
 _UNREAD = LazyPattern(rf"(?![a-z]|{patterns(lambda one: one.script.WORD)})[^\W\d_]")
 _FOLDED = TextMemo(fold, budget=8 * 2**20)
+_TOKENS = TextMemo(lambda text: frozenset(_TOKEN.findall(text)))
 _READINGS = TextMemo(readings_in)
 
 
@@ -127,6 +131,16 @@ class Sources:
     def numbers(self) -> set[float]:
         """Every reading of every number in the latest parts of the conversation and the context."""
         return self.numbers_from(*_ORIGINS[:-1])
+
+    @lazy
+    def tokens(self) -> frozenset[str]:
+        """The words, codes and addresses, as they were written, in the latest of what the model was given."""
+        return frozenset().union(*map(_TOKENS.__getitem__, self.given))
+
+    @lazy
+    def given(self) -> list[str]:
+        """The latest texts that the model did not write itself."""
+        return self.latest("user", "tool", "system", "context", room=_GIVEN)
 
     def numbers_from(self, *origins: Origin) -> set[float]:
         return set().union(*map(_READINGS.__getitem__, self.latest(*origins)))

@@ -4,16 +4,17 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from toolmend.core.memo import lazy
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import leaves
 from toolmend.seen.mentions import Mention, mentions_in
 from toolmend.text.arithmetic import conversions, is_close
-from toolmend.text.numbers import readings_in
 from toolmend.text.search import stands_in
 from toolmend.text.words import bare, fold
 
 if TYPE_CHECKING:
     from toolmend.seen import Seen
 
+_FIGURE = LazyPattern(r"[0-9]{1,24}(?:\.[0-9]{1,24})?(?:e[-+]?[0-9]{1,2})?")
 _MOST_CALLS, _MOST_VALUES, _LONGEST = 32, 200, 400
 
 
@@ -24,9 +25,12 @@ class Unused:
         self.sent: list[Any] = [sent for one in seen.proposals for sent in (one.arguments, *one.positional)]
         self.sent += [call.arguments for call in seen.calls if call.is_current]
         self._request = seen.request if len(self.sent) <= _MOST_CALLS else ""
-        values = (value for call in self.sent[:_MOST_CALLS] for _, value in islice(leaves(call), _MOST_VALUES))
-        self.carried = fold(" ; ".join(dict.fromkeys(str(value)[:_LONGEST] for value in values)))
+        self._values = [value for call in self.sent[:_MOST_CALLS] for _, value in islice(leaves(call), _MOST_VALUES)]
+
+    @lazy
+    def carried(self) -> str:
         """The values of the calls, as folded text."""
+        return fold(" ; ".join(dict.fromkeys(str(value)[:_LONGEST] for value in self._values)))
 
     @lazy
     def mentions(self) -> list[Mention]:
@@ -41,14 +45,15 @@ class Unused:
         if mention.kind in ("number", "ordinal"):
             value = abs(mention.value)
             forms = conversions(value, mention.unit) if mention.unit else {value}
-            return any(is_close(form, number) for form in forms for number in self._numbers)
+            is_sent = any(is_close(number, form) for number in self._numbers for form in forms)
+            return is_sent or (not mention.text.isdigit() and stands_in(fold(mention.text), self.carried))
         if mention.kind == "name":
             return any(stands_in(word, self.carried) for word in fold(mention.text).split())
         return bare(mention.value) in self._bare
 
     @lazy
     def _numbers(self) -> set[float]:
-        return readings_in(self.carried)
+        return set(map(float, _FIGURE.findall(self.carried.replace(",", ""))))
 
     @lazy
     def _bare(self) -> str:

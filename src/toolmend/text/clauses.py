@@ -12,7 +12,8 @@ REACH = 200
 _ABBREVIATED = "".join(rf"(?<!\b{one})" for one in sorted(words(lambda one: one.grammar.ABBREVIATIONS)))
 _STOP = rf"[!?;。！？；\n]|\.(?<=(?:{_ABBREVIATED})\.)(?!\S)"
 _SENTENCE_END = LazyPattern(_STOP)
-_CLAUSE_END = LazyPattern(rf"{_STOP}|[，—]|,(?!\d)|(?<!\d),| - |(?={patterns(lambda one: one.grammar.CONJUNCTIONS)})")
+_CONJUNCTION = patterns(lambda one: one.grammar.CONJUNCTIONS)
+_CLAUSE_END = LazyPattern(rf"{_STOP}|[，—]|,(?:(?!\d)|(?<!\d,))| - |(?={_CONJUNCTION})")
 
 
 def sentences(text: str) -> list[Span]:

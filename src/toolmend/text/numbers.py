@@ -60,10 +60,11 @@ _BEFORE = LazyPattern(
 _RANK_AFTER = LazyPattern(_said("ORDINAL_AFTER"), re.ASCII)
 _UNSURE_BEFORE = LazyPattern(rf"(?:[a-z_^*#]|\w[-/:.,]|\d{{3}} |{_said('NO_AMOUNT_BEFORE')})\Z", re.ASCII)
 _UNSURE_AFTER = LazyPattern(rf"[a-z_^*µμπ]|[-/:.,]?\d| \d{{3}}|{_DIGIT}|{_said('NO_AMOUNT_AFTER')}", re.ASCII)
-_NEAR = 12
+_NEAR = 20
 
 _DATE = LazyPattern(r"(\d{4})-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d)?)?")
 _GROUPED = LazyPattern(r"(?<![\d.,])\d{1,3}(?:[ .,]\d{2,3}){0,5}(?:,\d{1,2})?(?!\d)")
+_SCALED = LazyPattern(rf"(?<![\w.,-])[\d.,]{{1,24}}(?:k\b| ?(?!{_UNIT}){_SCALE})", re.ASCII)
 _SHARE = LazyPattern(rf"((?:\d|{_DIGIT}){{1,2}}) ?{_said('TENTHS')}")
 _IMPLYING = LazyPattern(any_of(_IMPLIED))
 
@@ -91,6 +92,8 @@ def readings_in(text: str) -> set[float]:
     """Every number that a reader could take from `text`, without its sign: `1,500` is also 1.5, 1 and 500."""
     text = _DATE.sub(r"\1", lowered(text))
     found = {*stated_in(text), *(abs(number.value) for number in _numbers(text))}
+    # The digits of 25k are no reading of it.
+    text = _SCALED.sub(" ", text)
     found.update(float(run) for run in re.findall(r"[0-9]{1,24}", text))
     for written in _GROUPED.findall(text):
         bare = written.replace(" ", "")

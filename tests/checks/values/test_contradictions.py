@@ -42,6 +42,9 @@ def review(arguments, *messages):
     [
         (["Charge twenty-four hundred"], "amount", 24_000, 2400, "number_other"),
         (["押金收六千三"], "amount", 630, 6300, "number_other"),
+        (["Charge 25k"], "amount", 25, 25_000, "number_other"),
+        (["Charge them 2 million"], "amount", 2, 2_000_000, "number_other"),
+        (["押金收3万"], "amount", 3, 30_000, "number_other"),
         (["Charge $75"], "amount", 57, 75, "number_other"),
         ([*LISTED, "They handed over 215 today"], "amount", 640, 215, "number_other"),
         (["A table for 5 people"], "guests", 3, 5, "number_other"),

@@ -34,6 +34,7 @@ _CHECKS: tuple[Callable[[Argument, PendingCall, Seen], Finding | None], ...] = (
     wrong_name,
     incomplete_value,
 )
+_MANY_VALUES = 32
 
 
 @check()
@@ -43,8 +44,10 @@ def values(call: PendingCall, seen: Seen) -> list[Finding] | None:
 
 
 def _findings(arguments: list[Argument], call: PendingCall, seen: Seen) -> Iterator[Finding]:
+    # A call with many values carries data, and what it has copied whole is sound.
+    copied = seen.sources.tokens if len(arguments) > _MANY_VALUES else ()
     for argument in arguments:
         _, parameter, value = argument
-        is_idle = value is None or type(value) is bool or value == parameter.default
+        is_idle = value is None or type(value) is bool or value == parameter.default or str(value) in copied
         if not is_idle and parameter.kind is not ValueKind.CHOICE:
             yield from islice(filter(None, (run(argument, call, seen) for run in _CHECKS)), 1)

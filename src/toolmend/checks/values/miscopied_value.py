@@ -9,7 +9,6 @@ from itertools import islice
 from toolmend.checks.base import PendingCall
 from toolmend.checks.values.placeholder import FILES
 from toolmend.core.finding import Fact, Finding
-from toolmend.core.memo import TextMemo
 from toolmend.core.values import leaves
 from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
@@ -19,9 +18,6 @@ from toolmend.text.words import bare
 
 _SHORTEST, _LONG = 6, 16
 """A shorter code is near too many others. A long one may be two edits away."""
-_READ = 200_000
-"""Characters of the latest messages in which an original is looked for."""
-_TOKENS = TextMemo(lambda text: frozenset(re.findall(r"[A-Za-z0-9][\w@.-]{4,}[A-Za-z0-9]", text, re.ASCII)))
 
 
 def miscopied_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
@@ -48,9 +44,8 @@ def _near(code: str, sources: Sources) -> set[str]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    tokens = set().union(*map(_TOKENS.__getitem__, _latest(sources)))
     edits = 1 + (len(code) >= _LONG)
-    near = {found for found, *_ in process.extract(code, tokens, scorer=OSA.distance, score_cutoff=edits)}
+    near = {found for found, *_ in process.extract(code, sources.tokens, scorer=OSA.distance, score_cutoff=edits)}
     # With or without a hyphen or a prefix, it is the tool's spelling of the same code.
     return set() if any(bare(code).endswith(bare(one)) for one in near) else near
 
@@ -61,10 +56,4 @@ def _with_other_marks(path: str, sources: Sources) -> set[str]:
     marks = r"[^\w\n/.]"
     pattern = f"{marks}{{0,2}}".join(map(re.escape, re.sub(marks, "", name)))
     opening = marks if re.match(marks, name) else ""
-    return {
-        folder + slash + found for text in _latest(sources) for found in re.findall(opening + pattern, text) if found
-    }
-
-
-def _latest(sources: Sources) -> list[str]:
-    return sources.latest("user", "tool", "system", "context", room=_READ)
+    return {folder + slash + found for text in sources.given for found in re.findall(opening + pattern, text) if found}

@@ -5,20 +5,25 @@ from typing import Any
 
 from toolmend.checks.base import PendingCall
 from toolmend.checks.values.incomplete_value import prescribed_parts
-from toolmend.checks.values.placeholder import GAP, NOTHINGS
+from toolmend.checks.values.placeholder import FILES, GAP, NOTHINGS
 from toolmend.checks.values.wrong_unit import takes_fraction, takes_rate
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
 from toolmend.schema.parameters import Parameter, ValueKind, root_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.sources import LONGEST_VALUE
 from toolmend.text.negation import may_take_back
-from toolmend.text.search import stands_in
+from toolmend.text.numbers import SCALES
+from toolmend.text.search import find_whole
+from toolmend.text.words import any_of
 
 Test = Callable[[Any, str], bool]
 """Of a value and the request."""
 
 _SHORT_LIST, _SHORT_REQUEST = 16, 2000
+_GOES_ON = LazyPattern(rf"(?i)[.,]\d|[a-z]| ?{any_of(SCALES)}")
+"""After digits, it makes them part of another number."""
 
 
 def unclear_in(call: PendingCall, seen: Seen) -> Json:
@@ -48,6 +53,8 @@ def _test_for(parameter: Parameter) -> Test | None:
         return _never
     if prescribed_parts(parameter):
         return lambda value, request: type(value) is str and "," in value and _is_said(value, request)
+    if kind is ValueKind.OWN and FILES.meets(parameter.stems[-1:]):
+        return lambda value, request: str(value).isascii() and _is_clean(value, request)
     return {ValueKind.OWN: _is_clean, ValueKind.TIME: _is_stamp}.get(kind, _is_said)
 
 
@@ -56,17 +63,20 @@ def _never(value: Any, request: str) -> bool:
 
 
 def _is_said(value: Any, request: str) -> bool:
-    if type(value) is str:
-        return bool(value) and stands_in(value, request)
-    if type(value) in (int, float):
-        return stands_in(f"{value} ".replace(".0 ", " "), f"{request.rstrip('.?!')} ".replace(", ", " "))
+    if type(value) is str and not value.isdigit():
+        return bool(value) and find_whole(value, request) >= 0
+    if type(value) in (str, int, float):
+        at = find_whole(figure := str(value).removesuffix(".0"), request)
+        return at >= 0 and request[at - 1 : at] not in (".", ",") and not _GOES_ON.match(request, at + len(figure))
     return _all(_is_said, value, request)
 
 
 def _is_clean(value: Any, request: str) -> bool:
     if type(value) is not str:
         return type(value) in (int, float) or _all(_is_clean, value, request)
-    if not value.isascii() or any(map(value.__contains__, "<&\\\0\b\f")) or value[1:2] == ":":
+    if value.isalpha():
+        return value not in NOTHINGS
+    if any(map(value.__contains__, "<&\\\0\b\f")) or value[1:2] == ":":
         return False
     if len(value) > LONGEST_VALUE:
         return True

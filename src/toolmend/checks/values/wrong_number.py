@@ -36,6 +36,8 @@ def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding |
     if number == 0:
         return argument.doubt("number_unsourced") if _needs_source(0, parameter, seen) else None
     rivals = [one for one in seen.derived(Unused).of("number") if could_fill(one, parameter, seen.request)]
+    if not rivals and number in seen.sources.numbers:
+        return None
     meant = next((one for one in rivals if _is_misscaled(number, one, seen)), None)
     if not meant and not figures.lead_to(number, parameter):
         was_known = figures.had(number)

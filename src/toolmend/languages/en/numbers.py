@@ -40,7 +40,7 @@ ORDINAL_AFTER = r"(?:st|nd|rd|th)\b"
 TENTHS = ""
 """After a number, it makes a share of it."""
 
-NO_AMOUNT_BEFORE = rf"{_MONTH}\.? "
+NO_AMOUNT_BEFORE = rf"{_MONTH}\.? (?:\d\d?(?:,| and| to| or) )?"
 NO_AMOUNT_AFTER = rf" ?(?:[ap]\.?m\b|o'clock)| {_MONTH}|[- ]way\b"
 """Beside these, a number is a day, an hour, part of a word or only a rough figure."""
 
