@@ -1,5 +1,6 @@
 """Whether a conversation has anything to do with a tool. If not, what a model knows by heart explains no value."""
 
+from toolmend.core.memo import TextMemo
 from toolmend.languages import language_of, words
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
@@ -20,6 +21,10 @@ def is_off_topic(offer: Offer, seen: Seen) -> bool:
     )
 
 
+def shared_words(offer: Offer, request: str) -> int:
+    return len(offer.derived(_topic) & _REQUESTS[request])
+
+
 def _topic(offer: Offer) -> set[str]:
     described = _openings(" ".join([offer.tool.name, offer.description[:_LONGEST], *offer.policy.examples]))
     return described - _openings(" ".join(words(lambda one: one.parameters.ANY_SUBJECT)))
@@ -28,3 +33,6 @@ def _topic(offer: Offer) -> set[str]:
 def _openings(text: str) -> set[str]:
     """Terms cut short, so that "discovered" meets "discovery"."""
     return {term[:_OPENING] for term in terms_of(text)}
+
+
+_REQUESTS = TextMemo(_openings)

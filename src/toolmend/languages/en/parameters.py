@@ -75,6 +75,7 @@ SKETCH = r"edit|patch|diff|sketch|snippet|append|insert|comment|message"
 
 FILES = "path file filename filepath dir directory folder cwd".split()
 CONTENTS = "content text body data code source".split()
+LOOKING = "get find search query list look lookup fetch read show view check verify retrieve".split()
 UPDATING = "update edit modify patch set change".split()
 CLASSES = "type kind category genre cuisine style topic class mode level".split()
 """Parameters that sort what was said into a class, which need not have been named."""

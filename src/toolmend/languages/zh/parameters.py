@@ -55,6 +55,7 @@ SKETCH = "编辑|追加"
 
 FILES = "路径 文件 文件名".split()
 CONTENTS = ["内容"]
+LOOKING = "查 搜索 获取".split()
 UPDATING = "更新 修改".split()
 CLASSES = "类型 类别 分类".split()
 RATES = ["率"]

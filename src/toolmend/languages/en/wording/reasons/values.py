@@ -33,6 +33,7 @@ REASONS = {
     "content_masked": '{place} has the mask "{evidence}" that was shown in place of a secret, which would be lost.',
     "content_one_line": "{place} is one line, with a backslash and an n where each line should end.",
     "optionals_blank": "The call would blank {options}, which the user did not mention.",
+    "tool_unsuited": 'The user gave "{evidence}", for which this tool has no place. {options} would take it.',
     "tool_ambiguous": "Several tools fit the request, so the user is asked to choose: {options}.",
 }
 
@@ -66,5 +67,6 @@ QUESTIONS = {
     "fraction_as_percentage": 'Just to be sure: do you mean "{evidence}"?',
     "percentage_as_fraction": 'Just to be sure: do you mean "{evidence}"?',
     "ends_swapped": "Just to be sure: is it from {options} to {before}, or the other way round?",
+    "tool_unsuited": 'What would you like me to do with "{evidence}"?',
     "tool_ambiguous": "{evidence}",
 }

@@ -33,6 +33,7 @@ REASONS = {
     "content_masked": "{place} 带有显示时用来遮盖机密的“{evidence}”，原来的值会丢失。",
     "content_one_line": "{place} 只有一行，本该换行的地方写成了反斜杠加 n。",
     "optionals_blank": "这次调用会清空 {options}，而用户并没有提到它们。",
+    "tool_unsuited": "用户给出了“{evidence}”，但这个工具没有对应的参数，{options} 才有。",
     "tool_ambiguous": "有多个工具符合请求，已请用户选择：{options}。",
 }
 
@@ -66,5 +67,6 @@ QUESTIONS = {
     "fraction_as_percentage": "跟您确认一下：是“{evidence}”吗？",
     "percentage_as_fraction": "跟您确认一下：是“{evidence}”吗？",
     "ends_swapped": "跟您确认一下：是从 {options} 到 {before}，还是反过来？",
+    "tool_unsuited": "请问“{evidence}”需要怎么处理？",
     "tool_ambiguous": "{evidence}",
 }
