@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from toolmend.checks.base import PendingCall, check
 from toolmend.checks.values.placeholder import FILES
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
 from toolmend.languages import patterns
@@ -24,12 +25,13 @@ _ELISION = LazyPattern(patterns(lambda one: one.placeholders.ELISION), re.IGNORE
 _ASIDE = LazyPattern(r"^[ \t]*+((?:#|//|\{?/\*|<!--|--|;|[(\[（]|\.\.\.|…).{0,100})$", re.MULTILINE)
 _GAP = LazyPattern(r"\.\.\.|…")
 _MASK = LazyPattern(
-    rf"[=:] ?[\"']?([\w-]{{0,12}}(?:\*{{4}}|•{{4}}|[*<\[]{{1,3}}{patterns(lambda one: one.placeholders.MASK)}))",
+    rf"[=:] ?\\?[\"']?([\w-]{{0,12}}(?:\*{{4}}|•{{4}}|[*<\[]{{1,3}}{patterns(lambda one: one.placeholders.MASK)}))",
     re.IGNORECASE,
 )
 _NUMBERED_LINE = LazyPattern(r"^ *+(\d{1,6})(?:[|\t→:]| \|)", re.MULTILINE)
 _QUOTED = LazyPattern(r""""[^"]*"|'[^']*'""")
-_FEWEST_LINES = 3
+_MASKS = TextMemo(lambda result: list(dict.fromkeys(_MASK.findall(result)))[:20])
+_FEWEST_LINES, _READ = 3, 100_000
 
 
 def _contents(offer: Offer) -> list[str]:
@@ -85,5 +87,5 @@ def _has_readers_numbers(text: str, seen: Seen) -> bool:
 
 def _copied_mask(text: str, seen: Seen) -> str:
     """One that a tool put in place of a secret, as opposed to one that the user asks for."""
-    masks = dict.fromkeys(_MASK.findall(text))
-    return next((mask for mask in masks if seen.sources.origin(mask, whole=False) == "tool"), "")
+    shown = (mask for result in seen.sources.latest("tool", room=_READ) for mask in _MASKS[result])
+    return next((mask for mask in shown if mask in text and mask not in seen.request), "")

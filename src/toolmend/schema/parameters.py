@@ -145,6 +145,9 @@ class Parameter(Deriving):
         """The one in which it is measured, if only one is named."""
         return next(iter(self.units)) if len(self.units) == 1 else None
 
+    def measures(self, dimension: str) -> bool:
+        return any(unit.dimension == dimension for unit in self.units)
+
     @lazy
     def role(self) -> Edge:
         """`START` is also a minimum or an origin, and `END` a maximum or a destination."""

@@ -10,6 +10,7 @@ from toolmend.languages import patterns
 from toolmend.schema.parameters import Parameter, ValueKind
 from toolmend.seen.results import data_in
 from toolmend.text.arithmetic import MOST_TERMS, conversions, follows, is_close, sums
+from toolmend.text.identifiers import Vocabulary
 from toolmend.text.numbers import Number, numbers_in, readings_in, stated_in
 from toolmend.text.units import UNITS, convert, units_named
 
@@ -17,9 +18,13 @@ if TYPE_CHECKING:
     from toolmend.seen import Seen
 
 _COMPANY = LazyPattern(patterns(lambda one: one.numbers.COMPANY))
+_ANOTHER = LazyPattern(patterns(lambda one: one.numbers.ANOTHER))
 _BOUND = LazyPattern(patterns(lambda one: one.numbers.BOUND))
+_TEMPERATURES = Vocabulary(lambda one: one.parameters.TEMPERATURES)
 _PARTIES = range(2, 9)
 _MOST_PERIODS, _MOST_PAIRED, _FEW_TERMS = 31, 60, 6
+_LARGEST_PAIRED = 10**7
+"""Larger numbers are mostly ids."""
 _RECENT_RESULTS, _LONGEST_RESULTS = 3, 50_000
 _STATED = TextMemo(stated_in)
 
@@ -41,12 +46,15 @@ class Figures:
         forms = {form for said in self.said for form in _forms(said, parameter)}
         if parameter.kind is ValueKind.FACT:
             # "The next week" is one week.
-            forms = forms.union(*(conversions(1, unit) for unit in units_named(self._request)))
+            uncounted = units_named(self._request).difference(said.unit for said in self.said)
+            forms = forms.union(*(conversions(1, unit) for unit in uncounted))
+        # 八五折 is also 85 percent, or 15 off.
+        forms.update(form for share in self.readings if 0 < share < 1 for form in (100 * share, 100 - 100 * share))
         return any(is_close(number, form) for form in forms)
 
     def lead_to(self, number: float, parameter: Parameter) -> bool:
         """Whether the request's figures give `number`: among themselves, or with one that was known before."""
-        terms = self._terms
+        terms = self._terms if parameter.measures("time") else [*self._periods, *self._terms][:MOST_TERMS]
         if _COMPANY.search(self._request):
             # "My wife and me" is a count, and what a bill is split by.
             if number in _PARTIES:
@@ -67,43 +75,56 @@ class Figures:
             return True
         if self._sources.hold(f"{number:.15g}") or self._sources.hold(f"{number:,.15g}"):
             return True
-        return number in sums(self._stated) or any(follows(form, self._stated[-_MOST_PAIRED:], (), 1) for form in forms)
+        paired = [one for one in self._stated if one < _LARGEST_PAIRED][-_MOST_PAIRED:]
+        return number in sums(paired) or any(follows(form, paired, (), 1) for form in forms)
 
     @lazy
     def _terms(self) -> list[float]:
-        """A percentage acts as a factor, added on or taken off, and half a year may be six monthly fees."""
+        """A percentage acts as a factor, added on or taken off."""
         terms = stated_in(self._request)
+        terms += [factor for share in terms if share < 1 and share != 0.5 for factor in (1 + share, 1 - share)]
+        if _ANOTHER.search(self._request):
+            terms += [1, *(said.value for said in self.said if not said.is_sure and 1 < said.value < 10)]
         for said in self.said:
             if said.unit is UNITS["percent"]:
                 share = abs(said.value) / 100
                 terms = [*(term for term in terms if term != said.value), share, 1 + share, 1 - share]
-            elif said.unit and said.unit.dimension == "time":
-                terms += sorted(
-                    count for count in conversions(said.value, said.unit) - {said.value} if 1 < count <= _MOST_PERIODS
-                )
         return terms[:MOST_TERMS]
 
     @lazy
+    def _periods(self) -> list[float]:
+        """Half a year may be six monthly fees."""
+        times = ((said.value, said.unit) for said in self.said if said.unit and said.unit.dimension == "time")
+        return sorted(count for time in times for count in conversions(*time) - {time[0]} if 1 < count <= _MOST_PERIODS)
+
+    @lazy
     def _stated(self) -> list[float]:
-        texts = self._sources.latest("tool", "assistant", "system") + self._sources.latest("user")[1:]
-        return sorted({figure for text in texts for figure in _STATED[text]})
+        texts = self._sources.latest("assistant", "system") + self._sources.latest("user")[1:]
+        return sorted(self._sources.numbers_from("tool").union(*map(_STATED.__getitem__, texts)))
 
     @lazy
     def _known(self) -> set[float]:
         results = self._sources.latest("tool", room=_LONGEST_RESULTS)[:_RECENT_RESULTS]
         totals = (round(total, 6) for text in results for total in _totals(text))
-        return self._sources.numbers_from("tool", "assistant", "context").union(self._stated, totals)
+        return self._sources.numbers_from("context").union(self._stated, totals)
 
 
 def _forms(said: Number, parameter: Parameter) -> set[float]:
     """What a number of the request may rightly become in `parameter`."""
     value, into = abs(said.value), parameter.unit
-    if said.unit:
-        return conversions(value, said.unit) if into or said.unit.dimension != "money" else {round(value * 100, 6)}
-    if into:
+    if into and into.dimension == "money":
+        return {round(value * (said.unit.size if said.unit else 1) / into.size, 6)} - {value}
+    if into and not said.unit:
         # Its unit went unsaid, or is not one of ours.
         return {form for unit in UNITS.values() if (form := convert(value, unit, into))}
-    return set() if "number" in parameter.item.types else {round(value * 100, 6)}
+    if said.unit and said.unit.dimension != "money":
+        return conversions(value, said.unit)
+    if _TEMPERATURES.meets(parameter.stems):
+        return {value / 1000}  # The K of 300K is for kelvin.
+    # Money in whole numbers may be in cents, although nothing says so.
+    size = said.unit.size if said.unit else 1
+    factors = {size} if "number" in parameter.item.types else {size, size * 100}
+    return {round(value * factor, 6) for factor in factors - {1}}
 
 
 def _totals(result: str) -> Iterator[float]:

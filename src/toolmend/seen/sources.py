@@ -10,7 +10,7 @@ from toolmend.core.values import text_of
 from toolmend.languages import ENGLISH, Language, language_of, patterns
 from toolmend.schema.toolset import Toolset
 from toolmend.seen.mentions import LONGEST
-from toolmend.text.numbers import readings_in
+from toolmend.text.numbers import figures_in, readings_in
 from toolmend.text.search import find_whole
 from toolmend.text.words import fold
 
@@ -33,6 +33,7 @@ _INVITATION = LazyPattern(patterns(lambda one: one.placeholders.INVITATION))
 _UNREAD = LazyPattern(rf"(?![a-z]|{patterns(lambda one: one.script.WORD)})[^\W\d_]")
 _FOLDED = TextMemo(fold, budget=8 * 2**20)
 _TOKENS = TextMemo(lambda text: frozenset(_TOKEN.findall(text)))
+_FIGURES = TextMemo(figures_in)
 _READINGS = TextMemo(readings_in)
 
 
@@ -143,7 +144,10 @@ class Sources:
         return self.latest("user", "tool", "system", "context", room=_GIVEN)
 
     def numbers_from(self, *origins: Origin) -> set[float]:
-        return set().union(*map(_READINGS.__getitem__, self.latest(*origins)))
+        read = (
+            (_FIGURES if origin == "tool" else _READINGS)[text] for origin in origins for text in self.latest(origin)
+        )
+        return set().union(*read)
 
     def parts(self, origin: Origin) -> Iterator[str]:
         """The texts from there as they were written, the latest first."""

@@ -4,17 +4,16 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from toolmend.core.memo import lazy
-from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import leaves
 from toolmend.seen.mentions import Mention, mentions_in
 from toolmend.text.arithmetic import conversions, is_close
+from toolmend.text.numbers import figures_in
 from toolmend.text.search import stands_in
 from toolmend.text.words import bare, fold
 
 if TYPE_CHECKING:
     from toolmend.seen import Seen
 
-_FIGURE = LazyPattern(r"[0-9]{1,24}(?:\.[0-9]{1,24})?(?:e[-+]?[0-9]{1,2})?")
 _MOST_CALLS, _MOST_VALUES, _LONGEST = 32, 200, 400
 
 
@@ -45,15 +44,18 @@ class Unused:
         if mention.kind in ("number", "ordinal"):
             value = abs(mention.value)
             forms = conversions(value, mention.unit) if mention.unit else {value}
-            is_sent = any(is_close(number, form) for number in self._numbers for form in forms)
+            is_measure = mention.unit and mention.unit.dimension != "money"
+            is_rounded = is_measure and any(is_close(number, form) for number in self.figures for form in forms)
+            is_sent = is_rounded or not self.figures.isdisjoint(forms)
             return is_sent or (not mention.text.isdigit() and stands_in(fold(mention.text), self.carried))
         if mention.kind == "name":
             return any(stands_in(word, self.carried) for word in fold(mention.text).split())
         return bare(mention.value) in self._bare
 
     @lazy
-    def _numbers(self) -> set[float]:
-        return set(map(float, _FIGURE.findall(self.carried.replace(",", ""))))
+    def figures(self) -> set[float]:
+        """The numbers in the calls, without their signs."""
+        return figures_in(self.carried)
 
     @lazy
     def _bare(self) -> str:

@@ -13,7 +13,7 @@ def is_close(number: float, other: float) -> bool:
     """Equal, or the same once a converted measure is rounded."""
     if number % 1 == 0 == other % 1:
         return number == other
-    return math.isclose(number, other, rel_tol=0.005) or (abs(number) > 10 and round(other) == number)
+    return math.isclose(number, other, rel_tol=0.005) or (abs(number) > 2 and round(other) == number)
 
 
 def conversions(value: float, unit: Unit) -> set[float]:

@@ -1,9 +1,10 @@
-"""Whether a text gives something as where from, where to, or where."""
+"""Whether a text gives something as where from or where to, or as a lower or an upper bound."""
 
 from typing import Literal, cast
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns
+from toolmend.text.negation import is_negated
 from toolmend.text.words import lowered, words_in
 
 Direction = Literal["from", "to", "at"]
@@ -16,6 +17,8 @@ _BREAK = LazyPattern(rf"[,;!?，。；！？\n]|\. |{patterns(lambda one: one.gr
 _RANGE = LazyPattern(
     rf"(\d{{1,15}}) ?(?:{_TO}|{patterns(lambda one: one.grammar.THROUGH)}|\.\.|[–~]) ?[a-z#_-]{{0,8}}(\d{{1,15}})"
 )
+_ABOVE = LazyPattern(patterns(lambda one: one.grammar.ABOVE))
+_BELOW = LazyPattern(patterns(lambda one: one.grammar.BELOW))
 _NEAR, _MOST_BETWEEN = 32, 3
 
 
@@ -25,6 +28,14 @@ def direction_of(text: str, start: int) -> Direction | None:
     *_, mark = None, *_MARK.finditer(before)
     is_near = mark and len(words_in(before[mark.end() :])) <= _MOST_BETWEEN
     return cast(Direction, mark.lastgroup) if mark and is_near else None
+
+
+def comparison_of(text: str, start: int, end: int) -> Literal["≥", "≤"] | None:
+    """Which side of the number at `text[start:end]` is wanted. A negation could turn it either way."""
+    near = lowered(f"{text[max(0, start - _NEAR) : start]}@{text[end : end + _NEAR]}")
+    if is_negated(text, start, end):
+        return None
+    return "≥" if _ABOVE.search(near) else "≤" if _BELOW.search(near) else None
 
 
 def ranges_in(text: str) -> list[range]:

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+from string import ascii_lowercase
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, table, words
 from toolmend.text.units import AFTER, BEFORE, Unit, convert
@@ -39,9 +42,10 @@ _SCALE, _UNIT = any_of(SCALES), any_of(AFTER)
 _FIGURE = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,6}(?!\d)|\d{1,24})(?:\.\d{1,24})?|\.\d{1,24}"
 _PIECE = LazyPattern(
     rf"(?P<figure>{_FIGURE})(?:(?:e| ?[x×*] ?10(?:\^|\*\*)\(?)(?P<power>[-+]?\d\d?)\)?)?"
+    rf"|(?P<half>{_said('HALF')})"
     rf"|(?P<dictated>{_DIGIT}(?:[ -]?{_DIGIT}){{2,23}})(?! ?{_SCALE})"
     rf"|(?P<word>{any_of(CARDINALS | ORDINALS)})(?:{_said('POINT')}(?P<decimals>(?: ?{_DIGIT}){{1,6}})(?!{_DIGIT}))?"
-    rf"|(?!{any_of(BEFORE)})(?P<scale>{_SCALE})|(?P<half>{_said('HALF')})|{_said('ONE')}(?= (?:{_SCALE}|{_UNIT}))",
+    rf"|(?!{any_of(BEFORE)})(?P<scale>{_SCALE})|{_said('ONE')}(?= (?:{_SCALE}|{_UNIT}))",
     re.ASCII,
 )
 _DIGITS = LazyPattern(_DIGIT)
@@ -62,9 +66,12 @@ _UNSURE_BEFORE = LazyPattern(rf"(?:[a-z_^*#]|\w[-/:.,]|\d{{3}} |{_said('NO_AMOUN
 _UNSURE_AFTER = LazyPattern(rf"[a-z_^*µμπ]|[-/:.,]?\d| \d{{3}}|{_DIGIT}|{_said('NO_AMOUNT_AFTER')}", re.ASCII)
 _NEAR = 20
 
-_DATE = LazyPattern(r"(\d{4})-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d)?)?")
-_GROUPED = LazyPattern(r"(?<![\d.,])\d{1,3}(?:[ .,]\d{2,3}){0,5}(?:,\d{1,2})?(?!\d)")
-_SCALED = LazyPattern(rf"(?<![\w.,-])[\d.,]{{1,24}}(?:k\b| ?(?!{_UNIT}){_SCALE})", re.ASCII)
+_DATE = LazyPattern(r"(\d{4})-\d\d-\d\d(?:[Tt ]\d\d:\d\d(?::\d\d)?)?")
+_FIGURES = LazyPattern(rf"(?:{_FIGURE})(?:e[-+]?\d\d?(?!\w))?", re.ASCII)
+_SPACED = LazyPattern(r"(?<![\d.,])\d{1,3}(?: \d{3}){1,4}(?!\d)", re.ASCII)
+_MARKED = LazyPattern(r"\d{1,24}(?:[.,]\d{1,24}){0,6}", re.ASCII)
+_DOTTED = LazyPattern(r"[1-9]\d{0,2}\.\d{3}")
+"""In much of the world, 1.500 is fifteen hundred."""
 _SHARE = LazyPattern(rf"((?:\d|{_DIGIT}){{1,2}}) ?{_said('TENTHS')}")
 _IMPLYING = LazyPattern(any_of(_IMPLIED))
 
@@ -73,11 +80,13 @@ def numbers_in(text: str) -> list[Number]:
     """In order, and never overlapping. "2 hours 30 minutes" is one number, in hours."""
     text = lowered(text)
     numbers: list[Number] = []
-    for number in _numbers(text):
+    for number in map(structs.replace, _NUMBERS[text]):
         last = numbers[-1] if numbers else None
         if last and (rest := _as_rest_of(last, number, text)):
             last.end, last.value = number.end, _tidy(last.value + rest)
         else:
+            if last and _run_together(last, number, text):
+                last.is_sure = number.is_sure = False
             numbers.append(number)
     return numbers
 
@@ -89,18 +98,33 @@ def number_of(text: str) -> Number | None:
 
 
 def readings_in(text: str) -> set[float]:
-    """Every number that a reader could take from `text`, without its sign: `1,500` is also 1.5, 1 and 500."""
+    """Every number that a reader could take from `text`, without its sign: a bare `1,500` is also 1.5, 1 and 500."""
     text = _DATE.sub(r"\1", lowered(text))
-    found = {*stated_in(text), *(abs(number.value) for number in _numbers(text))}
-    # The digits of 25k are no reading of it.
-    text = _SCALED.sub(" ", text)
-    found.update(float(run) for run in re.findall(r"[0-9]{1,24}", text))
-    for written in _GROUPED.findall(text):
-        bare = written.replace(" ", "")
-        found.add(float(bare.replace(".", "").replace(",", "")))
-        if bare.count(",") == 1:
-            found.add(float(bare.replace(".", "").replace(",", ".")))
+    numbers = _NUMBERS[text]
+    found = {*stated_in(text), *(abs(number.value) for number in numbers)}
+    found.update(float(grouped.replace(" ", "")) for grouped in _SPACED.findall(text))
+    # "Two fifty" is 250 or 2.50.
+    for first, second in pairwise(numbers):
+        if _run_together(first, second, text) and 0 <= second.value < 100:
+            found |= {abs(first.value) * 100 + second.value, abs(first.value) + second.value / 100}
+    plain = {
+        at
+        for one in numbers
+        if one.is_sure and (one.unit or "," not in text[one.start : one.end])
+        for at in range(one.start, one.end)
+    }
+    for figure in _MARKED.finditer(text):
+        if figure.start() not in plain or _DOTTED.fullmatch(figure[0]):
+            found.update(map(float, re.split("[.,]", figure[0])))
+            found.add(float(re.sub("[.,]", "", figure[0])))
+            if figure[0].count(",") == 1:
+                found.add(float(figure[0].replace(".", "").replace(",", ".")))
     return found
+
+
+def figures_in(data: str) -> set[float]:
+    """The numbers in digits, without their signs. For what a program wrote, this is enough and far quicker."""
+    return {float(figure.replace(",", "")) for figure in set(_FIGURES.findall(_DATE.sub(r"\1", data)))}
 
 
 def stated_in(text: str) -> list[float]:
@@ -203,9 +227,12 @@ def _read_after(text: str, number: Number, *, is_figure: bool) -> None:
     if number.is_ordinal or (is_figure and take(_RANK_AFTER)):
         number.is_ordinal = True
         return
+    prefix = number.unit
     # 5m is metres, and $5m millions.
     if is_figure and (number.unit or not _UNIT_AFTER.match(text, number.end)) and (scale := take(_SHORT_SCALE)):
         number.value *= _SHORT_SCALES[scale[0]]
+    # The half of "a million and a half" is half a million.
+    whole = SCALES.get(text[number.start : number.end].rpartition(" ")[2], 1) if not is_figure else 1
     half = take(_AND_A_HALF)
     if not number.unit and (unit := take(_UNIT_AFTER)):
         number.unit = AFTER[unit[1]]
@@ -213,11 +240,19 @@ def _read_after(text: str, number: Number, *, is_figure: bool) -> None:
         if tenths := take(_TENTHS_OF_UNIT):
             number.value += float("0." + _digits("".join(filter(None, tenths.groups()))))
     if half:
-        number.value += 0.5
+        number.value += (1 if number.unit else whole) / 2
         if scale := take(_SCALE_AFTER):
             number.value *= SCALES[scale[1]]
-    if not number.unit and _UNSURE_AFTER.match(text, number.end):
+    if number.unit is prefix and _UNSURE_AFTER.match(text, number.end):
         number.is_sure = False
+
+
+def _run_together(first: Number, second: Number, text: str) -> bool:
+    """Whether two numbers are really parts of one: "twelve fifty", 1h30, 5'11."""
+    gap, is_spelled = text[first.end : second.start], text[second.start] in ascii_lowercase
+    return not (second.unit or first.is_ordinal or second.is_ordinal) and (
+        gap == " " if is_spelled else gap in "'" and text[second.start].isdigit()
+    )
 
 
 def _as_rest_of(whole: Number, part: Number, text: str) -> float | None:
@@ -233,3 +268,6 @@ def _tidy(value: float) -> float:
         return value
     value = float(f"{value:.15g}")
     return int(value) if value.is_integer() else value
+
+
+_NUMBERS = TextMemo(lambda text: tuple(_numbers(text)), budget=2**20)

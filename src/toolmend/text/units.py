@@ -19,6 +19,7 @@ class Unit(Struct, frozen=True):
 _DAY = 86_400
 _SIZES: dict[str, dict[str, float]] = {
     "time": {"millisecond": 0.001, "second": 1, "minute": 60, "hour": 3600, "day": _DAY, "week": 7 * _DAY}
+    | {"quarter_hour": 900}
     | {"fortnight": 14 * _DAY, "month": 30 * _DAY, "year": 365 * _DAY, "decade": 3650 * _DAY, "century": 36500 * _DAY},
     "length": {"millimeter": 0.001, "centimeter": 0.01, "meter": 1, "kilometer": 1000}
     | {"inch": 0.0254, "foot": 0.3048, "mile": 1609.344},
@@ -30,7 +31,7 @@ _SIZES: dict[str, dict[str, float]] = {
     "data": {"byte": 1, "kilobyte": 2**10, "megabyte": 2**20, "gigabyte": 2**30, "terabyte": 2**40},
     "degrees": {"degree": 1, "celsius": 1, "fahrenheit": 1},
     "share": {"percent": 1},
-    "money": {"dollar": 1, "euro": 1, "sterling": 1, "yuan": 1, "cent": 0.01}
+    "money": {"dollar": 1, "euro": 1, "sterling": 1, "yuan": 1, "dime": 0.1, "cent": 0.01}
     | {"thousand": 1e3, "ten_thousand": 1e4, "million": 1e6, "billion": 1e9},
     "people": {"person": 1},
     "count": {"piece": 1},

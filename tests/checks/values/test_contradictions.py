@@ -11,6 +11,7 @@ PARAMETERS = {
     "booking_id": "string",
     "amount": "number",
     "deposit": CENTS,
+    "fee": {"type": "number", "description": "费用（元）"},
     "guests": "integer",
     "minutes": "integer",
     "weight_kg": "number",
@@ -45,6 +46,10 @@ def review(arguments, *messages):
         (["Charge 25k"], "amount", 25, 25_000, "number_other"),
         (["Charge them 2 million"], "amount", 2, 2_000_000, "number_other"),
         (["押金收3万"], "amount", 3, 30_000, "number_other"),
+        (["Charge $2,400"], "amount", 400, 2400, "number_other"),
+        (["Charge $62.25"], "amount", 62, 62.25, "number_other"),
+        (["Charge $30"], "amount", 3000, 30, "number_other"),
+        (["收4.2万"], "fee", 4200, 42_000, "number_other"),
         (["Charge $75"], "amount", 57, 75, "number_other"),
         ([*LISTED, "They handed over 215 today"], "amount", 640, 215, "number_other"),
         (["A table for 5 people"], "guests", 3, 5, "number_other"),
@@ -91,6 +96,20 @@ def test_another_value_than_the_one_named_is_a_contradiction(messages, key, wron
         ([*LISTED, "Refund what they paid for the 3 rooms"], {"amount": 640}),
         ([*LISTED, "Refund booking 40117"], {"amount": 640}),
         (["原价300，打七折"], {"amount": 210}),
+        (["Book for three adults and a child"], {"guests": 4}),
+        (["三大一小"], {"guests": 4}),
+        (["收六毛"], {"amount": 0.6}),
+        (["原价200，涨三成"], {"amount": 260}),
+        (["Charge fourteen fifty"], {"amount": 14.5}),
+        (["Charge a thousand and a half"], {"amount": 1500}),
+        (["Keep it for 1h45"], {"minutes": 105}),
+        (["Book it in Cologne"], {"city": "Köln"}),
+        (["Charge €2.480,75"], {"amount": 2480.75}),
+        (["Charge -1.123456789012345678"], {"amount": -1.1234567890123457}),
+        ([*LISTED, "Open the one after BK-40117"], {"booking_id": "BK-52908"}),
+        ([*LISTED, "退一半的钱"], {"amount": 320}),
+        (["每周90，交半个月，也就是两周"], {"amount": 180}),
+        (["每月90，交一年"], {"fee": 1080}),
         (["Keep it from 2pm to 5pm"], {"minutes": 180}),
         (["Ring 020 7946 0813"], {"phone": "+442079460813"}),
         (["Book it in NYC"], {"city": "New York"}),
@@ -159,3 +178,17 @@ def test_a_bound_that_no_call_carries():
     assert codes(review({}, "Only those over $900")) == ["request_uncarried"]
     assert codes(review({"min_total": 900}, "Only those over $900")) == []
     assert codes(review({}, "The last 30 days")) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [
+        ("Those under $900", ["bound_reversed"]),
+        ("九百以内的", ["bound_reversed"]),
+        ("Those over $900", []),
+        ("Nothing that is not over $900", []),
+        ("No less than $900", []),
+    ],
+)
+def test_a_bound_on_the_wrong_side(said, expected):
+    assert codes(review({"min_total": 900}, said)) == expected

@@ -26,7 +26,7 @@ _MARKUP = LazyPattern(patterns(lambda one: one.parameters.MARKUP))
 _BROKEN_PATH = LazyPattern(
     r"""(?:[A-Za-z]:(?=[\\\t\n\r\x08\f])|\\\w)(?=.{0,260}?[\t\n\r\x08\f]\w)[^:*?"<>|/]{1,260}\Z""", re.DOTALL
 )
-_STRAY_CONTROL = LazyPattern(r"\x08[A-Za-z(\\]|\w\x08\Z|\frac\{")
+_STRAY_CONTROL = LazyPattern(r"\x08(?:[A-Za-z(\\]|(?<=\w\x08)\Z)|\frac\{")
 _FILE = LazyPattern(r"[\w.\\\t\n\r\f -]+\.[A-Za-z]\w{0,4}")
 _ESCAPES = str.maketrans({"\t": r"\t", "\n": r"\n", "\r": r"\r", "\f": r"\f"})
 _NEXT_KEY = LazyPattern(r'\A[^"{]*",\s*"(\w{1,64})":')
@@ -62,7 +62,7 @@ def _damage(argument: Argument, call: PendingCall, sources: Sources) -> str | No
 
 def _lost_backslashes(text: str, sources: Sources) -> bool:
     """Whether JSON read the backslashes of a path, a pattern or a formula as control characters."""
-    if _BROKEN_PATH.match(text) or _STRAY_CONTROL.search(text):
+    if _BROKEN_PATH.match(text) or (("\b" in text or "\f" in text) and _STRAY_CONTROL.search(text)):
         return not sources.contain(text)
     # The user's own "a\\nb" may well ask for a line break, so only a path's ending tells.
     is_path = len(text) <= LONGEST_VALUE and not text.isprintable() and _FILE.fullmatch(text)

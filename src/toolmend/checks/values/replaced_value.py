@@ -16,7 +16,7 @@ from toolmend.seen.mentions import Mention, fact_of, mentions_in
 from toolmend.seen.sources import LONGEST_VALUE
 from toolmend.seen.unused import Unused
 from toolmend.text.identifiers import shape_of
-from toolmend.text.negation import has_correction
+from toolmend.text.negation import has_correction, may_take_back
 from toolmend.text.words import bare
 
 _EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER = 2, 50, 60
@@ -26,7 +26,7 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
     _, parameter, value = argument
     if parameter.kind is ValueKind.TIME or len(str(value)) > LONGEST_VALUE:
         return None
-    said = _naming(value, seen.mentions)
+    said = _naming(value, seen.mentions) if may_take_back(seen.request) or len(seen.request) <= _SHORT_ANSWER else []
     if said and not any(one.stands for one in said):
         rivals = _rivals(said[0], seen)
     else:
@@ -38,9 +38,16 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
 
 def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]:
     """What the request puts in place of a value from one of the user's last messages."""
+    is_short = len(seen.request) <= _SHORT_ANSWER
+    if (
+        seen.sources.have_new_results
+        or not (is_short or has_correction(seen.request))
+        or not seen.derived(Unused).mentions
+    ):
+        return []
     earlier = map(mentions_in, islice(seen.sources.parts("user"), 1, 1 + _EARLIER_MESSAGES))
     mentions = next((some for some in earlier if _naming(value, some)), ())
-    if not mentions or seen.sources.have_new_results:
+    if not mentions:
         return []
     old = _naming(value, mentions)[-1]
     # Where the call took several such values from that message, a correction is most often about the last.
@@ -52,7 +59,7 @@ def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]
         return rivals
     # Without such a word, only a short answer to a question about the value corrects it.
     asked = next(seen.sources.parts("assistant"), "")
-    is_answer = len(seen.request) <= _SHORT_ANSWER and asked.rstrip().endswith(("?", "？")) and old.text in asked
+    is_answer = asked.rstrip().endswith(("?", "？")) and old.text in asked
     return [one for one in rivals if is_answer and one.kind != "name" and one.value not in DAYS_AND_HOURS]
 
 

@@ -6,6 +6,7 @@ from toolmend.checks.base import PendingCall
 from toolmend.checks.values.placeholder import is_stand_in
 from toolmend.core.finding import Finding
 from toolmend.core.patterns import LazyPattern
+from toolmend.languages import patterns
 from toolmend.schema.parameters import Argument, Parameter, ValueKind
 from toolmend.schema.stamps import looks_temporal
 from toolmend.seen import Seen
@@ -22,6 +23,7 @@ _DIGITS = LazyPattern(r"[0-9]+")
 _PREFIXED = LazyPattern(r"([a-z][a-z_#-]+)([0-9]+)")
 _ONLY_COPIED = LazyPattern(r"(?a)[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?")
 """An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
+_RELATIVE = LazyPattern(patterns(lambda one: one.grammar.RELATIVE))
 _PHONE_DIGITS, _LONGEST_ACRONYM, _SHORTEST_NUMBER, _SHORT_REQUEST = 7, 5, 4, 120
 
 
@@ -32,6 +34,9 @@ def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Findi
     if stands_in(fold(value), sources.request):
         return None
     is_invented = sources.are_binding and _is_unsourced(value, argument.parameter, sources)
+    # A long request is about several things, and a result of this turn may lead from one id to another.
+    if not is_invented and (len(seen.request) > _SHORT_REQUEST or sources.have_new_results):
+        return None
     typed = [one for one in seen.derived(Unused).of("code", "number", "email") if _is_like(one, value)]
     if len(typed) == 1 and (is_invented or _is_all_that_is_named(typed[0], value, seen)):
         return argument.contradiction("identifier_other", fact_of(typed[0]), typed[0].value)
@@ -39,8 +44,7 @@ def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Findi
 
 
 def _is_all_that_is_named(typed: Mention, value: str, seen: Seen) -> bool:
-    """A long request is about several things, and a result of this turn may lead from one id to another."""
-    if len(seen.request) > _SHORT_REQUEST or seen.sources.have_new_results:
+    if _RELATIVE.search(fold(f"{seen.request[: typed.start]}@{seen.request[typed.end :]}")):
         return False
     # Digits alone do not show that two ids are of one kind of thing.
     is_same_kind = typed.kind != "number" or seen.sources.origin(value) == "user"

@@ -32,7 +32,8 @@ def wrong_name(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
     text = fold(value)
     if sources.contain(text) or stands_in(text, parameter.stated):
         return None
-    if (share := _share_said(text, sources)) is None or share > _MOSTLY:
+    # A name with accents may be the local one, as München is.
+    if not (value.isascii() or is_unspaced(value)) or (share := _share_said(text, sources)) is None or share > _MOSTLY:
         return None
     # A country follows from a city, and a genre from "funny".
     is_the_users = parameter.kind is ValueKind.FACT and not _CLASSES.meets(parameter.stems[-1:])

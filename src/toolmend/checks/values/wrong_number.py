@@ -23,6 +23,7 @@ DAYS_AND_HOURS = range(32)
 _NUMERAL = LazyPattern(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _NEXT_WORD = LazyPattern(r" [A-Za-z]+")
 _MONEY = Vocabulary(lambda one: one.parameters.MONEY)
+_YEARS = range(2001, 2100)
 _MOST_ITEMS, _NEAR, _MOST_DIGITS, _LEAST_SUM = 40, 16, 9, 13
 
 
@@ -35,10 +36,13 @@ def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding |
         return None
     if number == 0:
         return argument.doubt("number_unsourced") if _needs_source(0, parameter, seen) else None
-    rivals = [one for one in seen.derived(Unused).of("number") if could_fill(one, parameter, seen.request)]
+    unused = seen.derived(Unused)
+    rivals = [one for one in unused.of("number") if could_fill(one, parameter, seen.request)]
     if not rivals and number in seen.sources.numbers:
         return None
-    meant = next((one for one in rivals if _is_misscaled(number, one, seen)), None)
+    unsent = (one for one in seen.mentions if one.kind == "number" and one.stands and one.value not in unused.figures)
+    fitting = (one for one in unsent if could_fill(one, parameter, seen.request))
+    meant = next((one for one in fitting if _is_misscaled(number, one, seen)), None)
     if not meant and not figures.lead_to(number, parameter):
         was_known = figures.had(number)
         if len(rivals) == 1 and _outweighs(rivals[0], parameter, seen, was_known=was_known):
@@ -61,7 +65,7 @@ def could_fill(number: Mention, parameter: Parameter, request: str) -> bool:
     if (word := _NEXT_WORD.match(request, number.end)) and (counted := set(terms_of(word[0]))):
         if counted.intersection(terms_of(f"{parameter.key} {parameter.description[:100]}")):
             return True
-        if parameter.kind is not ValueKind.AMOUNT:
+        if parameter.kind is not ValueKind.AMOUNT or number.value in _YEARS:
             return False
     return number.value >= _LEAST_SUM or "money" not in dimensions
 
@@ -72,7 +76,8 @@ def _size_of(argument: Argument) -> float | None:
     if parameter.kind not in GIVEN_BY_USERS or any(type(step) is int and step >= _MOST_ITEMS for step in path):
         return None
     is_number = abs(value) < 1e30 if type(value) in (int, float) else _NUMERAL.fullmatch(str(value))
-    return abs(float(value)) if is_number and not holds_identifier(argument) else None
+    # Numbers in text are read to 15 digits.
+    return abs(float(f"{float(value):.15g}")) if is_number and not holds_identifier(argument) else None
 
 
 def _is_misscaled(number: float, rival: Mention, seen: Seen) -> bool:
@@ -100,11 +105,13 @@ def _needs_source(number: float, parameter: Parameter, seen: Seen) -> bool:
     if parameter.kind is ValueKind.AMOUNT:
         # Among many figures, a model may have worked out what is not tried here.
         return not (sources.have_new_results and len(sources.numbers) > MOST_TERMS)
-    is_a_length_of_time = any(unit.dimension == "time" for unit in parameter.units)
-    if sources.have_new_results or (is_a_length_of_time and len(seen.derived(Figures).said) > 1):
+    is_unread = any(not said.is_sure for said in seen.derived(Figures).said)
+    if sources.have_new_results or (parameter.units and is_unread):
         return False  # It may come from a result, or lie between two times.
+    if seen.policy.caution == "careful":
+        return True
     # A model may pick the length of a meeting or the radius of a search, and knows that a deck has 52 cards.
-    is_the_users = not is_a_length_of_time and (
-        parameter.units if parameter.required else offer.effect is not Effect.READ
-    )
-    return bool(is_the_users) or seen.policy.caution == "careful" or is_off_topic(offer, seen)
+    if parameter.measures("time"):
+        return False
+    is_the_users = bool(parameter.units) if parameter.required else offer.effect is not Effect.READ
+    return is_the_users or is_off_topic(offer, seen)

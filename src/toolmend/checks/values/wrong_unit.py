@@ -1,5 +1,7 @@
 """The user's number in another unit than its parameter takes: `minutes: 2` for "two hours", 15 for the fraction 15%."""
 
+import math
+
 from toolmend.checks.base import PendingCall
 from toolmend.core.finding import Fact, Finding
 from toolmend.core.patterns import LazyPattern
@@ -26,7 +28,10 @@ def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
         return argument.doubt("scale_unstated") if as_given else None
     numbers = [one for one in seen.mentions if one.kind == "number" and one.stands]
     meant = [(one, _in_unit_of(one, parameter)) for one in numbers]
-    if any(is_close(value, one.value if right is None else right) for one, right in meant):
+    # A gigabyte has a thousand megabytes as well as 1024.
+    slack = 0.1 if unit and unit.dimension == "data" else 0
+    rights = (one.value if right is None else right for one, right in meant)
+    if any(is_close(value, right) or math.isclose(value, right, rel_tol=slack) for right in rights):
         return None
     for one, right in meant:
         if one.unit and right is not None and any(is_close(value, form) for form in conversions(one.value, one.unit)):

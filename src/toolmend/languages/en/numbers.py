@@ -44,6 +44,8 @@ NO_AMOUNT_BEFORE = rf"{_MONTH}\.? (?:\d\d?(?:,| and| to| or) )?"
 NO_AMOUNT_AFTER = rf" ?(?:[ap]\.?m\b|o'clock)| {_MONTH}|[- ]way\b"
 """Beside these, a number is a day, an hour, part of a word or only a rough figure."""
 
+ANOTHER = r"\b(?:and|plus) (?:an?|my|our)\b"
+"""It adds one to a count."""
 BOUND = r"\b(?:more|less|fewer) than \d"
 """More than 5 is at least 6."""
 COMPANY = (

@@ -42,8 +42,10 @@ PAGING = ["page"]
 VERSIONS = ["new", "old"]
 CALENDAR = "month day weekday hour minute quarter week timestamp".split()
 
-STARTS = "min minimum lower low from start begin since after origin source src departure pickup initial gte".split()
-ENDS = "max maximum upper high to end until before destination dest dst target arrival dropoff final lte".split()
+MINIMUM = "min minimum lower low gte".split()
+MAXIMUM = "max maximum upper high lte".split()
+STARTS = MINIMUM + "from start begin since after origin source src departure pickup initial".split()
+ENDS = MAXIMUM + "to end until before destination dest dst target arrival dropoff final".split()
 
 CREATING = """create add new register insert make generate write save put upsert define start init setup draft
     schedule""".split()
@@ -82,4 +84,5 @@ CLASSES = "type kind category genre cuisine style topic class mode level".split(
 RATES = "rate yield return probability ratio".split()
 ANY_SUBJECT = "get find search calculate retrieve given specific based".split()
 """In a tool's name or description, they say nothing of what it is about."""
+TEMPERATURES = ["temp", "temperature"]
 MONEY = "amount price cost fee total balance salary principal payment budget reserve".split()

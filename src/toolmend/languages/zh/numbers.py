@@ -17,7 +17,7 @@ UNITS_WITH_TENTHS = rf"(?<=[块塊元米])(?:零(?=.[毛角]))?{_DIGIT}(?:[毛�
 IMPLIED = {"双": 2, "雙": 2, "倍": 2, "打": 12}
 
 ONE = ""
-HALF = "半"
+HALF = "一?半"
 AND_A_HALF = "[个個]?半"
 JOINER = ""
 POINT = "[点點]"
@@ -27,7 +27,8 @@ ORDINAL_AFTER = ""
 TENTHS = "[折成]"
 
 NO_AMOUNT_BEFORE = "[周週期拜几幾]"
-NO_AMOUNT_AFTER = "[月日号號点點多几幾来來余餘折成毛角打]"
+NO_AMOUNT_AFTER = "[月日号號点點多几幾来來余餘折成角打的室房栋楼班]"
 
+ANOTHER = "一"
 BOUND = "超[过過]|[多少]于|不到"
 COMPANY = "我[和跟与與、]|[和跟]我"

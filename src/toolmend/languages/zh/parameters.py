@@ -19,8 +19,10 @@ PAGING: list[str] = []
 VERSIONS: list[str] = []
 CALENDAR: list[str] = []
 
-STARTS = "最小 最低 最少 下限 开始 開始 起始 起点 出发 出發 转出 付款".split()
-ENDS = "最大 最高 最多 上限 结束 結束 截止 终点 目的 到达 到達 转入 收款".split()
+MINIMUM = "最小 最低 最少 下限".split()
+MAXIMUM = "最大 最高 最多 上限".split()
+STARTS = MINIMUM + "开始 開始 起始 起点 出发 出發 转出 付款".split()
+ENDS = MAXIMUM + "结束 結束 截止 终点 目的 到达 到達 转入 收款".split()
 
 CREATING = "创建 新建 新增".split()
 COINING: list[str] = []
@@ -60,4 +62,5 @@ UPDATING = "更新 修改".split()
 CLASSES = "类型 类别 分类".split()
 RATES = ["率"]
 ANY_SUBJECT = "获取 查询 计算 指定 根据".split()
+TEMPERATURES = ["温度"]
 MONEY = "金额 金額 价格 價格".split()

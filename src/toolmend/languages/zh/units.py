@@ -4,6 +4,7 @@ AFTER = {
     "millisecond": "毫秒",
     "second": "秒 秒钟 秒鐘",
     "minute": "分钟 分鐘",
+    "quarter_hour": "刻钟 刻鐘",
     "hour": "小时 小時 个小时 個小時 钟头 个钟头",
     "day": "天 晚",
     "week": "周 週 星期 个星期 個星期 个礼拜",
@@ -33,6 +34,7 @@ AFTER = {
     "euro": "欧元",
     "sterling": "英镑",
     "yuan": "元 块钱 塊錢 块 塊",
+    "dime": "毛 毛钱",
     "person": "人 位 名 个人 個人",
     "piece": "个 個 件 份 条 條 张 張 台 本 笔 筆 间 間 箱 盒 瓶 杯 套 只 辆 包 袋 次 股",
 }
@@ -45,7 +47,7 @@ DESCRIBED = {
     "ten_thousand": "[万萬]元",
 }
 
-ALSO_WORDS = "度 周 週 年 晚 升 块 塊 星期".split()
+ALSO_WORDS = "度 周 週 年 晚 升 毛 块 塊 星期".split()
 
 COMPOUND = "平方|立方|每"
 
