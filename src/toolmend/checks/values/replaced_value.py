@@ -17,7 +17,7 @@ from toolmend.seen.sources import LONGEST_VALUE
 from toolmend.seen.unused import Unused
 from toolmend.text.identifiers import shape_of
 from toolmend.text.negation import has_correction, may_take_back
-from toolmend.text.words import bare
+from toolmend.text.words import bare, fold
 
 _EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER = 2, 50, 60
 
@@ -25,6 +25,8 @@ _EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER = 2, 50, 60
 def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
     _, parameter, value = argument
     if parameter.kind is ValueKind.TIME or len(str(value)) > LONGEST_VALUE:
+        return None
+    if type(value) is str and not value.isdigit() and fold(value.partition(", ")[0]) not in seen.sources.text("user"):
         return None
     said = _naming(value, seen.mentions) if may_take_back(seen.request) or len(seen.request) <= _SHORT_ANSWER else []
     if said and not any(one.stands for one in said):
