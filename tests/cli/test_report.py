@@ -1,5 +1,6 @@
 import json
 import shutil
+import stat
 import time
 
 import pytest
@@ -9,11 +10,16 @@ from playwright.sync_api import sync_playwright
 from tests.cases import calling, definition
 from tests.postgres import absent
 from tests.store.orders import ask, sql, store_at
-from toolmend import Mender, Policy
+from toolmend import Mender, Policy, wrap
 from toolmend.cli import main, streams
-from toolmend.core.event import Event
+from toolmend.core.conversation import Conversation
+from toolmend.core.event import Event, Trace
+from toolmend.languages.en.wording.reasons import REASONS
 from toolmend.store import file_url
-from toolmend.wording.report import advice_for
+from toolmend.testing import ScriptedModel, call
+from toolmend.turn.records import Caller
+from toolmend.turn.setting import conversation_digest
+from toolmend.wording import report as wording
 
 MARKUP = ['<img src=x onerror="document.title=1">', "</style></svg><script>document.title=2</script>", "[red]查询&amp;"]
 
@@ -38,7 +44,8 @@ def test_json(store_url):
     store.audit.record(Event("limit", "rounds"))
     store.flush()
     found = json.loads(report(store_url).output)
-    counts = {"calls": 7, "sound": 4, "mended": 2, "corrected": 1, "asked": 0}
+    counts = {"calls": 7, "sound": 4, "mended": 2, "corrected": 1, "asked": 0, "observed": 0, "unchecked": 0}
+    counts["confirmations"] = 0
     assert found["total"] == {"name": "all", **counts, "findings": {"value_type": 2, "missing_value": 1}}
     assert found["model_calls_saved"] == 2
     assert [(model["name"], model["calls"]) for model in found["models"]] == [("small", 3), ("large", 4)]
@@ -102,7 +109,7 @@ def test_mistakes_are_named_and_touch_no_file(tmp_path):
     assert "no such file" in report(tmp_path / "typo.db").output
     assert not (tmp_path / "typo.db").exists()
     assert "--since" in report(database, "--since", "lately").output
-    assert "is a database" in report(database, "--html", database).output
+    assert "is no page" in report(database, "--html", database).output
     assert "No such file" in report(database, "--html", tmp_path / "nowhere" / "page.html").output
     assert json.loads(report(database).output)["total"]["calls"] == 7
 
@@ -127,7 +134,7 @@ def test_the_page_in_chromium(tmp_path, page):
 
     assert (page.title(), len(requests), complaints) == ("toolmend report", 1, [])
     assert page.locator("img, script").count() == 0
-    assert page.locator(".cards b").all_inner_texts() == ["84", "24", "12", "0", "24"]
+    assert page.locator(".cards b").all_inner_texts() == ["84", "24", "12", "0", "0", "12"]
     tools = page.locator("section:has(h2:text-is('Tools'))")
     assert set(MARKUP) <= set(tools.locator("td:first-child").all_text_contents())
     assert tools.locator("tr:visible").count() == 11
@@ -143,7 +150,96 @@ def test_the_page_in_chromium(tmp_path, page):
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
-@pytest.mark.parametrize("code", ["choice_unasked", "context_absent", "calls_joined", "value_escaped", "call_broken"])
-def test_findings_that_a_change_can_prevent_have_advice(code):
-    assert advice_for(code, "ship")
-    assert advice_for("context_filled", "ship") is None
+def test_all_advice_is_for_codes_that_exist():
+    starts = [start for starts in wording._ADVICE for start in starts.split()]
+    assert [start for start in starts if not any(code.startswith(start) for code in REASONS)] == []
+
+
+@pytest.mark.parametrize(
+    ("code", "key", "followed"),
+    [
+        ("date_mismatch", "timezone", 'timezone = "Asia/Shanghai"'),
+        ("identifier_unsourced", "sources", '[tools."sh*"]\nsources = { id = "list_parcels[].id" }'),
+        ("missing_value", "context", '[tools.ship]\ncontext = { id = "parcel" }'),
+    ],
+)
+def test_it_gives_no_advice_that_the_policy_follows(tmp_path, code, key, followed):
+    store = store_at(f"sqlite:///{tmp_path}/store.db")
+    store.audit.record(Event("correction", code, "small", "ship", "id"))
+    store.flush()
+    (tmp_path / "policy.toml").write_text(followed)
+    assert f"`{key}`" in report(tmp_path / "store.db").output
+    assert f"`{key}`" not in report(tmp_path / "store.db", "--config", tmp_path / "policy.toml").output
+
+
+def test_shadow_mode_counts_what_enforcing_would_cost(store_url):
+    tools = [definition("void", {"n": "integer"}, ["n"], "irreversible")]
+    store, mender = store_at(store_url), Mender(tools, Policy(mode="shadow"))
+    for arguments in {"n": 1}, {"n": 2}, {"n": "many"}:
+        store.audit.review(mender.review(calling("void", arguments)))
+    store.flush()
+    found = json.loads(report(store_url).output)
+    assert found["costs"] == {"confirmations": 2, "questions": 0, "model_calls": 1}
+    assert found["tools"][0]["confirmations"] == 2
+
+
+def test_observed_and_unchecked_calls_are_not_sound(store_url):
+    store = store_at(store_url)
+    mender = Mender([definition("track", {"parcel_id": "string"})], Policy(findings={"doubt": "shadow"}))
+    store.audit.review(mender.review(calling("track", {"parcel_id": "PX-88231"}), ["Where is my parcel?"]))
+    store.audit.review(mender.review(calling("shell", {}), unlisted=True))
+    store.flush()
+    found = json.loads(report(store_url).output)
+    assert [found["total"][outcome] for outcome in ("calls", "sound", "observed", "unchecked")] == [2, 0, 1, 1]
+    assert {(one["kind"], one["code"]) for one in found["findings"]} == {
+        ("observed", "identifier_unsourced"),
+        ("observed", "unchecked"),
+    }
+
+
+def test_one_request_or_conversation_with_examples(store_url, tmp_path):
+    store, mender = store_at(store_url, audit={"values": True}), Mender([definition("ship", {"n": "integer"})])
+    ann = conversation_digest(Conversation(), Caller("ann", "chat-1"))
+    for number, conversation in enumerate([ann, ann, "another"]):
+        review = mender.review(calling("ship", {"n": str(number)}))
+        store.audit.review(review, "small", Trace(f"r{number}", conversation), f"寄 {number} 个")
+    store.flush()
+    one = json.loads(report(store_url, "--request", "r1").output)
+    assert one["total"]["calls"] == 1
+    assert {(event["request"], event["conversation"]) for event in one["trail"]} == {("r1", ann)}
+    (example,) = one["codes"][0]["examples"]
+    assert (example["words"], example["call"], example["fate"]) == ("寄 1 个", 'ship {"n":1}', "mended")
+    assert "before: 1" in example["evidence"]
+    for names in [ann], ["chat-1", "--principal", "ann"]:
+        assert json.loads(report(store_url, "--conversation", *names).output)["total"]["calls"] == 2
+    report(store_url, "--html", tmp_path / "page.html")
+    assert stat.S_IMODE((tmp_path / "page.html").stat().st_mode) == 0o600
+    assert "users' words" in (tmp_path / "page.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("again", "sequel"),
+    [(call("track", {"parcel_id": "PX-88231"}), "stood_by"), (call("track", {}), "changed"), ("Which?", "dropped")],
+)
+def test_what_a_correction_led_to(tmp_path, again, sequel):
+    policy = Policy(store=f"sqlite:///{tmp_path}/store.db")
+    with ScriptedModel(call("track", {"parcel_id": "PX-88231"}), again) as model:
+        wrap(model.client(), policy=policy).chat.completions.create(
+            model="small",
+            tools=[definition("track", {"parcel_id": "string"})],
+            messages=[{"role": "user", "content": "Where is my parcel?"}],
+        )
+    store_at(policy.store).flush()
+    (code,) = json.loads(report(tmp_path / "store.db").output)["codes"]
+    assert {name: count for name in ("changed", "stood_by", "dropped") if (count := code[name])} == {sequel: 1}
+
+
+def test_the_second_opinion_is_reported_apart(store_url):
+    store = store_at(store_url)
+    store.audit.record(Event("opinion", "agreed", "reviewer"))
+    for _ in range(2):
+        store.audit.opinion_usage({"input_tokens": 300, "service_tier": "standard"}, "reviewer")
+    store.flush()
+    found = json.loads(report(store_url).output)
+    assert (found["opinions"], found["opinion_usage"]) == ({"agreed": 1}, {"input_tokens": 600})
+    assert (found["models"], found["events"]) == ([], {})

@@ -8,9 +8,10 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from tests.cases import calling, definition
-from tests.store.orders import ask, sql, store_at
+from tests.store.orders import ANN, MENDER, ask, sql, store_at
 from toolmend import DefinitionError, Mender, Policy
-from toolmend.core.event import Event
+from toolmend.core.event import Event, Trace
+from toolmend.languages import ENGLISH
 from toolmend.store import writer
 
 TOOLS = [
@@ -149,6 +150,40 @@ def test_records_are_written_by_another_thread_without_a_flush(tmp_path, monkeyp
     audit.record(Event("history", "healed"))
     assert written.wait(60)
     assert sql(url, "SELECT code FROM toolmend_events") == [("healed",)]
+
+
+def test_a_writer_that_could_not_start_starts_with_the_next_record(tmp_path, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    started, store = [], store_at(f"sqlite:///{tmp_path}/store.db")
+    for start in refuse, started.append:
+        monkeypatch.setattr(threading.Thread, "start", lambda thread, start=start: start(thread))
+        store.audit.record(Event("history", "healed"))
+    assert [thread.name for thread in started] == ["toolmend-audit"]
+    store.flush()
+
+
+def test_an_approvals_steps_have_the_trace_of_their_request(store_url):
+    seen = []
+    store = store_at(store_url, audit={"callback": seen.append})
+    calls = MENDER.review(calling("cancel_order", {"order_id": 1})).calls
+    approval = store.approvals.traced(Trace("r1", "c")).ask(calls, MENDER.toolset, ANN, ENGLISH)
+    store.approvals.traced(Trace("r2", "c")).claim(approval.id, MENDER.toolset, ANN)
+    store.approvals.finish(approval.id, ANN)
+    expected = [("asked", "r1", "c"), ("claimed", "r2", "c"), ("done", "r2", "c")]
+    assert sql(store_url, "SELECT code, request, conversation FROM toolmend_events ORDER BY time") == expected
+    assert [(one.code, one.request, one.conversation) for one in seen] == expected
+
+
+def test_an_example_holds_neither_the_context_nor_a_credential_in_the_users_words():
+    seen, tools = [], [definition("ship", {"count": "integer", "customer": "string"})]
+    mender = Mender(tools, Policy(tools={"ship": {"context": {"customer": "customer"}}}))
+    review = mender.review(calling("ship", {"count": "5"}), context={"customer": "zhangsan"})
+    audit = store_at(None, audit={"callback": seen.append, "values": True}).audit
+    audit.review(review, words="Ship 5. My password is hunter2.")
+    assert seen[0].detail["arguments"] == {"count": 5}
+    assert not any(secret in repr(seen) for secret in ("zhangsan", "hunter2"))
 
 
 def test_the_queue_is_bounded_and_says_what_it_dropped(tmp_path, monkeypatch):

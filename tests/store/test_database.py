@@ -114,6 +114,13 @@ def test_a_full_store(tmp_path, caplog):
     assert "private" not in caplog.text
 
 
+def test_a_check_fails_on_a_store_that_can_be_read_but_is_full(tmp_path):
+    url = f"sqlite:///{tmp_path}/store.db"
+    sql(url, "PRAGMA max_page_count = 1")
+    with pytest.raises(StoreError, match="disk is full"):
+        store_at(url).check()
+
+
 def test_a_vanished_file(tmp_path, caplog):
     url = f"sqlite:///{tmp_path}/here/store.db"
     store = store_at(url)

@@ -4,10 +4,12 @@ This process reads the logs. Once they turn out to be long, others review them, 
 """
 
 import os
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
+
+from msgspec import structs
 
 from toolmend.core.errors import InputError
 from toolmend.logs.entries import Entry
@@ -34,6 +36,9 @@ def replay(entries: Iterable[Entry], trial: Trial, complain: Callable[[str], Non
         total.add(results)
     if not total.entries:
         raise InputError("no conversation could be read from the logs")
+    if total.sums.outcomes_at.total() < sum(n for group, n in total.sums.groups.items() if group.kind == "call"):
+        # The period and the timeline would speak only of the entries that have a time.
+        total.sums = structs.replace(total.sums, outcomes_at=Counter(), first=None, last=None)
     return total
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from toolmend.core.call import Call, Review, Verdict
-from toolmend.core.conversation import Conversation, Message
+from toolmend.core.conversation import Conversation, Message, paired
 from toolmend.core.errors import ToolmendError
 from toolmend.core.finding import Finding
 from toolmend.core.policy import Policy
@@ -19,6 +19,7 @@ from toolmend.languages import ENGLISH
 from toolmend.logs import LoggedReply, Transcript
 from toolmend.logs.entries import Entry
 from toolmend.logs.transcripts import transcript_of
+from toolmend.note import fact_line
 from toolmend.replay.results import Results, Shift
 from toolmend.review.mender import Mender
 from toolmend.review.opinion import calls_to_show
@@ -118,7 +119,7 @@ def _count(transcript: Transcript, reply: LoggedReply, review: Review, needs_opi
         shown = set()
         for (kind, code, path), finding in findings_of(call).items():
             sums.groups[Group(kind, code, model, tool_label(call.tool), path, True)] += 1
-            if code not in shown:
+            if code not in shown and sums.wants_example(code, tool_label(call.tool)):
                 shown.add(code)
                 sums.add_example(_example(transcript, reply, call, [finding]))
 
@@ -147,12 +148,14 @@ def _by_place(review: Review) -> dict[tuple[int | None, int], Call]:
 
 
 def _example(transcript: Transcript, reply: LoggedReply, call: Call, findings: Sequence[Finding]) -> Example:
+    facts = "; ".join(fact_line(fact, ENGLISH) for problem in call.problems for fact in problem.facts)
     mended = f"{call.name} {text_of(call.arguments)}" if call.repairs else ""
     texts = {
         "words": transcript.before(reply).request,
         "call": _as_sent(reply.message, call),
         "evidence": " ".join(_NOT_CHECKED if one.code == "unchecked" else observe(one, ENGLISH) for one in findings),
-        "result": call.question or call.correction or mended,
+        "result": call.question or (facts if call.verdict is Verdict.RETRY else mended),
+        "answer": _answer(transcript, reply, call),
     }
     secrets = secrets_in(call)
     return Example(
@@ -164,6 +167,12 @@ def _example(transcript: Transcript, reply: LoggedReply, call: Call, findings: S
         model=label(transcript.model),
         **{part: clip(masked(text[: _LONGEST * 2], secrets), _LONGEST) for part, text in texts.items()},
     )
+
+
+def _answer(transcript: Transcript, reply: LoggedReply, call: Call) -> str:
+    later = transcript.messages[reply.at :]
+    sent = None if call.index is None else reply.message.calls[call.index]
+    return next((later[at].text for _, made, at in paired(later) if made is sent), "")
 
 
 def _as_sent(reply: Message, call: Call) -> str:

@@ -47,7 +47,9 @@ class Example(Struct, frozen=True, omit_defaults=True):
     call: str = ""
     evidence: str = ""
     result: str = ""
-    """The call as mended, the correction or the question."""
+    """The call as mended, the facts for a second draft, or the question."""
+    answer: str = ""
+    """What the tool answered, where a log shows it."""
 
 
 class Sums(Struct):
@@ -60,9 +62,12 @@ class Sums(Struct):
     first: float | None = None
     last: float | None = None
 
+    def wants_example(self, code: str, tool: str) -> bool:
+        return len(self.examples.get((code, tool), ())) < EXAMPLES
+
     def add_example(self, example: Example) -> None:
-        if len(kept := self.examples.setdefault((example.code, example.tool), [])) < EXAMPLES:
-            kept.append(example)
+        if self.wants_example(example.code, example.tool):
+            self.examples.setdefault((example.code, example.tool), []).append(example)
 
 
 class Tally(Struct):

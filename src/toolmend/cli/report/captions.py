@@ -88,11 +88,14 @@ def sequel(code: CodeSummary) -> str:
 
 def parts(example: Example) -> list[tuple[str, str]]:
     fate = f"The call {_FATES[example.fate]}{':' if example.result else '.'}" if example.fate else ""
+    if example.fate == "retry" and example.result:
+        fate = "The model makes a second draft, with the note:"
     labelled = {
         "User": example.words,
         "Call": example.call,
         "Evidence": example.evidence,
         "If enforced" if example.shadow else "Outcome": f"{fate} {example.result}".strip(),
+        "Tool said": example.answer,
         "From": " · ".join(filter(None, [example.source, example.conversation, example.model])),
     }
     return [(label, text) for label, text in labelled.items() if text]

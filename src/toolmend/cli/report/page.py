@@ -13,10 +13,12 @@ from toolmend.cli.report.captions import NO_MODEL, NO_TOOL, Comparison, View, sh
 from toolmend.cli.streams import printable
 from toolmend.store.outcomes import OUTCOMES
 from toolmend.store.summary import CodeSummary, Example, Report, Tally
+from toolmend.text.quoting import clip
 
 Content = Element | str
 
 _SHOWN, _MOST, _EXAMPLES = 10, 500, 20
+_REMARK = 80
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -88,7 +90,8 @@ def _finding(code: CodeSummary, report: Report) -> Element:
     tools = list(dict.fromkeys(one.tool or NO_TOOL for one in places))
     where = ", ".join(tools[:2]) + (f" and {len(tools) - 2:,} more" if tools[2:] else "")
     examples = map(_example, code.examples[:_EXAMPLES])
-    return _fold(code.count, code.code, where, captions.sequel(code), *examples, table)
+    remark = captions.sequel(code) or (clip(code.examples[0].evidence, _REMARK) if code.examples else "")
+    return _fold(code.count, code.code, where, remark, *examples, table)
 
 
 def _fold(count: int, name: str, what: str, remark: str, *content: Element) -> Element:
