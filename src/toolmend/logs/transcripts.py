@@ -106,7 +106,7 @@ def _read(place: str, record: Json) -> Transcript:
         request,
         model=str(first(about, "model", "modelId", "modelVersion", default="")),
         # A timestamp says nothing of the user's time zone.
-        now=now or (stamp and Now(stamp, local=False)),
+        now=now or (Now(stamp, local=False) if stamp else None),
         time=moment.timestamp() if moment else None,
         context=context if isinstance(context, dict) else None,
         id=str(first(about, "id", "responseId", default="")),

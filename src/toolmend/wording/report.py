@@ -27,7 +27,7 @@ _ADVICE = {
     "unit_mismatch": "Name the unit in the name of {place}.",
     "placeholder identifier_ text_unsourced number_unsourced": "Describe where the value of {place} comes from.",
     "reference_resolved reference_uns reference_unr": "Say that {place} takes an id, and which tool looks one up.",
-    "choice_unasked value_empty optionals_blank": "Models fill in {place} unasked. Make it optional, and say when to leave it out.",
+    "choice_unasked value_empty optionals_blank": "Models fill in {place} unasked. Say when to leave it out.",
     "value_backslashes value_escaped value_markup value_encoded": "Say that {place} takes unescaped text.",
     "content_": "Models damage files that they write whole. Offer a tool that edits a part of one.",
     "context_mismatch": "Models send a {place} other than the one in `context`. Say that it should be left out.",
