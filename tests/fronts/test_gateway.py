@@ -160,7 +160,7 @@ def test_headers_name_the_request_and_the_approval(model, app):
     assert events and {event.request for event in events} == {response.headers["x-toolmend-request"]}
     (approval,) = re.findall(r"^: x-toolmend-approval: (\w+)$", text, re.M) or [response.headers["x-toolmend-approval"]]
     assert f"(confirmation {approval})" in text
-    plain = create(**CHAT | {"tools": []}, stream=app.stream).http_response
+    plain = create(model="m", messages=CHAT["messages"], stream=app.stream).http_response
     assert plain.read() and plain.headers["x-toolmend-request"] != response.headers["x-toolmend-request"]
 
 
