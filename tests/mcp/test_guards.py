@@ -94,6 +94,12 @@ def test_a_host_that_uses_an_id_again_frees_no_money():
         assert error_text(host.ask(refunding(300, 7))) and error_text(host.ask(refunding(300, 8)))
 
 
+def test_a_call_that_comes_again_and_again_is_not_taken_for_a_loop():
+    with raw_host(TOOLS, Policy(tools={"cancel": {"confirm": True}})) as host:
+        for name in ["get_order"] * 5 + ["refund"] * 5:
+            assert "echo" in host.call(name, {"order_id": "A-1"})["result"]
+
+
 def test_a_sighting_during_a_refund_does_not_start_the_sum_anew():
     with shop() as host:
         signed_in(host)

@@ -37,9 +37,10 @@ class CallReviewer:
         """The verdict, and the mark of the history that it rests on."""
         sent, (messages, mark) = _sent(request), self.history.view()
         told = self._told_of(sent) if self._told else []
-        if questions := [call.question for call in told if call.question]:
-            # The model was told to ask the user, and has come back.
-            messages += Message("assistant", "\n".join(questions)), Message("user")
+        questions = [Message("assistant", call.question) for call in told if call.question]
+        if messages or questions:
+            # The user may have spoken since any earlier call, so a repeat is no sign of a loop.
+            messages += *questions, Message("user")
         for call in told:
             messages += Message("assistant", calls=(sent,)), Message("tool", call.correction or "", answers=sent.id)
         reply, conversation = Message("assistant", calls=(sent,)), Conversation(messages, complete=False)
