@@ -16,7 +16,7 @@ STEPPING = Vocabulary(lambda one: one.records.STEPPING)
 _TAKING = Vocabulary(lambda one: one.records.TAKING)
 _ORDERING = Vocabulary(lambda one: one.records.ORDERING)
 _RESTOCKING = Vocabulary(lambda one: one.records.RESTOCKING)
-_READING = Vocabulary(lambda one: one.records.READING)
+READING = Vocabulary(lambda one: one.records.READING)
 
 
 def name_of(offer: Offer) -> tuple[str, ...]:
@@ -46,4 +46,4 @@ def buys(offer: Offer) -> bool:
 
 def is_write(offer: Offer) -> bool:
     """A tool that nobody has declared counts as a write, but `get_order` is no reason for a doubt."""
-    return offer.effect is not Effect.READ and (offer.policy.effect is not None or not does(offer, _READING))
+    return offer.effect is not Effect.READ and (offer.policy.effect is not None or not does(offer, READING))

@@ -19,6 +19,7 @@ from toolmend.text.identifiers import is_identifier
 from toolmend.text.quoting import as_json
 from toolmend.text.words import stems_of
 
+ENTRY = "{}"
 _PLAIN = LazyPattern(r"[\w#@.()-]{1,40}(?: [\w()-]{1,16}){0,2}")
 _MOST_SOUGHT = 100
 """Identifiers in one reply. Each costs a pass over the results."""
@@ -31,12 +32,12 @@ class Sighting(NamedTuple):
     fields: Json
     key: str
     """The field that identifies it."""
-    parent: "Sighting | None"
+    parent: "Sighting | None" = None
     """The record in one of whose lists it stands."""
-    listed_as: str
+    listed_as: str = ""
     """The name of that list."""
-    way: tuple[str, ...]
-    """The steps to it in its result, with `EACH` for a list or a map."""
+    way: tuple[str, ...] = ()
+    """The steps to it in its result, with `EACH` for a list and `ENTRY` for a map."""
 
     @property
     def id(self) -> Any:
@@ -166,7 +167,7 @@ def _index(result: str) -> dict[str, list[Sighting]]:
                 if type(item) in (dict, list):
                     # The keys of a map are ids, and its entries go by the map's name.
                     is_entry = type(item) is dict and field in item.values()
-                    waiting.append((item, parent, name if is_entry else field, (*way, EACH if is_entry else field)))
+                    waiting.append((item, parent, name if is_entry else field, (*way, ENTRY if is_entry else field)))
     return found
 
 

@@ -4,13 +4,13 @@ DANGEROUS = (
     # It destroys data, or folds it into other data.
     "delete remove rm destroy purge wipe erase expunge truncate discard prune overwrite anonymize anonymise reset "
     # It ends something, or takes a right away.
-    "cancel revoke terminate kill abort shutdown reboot invalidate annul dissolve evict ban suspend disable deactivate "
-    "decommission deprovision deregister unregister unenroll unsubscribe uninstall unpublish offboard "
+    "cancel void revoke terminate kill abort shutdown reboot invalidate annul dissolve evict ban suspend disable "
+    "deactivate decommission deprovision deregister unregister unenroll unsubscribe uninstall unpublish offboard "
     # It moves money, reaches other people or runs code.
     "withdraw remit disburse reimburse liquidate redeem buy sell send exec"
 ).split()
 
-DANGEROUS_OR_NOUN = """refund transfer charge pay payout debit wire purchase void merge drop flush rollback freeze shell
+DANGEROUS_OR_NOUN = """refund transfer charge pay payout debit wire purchase merge drop flush rollback freeze shell
     deploy publish broadcast""".split()
 """These count unless the name also has a word of `HARMLESS` or `ABOUT`."""
 

@@ -16,6 +16,8 @@ VERDICT_FIELDS = ("authenticated", "authorized", "verified", "valid")
 """Fields that are false when the call worked, and its answer is no."""
 
 STATE_FIELDS = ("status", "state")
+CLASS_FIELDS = "stage phase type kind source category class tier level plan role method mode currency".split()
+"""Like a state, they sort records into a few classes."""
 
 # Where in its life a record is. A word that may mean several stages is listed under each.
 STAGES = {
@@ -70,6 +72,9 @@ SPENDING = "pay withdraw transfer charge spend redeem debit".split()
 REFUNDING = ["refund"]
 ONE_OFF = "create add insert append send post submit issue invite publish place register schedule".split()
 """Besides buying, spending and refunding, these do their work once more each time."""
+VERIFYING = "verify authenticate auth login identify".split()
+VIEWS = "details info information".split()
+"""After the thing in a lookup's name."""
 POLLING = "poll wait sleep watch status progress".split()
 STEPPING = "scroll press click key next step move advance increment roll flip random draw sample".split()
 

@@ -12,6 +12,7 @@ SUCCESS_FIELDS = ("成功",)
 VERDICT_FIELDS = ("通过",)
 
 STATE_FIELDS = ("状态", "狀態")
+CLASS_FIELDS = "阶段 类型 類型 类别 等级 方式 币种".split()
 
 STAGES = {
     "waiting": "待付款 待支付 待发货 待处理 待审核 待审批 待确认 未支付 未付款 未发货 草稿 已确认 已预约".split(),
@@ -54,6 +55,8 @@ RESTOCKING = "补货 候补 提醒 取消 退".split()
 SPENDING = "支付 转账 提现 扣款".split()
 REFUNDING = ["退款"]
 ONE_OFF = "创建 新建 新增 添加 发送 提交".split()
+VERIFYING = "验证 驗證 认证 核验 登录".split()
+VIEWS = ["详情", "信息"]
 POLLING = "等待 状态 进度".split()
 STEPPING = "滚动 点击 下一 随机".split()
 
