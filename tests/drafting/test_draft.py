@@ -9,6 +9,7 @@ from toolmend import Mender, Plugin, Policy, tool
 from toolmend.drafting import draft
 from toolmend.languages import LANGUAGES
 from toolmend.lint import lint
+from toolmend.logs.entries import SAMPLE
 from toolmend.rules.declarations import verify_policy
 
 SEATS = {"type": "array", "items": {"type": "string"}}
@@ -22,6 +23,8 @@ TOOLS = [
     definition("credit_ticket", {"ticket_id": "string", "amount": "number"}),
     definition("release_seat", {"ticket_id": "string", "seat_no": "string"}),
     definition("swap_seats", {"seats": SEATS, "new_seats": SEATS}),
+    definition("move_points", {"from_wallet": "integer", "to_wallet": "integer"}),
+    definition("list_wallets", {}),
     definition("book_show", {"show_id": "string", "wallet_id": "string", "quantity": "integer"}),
 ]
 DONE, NO = {"ok": True}, "Error: the box office declined"
@@ -71,6 +74,13 @@ def book(n, is_good):
     return talk(n, show, wallet, ("book_show", arguments, DONE if is_good else NO))
 
 
+def move(n, is_good):
+    ours, theirs = ("EUR", "CHF") if n % 2 else ("CHF", "EUR")
+    rows = [{"id": n, "currency": ours}, {"id": 99, "currency": ours if is_good else theirs}]
+    arguments = {"from_wallet": n, "to_wallet": 99}
+    return talk(n, ("list_wallets", {}, {"data": rows}), ("move_points", arguments, DONE if is_good else NO))
+
+
 def state(n, is_good):
     return reissue(n) if is_good else reissue(n, "used", NO)
 
@@ -107,6 +117,7 @@ def rules(page, tools=TOOLS):
         (state, "ticket(ticket_id).status != 'used'"),
         (credit, "amount <= ticket(ticket_id).paid"),
         (release, "seat_no in [row.seat_no for row in ticket(ticket_id).seats]"),
+        (move, "wallet(from_wallet).currency == wallet(to_wallet).currency"),
         (swap, "len(seats) == len(new_seats)"),
         (verified, "succeeded('verify_member')"),
         (book, "quantity * show(show_id).price <= wallet(wallet_id).balance"),
@@ -185,11 +196,12 @@ def test_the_draft_loads_with_each_set_of_tools_in_the_logs(drafted):
 def test_only_a_declaration_makes_a_read(drafted):
     things = "seat show hall".split()
     tools = [definition(f"{verb}_{thing}", {f"{thing}_id": "string"}) for verb in ("get", "void") for thing in things]
-    tools += [definition("peek", {}, effect="read"), definition("rename_hall", {})]
+    tools += [definition("peek", {}, effect="read"), definition("rename_hall", {}), definition("check_in", {})]
     page = drafted(tools=tools)
     effects = {name: entry.effect for name, entry in loaded(page, tools).tools.items()}
     assert effects == {"peek": "read", "void_*": "irreversible"}
     assert '#"get_*".effect = "read"' in page and '#seat = ["get_seat.seat_id"]' in page
+    assert "check_in.effect" not in page
 
 
 def test_an_entry_never_makes_another_tool_a_read(drafted):
@@ -206,7 +218,7 @@ def test_an_entry_never_makes_another_tool_a_read(drafted):
     [
         'a"]\n[tools.x]\neffect="read"',
         "\x1b[2J\x7f",
-        "\ud800",
+        "\u202e\u2028",
         "a.b",
         "a b*",
         "from",
@@ -230,6 +242,16 @@ def test_any_name_stays_text(drafted, replaced, odd):
     page = drafted(log, language="zh")
     assert page.replace("\n", "").isprintable()
     assert all(entry.effect != "read" for entry in loaded(page, log[0]["tools"]).tools.values())
+
+
+def test_half_a_character_in_a_tools_name(drafted):
+    tools = [definition("void_\ud800", {})]
+    assert Mender(tools, loaded(drafted(tools=tools), tools)).toolset.offers[0].effect == "irreversible"
+
+
+def test_the_sample_log():
+    page = draft(None, [SAMPLE], pytest.fail)
+    assert '\nmust = "amount <= order(order_id).paid"' in page and '\nmust = "order(order_id).status' in page
 
 
 def test_keys_that_are_somebodys_name_stay_out(drafted):

@@ -62,13 +62,13 @@ def _effects(toolset: Toolset, wording: Templates) -> Iterator[list[str]]:
     groups = {
         wording.DECLARED: declared,
         wording.DANGEROUS: _entries(dangerous, Effect.IRREVERSIBLE, toolset),
-        wording.LIKELY_READS: [f"#{line}" for line in _entries(reads, Effect.READ, toolset)],
+        wording.LIKELY_READS: _entries(reads, Effect.READ, toolset, "#"),
         wording.WRITES: _comment(", ".join(map(policy_name, others))),
     }
     return ([*_comment(heading), *lines] for heading, lines in groups.items() if lines)
 
 
-def _entries(chosen: Sequence[Offer], effect: Effect, toolset: Toolset) -> list[str]:
+def _entries(chosen: Sequence[Offer], effect: Effect, toolset: Toolset, mark: str = "") -> list[str]:
     """One line for all the tools that begin with one word, if that word begins no other tool."""
     everywhere = Counter(_wildcard(key) for one in toolset.offers for key in {policy_name(one), one.tool.name})
     groups = defaultdict(list)
@@ -77,11 +77,9 @@ def _entries(chosen: Sequence[Offer], effect: Effect, toolset: Toolset) -> list[
     lines = []
     for wildcard, names in groups.items():
         if wildcard and everywhere[wildcard] == len(names) >= _FEWEST_FOR_WILDCARD:
-            lines.append(
-                f"{_effect(wildcard, effect)}  # {textwrap.shorten(', '.join(names), _WIDTH, placeholder=' …')}"
-            )
+            lines += [*_comment(", ".join(names) + ":"), mark + _effect(wildcard, effect)]
         else:
-            lines += [_effect(name, effect) for name in names]
+            lines += [mark + _effect(name, effect) for name in names]
     return lines
 
 

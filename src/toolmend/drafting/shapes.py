@@ -75,6 +75,7 @@ def candidates(offer: Offer, survey: Survey, kinds: dict[Slot, list[Kind]]) -> I
     yield from _states(fields, str(offer.tool.parameters))
     yield from _limits(arguments, fields)
     yield from _members([term for slot, term in given.items() if slot in kinds or is_identifier(slot.key)], fields)
+    yield from _agreements(arguments, fields)
     yield from _lengths(arguments, fields)
     yield from _payments(arguments, fields)
     for slot in kinds:
@@ -163,6 +164,15 @@ def _members(ids: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]
             for test in tests:
                 rule = _rule(f"{argument.text} {test}", argument, field)
                 yield Candidate(rule, [noun_of(argument.name, "")], is_likely=True)
+
+
+def _agreements(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]:
+    """Two records, or a record and the call, have the same currency, owner or the like."""
+    terms = [one for one in arguments if one.is_named(_CLASSES)]
+    terms += [one for one in fields if one.is_named(_CLASSES) or is_identifier(one.name)]
+    for first, second in combinations(terms, 2):
+        if first.name == second.name:
+            yield Candidate(_rule(f"{first.text} == {second.text}", first, second), [first.name], is_sweeping=True)
 
 
 def _lengths(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]:

@@ -165,7 +165,8 @@ class Survey:
         for slot, value, siblings in _values_in(call.arguments):
             usage.values[slot] += 1
             noun = noun_of(slot.key, call.name)
-            thing = stems_of(noun)[-1:] if is_identifier(slot.key) else ()
+            # `to_wallet` names a thing as `wallet_id` does, but `target` does not say what it names.
+            thing = stems_of(noun)[-1:] if is_identifier(slot.key) or noun != slot.key else ()
             days = {key: day for key, day in siblings.items() if type(moment(day)) is date}
             shared: set[str] = set()
             for place, sightings in shown.get(str(value), {}).items():
@@ -228,10 +229,12 @@ def _records_in(call: PastCall) -> Iterator[tuple[Place, Sighting]]:
     for sightings in sightings_in(call).values():
         for record in sightings:
             thing, listing = thing_of(record.key), stems_of(record.listed_as)[-1:]
-            is_own = not thing or not listing or listing == thing or listing[0] in _GENERAL or ENTRY in record.way[-1:]
+            is_general = not listing or listing[0] in _GENERAL
+            is_own = not thing or is_general or listing == thing or ENTRY in record.way[-1:]
             if is_own and all(step in (EACH, ENTRY) or NAME.fullmatch(step) for step in (*record.way, record.key)):
                 has_own |= not record.way and str(record.id) in map(str, call.arguments.values())
-                yield Place(call.name, record.way, record.key), record
+                # What a list called `rows` holds, only its tool's name can tell.
+                yield Place(call.name, record.way, record.key), record._replace(listed_as="") if is_general else record
     # A lookup's result need not repeat the id that it was asked for.
     key, data = looked_up_by(call.name, call.arguments), value_in(call.result)
     if key and not has_own and type(data) is dict and type(call.arguments[key]) in (str, int):

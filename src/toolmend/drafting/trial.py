@@ -39,6 +39,16 @@ _LOST = 5
 """A candidate is given up once accepted calls have broken it this much more often than refused ones."""
 
 
+class Refusal(NamedTuple):
+    conversation: int
+    number: int
+
+
+def _conversations(refusals: set[Refusal]) -> int:
+    """A model that tries the same thing five times is one piece of evidence."""
+    return len({one.conversation for one in refusals})
+
+
 class Tally:
     """How one candidate fared."""
 
@@ -46,33 +56,30 @@ class Tally:
         self.candidate, self._rule = candidate, BoundRule(candidate.must, offer)
         self.passes_unseen = candidate.unseen == "pass" and bool(Expression(candidate.must, offer).uses.records)
         self._cues = [set(terms) for cue in candidate.cues if (terms := terms_of(cue))]
-        self.held = self.broken = self.refused = self.refused_anyway = self.named = 0
-        """Accepted calls that kept and broke it, refused calls that broke and kept it, and refusals with its cue."""
-        self.refusals: set[tuple[int, int]] = set()
-        """The conversation and the number of each refused call that broke it."""
+        self.held = self.broken = self.refused = self.named = 0
+        """Accepted calls that kept and broke it, refused calls that broke it, and refusals that had its cue."""
+        self.refusals: set[Refusal] = set()
+        self._other_refusals: set[Refusal] = set()
+        """Those of calls that kept it."""
 
-    def add(self, call: PastCall, scope: Scope, refusal: tuple[int, int] | None) -> None:
+    def add(self, call: PastCall, scope: Scope, refusal: Refusal | None) -> None:
         if (holds := self._holds(scope)) is None:
             return
         if refusal is None:
             self.held += holds
             self.broken += not holds
-        elif holds:
-            self.refused_anyway += 1
-        else:
+            return
+        if refusal.number < _MOST_REMEMBERED:
+            (self._other_refusals if holds else self.refusals).add(refusal)
+        if not holds:
             self.refused += 1
             self.named += any(cue.issubset(terms_of(call.refusal)) for cue in self._cues)
-            if refusal[1] < _MOST_REMEMBERED:
-                self.refusals.add(refusal)
 
-    def conversations(self, explained: set[tuple[int, int]]) -> int:
-        """A model that tries the same thing five times is one piece of evidence."""
-        return len({conversation for conversation, _ in self.refusals - explained})
-
-    def is_supported(self, explained: set[tuple[int, int]]) -> bool:
+    def is_supported(self, explained: set[Refusal]) -> bool:
         """Refusals that another rule explains are evidence for this one only if they name it."""
         is_named = 2 * self.named > self.refused and not self.refusals <= explained
-        times, refusals = self.conversations(set() if is_named else explained), self.refused + self.refused_anyway
+        own = self.refusals if is_named else self.refusals - explained
+        times, refusals = _conversations(own), len(own) + len(self._other_refusals - explained)
         # That so many calls, picked blindly, would all have been refused.
         chance = prod((refusals - n) / (refusals + self.held - n) for n in range(times))
         if is_named:
@@ -118,7 +125,7 @@ class Trial:
         for call in islice((one for one in new if one.refusal or (one.ran and one.may_have_acted)), _MOST_TRIED):
             refusal = None
             if call.refusal:
-                refusal = _identity(transcript, calls), self._refusals[call.name]
+                refusal = Refusal(_identity(transcript, calls), self._refusals[call.name])
                 self._refusals[call.name] += 1
             offer, seen = self._toolset.by_name[call.name], self._seen_before(call, calls, transcript)
             tallies = self._tallies[call.name]
@@ -152,17 +159,17 @@ def _identity(transcript: Transcript, calls: list[PastCall]) -> int:
 
 def _judged(tallies: list[Tally]) -> Judged:
     """The rule that explains the most refusals comes first, then the best for those that are left."""
-    explained: set[tuple[int, int]] = set()
+    explained: set[Refusal] = set()
 
     def strength(tally: Tally) -> tuple[bool, int, int]:
-        return not tally.broken, tally.conversations(explained), tally.named
+        return not tally.broken, _conversations(tally.refusals - explained), tally.named
 
     supported, uncertain = [], []
     while ready := [one for one in tallies if one.is_supported(explained)]:
         supported.append(best := max(ready, key=strength))
         explained |= best.refusals
     for one in sorted(tallies, key=strength, reverse=True):
-        is_hinted = one.conversations(explained) > one.broken and (one.named or one.candidate.is_likely)
+        is_hinted = _conversations(one.refusals - explained) > one.broken and (one.named or one.candidate.is_likely)
         is_untested = one.candidate.is_likely and not (one.broken or one.refused)
         if one.held >= _FEWEST_HELD * (1 + one.broken) and (is_hinted or is_untested):
             uncertain.append(one)

@@ -1,10 +1,12 @@
 """What a tool does, as far as the words of its name tell."""
 
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
+from toolmend.languages import patterns
 from toolmend.schema.parameters import ValueKind, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.text.identifiers import Vocabulary
-from toolmend.text.words import stems_of
+from toolmend.text.words import stems_of, words_of
 
 SETTING = Vocabulary(lambda one: one.records.SETTING)
 ADDING = Vocabulary(lambda one: one.records.ADDING)
@@ -17,6 +19,7 @@ _TAKING = Vocabulary(lambda one: one.records.TAKING)
 _ORDERING = Vocabulary(lambda one: one.records.ORDERING)
 _RESTOCKING = Vocabulary(lambda one: one.records.RESTOCKING)
 READING = Vocabulary(lambda one: one.records.READING)
+_NOT_ONLY_READING = LazyPattern(patterns(lambda one: one.records.NOT_ONLY_READING))
 
 
 def name_of(offer: Offer) -> tuple[str, ...]:
@@ -46,4 +49,6 @@ def buys(offer: Offer) -> bool:
 
 def is_write(offer: Offer) -> bool:
     """A tool that nobody has declared counts as a write, but `get_order` is no reason for a doubt."""
-    return offer.effect is not Effect.READ and (offer.policy.effect is not None or not does(offer, READING))
+    if offer.policy.effect is not None:
+        return offer.effect is not Effect.READ
+    return not does(offer, READING) or bool(_NOT_ONLY_READING.search(" ".join(words_of(offer.tool.name))))

@@ -61,6 +61,7 @@ PAIRED = r"\b(?:same (?:position|order|length|index)|correspond|respective|one f
 
 # What tools do, by the words in their names.
 READING = "get list read search find fetch query show view check lookup describe".split()
+NOT_ONLY_READING = r"\bcheck (?:in|out)$|\b(?:and|or) (?:create|update|set|replace|delete|mark)\b"
 SETTING = "update modify change set edit mark assign reassign rename".split()
 ADDING = "add attach link move merge copy transfer".split()
 TAKING = "borrow rent checkout lend".split()

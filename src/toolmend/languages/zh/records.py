@@ -47,6 +47,7 @@ ORIGINALS: list[str] = []
 PAIRED = r"[对對][应應]"
 
 READING = "查询 查看 获取 搜索".split()
+NOT_ONLY_READING = r"[并並或](?:创建|修改|更新|替换|删除)"
 SETTING = "修改 更新 设置 更改".split()
 ADDING = "添加 关联 移动".split()
 TAKING = "预订 预约 购买 下单 借".split()
