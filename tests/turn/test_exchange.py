@@ -10,7 +10,7 @@ from tests.turn.canned import Seen, exchange, sse
 from toolmend import CorrectionsExhausted, InputError, Policy
 from toolmend.fronts.gateway import Gateway
 from toolmend.turn import UpstreamError
-from toolmend.wire.sse import Splitter
+from toolmend.wire.sse import ServerSentEvents
 
 TOOLS = [definition("add_note", {"text": "string", "stars": "integer"}, ["text"]), definition("ping", {})]
 CHAT = {"model": "m", "messages": [user("Note down hello, 5 stars")], "tools": TOOLS}
@@ -60,7 +60,7 @@ def candidate(*parts, **fields):
 
 @given(st.lists(st.sampled_from([b"data: 1", b"\n", b"\r\n", b": x", b"\n\n"])), st.integers(1, 9))
 def test_splitting_events_loses_nothing(pieces, size):
-    content, splitter = b"".join(pieces), Splitter()
+    content, splitter = b"".join(pieces), ServerSentEvents().splitter()
     chunks = [content[at : at + size] for at in range(0, len(content), size)]
     assert b"".join(event for one in [*chunks, b""] for event in splitter.feed(one)) == content
 
