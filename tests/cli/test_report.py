@@ -17,8 +17,8 @@ from toolmend.core.event import Event, Trace
 from toolmend.languages.en.wording.reasons import REASONS
 from toolmend.store import file_url
 from toolmend.testing import ScriptedModel, call
-from toolmend.turn.records import Caller
-from toolmend.turn.setting import conversation_digest
+from toolmend.turn.caller import Caller
+from toolmend.turn.inputs import conversation_digest
 from toolmend.wording import report as wording
 
 MARKUP = ['<img src=x onerror="document.title=1">', "</style></svg><script>document.title=2</script>", "[red]查询&amp;"]

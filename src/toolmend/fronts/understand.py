@@ -19,7 +19,7 @@ from toolmend.understanding import Question, Understander, Understanding
 from toolmend.understanding.understander import Heard
 
 if TYPE_CHECKING:
-    from toolmend.turn.records import Steps
+    from toolmend.turn.effects import Steps
 
 
 _FOR_THE_USER = ("missing_value", "context_", "rule_", "out_of_range", "vocabulary_several", "call_cut")

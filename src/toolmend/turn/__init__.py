@@ -3,10 +3,12 @@
 `machine` is the state machine, on decoded payloads. `http` runs it on the bytes of a request and its response.
 """
 
+from toolmend.turn.caller import Caller, Decision
+from toolmend.turn.effects import Block, Purpose, Send
 from toolmend.turn.http import UpstreamError
+from toolmend.turn.internal_errors import InternalError
 from toolmend.turn.machine import Turn
-from toolmend.turn.mishaps import InternalError
-from toolmend.turn.records import Block, Caller, CorrectionsExhausted, Decision, Outcome, Purpose, Send
+from toolmend.turn.outcome import CorrectionsExhausted, Outcome
 
 __all__ = [
     "Block",

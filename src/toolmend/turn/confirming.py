@@ -8,100 +8,99 @@ from toolmend.core.approval import Approval, Claim, Owner, Standing
 from toolmend.core.call import Call, SentCall, Verdict
 from toolmend.core.values import text_of
 from toolmend.turn.digits import shown_exactly
-from toolmend.turn.records import Block, Outcome, TurnSteps
+from toolmend.turn.effects import Block, TurnSteps
+from toolmend.turn.inputs import TurnInputs
+from toolmend.turn.outcome import Outcome
 from toolmend.turn.rounds import Round
-from toolmend.turn.setting import Setting
 from toolmend.wire.codec import decode_exactly, encode
 from toolmend.wire.reply import Sort
 from toolmend.wording.answers import does
 from toolmend.wording.approvals import anchor_of_question, for_user, response_in
 
 
-def ask(setting: Setting, last: Round) -> TurnSteps[Outcome]:
-    toolset, owner = setting.mender.toolset, Owner(setting.caller.principal, setting.anchor)
+def ask(inputs: TurnInputs, last: Round) -> TurnSteps[Outcome]:
+    toolset, owner = inputs.mender.toolset, Owner(inputs.caller.principal, inputs.anchor)
     calls = [call for call in last.calls if call.tool]
     # What the provider put beside each call, such as a signature, goes out with it after the yes.
     parts = [part for part in last.released().parts if part.sort is Sort.CALL]
     listed = [part for part, call in zip(parts, last.calls, strict=True) if call.tool]
     carry = encode([part.raw for part in listed]).decode()
-    spelled = () if setting.owns_loop else list(map(_with_digits, calls, (part.call for part in listed)))
+    spelled = () if inputs.owns_loop else list(map(_with_digits, calls, (part.call for part in listed)))
     approval = yield Block(
-        lambda: setting.approvals.ask(calls, toolset, owner, setting.language, last.send.model, carry, spelled)
+        lambda: inputs.approvals.ask(calls, toolset, owner, inputs.language, last.send.model, carry, spelled)
     )
     if approval is None:
-        return Outcome(last.asking(for_user(Standing.UNAVAILABLE, setting.language)), claim=Claim(Standing.UNAVAILABLE))
+        return Outcome(last.asking(for_user(Standing.UNAVAILABLE, inputs.language)), claim=Claim(Standing.UNAVAILABLE))
     return Outcome(last.asking(approval.question), question=approval.question, approval=approval)
 
 
-def hear(setting: Setting, asked: str) -> TurnSteps[Outcome | None]:
+def hear(inputs: TurnInputs, asked: str) -> TurnSteps[Outcome | None]:
     """Take the user's message as the answer to the question before it. None if the conversation goes to the model."""
-    if not (asked or setting.mender.toolset.whole.offers) or not (response := response_in(setting.conversation)):
+    if not (asked or inputs.mender.toolset.whole.offers) or not (response := response_in(inputs.conversation)):
         return None
-    if sum(response.approval in one.text for one in setting.conversation.messages if one.role == "assistant") > 1:
+    if sum(response.approval in one.text for one in inputs.conversation.messages if one.role == "assistant") > 1:
         return None  # The model has copied an earlier question, and may mean another action by it.
-    approvals = setting.approvals
-    owner = Owner(setting.caller.principal, setting.caller.conversation or response.anchor)
+    approvals = inputs.approvals
+    owner = Owner(inputs.caller.principal, inputs.caller.conversation or response.anchor)
     pending: Approval | None = yield Block(lambda: approvals.pending(response.approval, owner))
-    is_usable = _is_usable(pending, setting)
+    is_usable = _is_usable(pending, inputs)
     if response.answer == "yes" and (not pending or does([call.name for call in pending.calls], response.verbs)):
         if not is_usable:
             return None
         shown = None if response.approval == asked else response.shown
-        claim = yield Block(partial(_claim, setting, response.approval, owner, shown))
+        claim = yield Block(partial(_claim, inputs, response.approval, owner, shown))
         # A question that is refused was not ours: a model can imitate one.
-        return None if claim.standing is Standing.REFUSED else _outcome(setting, response.approval, claim)
+        return None if claim.standing is Standing.REFUSED else _outcome(inputs, response.approval, claim)
     if is_usable or response.answer == "no":
         yield Block(lambda: approvals.withdraw(response.approval, owner))
     return None
 
 
-def decide(setting: Setting, approval_id: str, approved: bool) -> TurnSteps[Outcome | None]:
+def decide(inputs: TurnInputs, approval_id: str, approved: bool) -> TurnSteps[Outcome | None]:
     """The application answers in the user's place. None if the conversation goes to the model."""
-    approvals, caller = setting.approvals, setting.caller
-    owner = Owner(caller.principal, caller.conversation or anchor_of_question(setting.conversation, approval_id))
+    approvals, caller = inputs.approvals, inputs.caller
+    owner = Owner(caller.principal, caller.conversation or anchor_of_question(inputs.conversation, approval_id))
     if not approved:
         standing = yield Block(lambda: approvals.withdraw(approval_id, owner))
         # With no message after the question, the model would have nothing to answer.
-        return _outcome(setting, approval_id, Claim(standing)) if setting.last_role == "assistant" else None
+        return _outcome(inputs, approval_id, Claim(standing)) if inputs.last_role == "assistant" else None
     pending: Approval | None = yield Block(lambda: approvals.pending(approval_id, owner))
-    if not _is_usable(pending, setting):
+    if not _is_usable(pending, inputs):
         return None
-    return _outcome(setting, approval_id, (yield Block(partial(_claim, setting, approval_id, owner, None))))
+    return _outcome(inputs, approval_id, (yield Block(partial(_claim, inputs, approval_id, owner, None))))
 
 
-def _is_usable(pending: Approval | None, setting: Setting) -> bool:
+def _is_usable(pending: Approval | None, inputs: TurnInputs) -> bool:
     """Whether this request may make the calls. One for a title, or by another agent, leaves the approval open."""
-    allowed = setting.mender.toolset.by_name
+    allowed = inputs.mender.toolset.by_name
     return all(call.name in allowed for call in pending.calls) if pending else bool(allowed)
 
 
-def _claim(setting: Setting, approval_id: str, owner: Owner, shown: str | None) -> Claim:
-    approvals, mender, caller = setting.approvals, setting.mender, setting.caller
+def _claim(inputs: TurnInputs, approval_id: str, owner: Owner, shown: str | None) -> Claim:
+    approvals, mender, caller = inputs.approvals, inputs.mender, inputs.caller
 
     def is_allowed(approval: Approval) -> bool:
-        return mender.still_allows(approval.calls, setting.conversation, caller.now, caller.context)
+        return mender.still_allows(approval.calls, inputs.conversation, caller.now, caller.context)
 
-    return approvals.claim(
-        approval_id, mender.toolset, owner, shown, not setting.owns_loop, caller.has_left, is_allowed
-    )
+    return approvals.claim(approval_id, mender.toolset, owner, shown, not inputs.owns_loop, caller.has_left, is_allowed)
 
 
-def _outcome(setting: Setting, approval_id: str, claim: Claim) -> Outcome:
-    wire, now, offers = setting.wire, setting.caller.now, setting.mender.toolset.by_name
+def _outcome(inputs: TurnInputs, approval_id: str, claim: Claim) -> Outcome:
+    wire, now, offers = inputs.wire, inputs.caller.now, inputs.mender.toolset.by_name
     approval, created = claim.approval, int(now.instant.timestamp()) if now else 0
     carried = (decode_exactly(approval.carry) if approval else None) or ()
-    reply = wire.invented(setting.body, setting.model, f"{approval_id} {claim.standing} {created}", created, carried)
+    reply = wire.invented(inputs.body, inputs.model, f"{approval_id} {claim.standing} {created}", created, carried)
     if approval is None:
-        told = wire.rewritten(reply, for_user(claim.standing, setting.language), ())
-        return Outcome(told, claim=claim, model=setting.model)
+        told = wire.rewritten(reply, for_user(claim.standing, inputs.language), ())
+        return Outcome(told, claim=claim, model=inputs.model)
     # The carried calls are as they would have gone out. A driver that owns the loop runs the held ones.
     shown = reply.message.calls if carried else approval.calls
     placed = [
-        (at if carried else None, SentCall(held.id, setting.shown_name(held.name), shown[at].arguments))
+        (at if carried else None, SentCall(held.id, inputs.shown_name(held.name), shown[at].arguments))
         for at, held in enumerate(approval.calls)
     ]
     calls = [Call(one.id, one.name, one.arguments, Verdict.RUN, offers[one.name].tool) for one in approval.calls]
-    return Outcome(wire.rewritten(reply, "", placed), tuple(calls), None, approval, claim, model=setting.model)
+    return Outcome(wire.rewritten(reply, "", placed), tuple(calls), None, approval, claim, model=inputs.model)
 
 
 def _with_digits(call: Call, released: SentCall) -> Call:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from toolmend.reading.holdback import Holdback
 from toolmend.schema.toolset import Toolset
-from toolmend.turn.mishaps import report
+from toolmend.turn.internal_errors import report
 
 
 class Gate:

@@ -26,12 +26,15 @@ from toolmend.core.finding import Finding
 from toolmend.core.values import Json
 from toolmend.review.mender import Mender
 from toolmend.turn import confirming
+from toolmend.turn.caller import Caller
+from toolmend.turn.effects import Purpose, Send, TurnSteps
 from toolmend.turn.gate import Gate
-from toolmend.turn.mishaps import or_else
-from toolmend.turn.records import Caller, CorrectionsExhausted, Outcome, Purpose, Send, Store, TurnSteps
+from toolmend.turn.inputs import TurnInputs
+from toolmend.turn.internal_errors import or_else
+from toolmend.turn.outcome import CorrectionsExhausted, Outcome
 from toolmend.turn.reviewing import Reviewer
 from toolmend.turn.rounds import Round
-from toolmend.turn.setting import Setting
+from toolmend.turn.storage import Store
 from toolmend.wire import Reply, Wire
 from toolmend.wire.history import healed
 from toolmend.wire.usage import added
@@ -62,7 +65,7 @@ class Turn:
             host: Of the provider, some of which have rules of their own for a history.
             conversation: That of `body`, if the driver has read it already.
         """
-        self.setting = Setting(wire, body, mender, store, caller, model, owns_loop, conversation)
+        self.inputs = TurnInputs(wire, body, mender, store, caller, model, owns_loop, conversation)
         self.healing: Sequence[Finding] = ()
         """What was wrong with the history, once there is a `request`."""
         self._wire, self._clock, self._names, self._host = wire, clock, names, host
@@ -77,7 +80,7 @@ class Turn:
 
     def settle(self, approval_id: str, approved: bool) -> TurnSteps[Outcome]:
         """As `run`, with the application answering a confirmation in the user's place."""
-        answered = yield from confirming.decide(self.setting, approval_id, approved)
+        answered = yield from confirming.decide(self.inputs, approval_id, approved)
         return answered or (yield from self.ask_model())
 
     def resume(self, asked: str = "") -> TurnSteps[Outcome | None]:
@@ -85,32 +88,32 @@ class Turn:
 
         `asked` is an approval whose question the user is known to have had, although the history does not show it all.
         """
-        if self.setting.is_shadow:
+        if self.inputs.is_shadow:
             return None
         # An application may send its decision with each request of the tool loop that follows.
-        if (decision := self.setting.caller.decision) and self.setting.last_role != "tool":
-            return (yield from confirming.decide(self.setting, decision.approval, decision.approved))
-        return (yield from confirming.hear(self.setting, asked))
+        if (decision := self.inputs.caller.decision) and self.inputs.last_role != "tool":
+            return (yield from confirming.decide(self.inputs, decision.approval, decision.approved))
+        return (yield from confirming.hear(self.inputs, asked))
 
     @property
     def request(self) -> Send:
         """The first."""
         if self._request is None:
-            setting = self.setting
-            body, self.healing = self._healed(setting.body, setting.model)
+            inputs = self.inputs
+            body, self.healing = self._healed(inputs.body, inputs.model)
             for finding in self.healing:
-                setting.record("history", finding.code, setting.model)
-            self._request = Send(setting.body if setting.is_shadow else body, setting.model)
+                inputs.record("history", finding.code, inputs.model)
+            self._request = Send(inputs.body if inputs.is_shadow else body, inputs.model)
         return self._request
 
     def conclude(self, first: Reply) -> TurnSteps[Outcome]:
         """From the reply to `request`, or one of its choices, to the outcome."""
-        setting, wire, rounds = self.setting, self._wire, _Rounds(self.setting)
-        yield from rounds.add(first, self.request, setting.conversation.messages)
+        inputs, wire, rounds = self.inputs, self._wire, _Rounds(self.inputs)
+        yield from rounds.add(first, self.request, inputs.conversation.messages)
         if rounds.last.needs_retry:
             yield from self._retry(rounds)
-            for model in setting.policy.loop.fallback:
-                if (rounds.last.needs_retry or rounds.was_given_up) and model != setting.model:
+            for model in inputs.policy.loop.fallback:
+                if (rounds.last.needs_retry or rounds.was_given_up) and model != inputs.model:
                     yield from self._retry(rounds, model)
         last, usage = rounds.last, reduce(added, (one.usage for one in rounds.all))
         findings = tuple(finding for one in rounds.all for finding in one.review.findings)
@@ -120,7 +123,7 @@ class Turn:
         outcome = yield from self._deliver(last)
         if len(rounds.all) > 1:
             # A note is not kept, so what follows one cannot stand in a history as it came.
-            if setting.owns_loop and all(one.send.purpose is not Purpose.SECOND_DRAFT for one in rounds.all):
+            if inputs.owns_loop and all(one.send.purpose is not Purpose.SECOND_DRAFT for one in rounds.all):
                 reply, hidden = outcome.reply, wire.history(last.send.body)[len(wire.history(self.request.body)) :]
             else:
                 reply, hidden = wire.grafted(*(one.received for one in rounds.all[:-1]), outcome.reply), []
@@ -131,21 +134,21 @@ class Turn:
 
     def gate(self) -> Gate:
         """For the text of one streamed reply."""
-        setting = self.setting
-        return Gate(setting.mender.toolset if setting.text_calls and not setting.is_shadow else None)
+        inputs = self.inputs
+        return Gate(inputs.mender.toolset if inputs.text_calls and not inputs.is_shadow else None)
 
     def _retry(self, rounds: "_Rounds", fallback: str | None = None) -> TurnSteps[None]:
         """Give one model its tries."""
-        setting, wire, loop = self.setting, self._wire, self.setting.policy.loop
-        model, deadline = fallback or setting.model, self._clock() + loop.correction_seconds
+        inputs, wire, loop = self.inputs, self._wire, self.inputs.policy.loop
+        model, deadline = fallback or inputs.model, self._clock() + loop.correction_seconds
         if fallback:
-            setting.record("fallback", "gave_up" if rounds.was_given_up else "corrections_exhausted", fallback)
+            inputs.record("fallback", "gave_up" if rounds.was_given_up else "corrections_exhausted", fallback)
         for made in range(loop.corrections + bool(fallback)):
             if (seconds := deadline - self._clock()) <= 0:
-                return setting.record("limit", "correction_seconds", model)
-            if fallback and not made and not wire.keeps_input(setting.body):
+                return inputs.record("limit", "correction_seconds", model)
+            if fallback and not made and not wire.keeps_input(inputs.body):
                 # Another model's mistakes would only mislead it.
-                purpose, body, messages = Purpose.CORRECTION, self.request.body, setting.conversation.messages
+                purpose, body, messages = Purpose.CORRECTION, self.request.body, inputs.conversation.messages
             else:
                 purpose, body, messages = rounds.last.again()
             body = wire.with_one_choice(wire.with_model(body, fallback) if fallback else body)
@@ -153,20 +156,20 @@ class Turn:
             rounds.requests += 1
             if (reply := (yield send)) is None:
                 has_failed = fallback and self._clock() < deadline
-                return setting.record("limit", "fallback_failed" if has_failed else "correction_seconds", model)
+                return inputs.record("limit", "fallback_failed" if has_failed else "correction_seconds", model)
             yield from rounds.add(reply, send, messages)
             if not rounds.last.needs_retry:
                 return None
-        return setting.record("limit", "corrections", model)
+        return inputs.record("limit", "corrections", model)
 
     def _deliver(self, last: Round) -> TurnSteps[Outcome]:
-        if self.setting.is_shadow:
+        if self.inputs.is_shadow:
             return Outcome(last.received, last.review.calls)
         if last.verdict is Verdict.ASK:
             question = "\n".join(dict.fromkeys(call.question for call in last.calls if call.question))
             return Outcome(last.asking(question), question=question)
         if last.verdict is Verdict.CONFIRM:
-            return (yield from confirming.ask(self.setting, last))
+            return (yield from confirming.ask(self.inputs, last))
         return Outcome(last.released(), last.calls)
 
     def _healed(self, body: Json, model: str) -> tuple[Json, Sequence[Finding]]:
@@ -177,8 +180,8 @@ class Turn:
 class _Rounds:
     """The replies that one choice has taken so far."""
 
-    def __init__(self, setting: Setting) -> None:
-        self._setting, self.reviewer = setting, Reviewer(setting)
+    def __init__(self, inputs: TurnInputs) -> None:
+        self._inputs, self.reviewer = inputs, Reviewer(inputs)
         self.all: list[Round] = []
         self.requests = 1
 
@@ -195,8 +198,8 @@ class _Rounds:
         earlier = self.all[-1] if self.all else None
         review = yield from self.reviewer.review(reply, messages, send.model)
         if earlier and earlier.send.model == send.model:
-            self._setting.store.audit.sequel(earlier.review, review, send.model, self._setting.trace)
-        self.all.append(Round(self._setting, reply, send, messages, review, earlier))
+            self._inputs.store.audit.sequel(earlier.review, review, send.model, self._inputs.trace)
+        self.all.append(Round(self._inputs, reply, send, messages, review, earlier))
 
 
 def _failure(last: Round, requests: int) -> str:

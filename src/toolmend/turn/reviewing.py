@@ -12,9 +12,9 @@ from toolmend.core.values import ABSENT, Json, text_of
 from toolmend.review.opinion import calls_to_show, doubts_in, prompt_for
 from toolmend.review.verdict import Ruling, held_back
 from toolmend.turn.digits import as_written, source_of, with_written_digits
-from toolmend.turn.mishaps import InternalError, or_else
-from toolmend.turn.records import Block, Purpose, Send, TurnSteps
-from toolmend.turn.setting import UNSEEN, Setting
+from toolmend.turn.effects import Block, Purpose, Send, TurnSteps
+from toolmend.turn.inputs import UNSEEN, TurnInputs
+from toolmend.turn.internal_errors import InternalError, or_else
 from toolmend.wire import Reply
 from toolmend.wire.usage import added
 from toolmend.wording.opinion import INSTRUCTIONS
@@ -25,40 +25,40 @@ _OPINION_TOKENS = 2048
 
 
 class Reviewer:
-    def __init__(self, setting: Setting) -> None:
-        self._setting = setting
+    def __init__(self, inputs: TurnInputs) -> None:
+        self._inputs = inputs
         self._opinions: dict[tuple[str, str], Finding | None] = {}
         """By a call's name and arguments, so that no call is shown twice."""
         self.opinion_usage: Json | None = None
 
     def review(self, reply: Reply, messages: Sequence[Message], model: str) -> TurnSteps[Review]:
-        setting = self._setting
-        conversation = Conversation(messages, setting.conversation.complete)
+        inputs = self._inputs
+        conversation = Conversation(messages, inputs.conversation.complete)
         work = partial(self._menders, reply, conversation, model)
-        review: Review = (yield Block(work)) if setting.mender.runs_foreign_code else work()
-        if review.calls and not setting.is_shadow:
+        review: Review = (yield Block(work)) if inputs.mender.runs_foreign_code else work()
+        if review.calls and not inputs.is_shadow:
             review = self._deliverable(as_written(reply.message), review)
-        if review.calls and setting.policy.second_opinion.model:
+        if review.calls and inputs.policy.second_opinion.model:
             review = yield from self._with_opinion(review, conversation)
         if review.calls or review.withheld:
-            setting.store.audit.review(review, model, setting.trace, conversation.request)
+            inputs.store.audit.review(review, model, inputs.trace, conversation.request)
         elif reply.malformed:
-            setting.record("correction", "malformed_call", model)
+            inputs.record("correction", "malformed_call", model)
         return review
 
     def _menders(self, reply: Reply, conversation: Conversation, model: str) -> Review:
-        setting, message = self._setting, as_written(reply.message)
+        inputs, message = self._inputs, as_written(reply.message)
         review = partial(
-            setting.mender.review,
+            inputs.mender.review,
             message,
-            now=setting.caller.now,
-            context=setting.caller.context,
+            now=inputs.caller.now,
+            context=inputs.caller.context,
             finish_reason=reply.finish or "unknown",
-            unlisted=not setting.mender.toolset.whole.offers or setting.wire.has_unlisted_tools(setting.body),
+            unlisted=not inputs.mender.toolset.whole.offers or inputs.wire.has_unlisted_tools(inputs.body),
         )
-        if found := or_else("the review", partial(review, conversation, text_calls=setting.text_calls), None):
+        if found := or_else("the review", partial(review, conversation, text_calls=inputs.text_calls), None):
             return found
-        setting.record("limit", "review_failed", model)
+        inputs.record("limit", "review_failed", model)
         if not message.calls:
             return Review((), message.text)
         # Form, context and confirmations need no conversation, and a rule that does then blocks its call.
@@ -72,23 +72,23 @@ class Reviewer:
         def checked(call: Call) -> Call:
             if call.verdict not in _GOING_AHEAD:
                 return call
-            if len(review.calls) > self._setting.wire.most_calls:
-                return held_back(call, [Finding("one_call_at_a_time", Kind.FAULT)], self._setting.language)
+            if len(review.calls) > self._inputs.wire.most_calls:
+                return held_back(call, [Finding("one_call_at_a_time", Kind.FAULT)], self._inputs.language)
             if call.repairs and with_written_digits(call.arguments, source_of(message, call.index)) is ABSENT:
-                return held_back(call, [Finding("number_inexact", Kind.FAULT)], self._setting.language)
+                return held_back(call, [Finding("number_inexact", Kind.FAULT)], self._inputs.language)
             return call
 
         return structs.replace(review, calls=tuple(map(checked, review.calls)))
 
     def _with_opinion(self, review: Review, conversation: Conversation) -> TurnSteps[Review]:
         """It can only add a doubt. If it fails, the other verdicts stand."""
-        setting = self._setting
-        seen = setting.mender.seen(conversation, setting.caller.now, setting.caller.context)
+        inputs = self._inputs
+        seen = inputs.mender.seen(conversation, inputs.caller.now, inputs.caller.context)
         is_going_ahead = all((call.shadowed or call.verdict) in _GOING_AHEAD for call in review.calls)
         if not (is_going_ahead and (shown := calls_to_show(review.calls, seen))):
             return review
-        if setting.is_shadow:
-            setting.record("opinion", "would_ask", setting.policy.second_opinion.model or "")
+        if inputs.is_shadow:
+            inputs.record("opinion", "would_ask", inputs.policy.second_opinion.model or "")
             return review
         if new := [call for call in shown if _key(call) not in self._opinions]:
             doubts = yield from self._ask(prompt_for(new, review.calls, seen), len(new))
@@ -107,15 +107,15 @@ class Reviewer:
         return structs.replace(review, calls=tuple(map(reconsidered, review.calls)))
 
     def _ask(self, prompt: str, count: int) -> TurnSteps[dict[int, Finding]]:
-        setting, opinion = self._setting, self._setting.policy.second_opinion
+        inputs, opinion = self._inputs, self._inputs.policy.second_opinion
         model = opinion.model or ""
-        body = setting.wire.plain_request(setting.body, model, INSTRUCTIONS, prompt, _OPINION_TOKENS)
+        body = inputs.wire.plain_request(inputs.body, model, INSTRUCTIONS, prompt, _OPINION_TOKENS)
         reply: Reply | None = yield Send(body, model, Purpose.OPINION, seconds=opinion.seconds)
         doubts = None if reply is None else doubts_in(reply.message.text, count)
         if reply is not None:
-            self.opinion_usage = added(self.opinion_usage, usage := setting.usage_of(reply))
-            setting.store.audit.opinion_usage(usage, model, setting.trace)
-        setting.record("opinion", "failed" if doubts is None else "doubted" if doubts else "agreed", model)
+            self.opinion_usage = added(self.opinion_usage, usage := inputs.usage_of(reply))
+            inputs.store.audit.opinion_usage(usage, model, inputs.trace)
+        inputs.record("opinion", "failed" if doubts is None else "doubted" if doubts else "agreed", model)
         return doubts or {}
 
 

@@ -14,8 +14,8 @@ from toolmend.note import fact_line, note_on
 from toolmend.review.context import without_context
 from toolmend.review.verdict import verdict_on_reply
 from toolmend.turn.digits import as_written, source_of, with_written_digits
-from toolmend.turn.records import Purpose, Send
-from toolmend.turn.setting import Setting
+from toolmend.turn.effects import Purpose, Send
+from toolmend.turn.inputs import TurnInputs
 from toolmend.wire import Reply, Result
 from toolmend.wire.codec import decode_exactly
 from toolmend.wire.reply import message_of
@@ -28,7 +28,7 @@ _RIGHTLY_DROPPED = ("missing_value", "no_tools", "call_in_prose", "call_quoted",
 class Round:
     def __init__(
         self,
-        setting: Setting,
+        inputs: TurnInputs,
         reply: Reply,
         send: Send,
         messages: Sequence[Message],
@@ -36,12 +36,12 @@ class Round:
         earlier: "Round | None",
     ) -> None:
         """`messages` are those of `send`, as the Mender reads them."""
-        self._setting, self._wire, self._messages = setting, setting.wire, messages
+        self._inputs, self._wire, self._messages = inputs, inputs.wire, messages
         self.received, self.send, self.review = reply, send, review
-        self.usage = setting.usage_of(reply)
+        self.usage = inputs.usage_of(reply)
         self.calls = self._with_distinct_ids(review.calls)
         self.verdict = verdict_on_reply(self.calls)
-        self.lack: str = "" if self.calls or setting.is_shadow else self._lack(earlier)
+        self.lack: str = "" if self.calls or inputs.is_shadow else self._lack(earlier)
         """The code for what a reply without calls should have had."""
         self.needs_retry = bool(self.lack) or self.verdict is Verdict.RETRY
         # The text of a call that the provider refused was only for the review.
@@ -75,7 +75,7 @@ class Round:
         After a second draft the Mender sees the doubted call and its correction, although the model does not.
         That is how it knows when the model repeats itself.
         """
-        wire, body, wording = self._wire, self.send.body, self._setting.language.wording.turn
+        wire, body, wording = self._wire, self.send.body, self._inputs.language.wording.turn
         if self.received.malformed and not self.calls:
             return Purpose.CORRECTION, wire.extended(body, [wire.said("user", wording.MALFORMED)]), self._messages
         if not self.calls:
@@ -88,12 +88,12 @@ class Round:
 
     def _note(self) -> str:
         """Empty unless the facts behind a contradiction include one that the model has not been given."""
-        setting, conversation = self._setting, Conversation(self._messages, self._setting.conversation.complete)
+        inputs, conversation = self._inputs, Conversation(self._messages, self._inputs.conversation.complete)
         facts = [fact for call in self.calls for problem in call.problems for fact in problem.facts]
         given = [one.text for one in self._messages[max(conversation.turn_start, 0) :] if one.text.startswith(NOTE)]
-        if all(any(fact_line(fact, setting.language) in note for note in given) for fact in facts):
+        if all(any(fact_line(fact, inputs.language) in note for note in given) for fact in facts):
             return ""
-        return note_on(setting.mender.seen(conversation, setting.caller.now, setting.caller.context), facts)
+        return note_on(inputs.mender.seen(conversation, inputs.caller.now, inputs.caller.context), facts)
 
     def _lack(self, earlier: "Round | None") -> str:
         if self.received.malformed:
@@ -102,11 +102,11 @@ class Round:
         # A model that twice has nothing to say after a result means it.
         if omitted is None or (omitted == "answer" and earlier):
             return ""
-        self._setting.record("correction", f"{omitted}_missing", self.send.model)
+        self._inputs.record("correction", f"{omitted}_missing", self.send.model)
         return f"{omitted}_missing"
 
     def _corrected(self) -> tuple[Json, Sequence[Message]]:
-        wire, language = self._wire, self._setting.language
+        wire, language = self._wire, self._inputs.language
         sent = [self._as_sent(call) for call in self.calls]
         told = [call.correction or language.wording.turn.HELD for call in self.calls]
         placed = [(call.index, one) for call, one in zip(self.calls, sent, strict=True)]
@@ -126,13 +126,13 @@ class Round:
                 seeds = self.received.payload.get("id"), len(self._messages), at, call.name, call.arguments
                 distinct[at] = structs.replace(call, id=self._wire.call_id(*seeds))
                 if call.index is not None and (call.id, call.index) not in seen:
-                    self._setting.record("repair", "call_id", self.send.model, call.tool)
+                    self._inputs.record("repair", "call_id", self.send.model, call.tool)
             ids.add(call.id)
             seen.add((call.id, call.index))
         return tuple(distinct)
 
     def _mended(self, call: Call) -> SentCall:
-        name = self._setting.shown_name(call.name)
+        name = self._inputs.shown_name(call.name)
         if call.index is not None and not call.repairs:
             sent = self._reply.message.calls[call.index]
             is_readable = type(sent.arguments) is self._wire.arguments_type and sent.arguments != ""
@@ -143,18 +143,18 @@ class Round:
         # With no repair, only the form differs: an object for text, or text for an object.
         arguments = decode_exactly(source) if exact is ABSENT else exact
         # A driver that owns the loop runs `Call.arguments`, and sends this reply back to the provider.
-        return SentCall(call.id, name, self._without_context(arguments, call) if self._setting.owns_loop else arguments)
+        return SentCall(call.id, name, self._without_context(arguments, call) if self._inputs.owns_loop else arguments)
 
     def _as_sent(self, call: Call) -> SentCall:
         sent = self._reply.message.calls
         if call.index is not None and len(self.calls) == len(sent):
             return structs.replace(sent[call.index], id=call.id)
         return SentCall(
-            call.id, self._setting.shown_name(call.name), self._without_context(_without_suggestions(call), call)
+            call.id, self._inputs.shown_name(call.name), self._without_context(_without_suggestions(call), call)
         )
 
     def _without_context(self, arguments: Any, call: Call) -> Any:
-        return without_context(arguments, self._setting.mender.toolset.by_name.get(call.name), call.repairs)
+        return without_context(arguments, self._inputs.mender.toolset.by_name.get(call.name), call.repairs)
 
 
 def _without_suggestions(call: Call) -> Any:

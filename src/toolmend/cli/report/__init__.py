@@ -55,8 +55,8 @@ def command(
     """
     from toolmend.core.conversation import Conversation
     from toolmend.store.report import make_report
-    from toolmend.turn.records import Caller
-    from toolmend.turn.setting import conversation_digest
+    from toolmend.turn.caller import Caller
+    from toolmend.turn.inputs import conversation_digest
 
     output = Output(policy, as_json, page)
     if store and "://" not in store:

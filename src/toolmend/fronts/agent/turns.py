@@ -21,9 +21,9 @@ from toolmend.fronts.clock import machine_now
 from toolmend.fronts.display import Display
 from toolmend.store import Store
 from toolmend.turn import Caller, CorrectionsExhausted, Outcome, Purpose, Send, Turn
+from toolmend.turn.effects import TurnSteps, answering
 from toolmend.turn.gate import Gate
-from toolmend.turn.records import TurnSteps, answering
-from toolmend.turn.setting import conversation_digest
+from toolmend.turn.inputs import conversation_digest
 from toolmend.wire import Reply
 from toolmend.wire.history import heal
 from toolmend.wire.requests import ToolChoice

@@ -16,7 +16,7 @@ from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.gateway import Endpoint, Scope
 from toolmend.fronts.threads import threaded
 from toolmend.turn import Block, Outcome, Purpose, Send, Turn
-from toolmend.turn.records import TurnSteps
+from toolmend.turn.effects import TurnSteps
 from toolmend.wire import Reply, Wire
 
 _log = logging.getLogger("toolmend")

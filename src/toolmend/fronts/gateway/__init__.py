@@ -20,7 +20,7 @@ from toolmend.fronts.guards import with_declarations
 from toolmend.rules.declarations import reads_history
 from toolmend.store import Store
 from toolmend.turn import Block, Caller, Turn
-from toolmend.turn.mishaps import or_else
+from toolmend.turn.internal_errors import or_else
 from toolmend.wire import Wire
 from toolmend.wire.endpoints import Endpoint
 

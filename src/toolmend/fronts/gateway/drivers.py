@@ -17,7 +17,7 @@ from toolmend.fronts.gateway.inbound import REQUEST_HEADER, Inbound
 from toolmend.fronts.gateway.routes import steps_for
 from toolmend.turn import Block, InternalError
 from toolmend.turn.http.effects import Afterwards, Forward, Head, Open, Output, Read, Respond
-from toolmend.turn.mishaps import report
+from toolmend.turn.internal_errors import report
 
 Value = TypeVar("Value")
 _Due = Open | Read | Block | Output | None

@@ -19,7 +19,7 @@ from toolmend.turn.http.effects import OFF_THE_LOOP, Forward, HttpEffect, HttpRe
 from toolmend.turn.http.exchange import Exchange
 from toolmend.turn.http.server_history import ServerHistory
 from toolmend.turn.http.shadow import observe
-from toolmend.turn.mishaps import report
+from toolmend.turn.internal_errors import report
 from toolmend.wire import Wire
 from toolmend.wire.codec import decode, encode
 
@@ -82,9 +82,9 @@ def _through_a_turn(
     caller = scope.caller(inbound.credential, inbound.id, lambda: inbound.has_left)
     known, conversation = (history.body, history.conversation()) if history else (body, None)
     turn = yield from gateway.turn(endpoint, known, caller, scope.timezone, inbound.host, conversation)
-    may_call = turn.setting.mender.toolset.whole.offers or (gateway.guards and _may_call_unlisted(wire, body, turn))
+    may_call = turn.inputs.mender.toolset.whole.offers or (gateway.guards and _may_call_unlisted(wire, body, turn))
     if endpoint.asks_no_reply or not (may_call or caller.decision or (history and history.is_needed)):
-        sent = turn.setting.body if endpoint.asks_no_reply else turn.request.body
+        sent = turn.inputs.body if endpoint.asks_no_reply else turn.request.body
         return [Forward(inbound.content if sent is body else encode(sent))]
     request = HttpRequest(wire, inbound.content, body, endpoint.streamed or wire.is_streamed(body), endpoint.listed)
     if gateway.is_shadow:
@@ -103,4 +103,4 @@ def _unchecked(gateway: Gateway, reason: str) -> dict[str, str]:
 
 def _may_call_unlisted(wire: Wire, body: Json, turn: Turn) -> bool:
     """A model goes on calling the tools that it sees in the history, and a loop runs whatever comes back."""
-    return wire.has_unlisted_tools(body) or any(message.calls for message in turn.setting.conversation.messages)
+    return wire.has_unlisted_tools(body) or any(message.calls for message in turn.inputs.conversation.messages)

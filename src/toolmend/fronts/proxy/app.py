@@ -21,7 +21,7 @@ from toolmend.fronts.proxy.targets import Targets
 from toolmend.fronts.proxy.upstreams import MAX_HEADER, Upstreams
 from toolmend.store import StoreError
 from toolmend.turn import CorrectionsExhausted, InternalError, UpstreamError
-from toolmend.turn.mishaps import report
+from toolmend.turn.internal_errors import report
 from toolmend.wire.endpoints import plain_path
 
 _CLIENT_LEFT = 499

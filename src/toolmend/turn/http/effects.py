@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from toolmend.core.errors import ToolmendError
 from toolmend.core.values import Json
-from toolmend.turn.records import Block, Purpose
+from toolmend.turn.effects import Block, Purpose
 from toolmend.wire import Wire
 
 Value = TypeVar("Value")

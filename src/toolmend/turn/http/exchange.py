@@ -5,6 +5,7 @@ from functools import partial, reduce
 
 from msgspec import structs
 
+from toolmend.turn.effects import Purpose, Send, answering
 from toolmend.turn.http.effects import Head, HttpRequest, HttpSteps, Open, Respond
 from toolmend.turn.http.headers import headers_for
 from toolmend.turn.http.relay import Relay
@@ -12,7 +13,7 @@ from toolmend.turn.http.server_history import ServerHistory
 from toolmend.turn.http.streamed import NoReply, read_stream
 from toolmend.turn.http.whole import MAX_CHOICES, is_stream, read_all, replies_in
 from toolmend.turn.machine import Turn
-from toolmend.turn.records import Outcome, Purpose, Send, answering
+from toolmend.turn.outcome import Outcome
 from toolmend.wire import Reply
 from toolmend.wire.codec import decode, encode
 from toolmend.wire.usage import added
@@ -112,7 +113,7 @@ class Exchange:
         if self._history:
             streamed_id = self._relays[0].response_id if self._relays else None
             shown_id = streamed_id or (outcome.reply.payload.get("id") if outcome else None)
-            yield from self._history.remember(self._latest, outcome, shown_id, self._turn.setting)
+            yield from self._history.remember(self._latest, outcome, shown_id, self._turn.inputs)
 
     def _respond(self, firsts: Sequence[Reply]) -> HttpSteps[None]:
         wire, request, outcomes = self._wire, self._request, self.outcomes

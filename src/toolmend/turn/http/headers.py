@@ -7,7 +7,7 @@ from urllib.parse import quote
 from toolmend.core.call import Verdict
 from toolmend.core.finding import Finding
 from toolmend.core.values import Json
-from toolmend.turn.records import Outcome
+from toolmend.turn.outcome import Outcome
 from toolmend.wire.codec import encode
 from toolmend.wire.usage import added
 

@@ -11,8 +11,9 @@ from toolmend.core.errors import ToolmendError
 from toolmend.core.values import Json, text_of
 from toolmend.review.context import filled_from_context
 from toolmend.schema.parameters import context_keys
-from toolmend.turn.records import Outcome, Shelf
-from toolmend.turn.setting import Setting
+from toolmend.turn.inputs import TurnInputs
+from toolmend.turn.outcome import Outcome
+from toolmend.turn.storage import Shelf
 from toolmend.wire.codec import decode
 
 MAX_RESPONSES = 512
@@ -20,9 +21,9 @@ MAX_TEXT = 4 * 2**20
 """No older entry is read once either is reached."""
 
 
-def worth_keeping(sent: Iterable[Json], outcome: Outcome | None, setting: Setting) -> list[Json]:
+def worth_keeping(sent: Iterable[Json], outcome: Outcome | None, inputs: TurnInputs) -> list[Json]:
     """The results in what an application `sent`, and the calls that it is given, without the context's values."""
-    wire, kept = setting.wire, []
+    wire, kept = inputs.wire, []
     for item in (one for one in sent if isinstance(one, dict)):
         if "call_id" in item:
             kept.append(item)
@@ -30,7 +31,7 @@ def worth_keeping(sent: Iterable[Json], outcome: Outcome | None, setting: Settin
             kept.append(wire.said("user", ""))  # Only where the user spoke, which begins a turn.
     kept += [item for item in (wire.items(outcome.reply) if outcome else ()) if "call_id" in item]
     called = {item.get("name") for item in kept}
-    offers = (offer for offer in setting.mender.toolset.whole.offers if offer.tool.name in called)
+    offers = (offer for offer in inputs.mender.toolset.whole.offers if offer.tool.name in called)
     hidden = {offer.tool.name: list(context_keys(offer)) for offer in offers}
     for call in outcome.calls if outcome else ():
         hidden.setdefault(call.name, []).extend(filled_from_context(call.repairs))

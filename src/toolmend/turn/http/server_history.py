@@ -12,10 +12,12 @@ from toolmend.core.approval import Owner, Standing
 from toolmend.core.conversation import Conversation
 from toolmend.core.values import Json, text_of
 from toolmend.languages import ENGLISH
+from toolmend.turn.effects import Block
 from toolmend.turn.http.effects import HttpSteps
 from toolmend.turn.http.kept_calls import keep_calls, load_calls, overwrite, worth_keeping
-from toolmend.turn.records import Block, Outcome, Shelf
-from toolmend.turn.setting import Setting
+from toolmend.turn.inputs import TurnInputs
+from toolmend.turn.outcome import Outcome
+from toolmend.turn.storage import Shelf
 from toolmend.wire import Reply, Result, Wire
 from toolmend.wire.codec import decode
 from toolmend.wire.reply import string, without
@@ -80,19 +82,19 @@ class ServerHistory:
         return Conversation(self._wire.conversation(self.body | {"input": self._earlier + own}).messages, False)
 
     def remember(
-        self, stored: Reply | None, outcome: Outcome | None, shown_id: str | None, setting: Setting
+        self, stored: Reply | None, outcome: Outcome | None, shown_id: str | None, inputs: TurnInputs
     ) -> HttpSteps[None]:
         """`stored` is the server's last reply, if it was asked. There is no `outcome` if the turn failed."""
         if not (self._conversation or (outcome and self.body.get("store") is not False)):
             return
         if self._keeps_calls and (key := self._conversation or shown_id):
             # An application that sends its whole history each time would have it all kept each time.
-            passed = worth_keeping(self._own if self._continues else (), outcome, setting)
-            yield Block(lambda: keep_calls(self._shelf, key, self._continues, passed, setting.caller.request))
+            passed = worth_keeping(self._own if self._continues else (), outcome, inputs)
+            yield Block(lambda: keep_calls(self._shelf, key, self._continues, passed, inputs.caller.request))
         if stored:
-            difference = self._after_model(stored, outcome, setting)
+            difference = self._after_model(stored, outcome, inputs)
         elif outcome:
-            difference = self._after_answer(outcome.reply, setting)
+            difference = self._after_answer(outcome.reply, inputs)
         else:
             return
         differs = difference.items or (difference.previous != shown_id and not self._conversation)
@@ -100,24 +102,24 @@ class ServerHistory:
             data = text_of(msgspec.structs.astuple(difference)) if differs else ""
             yield Block(lambda: overwrite(self._shelf, _owner(self._conversation or shown_id), data))
 
-    def _after_model(self, stored: Reply, outcome: Outcome | None, setting: Setting) -> _Difference:
+    def _after_model(self, stored: Reply, outcome: Outcome | None, inputs: TurnInputs) -> _Difference:
         sent = dict.fromkeys(call.id for call in stored.message.calls)
         released = {call.id for call in outcome.reply.message.calls} if outcome else set()
         told = ENGLISH.wording.turn.ASKED if outcome and outcome.question else ENGLISH.wording.turn.SET_ASIDE
         items = _stand_ins(outcome.reply, sent) if outcome else []
         items += outputs(stored, [Result(one, "", told) for one in sent if one not in released])
         if outcome and outcome.approval and wording.shows(outcome.reply.message.text, outcome.approval.question):
-            question = wording.question_without_values(outcome.approval, setting.language)
+            question = wording.question_without_values(outcome.approval, inputs.language)
             items.append(self._wire.said("assistant", question))
-            return _Difference(stored.payload.get("id"), items, outcome.approval.id, setting.anchor)
+            return _Difference(stored.payload.get("id"), items, outcome.approval.id, inputs.anchor)
         return _Difference(stored.payload.get("id"), items)
 
-    def _after_answer(self, shown: Reply, setting: Setting) -> _Difference:
+    def _after_answer(self, shown: Reply, inputs: TurnInputs) -> _Difference:
         """The server has heard neither the question nor the answer, so released calls are still open there."""
         released = [call.id for call in shown.message.calls]
         closing = {_answered(item): item for item in self.owed.items if _answered(item)}
         # For an application that never got this reply, and so sends no results of its own.
-        unknown = [Result(one, "", wording.for_model(Standing.UNKNOWN, setting.language)) for one in released]
+        unknown = [Result(one, "", wording.for_model(Standing.UNKNOWN, inputs.language)) for one in released]
         items = [*_stand_ins(shown, closing), *without(closing, *released).values(), *outputs(shown, unknown)]
         said = [] if released else [self._wire.said("assistant", shown.message.text)]
         return _Difference(self.body.get(_PREVIOUS), items + said)

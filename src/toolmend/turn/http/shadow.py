@@ -3,11 +3,12 @@
 import logging
 from collections.abc import Callable
 
+from toolmend.turn.effects import Block, TurnSteps
 from toolmend.turn.http.effects import Afterwards, HttpRequest, HttpSteps, Open, Read, Respond
 from toolmend.turn.http.headers import headers_for
 from toolmend.turn.http.whole import MAX_REPLY, is_stream, read_all, replies_from, replies_in
 from toolmend.turn.machine import Turn
-from toolmend.turn.records import Block, Outcome, TurnSteps
+from toolmend.turn.outcome import Outcome
 from toolmend.wire import Reply
 
 _SHADOW = {"x-toolmend-mode": "shadow"}

@@ -9,8 +9,9 @@ from toolmend.core.tool import Tool
 from toolmend.core.values import Json
 from toolmend.languages import Language
 from toolmend.review.mender import Mender
-from toolmend.turn.mishaps import or_else
-from toolmend.turn.records import Approvals, Caller, Store
+from toolmend.turn.caller import Caller
+from toolmend.turn.internal_errors import or_else
+from toolmend.turn.storage import Approvals, Store
 from toolmend.wire import Reply, Wire
 from toolmend.wire.codec import decode, encode
 from toolmend.wording.approvals import anchor_of
@@ -18,7 +19,7 @@ from toolmend.wording.approvals import anchor_of
 UNSEEN = Conversation(complete=False)
 
 
-class Setting:
+class TurnInputs:
     def __init__(
         self,
         wire: Wire,
