@@ -10,7 +10,7 @@ from toolmend.core.values import text_of
 from toolmend.testing import call, say
 from toolmend.wire import WIRES
 from toolmend.wire.framing import GARBLED
-from toolmend.wire.pieces import joined_arguments
+from toolmend.wire.streamed_arguments import joined_arguments
 
 every_form = pytest.mark.parametrize("form", ALL_FORMS)
 STEP = say("On its way.", thinking="Easy.", source="https://example.com") + call("ship", {"parcel": "包裹 1"})

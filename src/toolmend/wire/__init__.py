@@ -1,4 +1,8 @@
-"""The providers' formats. Each has a folder, with its requests, replies, streams, histories and endpoints.
+"""The providers' formats. Each is one folder, and one entry in `WIRES`.
+
+    NAME/__init__.py   its endpoints, requests and replies    a `Wire` (base.py, requests.py)
+    NAME/stream.py     its events, read and written           a `Stream` (streams.py) and a `Framing` (framing.py)
+    NAME/history.py    what it demands of a history           a `HistoryShape` (history_shape.py), for healer.py
 
 A payload is patched, never rebuilt, so fields that we do not know survive. Nothing changes its input.
 """

@@ -14,7 +14,7 @@ from toolmend.core.call import SentCall
 from toolmend.core.conversation import Message
 from toolmend.core.endings import ended_normally
 from toolmend.core.limits import MAX_CALLS
-from toolmend.core.values import Json
+from toolmend.core.values import Json, text_of
 from toolmend.wire.endpoints import Endpoint
 from toolmend.wire.framing import Framing
 from toolmend.wire.reply import Part, Reply, Result, Sort, derived_id, message_of, string, without
@@ -36,6 +36,7 @@ class Wire(Requests):
     replyless_endings: ClassVar[tuple[str, ...]] = ()
     reply_keys: ClassVar[tuple[str, ...]]
     """A reply has at least one of them."""
+    finish_key: ClassVar[str]
     key_header: ClassVar[str] = "authorization"
     framing: ClassVar[Framing] = ServerSentEvents()
     stream_type: ClassVar[type[Stream]]
@@ -68,7 +69,7 @@ class Wire(Requests):
 
     def redrafted(self, body: Json, reply: Reply, note: str) -> Json:
         """The request once more, as if it had not had `reply`, with `note` after the user's words."""
-        return self.noted(body, note)
+        return self.noted(self._unresumed(body), note)
 
     def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
         """The request after `body`. `replay` is `reply` with the calls that `results` answer."""
@@ -78,11 +79,15 @@ class Wire(Requests):
         if payload.keys().isdisjoint(self.reply_keys) and not payload.get("error"):
             raise ValueError("the reply is in another format")
         parts = self._parts(payload)
-        return Reply(payload, parts, message_of(parts), self._finish(payload, body))
+        reply = Reply(payload, parts, message_of(parts), self._finish(payload, body))
+        return reply if (attempt := self._refused_call(reply)) is None else _malformed(reply, attempt)
 
     def refused(self, error: Any, body: Json) -> Reply | None:
         """The reply behind an error which only says that the model's call was bad."""
-        return None
+        if not isinstance(error, dict) or (attempt := self._call_in_error(error.get("error"))) is None:
+            return None
+        seed = text_of([len(self.history(body)), attempt])
+        return _malformed(self.invented(body, string(body.get("model")), seed, 0), attempt)
 
     def refusal(self, reply: Reply) -> str:
         """The words with which the model declined, where a format keeps them apart from its text."""
@@ -182,6 +187,11 @@ class Wire(Requests):
         blank = self.read(self._blank(body, model, derived_id(seed), created), body)
         return self.read(self._with_parts(blank.payload, blank.parts + [Part(Sort.CALL, raw) for raw in calls]), body)
 
+    def item_for(self, call: SentCall) -> Json:
+        """A call that no model made, as it goes into a history."""
+        (item,) = self.items(self.invented({}, "", "", 0, [self._call(call, None)]))
+        return item
+
     @abstractmethod
     def items(self, reply: Reply) -> list[Json]:
         """The reply as it goes into a history."""
@@ -200,20 +210,30 @@ class Wire(Requests):
     def _parts(self, payload: Json) -> list[Part]: ...
 
     @abstractmethod
-    def _finish(self, payload: Json, body: Json) -> str | None: ...
-
-    @abstractmethod
     def _with_parts(self, payload: Json, parts: list[Part]) -> Json:
         """The payload with these parts, and a finish reason that fits them."""
 
     @abstractmethod
-    def _text(self, text: str, like: Json | None, payload: Json) -> Json: ...
+    def _text(self, text: str, like: Json | None, payload: Json) -> Json:
+        """A part in the provider's form, with the other fields of the one that it is `like`. So too `_call`."""
 
     @abstractmethod
     def _call(self, call: SentCall, like: Json | None) -> Json: ...
 
     @abstractmethod
-    def _blank(self, body: Json, model: str, unique: str, created: int) -> Json: ...
+    def _blank(self, body: Json, model: str, unique: str, created: int) -> Json:
+        """A payload with no parts."""
+
+    def _finish(self, payload: Json, body: Json) -> str | None:
+        return string(payload.get(self.finish_key)) or None
+
+    def _refused_call(self, reply: Reply) -> str | None:
+        """If the reply says that the provider could not read the model's call, what it shows of that call."""
+        return None
+
+    def _call_in_error(self, error: Any) -> str | None:
+        """Likewise, where the provider says so with an error."""
+        return None
 
     def _unbound(self, part: Part, origin: Part | None) -> Part:
         """`part` without its ties to the reasoning that it came with, and with those of `origin`."""
@@ -258,13 +278,13 @@ class Wire(Requests):
         new = [Part(Sort.TEXT, self._text(text, like, reply.payload), text)] if text.strip() else []
         return parts[:at] + new + [part for part in parts[at:] if part.sort is not Sort.TEXT]
 
-    @staticmethod
-    def _attempt(reply: Reply, text: Any) -> Reply:
-        """The model ended the reply normally, and it was the provider that could not read the call in `text`."""
-        return structs.replace(reply, message=Message("assistant", string(text)), finish="stop", malformed=True)
+
+def _malformed(reply: Reply, attempt: str) -> Reply:
+    """The model ended the reply normally, and it was the provider that could not read the call."""
+    return structs.replace(reply, message=Message("assistant", attempt), finish="stop", malformed=True)
 
 
-def reached(usage: Json | None, key: str, cap: Any) -> bool:
+def reached_cap(usage: Json | None, key: str, cap: Any) -> bool:
     """vLLM and llama.cpp report an ordinary end for a call that was cut, so the token count has to tell.
 
     A count well past the cap holds reasoning that the cap does not apply to, as on Alibaba's models.

@@ -10,12 +10,13 @@ from typing import Any
 
 import msgspec
 
+from toolmend.core.call import SentCall
 from toolmend.core.values import Json
 from toolmend.reading import decoded
 from toolmend.schema.naming import legal_name
-from toolmend.wire.requests import Requests
-from toolmend.wire.shape import Demands
-from toolmend.wording.history import EARLIER_CALL, NO_BEGINNING, UNREADABLE
+from toolmend.wire.base import Wire
+from toolmend.wire.history_shape import Demands
+from toolmend.wording.history import EARLIER_CALL, NO_BEGINNING, NO_RESULT, UNREADABLE
 
 _skim = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
@@ -23,9 +24,9 @@ _skim = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 class Healer:
     """For one request."""
 
-    def __init__(self, wire: Requests, body: Json, target: Demands, names: Mapping[str, str]) -> None:
-        self._shape, self._body, self._target, self._names = wire.shape, body, target, names
-        self._is_name, self._is_id = wire.legal_name.fullmatch, target.ids.fullmatch
+    def __init__(self, wire: Wire, body: Json, demands: Demands, names: Mapping[str, str]) -> None:
+        self._wire, self._shape, self._body, self._demands, self._names = wire, wire.shape, body, demands, names
+        self._is_name, self._is_id = wire.legal_name.fullmatch, demands.ids.fullmatch
         self._is_partial = wire.shape.is_partial(body)
         self._taken: set[str] = set()
         self._renamed: Counter[str] = Counter()
@@ -33,8 +34,8 @@ class Healer:
         self.codes: dict[str, None] = {}
 
     def history(self, items: list[Json]) -> list[Json]:
-        history = self._paired(items) if self._target.needs_pairs else items
-        for code, quirk in self._target.quirks:
+        history = self._paired(items) if self._demands.needs_pairs else items
+        for code, quirk in self._demands.quirks:
             if (changed := quirk(history, self._body)) != history:
                 history = changed
                 self._note(code)
@@ -55,7 +56,7 @@ class Healer:
         calls, results = self._shape.calls(said), self._shape.results(after)
         if not (calls or results):
             return said + after
-        if not self._target.unique_ids:
+        if not self._demands.unique_ids:
             self._taken.clear()
         if self._shape.in_place(said, after, results) and self._is_plainly_sound(calls, results):
             return said + after
@@ -98,7 +99,7 @@ class Healer:
             self._mend_call(call, None if result is None else shape.answer(result))
             if result is None:
                 self._note("history_unanswered")
-            answers.append(result or shape.no_result(call))
+            answers.append(result or self._wire.failure_of(call, NO_RESULT))
         if calls and not shape.in_place(said, after, results):
             self._note("history_order")
         moved = {id(result) for result in answers}
@@ -182,7 +183,7 @@ class Healer:
         for item in rest:
             for orphan in shape.results([item]):
                 if opens and all(earlier.get("role") in ("system", "developer") for earlier in adopted):
-                    adopted.append(shape.user(NO_BEGINNING))
+                    adopted.append(self._wire.said("user", NO_BEGINNING))
                 answer, opens = shape.answer(orphan), False
                 known = {"id": answer.get(shape.result_id), "name": answer.get("name")}
                 call_id = self._new_id(str(known["id"]))
@@ -191,8 +192,8 @@ class Healer:
                 self._mend_answer(answer, call_id, EARLIER_CALL)
                 if answer.get("type") == "custom_tool_call_output":
                     answer["type"] = "function_call_output"
-                stand_in = shape.stand_in(call_id, {key: value for key, value in known.items() if value})
-                adopted += shape.joined([stand_in], [orphan], [])
+                stand_in = SentCall(call_id, EARLIER_CALL, {key: value for key, value in known.items() if value})
+                adopted += shape.joined([self._wire.item_for(stand_in)], [orphan], [])
             adopted += shape.without(item, identities)
         return adopted
 
@@ -208,7 +209,7 @@ class Healer:
         if arguments is None:
             # Gemini leaves out empty arguments, and a custom tool takes free text under another key.
             return shape.pairs_by_name or str(call.get("type")).startswith("custom")
-        return type(arguments) is dict and (self._target.takes_objects or not shape.arguments_are_text)
+        return type(arguments) is dict and (self._demands.takes_objects or not shape.arguments_are_text)
 
     def _new_id(self, old: str) -> str:
         """Nine letters and digits fit every provider's pattern."""

@@ -7,8 +7,8 @@ from toolmend.core.values import ABSENT, Json, Path, text_of, value_at, with_val
 from toolmend.schema.hiding import without
 from toolmend.schema.references import with_plain_references
 from toolmend.wire.codec import decode_exactly
+from toolmend.wire.history_shape import HistoryShape
 from toolmend.wire.reply import string
-from toolmend.wire.shape import Shape
 
 Hidden = Mapping[str, Sequence[Path]]
 """The places in the arguments of each tool, by its name in the request."""
@@ -29,7 +29,7 @@ def in_definitions(tools: Any, hidden: Hidden) -> Changes:
     return changes
 
 
-def in_calls(history: list[Any], shape: Shape, hidden: Hidden) -> Changes:
+def in_calls(history: list[Any], shape: HistoryShape, hidden: Hidden) -> Changes:
     changes = {}
     for function in shape.functions([item for item in history if isinstance(item, dict)]):
         if not (paths := hidden.get(string(function.get("name")))):

@@ -35,7 +35,7 @@ def healed(
     if not isinstance(items := body.get(wire.history_key), list):
         return body, ()
     try:
-        healer = Healer(wire, body, wire.shape.target(host, model or str(body.get("model", ""))), names)
+        healer = Healer(wire, body, wire.shape.demands(host, model or str(body.get("model", ""))), names)
         history = healer.history(items)
         codes, fitted = list(healer.codes), body
         if found := wire.shape.fitted(body, history):

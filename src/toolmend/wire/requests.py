@@ -11,8 +11,8 @@ from toolmend.core.values import Json
 from toolmend.reading.messages import read_messages
 from toolmend.schema.toolset import Format, Offer
 from toolmend.wire import hiding
+from toolmend.wire.history_shape import HistoryShape
 from toolmend.wire.reply import Result, without
-from toolmend.wire.shape import Shape
 from toolmend.wire.strict import Subset
 
 ToolChoice = Literal["auto", "required", "none"]
@@ -25,13 +25,14 @@ _TOO_LONG = re.compile(
 
 class Requests(ABC):
     form: ClassVar[str]
-    definition_form: ClassVar[Format]
+    definition_form: ClassVar[Format] = "openai"
     subset: ClassVar[Subset | None] = None
     """Of JSON Schema, if strict mode does not take schemas as they are."""
-    shape: ClassVar[Shape]
+    shape: ClassVar[HistoryShape]
     legal_name: ClassVar[re.Pattern[str]] = re.compile(r"[A-Za-z0-9_-]{1,64}")
     history_key: ClassVar[str] = "messages"
     system_keys: ClassVar[tuple[str, ...]] = ()
+    """Where the system prompt is, unless it is a message."""
     hidden_history_keys: ClassVar[tuple[str, ...]] = ()
     """With one of these, the server holds messages that the request does not show."""
     tool_keys: ClassVar[tuple[str, ...]] = ("tools", "tool_choice")
@@ -152,10 +153,15 @@ class Requests(ABC):
     @abstractmethod
     def results(self, results: Sequence[Result]) -> list[Json]: ...
 
+    def failure_of(self, call: Json, text: str) -> Json:
+        """A result for a call in a history."""
+        result = Result(call.get(self.shape.call_id) or "", self.shape.function(call)["name"], text, is_error=True)
+        return self.shape.results(self.results([result]))[0]
+
     # Changing one
 
     def extended(self, body: Json, items: Sequence[Json]) -> Json:
-        return body | {self.history_key: [*self.history(body), *items]}
+        return self._unresumed(body) | {self.history_key: [*self.history(body), *items]}
 
     def with_model(self, body: Json, model: str) -> Json:
         """Where the body names no model, the path does."""
@@ -165,16 +171,22 @@ class Requests(ABC):
         return body
 
     def with_system_line(self, body: Json, line: str) -> Json:
+        if not self.system_keys:
+            # Many chat templates take one system message only, and only at the start.
+            messages = self.history(body)
+            if messages and messages[0].get("role") in ("system", "developer") and messages[0].get("content"):
+                return body | {"messages": [self.with_note(messages[0], line), *messages[1:]]}
+            return body | {"messages": [self.said("system", line), *messages]}
         (key,) = self.system_keys
         system = body.get(key)
         if isinstance(system, list):
-            return body | {key: [*system, {"type": "text", "text": line}]}
+            return body | {key: [*system, self._text_block(line)]}
         return body | {key: f"{system}\n\n{line}" if system else line}
 
     def with_note(self, item: Json, note: str) -> Json:
         """A user's message with `note` after its words."""
         content = item["content"]
-        noted = f"{content}\n\n{note}" if isinstance(content, str) else [*content, self._user_text(note)]
+        noted = f"{content}\n\n{note}" if isinstance(content, str) else [*content, self._text_block(note)]
         return item | {"content": noted}
 
     def noted(self, body: Json, note: str) -> Json:
@@ -206,9 +218,9 @@ class Requests(ABC):
         return {key: self.with_names(item, names) if key in self.naming_keys else item for key, item in kept.items()}
 
     def shortlisted(self, body: Json, names: Sequence[str]) -> Json:
-        return body | {"tools": self.with_only(body["tools"], names)}
+        return body | {"tools": self._only(body["tools"], names)}
 
-    def with_only(self, tools: list[Json], names: Sequence[str]) -> list[Json]:
+    def _only(self, tools: list[Json], names: Sequence[str]) -> list[Json]:
         """The functions that `names` has, in that order, after every tool of another kind."""
         functions = {self._function_name(tool): tool for tool in tools}
         others = [tool for tool in tools if not self._function_name(tool)]
@@ -225,6 +237,10 @@ class Requests(ABC):
     def _messages(self, items: list[Any], body: Json) -> list[Message]:
         return read_messages(items)
 
+    def _unresumed(self, body: Json) -> Json:
+        """The request without a token that would resume the reply which it has had."""
+        return body
+
     def _function_name(self, tool: Json) -> str | None:
         return (tool.get("function") or tool).get("name") if tool.get("type") in (None, "function") else None
 
@@ -238,7 +254,7 @@ class Requests(ABC):
     def _plain_fields(self, body: Json, model: str, max_tokens: int) -> Json:
         """The cap on a plain request's reply, and what that request keeps of `body`."""
 
-    def _user_text(self, text: str) -> Json:
+    def _text_block(self, text: str) -> Json:
         return {"type": "text", "text": text}
 
 

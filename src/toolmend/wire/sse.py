@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from toolmend.core.values import Json
@@ -17,33 +18,15 @@ _COMMENT_END = b"id:\n\n"
 """After an event with an id, OpenAI's SDK takes a comment for an empty event and raises. This clears the id."""
 
 
-class Splitter:
-    def __init__(self) -> None:
-        self._rest = bytearray()
-
-    def feed(self, chunk: bytes) -> list[bytes]:
-        """The events that `chunk` completes, each with its blank line. An empty chunk ends the stream."""
-        rest = self._rest
-        if not chunk:
-            return [bytes(rest)] if rest else []
-        if not rest and chunk.endswith(b"\n\n") and b"\r" not in chunk:
-            return [event + b"\n\n" for event in chunk[:-2].split(b"\n\n")]
-        searched = max(0, len(rest) - 3)
-        rest += chunk
-        events, start = [], 0
-        for end in _END.finditer(rest, searched):
-            events.append(bytes(rest[start : end.end()]))
-            start = end.end()
-        self._rest = rest[start:] if start else rest
-        return events
-
-
 class ServerSentEvents(Framing):
     media_type = "text/event-stream"
     heartbeat = b": keep-alive\n" + _COMMENT_END
 
-    def splitter(self) -> Splitter:
-        return Splitter()
+    def whole_events(self, data: bytearray, searched: int) -> list[bytes]:
+        if data.endswith(b"\n\n") and b"\r" not in data:
+            return [event + b"\n\n" for event in bytes(data[:-2]).split(b"\n\n")]
+        ends = (found.end() for found in _END.finditer(data, max(0, searched - 3)))
+        return [bytes(data[start:end]) for start, end in pairwise([0, *ends])]
 
     def data_of(self, raw: bytes) -> Any:
         try:

@@ -17,8 +17,8 @@ from toolmend.core.endings import ended_normally
 from toolmend.core.values import Json, text_of
 from toolmend.wire.codec import decode_exactly
 from toolmend.wire.framing import GARBLED
-from toolmend.wire.pieces import joined_arguments, supersedes
 from toolmend.wire.reply import Part, Reply, Sort
+from toolmend.wire.streamed_arguments import joined_arguments, supersedes
 
 
 class Flow(Enum):
@@ -54,6 +54,7 @@ class Stream(ABC):
     def __init__(self, wire: Reader, body: Json) -> None:
         self._wire, self._body = wire, body
         self._refused: Reply | None = None
+        self._head: Json = {}
         self._reason: Any = None
         self.index = 0
         """Which choice the events that it writes belong to."""
@@ -94,9 +95,9 @@ class Stream(ABC):
     def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
         """Events for all of `reply` that has not been sent, but for its text. Only the `last` choice ends a stream."""
 
-    @abstractmethod
     def head(self) -> Json:
         """What is known of the payload before its content."""
+        return self._head
 
     @abstractmethod
     def _add(self, event: Json) -> Piece: ...

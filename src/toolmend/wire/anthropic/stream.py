@@ -19,7 +19,6 @@ class AnthropicEvents(ServerSentEvents):
 class AnthropicStream(Stream):
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
-        self._message: Json = {}
         self._blocks: dict[Any, Json] = {}
         self._pieces: dict[Any, list[str]] = {}
         self._open: set[Any] = set()
@@ -44,11 +43,8 @@ class AnthropicStream(Stream):
         ending = {"stop_sequence": None} | {key: payload[key] for key in _ENDING if key in payload}
         usage = {"output_tokens": 0} | (payload.get("usage") or {})
         late = without(payload, *_ENDING, *_OPENING)
-        late = {key: value for key, value in late.items() if value != self._message.get(key)}
+        late = {key: value for key, value in late.items() if value != self._head.get(key)}
         return [*events, late | {"type": "message_delta", "delta": ending, "usage": usage}, {"type": "message_stop"}]
-
-    def head(self) -> Json:
-        return self._message
 
     def _add(self, event: Json) -> Piece:
         kind, index = event.get("type"), event.get("index")
@@ -65,8 +61,8 @@ class AnthropicStream(Stream):
         if kind == "content_block_stop":
             self._open.discard(index)
         elif kind == "message_start":
-            self._message = event["message"]
-            for at, block in enumerate(self._message.get("content") or ()):
+            self._head = event["message"]
+            for at, block in enumerate(self._head.get("content") or ()):
                 self._blocks[at], self._pieces[at] = dict(block), []
             # Calls that the model's own code makes come whole, in the first event.
             self.is_pinned = bool(self._blocks)
@@ -74,13 +70,13 @@ class AnthropicStream(Stream):
         elif kind == "message_delta":
             # These counts are totals so far, not increments.
             counts = {key: value for key, value in (event.get("usage") or {}).items() if value is not None}
-            usage = (self._message.get("usage") or {}) | counts
-            self._message = self._message | without(event, "type", "delta") | event["delta"] | {"usage": usage}
-            if reason := self._message.get("stop_reason"):
+            usage = (self._head.get("usage") or {}) | counts
+            self._head = self._head | without(event, "type", "delta") | event["delta"] | {"usage": usage}
+            if reason := self._head.get("stop_reason"):
                 self._end(reason)
             return END
         elif kind == "message_stop":
-            self._end(self._reason or self._message.get("stop_reason"))
+            self._end(self._reason or self._head.get("stop_reason"))
             return END
         return FREE
 
@@ -99,7 +95,7 @@ class AnthropicStream(Stream):
     def _payload(self) -> Json:
         content = [self._whole(block, self._pieces[at]) for at, block in self._blocks.items()]
         has_call = self._reason == "end_turn" and any(block.get("type") == "tool_use" for block in content)
-        return self._message | {"content": content, "stop_reason": self._standard_reason(has_call, "tool_use")}
+        return self._head | {"content": content, "stop_reason": self._standard_reason(has_call, "tool_use")}
 
     def _whole(self, block: Json, pieces: list[str]) -> Json:
         if (kind := block.get("type")) in ("text", "thinking"):
@@ -116,7 +112,7 @@ class AnthropicStream(Stream):
     def _start(self, payload: Json) -> list[Json]:
         usage = {"input_tokens": 0, "output_tokens": 0} | (payload.get("usage") or {})
         message: Json = payload | {"content": [], "stop_reason": None, "usage": usage}
-        return [] if self._message else [{"type": "message_start", "message": message}]
+        return [] if self._head else [{"type": "message_start", "message": message}]
 
     def _stops(self) -> list[Json]:
         return [_event("stop", index) for index in sorted(self._open)]

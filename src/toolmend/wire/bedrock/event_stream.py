@@ -17,30 +17,20 @@ _VALUE_SIZES = {0: 0, 1: 0, 2: 1, 3: 2, 4: 4, 5: 8, 8: 8, 9: 16}
 """Of a header, by its type. Bytes and text begin with their own length."""
 
 
-class _Frames:
-    def __init__(self) -> None:
-        self._rest = bytearray()
-
-    def feed(self, chunk: bytes) -> list[bytes]:
-        rest, frames, start = self._rest, [], 0
-        rest += chunk
-        while len(rest) - start >= _PRELUDE:
-            size = int.from_bytes(rest[start : start + 4])
-            if size < _PRELUDE + _CHECKSUM or not _is_intact(rest[start : start + _PRELUDE]):
-                size = len(rest) - start  # There is no telling where the next frame starts.
-            if start + size > len(rest):
-                break
-            frames.append(bytes(rest[start : start + size]))
-            start += size
-        del rest[:start]
-        return frames if chunk or not rest else [bytes(rest)]
-
-
 class EventStream(Framing):
     media_type = "application/vnd.amazon.eventstream"
 
-    def splitter(self) -> _Frames:
-        return _Frames()
+    def whole_events(self, data: bytearray, searched: int) -> list[bytes]:
+        frames, start = [], 0
+        while len(data) - start >= _PRELUDE:
+            size = int.from_bytes(data[start : start + 4])
+            if size < _PRELUDE + _CHECKSUM or not _is_intact(data[start : start + _PRELUDE]):
+                size = len(data) - start  # There is no telling where the next frame starts.
+            if start + size > len(data):
+                break
+            frames.append(bytes(data[start : start + size]))
+            start += size
+        return frames
 
     def data_of(self, raw: bytes) -> Any:
         if len(raw) < _PRELUDE + _CHECKSUM or not _is_intact(raw):

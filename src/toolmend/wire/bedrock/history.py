@@ -4,11 +4,10 @@ import re
 from itertools import groupby
 
 from toolmend.core.values import Json
-from toolmend.wire.anthropic.history import began_without_thinking, no_empty_text
 from toolmend.wire.bedrock.blocks import call_in
+from toolmend.wire.claude import EMPTY_TEXT, began_without_thinking
+from toolmend.wire.history_shape import BlockHistory, Demands
 from toolmend.wire.reply import string, without
-from toolmend.wire.shape import Blocks, Demands
-from toolmend.wording.history import EARLIER_CALL, NO_RESULT
 
 _MODEL_FIELDS = "additionalModelRequestFields"
 _KINDS = {"reasoningContent": "thinking", "toolResult": "tool_result"}
@@ -25,12 +24,7 @@ def _alternating(history: list[Json], body: Json) -> list[Json]:
     return [run[0] | {"content": [block for one in run for block in one["content"]]} for run in runs]
 
 
-_QUIRKS = ("history_empty_text", no_empty_text), ("history_order", _alternating)
-_TARGETS = {"": Demands(re.compile(r"[A-Za-z0-9_.:-]{1,64}"), unique_ids=True, quirks=_QUIRKS)}
-
-
-class BedrockHistory(Blocks):
-    targets = _TARGETS
+class BedrockHistory(BlockHistory):
     parts = "content"
     call_id = result_id = "toolUseId"
     arguments = "input"
@@ -46,18 +40,12 @@ class BedrockHistory(Blocks):
     def answer(self, result: Json) -> Json:
         return result.get("toolResult") or {}
 
-    def user(self, text: str) -> Json:
-        return {"role": "user", "content": [{"text": text}]}
-
     def calls(self, said: list[Json]) -> list[Json]:
         return list(filter(None, map(call_in, self.blocks(said))))
 
     def results(self, after: list[Json]) -> list[Json]:
         return list(filter(self.answer, self.blocks(after)))
 
-    def no_result(self, call: Json) -> Json:
-        return {"toolResult": {"toolUseId": call["toolUseId"], "content": [{"text": NO_RESULT}]}}
 
-    def stand_in(self, call_id: str, arguments: Json) -> Json:
-        use = {"toolUseId": call_id, "name": EARLIER_CALL, "input": arguments}
-        return {"role": "assistant", "content": [{"toolUse": use}]}
+_QUIRKS = EMPTY_TEXT, ("history_order", _alternating)
+HISTORY = BedrockHistory(Demands(re.compile(r"[A-Za-z0-9_.:-]{1,64}"), unique_ids=True, quirks=_QUIRKS))

@@ -49,9 +49,6 @@ class BedrockStream(Stream):
         stop = {key: payload[key] for key in ("stopReason", "additionalModelResponseFields") if key in payload}
         return [*events, {"messageStop": stop}, {"metadata": without(payload, "output", *stop)}]
 
-    def head(self) -> Json:
-        return {}
-
     def _is_error(self, event: Json) -> bool:
         return is_exception(event)
 

@@ -1,19 +1,16 @@
 """Chat Completions histories, and what each provider demands of one."""
 
-import json
 import re
 
 from toolmend.core.values import Json
 from toolmend.wire.chat import quirks
 from toolmend.wire.gemini.fields import SIGNING_MODELS
+from toolmend.wire.history_shape import Demands, HistoryShape, Quirk
 from toolmend.wire.reply import without
-from toolmend.wire.shape import Demands, Shape
-from toolmend.wording.history import EARLIER_CALL, NO_REPLY, NO_RESULT
+from toolmend.wording.history import NO_REPLY
 
 
 def _no_empty_calls(history: list[Json], body: Json) -> list[Json]:
-    if not any(message.get("tool_calls") == [] for message in history):
-        return history
     return [
         without(message, "tool_calls") | {"content": message.get("content") or ""}
         if message.get("tool_calls") == []
@@ -28,15 +25,13 @@ def _reply_after_results(history: list[Json], body: Json) -> list[Json]:
         if bridged and bridged[-1].get("role") == "tool" and message.get("role") == "user":
             bridged.append({"role": "assistant", "content": NO_REPLY})
         bridged.append(message)
-    return history if len(bridged) == len(history) else bridged
+    return bridged
 
 
 def _no_empty_replies(history: list[Json], body: Json) -> list[Json]:
     def is_empty(message: Json) -> bool:
         return message.get("role") == "assistant" and not (message.get("content") or message.get("tool_calls"))
 
-    if not any(map(is_empty, history)):
-        return history
     return [message | {"content": NO_REPLY} if is_empty(message) else message for message in history]
 
 
@@ -44,9 +39,7 @@ def _reasoning_on_every_reply(history: list[Json], body: Json) -> list[Json]:
     def lacks(message: Json) -> bool:
         return message.get("role") == "assistant" and message.get("reasoning_content") is None
 
-    if not (body.get("tools") and any(map(lacks, history))):
-        return history
-    return [message | {"reasoning_content": ""} if lacks(message) else message for message in history]
+    return [one | {"reasoning_content": ""} if lacks(one) else one for one in history] if body.get("tools") else history
 
 
 def _reasoning_on_every_call(history: list[Json], body: Json) -> list[Json]:
@@ -80,31 +73,7 @@ def _signed_in_details(message: Json) -> Json:
     return message | {"reasoning_details": [*(one for one in details if one is not old), old | {"id": first}]}
 
 
-_EMPTY_CALLS = ("history_empty_calls", _no_empty_calls)
-# Gateways to Gemini keep its signature in the id.
-_IDS = re.compile(r"(?s).{1,64}|.+__thought__.+")
-_MISTRAL = Demands(
-    re.compile(r"[A-Za-z0-9]{9}"),
-    takes_objects=True,
-    quirks=(_EMPTY_CALLS, ("history_empty_reply", _no_empty_replies), ("history_order", _reply_after_results)),
-)
-_TARGETS = {
-    r"(mis|mix|minis|magis|codes|devs|pix)tral": _MISTRAL,
-    r"deepseek\.com\S* | deepseek-": Demands(
-        _IDS, quirks=(_EMPTY_CALLS, ("history_reasoning", _reasoning_on_every_reply))
-    ),
-    r"(moonshot|kimi)\.\w+\S* | kimi-(k2\.|k[3-9]|.*thinking)": Demands(
-        _IDS, quirks=(_EMPTY_CALLS, ("history_reasoning", _reasoning_on_every_call))
-    ),
-    SIGNING_MODELS: Demands(_IDS, quirks=(_EMPTY_CALLS, ("history_signature", _signed_current_turn))),
-    # OpenAI has refused ids of over 40 characters, and makes none itself.
-    r"(openai|azure)\.com\S* | gpt-\d| o\d": Demands(re.compile(r"(?s).{1,40}"), quirks=(_EMPTY_CALLS,)),
-    "": Demands(_IDS, quirks=(_EMPTY_CALLS,)),
-}
-
-
-class ChatHistory(Shape):
-    targets = _TARGETS
+class ChatHistory(HistoryShape):
     result_id = "tool_call_id"
 
     def function(self, call: Json) -> Json:
@@ -119,20 +88,32 @@ class ChatHistory(Shape):
     def results(self, after: list[Json]) -> list[Json]:
         return [message for message in after if message.get("role") == "tool"]
 
-    def no_result(self, call: Json) -> Json:
-        return {"role": "tool", "tool_call_id": call["id"], "content": NO_RESULT}
-
-    def stand_in(self, call_id: str, arguments: Json) -> Json:
-        call = {
-            "id": call_id,
-            "type": "function",
-            "function": {"name": EARLIER_CALL, "arguments": json.dumps(arguments)},
-        }
-        return {"role": "assistant", "content": None, "tool_calls": [call]}
-
     def in_place(self, said: list[Json], after: list[Json], results: list[Json]) -> bool:
         return after[: len(results)] == results and (len(said) < 2 or not self.calls(said[:-1]))
 
     def joined(self, said: list[Json], results: list[Json], rest: list[Json]) -> list[Json]:
         waiting = iter(results)
         return [item for one in said for item in (one, *(next(waiting) for _ in self.calls([one])))] + rest
+
+
+def _demands(
+    *more: tuple[str, Quirk], ids: str = r"(?s).{1,64}|.+__thought__.+", takes_objects: bool = False
+) -> Demands:
+    """A long id passes if a gateway to Gemini keeps its signature in it."""
+    return Demands(
+        re.compile(ids), takes_objects=takes_objects, quirks=(("history_empty_calls", _no_empty_calls), *more)
+    )
+
+
+_MISTRAL = ("history_empty_reply", _no_empty_replies), ("history_order", _reply_after_results)
+_PROVIDERS = {
+    r"(mis|mix|minis|magis|codes|devs|pix)tral": _demands(*_MISTRAL, ids=r"[A-Za-z0-9]{9}", takes_objects=True),
+    r"deepseek\.com\S* | deepseek-": _demands(("history_reasoning", _reasoning_on_every_reply)),
+    r"(moonshot|kimi)\.\w+\S* | kimi-(k2\.|k[3-9]|.*thinking)": _demands(
+        ("history_reasoning", _reasoning_on_every_call)
+    ),
+    SIGNING_MODELS: _demands(("history_signature", _signed_current_turn)),
+    # OpenAI has refused ids of over 40 characters, and makes none itself.
+    r"(openai|azure)\.com\S* | gpt-\d| o\d": _demands(ids=r"(?s).{1,40}"),
+}
+HISTORY = ChatHistory(_demands(), _PROVIDERS)

@@ -31,9 +31,6 @@ STRUCTURED_OUTPUT = ("structured_outputs", "guided_json", "guided_regex", "guide
 ID_SHAPE = ("", 9)
 """Mistral takes nine letters and digits and nothing else, and no server refuses those."""
 
-REFUSED_CALL = {"tool_use_failed": "failed_generation"}
-"""Groq checks calls itself. The code of its error, and the field that holds what the model wrote."""
-
 REPLY_ONLY = ("annotations", "audio", "context")
 """Fields of a reply's message that OpenAI and Azure do not take back."""
 

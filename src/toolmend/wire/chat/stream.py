@@ -5,7 +5,6 @@ from typing import Any
 
 from toolmend.core.values import Json, text_of
 from toolmend.wire.chat import quirks
-from toolmend.wire.chat.request import forces_one_tool
 from toolmend.wire.reply import Reply, Sort, string, without
 from toolmend.wire.sse import DONE
 from toolmend.wire.streams import CALL, END, FREE, Piece, Reader, Stream
@@ -21,12 +20,16 @@ def text_in(content: Any) -> str:
     return content if type(content) is str else "".join(string(entry.get("text")) for entry in content)
 
 
+def forces_one_tool(body: Json) -> bool:
+    choice = body.get("tool_choice") or body.get("function_call")
+    return isinstance(choice, dict) and bool((choice.get("function") or choice.get("custom") or choice).get("name"))
+
+
 class ChatStream(Stream):
     ordered = False
 
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
-        self._head: Json = {}
         self._has_role = False
         self._text: list[str] = []
         self._fields: dict[str, list[Any]] = {}
@@ -64,9 +67,6 @@ class ChatStream(Stream):
             events[-1]["usage"] = usage
         events[-1] |= without(payload, *_FRAME)
         return [*events, DONE]
-
-    def head(self) -> Json:
-        return without(self._head, "choices", "usage")
 
     def _add(self, event: Json) -> Piece:
         if event is DONE:

@@ -4,8 +4,6 @@ import re
 from functools import cache
 from typing import Any
 
-from toolmend.core.values import Json
-
 SIGNATURE = "thoughtSignature"
 
 SKIP_SIGNATURE = "skip_thought_signature_validator"
@@ -25,7 +23,3 @@ def field(value: Any, *keys: str) -> Any:
         camel, snake = spellings(key)
         value = value.get(camel) or value.get(snake) if isinstance(value, dict) else None
     return value
-
-
-def named(call_id: str, name: str) -> Json:
-    return {"id": call_id, "name": name} if call_id else {"name": name}

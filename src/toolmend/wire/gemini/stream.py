@@ -44,7 +44,6 @@ class GeminiStream(Stream):
 
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
-        self._head: Json = {}
         self._candidate: Json = {}
         self._parts: list[Json] = []
 
@@ -55,9 +54,6 @@ class GeminiStream(Stream):
         parts = [part.raw for part in self._unsent(reply)] or [{"text": ""}]
         chunk = self._chunk(parts, candidate_of(reply.payload), reply.payload)
         return [without(reply.payload, *["usageMetadata"] * (not last)) | chunk]
-
-    def head(self) -> Json:
-        return self._head
 
     def _add(self, event: Json) -> Piece:
         self._head |= event

@@ -1,11 +1,9 @@
 """Ollama's histories. The server leaves all but the type of a call's arguments to the model's template."""
 
-import re
-
 from toolmend.core.values import Json
 from toolmend.wire.chat.history import ChatHistory
 from toolmend.wire.healer import as_object
-from toolmend.wire.shape import Demands
+from toolmend.wire.history_shape import Demands
 
 
 def _objects_as_arguments(history: list[Json], body: Json) -> list[Json]:
@@ -20,10 +18,4 @@ def _objects_as_arguments(history: list[Json], body: Json) -> list[Json]:
     ]
 
 
-_TARGETS = {
-    "": Demands(re.compile(r"(?s).*"), needs_pairs=False, quirks=(("history_arguments", _objects_as_arguments),))
-}
-
-
-class OllamaHistory(ChatHistory):
-    targets = _TARGETS
+HISTORY = ChatHistory(Demands(needs_pairs=False, quirks=(("history_arguments", _objects_as_arguments),)))

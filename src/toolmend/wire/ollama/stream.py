@@ -20,24 +20,11 @@ def parts_of(message: Json) -> list[Part]:
     return parts
 
 
-class _Lines:
-    def __init__(self) -> None:
-        self._rest = bytearray()
-
-    def feed(self, chunk: bytes) -> list[bytes]:
-        self._rest += chunk
-        if chunk and b"\n" not in chunk:
-            return []
-        end = self._rest.rfind(b"\n") + 1 if chunk else len(self._rest)
-        lines, self._rest = bytes(self._rest[:end]).splitlines(keepends=True), self._rest[end:]
-        return lines
-
-
 class JsonLines(Framing):
     media_type = "application/x-ndjson"
 
-    def splitter(self) -> _Lines:
-        return _Lines()
+    def whole_events(self, data: bytearray, searched: int) -> list[bytes]:
+        return bytes(data[: data.rfind(b"\n", searched) + 1]).splitlines(keepends=True)
 
     def data_of(self, raw: bytes) -> Any:
         if not raw.strip():
@@ -53,7 +40,6 @@ class OllamaStream(Stream):
 
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
-        self._head: Json = {}
         self._parts: list[Part] = []
 
     def say(self, text: str, payload: Json) -> list[Json]:
@@ -66,9 +52,6 @@ class OllamaStream(Stream):
             rest["tool_calls"] = calls
         end = reply.payload | {"message": {"role": "assistant", "content": ""}, "done": True}
         return [self._chunk(rest, reply.payload), end] if rest else [end]
-
-    def head(self) -> Json:
-        return self._head
 
     def _add(self, event: Json) -> Piece:
         self._head |= event

@@ -1,23 +1,22 @@
 """Responses histories."""
 
-import json
 import re
 from itertools import pairwise
 
 from toolmend.core.values import Json
+from toolmend.wire.history_shape import Demands, HistoryShape
 from toolmend.wire.reply import without
-from toolmend.wire.responses.items import CALLS, is_own, output_for
-from toolmend.wire.shape import Demands, Shape
-from toolmend.wording.history import EARLIER_CALL, NO_RESULT
+from toolmend.wire.responses.items import CALLS, is_own
+
+_OUTPUTS = [f"{call}_output" for call in CALLS]
 
 
 def _own_item_ids(history: list[Json], body: Json) -> list[Json]:
     """An item id is optional, so a foreign or repeated one is left out."""
-    seen, changed = set(), history
+    seen, changed = set(), list(history)
     for at, item in enumerate(history):
         if item.get("type") == "function_call" and (item_id := item.get("id")) is not None:
             if item_id in seen or not item_id.startswith("fc"):
-                changed = list(history) if changed is history else changed
                 changed[at] = without(item, "id")
             seen.add(item_id)
     return changed
@@ -44,13 +43,7 @@ def _is_model(item: Json) -> bool:
     return is_hosted or not str(item.get("type")).endswith(("_output", "_response"))
 
 
-_IDS = re.compile(r"(?s).{1,64}")
-_QUIRKS = ("history_id", _own_item_ids), ("history_reasoning", _no_parted_reasoning)
-_TARGETS = {"deepseek": Demands(_IDS, unique_ids=True), "": Demands(_IDS, unique_ids=True, quirks=_QUIRKS)}
-
-
-class ResponsesHistory(Shape):
-    targets = _TARGETS
+class ResponsesHistory(HistoryShape):
     call_id = result_id = "call_id"
 
     def is_model(self, item: Json) -> bool:
@@ -69,17 +62,13 @@ class ResponsesHistory(Shape):
         return [item for item in items if item.get("type") in CALLS]
 
     def results(self, after: list[Json]) -> list[Json]:
-        return [item for item in after if item.get("type") in ("function_call_output", "custom_tool_call_output")]
-
-    def no_result(self, call: Json) -> Json:
-        return output_for(call, NO_RESULT)
-
-    def stand_in(self, call_id: str, arguments: Json) -> Json:
-        return {"type": "function_call", "call_id": call_id, "name": EARLIER_CALL, "arguments": json.dumps(arguments)}
+        return [item for item in after if item.get("type") in _OUTPUTS]
 
     def in_place(self, said: list[Json], after: list[Json], results: list[Json]) -> bool:
         # The outputs of built-in tools may stand between.
-        return after[: len(results)] == results or super().in_place(said, self._spoken(after), results)
+        return [item for item in after if item.get("role") or item.get("type") in _OUTPUTS][: len(results)] == results
 
-    def _spoken(self, after: list[Json]) -> list[Json]:
-        return [item for item in after if item.get("role") or self.results([item])]
+
+_IDS = re.compile(r"(?s).{1,64}")
+_QUIRKS = ("history_id", _own_item_ids), ("history_reasoning", _no_parted_reasoning)
+HISTORY = ResponsesHistory(Demands(_IDS, unique_ids=True, quirks=_QUIRKS), {"deepseek": Demands(_IDS, unique_ids=True)})

@@ -17,7 +17,6 @@ _ENDS = ("response.completed", "response.incomplete")
 class ResponsesStream(Stream):
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
-        self._response: Json = {}
         self._items: list[Json] = []
         self._open: dict[Any, int] = {}
         self._closed_parts: list[Json] = []
@@ -33,7 +32,7 @@ class ResponsesStream(Stream):
         events = self._start(payload) + self._program_ends(payload)
         if self._text is None:
             events += self._close([])
-            item = message_item("", self._response.get("id"), len(self._items)) | {"status": "in_progress"}
+            item = message_item("", self._head.get("id"), len(self._items)) | {"status": "in_progress"}
             events.append(self._event("output_item.added", output_index=len(self._items), item=item | {"content": []}))
             events.append(self._event("content_part.added", **self._text_place(), part=output_text("")))
         return [*events, self._event("output_text.delta", **self._text_place(), delta=text, logprobs=[])]
@@ -43,12 +42,9 @@ class ResponsesStream(Stream):
         events = self._start(reply.payload) + self._close(reply.parts)
         for part in unsent:
             events += self._item_events(part.raw)
-        response = reply.payload | {"id": self._response.get("id"), "output": list(self._items)}
+        response = reply.payload | {"id": self._head.get("id"), "output": list(self._items)}
         ending = "incomplete" if response.get("status") == "incomplete" else "completed"
         return [*events, self._event(ending, response=response)]
-
-    def head(self) -> Json:
-        return self._response
 
     def _add(self, event: Json) -> Piece:
         kind = string(event.get("type"))
@@ -68,13 +64,13 @@ class ResponsesStream(Stream):
             self._closed_parts.append(event["part"])
             self._text = None
         elif response := event.get("response"):
-            self._response = response
+            self._head = response
             if kind == "response.failed":
                 output = [item for item in response.get("output") or () if not _is_for_application(item)]
                 self.error = event | {"response": response | {"output": output}}
             if kind in _ENDS:
                 self._end("incomplete" if kind == "response.incomplete" else response.get("status") or "completed")
-                self._response = response | {"status": self._reason}
+                self._head = response | {"status": self._reason}
             self.irregular |= self.complete and not self._agrees_with_its_end()
             return END if self.complete or self.error else FREE
         if not kind.startswith(_CALL_STEPS):
@@ -104,12 +100,12 @@ class ResponsesStream(Stream):
         return CALL if _is_for_application(item) else FREE
 
     def _payload(self) -> Json:
-        listed = self.complete and self._response.get("output")
-        return self._response if listed else self._response | {"output": self._items}
+        listed = self.complete and self._head.get("output")
+        return self._head if listed else self._head | {"output": self._items}
 
     def _start(self, payload: Json) -> list[Json]:
         response: Json = payload | {"status": "in_progress", "output": [], "usage": None}
-        return [] if self._response else [self._event(step, response=response) for step in ("created", "in_progress")]
+        return [] if self._head else [self._event(step, response=response) for step in ("created", "in_progress")]
 
     def _program_ends(self, payload: Json) -> list[Json]:
         """Those that we wrote go before the rest of the text, since a question has to be the reply's last word."""

@@ -6,8 +6,7 @@ An exchange is what the model `said` in a row, and what came `after` that until 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any
 
 from msgspec import Struct
 
@@ -20,7 +19,7 @@ Quirk = Callable[[list[Json], Json], list[Json]]
 class Demands(Struct, frozen=True):
     """What one provider demands."""
 
-    ids: re.Pattern[str]
+    ids: re.Pattern[str] = re.compile(r"(?s).*")
     needs_pairs: bool = True
     """Whether every call needs its result straight after it, and every result its call."""
     unique_ids: bool = False
@@ -31,17 +30,20 @@ class Demands(Struct, frozen=True):
     """Each after the code of its finding."""
 
 
-class Shape(ABC):
-    targets: ClassVar[Mapping[str, Demands]]
-    """The first whose pattern is found in "host model" applies."""
+class HistoryShape(ABC):
     call_id = "id"
     result_id: str
     arguments = "arguments"
     arguments_are_text = True
     pairs_by_name = False
 
-    def target(self, host: str, model: str) -> Demands:
-        return _target_of(self, f"{host[:255]} {model[:255]}".lower())
+    def __init__(self, usual: Demands, special: Mapping[str, Demands] = {}) -> None:
+        """The first of `special` whose pattern is found in "host model" applies."""
+        self._usual, self._special = usual, [(re.compile(pattern), one) for pattern, one in special.items()]
+
+    def demands(self, host: str, model: str) -> Demands:
+        address = f"{host[:255]} {model[:255]}".lower()
+        return next((one for pattern, one in self._special if pattern.search(address)), self._usual)
 
     def fitted(self, body: Json, history: list[Json]) -> tuple[str, Json] | None:
         """A finding's code and the request without a setting that its provider refuses beside `history`."""
@@ -70,21 +72,11 @@ class Shape(ABC):
         """What holds the result's id and name."""
         return result
 
-    def user(self, text: str) -> Json:
-        return {"role": "user", "content": text}
-
     @abstractmethod
     def calls(self, said: list[Json]) -> list[Json]: ...
 
     @abstractmethod
     def results(self, after: list[Json]) -> list[Json]: ...
-
-    @abstractmethod
-    def no_result(self, call: Json) -> Json: ...
-
-    @abstractmethod
-    def stand_in(self, call_id: str, arguments: Json) -> Json:
-        """A message of the model's with one call."""
 
     def in_place(self, said: list[Json], after: list[Json], results: list[Json]) -> bool:
         """Whether the results come straight after their calls."""
@@ -99,7 +91,7 @@ class Shape(ABC):
         return said + results + rest
 
 
-class Blocks(Shape):
+class BlockHistory(HistoryShape):
     """Formats whose results are parts of a user's message."""
 
     parts: str
@@ -124,8 +116,3 @@ class Blocks(Shape):
 
     def joined(self, said: list[Json], results: list[Json], rest: list[Json]) -> list[Json]:
         return [*said, {"role": "user", self.parts: results}, *rest] if results else said + rest
-
-
-@lru_cache(maxsize=256)
-def _target_of(shape: Shape, address: str) -> Demands:
-    return next(target for pattern, target in shape.targets.items() if re.search(pattern, address))
