@@ -363,3 +363,22 @@ def test_a_valid_date_is_never_changed_and_a_contradiction_has_facts(first, last
     call = judged(said, "span", sent, now=now)
     assert call.arguments == sent
     assert all(problem.facts for problem in call.problems if problem.kind == "contradiction")
+
+
+@pytest.mark.parametrize(
+    "said", ["第二个明天送", "I like the second. Deliver it tomorrow", "Deliver the second tomorrow"]
+)
+def test_a_rank_excuses_no_day_while_the_named_one_is_unused(said):
+    assert codes(judged(said, "book", "06-02")) == ["date_mismatch"]
+    assert codes(judged(said, "book", "05-15")) == []
+
+
+def test_one_request_is_read_anew_for_each_day_and_hour():
+    for said, now, day in [
+        ("Deliver it tomorrow", "2026-05-14T23:00:00+08:00", "05-15"),
+        ("Deliver it tomorrow", "2026-05-16T09:00:00+08:00", "05-17"),
+        ("Deliver it in three hours", "2026-05-14T09:00:00+08:00", "05-14"),
+        ("Deliver it in three hours", "2026-05-14T23:00:00+08:00", "05-15"),
+    ]:
+        assert codes(judged(said, "book", day, now)) == []
+    assert codes(judged("Deliver it tomorrow", "book", "05-15", "2026-05-16T09:00:00+08:00")) == ["date_mismatch"]

@@ -42,7 +42,11 @@ def wrong_day(call: PendingCall, seen: Seen) -> Iterator[Finding]:
 
 def _judge(this: SentDay) -> Finding | None:
     sent, asked = this.sent, this.asked
-    if sources := [one.named for one in asked.current_sources(sent)]:
+    requested = asked.in_request(sent)
+    if not requested and asked.is_on_record(sent, asked.at):
+        return None
+    sources = [one.named for one in requested or asked.current_sources(sent)]
+    if sources and not _is_coincidence(this, sources):
         return _mismatch(this, sources[:1]) if all(_is_last_year(this, one) for one in sources) else None
     # A day that was said or sent before the user named another is out of date, even if an old result echoes it.
     is_old = bool(asked.sources(sent)) or asked.was_sent_earlier(sent)
@@ -60,6 +64,12 @@ def _judge(this: SentDay) -> Finding | None:
     if nearly := _nearly_carried(this):
         return _mismatch(this, [nearly])
     return None if _is_free_to_choose(this) else Finding("date_unsourced", Kind.DOUBT, sent.path, before=sent.value)
+
+
+def _is_coincidence(this: SentDay, sources: list[NamedTime]) -> bool:
+    """Whether only words that need not be a time give the day, while one that the request surely names is unused."""
+    request = this.times.request.times
+    return all(map(request.is_stray, sources)) and any(one in request.days for one in this.asked.unused)
 
 
 def _is_last_year(this: SentDay, named: NamedTime) -> bool:
@@ -103,7 +113,7 @@ def _is_free_to_choose(this: SentDay) -> bool:
         return True
     if this.partner and this.day == this.other_day + 1:
         return True  # A room for one day is left on the next.
-    if not is_careful and this.times.records().hold_any_day:
+    if not is_careful and this.times.results().has_any_day:
         return True  # It may be counted from a record: 30 days after delivery.
     # A time of day alone is today's, or else tomorrow's.
     named = (named for one in this.times.by_user if one.at >= asked.at for named in one.times.sure)

@@ -20,7 +20,6 @@ from toolmend.seen.times import Times
 from toolmend.seen.times.facts import MOST_FACTS
 from toolmend.seen.times.named import NamedTime
 from toolmend.seen.times.sent import SentDate, dates_of, may_take_dates, partners
-from toolmend.seen.times.today import ANY_DAY
 from toolmend.when.calendar import DAY, Calendar
 from toolmend.when.times import LOOSE, RANGE
 
@@ -52,8 +51,7 @@ class _HoursAsked:
     """The times of day that were named, beside those that the calls carry."""
 
     def __init__(self, times: Times) -> None:
-        self._times, self._now = times, times.seen.now
-        self._calendar = times.calendars[0] if times.calendars else Calendar(ANY_DAY)
+        self._times, self._now, self._calendar = times, times.seen.now, times.calendar
         self._latest = next((one for one in times.by_user if any(map(_has_hour, one.times.sure))), None)
         self._at = self._latest.at if self._latest else -1
         self._tables: dict[timedelta | None, dict[int, _ByDay]] = {}
@@ -73,7 +71,7 @@ class _HoursAsked:
             return True
         since = self._at if is_only_hour and self._unused else 0
         is_zone_unknown = offset is not None and not (self._now and self._now.local)
-        return is_zone_unknown or self._times.records(since).hold_clock(seconds)
+        return is_zone_unknown or self._times.results(since).has_clock(seconds)
 
     def missed(self, partner: SentDate | None) -> list[NamedTime]:
         """The times that no call has carried, or the range of which the other end is right."""
@@ -92,23 +90,14 @@ class _HoursAsked:
         )
 
     def mismatch(self, sent: SentDate, missed: list[NamedTime]) -> Finding:
-        moments = self._moments(missed[0])[sent.layout.edge is Edge.END :: 2]
-        length = len("00:00") if _clock(sent)[1] is None else None
-        shown = tuple(dict.fromkeys(moment.isoformat("T", "minutes")[11:][:length] for moment in moments))[
-            :MAX_READINGS
-        ]
-        facts = self._times.facts(missed) or [
-            Fact(missed[0].text, self._times.seen.language.wording.times.OR.join(shown))
-        ]
-        return Finding(
-            "time_mismatch",
-            Kind.CONTRADICTION,
-            sent.path,
-            missed[0].text,
-            sent.value,
-            options=shown,
-            facts=tuple(facts),
+        words, moments = missed[0].text, self._moments(missed[0])[sent.layout.edge is Edge.END :: 2]
+        has_offset = _clock(sent)[1] is not None
+        clocks = (one.isoformat("T", "minutes").partition("T")[2] if has_offset else f"{one:%H:%M}" for one in moments)
+        shown = tuple(dict.fromkeys(clocks))[:MAX_READINGS]
+        facts = tuple(self._times.facts(missed)) or (
+            Fact(words, self._times.seen.language.wording.times.OR.join(shown)),
         )
+        return Finding("time_mismatch", Kind.CONTRADICTION, sent.path, words, sent.value, options=shown, facts=facts)
 
     @lazy
     def _wanted(self) -> list[NamedTime]:

@@ -99,16 +99,12 @@ def add(moment: datetime, count: int, unit: Unit) -> datetime:
 class Calendar:
     """The present, and where weeks begin."""
 
-    __slots__ = ("_week_start", "first_weekday", "now", "today")
-
     def __init__(self, now: datetime, week_start: WeekStart = "monday") -> None:
-        self.now = now
-        self.today = datetime(now.year, now.month, now.day, 0, 0, 0, 0, now.tzinfo)
-        self.first_weekday = FIRST_WEEKDAY[week_start]
-        self._week_start = week_start
+        self.now, self.week_start = now, week_start
+        self.today = self.day(now.year, now.month, now.day)
 
     def on(self, moment: datetime) -> "Calendar":
-        return Calendar(moment, self._week_start)
+        return Calendar(moment, self.week_start)
 
     def day(self, year: int, month: int, day: int) -> datetime:
         return datetime(year, month, day, 0, 0, 0, 0, self.now.tzinfo)
@@ -120,7 +116,7 @@ class Calendar:
         if unit in _SECONDS:
             return moment - timedelta(0, (moment.minute * 60 + moment.second) % _SECONDS[unit])
         day = self.day(moment.year, moment.month, moment.day)
-        return day - timedelta((day.weekday() - self.first_weekday) % 7) if unit is WEEK else day
+        return day - timedelta((day.weekday() - FIRST_WEEKDAY[self.week_start]) % 7) if unit is WEEK else day
 
     def period(self, unit: Unit, offset: int = 0) -> Span:
         """The `unit` that lies `offset` away from the present one."""

@@ -1,17 +1,18 @@
 """The days that were named, beside those that the calls carry: `times.derived(DaysAsked)`."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, time, timedelta
-from itertools import islice, takewhile
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
+from itertools import dropwhile, islice, takewhile
 
 from toolmend.core.memo import lazy
 from toolmend.languages import language_of
 from toolmend.seen.times import Times, Utterance
 from toolmend.seen.times.fitting import DayIndex, NamedDays, readings_of
-from toolmend.seen.times.named import NamedLength, NamedTime
+from toolmend.seen.times.named import NamedLength, NamedTime, TimesInText
 from toolmend.seen.times.sent import SentDate
 from toolmend.seen.times.today import ANY_DAY
-from toolmend.when.calendar import DAY, WEEK, Calendar
+from toolmend.when.calendar import DAY, WEEK, Calendar, WeekStart
 from toolmend.when.times import PRESENT, RELATIVE
 
 _END_OF_NIGHT = time(5)
@@ -27,9 +28,8 @@ class DaysAsked:
     @lazy
     def latest(self) -> list[Utterance]:
         """The user's latest messages that name a day, newest first. People often send one request in several."""
-        spoken = self._times.utterances
-        first = next((place for place, one in enumerate(spoken) if one.role == "user" and one.times.days), len(spoken))
-        return list(takewhile(lambda one: one.role == "user", spoken[first:]))
+        earlier = dropwhile(lambda one: one.role != "user" or not one.times.days, self._times.utterances)
+        return list(takewhile(lambda one: one.role == "user", earlier))
 
     @lazy
     def at(self) -> int:
@@ -65,10 +65,13 @@ class DaysAsked:
         named = [named for one in self.latest for named in one.times.days]
         return bool(named and not self.wanted) or not all(map(self._times.is_resolved, named))
 
+    def in_request(self, sent: SentDate) -> list[NamedDays]:
+        """The readings of the latest message that `sent` fits by the clock. Most sound calls need no other look."""
+        return self._requested.fitting(sent, sent.days(self._now))
+
     def current_sources(self, sent: SentDate) -> list[NamedDays]:
-        """The sources that are no older than the latest messages. Most sound calls need only the request."""
-        requested = self._requested.fitting(sent, sent.days(self._now))
-        return requested or [one for one in self.sources(sent) if one.at >= self.at]
+        """The sources that are no older than the latest messages."""
+        return [one for one in self.sources(sent) if one.at >= self.at]
 
     def sources(self, sent: SentDate) -> list[NamedDays]:
         """The readings that `sent` fits, of all that anyone has named and not retracted."""
@@ -89,7 +92,7 @@ class DaysAsked:
 
     def is_on_record(self, sent: SentDate, start: int = 0) -> bool:
         """Whether a tool or the application has given the day, from the message at `start` on."""
-        return any(map(self._times.records(start).hold_day, sent.days(self._now)))
+        return any(map(self._times.results(max(start, 0)).has_day, sent.days(self._now)))
 
     def fits_otherwise(self, dates: list[SentDate]) -> bool:
         """Whether the words, counted from another today or by another week, give all of `dates`."""
@@ -109,11 +112,12 @@ class DaysAsked:
 
     @lazy
     def _requested(self) -> DayIndex:
-        """By the clock alone, which spares a look at every message for another today."""
-        calendars = (
-            [Calendar(self._now.instant, self._times.seen.policy.week_start)] if self._now and self._now.local else []
-        )
-        return self._index([self._times.request], calendars)
+        if not (self._now and self._now.local):
+            return DayIndex(())
+        request, calendar = self._times.request, self._times.calendar_at(self._now.instant)
+        if any(one.time.grain < DAY for one in request.times.named):
+            return self._index([request], [calendar])
+        return _index_for_a_day(request.times, request.at, calendar.today, calendar.now.tzinfo, calendar.week_start)
 
     @lazy
     def _said(self) -> DayIndex:
@@ -138,7 +142,7 @@ class DaysAsked:
     def _other_calendars(self) -> Iterator[tuple[list[NamedTime], Calendar]]:
         wanted, now = self.wanted, self._now
         if now and now.local and time.min < now.instant.time() < _END_OF_NIGHT:
-            yield wanted, Calendar(now.instant - timedelta(1), self._times.seen.policy.week_start)
+            yield wanted, self._times.calendar_at(now.instant - timedelta(1))
         yield from ((wanted, calendar) for calendar in self._times.elsewhere)
         if any(language_of(one.times.text).times_context.WEEK_MAY_START_ON_SUNDAY for one in self.latest):
             weeks = [one for one in wanted if one.time.grain is WEEK and one.time.traits & RELATIVE]
@@ -165,4 +169,10 @@ class DaysAsked:
         )
 
     def _calendar(self, day: int) -> Calendar:
-        return Calendar(datetime.fromordinal(day).replace(hour=12, tzinfo=UTC), self._times.seen.policy.week_start)
+        return self._times.calendar_at(datetime.fromordinal(day).replace(hour=12, tzinfo=UTC))
+
+
+@lru_cache(maxsize=64)
+def _index_for_a_day(said: TimesInText, at: int, today: datetime, _: tzinfo | None, week_start: WeekStart) -> DayIndex:
+    """Each round of a turn has the same request. The zone is in the key because equal moments may differ in it."""
+    return DayIndex(readings_of(said.standing, Calendar(today.replace(hour=12), week_start), at))

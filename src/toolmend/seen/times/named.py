@@ -20,6 +20,7 @@ from toolmend.when.times import DEPENDENT, HOLIDAY, PRESENT, RANGE, RELATIVE, Ti
 LONGEST = 12_000
 """Characters of a message that are parsed. A longer one is a pasted document, with the request at either end."""
 EVER = 10**7
+_LONGEST_JOINT = len(", and ")
 
 _FROM = LazyPattern(patterns(lambda one: one.grammar.FROM) + " ?$")
 _TO = LazyPattern(patterns(lambda one: one.grammar.TO) + " ?$")
@@ -181,6 +182,14 @@ class TimesInText:
             places = retracted(self.text, [one.place for one in kind]) if len(kind) > 1 else ()
             found.update(one for one in kind if one.place in places)
         return found
+
+    def is_stray(self, named: NamedTime) -> bool:
+        """Whether it need not be a time ("take the second"), and is neither part of one nor listed with one."""
+        if named.phrase.is_sure or named not in self.named:
+            return False
+        start, end = named.place
+        gaps = ((min(end, one.phrase.end), max(start, one.phrase.start)) for one in self.named if one is not named)
+        return not any(last - first <= _LONGEST_JOINT and self.text[first:last] != " " for first, last in gaps)
 
     def is_denied(self, named: NamedTime) -> bool:
         """Whether it is retracted, or its clause has a negation and so may be refusing it: "I can't do Monday"."""

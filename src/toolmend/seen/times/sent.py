@@ -1,5 +1,6 @@
 """The dates in a call's arguments, at any depth."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, Protocol
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 from toolmend.core.conversation import Now
 from toolmend.core.values import Json, Path
 from toolmend.schema.layouts import Edge, Layout
-from toolmend.schema.parameters import Parameter, arguments_of, parameters_of
+from toolmend.schema.parameters import Argument, Parameter, arguments_of, parameters_of
 from toolmend.schema.stamps import Stamp, looks_temporal
 from toolmend.schema.toolset import Offer
 
@@ -51,8 +52,8 @@ class SentDate(Struct, frozen=True, eq=False):
 
 
 class _Call(Protocol):
-    offer: Offer
-    arguments: Json
+    @property
+    def values(self) -> Sequence[Argument]: ...
 
 
 def may_take_dates(offer: Offer) -> bool:
@@ -61,8 +62,17 @@ def may_take_dates(offer: Offer) -> bool:
 
 
 def dates_in(offer: Offer, arguments: Json) -> list[SentDate]:
+    return _dates_among(arguments_of(offer, arguments))
+
+
+def dates_of(call: _Call) -> list[SentDate]:
+    """For `call.derived`, so that the checks on dates share one walk."""
+    return _dates_among(call.values)
+
+
+def _dates_among(values: Sequence[Argument]) -> list[SentDate]:
     found = []
-    for path, parameter, value in arguments_of(offer, arguments):
+    for path, parameter, value in values:
         layout = parameter.derived(_layout)
         if layout.is_declared:
             if (stamp := layout.read(value)) or type(value) is str:
@@ -70,11 +80,6 @@ def dates_in(offer: Offer, arguments: Json) -> list[SentDate]:
         elif looks_temporal(value) and not parameter.item.enum and (stamp := layout.read(value)) and stamp.days:
             found.append(SentDate(path, layout, value, stamp))
     return found[:_MOST_DATES]
-
-
-def dates_of(call: _Call) -> list[SentDate]:
-    """For `call.derived`, so that the checks on dates share one walk."""
-    return dates_in(call.offer, call.arguments)
 
 
 def _layout(parameter: Parameter) -> Layout:

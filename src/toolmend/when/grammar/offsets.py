@@ -72,7 +72,7 @@ def weekdays_away(number: int, weekdays: int, sign: int) -> Result:
     "^month day >to >marked_day",
     "<on day >and|or >date",
     "&definite day=suffixed !word|ranked|unit",
-    "<on|bound day=ordinal !ranked|unit|word",
+    "<on|bound &ordinal day !ranked|unit|word",
     "<on|bound &definite day !word|ranked|unit",
 )
 def day_of_month(marked_day: int = 0, day: int = 0) -> Result:
@@ -94,9 +94,10 @@ def late_day_of_month(day: int) -> Result:
     return times.day_of_month(day) if 10 < day <= 31 else None
 
 
-@rule("day=ordinal !ranked|unit|measure", "<and|or day !word|to|link|unit")
+@rule("&ordinal day !ranked|unit|measure", "<and|or day !word|to|link|unit")
 def ordinal_or_day(day: int) -> Result:
-    return times.day_of_month(day).marked(NEEDS_COMPANY) if day <= 31 else None
+    """第二 is an ordinal, but never a day."""
+    return times.day_of_month(day).marked(NEEDS_COMPANY)
 
 
 @rule("weekly day >to >date")

@@ -19,13 +19,13 @@ _ISO_DAY = LazyPattern(r"-\d\d-\d\d(?<=\d{4}-..-..)")
 """It begins after the year, since a search for a dash is fast."""
 
 
-class Records:
+class ResultText:
     def __init__(self, text: str) -> None:
         self._text = text
         self._days: dict[int, bool] = {}
         self._clocks: dict[int, bool] = {}
 
-    def hold_day(self, day: int) -> bool:
+    def has_day(self, day: int) -> bool:
         """Each search reads all the text, so past the first few days only the ISO spelling counts."""
         if day not in self._days:
             found, text = date.fromordinal(day), self._text
@@ -35,7 +35,7 @@ class Records:
             self._days[day] = any(stands_in(one, text) for one in spellings) or _has_unix_time(text, day)
         return self._days[day]
 
-    def hold_clock(self, seconds: int) -> bool:
+    def has_clock(self, seconds: int) -> bool:
         if (minutes := seconds // 60) not in self._clocks:
             hour, minute = divmod(minutes, 60)
             spellings = (f"{hour}:{minute:02}", f"{hour % 12 or 12}:{minute:02} ")
@@ -43,7 +43,7 @@ class Records:
         return self._clocks[minutes]
 
     @lazy
-    def hold_any_day(self) -> bool:
+    def has_any_day(self) -> bool:
         return _ISO_DAY.search(self._text) is not None
 
     @lazy
