@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -11,8 +10,7 @@ import click
 from toolmend.cli.streams import printable
 from toolmend.core.errors import ToolmendError
 
-_NAMES = ("replay", "init", "check", "when", "route", "understand", "lint", "serve", "mcp", "report")
-_COMMANDS = [name for name in _NAMES if find_spec(f"toolmend.cli.{name}")]
+_COMMANDS = ("replay", "init", "check", "when", "route", "understand", "lint", "serve", "mcp", "report")
 
 
 class _Commands(click.Group):
