@@ -25,10 +25,12 @@ _MOST_SUGGESTED = 5
 
 
 @check(Stage.SUPPLY, applies=lambda offer: offer.schema.root.required)
-def missing_value(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+def missing_value(call: PendingCall, seen: Seen) -> Iterator[Finding] | None:
+    return None if call.arguments.keys() >= call.offer.schema.root.required else _findings(call, seen)
+
+
+def _findings(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     offer, root = call.offer, call.offer.schema.root
-    if call.arguments.keys() >= root.required:
-        return
     for name in root.properties:
         if name not in root.required or name in call.arguments or (name,) in context_keys(offer):
             continue

@@ -27,10 +27,13 @@ _MOST_ITEMS, _MOST_LISTED, _LABEL_FIELDS, _LONGEST_FIELD = 20, 10, 3, 40
 def reference_as_value(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     for parameter in call.offer.derived(reference_parameters):
         sent = value_at(call.arguments, parameter.path)
-        for at, value in enumerate(sent[:_MOST_ITEMS] if type(sent) is list else [sent]):
-            if type(value) is str and (pointer := as_pointer(value)) and _refers(pointer, parameter, seen):
-                path = (*parameter.path, at) if type(sent) is list else parameter.path
-                yield from _findings(pointer, parameter, path, call, seen)
+        if type(sent) is str:
+            if pointer := as_pointer(sent):
+                yield from _findings(pointer, parameter, parameter.path, call, seen)
+        elif type(sent) is list:
+            for at, value in enumerate(sent[:_MOST_ITEMS]):
+                if type(value) is str and (pointer := as_pointer(value)):
+                    yield from _findings(pointer, parameter, (*parameter.path, at), call, seen)
 
 
 def _refers(pointer: Pointer, parameter: ReferenceParameter, seen: Seen) -> bool:
@@ -50,6 +53,8 @@ def _refers(pointer: Pointer, parameter: ReferenceParameter, seen: Seen) -> bool
 def _findings(
     pointer: Pointer, parameter: ReferenceParameter, path: Path, call: PendingCall, seen: Seen
 ) -> Iterator[Finding]:
+    if not _refers(pointer, parameter, seen):
+        return
     sent, is_place = value_at(call.arguments, path), pointer.kind == "place"
     found = resolve(pointer, parameter, seen.conversation) if seen.conversation.complete else Candidates()
     fitting = [one for one in found.referents if parameter.node.accepts(parameter.typed(one.value))]

@@ -24,7 +24,6 @@ from toolmend.text.clauses import clause_at, sentences
 from toolmend.text.negation import has_correction, retracted
 from toolmend.text.pointers import VERB_BEFORE
 from toolmend.text.search import stands_in
-from toolmend.text.wishes import may_negate
 from toolmend.text.words import lowered, terms_of
 
 _ONLY = LazyPattern(patterns(lambda one: one.choices.ONLY))
@@ -43,7 +42,7 @@ def wrong_choice(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     for choices in call.offer.derived(_choices):
         sent = value_at(call.arguments, choices.parameter.path)
         values = () if sent is ABSENT or sent is None else listed(sent)
-        if not (choices.may_name_others(seen.request, values) or may_negate(seen.request)):
+        if seen.is_straightforward and not choices.may_name_others(seen.request, values):
             continue
         if not (named := choices.named_in[seen.request]):
             continue

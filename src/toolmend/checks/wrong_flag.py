@@ -21,7 +21,7 @@ from toolmend.seen.choices import EXCLUDING, arguments_in_turn, settable, wish_f
 from toolmend.text.clauses import Span, clause_at, clauses
 from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.search import find_whole
-from toolmend.text.wishes import is_wanted, may_negate, negates
+from toolmend.text.wishes import is_wanted, negates
 from toolmend.text.words import any_of, is_unspaced, lowered, stems, terms_of, words_in, words_of
 
 _FLAG_WORDS = LazyPattern(any_of(words(lambda one: one.choices.FLAG_WORDS) | EXCLUDING))
@@ -88,7 +88,7 @@ def wrong_flag(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     for flag in call.offer.derived(_flags):
         sent = value_at(call.arguments, flag.path)
         is_on = flag.default if sent is ABSENT or sent is None else sent
-        if is_on and not (flag.inverting or may_negate(seen.request)):
+        if is_on and not flag.inverting and seen.is_straightforward:
             continue
         if (wish := flag.wish_in(seen.request)) and wish.value != is_on and not _is_explained(flag, wish, call, seen):
             said, code = seen.request[wish.start : wish.end], "flag_unused" if wish.is_wanted else "flag_negated"

@@ -84,8 +84,10 @@ class Conversation(Struct, frozen=True):
     @property
     def request(self) -> str:
         """The text of the latest user message."""
-        index = self.turn_start
-        return self.messages[index].text if index >= 0 else ""
+        for message in reversed(self.messages):
+            if message.role == "user":
+                return message.text
+        return ""
 
     @property
     def language(self) -> Language:

@@ -16,12 +16,13 @@ else:
         """`functools.cached_property` without its lock, which before Python 3.12 all instances share."""
 
         def __init__(self, compute):
-            self._compute, self.__doc__ = compute, compute.__doc__
+            self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__
 
         def __get__(self, instance, owner=None):
             if instance is None:
                 return self
-            value = instance.__dict__[self._compute.__name__] = self._compute(instance)
+            value = self._compute(instance)
+            setattr(instance, self._name, value)
             return value
 
 

@@ -12,9 +12,12 @@ def in_zone(now: datetime | date | str, zone: tzinfo | None) -> datetime:
             now = datetime.fromisoformat(now)
         except ValueError:
             raise InputError(f"now must be an ISO 8601 date or time, not {now!r:.40}") from None
-    if not isinstance(now, date):
+    if isinstance(now, datetime):
+        moment = now
+    elif isinstance(now, date):
+        moment = datetime.combine(now, time())
+    else:
         raise InputError(f"now must be a date, a datetime or ISO 8601 text, not {type(now).__name__}")
-    moment = now if isinstance(now, datetime) else datetime.combine(now, time())
     if not 1000 <= moment.year <= 9000:
         raise InputError(f"now must be in the years 1000 to 9000, not {moment.year}")
     if moment.tzinfo is None:

@@ -42,7 +42,9 @@ def read_reply(
         return read_reasoning(reply.reasoning, tools, conversation) if is_lost else [], text
     if len(calls) > MAX_CALLS:
         return [Proposal(call.name, ABSENT, _TOO_MANY, index) for index, call in enumerate(calls)], text
-    proposals = [one for index, call in enumerate(calls) for one in read_native(call, index, tools)]
+    proposals: list[Proposal] = []
+    for index, call in enumerate(calls):
+        proposals += read_native(call, index, tools)
     if cut:
         # Servers and SDKs close cut arguments themselves, so only a call that another follows is known to be whole.
         last = proposals[-1]

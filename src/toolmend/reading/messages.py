@@ -59,20 +59,25 @@ def read_assistant(reply: Any) -> Message:
     """A model's reply as one message. It may be text, a message, a list of blocks or items, or a whole response."""
     if type(reply) is Message:
         return reply
-    if isinstance(reply, list) and len(reply) == 1 and isinstance(reply[0], dict) and "role" in reply[0]:
-        reply = reply[0]
-    elif isinstance(reply, (str, list)):
-        reply = {"role": "assistant", "content": reply}
-    elif type(reply) is not dict and hasattr(reply, "model_dump"):
-        reply = plain(reply)
-    if type(reply) is dict and not _RESPONSE_KEYS.isdisjoint(reply):
-        return _read_response(reply)
-    if type(reply) is dict and "parts" in reply and not reply.get("role"):
-        reply = reply | {"role": "model"}
+    if type(reply) is not dict:
+        reply = _as_message(reply)
+    if type(reply) is dict:
+        if not _RESPONSE_KEYS.isdisjoint(reply):
+            return _read_response(reply)
+        if "parts" in reply and not reply.get("role"):
+            reply = reply | {"role": "model"}
     for message in reversed(read_messages([reply])):
         if message.role == "assistant":
             return message
     return Message("assistant")
+
+
+def _as_message(reply: Any) -> Any:
+    if isinstance(reply, list) and len(reply) == 1 and isinstance(reply[0], dict) and "role" in reply[0]:
+        return reply[0]
+    if isinstance(reply, (str, list)):
+        return {"role": "assistant", "content": reply}
+    return plain(reply) if hasattr(reply, "model_dump") else reply
 
 
 def _read_response(response: Json) -> Message:
@@ -98,7 +103,7 @@ def _finish_reason(holder: Json) -> str | None:
 def _read_common(item: Json) -> Message | None:
     """The plain messages of Chat Completions. Every request repeats them, so they take a short way."""
     role, text = _ROLES.get(item.get("role")), item.get("content") or ""
-    if role is None or type(text) is not str or NOTE in text or not item.keys() <= _COMMON_KEYS:
+    if role is None or type(text) is not str or NOTE in text or not _COMMON_KEYS.issuperset(item):
         return None
     if role == "tool":
         return Message(role, text, (), str(answers)) if (answers := item.get("tool_call_id")) else None

@@ -21,10 +21,10 @@ _MARKUP = LazyPattern(r"\s*+<(?:parameter|arg_key)")
 def read_native(call: SentCall, index: int, tools: KnownTools) -> list[Proposal]:
     name, raw = call.name, call.arguments
     try:
-        if type(raw) is str and _MARKUP.match(raw):
+        if type(raw) is str and "<" in raw and _MARKUP.match(raw):
             return _from_markup(name, name + raw, index, tools)
         values, repairs = read_arguments(raw)
-        if _HOLDS_ARGUMENTS.search(name) and not is_advertised(name, tools):
+        if not name.isidentifier() and _HOLDS_ARGUMENTS.search(name) and not is_advertised(name, tools):
             if any(values):
                 raise Unreadable("call_broken")
             return _from_markup(name, name, index, tools)

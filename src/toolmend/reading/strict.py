@@ -1,6 +1,6 @@
 """JSON as the standard has it, less what parsers disagree on: repeated keys, infinities and lone surrogates."""
 
-from itertools import chain
+from collections.abc import Iterable
 from math import isfinite
 from typing import Any
 
@@ -9,8 +9,6 @@ from jiter import from_json
 from toolmend.core.limits import MAX_DEPTH, MAX_TEXT
 from toolmend.core.values import ABSENT, encoded
 from toolmend.reading.unreadable import Unreadable
-
-_PLAIN = frozenset({str, int, bool, type(None)})
 
 
 def strict_value(text: str) -> Any:
@@ -21,10 +19,7 @@ def strict_value(text: str) -> Any:
         value = from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
     except ValueError:
         return ABSENT
-    if type(value) is not dict:
-        _check_levels([value], 0)
-    elif not _PLAIN.issuperset(map(type, value.values())):
-        _check_levels(list(value.values()), 1)
+    _check_items([value], 0)
     return value
 
 
@@ -42,25 +37,17 @@ def check_value(value: Any) -> None:
         raise Unreadable("too_large", evidence=str(MAX_TEXT))
     # The encoder writes NaN and the infinities as null.
     if b"null" in written or written.count(b"[") + written.count(b"{") > MAX_DEPTH:
-        _check_levels([value], 0)
+        _check_items([value], 0)
 
 
-def _check_levels(level: list[Any], depth: int) -> None:
-    """Level by level, so that a long run of plain values costs one pass in C."""
-    while True:
-        below: list[Any] = []
-        for item in level:
-            kind = type(item)
-            if kind is dict:
-                below.append(item.values())
-            elif kind is list:
-                below.append(item)
-            elif kind is float and not isfinite(item):
-                raise Unreadable("number_invalid")
-        if not below:
-            return
-        if (depth := depth + 1) > MAX_DEPTH:
-            raise Unreadable("too_deep", evidence=str(MAX_DEPTH))
-        level = list(chain.from_iterable(below))
-        if _PLAIN.issuperset(map(type, level)):
-            return
+def _check_items(items: Iterable[Any], depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Unreadable("too_deep", evidence=str(MAX_DEPTH))
+    for item in items:
+        kind = type(item)
+        if kind is dict:
+            _check_items(item.values(), depth + 1)
+        elif kind is list:
+            _check_items(item, depth + 1)
+        elif kind is float and not isfinite(item):
+            raise Unreadable("number_invalid")

@@ -24,6 +24,8 @@ def named_arguments(proposal: Proposal, offer: Offer, *, cut: bool) -> tuple[Any
     arguments, declared = proposal.arguments, offer.schema.root.properties
     if proposal.positional:
         return _by_position(proposal, list(declared))
+    if type(arguments) is dict and not declared.keys().isdisjoint(arguments):
+        return arguments, []
     if arguments is ABSENT or arguments is None or (arguments in _NOTHING and not offer.schema.root.invites_keys):
         # For a write, nothing at all could mean "no filter" as easily as "lost on the way".
         if not cut and (offer.effect is Effect.READ or not declared):
@@ -57,7 +59,7 @@ def _unwrapped(value: Any, offer: Offer) -> tuple[str, Json] | None:
 
 def _names_a_parameter(arguments: Json, offer: Offer) -> bool:
     declared = offer.schema.root.properties
-    return not declared.keys().isdisjoint(arguments) or not set(map(fold, declared)).isdisjoint(map(fold, arguments))
+    return not set(map(fold, declared)).isdisjoint(map(fold, arguments))
 
 
 def _by_position(proposal: Proposal, declared: list[str]) -> tuple[Any, list[Finding]]:

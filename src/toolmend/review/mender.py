@@ -126,7 +126,7 @@ class Mender:
         """
         mender, message = self.select(naming=naming) if naming else self, read_assistant(reply)
         conversation = messages if isinstance(messages, Conversation) else _conversation_of(messages)
-        cut = any(reason and not ended_normally(reason) for reason in (finish_reason, message.finish_reason))
+        cut = _is_cut(finish_reason) or _is_cut(message.finish_reason)
         seen = mender.seen(conversation, now, context)
         review = mender._review(message, seen, cut, text_calls, unlisted)
         if text_calls and (handling := _handling_of_text_calls(review, mender.toolset)) != "enforce":
@@ -226,6 +226,10 @@ class Mender:
 def _has_functions(entry: ToolPolicy) -> bool:
     tests = (rule.get("must") if isinstance(rule, Mapping) else getattr(rule, "must", rule) for rule in entry.rules)
     return callable(entry.preview) or any(map(callable, tests))
+
+
+def _is_cut(finish_reason: str | None) -> bool:
+    return not ended_normally(finish_reason) if finish_reason else False
 
 
 def _conversation_of(messages: Iterable[Any]) -> Conversation:

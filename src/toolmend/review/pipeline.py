@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from toolmend.checks import built_in
-from toolmend.checks.base import Check, PendingCall, Stage
+from toolmend.checks.base import Check, CheckFunction, PendingCall, Stage
 from toolmend.checks.custom import custom_checks
 from toolmend.core.call import Call, Proposal, Verdict
 from toolmend.core.finding import Finding, Kind
@@ -25,38 +25,51 @@ _SPELLING_ONLY = frozenset({"key_form", "value_type", "value_wrapped", "value_fo
 """Repairs that say nothing about whether a value is right, so that it may still be doubted."""
 
 
+class _Stages(Struct, frozen=True):
+    repairing: list[CheckFunction]
+    judging: list[CheckFunction]
+    """Those that need valid arguments."""
+
+
 class Plan:
     """The checks that concern one tool. Raises `DefinitionError` if what is declared does not fit the tool."""
 
     def __init__(self, offer: Offer) -> None:
         self.offer = offer
-        checks = (*built_in(), *custom_checks(offer.settings))
-        self._all = [check for check in checks if check.applies is None or check.applies(offer)]
-        self._for_a_first_call = [check for check in self._all if not check.after_calls]
+        checks = [one for one in (*built_in(), *custom_checks(offer.settings)) if not one.applies or one.applies(offer)]
+        self._all = _by_stage(checks)
+        self._for_a_first_call = _by_stage([one for one in checks if not one.after_calls])
 
-    def checks(self, seen: Seen) -> Sequence[Check]:
-        is_first = len(seen.proposals) < 2 and not any(message.calls for message in seen.conversation.messages)
-        return self._for_a_first_call if is_first else self._all
+    def checks(self, seen: Seen) -> _Stages:
+        for message in seen.conversation.messages:
+            if message.calls:
+                return self._all
+        return self._all if len(seen.proposals) > 1 else self._for_a_first_call
+
+
+def _by_stage(checks: list[Check]) -> _Stages:
+    return _Stages(
+        [one.run for one in checks if one.stage is not Stage.VALID],
+        [one.run for one in checks if one.stage is Stage.VALID],
+    )
 
 
 def judge(call_id: str, proposal: Proposal, plan: Plan, seen: Seen, cut: bool) -> Call:
     offer = plan.offer
-    ruling = Ruling(offer, seen, proposal.arguments)
+    ruling, name = Ruling(offer, seen, proposal.arguments), offer.legal_name
     arguments, is_valid = _mend(proposal, offer, ruling, cut)
     if is_valid is not None:
         arguments = _check(PendingCall(offer, arguments), is_valid, plan.checks(seen), seen, ruling)
-    is_misnamed = any(problem.code == "name_guess" for problem in ruling.problems)
-    call = Call(
-        call_id, offer.name, None if arguments is ABSENT else arguments, Verdict.RUN, offer.tool, proposal.index
-    )
-    name = proposal.name if is_misnamed else offer.legal_name
-    return ruling.call(call, name)
+    if ruling.problems and any(problem.code == "name_guess" for problem in ruling.problems):
+        name = proposal.name
+    arguments = None if arguments is ABSENT else arguments
+    return ruling.call(Call(call_id, offer.name, arguments, Verdict.RUN, offer.tool, proposal.index), name)
 
 
 def _mend(proposal: Proposal, offer: Offer, ruling: Ruling, cut: bool) -> tuple[Any, bool | None]:
     """The arguments, and whether they were valid as sent. That is None if there is no use in checking them."""
     ruling.file_form(proposal.findings)
-    if any(problem.kind is Kind.FAULT for problem in ruling.problems):
+    if ruling.problems and any(problem.kind is Kind.FAULT for problem in ruling.problems):
         return proposal.arguments, None
     arguments, found = named_arguments(proposal, offer, cut=cut)
     ruling.file_form(found)
@@ -73,21 +86,22 @@ def _mend(proposal: Proposal, offer: Offer, ruling: Ruling, cut: bool) -> tuple[
     return arguments, None if is_full else False
 
 
-def _check(call: PendingCall, is_valid: bool, checks: Sequence[Check], seen: Seen, ruling: Ruling) -> Any:
+def _check(call: PendingCall, is_valid: bool, checks: _Stages, seen: Seen, ruling: Ruling) -> Any:
     """Returns the arguments with the checks' repairs, suggested ones too."""
     offer = call.offer
-    for check in checks:
-        if check.stage is Stage.VALID:
-            break
-        found = (_unless_valid(one, offer) for one in check.run(call, seen) or ())
-        if changes := {one.path: one.after for one in found if ruling.file(one)}:
+    for run in checks.repairing:
+        changes = {}
+        for finding in run(call, seen) or ():
+            if ruling.file(_unless_valid(finding, offer)):
+                changes[finding.path] = finding.after
+        if changes:
             call, is_valid = PendingCall(offer, with_values(call.arguments, changes)), False
             ruling.versions.append(call.arguments)
     if not (is_valid or offer.schema.is_valid(call.arguments)):
         _file_faults(find_faults(call.arguments, offer.schema), ruling)
         return call.arguments
-    for check in checks:
-        if check.stage is Stage.VALID and (findings := list(check.run(call, seen) or ())):
+    for run in checks.judging:
+        if findings := [*(run(call, seen) or ())]:
             for finding in _unexplained(findings, ruling):
                 ruling.file(finding)
     return call.arguments

@@ -112,9 +112,11 @@ class Ruling:
                 self.problems[at] = structs.replace(problem, kind=Kind.QUESTION)
 
     def call(self, call: Call, name: str) -> Call:
-        """`call` with the findings and their verdict. `name` is the one to use in a correction."""
+        """`call`, which was to go ahead, with the findings and their verdict. `name` is for a correction."""
         problems, told, asked = self.problems, None, None
         confirms = not problems and needs_confirmation(self._offer, call.arguments, self._seen)
+        if not (confirms or problems or self.repairs or self._asked or self.stood_by or self.observed):
+            return call
         for_user = [one for one in problems if one.kind is Kind.QUESTION]
         # What the model can mend comes first, and a confirmation shows a doubt without a question of its own.
         if not (problems or confirms):

@@ -13,6 +13,7 @@ from toolmend.seen.calls import PastCall, past_calls
 from toolmend.seen.mentions import Mention, mentions_in
 from toolmend.seen.records import Records
 from toolmend.seen.sources import Sources
+from toolmend.text.wishes import is_straightforward
 
 
 class Seen(Deriving):
@@ -43,6 +44,11 @@ class Seen(Deriving):
     def language(self) -> Language:
         """The one to write in."""
         return self.conversation.language_under(self.policy)
+
+    @lazy
+    def is_straightforward(self) -> bool:
+        """A quick test: if it holds, the request negates nothing and takes nothing back."""
+        return is_straightforward(self.request)
 
     @lazy
     def mentions(self) -> Sequence[Mention]:

@@ -84,10 +84,11 @@ class Choices:
             found += (Named(word, self.meanings[word], start, end, wish) for start, end, word in said)
         return tuple(found)
 
-    def may_name_others(self, request: str, values: Sequence[Any]) -> bool:
+    def may_name_others(self, request: str, values: tuple[Any, ...]) -> bool:
         """A quick test: if it fails, `request` has no word for anything but `values`."""
         text = _spaced(request[:LONGEST_REQUEST])
-        return any(self.meanings[word] != values for form, word in self._spellings.items() if form in text)
+        meant = [self.meanings[word] for form, word in self._spellings.items() if form in text]
+        return meant.count(values) < len(meant)
 
     def is_distinctive(self, named: Named) -> bool:
         """Whether the word would not be in a request anyway, as "all", "on" and "a" are."""
@@ -125,7 +126,7 @@ def wish_fact(said: str, wanted: bool, values: Sequence[Any], seen: Seen) -> Fac
 
 
 def listed(value: Any) -> tuple[Any, ...]:
-    return tuple(value) if isinstance(value, (list, tuple)) else (value,)
+    return tuple(value) if type(value) in (list, tuple) else (value,)
 
 
 def _forms(word: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, words
 from toolmend.text.clauses import clause_at
+from toolmend.text.hints import Hints
 from toolmend.text.negation import DENYING, LEADING, LEAVING_OUT
 from toolmend.text.words import lowered, terms_of
 
@@ -13,8 +14,8 @@ _NEGATION = LazyPattern(f"(?P<far>{_FORBIDDING}|{LEAVING_OUT})|{_NEGATING}|{DENY
 _NEGATED_AFTER = LazyPattern(patterns(lambda one: one.choices.NEGATED_AFTER))
 _NOT_NEGATING = LazyPattern(patterns(lambda one: one.choices.NOT_NEGATING))
 _ALL_BUT = LazyPattern(patterns(lambda one: one.choices.ALL_BUT) + rf"{LEADING}\Z")
-_HINTS = words(lambda one: one.choices.HINTS)
-_ASCII_HINTS = [*filter(str.isascii, _HINTS)]
+_NEGATION_HINTS = Hints(words(lambda one: one.choices.HINTS))
+_ALL_HINTS = Hints(words(lambda one: (*one.choices.HINTS, *one.grammar.HINTS)))
 _DEGREE = LazyPattern(patterns(lambda one: one.choices.DEGREE))
 _NEAR = 40
 _FARTHEST = 4
@@ -51,6 +52,11 @@ def may_negate(text: str) -> bool:
     return _HINTED[text]
 
 
-_HINTED = TextMemo(lambda text: any(map(text.lower().__contains__, _ASCII_HINTS if text.isascii() else _HINTS)), 2**18)
+def is_straightforward(text: str) -> bool:
+    """A quick test: if it holds, `text` negates nothing and takes nothing back."""
+    return not _ALL_HINTS.occur_in(text)
+
+
+_HINTED = TextMemo(_NEGATION_HINTS.occur_in, budget=2**18)
 _PLAIN = TextMemo(lambda text: _NOT_NEGATING.sub(lambda found: " " * len(found[0]), lowered(text)), budget=2**18)
 """A text in lower case, with what only looks like a negation blanked out."""
