@@ -186,7 +186,9 @@ class Parameter(Deriving):
         if self.item.format in ("email", "uuid"):
             return True
         if len(self.stems) != 1 or self.stems[0] not in NUMBERINGS:
-            return is_identifier(self.key)
+            # As a number, `adult_num` says how many unless it is known to say which.
+            may_count = self.is_number and "".join(self.stems[-1:]) in _NUMBER and not NUMBERED.meets(self.stems)
+            return is_identifier(self.key) and not may_count
         # A bare `number` may say which or how many: `get_issue(number)`, but `buy_ticket(number)`.
         if self.stems[0] not in _NUMBER or _COUNTS.search(self.description):
             return False

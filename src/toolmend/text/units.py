@@ -16,11 +16,10 @@ class Unit(Struct, frozen=True):
     """In the dimension's base unit. Every currency counts as 1, since no rate is known here."""
 
 
-_DAY = 86_400
+_DAYS = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365, "decade": 3650, "century": 36_500}
 _SIZES: dict[str, dict[str, float]] = {
-    "time": {"millisecond": 0.001, "second": 1, "minute": 60, "hour": 3600, "day": _DAY, "week": 7 * _DAY}
-    | {"quarter_hour": 900}
-    | {"fortnight": 14 * _DAY, "month": 30 * _DAY, "year": 365 * _DAY, "decade": 3650 * _DAY, "century": 36500 * _DAY},
+    "time": {"millisecond": 0.001, "second": 1, "minute": 60, "quarter_hour": 900, "hour": 3600}
+    | {name: 86_400.0 * days for name, days in _DAYS.items()},
     "length": {"millimeter": 0.001, "centimeter": 0.01, "meter": 1, "kilometer": 1000}
     | {"inch": 0.0254, "foot": 0.3048, "mile": 1609.344},
     "mass": {"milligram": 0.001, "gram": 1, "kilogram": 1000, "ton": 1e6, "jin": 500}

@@ -11,8 +11,11 @@ from toolmend.seen import Seen
 from toolmend.seen.mentions import Mention, fact_of
 from toolmend.text.arithmetic import conversions, is_close
 from toolmend.text.identifiers import Vocabulary
+from toolmend.text.numbers import numbers_in
 from toolmend.text.units import UNITS, convert
+from toolmend.text.words import stems_of
 
+_UNIT = Vocabulary(lambda one: one.parameters.UNIT)
 _RATES = Vocabulary(lambda one: one.parameters.RATES)
 _FRACTION = LazyPattern(patterns(lambda one: one.parameters.FRACTION))
 
@@ -26,11 +29,15 @@ def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
         is_doubted = seen.policy.caution == "careful" and value >= 1 and takes_rate(parameter)
         as_given = is_doubted and any(one.unit is UNITS["percent"] and one.value == value for one in seen.mentions)
         return argument.doubt("scale_unstated") if as_given else None
+    # The call may say in another argument which unit it uses.
+    if any(_UNIT.meets(stems_of(key)[-1:]) for key in call.arguments):
+        return None
     numbers = [one for one in seen.mentions if one.kind == "number" and one.stands]
     meant = [(one, _in_unit_of(one, parameter)) for one in numbers]
     # A gigabyte has a thousand megabytes as well as 1024.
     slack = 0.1 if unit and unit.dimension == "data" else 0
-    rights = (one.value if right is None else right for one, right in meant)
+    bare = (one.value for one in numbers_in(seen.sources.request) if not one.unit)
+    rights = (*bare, *(one.value if right is None else right for one, right in meant))
     if any(is_close(value, right) or math.isclose(value, right, rel_tol=slack) for right in rights):
         return None
     for one, right in meant:

@@ -85,4 +85,5 @@ RATES = "rate yield return probability ratio".split()
 ANY_SUBJECT = "get find search calculate retrieve given specific based".split()
 """In a tool's name or description, they say nothing of what it is about."""
 TEMPERATURES = ["temp", "temperature"]
+UNIT = ["unit"]
 MONEY = "amount price cost fee total balance salary principal payment budget reserve".split()

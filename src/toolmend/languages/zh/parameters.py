@@ -63,4 +63,5 @@ CLASSES = "类型 类别 分类".split()
 RATES = ["率"]
 ANY_SUBJECT = "获取 查询 计算 指定 根据".split()
 TEMPERATURES = ["温度"]
+UNIT = ["单位"]
 MONEY = "金额 金額 价格 價格".split()
