@@ -58,6 +58,7 @@ class Tally:
         self._cues = [set(terms) for cue in candidate.cues if (terms := terms_of(cue))]
         self.held = self.broken = self.refused = self.named = 0
         """Accepted calls that kept and broke it, refused calls that broke it, and refusals that had its cue."""
+        self._all_refusals = 0
         self.refusals: set[Refusal] = set()
         self._other_refusals: set[Refusal] = set()
         """Those of calls that kept it."""
@@ -69,6 +70,7 @@ class Tally:
             self.held += holds
             self.broken += not holds
             return
+        self._all_refusals += 1
         if refusal.number < _MOST_REMEMBERED:
             (self._other_refusals if holds else self.refusals).add(refusal)
         if not holds:
@@ -80,8 +82,10 @@ class Tally:
         is_named = 2 * self.named > self.refused and not self.refusals <= explained
         own = self.refusals if is_named else self.refusals - explained
         times, refusals = _conversations(own), len(own) + len(self._other_refusals - explained)
+        # Where only some refusals are remembered, they stand beside as large a share of the accepted calls.
+        held = self.held * (len(self.refusals) + len(self._other_refusals)) / max(self._all_refusals, 1)
         # That so many calls, picked blindly, would all have been refused.
-        chance = prod((refusals - n) / (refusals + self.held - n) for n in range(times))
+        chance = prod((refusals - n) / (refusals + held - n) for n in range(times))
         if is_named:
             is_clear = chance <= (_CHANCE_IF_NAMED if times > 1 else _CHANCE_IF_NAMED_ONCE)
         else:
