@@ -24,16 +24,18 @@ _MOST_ITEMS, _MOST_LISTED, _LABEL_FIELDS, _LONGEST_FIELD = 20, 10, 3, 40
 
 
 @check(Stage.RESOLVE, applies=lambda offer: offer.derived(reference_parameters), verify=verify_sources)
-def reference_as_value(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+def reference_as_value(call: PendingCall, seen: Seen) -> list[Finding]:
+    findings: list[Finding] = []
     for parameter in call.offer.derived(reference_parameters):
         sent = value_at(call.arguments, parameter.path)
         if type(sent) is str:
             if pointer := as_pointer(sent):
-                yield from _findings(pointer, parameter, parameter.path, call, seen)
+                findings += _findings(pointer, parameter, parameter.path, call, seen)
         elif type(sent) is list:
             for at, value in enumerate(sent[:_MOST_ITEMS]):
                 if type(value) is str and (pointer := as_pointer(value)):
-                    yield from _findings(pointer, parameter, (*parameter.path, at), call, seen)
+                    findings += _findings(pointer, parameter, (*parameter.path, at), call, seen)
+    return findings
 
 
 def _refers(pointer: Pointer, parameter: ReferenceParameter, seen: Seen) -> bool:

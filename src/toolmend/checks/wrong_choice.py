@@ -7,7 +7,7 @@
 The value is never replaced, since the user may mean more than their words show.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from toolmend.checks.base import PendingCall, check
@@ -38,9 +38,10 @@ def _choices(offer: Offer) -> list[Choices]:
 
 
 @check(applies=lambda offer: offer.derived(_choices))
-def wrong_choice(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+def wrong_choice(call: PendingCall, seen: Seen) -> list[Finding]:
+    findings = []
     for choices in call.offer.derived(_choices):
-        sent = value_at(call.arguments, choices.parameter.path)
+        sent = value_at(call.arguments, path := choices.parameter.path)
         values = () if sent is ABSENT or sent is None else listed(sent)
         if seen.is_straightforward and not choices.may_name_others(seen.request, values):
             continue
@@ -50,7 +51,8 @@ def wrong_choice(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             code, one = found
             said = seen.request[one.start : one.end]
             facts = (wish_fact(said, bool(one.is_wanted), one.values, seen),)
-            yield Finding(code, Kind.CONTRADICTION, choices.parameter.path, said, sent, options=one.values, facts=facts)
+            findings.append(Finding(code, Kind.CONTRADICTION, path, said, sent, options=one.values, facts=facts))
+    return findings
 
 
 def _ruled_out(named: Sequence[Named], values: Sequence[Any], choices: Choices) -> tuple[str, Named] | None:

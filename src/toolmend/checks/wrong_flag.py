@@ -84,7 +84,8 @@ def _flags(offer: Offer) -> list[Flag]:
 
 
 @check(applies=lambda offer: offer.derived(_flags))
-def wrong_flag(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+def wrong_flag(call: PendingCall, seen: Seen) -> list[Finding]:
+    findings = []
     for flag in call.offer.derived(_flags):
         sent = value_at(call.arguments, flag.path)
         is_on = flag.default if sent is ABSENT or sent is None else sent
@@ -93,7 +94,10 @@ def wrong_flag(call: PendingCall, seen: Seen) -> Iterator[Finding]:
         if (wish := flag.wish_in(seen.request)) and wish.value != is_on and not _is_explained(flag, wish, call, seen):
             said, code = seen.request[wish.start : wish.end], "flag_unused" if wish.is_wanted else "flag_negated"
             facts = (wish_fact(said, wish.is_wanted, (), seen),)
-            yield Finding(code, Kind.CONTRADICTION, flag.path, said, sent, options=(wish.value,), facts=facts)
+            findings.append(
+                Finding(code, Kind.CONTRADICTION, flag.path, said, sent, options=(wish.value,), facts=facts)
+            )
+    return findings
 
 
 def _is_explained(flag: Flag, wish: Wish, call: PendingCall, seen: Seen) -> bool:

@@ -125,11 +125,15 @@ class Mender:
             unlisted: Whether the model has tools that we were not shown. Calls to those pass, unless guarded.
         """
         mender, message = self.select(naming=naming) if naming else self, read_assistant(reply)
-        conversation = messages if isinstance(messages, Conversation) else _conversation_of(messages)
+        if isinstance(messages, Conversation):
+            conversation = messages
+        else:
+            conversation = Conversation(earlier := read_messages(messages), bool(earlier))
         cut = _is_cut(finish_reason) or _is_cut(message.finish_reason)
         seen = mender.seen(conversation, now, context)
         review = mender._review(message, seen, cut, text_calls, unlisted)
-        if text_calls and (handling := _handling_of_text_calls(review, mender.toolset)) != "enforce":
+        has_text = text_calls and (message.text or message.reasoning)
+        if has_text and (handling := _handling_of_text_calls(review, mender.toolset)) != "enforce":
             withheld = [structs.replace(one, shadowed=one.verdict) for one in review.calls if one.index is None]
             review = mender._review(message, mender.seen(conversation, now, context), cut, False, unlisted)
             review = structs.replace(review, withheld=tuple(withheld) if handling == "shadow" else ())
@@ -158,8 +162,11 @@ class Mender:
         context: Mapping[str, Any] | None = None,
     ) -> Seen:
         """What the checks see of a conversation."""
-        present = None if now is None else self._present(now)
-        return Seen(conversation, self.toolset, self.policy, present, context or _NO_CONTEXT)
+        if isinstance(now, Now):
+            now = Now(now.instant.astimezone(self._zone)) if self._zone else now
+        elif now is not None:
+            now = Now(in_zone(now, self._zone))
+        return Seen(conversation, self.toolset, self.policy, now, context or _NO_CONTEXT)
 
     def known(self, name: str) -> Offer | None:
         """The advertised tool that a name stands for, spelling repairs allowed for."""
@@ -217,11 +224,6 @@ class Mender:
             _log.warning("calls pass unchecked: %r", str(error))
             return False
 
-    def _present(self, now: datetime | date | str | Now) -> Now:
-        if isinstance(now, Now):
-            return Now(now.instant.astimezone(self._zone)) if self._zone else now
-        return Now(in_zone(now, self._zone))
-
 
 def _has_functions(entry: ToolPolicy) -> bool:
     tests = (rule.get("must") if isinstance(rule, Mapping) else getattr(rule, "must", rule) for rule in entry.rules)
@@ -230,11 +232,6 @@ def _has_functions(entry: ToolPolicy) -> bool:
 
 def _is_cut(finish_reason: str | None) -> bool:
     return not ended_normally(finish_reason) if finish_reason else False
-
-
-def _conversation_of(messages: Iterable[Any]) -> Conversation:
-    earlier = read_messages(messages)
-    return Conversation(earlier, bool(earlier))
 
 
 def _handling_of_text_calls(review: Review, toolset: Toolset) -> Handling:

@@ -1,6 +1,6 @@
 """One proposal through the pipeline: mend its form, run the checks, and hand the findings to a `Ruling`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct, structs
@@ -68,9 +68,10 @@ def judge(call_id: str, proposal: Proposal, plan: Plan, seen: Seen, cut: bool) -
 
 def _mend(proposal: Proposal, offer: Offer, ruling: Ruling, cut: bool) -> tuple[Any, bool | None]:
     """The arguments, and whether they were valid as sent. That is None if there is no use in checking them."""
-    ruling.file_form(proposal.findings)
-    if ruling.problems and any(problem.kind is Kind.FAULT for problem in ruling.problems):
-        return proposal.arguments, None
+    if proposal.findings:
+        ruling.file_form(proposal.findings)
+        if ruling.problems and any(problem.kind is Kind.FAULT for problem in ruling.problems):
+            return proposal.arguments, None
     arguments, found = named_arguments(proposal, offer, cut=cut)
     ruling.file_form(found)
     if arguments is ABSENT:
@@ -101,7 +102,7 @@ def _check(call: PendingCall, is_valid: bool, checks: _Stages, seen: Seen, rulin
         _file_faults(find_faults(call.arguments, offer.schema), ruling)
         return call.arguments
     for run in checks.judging:
-        if findings := [*(run(call, seen) or ())]:
+        if findings := run(call, seen):
             for finding in _unexplained(findings, ruling):
                 ruling.file(finding)
     return call.arguments
@@ -128,8 +129,10 @@ def _file_faults(faults: Iterable[Finding], ruling: Ruling) -> None:
     ruling.ask_for_what_is_still_missing()
 
 
-def _unexplained(findings: Sequence[Finding], ruling: Ruling) -> list[Finding]:
+def _unexplained(findings: Iterable[Finding], ruling: Ruling) -> list[Finding]:
     """A value that toolmend put there, or has already questioned, needs no second doubt."""
+    if not (findings := list(findings)):
+        return findings
     explained = {one.path for one in ruling.findings if one.path and one.code not in _SPELLING_ONLY}
     return [
         one

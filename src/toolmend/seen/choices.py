@@ -86,9 +86,11 @@ class Choices:
 
     def may_name_others(self, request: str, values: tuple[Any, ...]) -> bool:
         """A quick test: if it fails, `request` has no word for anything but `values`."""
-        text = _spaced(request[:LONGEST_REQUEST])
-        meant = [self.meanings[word] for form, word in self._spellings.items() if form in text]
-        return meant.count(values) < len(meant)
+        text = _spaced(request)
+        for form, word in self._spellings.items():  # noqa: SIM110 (a generator would double the cost)
+            if form in text and self.meanings[word] != values:
+                return True
+        return False
 
     def is_distinctive(self, named: Named) -> bool:
         """Whether the word would not be in a request anyway, as "all", "on" and "a" are."""
@@ -126,7 +128,7 @@ def wish_fact(said: str, wanted: bool, values: Sequence[Any], seen: Seen) -> Fac
 
 
 def listed(value: Any) -> tuple[Any, ...]:
-    return tuple(value) if type(value) in (list, tuple) else (value,)
+    return tuple(value) if isinstance(value, (list, tuple)) else (value,)
 
 
 def _forms(word: str) -> Iterator[str]:

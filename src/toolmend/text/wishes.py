@@ -17,7 +17,7 @@ _ALL_BUT = LazyPattern(patterns(lambda one: one.choices.ALL_BUT) + rf"{LEADING}\
 _NEGATION_HINTS = Hints(words(lambda one: one.choices.HINTS))
 _ALL_HINTS = Hints(words(lambda one: (*one.choices.HINTS, *one.grammar.HINTS)))
 _DEGREE = LazyPattern(patterns(lambda one: one.choices.DEGREE))
-_NEAR = 40
+_NEAR, _LONGEST_SCANNED = 40, 2000
 _FARTHEST = 4
 """How many terms may stand between "don't" and what it forbids."""
 
@@ -54,7 +54,7 @@ def may_negate(text: str) -> bool:
 
 def is_straightforward(text: str) -> bool:
     """A quick test: if it holds, `text` negates nothing and takes nothing back."""
-    return not _ALL_HINTS.occur_in(text)
+    return len(text) <= _LONGEST_SCANNED and not _ALL_HINTS.occur_in(text)
 
 
 _HINTED = TextMemo(_NEGATION_HINTS.occur_in, budget=2**18)
