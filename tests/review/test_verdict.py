@@ -5,6 +5,7 @@ import pytest
 from tests.cases import assistant, calling, definition, result, review_one, user
 from toolmend import DefinitionError, Finding, Kind, Mender, Policy, Tool
 from toolmend.checks.base import Check, Stage
+from toolmend.languages.marks import NOTE
 from toolmend.review import pipeline
 
 ASKED = [user("Set the oven to 180")]
@@ -112,3 +113,19 @@ def test_a_schema_that_does_not_compile_lets_no_guarded_call_by():
     broken = [definition("heat", {"degrees": {"type": "integer", "minimum": "cold"}}, effect="irreversible")]
     with pytest.raises(DefinitionError):
         Mender(broken, lenient=True).review(calling("heat", {"degrees": 180}))
+
+
+@pytest.mark.parametrize(
+    ("kind", "effect", "expected"),
+    [
+        (Kind.CONTRADICTION, "read", "ask"),
+        (Kind.CONTRADICTION, "write", "ask"),
+        (Kind.CONTRADICTION, "irreversible", "confirm"),
+        (Kind.DOUBT, "read", "retry"),
+    ],
+)
+def test_a_second_draft_with_another_contradiction_goes_to_the_user(kind, effect, expected):
+    policy = Policy(checks=[finding(kind)])
+    first = review_one(tools(effect), "heat", {"degrees": 18}, ASKED, policy)
+    messages = [*ASKED, calling("heat", {"degrees": 18}), result(first.correction), user(f'{NOTE}"180" = 180')]
+    assert review_one(tools(effect), "heat", {"degrees": 80}, messages, policy).verdict == expected

@@ -10,7 +10,7 @@ from msgspec import Struct
 from toolmend.core.call import SentCall
 from toolmend.core.policy import Policy
 from toolmend.languages import ENGLISH, Language, language_of
-from toolmend.languages.marks import NOT_RUN
+from toolmend.languages.marks import NOT_RUN, NOTE
 
 Role = Literal["system", "user", "assistant", "tool"]
 
@@ -75,6 +75,12 @@ class Conversation(Struct, frozen=True):
     def turn(self) -> Sequence[Message]:
         """What has followed the latest user message."""
         return self.messages[self.turn_start + 1 :]
+
+    @property
+    def is_second_draft(self) -> bool:
+        """Whether the reply answers a note of facts, which a turn puts after the calls that it held back."""
+        messages = self.messages
+        return len(messages) > 1 and messages[-2].is_correction and messages[-1].text.startswith(NOTE)
 
     @property
     def is_in_full_view(self) -> bool:

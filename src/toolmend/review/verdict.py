@@ -9,7 +9,9 @@
     question           ask               ask                    ask
 
 Under `careful`, a doubt that the model repeats on a write is asked as well. A turn makes a second draft of the retry
-after a contradiction. "Once" needs no state: the correction and the question are in the conversation.
+after a contradiction. A second draft with another contradiction is put to the user, on a read too.
+
+"Once" needs no state: the correction and the question are in the conversation.
 """
 
 from collections.abc import Iterable
@@ -151,10 +153,14 @@ class Ruling:
         offer = self._offer
         is_grave = finding.kind is Kind.CONTRADICTION or offer.settings.caution == "careful"
         is_for_user = is_grave and offer.effect is not Effect.READ
-        if self._seen.is_approved or (is_for_user and self._was_asked(finding)):
+        is_redrafted = finding.kind is Kind.CONTRADICTION and self._seen.conversation.is_second_draft
+        if self._seen.is_approved or ((is_for_user or is_redrafted) and self._was_asked(finding)):
             self.stood_by.append(finding)
         elif self._is_repeated(finding):
             (self._asked if is_for_user else self.stood_by).append(finding)
+        elif is_redrafted:
+            # The model has had the facts and now says something else again. Further tries seldom mend that.
+            self._asked.append(finding)
         else:
             self.problems.append(finding)
 
