@@ -21,7 +21,7 @@ def is_impure(call):
 
 
 def test_the_pure_layers_read_no_clock_and_open_no_file():
-    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
+    contracts = tomllib.loads((ROOT / "layers.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
     (pure,) = (one["source_modules"] for one in contracts if "time" in one.get("forbidden_modules", ()))
     homes = [ROOT / "src" / name.replace(".", "/") for name in pure]
     files = [file for home in homes for file in (home.rglob("*.py") if home.is_dir() else [home.with_suffix(".py")])]
