@@ -56,6 +56,10 @@ def test_what_may_be_no_amount(text):
     assert not any(number.is_sure for number in numbers_in(text))
 
 
+def test_a_number_after_a_code_is_sure_and_one_in_a_group_of_digits_is_not():
+    assert [one.value for one in numbers_in("pay K20931 140 euros, ring 020 7946 0813") if one.is_sure] == [140]
+
+
 def test_ordinals():
     found = numbers_in("the twenty-first, the 3rd, 第十二个")
     assert [(one.value, one.is_ordinal) for one in found] == [(21, True), (3, True), (12, True)]

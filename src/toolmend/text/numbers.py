@@ -62,7 +62,7 @@ _BEFORE = LazyPattern(
     re.ASCII,
 )
 _RANK_AFTER = LazyPattern(_said("ORDINAL_AFTER"), re.ASCII)
-_UNSURE_BEFORE = LazyPattern(rf"(?:[a-z_^*#]|\w[-/:.,]|\d{{3}} |{_said('NO_AMOUNT_BEFORE')})\Z", re.ASCII)
+_UNSURE_BEFORE = LazyPattern(rf"(?:[a-z_^*#]|\w[-/:.,]|(?<![\w-])\d{{3,4}} |{_said('NO_AMOUNT_BEFORE')})\Z", re.ASCII)
 _UNSURE_AFTER = LazyPattern(rf"[a-z_^*µμπ]|[-/:.,]?\d| \d{{3}}|{_DIGIT}|{_said('NO_AMOUNT_AFTER')}", re.ASCII)
 _NEAR = 20
 
