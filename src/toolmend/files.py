@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterator
 from itertools import chain
@@ -54,7 +55,7 @@ def all_records(stream: IO[bytes], source: str) -> list[Any]:
 def read_records(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
     """Each JSON value with its line number, or an `InputError` in the place of one that cannot be read.
 
-    JSON Lines are streamed. A JSON array, or one indented object, is read whole; an array's items count as lines.
+    JSON Lines are streamed. A JSON array, or indented objects, are read whole, and each item counts as a line.
     """
     lines = ((number, line) for number, line in enumerate(_lines(stream), 1) if not line.isspace())
     first = next(((number, line) for number, line in lines if line.removeprefix(_BOM).strip()), None)
@@ -67,6 +68,9 @@ def read_records(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
         if not isinstance(whole, InputError):
             yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
             return
+        if opening == b"{" and len(rest) < MAX_LINE:
+            yield from enumerate(map(_parse, _BETWEEN_OBJECTS.split(first[1] + rest)), 1)
+            return
         if opening in (b"{", b"[") or opening.endswith((b",", b"{")):
             yield first[0], whole
             return
@@ -76,6 +80,7 @@ def read_records(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
         yield number, _parse(line)
 
 
+_BETWEEN_OBJECTS = re.compile(rb"(?<=\n})\s*\n(?={)")
 _BOM = "\ufeff".encode()
 _NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 

@@ -100,9 +100,10 @@ def test_a_bad_line_is_named_and_an_unknown_form_is_an_error(write):
     result = run("replay", write("log.jsonl", good, "{cut\n", good | {"tools": [{"description": "?"}]}, good))
     assert (result.exit_code, json.loads(result.stdout)["total"]["calls"]) == (1, 2)
     assert "log.jsonl:2: not JSON" in result.stderr and "log.jsonl:3: tool 1 has no name" in result.stderr
-    result = run("replay", write("other.jsonl", {"level": "info"}))
-    assert (result.exit_code, result.stdout) == (1, "")
-    assert "no conversation could be read" in result.stderr
+    for unknown in {"level": "info"}, {"messages": [USER], "answer": calling("ship", {"count": 5})}:
+        result = run("replay", write("other.jsonl", unknown))
+        assert (result.exit_code, result.stdout) == (1, "")
+        assert "no conversation with a reply" in result.stderr
 
 
 @pytest.mark.parametrize("method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods())))
@@ -127,11 +128,20 @@ def test_the_terminal_shows_examples_as_text(write, monkeypatch):
 
 def test_the_page_is_private_and_overwrites_no_log(write):
     arguments = {"count": "5", "password": "hunter2"}
-    log = write("log.jsonl", {"messages": ["Ship 5, with hunter2", calling("ship", arguments)], "tools": [SHIP]})
+    log = write(
+        "log.jsonl",
+        {
+            "messages": [
+                "Ship 5 of 0b1e7c52-77aa-4e0c-9d11-3f6a, with hunter2 or sk-hunter3",
+                calling("ship", arguments),
+            ],
+            "tools": [SHIP],
+        },
+    )
     (old := write("page.html", "old")).chmod(0o644)
     run("replay", log, "--html", old)
     assert stat.S_IMODE(old.stat().st_mode) == 0o600
-    assert "Ship 5, with" in old.read_text("utf-8") and "hunter2" not in old.read_text("utf-8")
+    assert "5 of 0b1e7c52-77aa-4e0c-9d11-3f6a" in old.read_text("utf-8") and "hunter" not in old.read_text("utf-8")
     assert "is no page" in run("replay", "--html", log, SAMPLE).stderr
 
 

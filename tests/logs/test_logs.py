@@ -138,6 +138,26 @@ def test_opentelemetry_spans(read):
     assert_has_the_call(printed)
 
 
+def test_indented_objects_one_after_another_as_a_console_exporter_prints_them(read):
+    assert len(read("\n".join([json.dumps(WHOLE, indent=4)] * 3))) == 3
+
+
+def test_a_message_on_each_line_with_the_id_of_its_conversation(read):
+    transcripts = read(lines(*(message | {"session_id": name} for name in "ab" for message in (USER, CHAT))))
+    assert [len(one.messages) for one in transcripts] == [2, 2]
+
+
+@pytest.mark.parametrize("logged", [REQUEST, [USER]])
+def test_input_and_output_as_tracing_tools_name_them(read, logged):
+    assert_has_the_call(*read(lines({"input": logged, "output": CHAT})), CHAT_TOOLS)
+
+
+def test_the_last_requests_tool_choice_says_nothing_of_a_whole_conversation(read):
+    forbidding = {"tool_choice": "none"}
+    whole, pair = read(lines(WHOLE | forbidding, {"request": REQUEST | forbidding, "response": CHAT}))
+    assert (whole.allowed, pair.allowed) == (None, [])
+
+
 def test_folders_arrays_and_gzip(tmp_path):
     (tmp_path / "old").mkdir()
     (tmp_path / "old" / "a.jsonl.gz").write_bytes(gzip.compress(lines(WHOLE, WHOLE).encode()))

@@ -1,5 +1,6 @@
 """`toolmend replay`: what a policy would have done to logged traffic."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from toolmend.cli.streams import Complaints, progress, standard_output
 from toolmend.core.policy import Policy
 
 _FILE = click.Path(path_type=Path)
+_YOUNG_OBJECTS = 50_000
+"""Between collections. At Python's 700, a tenth of a replay goes into walking the checks' caches."""
 
 
 @click.command("replay")
@@ -39,18 +42,19 @@ def command(
     """
     from toolmend.cli.report.captions import Comparison
     from toolmend.logs.entries import SAMPLE, entries_in, log_files
-    from toolmend.replay import Trial, replay
+    from toolmend.replay import ReplaySettings, replay
     from toolmend.store.summary import summarise
 
     if sample:
         return click.echo(SAMPLE.read_bytes(), standard_output(), nl=False)
     if not logs:
         raise click.UsageError("name a LOG. To try it out: toolmend replay --sample > sample.jsonl")
+    gc.set_threshold(_YOUNG_OBJECTS)
     output, files, complaints = Output(policy, as_json, page), log_files(logs), Complaints()
-    trial = Trial(policy, policy_at(against) if against else None, tools)
+    settings = ReplaySettings(policy, policy_at(against) if against else None, tools)
     size = sum(file.stat().st_size for file in files) if all(map(Path.is_file, files)) else None
     with progress(size) as advance:
-        results = replay(entries_in(files, advance), trial, complaints.add, jobs)
+        results = replay(entries_in(files, advance), settings, complaints.add, jobs)
     comparison = Comparison(str(against), results.changes()) if against else None
     output.show(summarise(results.sums, policy), comparison, is_replay=True)
     return complaints.finish()

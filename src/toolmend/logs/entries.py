@@ -14,6 +14,7 @@ from msgspec import Struct
 from toolmend.core.errors import InputError
 from toolmend.files import read_records
 from toolmend.logs.spans import exchange_of, spans_in
+from toolmend.reading.blocks import first
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 
@@ -77,8 +78,8 @@ def _unpacked(file: Any) -> Any:
 
 def _conversations(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
     """Records that are each one message make one conversation, and one record may hold many spans."""
-    for are_messages, group in groupby(records, key=lambda numbered: _is_message(numbered[1])):
-        if are_messages:
+    for conversation, group in groupby(records, key=lambda numbered: _conversation_of(numbered[1])):
+        if conversation is not None:
             numbers, messages = zip(*group, strict=True)
             yield numbers[0], list(messages)
             continue
@@ -91,7 +92,9 @@ def _conversations(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, An
             yield from ((number, one) for one in found)
 
 
-def _is_message(record: Any) -> bool:
+def _conversation_of(record: Any) -> str | None:
+    """For a record that is one message, the id of its conversation or "". For any other, None."""
     if not isinstance(record, dict) or record.keys() & {"messages", "request"}:
-        return False
-    return bool(record.keys() & _MESSAGE_KEYS) or str(record.get("type")) in _MESSAGE_TYPES
+        return None
+    is_message = record.keys() & _MESSAGE_KEYS or str(record.get("type")) in _MESSAGE_TYPES
+    return str(first(record, "conversation_id", "session_id", "thread_id", default="")) if is_message else None

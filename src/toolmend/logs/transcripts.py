@@ -43,7 +43,9 @@ class Transcript(Struct, frozen=True):
     """False if the server held earlier messages."""
     wire: Wire
     request: Json
-    """In the format of `wire`. For a whole conversation, it has no tool choice."""
+    """In the format of `wire`."""
+    allowed: list[str] | None = None
+    """The tools that a request's tool choice leaves, or None for all. It says nothing of earlier replies."""
     model: str = ""
     now: str | Now | None = None
     time: float | None = None
@@ -75,14 +77,15 @@ def transcript_of(entry: Entry) -> Transcript:
 
 
 def _read(place: str, record: Json) -> Transcript:
-    request, response = _body(record.get("request", record)), _body(first(record, "response", "reply"))
+    is_wrapped = "request" in record or isinstance(record.get("input"), dict)
+    request = _body(first(record, "request", "input")) if is_wrapped else record
+    response = _body(first(record, "response", "reply", "output", "completion"))
     if not (wires := [wire for wire in WIRES.values() if isinstance(request, dict) and request.get(wire.history_key)]):
         raise InputError(f"it holds no messages: {_FORMS}")
     if response is None:
-        if "request" in record:
+        if is_wrapped:
             raise InputError("it has a request, but no response")
         wire = _wire_of(request, wires)
-        request = {key: request[key] for key in ("model", "tools", wire.history_key, *_kept(wire)) if key in request}
         conversation = _conversation(wire, request)
         messages, replies, new_from = conversation.messages, _replies_among(conversation.messages, wire, request), 0
     else:
@@ -104,6 +107,7 @@ def _read(place: str, record: Json) -> Transcript:
         conversation.complete,
         wire,
         request,
+        allowed=None if response is None else wire.allowed(request),
         model=str(first(about, "model", "modelId", "modelVersion", default="")),
         # A timestamp says nothing of the user's time zone.
         now=now or (Now(stamp, local=False) if stamp else None),
@@ -127,10 +131,6 @@ def _instant(stamp: Any) -> datetime | None:
             return datetime.fromtimestamp(stamp / 1000 if stamp > _LAST_SECOND else stamp, UTC)
         return in_zone(stamp, UTC)
     return None
-
-
-def _kept(wire: Wire) -> tuple[str, ...]:
-    return (*wire.system_keys, *wire.hidden_history_keys, *(("toolConfig",) if wire.form == "bedrock" else ()))
 
 
 def _wire_of(request: Json, wires: Sequence[Wire]) -> Wire:

@@ -4,6 +4,7 @@ This process reads the logs. Once they turn out to be long, others review them, 
 """
 
 import os
+import signal
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -14,9 +15,9 @@ from msgspec import structs
 from toolmend.core.errors import InputError
 from toolmend.logs.entries import Entry
 from toolmend.replay.results import Results
-from toolmend.replay.reviewer import LogReviewer, Trial
+from toolmend.replay.reviewer import LogReviewer, ReplaySettings
 
-__all__ = ["Results", "Trial", "replay"]
+__all__ = ["ReplaySettings", "Results", "replay"]
 
 _BATCH = 16
 _BATCHES_ALONE = 4
@@ -27,27 +28,29 @@ _MOST_JOBS = 8
 _reviewer: LogReviewer
 
 
-def replay(entries: Iterable[Entry], trial: Trial, complain: Callable[[str], None], jobs: int | None = None) -> Results:
+def replay(
+    entries: Iterable[Entry], settings: ReplaySettings, complain: Callable[[str], None], jobs: int | None = None
+) -> Results:
     """`complain` is told of each bad entry, in order. If none is good, that is an `InputError`."""
     total = Results()
-    for results in _reviewed(iter(entries), trial, jobs or min(os.cpu_count() or 1, _MOST_JOBS)):
+    for results in _reviewed(iter(entries), settings, jobs or min(os.cpu_count() or 1, _MOST_JOBS)):
         for complaint in results.complaints:
             complain(complaint)
         total.add(results)
-    if not total.entries:
-        raise InputError("no conversation could be read from the logs")
+    if not total.replies:
+        raise InputError("no conversation with a reply of the model could be read from the logs")
     if total.sums.outcomes_at.total() < sum(n for group, n in total.sums.groups.items() if group.kind == "call"):
         # The period and the timeline would speak only of the entries that have a time.
         total.sums = structs.replace(total.sums, outcomes_at=Counter(), first=None, last=None)
     return total
 
 
-def _reviewed(entries: Iterator[Entry], trial: Trial, jobs: int) -> Iterator[Results]:
+def _reviewed(entries: Iterator[Entry], settings: ReplaySettings, jobs: int) -> Iterator[Results]:
     batches = iter(lambda: list(islice(entries, _BATCH)), [])
-    yield from map(LogReviewer(trial).review, islice(batches, None if jobs == 1 else _BATCHES_ALONE))
+    yield from map(LogReviewer(settings).review, islice(batches, None if jobs == 1 else _BATCHES_ALONE))
     if (following := next(batches, None)) is None:
         return
-    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(trial,)) as pool:
+    with ProcessPoolExecutor(jobs, initializer=_start, initargs=(settings,)) as pool:
         # `pool.map` would read the whole log first.
         running: deque[Future[Results]] = deque()
         for batch in chain([following], batches):
@@ -57,9 +60,10 @@ def _reviewed(entries: Iterator[Entry], trial: Trial, jobs: int) -> Iterator[Res
         yield from (one.result() for one in running)
 
 
-def _start(trial: Trial) -> None:
+def _start(settings: ReplaySettings) -> None:
     global _reviewer
-    _reviewer = LogReviewer(trial)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends the pool.
+    _reviewer = LogReviewer(settings)
 
 
 def _review(batch: list[Entry]) -> Results:

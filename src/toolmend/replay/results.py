@@ -29,15 +29,14 @@ class Change(Struct, frozen=True):
 
 
 class Results(Struct):
-    entries: int = 0
-    """Those that could be reviewed."""
+    replies: int = 0
     complaints: list[str] = []
     sums: Sums = field(default_factory=Sums)
     shifts: Counter[Shift] = field(default_factory=Counter)
     shift_examples: dict[Shift, list[Example]] = {}
 
     def add(self, later: "Results") -> None:
-        self.entries += later.entries
+        self.replies += later.replies
         self.sums.groups.update(later.sums.groups)
         self.sums.outcomes_at.update(later.sums.outcomes_at)
         self.cover(later.sums.first)

@@ -36,7 +36,7 @@ _LONGEST = 800
 _NOT_CHECKED = "No schema for this tool was found. If the log has no tools, give them with --tools."
 
 
-class Trial(Struct, frozen=True):
+class ReplaySettings(Struct, frozen=True):
     policy: Policy
     against: Policy | None = None
     """Another, to compare with."""
@@ -45,9 +45,9 @@ class Trial(Struct, frozen=True):
 
 
 class LogReviewer:
-    def __init__(self, trial: Trial) -> None:
-        tools = load_source(trial.tools) if trial.tools else None
-        self._sides = [_UnderPolicy(policy, tools) for policy in (trial.policy, trial.against) if policy]
+    def __init__(self, settings: ReplaySettings) -> None:
+        tools = load_source(settings.tools) if settings.tools else None
+        self._sides = [_UnderPolicy(policy, tools) for policy in (settings.policy, settings.against) if policy]
 
     def review(self, entries: Iterable[Entry]) -> Results:
         results = Results()
@@ -60,7 +60,7 @@ class LogReviewer:
             except (AttributeError, LookupError, TypeError, RecursionError) as error:
                 results.complaints.append(f"{entry.place}: it cannot be reviewed ({type(error).__name__}: {error})")
             else:
-                results.entries += 1
+                results.replies += len(transcript.replies)
                 results.cover(transcript.time)
                 for reply, (review, needs_opinion), *other in zip(transcript.replies, *reviews, strict=True):
                     _count(transcript, reply, review, needs_opinion, results)
@@ -96,9 +96,8 @@ class _UnderPolicy:
         return reviews
 
     def _mender(self, transcript: Transcript) -> Mender:
-        wire, request = transcript.wire, transcript.request
-        listed, withdrawn = wire.tools(request)
-        return self._given or self._lists.get(wire, listed, None).mender_for(wire.allowed(request), withdrawn)
+        listed, withdrawn = transcript.wire.tools(transcript.request)
+        return self._given or self._lists.get(transcript.wire, listed, None).mender_for(transcript.allowed, withdrawn)
 
 
 def _needs_opinion(review: Review, mender: Mender, transcript: Transcript, before: Conversation) -> bool:

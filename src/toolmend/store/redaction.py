@@ -19,11 +19,14 @@ from toolmend.wording.findings import observe
 
 _HIDDEN = "[hidden]"
 
+_SHORTEST_SECRET = 4
 _NAME, _TEXT, _ITEMS, _DEPTH = 128, 200, 8, 3
 _SECRET_WORD = re.compile(patterns(lambda one: one.credentials.SECRET), re.IGNORECASE)
-# A URL with a user in it, or an unbroken run that is too long for a word, as keys are.
-_SECRET_SHAPE = re.compile(r"://[^/\s]*@|[A-Za-z0-9+=]{20}|(?=[A-Za-z_-]{0,24}\d)[A-Za-z0-9_-]{24}|\b[sprg]k[-_]\w")
-_TOKEN = re.compile(r"[\w+=:/@.%-]+", re.ASCII)
+# A URL with a user in it, or the start of a well-known kind of key.
+_KEY = r"://[^/\s]*@|\b[sprg]k[-_]\w|\bgh[ops]_\w|\beyJ\w{10}"
+_KEY_AND_REST = re.compile(rf"(?:{_KEY})[\w.-]*", re.ASCII)
+# That, or an unbroken run that is too long for a word, as keys are, but also many ids.
+_SECRET_SHAPE = re.compile(_KEY + r"|[A-Za-z0-9+=]{20}|(?=[A-Za-z_-]{0,24}\d)[A-Za-z0-9_-]{24}")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _visible = lru_cache(1024)(visible)
 
@@ -70,14 +73,15 @@ def detail_of(finding: Finding, call: Call, words: str) -> Json:
 def secrets_in(call: Call) -> list[str]:
     """The arguments that their names or their schemas mark as credentials."""
     root = root_of(call.tool)
-    return [str(value) for path, value in leaves(call.arguments) if value and _leads_to_secret(path, root)]
+    found = (str(value) for path, value in leaves(call.arguments) if _leads_to_secret(path, root))
+    return [text for text in found if len(text) >= _SHORTEST_SECRET]
 
 
 def masked(text: str, secrets: list[str]) -> str:
-    """For text that is shown in full: without `secrets`, and without words that are shaped like keys."""
+    """For text that is shown in full: without `secrets`, and without what is surely a key."""
     for secret in secrets:
         text = text.replace(secret, _HIDDEN)
-    return _TOKEN.sub(lambda word: _HIDDEN if _SECRET_SHAPE.search(word[0]) else word[0], text)
+    return _KEY_AND_REST.sub(_HIDDEN, text)
 
 
 def _values_of(finding: Finding, root: Node) -> Json:
