@@ -128,13 +128,11 @@ def test_the_terminal_shows_examples_as_text(write, monkeypatch):
 
 def test_the_page_is_private_and_overwrites_no_log(write):
     arguments = {"count": "5", "password": "hunter2"}
+    words = "Ship 5 of 0b1e7c52-77aa-4e0c-9d11-3f6a, with hunter2 or sk-hunter3"
     log = write(
         "log.jsonl",
         {
-            "messages": [
-                "Ship 5 of 0b1e7c52-77aa-4e0c-9d11-3f6a, with hunter2 or sk-hunter3",
-                calling("ship", arguments),
-            ],
+            "messages": [words, calling("ship", arguments)],
             "tools": [SHIP],
         },
     )

@@ -26,7 +26,7 @@ _MESSAGE_TYPES = frozenset(
 )
 
 
-class Entry(Struct, frozen=True):
+class LogEntry(Struct, frozen=True):
     place: str
     """As in `calls.jsonl:12`."""
     record: Any
@@ -53,7 +53,7 @@ def _logs_below(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def entries_in(files: Iterable[Path], advance: Callable[[int], None] = lambda done: None) -> Iterator[Entry]:
+def entries_in(files: Iterable[Path], advance: Callable[[int], None] = lambda done: None) -> Iterator[LogEntry]:
     """`advance` is told how many bytes of the files have been read."""
     done = 0
     for path in files:
@@ -64,12 +64,16 @@ def entries_in(files: Iterable[Path], advance: Callable[[int], None] = lambda do
                 for number, record in _conversations(read_records(_unpacked(file))):
                     is_empty, done = False, start + (file.tell() if file.seekable() else 0)
                     advance(done)
-                    yield Entry(f"{path}:{number}", record)
+                    yield LogEntry(f"{path}:{number}", record)
         except (OSError, EOFError, zlib.error) as error:
-            yield Entry(str(path), InputError(f"cannot be read to its end: {getattr(error, 'strerror', '') or error}"))
+            yield LogEntry(
+                str(path), InputError(f"cannot be read to its end: {getattr(error, 'strerror', '') or error}")
+            )
         else:
             if is_empty:
-                yield Entry(str(path), InputError("it holds no records, or only spans without gen_ai.output.messages"))
+                yield LogEntry(
+                    str(path), InputError("it holds no records, or only spans without gen_ai.output.messages")
+                )
 
 
 def _unpacked(file: Any) -> Any:

@@ -12,7 +12,7 @@ from toolmend.core.conversation import Conversation, Message, Now
 from toolmend.core.errors import InputError
 from toolmend.core.now import in_zone
 from toolmend.core.values import Json
-from toolmend.logs.entries import Entry
+from toolmend.logs.entries import LogEntry
 from toolmend.reading.blocks import first
 from toolmend.reading.messages import read_assistant, read_messages
 from toolmend.turn.http.whole import replies_from
@@ -63,7 +63,7 @@ class Transcript(Struct, frozen=True):
         return Conversation(self.messages[: reply.at], self.complete and reply.at > 0)
 
 
-def transcript_of(entry: Entry) -> Transcript:
+def transcript_of(entry: LogEntry) -> Transcript:
     """Raises `InputError` for an entry in no known form."""
     record = {"messages": entry.record} if isinstance(entry.record, list) else entry.record
     if not isinstance(record, dict):

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from msgspec import structs
 
 from toolmend.core.errors import InputError
-from toolmend.logs.entries import Entry
+from toolmend.logs.entries import LogEntry
 from toolmend.replay.results import Results
 from toolmend.replay.reviewer import LogReviewer, ReplaySettings
 
@@ -29,7 +29,7 @@ _reviewer: LogReviewer
 
 
 def replay(
-    entries: Iterable[Entry], settings: ReplaySettings, complain: Callable[[str], None], jobs: int | None = None
+    entries: Iterable[LogEntry], settings: ReplaySettings, complain: Callable[[str], None], jobs: int | None = None
 ) -> Results:
     """`complain` is told of each bad entry, in order. If none is good, that is an `InputError`."""
     total = Results()
@@ -45,7 +45,7 @@ def replay(
     return total
 
 
-def _reviewed(entries: Iterator[Entry], settings: ReplaySettings, jobs: int) -> Iterator[Results]:
+def _reviewed(entries: Iterator[LogEntry], settings: ReplaySettings, jobs: int) -> Iterator[Results]:
     batches = iter(lambda: list(islice(entries, _BATCH)), [])
     yield from map(LogReviewer(settings).review, islice(batches, None if jobs == 1 else _BATCHES_ALONE))
     if (following := next(batches, None)) is None:
@@ -66,5 +66,5 @@ def _start(settings: ReplaySettings) -> None:
     _reviewer = LogReviewer(settings)
 
 
-def _review(batch: list[Entry]) -> Results:
+def _review(batch: list[LogEntry]) -> Results:
     return _reviewer.review(batch)

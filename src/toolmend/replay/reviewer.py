@@ -17,7 +17,7 @@ from toolmend.fronts.guards import guarding_mender
 from toolmend.fronts.modules import load_source
 from toolmend.languages import ENGLISH
 from toolmend.logs import LoggedReply, Transcript
-from toolmend.logs.entries import Entry
+from toolmend.logs.entries import LogEntry
 from toolmend.logs.transcripts import transcript_of
 from toolmend.note import fact_line
 from toolmend.replay.results import Results, Shift
@@ -49,7 +49,7 @@ class LogReviewer:
         tools = load_source(settings.tools) if settings.tools else None
         self._sides = [_UnderPolicy(policy, tools) for policy in (settings.policy, settings.against) if policy]
 
-    def review(self, entries: Iterable[Entry]) -> Results:
+    def review(self, entries: Iterable[LogEntry]) -> Results:
         results = Results()
         for entry in entries:
             try:

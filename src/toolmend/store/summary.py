@@ -70,7 +70,7 @@ class Sums(Struct):
             self.examples.setdefault((example.code, example.tool), []).append(example)
 
 
-class Tally(Struct):
+class CallCounts(Struct):
     """Calls by outcome, for a model, a tool, a stretch of time or all of them."""
 
     name: str
@@ -144,17 +144,17 @@ class Report(Struct, frozen=True):
 
     first: datetime | None
     last: datetime | None
-    total: Tally
+    total: CallCounts
     shadow_calls: int
     model_calls_saved: int
     costs: Costs
-    models: list[Tally]
-    tools: list[Tally]
+    models: list[CallCounts]
+    tools: list[CallCounts]
     codes: list[CodeSummary]
     findings: list[Recurring]
     advice: list[Advice]
     step_seconds: int
-    timeline: list[Tally]
+    timeline: list[CallCounts]
     """Each is named by its start, in ISO 8601."""
     events: dict[str, dict[str, int]]
     """Approvals, fallbacks, limits and healed histories, by code."""
@@ -203,14 +203,14 @@ def step_for(sums: Sums) -> int:
     return next((step for step in _STEPS if span < step * _BARS), 86400 * (int(span / 86400 / _BARS) + 1))
 
 
-def _tallies(groups: Mapping[Group, int]) -> tuple[Tally, list[Tally], list[Tally]]:
-    total = Tally("all")
-    models: dict[str, Tally] = {}
-    tools: dict[str, Tally] = {}
+def _tallies(groups: Mapping[Group, int]) -> tuple[CallCounts, list[CallCounts], list[CallCounts]]:
+    total = CallCounts("all")
+    models: dict[str, CallCounts] = {}
+    tools: dict[str, CallCounts] = {}
     for (kind, code, model, tool, _, _), count in groups.items():
         if kind not in ("call", *_FINDINGS) and (kind, code) != ("cost", "confirmation"):
             continue
-        for tally in total, models.setdefault(model, Tally(model)), tools.setdefault(tool, Tally(tool)):
+        for tally in total, models.setdefault(model, CallCounts(model)), tools.setdefault(tool, CallCounts(tool)):
             if kind == "call":
                 tally.add(code, count)
             elif kind == "cost":
@@ -247,17 +247,17 @@ def _advice(findings: Iterable[Recurring], policy: Policy) -> list[Advice]:
     return [Advice(tool, count, text) for (tool, text), count in counts.most_common()]
 
 
-def _timeline(sums: Sums) -> list[Tally]:
+def _timeline(sums: Sums) -> list[CallCounts]:
     step = step_for(sums)
     numbers = [second // step for second, _ in sums.outcomes_at]
     span = range(min(numbers), max(numbers) + 1) if numbers else ()
-    bars = {number: Tally(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(number * step))) for number in span}
+    bars = {number: CallCounts(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(number * step))) for number in span}
     for (second, outcome), count in sums.outcomes_at.items():
         bars[second // step].add(outcome, count)
     return list(bars.values())
 
 
-def _worst_first(tallies: Iterable[Tally]) -> list[Tally]:
+def _worst_first(tallies: Iterable[CallCounts]) -> list[CallCounts]:
     return sorted(tallies, key=lambda tally: (-tally.unsound, -tally.calls, tally.name))
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from toolmend.replay.results import Change
-from toolmend.store.summary import CodeSummary, Example, Report, Tally
+from toolmend.store.summary import CallCounts, CodeSummary, Example, Report
 
 NO_TOOL = "(no known tool)"
 NO_MODEL = "(not named)"
@@ -130,7 +130,7 @@ def share(part: int, whole: int) -> str:
     return "<0.1%" if part * 1000 < whole else f"{min(part / whole, 0.999):.1%}"
 
 
-def mostly(tally: Tally, count: int) -> Iterable[str]:
+def mostly(tally: CallCounts, count: int) -> Iterable[str]:
     return islice(tally.findings, count)
 
 

@@ -12,7 +12,7 @@ from toolmend.cli.report import captions
 from toolmend.cli.report.captions import NO_MODEL, NO_TOOL, Comparison, View, share
 from toolmend.cli.streams import printable
 from toolmend.store.outcomes import OUTCOMES
-from toolmend.store.summary import CodeSummary, Example, Report, Tally
+from toolmend.store.summary import CallCounts, CodeSummary, Example, Report
 from toolmend.text.quoting import clip
 
 Content = Element | str
@@ -110,7 +110,7 @@ def _prose(text: str) -> Element:
     return _tag("div", *(_tag("code" if odd % 2 else "span", piece) for odd, piece in enumerate(text.split("`"))))
 
 
-def _tally(tally: Tally, nameless: str, worst: float) -> list[Content | int]:
+def _tally(tally: CallCounts, nameless: str, worst: float) -> list[Content | int]:
     counts = {outcome: getattr(tally, outcome) for outcome in OUTCOMES[1:]}
     full = max(tally.calls * worst, tally.unsound, 1)
     bar = _tag("div.bar", *(_tag(f"i.{name}", style=f"width:{count / full:.2%}") for name, count in counts.items()))

@@ -8,7 +8,7 @@ from rich.text import Text
 from toolmend.cli.report import captions
 from toolmend.cli.report.captions import NO_MODEL, NO_TOOL, View, share
 from toolmend.cli.streams import console, printable
-from toolmend.store.summary import Example, Tally
+from toolmend.store.summary import CallCounts, Example
 from toolmend.text.quoting import clip
 
 _ROWS, _EXAMPLES, _WIDEST = 10, 5, 240
@@ -52,7 +52,7 @@ def _examples(examples: Sequence[Example]) -> None:
     console().print("\n--html FILE has more examples." if examples else "", style="dim")
 
 
-def _tally(tally: Tally, nameless: str) -> tuple[str, ...]:
+def _tally(tally: CallCounts, nameless: str) -> tuple[str, ...]:
     shares = (share(count, tally.calls) for count in (tally.mended, tally.corrected, tally.asked))
     return tally.name or nameless, f"{tally.calls:,}", *shares, *captions.mostly(tally, 1)
 
