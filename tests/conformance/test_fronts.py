@@ -195,7 +195,7 @@ def test_a_confirmation_shows_the_doubt_that_the_model_stood_by(model, talk):
     talk.tools, invented = [VOID | {"parameters": schema}], {"invoice_id": "inv-77310"}
     model.script(*[call("void_invoice", invented)] * 2, "Voided.")
     question = talk.say("Void invoice inv-5120.")
-    assert ("appears nowhere" in question, len(model.requests), talk.ran) == (True, 2, [])
+    assert ('the user said "inv-5120"' in question, len(model.requests), talk.ran) == (True, 2, [])
     assert "ask the user" not in question
     assert (talk.say("yes"), talk.ran) == ("Voided.", [("void_invoice", invented)])
 

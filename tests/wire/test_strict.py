@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from tests.cases import definition
 from toolmend.schema.toolset import Toolset
-from toolmend.testing.providers.schemas import require_strict_anthropic, require_strict_openai
+from toolmend.testing.providers.rules import require_strict_anthropic, require_strict_openai
 from toolmend.wire import WIRES
 
 

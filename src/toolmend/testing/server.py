@@ -12,7 +12,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from toolmend.testing.providers import PROVIDERS
-from toolmend.testing.providers.base import Refused, ScriptedProvider
+from toolmend.testing.providers.base import ScriptedProvider
+from toolmend.testing.providers.rules import Refused
 from toolmend.testing.request import Json, Request
 from toolmend.testing.script import Failure, Reply
 

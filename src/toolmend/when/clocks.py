@@ -46,10 +46,10 @@ class Clock(Struct, frozen=True):
         """Unless `exact`, an hour up to 12 has two readings, and that in the waking day comes first."""
         rest = minute * 60 + second
         hours = (hour,) if exact or not 1 <= hour <= 12 else (hour + 12, hour) if hour < 7 else (hour, (hour + 12) % 24)
-        return cls(tuple([(one * _HOUR + rest,) * 2 for one in hours]), (), traits)
+        return cls(tuple((one * _HOUR + rest,) * 2 for one in hours), (), traits)
 
     def moved(self, seconds: int) -> "Clock":
-        return Clock(tuple([(start + seconds, end + seconds) for start, end in self.options]), self.zones)
+        return Clock(tuple((start + seconds, end + seconds) for start, end in self.options), self.zones)
 
     def in_half(self, afternoon: bool) -> "Clock | None":
         start, end = min(self.options)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import words
 from toolmend.when import times
-from toolmend.when.calendar import DAY, MINUTE, MONTH, WEEK, Length
+from toolmend.when.calendar import DAY, MINUTE, WEEK, Length
 from toolmend.when.clocks import Clock
 from toolmend.when.rules import Senses, senses_of
 from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
@@ -69,7 +69,7 @@ def figure(shape: str, text: str) -> Senses | None:
     match shape:
         case "integer" if len(text) == 8 and text[:2] in ("19", "20"):
             found = _date(int(text[:4]), (int(text[4:6]), int(text[6:])))
-            return ({"serial": found}) if found else None
+            return {"serial": found} if found else None
         case "integer":
             return number(values[0], len(text), padded)
         case "ymd":
@@ -79,20 +79,11 @@ def figure(shape: str, text: str) -> Senses | None:
             found = _date(values[2], *both_ways(values[0], values[1], day_first="." in text))
             if len(parts[2]) == 2 and "/" not in text and 31 < values[0] < 100:
                 found = _date(values[0], (values[1], values[2]))
-            return (senses_of(found)) if found else None
+            return senses_of(found) if found else None
         case "ym":
-            year, month = max(values), min(values)
-            return (
-                senses_of(times.inside(times.year(year), times.part_of_year(month, MONTH))) if 0 < month < 13 else None
-            )
+            return senses_of(times.month_of(max(values), min(values))) if 0 < min(values) < 13 else None
         case "md":
-            pairs = both_ways(values[0], values[1])
-            if "-" in text:
-                pairs = pairs[:1] if values[0] <= 12 else pairs
-            is_fraction = len(text) == 3 and values[0] < values[1] <= 4
-            is_ratio = is_fraction or (values[0] < values[1] and values[1] in (8, 16) and values[0] % 2)
-            found = times.day_of_year(*pairs).marked(NEEDS_CUE * is_fraction) if pairs and text != "24/7" else None
-            return (senses_of(found) | ({"fraction": values[0] / values[1]} if is_ratio else {})) if found else None
+            return _month_and_day(text, *values)
         case "brief":
             # 3m is as often three months, and 3D no length at all.
             length = Length.of(values[0], {"d": DAY, "w": WEEK, "m": MINUTE}[text[-1]])
@@ -119,6 +110,16 @@ def _date(year: int, *pairs: tuple[int, int]) -> Time | None:
     return times.inside(times.year(year), times.day_of_year(*pairs))
 
 
+def _month_and_day(text: str, first: int, second: int) -> Senses | None:
+    """3/4 and 5/8 are also fractions."""
+    if not (pairs := both_ways(first, second)) or text == "24/7":
+        return None
+    is_common = len(text) == 3 and first < second <= 4
+    is_fraction = is_common or (first < second and second in (8, 16) and first % 2)
+    found = times.day_of_year(*pairs[: 1 if "-" in text else 2]).marked(NEEDS_CUE * is_common)
+    return senses_of(found) | ({"fraction": first / second} if is_fraction else {})
+
+
 def _decimal(text: str, whole: int, rest: int, places: int) -> Senses:
     senses: Senses = {"number": float(text)}
     if places == 2 and whole <= 24 and rest < 60:
@@ -126,7 +127,7 @@ def _decimal(text: str, whole: int, rest: int, places: int) -> Senses:
     if places <= 2 and (pairs := both_ways(whole, rest)):
         senses["dotted"] = times.day_of_year(*pairs).marked(NEEDS_COMPANY)
     if 1900 <= whole <= 2099 and 1 <= rest <= 12:
-        senses["dotted"] = times.inside(times.year(whole), times.part_of_year(rest, MONTH)).marked(NEEDS_COMPANY)
+        senses["dotted"] = times.month_of(whole, rest).marked(NEEDS_COMPANY)
     return senses
 
 

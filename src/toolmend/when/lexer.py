@@ -7,7 +7,7 @@ from itertools import takewhile
 from toolmend.core.patterns import LazyPattern
 from toolmend.text.numbers import number_of
 from toolmend.when import digits
-from toolmend.when.lexicon import CONTENT, LETTERS, Entry, Lexicon
+from toolmend.when.lexicon import CONTENT, LETTERS, Lexicon, TrieNode
 from toolmend.when.rules import Senses, Token
 
 _ATOM = LazyPattern(rf"(?!utc|gmt){LETTERS}+|(?=[\d$€£¥￥#+ug-])(?:{digits.PATTERN})|{LETTERS}+|[^ \t\xa0]", re.ASCII)
@@ -22,7 +22,7 @@ _LONGEST_NUMBER = 8
 def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
     """The runs that may hold a time. An unknown word at either end is a token of the kind `word`."""
     run: list[Token] = []
-    worthwhile = False
+    has_content = False
     word: re.Match[str] | None = None
     root, search = lexicon.root, _ATOM.search
     at = 0
@@ -39,16 +39,16 @@ def runs(text: str, lexicon: Lexicon) -> Iterator[list[Token]]:
             continue
         if senses is not None and "idiom" not in senses:
             run.append(Token(senses, start, at))
-            worthwhile = worthwhile or not CONTENT.isdisjoint(senses)
+            has_content = has_content or not CONTENT.isdisjoint(senses)
             continue
         is_word = text[start].isalnum()
-        if worthwhile and not (len(run) == 1 and _is_mere_number(run[0].senses)):
+        if has_content and not (len(run) == 1 and _is_mere_number(run[0].senses)):
             if is_word:
                 _drop_code(text, start, run)
                 run.append(Token(_WORD, start, at))
             yield _opened(word, _group(run, text))
-        run, worthwhile, word = [], False, atom if is_word else None
-    if worthwhile:
+        run, has_content, word = [], False, atom if is_word else None
+    if has_content:
         yield _opened(word, _group(run, text))
 
 
@@ -63,7 +63,7 @@ def _opened(word: re.Match[str] | None, run: list[Token]) -> list[Token]:
     return [Token(_WORD, word.start(), word.end() if word[0].isascii() else run[0].start), *run]
 
 
-def _longest(text: str, entry: Entry, at: int) -> tuple[Senses | None, int]:
+def _longest(text: str, entry: TrieNode, at: int) -> tuple[Senses | None, int]:
     """The longest phrase that begins with the word that ends at `at`."""
     found = entry.senses, at
     while entry and (atom := _ATOM.search(text, at)):

@@ -31,7 +31,7 @@ _LARGEST_SCALE = 1000
 _WORD_OR_DIGIT = re.compile(r"[a-z]+|\d")
 
 
-class Entry(dict[str, "Entry"]):
+class TrieNode(dict[str, "TrieNode"]):
     """A node of the trie of phrases, whose edges are words, or single characters in a script without spaces."""
 
     senses: Senses | None = None
@@ -39,7 +39,7 @@ class Entry(dict[str, "Entry"]):
 
 class Lexicon:
     def __init__(self) -> None:
-        self.root = Entry()
+        self.root = TrieNode()
         self._clue_words = set("0123456789")
         clue_characters: set[str] = set()
         entries = (entry for language in LANGUAGES.values() for entry in _entries(language))
@@ -84,7 +84,7 @@ class Lexicon:
     def _add(self, atoms: list[str], senses: Senses) -> None:
         entry = self.root
         for atom in atoms:
-            entry = entry.setdefault(atom, Entry())
+            entry = entry.setdefault(atom, TrieNode())
         entry.senses = (entry.senses or {}) | senses
 
 

@@ -10,7 +10,7 @@ _CUES = frozenset({"link", "bound", "from", "between"})
 
 def is_surely_a_time(tokens: list[Token], at: int, text: str) -> bool:
     time: Time = tokens[at].senses["time"]
-    if time.traits & (NEEDS_CUE | NEEDS_COMPANY) and not _is_vouched_for(tokens, at, text):
+    if time.traits & (NEEDS_CUE | NEEDS_COMPANY) and not _has_cue(tokens, at, text):
         return False
     return "first_name" not in tokens[at].senses or not _is_in_a_name(tokens, at, text)
 
@@ -23,14 +23,12 @@ def _is_in_a_name(tokens: list[Token], at: int, text: str) -> bool:
     return not is_cued and text[tokens[at + 1].start : tokens[at + 1].end].istitle()
 
 
-def _is_vouched_for(tokens: list[Token], at: int, text: str) -> bool:
+def _has_cue(tokens: list[Token], at: int, text: str) -> bool:
+    """Whether it is all that was said, is listed with a time, follows a preposition or is spelled like a month."""
     token = tokens[at]
     time: Time = token.senses["time"]
-    if (
-        len(text) < token.end - token.start + 4
-        and not text[: token.start].strip()
-        and not text[token.end :].strip(" .?!。")
-    ):
+    word = text[token.start : token.end]
+    if len(text) < len(word) + 4 and text.lstrip().rstrip(" .?!。") == word.rstrip("."):
         return not time.traits & NEEDS_COMPANY or "definite" in token.senses
     for side in (-1, 1):
         joint, other = senses_at(tokens, at + side), senses_at(tokens, at + 2 * side).get("time")
@@ -44,5 +42,4 @@ def _is_vouched_for(tokens: list[Token], at: int, text: str) -> bool:
         return "homonym" not in token.senses or text[token.start].isupper()
     if "bare_year" in token.senses:
         return is_cued or "definite" in token.senses
-    word = text[token.start : token.end]
     return is_cued or (word.istitle() and len(word) > 3 and token.start > 0)

@@ -9,7 +9,7 @@ from toolmend.core.errors import InputError
 from toolmend.core.now import in_zone
 from toolmend.core.values import Json
 from toolmend.when.calendar import FIRST_WEEKDAY, ONE_DAY, Calendar, Span, WeekStart
-from toolmend.when.phrases import Phrase, find_phrases, with_frames
+from toolmend.when.phrases import find_phrases, with_frames
 
 
 class Reading(Struct, frozen=True):
@@ -65,19 +65,15 @@ def find_times(
         raise InputError(f"week_start must be one of {', '.join(FIRST_WEEKDAY)}, not {week_start!r:.40}")
     if timezone is not None or type(now) is not datetime or now.tzinfo is None:
         now = in_zone(now, _zone(timezone))
-    phrases = find_phrases(text)
-    return mentions_of(phrases, text, now, week_start) if phrases else []
-
-
-def mentions_of(phrases: list[Phrase], text: str, now: datetime, week_start: WeekStart) -> list[Mention]:
-    """As `find_times`, for text whose phrases have been found already."""
-    calendar = Calendar(now.replace(microsecond=0) if now.microsecond else now, week_start)
-    mentions = []
-    for phrase in with_frames(phrases, text) if len(phrases) > 1 else phrases:
+    if not (phrases := find_phrases(text)):
+        return []
+    calendar, mentions = Calendar(now.replace(microsecond=0), week_start), []
+    for phrase in with_frames(phrases, text):
         if phrase.is_sure and phrase.time and (spans := phrase.readings(calendar)):
-            readings = tuple([reading for span in spans for reading in readings_of_span(span)])
-            is_relative = phrase.time.depends_on_today
-            mentions.append(Mention(text[phrase.start : phrase.end], phrase.start, readings, is_relative))
+            readings = tuple(reading for span in spans for reading in readings_of_span(span))
+            mentions.append(
+                Mention(text[phrase.start : phrase.end], phrase.start, readings, phrase.time.depends_on_today)
+            )
     return mentions
 
 

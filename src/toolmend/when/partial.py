@@ -6,25 +6,26 @@ from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, NEEDS_CUE, RANGE, RELA
 
 LONGEST_LIST = 24
 MODIFIERS = frozenset({"unread", "season", "edge", "lunar", "selector", "week_of", "from_last", "century_mark"})
-_MODIFY_THE_LAST = frozenset(
+"""The kinds that change the time after them."""
+_TRAILING_MODIFIERS = frozenset(
     {"unread", "season", "meridiem", "hour_mark", "month_mark", "selector", "second_shift", "lunar", "from_last"}
 )
 _HARMLESS = frozenset(
     "word link time and or plain to dash bracket close apostrophe from between within for in bound label measure"
     " counter comparison count ranked greeting number to_date pause score".split()
 )
+"""The kinds of neighbour that leave a time's meaning as it is."""
 _HARMLESS_BEFORE = _HARMLESS | {"away", "year_prefix", "between_after"}
 _AMOUNTS = frozenset({"unit", "several", "fraction"})
-_OPENED = frozenset({"word", "ranked", "measure", "counter", "label", "owner", "hour_mark"})
+_NOUNS = frozenset({"word", "ranked", "measure", "counter", "label", "owner", "hour_mark"})
 _LIST_PARTS = frozenset({"link", "and", "or", "from", "between", "number", "weekly", "monthly", "daily", "weekdays"})
 _DETERMINED = frozenset({"definite", "possessive", "determiner", "every"})
 _HALF_READ = frozenset({"length", "third", "edge", "selector", "unread", "season"})
 _TIES = frozenset({"dash", "to", "at"})
-_NOTHING: Senses = {}
 
 
 def senses_at(tokens: list[Token], at: int) -> Senses:
-    return tokens[at].senses if 0 <= at < len(tokens) else _NOTHING
+    return tokens[at].senses if 0 <= at < len(tokens) else {}
 
 
 def is_partial(tokens: list[Token], at: int) -> bool:
@@ -32,8 +33,6 @@ def is_partial(tokens: list[Token], at: int) -> bool:
 
     A neighbour must be known to be harmless, so a construction that no rule reads gives nothing and not a part.
     """
-    if len(tokens) == 1:
-        return False
     time: Time = tokens[at].senses["time"]
     before, after = senses_at(tokens, at - 1), senses_at(tokens, at + 1)
     return (
@@ -151,9 +150,9 @@ def _is_modified_from_after(tokens: list[Token], at: int) -> bool:
     after = senses_at(tokens, place)
     if "time" in after or "every" in after:
         return False
-    opens_something_else = "owner" in joint or not _OPENED.isdisjoint(senses_at(tokens, place + 1))
+    opens_something_else = "owner" in joint or not _NOUNS.isdisjoint(senses_at(tokens, place + 1))
     is_unknown = bool(after) and _HARMLESS.isdisjoint(after) and not opens_something_else
-    return is_unknown or not _MODIFY_THE_LAST.isdisjoint(after)
+    return is_unknown or not _TRAILING_MODIFIERS.isdisjoint(after)
 
 
 def _has_stray_number(tokens: list[Token], at: int) -> bool:

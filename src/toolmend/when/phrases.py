@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from toolmend.core.patterns import LazyPattern
 from toolmend.text.clauses import clause_at, sentence_at
 from toolmend.when import frames, times
-from toolmend.when.calendar import DAY, MONTH, WORKDAY, YEAR, Calendar, Length, Span
+from toolmend.when.calendar import DAY, WORKDAY, YEAR, Calendar, Length, Span
 from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
 from toolmend.when.lookalikes import is_surely_a_time
@@ -18,16 +18,8 @@ from toolmend.when.partial import MODIFIERS, is_partial, touch
 from toolmend.when.rules import Grammar, Token
 from toolmend.when.times import DEPENDENT, Time
 
-_UNREAD = MODIFIERS | {
-    "unit",
-    "that_day",
-    "week_after",
-    "weekdays",
-    "lunar_month",
-    "count_of_units",
-    "dotted",
-    "to_date",
-}
+_UNREAD = MODIFIERS | set("unit that_day week_after weekdays lunar_month count_of_units dotted to_date".split())
+"""The kinds of token that speak of time although no rule has read them."""
 _MORE_DIGITS = LazyPattern(r"[-/:_\\]\d")
 _CONTEXT, _NEAREST = 80, 4
 
@@ -80,7 +72,7 @@ def find_phrases(text: str) -> list[Phrase]:
     phrases: list[Phrase] = []
     antecedent = None
     for run in runs(plain, lexicon):
-        tokens = _grammar().reduce(_with_joints(run, plain))
+        tokens = _grammar().reduce(_with_ranges_marked(run, plain))
         for at, token in enumerate(tokens):
             time = token.senses.get("time")
             if time is not None and not is_partial(tokens, at) and not _is_qualified(text, plain, token, time):
@@ -106,11 +98,8 @@ def find_phrases(text: str) -> list[Phrase]:
 def with_frames(phrases: list[Phrase], text: str) -> list[Phrase]:
     """Place each recurring time in the nearest day, week, month or year of its sentence, an earlier one first."""
     sure = [phrase for phrase in phrases if phrase.time and phrase.is_sure]
-    grains = {max(phrase.time.grain, DAY) for phrase in sure if phrase.time}
-    cycles = {phrase.time.cycle for phrase in sure if phrase.time}
-    if grains.isdisjoint(cycles) and MONTH not in cycles:
-        return sure
-    return [_framed(sure, at, text) for at in range(len(sure))]
+    framed = {phrase.start: _framed(sure, at, text) for at, phrase in enumerate(sure)}
+    return [framed.get(phrase.start, phrase) for phrase in phrases]
 
 
 def _framed(phrases: list[Phrase], at: int, text: str) -> Phrase:
@@ -142,7 +131,7 @@ def _is_qualified(text: str, plain: str, token: Token, time: Time) -> bool:
     return _lexicon().qualified.match(text, token.start) is not None
 
 
-def _with_joints(run: list[Token], plain: str) -> list[Token]:
+def _with_ranges_marked(run: list[Token], plain: str) -> list[Token]:
     """Make a `to` of the `and` that belongs to "between", and unmake that of "moved from Monday to Friday"."""
     waiting, last_and, is_moved = False, None, False
     for token in run:
@@ -179,8 +168,5 @@ def _is_about_days(tokens: list[Token], at: int) -> bool:
 
 def _tense(plain: str, token: Token) -> int:
     start, end = sentence_at(plain, token.start, token.end)
-    before, after = (
-        plain[max(start, token.start - _CONTEXT) : token.start],
-        plain[token.end : min(end, token.end + _CONTEXT)],
-    )
-    return _lexicon().tense(f"{before} {after}")
+    start, end = max(start, token.start - _CONTEXT), min(end, token.end + _CONTEXT)
+    return _lexicon().tense(f"{plain[start : token.start]} {plain[token.end : end]}")

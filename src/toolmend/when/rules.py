@@ -1,6 +1,7 @@
 """The rule engine. Rules run once each, in order, and replace runs of tokens with one, so the work is linear.
 
-A token has several senses, by kind: "second" is an ordinal and a unit. A pattern is a row of steps:
+A token has several senses, by kind: "second" is an ordinal and a unit. A kind comes from the words in
+`languages/*/times.py`, from `digits.py`, or from an earlier rule. A pattern is a row of steps:
 
     month          a token with that sense, whose value goes to the action's parameter `month`, if it has one
     first=day      the same, as the parameter `first`
@@ -93,7 +94,7 @@ class Rule:
         values = {}
         count, end = len(tokens), at
         for kinds, name, mode in self._steps:
-            senses = tokens[at].senses if at < count else _NOTHING
+            senses = tokens[at].senses if at < count else {}
             for kind in kinds:
                 if kind in senses:
                     if mode == "!":
@@ -110,9 +111,6 @@ class Rule:
                     return None
         result = self._action(**values)
         return None if result is None else (senses_of(result), end)
-
-
-_NOTHING: Senses = {}
 
 
 class Rules(list[Rule]):

@@ -178,9 +178,7 @@ def inside(outer: Time, inner: Time) -> Time:
 
 
 def relative(unit: Unit, offset: int) -> Time:
-    return Time(
-        lambda calendar, _: [calendar.period(unit, offset)], unit, None, RELATIVE if offset else RELATIVE | PRESENT
-    )
+    return anchored(lambda calendar: [calendar.period(unit, offset)], unit, RELATIVE if offset else RELATIVE | PRESENT)
 
 
 def year(number: int, count: int = 1) -> Time:
@@ -190,6 +188,10 @@ def year(number: int, count: int = 1) -> Time:
 def part_of_year(index: int, unit: Unit) -> Time:
     """A month, quarter or half, counted from 1."""
     return Time(lambda _, base: [whole(add(base, index - 1, unit), unit)], unit, YEAR)
+
+
+def month_of(number: int, month: int) -> Time:
+    return inside(year(number), part_of_year(month, MONTH))
 
 
 def day_of_month(number: int) -> Time:

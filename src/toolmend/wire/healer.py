@@ -34,7 +34,8 @@ class Healer:
         self.codes: dict[str, None] = {}
 
     def history(self, items: list[Json]) -> list[Json]:
-        history = self._paired(items) if self._demands.needs_pairs else items
+        needs_pairing = self._demands.needs_pairs and (self._shape.calls(items) or self._shape.results(items))
+        history = self._paired(items) if needs_pairing else items
         for code, quirk in self._demands.quirks:
             if (changed := quirk(history, self._body)) != history:
                 history = changed

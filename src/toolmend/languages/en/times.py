@@ -226,16 +226,11 @@ _GLUE: dict[str, object] = {
     "|eve of|turn of|part of|portion of|bulk of|run up to|lead up to|midweek|mid week"
     "|w/e|same period|ramadan|diwali|hanukkah|passover|eid",
     "season": "spring|summer|autumn|winter|season|semester|century",
-    "idiom": "up to date|out of date|good morning|good afternoon|good evening|good night|great weekend|nice weekend"
-    "|good weekend|happy new year|merry christmas|day to day|this second|'m|per day|per night|how many hours"
-    "|how many days|what day|which day"
-    "|good day|nice day|great day|usa today|for now|now that|may i|may or may not|the sun|tgi friday|tgi fridays"
-    "|sunday school|sunday times|sunday roast|24 hour|may be|may not|may have"
-    "|may also|may need|may want|may take|a second time|first name|last name|first class|second hand|last minute"
-    "|my last|these days|that one|this one|which one|lovely weekend|wonderful weekend|enjoy your weekend"
-    "|enjoy the weekend|happy monday|happy friday|monday.com|christmas tree|easter egg|midnight blue"
-    "|i am|first thing|this day and age|quarter final|same day delivery|same day shipping"
-    "|next day delivery|next day shipping",
+    # Set phrases in which a word about time names none. Names of things ("Sunday roast") are too many to list.
+    "idiom": "good morning|good afternoon|good evening|good night|good day|nice day|great day|good weekend|nice weekend"
+    "|great weekend|happy new year|merry christmas|up to date|day to day|per day|per night|how many hours|how many days"
+    "|what day|which day|for now|now that|this second|a second time|first thing|last minute|24 hour|the sun|i am|'m"
+    "|may i|may be|may not|may have|may also|may want|may need|may or may not",
 }
 
 # After an article or "be" these say nothing of when: the signed copy, it must be signed.

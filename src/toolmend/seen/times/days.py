@@ -66,8 +66,13 @@ class DaysAsked:
         return bool(named and not self.wanted) or not all(map(self._times.is_resolved, named))
 
     def in_request(self, sent: SentDate) -> list[NamedDays]:
-        """The readings of the latest message that `sent` fits by the clock. Most sound calls need no other look."""
-        return self._requested.fitting(sent, sent.days(self._now))
+        """The readings of the latest message that `sent` fits. Most sound calls need no other look."""
+        now, days = self._now, sent.days(self._now)
+        # The user's own clock spares a look at every message for another today.
+        for moment in [now.instant] if now and now.local else (one.now for one in self._times.calendars):
+            if found := self._requested(moment).fitting(sent, days):
+                return found
+        return []
 
     def current_sources(self, sent: SentDate) -> list[NamedDays]:
         """The sources that are no older than the latest messages."""
@@ -110,14 +115,11 @@ class DaysAsked:
     def _system(self) -> list[Utterance]:
         return [one for one in self._times.utterances if one.role == "system"]
 
-    @lazy
-    def _requested(self) -> DayIndex:
-        if not (self._now and self._now.local):
-            return DayIndex(())
-        request, calendar = self._times.request, self._times.calendar_at(self._now.instant)
-        if any(one.time.grain < DAY for one in request.times.named):
-            return self._index([request], [calendar])
-        return _index_for_a_day(request.times, request.at, calendar.today, calendar.now.tzinfo, calendar.week_start)
+    def _requested(self, moment: datetime) -> DayIndex:
+        request, week_start = self._times.request, self._times.seen.policy.week_start
+        if not request.times.has_hours:
+            moment = moment.replace(hour=12, minute=0, second=0, microsecond=0)
+        return _index_of(request.times, request.at, moment, moment.tzinfo, week_start)
 
     @lazy
     def _said(self) -> DayIndex:
@@ -173,6 +175,6 @@ class DaysAsked:
 
 
 @lru_cache(maxsize=64)
-def _index_for_a_day(said: TimesInText, at: int, today: datetime, _: tzinfo | None, week_start: WeekStart) -> DayIndex:
+def _index_of(said: TimesInText, at: int, now: datetime, _: tzinfo | None, week_start: WeekStart) -> DayIndex:
     """Each round of a turn has the same request. The zone is in the key because equal moments may differ in it."""
-    return DayIndex(readings_of(said.standing, Calendar(today.replace(hour=12), week_start), at))
+    return DayIndex(readings_of(said.standing, Calendar(now, week_start), at))

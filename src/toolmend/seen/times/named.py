@@ -98,19 +98,11 @@ class NamedLength(Struct, frozen=True):
 class TimesInText:
     def __init__(self, text: str) -> None:
         self.text = text
-        found = find_phrases(text)
-        framed = {phrase.start: phrase for phrase in with_frames(found, text)} if len(found) > 1 else {}
-        self.phrases = [framed.get(phrase.start, phrase) for phrase in found]
+        self.phrases = found = with_frames(find_phrases(text), text)
         stated = {at for start, date in statements(text) for at in range(start, date.end)} if found else ()
-        is_moved = bool(found and _MOVING.search(text.lower()))
+        to = None if found and _MOVING.search(text.lower()) else _TO
         self.named = [
-            NamedTime(
-                text[one.start : one.end],
-                one,
-                one.time,
-                self._follows(_FROM, one),
-                not is_moved and self._follows(_TO, one),
-            )
+            NamedTime(text[one.start : one.end], one, one.time, self._follows(_FROM, one), self._follows(to, one))
             for one in self.phrases
             if one.time and one.time.locate is not NOW.locate and one.start not in stated
         ]
@@ -134,6 +126,10 @@ class TimesInText:
     def standing(self) -> list[NamedTime]:
         """All that may be days and are not retracted, and so can be the source of a date."""
         return [one for one in self.named if one.time.cycle is not DAY and one not in self.retracted]
+
+    @lazy
+    def has_hours(self) -> bool:
+        return any(one.time.grain < DAY for one in self.named)
 
     @lazy
     def lengths(self) -> list[NamedLength]:
@@ -202,8 +198,8 @@ class TimesInText:
         ends = [*(one.phrase.start for one in self.sure), len(self.text)]
         return " ".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
 
-    def _follows(self, word: LazyPattern, phrase: Phrase) -> bool:
-        return word.search(self.text[max(0, phrase.start - 12) : phrase.start].lower()) is not None
+    def _follows(self, word: LazyPattern | None, phrase: Phrase) -> bool:
+        return bool(word and word.search(self.text[max(0, phrase.start - 12) : phrase.start].lower()))
 
 
 def times_in(text: str) -> TimesInText:

@@ -4,20 +4,17 @@ import json
 from collections.abc import Iterator
 from itertools import groupby
 
+from toolmend.testing.providers import rules
 from toolmend.testing.providers.base import (
     INPUT_TOKENS,
     OUTPUT_TOKENS,
     ScriptedProvider,
     pieces,
     prefix_of,
-    require,
-    require_calls,
-    require_programs,
-    require_tools,
     seal,
     text_of,
 )
-from toolmend.testing.providers.schemas import require_strict_anthropic
+from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
 from toolmend.testing.script import Reply, ToolCall
 
@@ -62,15 +59,15 @@ class Anthropic(ScriptedProvider):
             require(request.tool_choice != "required", "thinking cannot be enabled when a tool is forced")
         if thinking.get("type", "disabled") == "disabled":
             require("clear_thinking" not in json.dumps(body.get("context_management")), "clear_thinking needs thinking")
-        require_programs(*_programs(body["messages"]))
+        rules.require_programs(*_programs(body["messages"]))
         require("max_tokens" in body, "max_tokens is required")
         require(tools or "tool_choice" not in body, "tool_choice is only allowed with tools")
-        require_tools(request.tools, _NAME)
+        rules.require_tools(request.tools, _NAME)
         for schema in (tool["input_schema"] for tool in tools if "input_schema" in tool):
             require(schema.get("type") == "object", "input_schema must be an object")
             require(schema.keys().isdisjoint(("oneOf", "allOf", "anyOf")), "input_schema cannot combine at the top")
-        require_strict_anthropic([tool["input_schema"] for tool in tools if tool.get("strict")])
-        require_calls(request.transcript, _NAME, r"[a-zA-Z0-9_-]+", unique_ids=True)
+        rules.require_strict_anthropic([tool["input_schema"] for tool in tools if tool.get("strict")])
+        rules.require_calls(request.transcript, _NAME, r"[a-zA-Z0-9_-]+", unique_ids=True)
 
     def whole(self, reply: Reply, request: Request) -> Json:
         content: list[Json] = []

@@ -1,23 +1,18 @@
-"""What the providers have in common."""
+"""What a scripted provider is, and what all of them use to write a reply."""
 
 import hashlib
 import json
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from toolmend.testing.request import Entry, Form, Json, Request
+from toolmend.testing.request import Form, Json, Request
 from toolmend.testing.script import Reply
 
 INPUT_TOKENS, OUTPUT_TOKENS = 10, 5
 """The usage of every reply, so that sums are easy to assert."""
 
 _PIECE = 6
-
-
-class Refused(Exception):
-    """The provider answers this request with a 400."""
 
 
 class ScriptedProvider(ABC):
@@ -49,49 +44,6 @@ class ScriptedProvider(ABC):
     def error(self, status: int, message: str) -> Json:
         kind = "server_error" if status >= 500 else "invalid_request_error"
         return {"error": {"message": message, "type": kind, "param": None, "code": None}}
-
-
-def require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise Refused(otherwise)
-
-
-def require_match(pattern: str, text: Any, what: str) -> None:
-    require(isinstance(text, str) and re.fullmatch(pattern, text), f"{what} {text!r} does not match {pattern}")
-
-
-def require_tools(names: Sequence[str], pattern: str, limit: int | None = None) -> None:
-    require(limit is None or len(names) <= limit, f"{len(names)} tools are more than {limit}")
-    require(len(set(names)) == len(names), "tool names must be unique")
-    for name in names:
-        require_match(pattern, name, "the tool name")
-
-
-def require_calls(transcript: Sequence[Entry], name: str, call_id: str, *, unique_ids: bool = False) -> None:
-    """Every call is well formed and has one result straight after it, and every result has a call."""
-    waiting: set[str | None] = set()
-    seen: set[str | None] = set()
-    for entry in transcript:
-        if entry.role == "tool":
-            require(entry.answers in waiting, f"the result for {entry.answers!r} answers no call")
-            waiting.remove(entry.answers)
-            continue
-        require(not waiting, f"the calls {waiting} have no result")
-        for call in entry.calls:
-            require_match(name, call.name, "the called name")
-            require_match(call_id, call.id, "the call id")
-            require(isinstance(call.value, dict), f"the arguments of {call.id!r} are not a JSON object")
-            require(call.id not in (seen if unique_ids else waiting), f"the call id {call.id!r} is repeated")
-            waiting.add(call.id)
-            seen.add(call.id)
-    require(not waiting, f"the calls {waiting} have no result")
-
-
-def require_programs(begun: Collection[str], ended: Collection[str], waiting: Collection[str]) -> None:
-    """Each program of the model's has ended, or waits for a call of its last reply."""
-    require(set(ended) | set(waiting) <= set(begun), "a result or a call has no program")
-    require(set(begun) <= set(ended) | set(waiting), "a program has neither a result nor a call")
-    require(len(set(ended)) == len(ended), "a program has two results")
 
 
 def prefix_of(request: Request) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from zlib import crc32
 
+from toolmend.testing.providers import rules
 from toolmend.testing.providers.anthropic import stop_reason
 from toolmend.testing.providers.base import (
     INPUT_TOKENS,
@@ -12,12 +13,10 @@ from toolmend.testing.providers.base import (
     ScriptedProvider,
     pieces,
     prefix_of,
-    require,
-    require_calls,
-    require_tools,
     seal,
     text_of,
 )
+from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
 from toolmend.testing.script import Reply, ToolCall
 
@@ -67,8 +66,8 @@ class Bedrock(ScriptedProvider):
         require(not (_thinks(request) and opening) or "reasoningContent" in opening, "a turn must start with thinking")
         require(config or not any(entry.calls for entry in request.transcript), "tool blocks need toolConfig")
         require(config.get("tools") != [], "tools cannot be empty")
-        require_tools(request.tools, _NAME)
-        require_calls(request.transcript, _NAME, r"[a-zA-Z0-9_.:-]{1,64}", unique_ids=True)
+        rules.require_tools(request.tools, _NAME)
+        rules.require_calls(request.transcript, _NAME, r"[a-zA-Z0-9_.:-]{1,64}", unique_ids=True)
 
     def whole(self, reply: Reply, request: Request) -> Json:
         content: list[Json] = []

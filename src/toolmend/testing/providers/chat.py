@@ -4,18 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import Any
 
-from toolmend.testing.providers.base import (
-    INPUT_TOKENS,
-    OUTPUT_TOKENS,
-    ScriptedProvider,
-    pieces,
-    require,
-    require_calls,
-    require_tools,
-    seal,
-    text_of,
-)
-from toolmend.testing.providers.schemas import require_strict_openai
+from toolmend.testing.providers import rules
+from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedProvider, pieces, seal, text_of
+from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
 from toolmend.testing.script import Reply, ToolCall
 
@@ -43,12 +34,12 @@ class Chat(ScriptedProvider):
         require(body.get("tools") != [], "tools cannot be empty")
         for key in ("tool_choice", "parallel_tool_calls"):
             require(body.get(key) is None or body.get("tools"), f"{key} is only allowed with tools")
-        require_tools(request.tools, NAME, 128)
+        rules.require_tools(request.tools, NAME, 128)
         for function in functions:
             if function.get("strict"):
-                require_strict_openai(function["parameters"])
+                rules.require_strict_openai(function["parameters"])
         is_mistral = _is_mistral(request)
-        require_calls(request.transcript, NAME, r"[a-zA-Z0-9]{9}" if is_mistral else r".{1,64}")
+        rules.require_calls(request.transcript, NAME, r"[a-zA-Z0-9]{9}" if is_mistral else r".{1,64}")
         if is_mistral:
             roles = [message["role"] for message in messages]
             require(("tool", "user") not in pairwise(roles), "the role user cannot follow the role tool")
@@ -92,6 +83,10 @@ class Chat(ScriptedProvider):
             yield head | {"choices": [], "usage": _USAGE}
 
 
+def citation(reply: Reply) -> Json:
+    return {"url": reply.source, "title": "", "start_index": 0, "end_index": len(reply.text)}
+
+
 def _entry(message: Json) -> Entry:
     role = ROLES[message["role"]]
     calls = tuple(_sent(call) for call in message.get("tool_calls") or ())
@@ -119,8 +114,7 @@ def _calls(reply: Reply, request: Request) -> list[Json]:
 def _lists(reply: Reply, request: Request) -> Json:
     lists: Json = {}
     if reply.source:
-        cited = {"url": reply.source, "title": "", "start_index": 0, "end_index": len(reply.text)}
-        lists["annotations"] = [{"type": "url_citation", "url_citation": cited}]
+        lists["annotations"] = [{"type": "url_citation", "url_citation": citation(reply)}]
     if reply.calls and request.model.startswith("google/"):
         signature = {"type": "reasoning.encrypted", "data": seal(request.number), "index": 0}
         lists["reasoning_details"] = [signature | {"id": _calls(reply, request)[0]["id"]}]

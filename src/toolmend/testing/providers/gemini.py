@@ -6,18 +6,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from toolmend.testing.providers.base import (
-    INPUT_TOKENS,
-    OUTPUT_TOKENS,
-    ScriptedProvider,
-    pieces,
-    require,
-    require_calls,
-    require_tools,
-    seal,
-    text_of,
-)
-from toolmend.testing.providers.schemas import require_openapi
+from toolmend.testing.providers import rules
+from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedProvider, pieces, seal, text_of
+from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
 from toolmend.testing.script import Reply, ToolCall
 
@@ -54,11 +45,11 @@ class Gemini(ScriptedProvider):
             unsigned = (unsigned and entries[0].role != "user") or bool(signatures and not signatures[0])
             request.transcript += entries
         require(not (unsigned and _signs(request)), "a function call of the current turn has no thought signature")
-        require_tools(request.tools, _NAME, 512)
+        rules.require_tools(request.tools, _NAME, 512)
         for one in declared:
             require(not (one.get("parameters") and _get(one, "parameters_json_schema")), "two schemas for one function")
-            require_openapi(one.get("parameters") or {})
-        require_calls(request.transcript, _NAME, ".+")
+            rules.require_openapi(one.get("parameters") or {})
+        rules.require_calls(request.transcript, _NAME, ".+")
 
     def whole(self, reply: Reply, request: Request) -> Json:
         parts: list[Json] = [{"text": reply.thinking, "thought": True}] if reply.thinking else []

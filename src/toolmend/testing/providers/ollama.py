@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 
-from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedProvider, pieces, require
+from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedProvider, pieces
 from toolmend.testing.providers.chat import ROLES
+from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
 from toolmend.testing.script import Reply, ToolCall
 

@@ -4,21 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from toolmend.testing.providers.base import (
-    INPUT_TOKENS,
-    OUTPUT_TOKENS,
-    ScriptedProvider,
-    pieces,
-    require,
-    require_calls,
-    require_match,
-    require_programs,
-    require_tools,
-    seal,
-    text_of,
-)
-from toolmend.testing.providers.chat import NAME, ROLES
-from toolmend.testing.providers.schemas import require_strict_openai
+from toolmend.testing.providers import rules
+from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedProvider, pieces, seal, text_of
+from toolmend.testing.providers.chat import NAME, ROLES, citation
+from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
 from toolmend.testing.script import Reply, ToolCall
 
@@ -52,11 +41,11 @@ class Responses(ScriptedProvider):
         # What the server wrote is not checked again, but its calls still need their outputs.
         trusted = [item | {"name": "f", "arguments": "{}"} if "arguments" in item else item for item in stored]
         request.transcript = system + _transcript(stored + sent)
-        require_tools(request.tools, NAME)
+        rules.require_tools(request.tools, NAME)
         for function in functions:
             if function.get("strict"):
-                require_strict_openai(function["parameters"])
-        require_calls(_transcript(trusted + sent), NAME, r".{1,64}", unique_ids=True)
+                rules.require_strict_openai(function["parameters"])
+        rules.require_calls(_transcript(trusted + sent), NAME, r".{1,64}", unique_ids=True)
         ids = [item["id"] for item in stored + sent if item.get("id")]
         require(len(ids) == len(set(ids)), "an item id is repeated")
         _require_programs(stored + sent)
@@ -64,7 +53,7 @@ class Responses(ScriptedProvider):
             if follower := self._followers.get(item.get("id", "")):
                 require(following.get("id") == follower, "a reasoning item lacks its required following item")
             if item.get("type") == "function_call" and item.get("id") is not None:
-                require_match("fc.*", item["id"], "the item id")
+                rules.require_match("fc.*", item["id"], "the item id")
                 require(self._reasoning_of.get(item["id"], item["id"]) in ids, "a call lacks its reasoning item")
             if item.get("type") == "reasoning" and item.get("encrypted_content"):
                 require(item["encrypted_content"] == seal(item["id"]), "encrypted_content could not be verified")
@@ -139,7 +128,7 @@ def _require_programs(items: list[Json]) -> None:
 
     latest = takewhile(lambda item: item.get("type") in ("function_call", "function_call_output"), reversed(items))
     waiting = [item["caller"]["caller_id"] for item in latest if item["type"] == "function_call" and "caller" in item]
-    require_programs(ids("program"), ids("program_output"), waiting)
+    rules.require_programs(ids("program"), ids("program_output"), waiting)
 
 
 def _output(reply: Reply, request: Request, programs: list[str]) -> list[Json]:
@@ -151,13 +140,7 @@ def _output(reply: Reply, request: Request, programs: list[str]) -> list[Json]:
         output.append({"type": "reasoning", "id": f"rs_{number}", "summary": summary, "encrypted_content": sealed})
     output += ({"type": "program_output", "id": f"out_{one}", "call_id": one, "result": ""} for one in programs)
     if reply.text or not reply.calls:
-        cited = {
-            "type": "url_citation",
-            "url": reply.source,
-            "title": "",
-            "start_index": 0,
-            "end_index": len(reply.text),
-        }
+        cited = {"type": "url_citation"} | citation(reply)
         content = [{"type": "output_text", "text": reply.text, "annotations": [cited] if reply.source else []}]
         output.append({"type": "message", "id": f"msg_{number}", "role": "assistant", "content": content})
     caller = {"caller": {"type": "program", "caller_id": f"program_{number}"}} if reply.is_programmed else {}

@@ -101,7 +101,7 @@ def dotted_date(dotted: Time) -> Result:
     "month year=short_year !word|day_mark",
 )
 def month_and_short_year(month: int, year: int) -> Result:
-    return times.inside(times.year(year), times.part_of_year(month, MONTH))
+    return times.month_of(year, month)
 
 
 @rule(

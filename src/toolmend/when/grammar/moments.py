@@ -115,14 +115,11 @@ def that_night(dependent_part: tuple[int, DayPart], clock: Clock | None = None) 
     "^from date link? bound clock !link|date",
     "^from date link? bound clock >link !date",
     "date link? !to bound clock=hour !word",
+    "clock bound=bound_after link? date",
+    "clock or|and bound link date",
 )
 def bounded_on_day(date: Time, bound: Bound, clock: Clock | int) -> Result:
     return intervals.bounded(on_day(date, as_clock(clock)), bound)
-
-
-@rule("clock bound=bound_after link? date", "clock or|and bound link date")
-def bounded_then_day(date: Time, bound: Bound, clock: Clock) -> Result:
-    return bounded_on_day(date, bound, clock)
 
 
 @rule("yearly link? clock link? a_year")
@@ -157,12 +154,7 @@ def part_of_day(date: Time, day_part: DayPart) -> Result:
     return times.inside(date, day_part.as_time())
 
 
-@rule("from|between? &ends clock")
-def hours_alone(clock: Clock) -> Result:
-    return clock.as_time()
-
-
-@rule("clock")
+@rule("from|between? &ends clock", "clock")
 def clock(clock: Clock) -> Result:
     return clock.as_time()
 

@@ -78,9 +78,8 @@ def marked_year(year: int) -> Result:
 @rule("year=short_year year_mark", "year=spelled year_mark >number >month_mark")
 def short_year(year: int) -> Result:
     """18年 is also eighteen years."""
-    return senses_of(times.year(year).marked(NEEDS_CUE if year > 60 else NEEDS_COMPANY)) | {
-        "length": Length.of(year, YEAR)
-    }
+    found = times.year(year).marked(NEEDS_CUE if year > 60 else NEEDS_COMPANY)
+    return senses_of(found) | {"length": Length.of(year, YEAR)}
 
 
 @rule("number century_mark year=short_year|spelled decade_mark")
@@ -145,16 +144,8 @@ def half_then_year(number: int) -> Result:
 def numbered_part(number: int, part_prefix: Unit | None = None, part_suffix: Unit = QUARTER) -> Result:
     """Q3, H1, week 12."""
     unit = part_prefix or part_suffix
-    return (
-        {"part_of_year": (int(number), unit), "prefixed": True}
-        if number in range(1, {HALF: 3, WEEK: 54}.get(unit, 5))
-        else None
-    )
-
-
-@rule("<month|lunar_month|lunar_day_prefix day day_mark")
-def day_after_month(day: int) -> Result:
-    return {"day": day, "marked_day": day}
+    exists = number in range(1, {HALF: 3, WEEK: 54}.get(unit, 5))
+    return {"part_of_year": (int(number), unit), "prefixed": True} if exists else None
 
 
 @rule("day mark=day_mark")

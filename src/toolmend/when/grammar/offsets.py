@@ -2,6 +2,7 @@
 
 from toolmend.when import intervals, periods, times
 from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, Unit, whole
+from toolmend.when.grammar.parts import DAY_IN_WEEK, in_month_or_week
 from toolmend.when.periods import Selector
 from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import DEPENDENT, LOOSE, NEEDS_COMPANY, Time
@@ -127,9 +128,7 @@ def weekend_of(weekly: Time, date: Time) -> Result:
     return times.inside(date, weekly).marked(LOOSE)
 
 
-@rule("outer=a_week owner|comma|on? inner=weekly", "inner=weekly among|comma|on? outer=a_week")
-def day_in_that_week(outer: Time, inner: Time) -> Result:
-    return times.inside(outer, inner)
+rule(*DAY_IN_WEEK)(in_month_or_week)  # Again, now that there is "the week of 5 May".
 
 
 @rule("selector sign=counted date")
@@ -140,9 +139,8 @@ def nth_weekday_from(selector: Selector, sign: int, date: Time) -> Result:
 
     def change(calendar: Calendar, span: Span) -> list[Span]:
         reach = ONE_DAY * 7 * selector.index
-        return picker.find(
-            calendar, Span(span.end, span.end + reach) if sign > 0 else Span(span.start - reach, span.start)
-        )
+        beside = Span(span.end, span.end + reach) if sign > 0 else Span(span.start - reach, span.start)
+        return picker.find(calendar, beside)
 
     return times.derive(times.settled(date), change, DAY).but(sources=(date,))
 
@@ -177,7 +175,7 @@ def counted_from(length: Length, sign: int, time: Time) -> Result:
 
 @rule(*["^length unit !from sign=counted time=date|period"] * 2)
 def one_unit_from(unit: Unit, sign: int, time: Time) -> Result:
-    """The week after a day is that whole week, or else the day a week on."""
+    """The week after a day is that whole week, or else the day a week on. Listed twice, since it may be nested."""
     found = periods.moved(time, Length.of(1, unit), sign)
     if unit <= DAY or time.grain >= unit:
         return found if unit >= WORKDAY else None

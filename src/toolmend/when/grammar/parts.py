@@ -8,6 +8,7 @@ from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import LOOSE, NEEDS_COMPANY, RANGE, Time
 
 rule = Rules()
+DAY_IN_WEEK = "outer=a_week owner|comma|on? inner=weekly", "inner=weekly among|comma|on? outer=a_week"
 
 
 @rule("lone_part among|link? a_year", "a_year owner|dash? lone_part")
@@ -22,6 +23,7 @@ def lone_part(lone_part: tuple[int, Unit]) -> Result:
 
 @rule("selector among period", "period owner? selector", "selector among period")
 def selected(selector: Selector, period: Time) -> Result:
+    """The first pattern comes again for "the last day of the first week of May"."""
     if selector.unit is HALF and period.grain is MONTH:
         return times.inside(period, periods.days_of_month(*((1, 15) if selector.index == 1 else (16, 31))))
     return selector.of(period)
@@ -56,11 +58,7 @@ def day_in_month(day: int, a_month: Time) -> Result:
     return times.inside(a_month, times.day_of_month(day))
 
 
-@rule(
-    "outer=a_month owner? inner=monthly",
-    "outer=a_week owner|comma|on? inner=weekly",
-    "inner=weekly among|comma|on? outer=a_week",
-)
+@rule("outer=a_month owner? inner=monthly", *DAY_IN_WEEK)
 def in_month_or_week(outer: Time, inner: Time) -> Result:
     return times.inside(outer, inner)
 
@@ -95,11 +93,9 @@ def end_of_unit(edge: Unit) -> Result:
 
 @rule("edge period|date", "period unit? edge=edge_after")
 def edge(edge: int, period: Time) -> Result:
-    return (
-        periods.edge(period, edge)
-        if period.grain > DAY
-        else period.but(traits=times.made_of(period) | LOOSE * (edge > 0))
-    )
+    if period.grain > DAY:
+        return periods.edge(period, edge)
+    return period.but(traits=times.made_of(period) | LOOSE * (edge > 0))
 
 
 @rule("unit edge=edge_after")

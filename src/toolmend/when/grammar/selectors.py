@@ -14,14 +14,9 @@ def after_next(sign: int, shift: int) -> Result:
     return {"second_shift": 2 * sign} if sign == shift else None
 
 
-@rule("from_last index=ordinal unit", "index=ordinal to? end_most unit >among")
-def nth_unit_from_last(index: int, unit: Unit) -> Result:
-    return {"selector": Selector(-index, unit)}
-
-
-@rule("from_last index=ordinal weekday", "index=ordinal to? end_most weekday >among")
-def nth_weekday_from_last(index: int, weekday: int) -> Result:
-    return {"selector": Selector(-index, weekday=weekday)}
+@rule("from_last index=ordinal unit|weekday", "index=ordinal to? end_most unit|weekday >among")
+def nth_from_last(index: int, unit: Unit | int) -> Result:
+    return {"selector": Selector(-index, unit) if isinstance(unit, Unit) else Selector(-index, weekday=unit)}
 
 
 @rule("^month index=ordinal unit", "!day index=ordinal|last_one unit", f"index=end_most unit {_OF_PERIOD}")
