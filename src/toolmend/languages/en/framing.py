@@ -72,6 +72,9 @@ ASKING_TO_SEE = (
 )
 """The user wants a call shown, and not made."""
 
+ASKING_TO_SEE_HINTS = "call run execut invok would look".split()
+"""Each of those holds one of these, which are far quicker to look for."""
+
 ASKING_ABOUT_CALLS = (
     r"\b(?:explain|describe|document|example|how (?:do|does|would|is|are))\b[^.?!\n]{0,60}\bcall|\bdocs\b"
 )
