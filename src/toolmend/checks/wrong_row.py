@@ -20,7 +20,7 @@ from toolmend.seen.references.fields import ReferenceParameter, reference_parame
 from toolmend.seen.references.lists import asks, listing_of
 from toolmend.seen.references.picks import Pick, counted, other_pick
 from toolmend.seen.references.resolve import Referent, agrees, statements
-from toolmend.seen.tables import Column, marks_in, result_columns
+from toolmend.seen.tables import Column, latest_list, marks_in
 from toolmend.text.pointers import LONGEST_REQUEST, ONE_REQUEST, pointers_in
 from toolmend.text.search import find_whole
 from toolmend.text.wishes import is_wanted
@@ -45,8 +45,8 @@ def wrong_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             path, sent = (*path, 0), sent[0]
         if type(sent) not in (str, int) or path[0] in seen.context:
             continue
-        lists = (one for one in result_columns(seen.conversation, parameter.takes) if one.is_list)
-        if (column := next(lists, None)) and (pick := _pick_against(str(sent), parameter, column, call, seen)):
+        column = latest_list(seen.conversation, parameter.takes)
+        if column and (pick := _pick_against(str(sent), parameter, column, call, seen)):
             right, said = parameter.typed(column.value(pick.row)), seen.request[pick.start : pick.end]
             if parameter.node.accepts(right) and not _is_dealt_with(str(sent), str(right), column, call, seen):
                 yield Referent(column, pick.row).contradiction(path, said, sent, right)
@@ -56,6 +56,8 @@ def _pick_against(
     sent: str, parameter: ReferenceParameter, column: Column, call: PendingCall, seen: Seen
 ) -> Pick | None:
     request, taken = seen.request, column.rows.get(sent)
+    if taken is None and not sent.lstrip("-").isdigit():
+        return None  # It is neither a row nor a position.
     ordinal, *more = [one for one in pointers_in(request) if one.rank and parameter.could_mean(one)] or (None,)
     # Where ids are small numbers, "number 2" may be one.
     if more or (ordinal and ordinal.bare and any(len(one) <= 3 and one.lstrip("#").isdigit() for one in column.rows)):

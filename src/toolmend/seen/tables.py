@@ -1,7 +1,7 @@
 """Results as tables of rows, and the rows that a text names."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -37,9 +37,16 @@ class Table:
         self.parents, self.rows = parents, rows
         self.merged = merged
         """Whether the rows come from several lists, such as the items of each order, and so have no one order."""
-        self.keys = list(dict.fromkeys(key for row in rows[:_SAMPLE] for key in row if is_cell(row[key])))
-        self.column = TextMemo(self._column, budget=2**13)
-        """Each of a key's values as text, with the index of the first row that has it."""
+
+    @lazy
+    def keys(self) -> list[str]:
+        """Those that hold plain values."""
+        return list(dict.fromkeys(key for row in self.rows[:_SAMPLE] for key in row if is_cell(row[key])))
+
+    @lazy
+    def column(self) -> Mapping[str, dict[str, int]]:
+        """For a key, each of its values as text, with the index of the first row that has it."""
+        return TextMemo(self._column, budget=2**13)
 
     @lazy
     def marks(self) -> dict[str, set[int]]:
@@ -104,6 +111,16 @@ def result_columns(conversation: Conversation, takes: Takes) -> Iterator[Column]
         yield from _columns(at, name, tables_in(conversation.messages[at].text), takes)
 
 
+def latest_list(conversation: Conversation, takes: Takes) -> Column | None:
+    """The first of `result_columns` that is a list. Lone objects, which are most tables, are not looked into."""
+    for _, name, _, at in _recent_calls(conversation):
+        for table in tables_in(conversation.messages[at].text):
+            for column in _columns(at, name, [table], takes) if len(table.rows) > 1 else ():
+                if column.is_list:
+                    return column
+    return None
+
+
 def argument_columns(conversation: Conversation, takes: Takes) -> Iterator[Column]:
     """The matching arguments of recent calls, the latest first."""
     for at, name, arguments, _ in _recent_calls(conversation):
@@ -135,8 +152,8 @@ def whole_cells(row: Json, said: Iterable[Word]) -> dict[str, list[Word]]:
 
 
 def _marks(text: str) -> tuple[Word, ...]:
-    found = ((one[1] or one[0], one.start()) for one in _MARK.finditer(lowered(text)))
-    return tuple(Word(_PADDING.sub("", mark), at, at + len(mark)) for mark, at in found if mark not in STOP_WORDS)
+    found = [(one[1] or one[0], one.start()) for one in _MARK.finditer(lowered(text))]
+    return tuple([Word(_UNPADDED[mark], at, at + len(mark)) for mark, at in found if mark not in STOP_WORDS])
 
 
 def _values(row: Json) -> Iterator[Any]:
@@ -172,5 +189,6 @@ def _tables(values: list[Any], parents: tuple[str, ...]) -> Iterator[Table]:
             yield from _tables([row[key] for row in rows if type(row.get(key)) in (dict, list)], (*parents, key))
 
 
+_UNPADDED = TextMemo(lambda mark: _PADDING.sub("", mark))
 _MARKS = TextMemo(_marks, budget=2**18)
 _TABLES = TextMemo(lambda text: tuple(islice(_tables([data], ()), _MOST_TABLES)) if (data := data_in(text)) else ())
