@@ -12,7 +12,7 @@ FIRST_WEEKDAY = {"monday": 0, "saturday": 5, "sunday": 6}
 ONE_DAY = timedelta(days=1)
 
 
-class Unit(IntEnum):
+class TimeUnit(IntEnum):
     SECOND = 1
     MINUTE = 2
     HOUR = 3
@@ -25,7 +25,7 @@ class Unit(IntEnum):
     YEAR = 10
 
 
-SECOND, MINUTE, HOUR, WORKDAY, DAY, WEEK, MONTH, QUARTER, HALF, YEAR = Unit
+SECOND, MINUTE, HOUR, WORKDAY, DAY, WEEK, MONTH, QUARTER, HALF, YEAR = TimeUnit
 
 _SECONDS = {SECOND: 1, MINUTE: 60, HOUR: 3600}
 _DAYS = {DAY: 1, WEEK: 7}
@@ -46,12 +46,12 @@ class Span(Struct, frozen=True):
 class Length(Struct, frozen=True):
     """So many of each unit, the longest first."""
 
-    parts: tuple[tuple[int, Unit], ...]
+    parts: tuple[tuple[int, TimeUnit], ...]
     in_nights: bool = False
     """Nights end on the morning after the last."""
 
     @classmethod
-    def of(cls, count: float, unit: Unit) -> "Length":
+    def of(cls, count: float, unit: TimeUnit) -> "Length":
         whole = int(count)
         if whole == count or unit not in _FRACTIONS:
             return cls(((whole, unit),))
@@ -59,7 +59,7 @@ class Length(Struct, frozen=True):
         return cls(((whole, unit), *cls.of(round((count - whole) * size, 3), finer).parts))
 
     @property
-    def unit(self) -> Unit:
+    def unit(self) -> TimeUnit:
         return self.parts[-1][1]
 
     def after(self, moment: datetime, sign: int = 1) -> datetime:
@@ -79,7 +79,7 @@ _FRACTIONS = {
 }
 
 
-def add(moment: datetime, count: int, unit: Unit) -> datetime:
+def add(moment: datetime, count: int, unit: TimeUnit) -> datetime:
     """A month after 31 January is the last day of February. Working days are Monday to Friday."""
     if not count:
         return moment
@@ -109,7 +109,7 @@ class Calendar:
     def day(self, year: int, month: int, day: int) -> datetime:
         return datetime(year, month, day, 0, 0, 0, 0, self.now.tzinfo)
 
-    def floor(self, moment: datetime, unit: Unit) -> datetime:
+    def floor(self, moment: datetime, unit: TimeUnit) -> datetime:
         """The start of the `unit` that holds `moment`."""
         if unit >= MONTH:
             return self.day(moment.year, moment.month - (moment.month - 1) % _MONTHS[unit], 1)
@@ -118,7 +118,7 @@ class Calendar:
         day = self.day(moment.year, moment.month, moment.day)
         return day - timedelta((day.weekday() - FIRST_WEEKDAY[self.week_start]) % 7) if unit is WEEK else day
 
-    def period(self, unit: Unit, offset: int = 0) -> Span:
+    def period(self, unit: TimeUnit, offset: int = 0) -> Span:
         """The `unit` that lies `offset` away from the present one."""
         return whole(add(self.floor(self.now, unit), offset, unit), unit)
 
@@ -127,7 +127,7 @@ class Calendar:
         return year if year >= 100 else self.now.year + 20 - (self.now.year + 20 - year) % 100
 
 
-def whole(start: datetime, unit: Unit, count: int = 1) -> Span:
+def whole(start: datetime, unit: TimeUnit, count: int = 1) -> Span:
     return Span(start, add(start, count, DAY if unit is WORKDAY else unit), unit < WORKDAY)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from toolmend.languages import LANGUAGES, Language, patterns
 from toolmend.text.words import STOP_WORDS, lowered
 from toolmend.when import holidays
-from toolmend.when.calendar import Length, Unit
+from toolmend.when.calendar import Length, TimeUnit
 from toolmend.when.clocks import DAY_PARTS
 from toolmend.when.digits import ordinal
 from toolmend.when.rules import Senses
@@ -26,7 +26,7 @@ _NUMBER_KINDS = frozenset({"numeral", "ordinal", "number", "serial", "clock", "t
 CONTENT = _TIME_KINDS | _NUMBER_KINDS
 """Every expression has a token of one of these kinds."""
 
-_NAMED: dict[str, Any] = {unit.name.lower(): unit for unit in Unit} | DAY_PARTS
+_NAMED: dict[str, Any] = {unit.name.lower(): unit for unit in TimeUnit} | DAY_PARTS
 _LARGEST_SCALE = 1000
 _WORD_OR_DIGIT = re.compile(r"[a-z]+|\d")
 

@@ -1,6 +1,6 @@
 """Whether the tokens around a time show it to be only a part of what was meant."""
 
-from toolmend.when.calendar import DAY, MONTH, WEEK, YEAR, Unit
+from toolmend.when.calendar import DAY, MONTH, WEEK, YEAR, TimeUnit
 from toolmend.when.rules import Senses, Token
 from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, NEEDS_CUE, RANGE, RELATIVE, WEEKDAY, Time
 
@@ -91,7 +91,7 @@ def _is_one_end(tokens: list[Token], at: int, time: Time) -> bool:
     return not _HALF_READ.isdisjoint(far) or ("day" in far and ("time" in opening or "between" in opening))
 
 
-def _recurs(tokens: list[Token], at: int, cycle: Unit) -> bool:
+def _recurs(tokens: list[Token], at: int, cycle: TimeUnit) -> bool:
     """Every Monday and Friday at 7, the 5th of each month. But "each day in March" has one March."""
     for side in (-1, 1):
         for place in range(at + side, at + side * LONGEST_LIST, side):

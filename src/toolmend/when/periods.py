@@ -17,7 +17,7 @@ from toolmend.when.calendar import (
     Calendar,
     Length,
     Span,
-    Unit,
+    TimeUnit,
     add,
     instant,
     weekday_from,
@@ -81,7 +81,7 @@ def from_now(length: Length, sign: int) -> Time:
     return times.anchored(locate, DAY if length.unit >= WORKDAY else length.unit, times.RELATIVE | _looseness(length))
 
 
-def same_point(period: Time, unit: Unit) -> Time:
+def same_point(period: Time, unit: TimeUnit) -> Time:
     """Today's place in another week, month or year; or the time that it is now, on another day."""
 
     def change(calendar: Calendar, span: Span) -> list[Span]:
@@ -111,7 +111,7 @@ class Selector(Struct, frozen=True):
 
     index: int
     """From 1, or from -1 at the end."""
-    unit: Unit = DAY
+    unit: TimeUnit = DAY
     weekday: int | None = None
     count: int = 1
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, YEAR, Calendar, Span, Unit, add, weekday_from, whole
+from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, YEAR, Calendar, Span, TimeUnit, add, weekday_from, whole
 
 Locate = Callable[[Calendar, datetime], list[Span]]
 
@@ -44,8 +44,8 @@ _REACH = {DAY: 1, WEEK: 2, MONTH: 20, YEAR: 8}
 class Time(Struct, frozen=True):
     locate: Locate
     """The readings within the cycle that starts at the given moment, which an anchored time ignores."""
-    grain: Unit
-    cycle: Unit | None = None
+    grain: TimeUnit
+    cycle: TimeUnit | None = None
     traits: int = 0
     leaning: int = 0
     """Whether the words themselves point back (-1) or ahead (1)."""
@@ -139,7 +139,7 @@ def made_of(*parts: Time) -> int:
     return traits & _INHERITED
 
 
-def derive(time: Time, change: Callable[[Calendar, Span], list[Span]], grain: Unit, traits: int = 0) -> Time:
+def derive(time: Time, change: Callable[[Calendar, Span], list[Span]], grain: TimeUnit, traits: int = 0) -> Time:
     """`time` with each reading changed. It recurs as before."""
 
     def locate(calendar: Calendar, base: datetime) -> list[Span]:
@@ -148,7 +148,7 @@ def derive(time: Time, change: Callable[[Calendar, Span], list[Span]], grain: Un
     return Time(locate, grain, time.cycle, time.traits & _INHERITED | traits, time.leaning)
 
 
-def anchored(locate: Callable[[Calendar], list[Span]], grain: Unit, traits: int = RELATIVE) -> Time:
+def anchored(locate: Callable[[Calendar], list[Span]], grain: TimeUnit, traits: int = RELATIVE) -> Time:
     return Time(lambda calendar, _: locate(calendar), grain, None, traits)
 
 
@@ -177,7 +177,7 @@ def inside(outer: Time, inner: Time) -> Time:
     return found if outer.weekday is None else found.but(weekday=outer.weekday)
 
 
-def relative(unit: Unit, offset: int) -> Time:
+def relative(unit: TimeUnit, offset: int) -> Time:
     return anchored(lambda calendar: [calendar.period(unit, offset)], unit, RELATIVE if offset else RELATIVE | PRESENT)
 
 
@@ -185,7 +185,7 @@ def year(number: int, count: int = 1) -> Time:
     return anchored(lambda calendar: [whole(calendar.day(calendar.full_year(number), 1, 1), YEAR, count)], YEAR, 0)
 
 
-def part_of_year(index: int, unit: Unit) -> Time:
+def part_of_year(index: int, unit: TimeUnit) -> Time:
     """A month, quarter or half, counted from 1."""
     return Time(lambda _, base: [whole(add(base, index - 1, unit), unit)], unit, YEAR)
 

@@ -29,7 +29,7 @@ class Splitter:
 
 class Framing(ABC):
     media_type: ClassVar[str]
-    heartbeat: ClassVar[bytes] = b""
+    heartbeat = b""
     """What keeps a connection open and means nothing to the provider's SDK. Empty if there is no such thing."""
 
     @abstractmethod

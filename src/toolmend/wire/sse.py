@@ -20,7 +20,9 @@ _COMMENT_END = b"id:\n\n"
 
 class ServerSentEvents(Framing):
     media_type = "text/event-stream"
-    heartbeat = b": keep-alive\n" + _COMMENT_END
+
+    def __init__(self, heartbeat: bytes = b": keep-alive\n" + _COMMENT_END, *, has_comments: bool = True) -> None:
+        self.heartbeat, self._has_comments = heartbeat, has_comments
 
     def whole_events(self, data: bytearray, searched: int) -> list[bytes]:
         if data.endswith(b"\n\n") and b"\r" not in data:
@@ -53,4 +55,5 @@ class ServerSentEvents(Framing):
         return b"%bdata: %b\n\n" % (named, encode(event))
 
     def comment(self, fields: Mapping[str, str]) -> bytes:
-        return "".join(f": {name}: {value}\n" for name, value in fields.items()).encode() + _COMMENT_END
+        lines = "".join(f": {name}: {value}\n" for name, value in fields.items())
+        return lines.encode() + _COMMENT_END if self._has_comments else b""

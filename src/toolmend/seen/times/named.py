@@ -100,9 +100,9 @@ class TimesInText:
         self.text = text
         self.phrases = found = with_frames(find_phrases(text), text)
         stated = {at for start, date in statements(text) for at in range(start, date.end)} if found else ()
-        to = None if found and _MOVING.search(text.lower()) else _TO
+        is_moved = bool(found and _MOVING.search(text.lower()))
         self.named = [
-            NamedTime(text[one.start : one.end], one, one.time, self._follows(_FROM, one), self._follows(to, one))
+            self._named(one, one.time, is_moved)
             for one in self.phrases
             if one.time and one.time.locate is not NOW.locate and one.start not in stated
         ]
@@ -198,8 +198,10 @@ class TimesInText:
         ends = [*(one.phrase.start for one in self.sure), len(self.text)]
         return " ".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
 
-    def _follows(self, word: LazyPattern | None, phrase: Phrase) -> bool:
-        return bool(word and word.search(self.text[max(0, phrase.start - 12) : phrase.start].lower()))
+    def _named(self, phrase: Phrase, time: Time, is_moved: bool) -> NamedTime:
+        before = self.text[max(0, phrase.start - 12) : phrase.start].lower()
+        follows_from, follows_to = bool(_FROM.search(before)), not is_moved and bool(_TO.search(before))
+        return NamedTime(self.text[phrase.start : phrase.end], phrase, time, follows_from, follows_to)
 
 
 def times_in(text: str) -> TimesInText:

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from toolmend.when import holidays, intervals, periods, times
-from toolmend.when.calendar import DAY, MONTH, QUARTER, WEEK, YEAR, Calendar, Length, Span, Unit, whole
+from toolmend.when.calendar import DAY, MONTH, QUARTER, WEEK, YEAR, Calendar, Length, Span, TimeUnit, whole
 from toolmend.when.digits import both_ways
 from toolmend.when.periods import Selector
 from toolmend.when.rules import Result, Rules, senses_of
@@ -69,7 +69,7 @@ def days_in_one_month(month: int, first: int, last: int) -> Result:
     "month comma|dash? day !unit|month_mark",
     "day of? !homonym month !day",
 )
-def day_and_month(month: int, day: int, unit: Unit = DAY) -> Result:
+def day_and_month(month: int, day: int, unit: TimeUnit = DAY) -> Result:
     return times.day_of_year((month, day)) if unit is DAY and day <= 31 else None
 
 
@@ -109,18 +109,18 @@ def month_and_short_year(month: int, year: int) -> Result:
     "part_of_year of|apostrophe? year=short_year !word|to",
     "year=short_year part_of_year",
 )
-def part_and_short_year(part_of_year: tuple[int, Unit], year: int) -> Result:
+def part_and_short_year(part_of_year: tuple[int, TimeUnit], year: int) -> Result:
     return times.inside(times.year(year), numbered_part(part_of_year))
 
 
 @rule("&prefixed part_of_year")
-def part_alone(part_of_year: tuple[int, Unit]) -> Result:
+def part_alone(part_of_year: tuple[int, TimeUnit]) -> Result:
     """H1 is also a heading, and week 1 may be that of a course."""
     return numbered_part(part_of_year).marked(NEEDS_CUE * (part_of_year[1] is not QUARTER))
 
 
 @rule("part_of_year")
-def numbered_part(part_of_year: tuple[int, Unit]) -> Time:
+def numbered_part(part_of_year: tuple[int, TimeUnit]) -> Time:
     index, unit = part_of_year
     if unit is not WEEK:
         return times.part_of_year(index, unit)
@@ -155,23 +155,23 @@ def days_of_month(days_of_month: tuple[int, int]) -> Result:
 
 
 @rule("relative")
-def relative(relative: tuple[Unit, int]) -> Result:
+def relative(relative: tuple[TimeUnit, int]) -> Result:
     return times.relative(*relative)
 
 
 @rule("relative_pair")
-def relative_pair(relative_pair: tuple[Unit, int]) -> Result:
+def relative_pair(relative_pair: tuple[TimeUnit, int]) -> Result:
     unit, offset = relative_pair
     return intervals.between(times.relative(unit, offset), times.relative(unit, offset + 1))
 
 
 @rule("&that_day dependent")
-def that_day(dependent: tuple[Unit, int]) -> Result:
+def that_day(dependent: tuple[TimeUnit, int]) -> Result:
     return senses_of(times.relative(*dependent).marked(DEPENDENT)) | {"that_day": True}
 
 
 @rule("dependent")
-def dependent(dependent: tuple[Unit, int]) -> Result:
+def dependent(dependent: tuple[TimeUnit, int]) -> Result:
     return senses_of(times.relative(*dependent).marked(DEPENDENT)) | {"step": dependent}
 
 

@@ -1,7 +1,7 @@
 """What a number is: an ordinal, an amount, a year, a month or a length of time."""
 
 from toolmend.when import digits, periods, times
-from toolmend.when.calendar import DAY, HALF, MINUTE, MONTH, QUARTER, WEEK, YEAR, Length, Unit
+from toolmend.when.calendar import DAY, HALF, MINUTE, MONTH, QUARTER, WEEK, YEAR, Length, TimeUnit
 from toolmend.when.clocks import Clock
 from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import NEEDS_COMPANY, NEEDS_CUE, Time
@@ -120,7 +120,7 @@ def month_sharing_a_mark(number: int) -> Result:
 
 
 @rule("^shift|ordinal|number|end_most unit of month !day")
-def month_of(unit: Unit, month: int) -> Result:
+def month_of(unit: TimeUnit, month: int) -> Result:
     return {"month": month} if unit is MONTH else None
 
 
@@ -141,7 +141,7 @@ def half_then_year(number: int) -> Result:
     "<shift !unit part_prefix number",
     "^rolling number part_suffix",
 )
-def numbered_part(number: int, part_prefix: Unit | None = None, part_suffix: Unit = QUARTER) -> Result:
+def numbered_part(number: int, part_prefix: TimeUnit | None = None, part_suffix: TimeUnit = QUARTER) -> Result:
     """Q3, H1, week 12."""
     unit = part_prefix or part_suffix
     exists = number in range(1, {HALF: 3, WEEK: 54}.get(unit, 5))
@@ -149,7 +149,7 @@ def numbered_part(number: int, part_prefix: Unit | None = None, part_suffix: Uni
 
 
 @rule("day mark=day_mark")
-def marked_day(day: int, mark: Unit | None) -> Result:
+def marked_day(day: int, mark: TimeUnit | None) -> Result:
     """3日 is also three days."""
     return {"day": day, "marked_day": day} | ({"count_of_units": Length.of(day, DAY)} if mark is DAY else {})
 
@@ -195,22 +195,22 @@ def pronoun() -> Result:
 
 
 @rule("every number? unit?")
-def recurring(unit: Unit | None = None) -> Result:
+def recurring(unit: TimeUnit | None = None) -> Result:
     return {"unread": True, "every": True} | ({"recurring": max(unit, DAY)} if unit else {})
 
 
 @rule("rolling number unit=whole_units")
-def whole_units(rolling: int, number: int, unit: Unit) -> Result:
+def whole_units(rolling: int, number: int, unit: TimeUnit) -> Result:
     return periods.window(Length.of(number, unit), rolling, is_whole=True) if number in range(1, 1000) else None
 
 
 @rule("unit=whole_units")
-def other_whole_units(unit: Unit) -> Result:
+def other_whole_units(unit: TimeUnit) -> Result:
     return {"unit": unit}
 
 
 @rule("several unit")
-def vague_length(unit: Unit) -> Result:
+def vague_length(unit: TimeUnit) -> Result:
     return {"length": Length.of(3, unit), "vague": True}
 
 
@@ -219,7 +219,7 @@ def vague_length(unit: Unit) -> Result:
     "^month|hour_mark number dash|or number unit",
     "^month|hour_mark number to number unit >away",
 )
-def length_between_two(unit: Unit) -> Result:
+def length_between_two(unit: TimeUnit) -> Result:
     return {"length": Length.of(3, unit), "vague": True, "spread": True}
 
 
@@ -234,25 +234,25 @@ def nights(number: float) -> Length:
 
 
 @rule("number and_a_half unit", "number|count unit and_a_half !unit", "number unit=half_more")
-def length_and_a_half(number: float, unit: Unit) -> Result:
+def length_and_a_half(number: float, unit: TimeUnit) -> Result:
     if unit is WEEK:
         return vague_length(unit)
     return length(number + 0.5, unit)
 
 
 @rule("^month|hour_mark number=fraction|number|count dash? !definite unit", "<hour_mark number unit")
-def length(number: float, unit: Unit) -> Result:
+def length(number: float, unit: TimeUnit) -> Result:
     is_year = 1900 <= number <= 2099 and unit >= WEEK
     return None if unit is HALF or number > _MOST or is_year else Length.of(number, unit)
 
 
 @rule("<rolling unit and_a_half")
-def one_and_a_half(unit: Unit) -> Result:
+def one_and_a_half(unit: TimeUnit) -> Result:
     return length_and_a_half(1, unit)
 
 
 @rule("number|count units", "<rolling units")
-def length_in_multiples(units: tuple[int, Unit], number: float = 1) -> Result:
+def length_in_multiples(units: tuple[int, TimeUnit], number: float = 1) -> Result:
     return length(number * units[0], units[1])
 
 

@@ -1,7 +1,7 @@
 """Days and windows that are counted from the present or from another time."""
 
 from toolmend.when import intervals, periods, times
-from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, Unit, whole
+from toolmend.when.calendar import DAY, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span, TimeUnit, whole
 from toolmend.when.grammar.parts import DAY_IN_WEEK, in_month_or_week
 from toolmend.when.periods import Selector
 from toolmend.when.rules import Result, Rules, senses_of
@@ -108,7 +108,7 @@ def day_opening_a_range(day: int) -> Result:
 
 
 @rule("^count|number week_of date", "unit of date", "date owner? week_after")
-def week_of(date: Time, unit: Unit = WEEK) -> Result:
+def week_of(date: Time, unit: TimeUnit = WEEK) -> Result:
     """The calendar week or month that holds a day, or else the one that begins with it."""
 
     def change(calendar: Calendar, span: Span) -> list[Span]:
@@ -160,7 +160,7 @@ def the_day_itself(date: Time) -> Result:
 
 
 @rule("date owner? step")
-def day_beside(date: Time, step: tuple[Unit, int]) -> Result:
+def day_beside(date: Time, step: tuple[TimeUnit, int]) -> Result:
     return periods.moved(date, Length.of(abs(step[1]), step[0]), 1 if step[1] > 0 else -1)
 
 
@@ -174,7 +174,7 @@ def counted_from(length: Length, sign: int, time: Time) -> Result:
 
 
 @rule(*["^length unit !from sign=counted time=date|period"] * 2)
-def one_unit_from(unit: Unit, sign: int, time: Time) -> Result:
+def one_unit_from(unit: TimeUnit, sign: int, time: Time) -> Result:
     """The week after a day is that whole week, or else the day a week on. Listed twice, since it may be nested."""
     found = periods.moved(time, Length.of(1, unit), sign)
     if unit <= DAY or time.grain >= unit:

@@ -1,7 +1,7 @@
 """The parts of a period: its days, its edges, its nth weekday."""
 
 from toolmend.when import periods, times
-from toolmend.when.calendar import DAY, HALF, MONTH, WEEK, YEAR, Length, Unit
+from toolmend.when.calendar import DAY, HALF, MONTH, WEEK, YEAR, Length, TimeUnit
 from toolmend.when.grammar.dates import numbered_part
 from toolmend.when.periods import Selector
 from toolmend.when.rules import Result, Rules, senses_of
@@ -12,12 +12,12 @@ DAY_IN_WEEK = "outer=a_week owner|comma|on? inner=weekly", "inner=weekly among|c
 
 
 @rule("lone_part among|link? a_year", "a_year owner|dash? lone_part")
-def part_in_year(lone_part: tuple[int, Unit], a_year: Time) -> Result:
+def part_in_year(lone_part: tuple[int, TimeUnit], a_year: Time) -> Result:
     return times.inside(a_year, numbered_part(lone_part))
 
 
 @rule("^period|owner lone_part !among", "^period|owner lone_part >among !period")
-def lone_part(lone_part: tuple[int, Unit]) -> Result:
+def lone_part(lone_part: tuple[int, TimeUnit]) -> Result:
     return numbered_part(lone_part).marked(NEEDS_COMPANY * (lone_part[1] in (HALF, WEEK)))
 
 
@@ -70,24 +70,24 @@ def month_years_on(a_month: Time, length: Length) -> Result:
 
 
 @rule("edge=unit_end link? date", "date link|bound? edge=unit_end")
-def end_of_that_day(edge: Unit, date: Time) -> Result:
+def end_of_that_day(edge: TimeUnit, date: Time) -> Result:
     return date if edge is DAY else None
 
 
 @rule("edge=unit_end link? period", "period edge=unit_end")
-def end_of_that_period(edge: Unit, period: Time) -> Result:
+def end_of_that_period(edge: TimeUnit, period: Time) -> Result:
     return periods.edge(period, -1) if edge is period.grain else None
 
 
 @rule("<to unit=unit_end", "<to unit edge=edge_after", "<to edge &unnamed period")
-def edge_closing_a_range(unit: Unit | None = None, period: Time | None = None, edge: int = -1) -> Result:
+def edge_closing_a_range(unit: TimeUnit | None = None, period: Time | None = None, edge: int = -1) -> Result:
     """In "10 June to the end of the month" the month is June."""
     period = period or times.relative(unit or DAY, 0)
     return senses_of(periods.edge(period, edge)) | {"unnamed": True} if period.grain > DAY else None
 
 
 @rule("edge=unit_end")
-def end_of_unit(edge: Unit) -> Result:
+def end_of_unit(edge: TimeUnit) -> Result:
     return times.relative(DAY, 0) if edge is DAY else periods.edge(times.relative(edge, 0), -1)
 
 
@@ -99,7 +99,7 @@ def edge(edge: int, period: Time) -> Result:
 
 
 @rule("unit edge=edge_after")
-def edge_of_this(unit: Unit, edge: int) -> Result:
+def edge_of_this(unit: TimeUnit, edge: int) -> Result:
     return periods.edge(times.relative(unit, 0), edge) if unit > DAY else None
 
 
@@ -109,7 +109,7 @@ def third(period: Time, third: int = 1) -> Result:
 
 
 @rule("unit middle_after")
-def middle_of_this(unit: Unit) -> Result:
+def middle_of_this(unit: TimeUnit) -> Result:
     return periods.third(times.relative(unit, 0), 1) if unit in (MONTH, YEAR) else None
 
 
@@ -119,7 +119,7 @@ def rest(period: Time) -> Result:
 
 
 @rule("^length unit within_after")
-def rest_of_this(unit: Unit, within_after: int) -> Result:
+def rest_of_this(unit: TimeUnit, within_after: int) -> Result:
     """年内."""
     return periods.split_at_today(times.relative(unit, 0), 1) if unit > DAY and within_after > 0 else None
 
@@ -135,5 +135,5 @@ def so_far_in(period: Time) -> Result:
 
 
 @rule("unit dash? to_date", "unit=unit_to_date")
-def unit_to_date(unit: Unit) -> Result:
+def unit_to_date(unit: TimeUnit) -> Result:
     return periods.split_at_today(times.relative(unit, 0), -1) if unit > DAY else None

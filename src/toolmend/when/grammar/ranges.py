@@ -1,7 +1,7 @@
 """From one time to another, and from or until one."""
 
 from toolmend.when import intervals, periods, times
-from toolmend.when.calendar import DAY, WEEK, WORKDAY, YEAR, Length, Unit
+from toolmend.when.calendar import DAY, WEEK, WORKDAY, YEAR, Length, TimeUnit
 from toolmend.when.intervals import Bound
 from toolmend.when.rules import Result, Rules
 from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, RANGE, RELATIVE, Time
@@ -113,7 +113,7 @@ def lasting_from(time: Time, bound: Bound, length: Length) -> Result:
 
 
 @rule("length=length|unit ending time", "&definite length !dash to time")
-def ending(length: Length | Unit, time: Time) -> Result:
+def ending(length: Length | TimeUnit, time: Time) -> Result:
     return intervals.lasting(time, length if isinstance(length, Length) else Length.of(1, length), -1)
 
 

@@ -1,6 +1,6 @@
 """Phrases that pick from a period which is named later. They go first, so that "last day of" is not "yesterday"."""
 
-from toolmend.when.calendar import HALF, QUARTER, WEEK, YEAR, Length, Unit
+from toolmend.when.calendar import HALF, QUARTER, WEEK, YEAR, Length, TimeUnit
 from toolmend.when.periods import Selector
 from toolmend.when.rules import Result, Rules
 
@@ -15,12 +15,12 @@ def after_next(sign: int, shift: int) -> Result:
 
 
 @rule("from_last index=ordinal unit|weekday", "index=ordinal to? end_most unit|weekday >among")
-def nth_from_last(index: int, unit: Unit | int) -> Result:
-    return {"selector": Selector(-index, unit) if isinstance(unit, Unit) else Selector(-index, weekday=unit)}
+def nth_from_last(index: int, unit: TimeUnit | int) -> Result:
+    return {"selector": Selector(-index, unit) if isinstance(unit, TimeUnit) else Selector(-index, weekday=unit)}
 
 
 @rule("^month index=ordinal unit", "!day index=ordinal|last_one unit", f"index=end_most unit {_OF_PERIOD}")
-def nth_unit(index: int, unit: Unit) -> Result:
+def nth_unit(index: int, unit: TimeUnit) -> Result:
     """Alone, the third quarter is that of a year."""
     if unit is YEAR and index < 0:
         return None

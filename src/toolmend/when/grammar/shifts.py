@@ -1,7 +1,7 @@
 """This, next and last; and the year that a day or month is in."""
 
 from toolmend.when import periods, times
-from toolmend.when.calendar import DAY, MONTH, QUARTER, WEEK, WORKDAY, YEAR, Calendar, Length, Span, Unit
+from toolmend.when.calendar import DAY, MONTH, QUARTER, WEEK, WORKDAY, YEAR, Calendar, Length, Span, TimeUnit
 from toolmend.when.clocks import DayPart
 from toolmend.when.rules import Result, Rules, senses_of
 from toolmend.when.times import DEPENDENT, NEEDS_COMPANY, NEEDS_CUE, PRESENT, RELATIVE, Time
@@ -48,7 +48,7 @@ def holiday_weekend(date: Time) -> Result:
 
 
 @rule("unit shift=second_shift")
-def unit_after_next(unit: Unit, shift: int) -> Result:
+def unit_after_next(unit: TimeUnit, shift: int) -> Result:
     return times.relative(unit, shift)
 
 
@@ -70,7 +70,7 @@ def _nearest(time: Time, calendar: Calendar, sign: int) -> list[Span]:
 
 
 @rule("number rolling &plural unit")
-def window_with_number_first(number: int, rolling: int, unit: Unit) -> Result:
+def window_with_number_first(number: int, rolling: int, unit: TimeUnit) -> Result:
     return periods.window(Length.of(number, unit), rolling) if number < 100 else None
 
 
@@ -80,13 +80,13 @@ def coming_weeks() -> Result:
 
 
 @rule("&definite &mostly_rolling rolling unit", "&mostly_rolling !shift rolling unit")
-def the_past_week(rolling: int, unit: Unit) -> Result:
+def the_past_week(rolling: int, unit: TimeUnit) -> Result:
     found = periods.window(Length.of(1, unit), rolling)
     return found if unit <= DAY else times.either(found, times.relative(unit, rolling))
 
 
 @rule("&definite shift unit", "&nearest shift unit")
-def the_next_week(shift: int, unit: Unit) -> Result:
+def the_next_week(shift: int, unit: TimeUnit) -> Result:
     """With an article, the last month may also be the last thirty days, and the next day follows another."""
     if unit <= DAY or unit is QUARTER or not shift:
         return next_week(shift, unit)
@@ -95,7 +95,7 @@ def the_next_week(shift: int, unit: Unit) -> Result:
 
 
 @rule("shift unit")
-def next_week(shift: int, unit: Unit) -> Result:
+def next_week(shift: int, unit: TimeUnit) -> Result:
     if unit < WORKDAY and shift:
         return periods.window(Length.of(1, unit), 1 if shift > 0 else -1)
     if unit is WORKDAY:
@@ -105,7 +105,7 @@ def next_week(shift: int, unit: Unit) -> Result:
 
 
 @rule("<among|edge|third|rest !day_part &definite unit !of|counted", "<edge|third|rest unit !of")
-def the_month(unit: Unit) -> Result:
+def the_month(unit: TimeUnit) -> Result:
     return senses_of(times.relative(unit, 0).marked(NEEDS_COMPANY)) | {"unnamed": True} if unit >= DAY else None
 
 

@@ -12,12 +12,13 @@ from typing import Any
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json, leaves
 from toolmend.wire.anthropic.history import HISTORY
-from toolmend.wire.anthropic.stream import AnthropicEvents, AnthropicStream
+from toolmend.wire.anthropic.stream import AnthropicStream
 from toolmend.wire.anthropic.strict import AnthropicSubset
 from toolmend.wire.claude import ClaudeWire
 from toolmend.wire.endpoints import Endpoint, vertex_path
 from toolmend.wire.reply import Part, Reply, Result, Sort, has_call, string, without
 from toolmend.wire.requests import ToolChoice, redefined
+from toolmend.wire.sse import ServerSentEvents
 
 _ON_VERTEX = vertex_path("rawPredict", "streamRawPredict")
 _MAX_TOKENS = 4096
@@ -41,7 +42,7 @@ class AnthropicWire(ClaudeWire):
     key_header = "x-api-key"
     shape = HISTORY
     stream_type = AnthropicStream
-    framing = AnthropicEvents()
+    framing = ServerSentEvents(heartbeat=b'event: ping\ndata: {"type": "ping"}\n\n')
     definition_form = "anthropic"
     subset = AnthropicSubset()
     legal_name = re.compile(r"[A-Za-z0-9_-]{1,128}")

@@ -4,16 +4,11 @@ from typing import Any
 
 from toolmend.core.values import Json, text_of
 from toolmend.wire.reply import Reply, string, without
-from toolmend.wire.sse import ServerSentEvents
 from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
 
 _STREAMED = {"text_delta": "text", "thinking_delta": "thinking", "input_json_delta": "partial_json"}
 _OPENING = ("id", "type", "role", "model", "content", "usage")
 _ENDING = ("stop_reason", "stop_sequence", "stop_details", "container")
-
-
-class AnthropicEvents(ServerSentEvents):
-    heartbeat = b'event: ping\ndata: {"type": "ping"}\n\n'
 
 
 class AnthropicStream(Stream):

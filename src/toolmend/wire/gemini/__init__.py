@@ -11,9 +11,10 @@ from toolmend.wire.base import Wire
 from toolmend.wire.endpoints import Endpoint, vertex_path
 from toolmend.wire.gemini.fields import SIGNATURE, SKIP_SIGNATURE, field, spellings
 from toolmend.wire.gemini.history import HISTORY
-from toolmend.wire.gemini.stream import GeminiEvents, GeminiStream, candidate_of, part_of, parts_in
+from toolmend.wire.gemini.stream import GeminiStream, candidate_of, part_of, parts_in
 from toolmend.wire.reply import Part, Reply, Result, Sort, has_call, string, without
 from toolmend.wire.requests import ToolChoice
+from toolmend.wire.sse import ServerSentEvents
 
 _PATH = vertex_path("generateContent", "streamGenerateContent")
 _DECLARATIONS = spellings("functionDeclarations")
@@ -28,7 +29,8 @@ class GeminiWire(Wire):
     key_header = "x-goog-api-key"
     shape = HISTORY
     stream_type = GeminiStream
-    framing = GeminiEvents()
+    # The SDK would read a comment as the start of an error.
+    framing = ServerSentEvents(heartbeat=b"\n", has_comments=False)
     definition_form = "gemini"
     legal_name = re.compile(r"[A-Za-z_][A-Za-z0-9_.:-]{0,127}")
     history_key = "contents"

@@ -1,12 +1,10 @@
 """Gemini chunks, each of which has the shape of a whole response."""
 
-from collections.abc import Mapping
 from itertools import groupby
 
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json
 from toolmend.wire.reply import Part, Reply, Sort, string, without
-from toolmend.wire.sse import ServerSentEvents
 from toolmend.wire.streams import END, FREE, Flow, Piece, Reader, Stream
 
 
@@ -28,15 +26,6 @@ def part_of(raw: Json) -> Part:
     if raw.get("thought") or ("thoughtSignature" in raw and not text and raw.keys() <= {"text", "thoughtSignature"}):
         return Part(Sort.REASONING, raw, text)
     return Part(Sort.TEXT if "text" in raw else Sort.OTHER, raw, text)
-
-
-class GeminiEvents(ServerSentEvents):
-    """The SDK would read a comment as the start of an error."""
-
-    heartbeat = b"\n"
-
-    def comment(self, fields: Mapping[str, str]) -> bytes:
-        return b""
 
 
 class GeminiStream(Stream):
