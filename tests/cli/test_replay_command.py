@@ -129,13 +129,7 @@ def test_the_terminal_shows_examples_as_text(write, monkeypatch):
 def test_the_page_is_private_and_overwrites_no_log(write):
     arguments = {"count": "5", "password": "hunter2"}
     words = "Ship 5 of 0b1e7c52-77aa-4e0c-9d11-3f6a, with hunter2 or sk-hunter3"
-    log = write(
-        "log.jsonl",
-        {
-            "messages": [words, calling("ship", arguments)],
-            "tools": [SHIP],
-        },
-    )
+    log = write("log.jsonl", {"messages": [words, calling("ship", arguments)], "tools": [SHIP]})
     (old := write("page.html", "old")).chmod(0o644)
     run("replay", log, "--html", old)
     assert stat.S_IMODE(old.stat().st_mode) == 0o600

@@ -120,7 +120,8 @@ def _count(transcript: Transcript, reply: LoggedReply, review: Review, needs_opi
             sums.groups[Group(kind, code, model, tool_label(call.tool), path, True)] += 1
             if code not in shown and sums.wants_example(code, tool_label(call.tool)):
                 shown.add(code)
-                sums.add_example(_example(transcript, reply, call, [finding]))
+                example = _example(transcript, reply, call, [finding])
+                sums.add_example(structs.replace(example, fate=kind, result="") if kind == "observed" else example)
 
 
 def _compare(transcript: Transcript, reply: LoggedReply, before: Review, after: Review, results: Results) -> None:

@@ -61,18 +61,20 @@ def _examples(connection: Connection, events: FromClause, within: list[Any]) -> 
 
 
 def _example(row: Any, detail: dict[str, Any]) -> Example:
-    values = (f"{key}: {text_of(detail[key])}" for key in ("evidence", "before", "after", "options") if key in detail)
+    reason = detail.get("reason", "")
+    values = {key: text_of(detail[key]) for key in ("evidence", "before", "after", "options") if key in detail}
+    untold = ", ".join(f"{key}: {text}" for key, text in values.items() if text.strip("[]") not in reason)
     return Example(
         row.code,
         row.tool,
-        detail.get("fate", ""),
+        "observed" if row.kind == "observed" else detail.get("fate", ""),
         row.shadow,
         source=row.request,
         conversation=row.conversation,
         model=row.model,
         words=detail.get("words", ""),
         call=f"{row.tool} {text_of(detail['arguments'])}" if "arguments" in detail else "",
-        evidence=" ".join(filter(None, [detail.get("reason"), f"({', '.join(values)})".replace("()", "")])),
+        evidence=f"{reason} ({untold})".strip() if untold else reason,
     )
 
 

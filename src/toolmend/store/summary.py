@@ -36,7 +36,7 @@ class Example(Struct, frozen=True, omit_defaults=True):
     code: str
     tool: str
     fate: str
-    """The call's verdict, `mended` if it runs with repairs, or `text` if it is not read as a call."""
+    """The call's verdict, `mended` if it runs with repairs, `text` if it is not read as one, or `observed`."""
     shadow: bool
     source: str = ""
     """A request's id, or a log's file and line."""

@@ -21,6 +21,7 @@ _FATES = {
     "retry": "goes back to the model",
     "ask": "goes to the user",
     "text": "stays text",
+    "observed": "is not affected by this finding",
 }
 
 
@@ -94,7 +95,9 @@ def parts(example: Example) -> list[tuple[str, str]]:
         "User": example.words,
         "Call": example.call,
         "Evidence": example.evidence,
-        "If enforced" if example.shadow else "Outcome": f"{fate} {example.result}".strip(),
+        "If enforced"
+        if example.shadow and example.fate != "observed"
+        else "Outcome": f"{fate} {example.result}".strip(),
         "Tool said": example.answer,
         "From": " · ".join(filter(None, [example.source, example.conversation, example.model])),
     }

@@ -52,7 +52,7 @@ def _sections(view: View) -> Iterable[Element]:
         yield _changes(view.comparison, report)
     if report.codes:
         yield _tag("section", _tag("h2", "Findings"), *(_finding(code, report) for code in report.codes))
-    if report.timeline:
+    if report.timeline and not report.trail:
         present = (outcome for outcome in OUTCOMES if getattr(report.total, outcome))
         legend = _tag("p.legend", *(_tag(f"span.{outcome}", outcome) for outcome in present))
         charts = _tag("div.charts", _chart(report, zone, as_shares=False), _chart(report, zone, as_shares=True))
