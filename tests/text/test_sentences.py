@@ -22,6 +22,7 @@ def test_clauses_and_sentences():
     assert [text[a:b] for a, b in clauses(text)] == ["Dr. Oh paid 1,200.50", "but left", "好的", "再见"]
     assert [text[a:b] for a, b in sentences(text)] == ["Dr. Oh paid 1,200.50 but left", "好的，再见"]
     assert text[slice(*clause_at(text, *span(text, "left")))] == "but left"
+    assert len(clauses("Ship SO-17")) == 1
 
 
 @pytest.mark.parametrize(

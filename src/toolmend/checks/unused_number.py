@@ -6,7 +6,6 @@ Under `standard` only bounds are looked at, as for "over 5000" without `min_tota
 from toolmend.checks.base import PendingCall, check
 from toolmend.checks.values.wrong_number import GIVEN_BY_USERS, could_fill
 from toolmend.core.finding import Finding, Kind
-from toolmend.schema.layouts import Edge
 from toolmend.schema.parameters import Parameter, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
@@ -20,7 +19,7 @@ def _optional_numbers(offer: Offer) -> list[Parameter]:
     is_careful = offer.settings.caution == "careful"
     numbers = (one for one in parameters_of(offer) if one.is_number and not one.required and len(one.path) == 1)
     given = (one for one in numbers if one.kind in GIVEN_BY_USERS or one.unit)
-    return [one for one in given if is_careful or one.role is not Edge.POINT]
+    return [one for one in given if is_careful or one.is_bound]
 
 
 @check(applies=lambda offer: offer.derived(_optional_numbers))

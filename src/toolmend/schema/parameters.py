@@ -28,6 +28,7 @@ _OWN_OPENINGS = Vocabulary(lambda one: one.parameters.OWN_OPENINGS)
 _PAGING = Vocabulary(lambda one: one.parameters.PAGING)
 _VERSIONS = Vocabulary(lambda one: one.parameters.VERSIONS)
 _CALENDAR = Vocabulary(lambda one: one.parameters.CALENDAR)
+_BOUNDS = Vocabulary(lambda one: one.parameters.MINIMUM + one.parameters.MAXIMUM)
 _STARTS = Vocabulary(lambda one: one.parameters.STARTS)
 _ENDS = Vocabulary(lambda one: one.parameters.ENDS)
 _CREATING = Vocabulary(lambda one: one.parameters.CREATING)
@@ -148,6 +149,11 @@ class Parameter(Deriving):
     def measures(self, dimension: str) -> bool:
         return any(unit.dimension == dimension for unit in self.units)
 
+    @property
+    def is_bound(self) -> bool:
+        """Whether it is a minimum or a maximum."""
+        return _BOUNDS.meets(self.stems)
+
     @lazy
     def role(self) -> Edge:
         """`START` is also a minimum or an origin, and `END` a maximum or a destination."""
@@ -177,7 +183,7 @@ class Parameter(Deriving):
         if first in _PAGING:
             return ValueKind.OWN
         if last in _AMOUNTS or (first in _AMOUNTS and last in _SIZES):
-            return ValueKind.FACT if self.role is not Edge.POINT else ValueKind.AMOUNT
+            return ValueKind.FACT if self.is_bound else ValueKind.AMOUNT
         if _KNOWLEDGE.meets(stems):
             return ValueKind.KNOWLEDGE
         return ValueKind.OWN if last in _OWN or first in _VERSIONS else ValueKind.FACT

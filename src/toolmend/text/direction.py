@@ -17,6 +17,7 @@ _BREAK = LazyPattern(rf"[,;!?，。；！？\n]|\. |{patterns(lambda one: one.gr
 _RANGE = LazyPattern(
     rf"(\d{{1,15}}) ?(?:{_TO}|{patterns(lambda one: one.grammar.THROUGH)}|\.\.|[–~]) ?[a-z#_-]{{0,8}}(\d{{1,15}})"
 )
+_INFINITIVE = LazyPattern(patterns(lambda one: one.grammar.INFINITIVE))
 _ABOVE = LazyPattern(patterns(lambda one: one.grammar.ABOVE))
 _BELOW = LazyPattern(patterns(lambda one: one.grammar.BELOW))
 _NEAR, _MOST_BETWEEN = 32, 3
@@ -26,8 +27,10 @@ def direction_of(text: str, start: int) -> Direction | None:
     """By such a word just before `start`, with at most a few others between: "from my savings account 4410"."""
     before = _BREAK.split(lowered(text[max(0, start - _NEAR) : start]))[-1]
     *_, mark = None, *_MARK.finditer(before)
-    is_near = mark and len(words_in(before[mark.end() :])) <= _MOST_BETWEEN
-    return cast(Direction, mark.lastgroup) if mark and is_near else None
+    if not mark or len(words_in(between := before[mark.end() :])) > _MOST_BETWEEN:
+        return None
+    # In "to move Ann", the word opens a verb.
+    return None if _INFINITIVE.match(mark[0] + between) else cast(Direction, mark.lastgroup)
 
 
 def comparison_of(text: str, start: int, end: int) -> Literal["≥", "≤"] | None:

@@ -197,3 +197,10 @@ def test_a_bound_that_no_call_carries():
 )
 def test_a_bound_on_the_wrong_side(said, expected):
     assert codes(review({"min_total": 900}, said)) == expected
+
+
+@pytest.mark.parametrize(("start", "end"), [("sender", "recipient"), ("old_name", "new_name"), ("head", "base")])
+def test_other_pairs_have_a_direction_too(start, end):
+    tools, said = [definition("move", {start: "string", end: "string"})], [user("I need to move alpha into beta")]
+    assert codes(review_one(tools, "move", {start: "beta", end: "alpha"}, said)) == ["ends_swapped"]
+    assert codes(review_one(tools, "move", {start: "alpha", end: "beta"}, said)) == []

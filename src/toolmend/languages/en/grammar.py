@@ -16,7 +16,7 @@ SHARED = frozenset("am an as at do in me no or so was will also per via re ve he
 FILLERS = ""
 """The stop words of a script without spaces, as a pattern."""
 
-CONJUNCTIONS = r"\b(?:but|however|because|although|though|then|so)\b"
+CONJUNCTIONS = r"\b(?:but|however|because|although|though|then|so)\b(?!-)"
 """They open a new clause, with or without a comma."""
 
 ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "no", "vs", "e.g", "i.e", "a.m", "p.m")
@@ -73,6 +73,7 @@ HINTS += ("actually", "oops", "correction", "make it", "make that", "scratch")
 
 FROM = r"\b(?:from|out of|off)\b"
 TO = r"\b(?:to|into|onto)\b"
+INFINITIVE = r"to (?!(?:the|an?|my|our|his|her|their) )[a-z]+ "
 THROUGH = r"\b(?:through|thru)\b"
 AT = r"\b(?:in|at|near)\b"
 ABOVE = r"\b(?:over|above|(?:more|greater|higher) than|at least) @|@ or (?:more|above)\b"

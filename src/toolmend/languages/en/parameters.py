@@ -44,8 +44,12 @@ CALENDAR = "month day weekday hour minute quarter week timestamp".split()
 
 MINIMUM = "min minimum lower low gte".split()
 MAXIMUM = "max maximum upper high lte".split()
-STARTS = MINIMUM + "from start begin since after origin source src departure pickup initial".split()
-ENDS = MAXIMUM + "to end until before destination dest dst target arrival dropoff final".split()
+STARTS = (
+    MINIMUM + "from start begin since after origin source src departure pickup initial sender payer old head".split()
+)
+ENDS = (
+    MAXIMUM + "to end until before destination dest dst target arrival dropoff final recipient payee new base".split()
+)
 
 CREATING = """create add new register insert make generate write save put upsert define start init setup draft
     schedule""".split()
