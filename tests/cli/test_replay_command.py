@@ -93,6 +93,7 @@ def test_calls_without_tools_are_unchecked_until_tools_are_given(write):
     assert (without["total"]["sound"], without["total"]["unchecked"]) == (0, 1)
     assert "--tools" in without["codes"][0]["examples"][0]["evidence"]
     assert replayed(log, "--tools", write("tools.json", [SHIP]))["total"]["mended"] == 1
+    assert "holds no tools" in run("replay", log, "--tools", write("empty.json", "")).stderr
 
 
 def test_a_bad_line_is_named_and_an_unknown_form_is_an_error(write):

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from toolmend.core.call import Call, Review, Verdict
 from toolmend.core.conversation import Conversation, Message, paired
-from toolmend.core.errors import ToolmendError
+from toolmend.core.errors import InputError, ToolmendError
 from toolmend.core.finding import Finding
 from toolmend.core.policy import Policy
 from toolmend.core.values import text_of
@@ -47,6 +47,8 @@ class ReplaySettings(Struct, frozen=True):
 class LogReviewer:
     def __init__(self, settings: ReplaySettings) -> None:
         tools = load_source(settings.tools) if settings.tools else None
+        if settings.tools and not tools:
+            raise InputError(f"{settings.tools}: it holds no tools")
         self._sides = [_UnderPolicy(policy, tools) for policy in (settings.policy, settings.against) if policy]
 
     def review(self, entries: Iterable[LogEntry]) -> Results:
