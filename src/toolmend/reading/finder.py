@@ -110,8 +110,9 @@ class CallFinder:
         text, answer = self.text, self.answer
         if opening := OPENING.match(text, answer):
             yield answer, opening
-        event = _EVENT.search(text, answer, answer + _LONGEST_PREAMBLE)
-        end = min(event.start() if event else len(text), answer + _LONGEST_PREAMBLE)
+        end = answer + _LONGEST_PREAMBLE
+        if event := ANY_EVENT.search(text, answer, end) and _EVENT.search(text, answer, end):
+            end = event.start()
         if event or text.find("(", answer, end) >= 0 or text.find("{", answer, end) >= 0:
             for gate in GATE.finditer(text, answer, end):
                 if opening := OPENING.match(text, gate.end()):

@@ -50,4 +50,7 @@ def _findings(arguments: list[Argument], call: PendingCall, seen: Seen) -> Itera
         _, parameter, value = argument
         is_idle = value is None or type(value) is bool or value == parameter.default or str(value) in copied
         if not is_idle and parameter.kind is not ValueKind.CHOICE:
-            yield from islice(filter(None, (run(argument, call, seen) for run in _CHECKS)), 1)
+            for run in _CHECKS:
+                if finding := run(argument, call, seen):
+                    yield finding
+                    break
