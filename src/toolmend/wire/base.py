@@ -5,7 +5,7 @@ No method changes its input. An edit copies the containers on the way to what it
 
 import re
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, ClassVar, Literal
 
 from msgspec import structs
@@ -73,7 +73,15 @@ class Wire(Requests):
 
     def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
         """The request after `body`. `replay` is `reply` with the calls that `results` answer."""
-        return self.extended(body, [*self.items(replay), *self.results(results)])
+        return self.extended(body, [*self.items(replay), *self.results_for(replay, results)])
+
+    def results_for(self, reply: Reply, results: Sequence[Result]) -> list[Json]:
+        """As `results`, for calls of `reply`."""
+        return self.results(results)
+
+    def stand_ins(self, reply: Reply, known: Container[str]) -> list[Json]:
+        """The calls of `reply` without their values, for a server that keeps only those with the `known` ids."""
+        return []
 
     def read(self, payload: Json, body: Json) -> Reply:
         if payload.keys().isdisjoint(self.reply_keys) and not payload.get("error"):

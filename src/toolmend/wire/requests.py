@@ -5,6 +5,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
+from msgspec import Struct
+
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
@@ -21,6 +23,16 @@ _TOO_LONG = re.compile(
     r"context.(length|size|window|limit)|(prompt|input) is too long|input token count.{0,40}exceeds|request_too_large",
     re.IGNORECASE,
 )
+
+
+class OnServer(Struct, frozen=True):
+    """What a request has to do with a history that the server keeps."""
+
+    conversation: str | None
+    """The id of the conversation that it adds to."""
+    previous: str | None
+    """The id of the reply that it goes on from."""
+    keeps_reply: bool
 
 
 class Requests(ABC):
@@ -41,8 +53,6 @@ class Requests(ABC):
     """The keys below those that hold a tool's name, or lead to one."""
     needs_tools_for_history: ClassVar[bool] = False
     """Whether a history with calls is refused in a request without tools."""
-    stores_replies: ClassVar[bool] = False
-    """Whether a request can go on from a reply that the server has kept."""
 
     # Reading a request
 
@@ -95,6 +105,10 @@ class Requests(ABC):
     def is_out_of_reach(self, body: Json) -> bool:
         """Whether the model's calls will come in a way that we do not see."""
         return False
+
+    def on_server(self, body: Json) -> OnServer | None:
+        """None unless a request can go on from a reply that the server has kept."""
+        return None
 
     def keeps_input(self, body: Json) -> bool:
         """Whether the server adds what this request holds to a conversation of its own."""
@@ -162,6 +176,10 @@ class Requests(ABC):
 
     def extended(self, body: Json, items: Sequence[Json]) -> Json:
         return self._unresumed(body) | {self.history_key: [*self.history(body), *items]}
+
+    def with_previous(self, body: Json, previous: str | None) -> Json:
+        """The request going on from another of the server's replies, or from none."""
+        return body
 
     def with_model(self, body: Json, model: str) -> Json:
         """Where the body names no model, the path does."""

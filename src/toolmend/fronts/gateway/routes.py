@@ -75,8 +75,8 @@ def _through_a_turn(
     gateway: Gateway, inbound: Inbound, endpoint: Endpoint, body: Json, scope: Scope
 ) -> HttpSteps[_Route]:
     wire, history = endpoint.wire, None
-    if wire.stores_replies and not (gateway.is_shadow or endpoint.asks_no_reply):
-        history = ServerHistory(wire, gateway.store.conversations, body, keeps_calls=gateway.reads_history)
+    if (server := wire.on_server(body)) and not (gateway.is_shadow or endpoint.asks_no_reply):
+        history = ServerHistory(wire, gateway.store.conversations, body, server, keeps_calls=gateway.reads_history)
         yield from history.catch_up()
         scope = structs.replace(scope, conversation=scope.conversation or history.owed.anchor)
     caller = scope.caller(inbound.credential, inbound.id, lambda: inbound.has_left)

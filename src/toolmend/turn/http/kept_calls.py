@@ -23,14 +23,14 @@ MAX_TEXT = 4 * 2**20
 
 def worth_keeping(sent: Iterable[Json], outcome: Outcome | None, inputs: TurnInputs) -> list[Json]:
     """The results in what an application `sent`, and the calls that it is given, without the context's values."""
-    wire, kept = inputs.wire, []
+    wire, shape, kept = inputs.wire, inputs.wire.shape, []
     for item in (one for one in sent if isinstance(one, dict)):
-        if "call_id" in item:
+        if shape.functions([item]) or shape.results([item]):
             kept.append(item)
         elif item.get("role") == "user":
             kept.append(wire.said("user", ""))  # Only where the user spoke, which begins a turn.
-    kept += [item for item in (wire.items(outcome.reply) if outcome else ()) if "call_id" in item]
-    called = {item.get("name") for item in kept}
+    kept += shape.functions(wire.items(outcome.reply) if outcome else [])
+    called = {function.get("name") for function in shape.functions(kept)}
     offers = (offer for offer in inputs.mender.toolset.whole.offers if offer.tool.name in called)
     hidden = {offer.tool.name: list(context_keys(offer)) for offer in offers}
     for call in outcome.calls if outcome else ():

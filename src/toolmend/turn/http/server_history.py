@@ -1,10 +1,8 @@
-"""Responses can keep a history on the server, which then holds what the model sent, not what the application got.
+"""An API such as Responses can keep a history on its server, which then holds what the model sent.
 
-Where the two differ, the difference is kept in the store, and the request that goes on from there makes it up.
+Where the application got something else, the difference is stored, and the request that goes on from there makes it up.
 It is made of ids, names and our own sentences. The values are on the server already, in the model's own reply.
 """
-
-from collections.abc import Container
 
 import msgspec
 
@@ -21,11 +19,8 @@ from toolmend.turn.storage import Shelf
 from toolmend.wire import Reply, Result, Wire
 from toolmend.wire.codec import decode
 from toolmend.wire.reply import string, without
-from toolmend.wire.responses import calls_besides, outputs
+from toolmend.wire.requests import OnServer
 from toolmend.wording import approvals as wording
-
-_PREVIOUS = "previous_response_id"
-_NO_VALUES = {"arguments": "{}", "input": ""}
 
 
 class _Difference(msgspec.Struct, frozen=True):
@@ -39,12 +34,11 @@ class _Difference(msgspec.Struct, frozen=True):
 
 
 class ServerHistory:
-    def __init__(self, wire: Wire, shelf: Shelf, body: Json, *, keeps_calls: bool) -> None:
+    def __init__(self, wire: Wire, shelf: Shelf, body: Json, server: OnServer, *, keeps_calls: bool) -> None:
         """With `keeps_calls`, the calls and results that pass are kept too, for the rules of later requests."""
         self._wire, self._shelf, self._own, self._keeps_calls = wire, shelf, wire.history(body), keeps_calls
-        conversation = body.get("conversation")
-        self._conversation = conversation.get("id") if isinstance(conversation, dict) else conversation
-        self._continues = self._conversation or body.get(_PREVIOUS)
+        self._conversation, self._continues = server.conversation, server.conversation or server.previous
+        self._previous, self._keeps_reply = server.previous, server.keeps_reply
         self._is_behind = False
         self._earlier: list[Json] = []
         self.owed = _Difference()
@@ -65,27 +59,27 @@ class ServerHistory:
             return
         self._is_behind, self.owed, own = True, _Difference(*decode(data)), self._own
         # The application's own result takes the place of ours, which is straight after its call.
-        results = {_answered(item): item for item in own if _answered(item)}
-        items = [results.get(_answered(item), item) for item in self.owed.items]
+        results = {self._answered(item): item for item in own if self._answered(item)}
+        items = [results.get(self._answered(item), item) for item in self.owed.items]
         moved = set(map(id, items))
-        self.body = without(self.body, _PREVIOUS) | {"input": items + [item for item in own if id(item) not in moved]}
-        if self.owed.previous and not self._conversation:
-            self.body[_PREVIOUS] = self.owed.previous
+        items += [item for item in own if id(item) not in moved]
+        self._previous = None if self._conversation else self.owed.previous
+        self.body = self._wire.with_previous(self.body, self._previous) | {self._wire.history_key: items}
 
     def conversation(self) -> Conversation | None:
         """The request's, after the calls and results that were kept, if there are any."""
         if not self._earlier:
             return None
         # A stand-in has none of the arguments of the kept call with its id.
-        stand_ins = [item for item in self.owed.items if "call_id" in item and not _answered(item)]
-        own = [item for item in self._wire.history(self.body) if item not in stand_ins]
-        return Conversation(self._wire.conversation(self.body | {"input": self._earlier + own}).messages, False)
+        wire, stand_ins = self._wire, self._wire.shape.functions(self.owed.items)
+        own = [item for item in wire.history(self.body) if item not in stand_ins]
+        return Conversation(wire.conversation(self.body | {wire.history_key: self._earlier + own}).messages, False)
 
     def remember(
         self, stored: Reply | None, outcome: Outcome | None, shown_id: str | None, inputs: TurnInputs
     ) -> HttpSteps[None]:
         """`stored` is the server's last reply, if it was asked. There is no `outcome` if the turn failed."""
-        if not (self._conversation or (outcome and self.body.get("store") is not False)):
+        if not (self._conversation or (outcome and self._keeps_reply)):
             return
         if self._keeps_calls and (key := self._conversation or shown_id):
             # An application that sends its whole history each time would have it all kept each time.
@@ -106,8 +100,8 @@ class ServerHistory:
         sent = dict.fromkeys(call.id for call in stored.message.calls)
         released = {call.id for call in outcome.reply.message.calls} if outcome else set()
         told = ENGLISH.wording.turn.ASKED if outcome and outcome.question else ENGLISH.wording.turn.SET_ASIDE
-        items = _stand_ins(outcome.reply, sent) if outcome else []
-        items += outputs(stored, [Result(one, "", told) for one in sent if one not in released])
+        items = self._wire.stand_ins(outcome.reply, sent) if outcome else []
+        items += self._wire.results_for(stored, [Result(one, "", told) for one in sent if one not in released])
         if outcome and outcome.approval and wording.shows(outcome.reply.message.text, outcome.approval.question):
             question = wording.question_without_values(outcome.approval, inputs.language)
             items.append(self._wire.said("assistant", question))
@@ -117,22 +111,18 @@ class ServerHistory:
     def _after_answer(self, shown: Reply, inputs: TurnInputs) -> _Difference:
         """The server has heard neither the question nor the answer, so released calls are still open there."""
         released = [call.id for call in shown.message.calls]
-        closing = {_answered(item): item for item in self.owed.items if _answered(item)}
+        closing = {self._answered(item): item for item in self.owed.items if self._answered(item)}
         # For an application that never got this reply, and so sends no results of its own.
         unknown = [Result(one, "", wording.for_model(Standing.UNKNOWN, inputs.language)) for one in released]
-        items = [*_stand_ins(shown, closing), *without(closing, *released).values(), *outputs(shown, unknown)]
+        items = [*self._wire.stand_ins(shown, closing), *without(closing, *released).values()]
+        items += self._wire.results_for(shown, unknown)
         said = [] if released else [self._wire.said("assistant", shown.message.text)]
-        return _Difference(self.body.get(_PREVIOUS), items + said)
+        return _Difference(self._previous, items + said)
 
-
-def _answered(item: object) -> str:
-    """The call whose result `item` is, if any."""
-    return string(item.get("call_id")) if isinstance(item, dict) and "output" in item else ""
-
-
-def _stand_ins(shown: Reply, known: Container[str]) -> list[Json]:
-    """For results to pair with, where the server has a call only as text or under another id."""
-    return [{key: _NO_VALUES.get(key, value) for key, value in raw.items()} for raw in calls_besides(shown, known)]
+    def _answered(self, item: object) -> str:
+        """The call whose result `item` is, if any."""
+        shape = self._wire.shape
+        return string(item.get(shape.result_id)) if isinstance(item, dict) and shape.results([item]) else ""
 
 
 def _owner(key: object) -> Owner:

@@ -12,7 +12,7 @@ from toolmend.wire.base import Wire, reached_cap
 from toolmend.wire.chat.quirks import error_type
 from toolmend.wire.chat.strict import OpenAISubset
 from toolmend.wire.reply import Part, Reply, Result, Sort, has_call, message_of, string, without
-from toolmend.wire.requests import redefined
+from toolmend.wire.requests import OnServer, redefined
 from toolmend.wire.responses.history import HISTORY
 from toolmend.wire.responses.items import CALLS, message_item, output_for, output_text, own_id, part_of
 from toolmend.wire.responses.namespaces import Namespaces, qualified
@@ -20,6 +20,7 @@ from toolmend.wire.responses.stream import ResponsesStream
 from toolmend.wording.history import SET_ASIDE
 
 _BROKEN = ("incomplete", "failed", "cancelled")
+_NO_VALUES = {"arguments": "{}", "input": ""}
 
 
 class ResponsesWire(Wire):
@@ -33,7 +34,6 @@ class ResponsesWire(Wire):
     history_key = "input"
     system_keys = ("instructions",)
     hidden_history_keys = ("previous_response_id", "conversation", "prompt")
-    stores_replies = True
     reply_keys = ("output",)
 
     # Requests
@@ -76,6 +76,14 @@ class ResponsesWire(Wire):
 
     def is_out_of_reach(self, body: Json) -> bool:
         return bool(body.get("background") and body.get("tools") and not body.get("stream"))
+
+    def on_server(self, body: Json) -> OnServer:
+        named = body.get("conversation")
+        conversation = named.get("id") if isinstance(named, dict) else named
+        return OnServer(conversation, body.get("previous_response_id"), body.get("store") is not False)
+
+    def with_previous(self, body: Json, previous: str | None) -> Json:
+        return body | {"previous_response_id": previous} if previous else without(body, "previous_response_id")
 
     def keeps_input(self, body: Json) -> bool:
         return bool(body.get("conversation"))
@@ -123,18 +131,28 @@ class ResponsesWire(Wire):
     def corrected(self, body: Json, reply: Reply, replay: Reply, results: Sequence[Result]) -> Json:
         if self.keeps_input(body):
             known = {call.id for call in reply.message.calls}
-            return body | {"input": [*calls_besides(replay, known), *outputs(reply, results)]}
+            return body | {"input": [*_calls_besides(replay, known), *self.results_for(reply, results)]}
         items = self.items(replay)
         if body.get("store") is False and any(_is_on_server(item) for item in items):
             # Nothing was stored, so an id that leads to such reasoning would lead nowhere.
             items = [without(item, "id") for item in items if item.get("type") != "reasoning"]
-        return self.extended(body, [*items, *outputs(replay, results)])
+        return self.extended(body, [*items, *self.results_for(replay, results)])
+
+    def results_for(self, reply: Reply, results: Sequence[Result]) -> list[Json]:
+        # Each has the type that its call needs, and names the program that made that call, if one did.
+        calls = {part.call.id: part.raw for part in reply.parts if part.sort is Sort.CALL}
+        return [
+            output_for(calls.get(one.id, {"type": "function_call", "call_id": one.id}), one.text) for one in results
+        ]
+
+    def stand_ins(self, reply: Reply, known: Container[str]) -> list[Json]:
+        return [{key: _NO_VALUES.get(key, value) for key, value in raw.items()} for raw in _calls_besides(reply, known)]
 
     def redrafted(self, body: Json, reply: Reply, note: str) -> Json:
         if not self.keeps_input(body):
             return super().redrafted(body, reply, note)
         # The conversation on the server holds the request and the calls already.
-        closing = outputs(reply, [Result(call.id, call.name, SET_ASIDE) for call in reply.message.calls])
+        closing = self.results_for(reply, [Result(call.id, call.name, SET_ASIDE) for call in reply.message.calls])
         return body | {"input": [*closing, self.said("user", note)]}
 
     def addressed(self, mended: Reply, body: Json) -> Reply:
@@ -239,12 +257,6 @@ def _is_on_server(item: Json) -> bool:
     return item.get("type") == "reasoning" and not item.get("encrypted_content") and not item.get("content")
 
 
-def calls_besides(reply: Reply, known: Container[str]) -> list[Json]:
+def _calls_besides(reply: Reply, known: Container[str]) -> list[Json]:
     """As input for a server that holds only the calls with the `known` ids."""
     return [without(part.raw, "id") for part in reply.parts if part.sort is Sort.CALL and part.call.id not in known]
-
-
-def outputs(reply: Reply, results: Sequence[Result]) -> list[Json]:
-    """Each of the type that its call in `reply` needs, and for the program that made that call, if one did."""
-    calls = {part.call.id: part.raw for part in reply.parts if part.sort is Sort.CALL}
-    return [output_for(calls.get(one.id) or {"type": "function_call", "call_id": one.id}, one.text) for one in results]
