@@ -456,3 +456,42 @@ def test_running_out_in_a_stream_is_an_invalid_request_which_vercels_sdk_does_no
     *_, last = http.post(url + path, json=body | {"stream": True}).text.strip().splitlines()
     ended = json.loads(last.removeprefix("data: "))["error"]
     assert (ended["code"], ended["type"]) == ("corrections_exhausted", "invalid_request_error")
+
+
+def test_a_websocket_is_refused_and_another_upgrade_is_ignored(model, url, http):
+    model.script(GOOD)
+    refused = http.get(url + "/v1/responses", headers={"connection": "upgrade", "upgrade": "WebSocket"})
+    assert (refused.status_code, refused.json()["error"]["code"]) == (426, "http_required") and not model.requests
+    assert http.post(url + CHAT, json=BODY, headers={"upgrade": "h2c"}).status_code == 200
+
+
+def stored_replies(name):
+    """By path, as the providers hand them out."""
+    item = {"type": "function_call", "name": name, "arguments": "{}"}
+    block = {"type": "tool_use", "name": name, "input": {}}
+    offered = [{"name": "erase", "parameters": {"example": {"name": "erase", "input": 1}}}]
+    content = {"parts": [{"functionCall": {"name": name}}]}
+    return {
+        "/v1/responses/r": json.dumps({"output": [item], "tools": offered, "tool_choice": {"name": "erase"}}, indent=1),
+        "/v1/responses/streamed": f"event: response.output_item.done\ndata: {json.dumps({'item': item})}\n\n",
+        "/v1/chat/completions": json.dumps({"data": [completion(name, {})]}),
+        "/v1/files/f/content": "\n".join(json.dumps({"body": completion(one, {})}) for one in ("a", name)),
+        "/v1/messages/batches/b/results": json.dumps({"result": {"message": {"content": [block]}}}) + "\n",
+        "/v1beta/batches/b": json.dumps({"name": "erase", "response": {"candidates": [{"content": content}]}}),
+    }
+
+
+@pytest.mark.parametrize("name", ["erase", "save"])
+def test_stored_replies_pass_unless_they_hold_a_guarded_call(http, name):
+    stored = stored_replies(name)
+
+    async def handler(request):
+        return web.Response(text=stored[request.path])
+
+    with upstream(handler) as address, proxy(address, Policy(tools={"erase": {"confirm": True}})) as url:
+        for path, content in stored.items():
+            response = http.get(url + path)
+            if name == "erase":
+                assert response.status_code == 400 and "stored reply holds a call" in response.text, path
+            else:
+                assert (response.status_code, response.text) == (200, content)

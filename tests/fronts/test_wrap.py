@@ -292,6 +292,29 @@ def test_an_unknown_api_gets_no_guarded_tool_and_uploads_pass():
     assert len(seen) == 1
 
 
+def test_a_guarded_call_is_not_fetched_by_its_id():
+    made = {"type": "function_call", "call_id": "c", "name": "save", "arguments": "{}"}
+    transport = httpx2.MockTransport(lambda _: httpx2.Response(200, json={"id": "r", "output": [made]}))
+    client = openai.OpenAI(base_url="http://127.0.0.1", api_key="none", http_client=httpx2.Client(transport=transport))
+    guarded = toolmend.wrap(client, tools=[save_note])
+    for fetch in (guarded.responses.retrieve, guarded.responses.cancel, guarded.files.content):
+        with pytest.raises(InputError, match="stored reply holds a call"):
+            fetch("r")
+    for policy in (Policy(), Policy(tools={"erase": {"confirm": True}})):
+        assert toolmend.wrap(client, policy).responses.retrieve("r").output[0].name == "save"
+
+
+def test_a_guarded_client_opens_no_websocket(model):
+    guard = Policy(tools={"save": {"confirm": True}})
+    client = toolmend.wrap(model.client(), guard)
+    for connect in (client.responses.connect, lambda: client.with_options(timeout=1).realtime.connect(model="m")):
+        with pytest.raises(TypeError, match="over a WebSocket cannot be checked"), connect():
+            pass
+    assert toolmend.wrap(client, Policy()).websocket_base_url is None
+    with pytest.raises(InputError, match="over a WebSocket cannot be checked"):
+        toolmend.wrap(model.client("gemini"), guard).aio.live.connect(model="m")
+
+
 def test_a_users_check_blocks_no_event_loop_and_an_async_one_runs_on_it(model):
     places = []
 

@@ -18,9 +18,12 @@ class Inbound:
         scope: Callable[[], Scope],
         credential: str = "",
         host: str = "",
+        *,
+        fetches_replies: bool = False,
     ) -> None:
-        """There is no `endpoint` for an API that we do not know."""
+        """There is no `endpoint` for an API that we do not know. Such a request may still fetch stored replies."""
         self.endpoint, self.content, self.scope, self.credential, self.host = endpoint, content, scope, credential, host
+        self.fetches_replies = fetches_replies
         self.id = secrets.token_hex(8)
         """The response and each event in the audit carry it."""
         self.has_left = False

@@ -1,19 +1,16 @@
-"""What becomes of an HTTP request: a turn, a refusal, or a way straight to the provider.
+"""What becomes of an HTTP request: a turn, a refusal, or a way straight to the provider."""
 
-How a request is made must not lift a guard. So if its calls cannot be checked, it passes only where nothing is guarded.
-"""
-
-import logging
 import time
 from collections.abc import Iterable
 
 from msgspec import structs
 
-from toolmend.core.errors import InputError, ToolmendError
-from toolmend.core.values import Json, leaves
+from toolmend.core.errors import ToolmendError
+from toolmend.core.values import Json
 from toolmend.fronts.gateway import Endpoint, Gateway, Scope
 from toolmend.fronts.gateway.inbound import Inbound
 from toolmend.fronts.gateway.tool_lists import decode_request
+from toolmend.fronts.gateway.unchecked import screened, unchecked, unknown_api
 from toolmend.turn import Turn
 from toolmend.turn.http.effects import OFF_THE_LOOP, Forward, HttpEffect, HttpRequest, HttpSteps, Respond
 from toolmend.turn.http.exchange import Exchange
@@ -21,13 +18,11 @@ from toolmend.turn.http.server_history import ServerHistory
 from toolmend.turn.http.shadow import observe
 from toolmend.turn.internal_errors import report
 from toolmend.wire import Wire
-from toolmend.wire.codec import decode, encode
+from toolmend.wire.codec import encode
 
 _LARGE = 2**18
 """Bytes of a request past which reading it would hold up an event loop. Unlike a review, that does go by size."""
-_TOOL_LISTS = frozenset({"tools", "functions"})
 _OUT_OF_REACH = "it is no JSON object, or uses `background`, `streamFunctionCallArguments`, or `functions` with `tools`"
-_log = logging.getLogger("toolmend")
 
 _Route = Iterable[HttpEffect]
 
@@ -39,16 +34,8 @@ def steps_for(gateway: Gateway, inbound: Inbound) -> HttpSteps[None]:
         if not gateway.is_shadow:
             raise
         reason = str(error) if isinstance(error, ToolmendError) else report("reading a request", error)
-        route = [Forward(inbound.content, _unchecked(gateway, reason))]
+        route = [Forward(inbound.content, unchecked(gateway, reason))]
     yield from route
-
-
-def unknown_api(gateway: Gateway, content: bytes) -> dict[str, str]:
-    """Headers for the response to a request whose API we do not know. Raises if it could get a guarded call."""
-    body = decode(content) if content.lstrip().startswith((b"{", b"[")) else None
-    # At any depth, as in a batch. The tools that a provider runs itself have no name.
-    has_tools = any(path[-1:] == ("name",) and not _TOOL_LISTS.isdisjoint(path) for path, _ in leaves(body))
-    return _unchecked(gateway, "toolmend does not know its API") if has_tools else {}
 
 
 def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
@@ -58,10 +45,11 @@ def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
     if len(content) > _LARGE or gateway.hides(scope.context):  # Hiding a parameter follows a schema's references.
         yield OFF_THE_LOOP
     if endpoint is None:
-        return [Forward(content, unknown_api(gateway, content))]
+        headers = unknown_api(gateway, content)
+        return screened(gateway, content) if gateway.guards and inbound.fetches_replies else [Forward(content, headers)]
     body = decode_request(content)
     if not isinstance(body, dict) or (wire := endpoint.wire.for_request(body)).is_out_of_reach(body):
-        return [Forward(content, _unchecked(gateway, _OUT_OF_REACH))]
+        return [Forward(content, unchecked(gateway, _OUT_OF_REACH))]
     if endpoint.asks_no_reply and not gateway.hides(scope.context):
         return [Forward(content)]
     if refusal := wire.start_over(body):
@@ -92,13 +80,6 @@ def _through_a_turn(
     exchange = Exchange(request, turn, time.monotonic, history)
     inbound.outcomes = exchange.outcomes
     return exchange.run()
-
-
-def _unchecked(gateway: Gateway, reason: str) -> dict[str, str]:
-    if gateway.guards:
-        raise InputError(f"the policy guards tools, and this request's calls cannot be checked: {reason}")
-    _log.warning("a request passes unchecked: %r", reason)
-    return {"x-toolmend-outcome": "unchecked"}
 
 
 def _may_call_unlisted(wire: Wire, body: Json, turn: Turn) -> bool:

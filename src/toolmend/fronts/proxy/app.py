@@ -107,6 +107,9 @@ class _Proxy:
             raise _Refused(401, "invalid_token", "send the proxy's token as the API key, or as x-toolmend-token")
         if self._in_flight > bounds.max_concurrent:
             raise _Refused(503, "overloaded", f"the proxy is at its limit of {bounds.max_concurrent} requests at once")
+        if "websocket" in request.headers.get("upgrade", "").lower():
+            # At this status, and at no other, Codex goes over to HTTP at once.
+            raise _Refused(426, "http_required", "calls over a WebSocket cannot be checked, so the proxy takes none")
         if (".." in request.path or "%" in request.path) and ".." in plain_path(request.path).split("/"):
             raise _Refused(400, "invalid_request", "a path cannot lead out of the upstream's base URL")
         try:

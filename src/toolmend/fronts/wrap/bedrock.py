@@ -8,7 +8,7 @@ from typing import Any
 from toolmend.core.errors import DefinitionError
 from toolmend.core.values import Json
 from toolmend.fronts.gateway import Endpoint
-from toolmend.fronts.gateway.routes import unknown_api
+from toolmend.fronts.gateway.unchecked import unknown_api
 from toolmend.fronts.wrap.binding import BINDING, Bind, Binding
 from toolmend.fronts.wrap.library_call import LibraryCall, answer
 from toolmend.turn.http.effects import Open

@@ -15,6 +15,7 @@ from toolmend.fronts.gateway import Scope
 from toolmend.fronts.gateway.drivers import drive, drive_async
 from toolmend.fronts.gateway.inbound import Inbound
 from toolmend.fronts.gateway.scope import credentials_in
+from toolmend.fronts.gateway.unchecked import fetches_replies
 from toolmend.fronts.wrap.binding import Binding
 from toolmend.fronts.wrap.upstream import AsyncHttpx, SyncHttpx, own_headers
 from toolmend.turn.http.effects import Forward, Open
@@ -33,18 +34,26 @@ class MendingClient:
         return self.inner.build_request(*args, **options)
 
     def _inbound(self, request: Any) -> Inbound | None:
-        """None for a request that can hold no tools, such as a download or an upload."""
+        """None for a request that can neither hold tools nor get calls, such as an upload."""
         url, header, given = request.url, request.headers.get, self.binding.given
         endpoint = endpoint_of(request.method, url.path, url.params.get("alt") if url.query else None)
-        is_json = "json" in header("content-type", "") and isinstance(request.stream, self._httpx.ByteStream)
-        if not (endpoint or is_json):
+        is_at_hand = isinstance(request.stream, self._httpx.ByteStream)
+        fetches = not endpoint and fetches_replies(url.path)
+        if not (endpoint or (is_at_hand and (fetches or "json" in header("content-type", "")))):
             # They may be among the client's default headers, which go with every request.
             for name in own_headers(request):
                 del request.headers[name]
             return None
         # A named user stays the same when a short-lived token is renewed.
         credential = "" if "principal" in given else "\n".join(credentials_in(header))
-        return Inbound(endpoint, request.content, lambda: Scope.of(given).with_headers(header), credential, url.host)
+        return Inbound(
+            endpoint,
+            request.content,
+            lambda: Scope.of(given).with_headers(header),
+            credential,
+            url.host,
+            fetches_replies=fetches,
+        )
 
     def _failed(self, request: Any, error: ToolmendError, stream_type: type) -> Any:
         """Older SDKs retry whatever `send` raises, and then disguise it. So it is raised as they read a refusal."""

@@ -3,13 +3,25 @@
 import copy
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
-from toolmend.core.errors import DefinitionError
+from toolmend.core.errors import DefinitionError, InputError
 from toolmend.fronts import private
 from toolmend.fronts.private import Private
 from toolmend.fronts.wrap.binding import Bind
 from toolmend.fronts.wrap.http_client import MendingClient, mending
+
+_NO_SOCKETS = "the policy guards tools, and calls over a WebSocket cannot be checked: connect with the unwrapped client"
+
+
+class _NoSocketUrl:
+    """Every WebSocket of OpenAI's SDK starts from `websocket_base_url`. It raises for this one, and quotes it."""
+
+    def __init__(self, own: object) -> None:
+        self.own = own
+
+    def __repr__(self) -> str:
+        return f"toolmend: {_NO_SOCKETS}"
 
 
 def wrap_openai(client: Any, bind: Bind) -> Any:
@@ -51,7 +63,13 @@ def wrap_gemini(client: Any, bind: Bind) -> Any:
         wrapped.__init__()
     else:
         wrapped.__init__(api)
+    if private.GENAI_HTTP.of(api).binding.gateway.guards:
+        getattr(wrapped, "aio", wrapped).live.connect = _refuse_socket
     return wrapped
+
+
+def _refuse_socket(**_: Any) -> NoReturn:
+    raise InputError(_NO_SOCKETS)
 
 
 def is_wrapped(client: Any) -> bool:
@@ -76,6 +94,9 @@ def _generated(client: Any, bind: Bind, http: Private, sdk_error: type[Exception
         if (other := options.get("http_client")) is not None and not isinstance(other, MendingClient):
             options["http_client"] = mending(other, http.of(source).binding, sdk_error)
         new = type(source).copy(source, **options)
+        if hasattr(new, "websocket_base_url"):
+            own = url.own if isinstance(url := new.websocket_base_url, _NoSocketUrl) else url
+            new.websocket_base_url = _NoSocketUrl(own) if http.of(new).binding.gateway.guards else own
         new.copy = new.with_options = partial(copied, new)
         return new
 
