@@ -19,9 +19,9 @@ def next_page(call, seen):
         yield Finding("other_page", Kind.CONTRADICTION, ("page",), before=page, facts=facts, message="That is not 7.")
 
 
-def use(talk, effect="write", **policy):
+def use(talk, effect="write", checks=(next_page,), **policy):
     others = {"doubt": "off", "contradiction": "off", "other_page": "enforce"}
-    talk.use(checks=[next_page], findings=others, tools={"erase": {"effect": effect}}, **policy)
+    talk.use(checks=checks, findings=others, tools={"erase": {"effect": effect}}, **policy)
 
 
 def test_the_model_is_asked_afresh_with_the_facts_and_without_its_call(model, talk):
@@ -64,11 +64,24 @@ def test_an_irreversible_call_that_is_repeated_shows_the_doubt_in_its_confirmati
     assert talk.say("yes").calls == [("erase", {"page": 9})]
 
 
-def test_facts_are_given_once_and_then_the_call_is_corrected(model, talk):
-    use(talk)
+@pytest.mark.parametrize("effect", ["read", "write"])
+def test_a_second_draft_with_another_contradiction_becomes_a_question(model, talk, effect):
+    use(talk, effect)
     model.script(WRONG, OTHER, ERASE)
+    asked = talk.say(ASKED)
+    assert not asked.calls and "That is not 7." in asked.text and len(model.requests) == 2
+
+
+def test_facts_are_given_once_and_later_faults_are_corrected(model, talk):
+    def with_a_new_fact(call, seen):
+        if call.arguments["page"] == 8:
+            yield Finding("other_page", Kind.CONTRADICTION, ("page",), facts=(Fact("page 8", "8"),), message="Not 8.")
+
+    use(talk, checks=[next_page, with_a_new_fact], loop={"corrections": 3})
+    model.script(WRONG, call("erase", {"page": "many"}), OTHER, ERASE)
     assert talk.say(ASKED).calls == [("erase", {"page": 7})]
-    assert str(model.requests[2].body).count(NOTE) == 1 and model.requests[2].results[0].startswith(NOT_RUN)
+    for request in model.requests[2:]:
+        assert str(request.body).count(NOTE) == 1 and request.results[-1].startswith(NOT_RUN)
 
 
 def test_a_second_draft_follows_the_results_of_the_turn(model, talk):

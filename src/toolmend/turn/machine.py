@@ -33,7 +33,7 @@ from toolmend.turn.inputs import TurnInputs
 from toolmend.turn.internal_errors import or_else
 from toolmend.turn.outcome import CorrectionsExhausted, Outcome
 from toolmend.turn.reviewing import Reviewer
-from toolmend.turn.rounds import Round
+from toolmend.turn.rounds import Round, without_repeats
 from toolmend.turn.storage import Store
 from toolmend.wire import Reply, Wire
 from toolmend.wire.history import healed
@@ -196,6 +196,7 @@ class _Rounds:
 
     def add(self, reply: Reply, send: Send, messages: Sequence[Message]) -> TurnSteps[None]:
         earlier = self.all[-1] if self.all else None
+        reply = reply if self._inputs.is_shadow else without_repeats(self._inputs.wire, reply)
         review = yield from self.reviewer.review(reply, messages, send.model)
         if earlier and earlier.send.model == send.model:
             self._inputs.store.audit.sequel(earlier.review, review, send.model, self._inputs.trace)

@@ -8,7 +8,7 @@ from msgspec import structs
 from toolmend.core.call import Call, Review, SentCall, Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.finding import Kind
-from toolmend.core.values import ABSENT, Json, value_at, with_values
+from toolmend.core.values import ABSENT, Json, text_of, value_at, with_values
 from toolmend.languages.marks import NOTE
 from toolmend.note import fact_line, note_on
 from toolmend.review.context import without_context
@@ -16,7 +16,7 @@ from toolmend.review.verdict import verdict_on_reply
 from toolmend.turn.digits import as_written, source_of, with_written_digits
 from toolmend.turn.effects import Purpose, Send
 from toolmend.turn.inputs import TurnInputs
-from toolmend.wire import Reply, Result
+from toolmend.wire import Reply, Result, Wire
 from toolmend.wire.codec import decode_exactly
 from toolmend.wire.reply import message_of
 from toolmend.wording.findings import is_of_form
@@ -87,9 +87,11 @@ class Round:
         return Purpose.CORRECTION, corrected, messages
 
     def _note(self) -> str:
-        """Empty unless the facts behind a contradiction include one that the model has not been given."""
+        """Empty unless a contradiction rests on a fact that the model has not been given. A turn adds one at most."""
         inputs, conversation = self._inputs, Conversation(self._messages, self._inputs.conversation.complete)
         facts = [fact for call in self.calls for problem in call.problems for fact in problem.facts]
+        if any(one.text.startswith(NOTE) for one in self._messages[len(inputs.conversation.messages) :]):
+            return ""
         given = [one.text for one in self._messages[max(conversation.turn_start, 0) :] if one.text.startswith(NOTE)]
         if all(any(fact_line(fact, inputs.language) in note for note in given) for fact in facts):
             return ""
@@ -155,6 +157,18 @@ class Round:
 
     def _without_context(self, arguments: Any, call: Call) -> Any:
         return without_context(arguments, self._inputs.mender.toolset.by_name.get(call.name), call.repairs)
+
+
+def without_repeats(wire: Wire, reply: Reply) -> Reply:
+    """One call that stands twice with one id was sent twice, and not made twice. A stream is read so too."""
+    calls = reply.message.calls
+    if len({call.id for call in calls}) == len(calls):
+        return reply
+    firsts: dict[object, int] = {}
+    for at, call in enumerate(calls):
+        firsts.setdefault((call.id, call.name, text_of(call.arguments)) if call.id else at, at)
+    kept = [(at, calls[at]) for at in firsts.values()]
+    return reply if len(kept) == len(calls) else wire.rewritten(reply, reply.message.text, kept)
 
 
 def _without_suggestions(call: Call) -> Any:
