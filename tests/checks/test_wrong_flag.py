@@ -73,3 +73,7 @@ def test_flag_in_a_list_of_objects_is_not_taken_for_left_out():
     parcels = {"type": "array", "items": {"type": "object", "properties": {"options": options}}}
     tools = [definition("send", {"parcels": parcels})]
     assert codes(review_one(tools, "send", {"parcels": [{}]}, [user("With gift wrap")])) == []
+
+
+def test_what_was_once_done_is_not_asked_for():
+    assert codes(review("Send it. My aunt gift wrapped the last one", {"gift_wrap": False})) == []

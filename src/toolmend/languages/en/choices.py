@@ -26,8 +26,8 @@ NOT_NEGATING = r"\b(?:not (?:only|just)|there no|don['’]?t forget|no\.)"
 SWITCHING_OFF = r"\b(?:off|false|disabl\w+|remov\w+|drop\w*|stop\w*|cancel\w*|free|out)\b"
 """Near the name of a flag, they may mean that it is not wanted."""
 
-REMARK_AFTER = r" (?:is|are|was|were|has|seems)\b"
-"""What stands before one of these is spoken about, and may not be asked for."""
+REMARK_AFTER = r" (?:is|are|was|were|has|seems)\b|(?<=ed) (?:it|them|me|us|the|an?|my|our)\b"
+"""What stands before one of these is spoken about, or was done to something, and may not be asked for."""
 
 OPEN = r"\b(?:whether|regardless|either|if|or not)\b"
 """They leave an option open."""

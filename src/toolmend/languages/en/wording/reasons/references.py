@@ -3,6 +3,7 @@
 REASONS = {
     "reference_resolved": '{place} needs the value itself: "{evidence}" is {after}.',
     "reference_other_row": 'The user said "{evidence}", which seems to be {options}.',
+    "reference_excepted": '{place} has {options}, which the user ruled out: "{evidence}".',
     "reference_unsure": "{place} needs the value itself, not words that point at it. Earlier there was: {options}.",
     "reference_unresolved": "{place} needs the value itself, not words that point at it.",
     "reference_ambiguous": "{place} could be any of {options}. Only the user can say which.",
@@ -39,6 +40,7 @@ QUESTIONS = {
     "vocabulary_unused": 'Should this be for "{evidence}" only?',
     "reference_ambiguous": "Which one do you mean?\n{evidence}",
     "missing_value_seen": "I need one more detail: {evidence}. Is it {options}, or something else?",
+    "reference_excepted": 'Should "{evidence}" be included, or left out?',
     "choice_negated": 'Should "{evidence}" be included, or left out?',
     "choice_unused": 'Should this be for "{evidence}"?',
     "flag_negated": 'Just to be sure about "{evidence}": do you want that, or not?',

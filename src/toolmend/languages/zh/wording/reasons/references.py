@@ -3,6 +3,7 @@
 REASONS = {
     "reference_resolved": "{place} 需要具体的值：“{evidence}”指的是 {after}。",
     "reference_other_row": "用户说的是“{evidence}”，看起来指的是 {options}。",
+    "reference_excepted": "{place} 含有用户排除的“{evidence}”，即 {options}。",
     "reference_unsure": "{place} 需要具体的值，而不是指代词。之前出现过：{options}。",
     "reference_unresolved": "{place} 需要具体的值，而不是指代词。",
     "reference_ambiguous": "{place} 可能是 {options} 中的任何一个，需要由用户确定。",
@@ -37,6 +38,7 @@ QUESTIONS = {
     "vocabulary_unused": "请问是否只针对“{evidence}”？",
     "reference_ambiguous": "请问您指的是哪一个？\n{evidence}",
     "missing_value_seen": "还需要一项信息：{evidence}。是 {options}，还是其他？",
+    "reference_excepted": "请问“{evidence}”是要，还是不要？",
     "choice_negated": "请问“{evidence}”是要，还是不要？",
     "choice_unused": "请问是按“{evidence}”来办吗？",
     "flag_negated": "再确认一下：“{evidence}”是要，还是不要？",
