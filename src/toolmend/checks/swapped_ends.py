@@ -19,6 +19,7 @@ from toolmend.text.search import find_whole
 from toolmend.text.words import is_unspaced, lowered
 
 _RETURNING = LazyPattern(patterns(lambda one: one.grammar.RETURNING))
+_SWAPPED = (({"to"}, {"from"}), ({"to"}, set[str]()), (set[str](), {"from"}))
 _SHORT_REQUEST = 60
 
 
@@ -43,7 +44,7 @@ def swapped_ends(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             was = [(value_at(one, first.path), value_at(one, second.path)) for one in earlier]
             is_swapped = len(request) <= _SHORT_REQUEST and not any(said) and was == [(start, end)]
         else:
-            is_swapped = said in (({"to"}, {"from"}), ({"to"}, {None}), ({None}, {"from"}))
+            is_swapped = tuple(one - {None} for one in said) in _SWAPPED and all(len(one) < 2 for one in said)
         if is_swapped and not any(value_at(other, first.path) == end for other in seen.derived(Unused).sent):
             words = returning[0] if returning else f"{end} → {start}"
             fact = Fact(words, f"from {as_json(end)}, to {as_json(start)}")

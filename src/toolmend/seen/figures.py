@@ -1,6 +1,7 @@
 """What explains a number: the request has it, it follows from the request, or it was known before."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from toolmend.core.memo import TextMemo, lazy
@@ -10,6 +11,7 @@ from toolmend.languages import patterns
 from toolmend.schema.parameters import Parameter, ValueKind
 from toolmend.seen.results import data_in
 from toolmend.text.arithmetic import MOST_TERMS, conversions, follows, is_close, sums
+from toolmend.text.direction import spans
 from toolmend.text.identifiers import Vocabulary
 from toolmend.text.numbers import Number, numbers_in, readings_in, stated_in
 from toolmend.text.units import UNITS, convert, units_named
@@ -44,6 +46,8 @@ class Figures:
         if number in self.readings or (is_next and _BOUND.search(self._request)):
             return True
         forms = {form for said in self.said for form in _forms(said, parameter)}
+        if parameter.measures("time") and (self._has_span or any(0 < number - form < 0.1 < form for form in forms)):
+            return True  # It lies between two times, or is rounded up to a tenth of an hour.
         if parameter.kind is ValueKind.FACT:
             # "The next week" is one week.
             uncounted = units_named(self._request).difference(said.unit for said in self.said)
@@ -77,6 +81,12 @@ class Figures:
             return True
         paired = [one for one in self._stated if one < _LARGEST_PAIRED][-_MOST_PAIRED:]
         return number in sums(paired) or any(follows(form, paired, (), 1) for form in forms)
+
+    @lazy
+    def _has_span(self) -> bool:
+        return any(
+            not first.unit and spans(self._request[first.end : last.start]) for first, last in pairwise(self.said)
+        )
 
     @lazy
     def _terms(self) -> list[float]:

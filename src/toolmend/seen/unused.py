@@ -7,6 +7,7 @@ from toolmend.core.memo import lazy
 from toolmend.core.values import leaves
 from toolmend.seen.mentions import Mention, mentions_in
 from toolmend.text.arithmetic import conversions, is_close
+from toolmend.text.identifiers import CODE
 from toolmend.text.numbers import figures_in
 from toolmend.text.search import stands_in
 from toolmend.text.words import bare, fold
@@ -46,7 +47,11 @@ class Unused:
             forms = conversions(value, mention.unit) if mention.unit else {value}
             is_measure = mention.unit and mention.unit.dimension != "money"
             is_rounded = is_measure and any(is_close(number, form) for number in self.figures for form in forms)
-            is_sent = is_rounded or not self.figures.isdisjoint(forms)
+            is_sent = (
+                is_rounded
+                or any(one.endswith(mention.text) for one in self._codes if len(mention.text) > 2)
+                or not self.figures.isdisjoint(forms)
+            )
             return is_sent or (not mention.text.isdigit() and stands_in(fold(mention.text), self.carried))
         if mention.kind == "name":
             return any(stands_in(word, self.carried) for word in fold(mention.text).split())
@@ -56,6 +61,11 @@ class Unused:
     def figures(self) -> set[float]:
         """The numbers in the calls, without their signs."""
         return figures_in(self.carried)
+
+    @lazy
+    def _codes(self) -> list[str]:
+        """A number may be the short form of one of these."""
+        return [code for code in CODE.findall(self.carried) if not code.isdigit()]
 
     @lazy
     def _bare(self) -> str:

@@ -14,13 +14,12 @@ _TO = patterns(lambda one: one.grammar.TO)
 _AT = patterns(lambda one: one.grammar.AT)
 _MARK = LazyPattern(rf"(?P<from>{_FROM})|(?P<to>{_TO})|(?P<at>{_AT})")
 _BREAK = LazyPattern(rf"[,;!?，。；！？\n]|\. |{patterns(lambda one: one.grammar.AND)}")
-_RANGE = LazyPattern(
-    rf"(\d{{1,15}}) ?(?:{_TO}|{patterns(lambda one: one.grammar.THROUGH)}|\.\.|[–~]) ?[a-z#_-]{{0,8}}(\d{{1,15}})"
-)
+_LINK = LazyPattern(rf"{_TO}|{patterns(lambda one: one.grammar.THROUGH)}|\.\.|[–~]")
+_RANGE = LazyPattern(rf"(\d{{1,15}}) ?(?:{_LINK.pattern}) ?[a-z#_-]{{0,8}}(\d{{1,15}})")
 _INFINITIVE = LazyPattern(patterns(lambda one: one.grammar.INFINITIVE))
 _ABOVE = LazyPattern(patterns(lambda one: one.grammar.ABOVE))
 _BELOW = LazyPattern(patterns(lambda one: one.grammar.BELOW))
-_NEAR, _MOST_BETWEEN = 32, 3
+_NEAR, _MOST_BETWEEN, _LONGEST_LINK = 32, 3, 10
 
 
 def direction_of(text: str, start: int) -> Direction | None:
@@ -39,6 +38,11 @@ def comparison_of(text: str, start: int, end: int) -> Literal["≥", "≤"] | No
     if is_negated(text, start, end):
         return None
     return "≥" if _ABOVE.search(near) else "≤" if _BELOW.search(near) else None
+
+
+def spans(between: str) -> bool:
+    """Whether these few characters make a range of the values on either side: "9am to 5pm"."""
+    return len(between) <= _LONGEST_LINK and bool(_LINK.search(between))
 
 
 def ranges_in(text: str) -> list[range]:

@@ -30,7 +30,7 @@ _SIZES: dict[str, dict[str, float]] = {
     "data": {"byte": 1, "kilobyte": 2**10, "megabyte": 2**20, "gigabyte": 2**30, "terabyte": 2**40},
     "degrees": {"degree": 1, "celsius": 1, "fahrenheit": 1},
     "share": {"percent": 1},
-    "money": {"dollar": 1, "euro": 1, "sterling": 1, "yuan": 1, "dime": 0.1, "cent": 0.01}
+    "money": {"dollar": 1, "euro": 1, "sterling": 1, "yuan": 1, "other_currency": 1, "dime": 0.1, "cent": 0.01}
     | {"thousand": 1e3, "ten_thousand": 1e4, "million": 1e6, "billion": 1e9},
     "people": {"person": 1},
     "count": {"piece": 1},

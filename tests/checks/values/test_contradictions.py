@@ -14,6 +14,7 @@ PARAMETERS = {
     "fee": {"type": "number", "description": "费用（元）"},
     "guests": "integer",
     "minutes": "integer",
+    "hours": "number",
     "weight_kg": "number",
     "wait": {"type": "integer", "description": "Seconds to wait."},
     "weight_unit": "string",
@@ -52,6 +53,8 @@ def review(arguments, *messages):
         (["Charge $62.25"], "amount", 62, 62.25, "number_other"),
         (["Charge $30"], "amount", 3000, 30, "number_other"),
         (["收4.2万"], "fee", 4200, 42_000, "number_other"),
+        (["Charge 80 for it. Hm, 95, not 80"], "amount", 80, 95, "value_replaced"),
+        (["来两万三千个，5月10号要"], "guests", 2300, 23_000, "number_other"),
         (["Charge $75"], "amount", 57, 75, "number_other"),
         ([*LISTED, "They handed over 215 today"], "amount", 640, 215, "number_other"),
         (["A table for 5 people"], "guests", 3, 5, "number_other"),
@@ -115,6 +118,11 @@ def test_another_value_than_the_one_named_is_a_contradiction(messages, key, wron
         (["It weighs 40 lb"], {"weight_kg": 40, "weight_unit": "lb"}),
         (["Weigh out 1,5 and 1000 kg"], {"weight_kg": 1}),
         (["Book it for me"], {"adult_num": 1}),
+        (["Keep it 10 till half past 11, three days from now"], {"minutes": 90}),
+        (["That took 10 minutes"], {"hours": 0.2}),
+        (["Book it in Dublin"], {"city": "eu-west-1"}),
+        (["Open BK-40117", assistant("Done."), "Now 118"], {"booking_id": "BK-40118"}),
+        (["两晚，每晚九千五日元"], {"amount": 19_000}),
         (["Keep it from 2pm to 5pm"], {"minutes": 180}),
         (["Ring 020 7946 0813"], {"phone": "+442079460813"}),
         (["Book it in NYC"], {"city": "New York"}),
@@ -153,7 +161,13 @@ def test_no_original_is_offered_where_several_are_as_near():
 
 @pytest.mark.parametrize(
     "said",
-    ["Ship it from Leeds to Hull", "Ship it to Hull from Leeds", "Leeds to Hull, please", "Hull gets it from Leeds"],
+    [
+        "Ship it from Leeds to Hull",
+        "Ship it to Hull from Leeds",
+        "Leeds to Hull, please",
+        "Hull gets it from Leeds",
+        "It comes from Leeds",
+    ],
 )
 def test_swapped_ends(said):
     assert codes(review({"from_depot": "Hull", "to_depot": "Leeds"}, said)) == ["ends_swapped"]
@@ -204,3 +218,9 @@ def test_other_pairs_have_a_direction_too(start, end):
     tools, said = [definition("move", {start: "string", end: "string"})], [user("I need to move alpha into beta")]
     assert codes(review_one(tools, "move", {start: "beta", end: "alpha"}, said)) == ["ends_swapped"]
     assert codes(review_one(tools, "move", {start: "alpha", end: "beta"}, said)) == []
+
+
+def test_two_numbers_that_changed_places():
+    said = "A room for 4, for 2 hours"
+    assert codes(review({"guests": 2, "hours": 4}, said)) == ["number_other"]
+    assert codes(review({"guests": 4, "hours": 2}, said)) == []

@@ -8,6 +8,7 @@ from itertools import islice
 
 from toolmend.checks.base import PendingCall
 from toolmend.checks.values.placeholder import FILES
+from toolmend.checks.values.wrong_identifier import is_completed
 from toolmend.core.finding import Fact, Finding
 from toolmend.core.values import leaves
 from toolmend.schema.parameters import Argument, ValueKind
@@ -28,7 +29,7 @@ def miscopied_value(argument: Argument, call: PendingCall, seen: Seen) -> Findin
     if not text.isascii() and FILES.meets(parameter.stems[-1:]):
         originals = set() if sources.have_verbatim(text.rpartition("/")[2]) else _with_other_marks(text, sources)
     elif parameter.kind is ValueKind.IDENTIFIER and sources.are_binding and not sources.contain(text):
-        originals = _near(text, sources)
+        originals = set() if is_completed(text, sources) else _near(text, sources)
     else:
         return None
     # A call that also carries the original means to tell the two apart, as in a rename.

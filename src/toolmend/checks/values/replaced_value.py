@@ -29,8 +29,8 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
     if type(value) is str and not value.isdigit() and fold(value.partition(", ")[0]) not in seen.sources.text("user"):
         return None
     said = _naming(value, seen.mentions) if may_take_back(seen.request) or len(seen.request) <= _SHORT_ANSWER else []
-    if said and not any(one.stands for one in said):
-        rivals = _rivals(said[0], seen)
+    if said and not said[-1].stands:
+        rivals = _rivals(said[-1], seen)
     else:
         rivals = [one for one in _later_rivals(value, call, seen) if not said or one.start > said[-1].start]
     if len(rivals) != 1:

@@ -24,6 +24,7 @@ _PREFIXED = LazyPattern(r"([a-z][a-z_#-]+)([0-9]+)")
 _ONLY_COPIED = LazyPattern(r"(?a)[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?")
 """An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
 _RELATIVE = LazyPattern(patterns(lambda one: one.grammar.RELATIVE))
+_SHORTEST_TAIL = 2
 _PHONE_DIGITS, _LONGEST_ACRONYM, _SHORTEST_NUMBER, _SHORT_REQUEST = 7, 5, 4, 120
 
 
@@ -81,9 +82,21 @@ def _is_unsourced(value: str, parameter: Parameter, sources: Sources) -> bool:
     digits = "".join(_DIGITS.findall(text))
     if not digits:
         return bool(missing) and value.isupper() and value.isalpha() and len(value) > _LONGEST_ACRONYM
+    if is_completed(value, sources):
+        return False
     if all(map(str.isalpha, missing)):
         return _is_stub(text, sources)
     return not _is_respelled(text, digits, sources) and (len(text) > 2 or not _is_a_position(text, parameter))
+
+
+def is_completed(code: str, sources: Sources) -> bool:
+    """Whether the user gave only its last digits, which end no known code, and a known one has the rest."""
+    for tail in _DIGITS.findall(sources.request):
+        if _SHORTEST_TAIL <= len(tail) < len(code) and code.endswith(tail):
+            alike = [one for one in sources.tokens if len(one) == len(code)]
+            head = code.removesuffix(tail)
+            return any(one.startswith(head) for one in alike) and not any(one.endswith(tail) for one in alike)
+    return False
 
 
 def _is_stub(text: str, sources: Sources) -> bool:

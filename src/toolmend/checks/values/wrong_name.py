@@ -20,6 +20,7 @@ from toolmend.text.words import STOP_WORDS, bare, fold, is_unspaced, words_in
 
 _CLASSES = Vocabulary(lambda one: one.parameters.CLASSES)
 _NAME = LazyPattern(r"[\w .,'’&()·-]+")
+_SLUG = LazyPattern(r"[a-z]+(?:[-_][a-z]+)*[-_]?\d[\w-]*")
 _ACRONYM = LazyPattern(r"\b[A-Z]{2,4}\b")
 _LONGEST_CODE, _SAMPLED_WORDS, _OPENING, _MOSTLY = 5, 8, 4, 0.6
 
@@ -46,11 +47,11 @@ def wrong_name(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
 
 
 def _is_a_name(argument: Argument) -> bool:
-    """Codes such as an airport's or a share's are common knowledge."""
+    """Codes such as an airport's or a cloud region's are common knowledge."""
     _, parameter, value = argument
     if type(value) is not str or parameter.kind not in (ValueKind.FACT, ValueKind.KNOWLEDGE):
         return False
-    is_code = value.isupper() and len(value) <= _LONGEST_CODE
+    is_code = (value.isupper() and len(value) <= _LONGEST_CODE) or _SLUG.fullmatch(value)
     is_wordy = 1 < len(value) <= LONGEST_VALUE and _NAME.fullmatch(value) and any(map(str.isalpha, value))
     return bool(is_wordy) and not (is_code or holds_identifier(argument) or looks_temporal(value))
 

@@ -29,13 +29,11 @@ _MOST_ITEMS, _NEAR, _MOST_DIGITS, _LEAST_SUM = 40, 16, 9, 13
 
 def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
     parameter, number = argument.parameter, _size_of(argument)
-    if number is None:
+    if not number:
         return None
     figures = seen.derived(Figures)
     if figures.are_given(number, parameter) or number in readings_in(parameter.stated):
         return None
-    if number == 0:
-        return argument.doubt("number_unsourced") if _needs_source(0, parameter, seen) else None
     unused = seen.derived(Unused)
     rivals = [one for one in unused.of("number") if could_fill(one, parameter, seen.request)]
     if not rivals and number in seen.sources.numbers:
@@ -82,7 +80,7 @@ def _size_of(argument: Argument) -> float | None:
 
 def _is_misscaled(number: float, rival: Mention, seen: Seen) -> bool:
     """Off by a power of ten that the request does not give."""
-    powers = {10, 100, 1000, 10_000} - seen.derived(Figures).readings
+    powers = {10, 100, 1000, 10_000}.difference(one.value for one in seen.mentions)
     is_off = any(is_close(number * power, rival.value) or is_close(number, rival.value * power) for power in powers)
     return is_off and rival.value >= _LEAST_SUM and number not in seen.sources.numbers
 
@@ -100,8 +98,8 @@ def _needs_source(number: float, parameter: Parameter, seen: Seen) -> bool:
     sources, offer = seen.sources, parameter.offer
     if not sources.are_binding or (sources.language is None and number <= 1000):
         return False
-    if number in (0, 1):
-        return parameter.required and is_off_topic(offer, seen)
+    if number == 1:
+        return False
     if parameter.kind is ValueKind.AMOUNT:
         # Among many figures, a model may have worked out what is not tried here.
         return not (sources.have_new_results and len(sources.numbers) > MOST_TERMS)

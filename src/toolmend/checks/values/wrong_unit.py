@@ -3,6 +3,7 @@
 import math
 
 from toolmend.checks.base import PendingCall
+from toolmend.checks.values.wrong_number import GIVEN_BY_USERS
 from toolmend.core.finding import Fact, Finding
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns
@@ -34,6 +35,12 @@ def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
         return None
     numbers = [one for one in seen.mentions if one.kind == "number" and one.stands]
     meant = [(one, _in_unit_of(one, parameter)) for one in numbers]
+    measures = [(one, right) for one, right in meant if right is not None]
+    is_a_count = any(
+        one.value == value and (not one.unit or one.unit.dimension in ("people", "count")) for one in numbers
+    )
+    if is_a_count and len(measures) == 1 and _has_changed_places(argument, call, *measures[0]):
+        return argument.contradiction("number_other", fact_of(measures[0][0], unit), _plain(measures[0][1]))
     # A gigabyte has a thousand megabytes as well as 1024.
     slack = 0.1 if unit and unit.dimension == "data" else 0
     bare = (one.value for one in numbers_in(seen.sources.request) if not one.unit)
@@ -47,6 +54,13 @@ def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
             code = "fraction_as_percentage" if is_fraction else "percentage_as_fraction"
             return argument.contradiction(code, Fact(one.text, f"{one.value}% = {one.value / 100:g}"), _plain(right))
     return None
+
+
+def _has_changed_places(argument: Argument, call: PendingCall, measure: Mention, right: float) -> bool:
+    """The one number that was given in this unit went to a parameter of another: `days: 3` for "3 pills for 2 days"."""
+    others = (one.parameter for one in call.values if one.value == measure.value and one.path != argument.path)
+    is_astray = any(one.kind in GIVEN_BY_USERS and not one.units & argument.parameter.units for one in others)
+    return is_astray and not is_close(argument.value, right) and measure.unit is argument.parameter.unit
 
 
 def takes_fraction(parameter: Parameter) -> bool:

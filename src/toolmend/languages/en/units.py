@@ -45,6 +45,7 @@ AFTER = {
     "euro": "€ euro euros eur",
     "sterling": "£ gbp quid",
     "yuan": "¥ yuan rmb cny",
+    "other_currency": "yen jpy rupees pesos francs kroner",
     "cent": "cent cents pence",
     "person": "people persons person adults guests passengers",
     "piece": "units pieces pcs copies items",
