@@ -75,7 +75,7 @@ class Figures:
     def had(self, number: float) -> bool:
         """Whether `number` was known before, perhaps in cents, or is one step from two numbers that were."""
         forms = (number, round(number / 100, 6))
-        if not (self._sources.numbers | self._known).isdisjoint(forms):
+        if any(form in self._known or form in self._sources.numbers for form in forms):
             return True
         if self._sources.hold(f"{number:.15g}") or self._sources.hold(f"{number:,.15g}"):
             return True

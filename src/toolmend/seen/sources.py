@@ -47,6 +47,7 @@ class Sources:
         self._conversation, self._toolset, self._context = seen.conversation, seen.toolset, seen.context
         self._budget = _BUDGET
         self._texts: dict[Origin, str] = {}
+        self._latest: dict[tuple[Origin, int], list[str]] = {}
 
     @lazy
     def are_whole(self) -> bool:
@@ -119,14 +120,10 @@ class Sources:
 
     def latest(self, *origins: Origin, room: int = LONGEST) -> list[str]:
         """The last `room` characters from each, as they were written, for what has to be read closely."""
-        parts = []
         for origin in origins:
-            left = room
-            for part in self.parts(origin):
-                parts.append(_ends(part, left))
-                if (left := left - len(parts[-1])) <= 1:
-                    break
-        return parts
+            if (origin, room) not in self._latest:
+                self._latest[origin, room] = list(_within(self.parts(origin), room))
+        return [part for origin in origins for part in self._latest[origin, room]]
 
     @lazy
     def numbers(self) -> set[float]:
@@ -143,11 +140,16 @@ class Sources:
         """The latest texts that the model did not write itself."""
         return self.latest("user", "tool", "system", "context", room=_GIVEN)
 
+    def have_number(self, number: float) -> bool:
+        """Whether it is among `numbers`. Results are looked at first, since prose is slow to read."""
+        return any(number in some for some in self._numbers_by_text("tool", "context", "user", "assistant", "system"))
+
     def numbers_from(self, *origins: Origin) -> set[float]:
-        read = (
-            (_FIGURES if origin == "tool" else _READINGS)[text] for origin in origins for text in self.latest(origin)
-        )
-        return set().union(*read)
+        return set().union(*self._numbers_by_text(*origins))
+
+    def _numbers_by_text(self, *origins: Origin) -> Iterator[set[float]]:
+        for origin in origins:
+            yield from map((_FIGURES if origin == "tool" else _READINGS).__getitem__, self.latest(origin))
 
     def parts(self, origin: Origin) -> Iterator[str]:
         """The texts from there as they were written, the latest first."""
@@ -175,6 +177,13 @@ class Sources:
             else:
                 kept.append(message)
         return kept
+
+
+def _within(texts: Iterator[str], room: int) -> Iterator[str]:
+    for text in texts:
+        yield (part := _ends(text, room))
+        if (room := room - len(part)) <= 1:
+            break
 
 
 def _ends(text: str, room: int) -> str:

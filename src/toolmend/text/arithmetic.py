@@ -2,7 +2,8 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from toolmend.text.units import UNITS, Unit, convert
 
@@ -39,24 +40,34 @@ def follows(number: float, terms: Sequence[float], known: Collection[float], ste
             rest = [*left[:at], *left[at + 1 :]]
             for before in _undone(value, term):
                 slack = tolerance * max(before, number if before > 1 else 0)
-                nearest = ordered[bisect_left(ordered, before - slack) :][:1]
-                if any(abs(before - one) <= slack for one in (*nearest, *rest)):
+                if _has_near(ordered, before, slack) or _has_near(rest, before, slack):
                     return True
                 if steps > 1 and reaches(before, rest, steps - 1):
                     return True
         return False
 
-    return reaches(number, [term for term in terms if term], steps)
+    return reaches(number, sorted(filter(None, terms)), steps)
 
 
-def sums(terms: Sequence[float]) -> set[float]:
+def sums(terms: Sequence[float]) -> frozenset[float]:
     """Of each choice among the last few `terms`."""
+    return _sums(*terms[-MOST_TERMS:])
+
+
+@lru_cache(maxsize=16)
+def _sums(*terms: float) -> frozenset[float]:
+    """Every number of a reply is held against the same few."""
     totals = {0.0}
-    for term in terms[-MOST_TERMS:]:
+    for term in terms:
         totals |= {round(total + term, 6) for total in totals}
-    return totals
+    return frozenset(totals)
 
 
-def _undone(value: float, term: float) -> Iterator[float]:
+def _has_near(ordered: Sequence[float], value: float, slack: float) -> bool:
+    at = bisect_left(ordered, value - slack)
+    return at < len(ordered) and ordered[at] - value <= slack
+
+
+def _undone(value: float, term: float) -> list[float]:
     """What gives `value` when `term` is added, subtracted, multiplied or divided."""
-    return filter(lambda one: one > 0, (value - term, value + term, value / term, value * term))
+    return [one for one in (value - term, value + term, value / term, value * term) if one > 0]

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, words
 from toolmend.text.clauses import REACH, Span, clause_at
+from toolmend.text.hints import Hints
 from toolmend.text.words import lowered
 
 # For lower-case text. `languages/en/grammar.py` says what each is.
@@ -16,8 +18,7 @@ CORRECTING = patterns(lambda one: one.grammar.CORRECTING)
 LEADING = rf"""(?:[\s"'“‘「#]|{patterns(lambda one: one.grammar.LEADING)}){{0,8}}"""
 """What may stand between a word and the value that it governs."""
 
-_HINTS = tuple(words(lambda one: one.grammar.HINTS))
-_ASCII_HINTS = tuple(filter(str.isascii, _HINTS))
+_HINTED = TextMemo(Hints(words(lambda one: one.grammar.HINTS)).occur_in, budget=2**18)
 _NEAR = 40
 _REJECTED = LazyPattern(rf"{REJECTING}{LEADING}\Z")
 _REJECTED_AFTER = LazyPattern(rf"\s?{patterns(lambda one: one.grammar.REJECTING_AFTER)}")
@@ -49,7 +50,7 @@ def has_correction(text: str) -> bool:
 
 def may_take_back(text: str) -> bool:
     """A quick test: if it fails, nothing in `text` is ruled out or retracted."""
-    return any(map(text.lower().__contains__, _ASCII_HINTS if text.isascii() else _HINTS))
+    return _HINTED[text]
 
 
 def retracted(text: str, spans: Sequence[Span]) -> set[Span]:

@@ -41,11 +41,13 @@ _DIGIT = any_of(word for word, value in CARDINALS.items() if value < 10)
 _SCALE, _UNIT = any_of(SCALES), any_of(AFTER)
 _FIGURE = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,6}(?!\d)|\d{1,24})(?:\.\d{1,24})?|\.\d{1,24}"
 _PIECE = LazyPattern(
+    # No piece begins inside a word, and saying so first spares most places the alternatives.
+    r"(?![ ,]|(?<=[a-z])[a-z])(?:"
     rf"(?P<figure>{_FIGURE})(?:(?:e| ?[x×*] ?10(?:\^|\*\*)\(?)(?P<power>[-+]?\d\d?)\)?)?"
     rf"|(?P<half>{_said('HALF')})"
     rf"|(?P<dictated>{_DIGIT}(?:[ -]?{_DIGIT}){{2,23}})(?! ?{_SCALE})"
     rf"|(?P<word>{any_of(CARDINALS | ORDINALS)})(?:{_said('POINT')}(?P<decimals>(?: ?{_DIGIT}){{1,6}})(?!{_DIGIT}))?"
-    rf"|(?!{any_of(BEFORE)})(?P<scale>{_SCALE})|{_said('ONE')}(?= (?:{_SCALE}|{_UNIT}))",
+    rf"|(?!{any_of(BEFORE)})(?P<scale>{_SCALE})|{_said('ONE')}(?= (?:{_SCALE}|{_UNIT})))",
     re.ASCII,
 )
 _DIGITS = LazyPattern(_DIGIT)
@@ -72,7 +74,8 @@ _SPACED = LazyPattern(r"(?<![\d.,])\d{1,3}(?: \d{3}){1,4}(?!\d)", re.ASCII)
 _MARKED = LazyPattern(r"\d{1,24}(?:[.,]\d{1,24}){0,6}", re.ASCII)
 _DOTTED = LazyPattern(r"[1-9]\d{0,2}\.\d{3}")
 """In much of the world, 1.500 is fifteen hundred."""
-_SHARE = LazyPattern(rf"((?:\d|{_DIGIT}){{1,2}}) ?{_said('TENTHS')}")
+_TENTHS = LazyPattern(_said("TENTHS"))
+_SHARE = LazyPattern(rf"((?:\d|{_DIGIT}){{1,2}}) ?{_TENTHS.pattern}")
 _IMPLYING = LazyPattern(any_of(_IMPLIED))
 
 
@@ -131,7 +134,8 @@ def stated_in(text: str) -> list[float]:
     """The figures of `text` that one might reckon with, without their signs: also "half", "twice" and 八折."""
     text = lowered(text)
     found = [abs(one.value) for one in numbers_in(text) if one.is_sure or one.value == 0.5]
-    found += [float(f"0.{_digits(share)}") for share in _SHARE.findall(text)]
+    if _TENTHS.search(text):
+        found += [float(f"0.{_digits(share)}") for share in _SHARE.findall(text)]
     return found + [_IMPLIED[word] for word in _IMPLYING.findall(text)]
 
 

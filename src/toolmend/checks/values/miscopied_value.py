@@ -28,7 +28,7 @@ def miscopied_value(argument: Argument, call: PendingCall, seen: Seen) -> Findin
         return None
     if not text.isascii() and FILES.meets(parameter.stems[-1:]):
         originals = set() if sources.have_verbatim(text.rpartition("/")[2]) else _with_other_marks(text, sources)
-    elif parameter.kind is ValueKind.IDENTIFIER and sources.are_binding and not sources.contain(text):
+    elif parameter.kind is ValueKind.IDENTIFIER and not sources.contain(text) and sources.are_binding:
         originals = set() if is_completed(text, sources) else _near(text, sources)
     else:
         return None

@@ -49,8 +49,9 @@ def _is_placeholder(value: str, parameter: Parameter, sources: Sources) -> bool:
         may_be_code = (parameter.required or sources.have_new_results) and not FILES.meets(parameter.stems[-1:])
         is_meant = may_be_code if is_own else parameter.required and has_negation(sources.request)
         return not is_meant and _is_unsourced(text, parameter, sources)
-    is_trial = _TRIAL.search(sources.request)
-    return not is_own and is_stand_in(text) and not is_trial and _is_unsourced(text, parameter, sources)
+    if is_own or not is_stand_in(text):
+        return False
+    return not _TRIAL.search(sources.request) and _is_unsourced(text, parameter, sources)
 
 
 def is_stand_in(text: str) -> bool:

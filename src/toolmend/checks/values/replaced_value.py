@@ -28,14 +28,20 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
         return None
     if type(value) is str and not value.isdigit() and fold(value.partition(", ")[0]) not in seen.sources.text("user"):
         return None
-    said = _naming(value, seen.mentions) if may_take_back(seen.request) or len(seen.request) <= _SHORT_ANSWER else []
+    said = _naming(value, seen.mentions) if _may_be_taken_back(value, seen.request) else []
     if said and not said[-1].stands:
         rivals = _rivals(said[-1], seen)
-    else:
-        rivals = [one for one in _later_rivals(value, call, seen) if not said or one.start > said[-1].start]
+    elif (rivals := _later_rivals(value, call, seen)) and (said := _naming(value, seen.mentions)):
+        rivals = [one for one in rivals if one.start > said[-1].start]
     if len(rivals) != 1:
         return None
     return argument.contradiction("value_replaced", fact_of(rivals[0], parameter.unit), rivals[0].value)
+
+
+def _may_be_taken_back(value: object, request: str) -> bool:
+    """A quick test. Only a number can stand in the request in other letters than its own."""
+    text = bare(str(value).partition(", ")[0])
+    return may_take_back(request) and (type(value) is not str or text.isdigit() or text in bare(request))
 
 
 def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]:
@@ -43,7 +49,7 @@ def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]
     is_short = len(seen.request) <= _SHORT_ANSWER
     if (
         seen.sources.have_new_results
-        or not (is_short or has_correction(seen.request))
+        or not (is_short or (may_take_back(seen.request) and has_correction(seen.request)))
         or not seen.derived(Unused).mentions
     ):
         return []

@@ -34,7 +34,7 @@ def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Findi
     sources, value = seen.sources, str(argument.value).strip().removesuffix(".0")
     if stands_in(fold(value), sources.request):
         return None
-    is_invented = sources.are_binding and _is_unsourced(value, argument.parameter, sources)
+    is_invented = _is_unsourced(value, argument.parameter, sources) and sources.are_binding
     # A long request is about several things, and a result of this turn may lead from one id to another.
     if not is_invented and (len(seen.request) > _SHORT_REQUEST or sources.have_new_results):
         return None
@@ -113,7 +113,7 @@ def _is_respelled(text: str, digits: str, sources: Sources) -> bool:
         return True
     if len(digits) > 15 or not text.endswith(digits):
         return False
-    return int(digits) in sources.numbers or any(int(digits) in span for span in ranges_in(sources.request))
+    return sources.have_number(int(digits)) or any(int(digits) in span for span in ranges_in(sources.request))
 
 
 def _is_a_position(text: str, parameter: Parameter) -> bool:

@@ -28,10 +28,10 @@ _LONGEST_CODE, _SAMPLED_WORDS, _OPENING, _MOSTLY = 5, 8, 4, 0.6
 def wrong_name(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
     _, parameter, value = argument
     sources, is_careful = seen.sources, seen.policy.caution == "careful"
-    if not _is_a_name(argument) or (sources.have_new_results and not is_careful) or not sources.are_binding:
+    if not _is_a_name(argument) or (sources.have_new_results and not is_careful):
         return None
     text = fold(value)
-    if sources.contain(text) or stands_in(text, parameter.stated):
+    if sources.contain(text) or stands_in(text, parameter.stated) or not sources.are_binding:
         return None
     # A name with accents may be the local one, as München is.
     if not (value.isascii() or is_unspaced(value)) or (share := _share_said(text, sources)) is None or share > _MOSTLY:

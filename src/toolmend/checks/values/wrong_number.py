@@ -36,7 +36,7 @@ def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding |
         return None
     unused = seen.derived(Unused)
     rivals = [one for one in unused.of("number") if could_fill(one, parameter, seen.request)]
-    if not rivals and number in seen.sources.numbers:
+    if not rivals and seen.sources.have_number(number):
         return None
     unsent = (one for one in seen.mentions if one.kind == "number" and one.stands and one.value not in unused.figures)
     fitting = (one for one in unsent if could_fill(one, parameter, seen.request))
@@ -82,7 +82,7 @@ def _is_misscaled(number: float, rival: Mention, seen: Seen) -> bool:
     """Off by a power of ten that the request does not give."""
     powers = {10, 100, 1000, 10_000}.difference(one.value for one in seen.mentions)
     is_off = any(is_close(number * power, rival.value) or is_close(number, rival.value * power) for power in powers)
-    return is_off and rival.value >= _LEAST_SUM and number not in seen.sources.numbers
+    return is_off and rival.value >= _LEAST_SUM and not seen.sources.have_number(number)
 
 
 def _outweighs(rival: Mention, parameter: Parameter, seen: Seen, *, was_known: bool) -> bool:

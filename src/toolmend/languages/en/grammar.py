@@ -52,23 +52,10 @@ LEADING = r"\b(?:the|an?|my|our|that|this|to|from|for|on|in|at)\b"
 CORRECTING = r"\b(?:i meant?|sorry|wait|actually|oops|correction|(?:make|scratch) (?:it|that)|no(?=[,.!]))\b"
 """They take back a value for the one that follows."""
 
-HINTS: tuple[str, ...] = (
-    "not ",
-    "n't",
-    "n’t",
-    "no,",
-    "no.",
-    "no!",
-    "than",
-    "instead",
-    "exc",
-    "wrong",
-    "mistake",
-    "i mean",
-    "sorry",
-    "wait",
-)
-HINTS += ("actually", "oops", "correction", "make it", "make that", "scratch")
+HINTS = (
+    "not |n't|n’t|no,|no.|no!|r than|instead|except|excluded|wrong|mistake|i mean|sorry|wait|actually|oops|correction"
+    "|make it|make that|scratch"
+).split("|")
 """Whatever rejects or corrects holds one of these, which are far quicker to look for than the patterns."""
 
 FROM = r"\b(?:from|out of|off)\b"
