@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -112,3 +113,10 @@ def test_lines_past_the_size_limit_follow_a_first_line_that_only_looks_like_an_a
     monkeypatch.setattr("toolmend.files.MAX_LINE", 2 * len(LINE.encode()))
     outcome = CliRunner().invoke(main, ["check"], input="[info] started\n" + f"{LINE}\n" * 9)
     assert (outcome.exit_code, [*map(json.loads, outcome.stdout.splitlines())]) == (1, [ANSWER] * 9)
+
+
+@pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
+def test_the_readme_shows_what_the_demo_prints(readme):
+    shown = re.sub(r"\x1b\[[\d;?]*[a-zA-Z]|Reading .*?(?=\x1b\[2K)|\r", "", on_a_terminal("check", str(EXAMPLE)))
+    (block,) = re.findall(r"```text\n(.*?)```", (EXAMPLE.parents[1] / readme).read_text("utf-8"), re.DOTALL)
+    assert [case for case in block.split("\n\n") if case not in shown] == []
