@@ -382,3 +382,17 @@ def test_one_request_is_read_anew_for_each_day_and_hour():
     ]:
         assert codes(judged(said, "book", day, now)) == []
     assert codes(judged("Deliver it tomorrow", "book", "05-15", "2026-05-16T09:00:00+08:00")) == ["date_mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("said", "tool", "sent", "found"),
+    [
+        ("Meet on Monday at 3pm. She can't do Tuesday", "meet", "05-19T15:00:00+08:00", ["date_mismatch"]),
+        ("Meet on Monday at 3pm. She can't do Tuesday", "meet", "05-18T15:00:00+08:00", []),
+        ("I can't come on Monday, so book it off. Back on Tuesday at 9am", "book", "05-18", []),
+        ("Enter my overtime for last Monday", "book", "05-18", ["date_mismatch"]),
+        ("The pump broke last Monday, send somebody", "book", "05-15", []),
+    ],
+)
+def test_a_refused_or_past_weekday_is_not_the_one_asked_for(said, tool, sent, found):
+    assert codes(judged(said, tool, sent)) == found

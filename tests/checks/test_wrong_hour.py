@@ -63,3 +63,16 @@ def test_an_hour_that_nobody_named_is_a_doubt():
     tools = one_tool(described("As HH:MM"), "time")
     assert codes(judged("A table, please", "tool", {"time": "19:00"}, tools=tools)) == ["date_unsourced"]
     assert codes(judged("A table for 7pm, please", "tool", {"time": "19:00"}, tools=tools)) == []
+
+
+@pytest.mark.parametrize(
+    ("sent", "found"),
+    [
+        ("05-13T07:00:00+08:00", ["time_mismatch"]),
+        ("05-13T19:00:00+08:00", []),
+        ("05-13T19:30:00+08:00", []),
+        ("05-13T19:00:00+08:00 05-14T07:00:00+08:00", []),
+    ],
+)
+def test_an_open_range_does_not_explain_its_bound_in_the_other_half_of_the_day(sent, found):
+    assert codes(judged("Alarms since 7pm yesterday", "events", sent)) == found

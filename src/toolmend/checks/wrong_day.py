@@ -23,6 +23,7 @@ from toolmend.seen.times.sent import dates_of, may_take_dates
 from toolmend.seen.times.sent_day import SentDay, day_after
 from toolmend.text.clauses import sentences
 from toolmend.when.calendar import DAY, WEEK, YEAR
+from toolmend.when.times import WEEKDAY
 
 _CREDIBLE = range(date(1901, 1, 1).toordinal(), date(2999, 1, 1).toordinal())
 """Days outside these stand for "always" and "never"."""
@@ -67,9 +68,14 @@ def _judge(this: SentDay) -> Finding | None:
 
 
 def _is_coincidence(this: SentDay, sources: list[NamedTime]) -> bool:
-    """Whether only words that need not be a time give the day, while one that the request surely names is unused."""
+    """Whether only words that ask for no day give this one, while a day that the request does ask for is unused."""
     request = this.times.request.times
-    return all(map(request.is_stray, sources)) and any(one in request.days for one in this.asked.unused)
+    if all(map(request.is_stray, sources)):
+        return any(one in request.days for one in this.asked.unused)
+    # "I can't come on Monday" is also how a day off is asked for, but not when another day comes with an hour.
+    if this.sent.is_timed and not this.is_read and all(map(request.is_negated, sources)):
+        return any(one in request.days and one.time.grain < DAY for one in this.asked.unused)
+    return False
 
 
 def _is_last_year(this: SentDay, named: NamedTime) -> bool:
@@ -87,6 +93,8 @@ def _is_background(this: SentDay, named: NamedTime) -> bool:
     nearest = min(this.readings(named), key=lambda one: abs(one.last - today), default=None)
     if nearest is None or not nearest.last < today <= this.day or named.time.cycle is WEEK:
         return False
+    if named.time.traits & WEEKDAY and nearest.first == nearest.last and (this.day - nearest.last) % 7 == 0:
+        return False  # The coming Friday, for last Friday.
     if not this.is_read:
         return this.layout.edge is Edge.POINT and (this.day not in this.todays or nearest.first < nearest.last)
     # "I wrote yesterday. What is the status?"

@@ -65,7 +65,9 @@ class _HoursAsked:
     def explains(self, sent: SentDate, *, is_only_hour: bool) -> bool:
         """For the only hour of a write, a result from before the user named one is no source."""
         seconds, offset = _clock(sent)
-        if self._sources(seconds, offset) or sent.layout.is_default(sent.value) or self._is_left_to_the_model:
+        if self._sources(seconds, offset) or sent.layout.is_default(sent.value):
+            return True
+        if self._is_left_to_the_model and not self._is_bound_in_other_half(sent):
             return True
         if (sent.stamp and sent.stamp.days and seconds in _DAY_EDGES) or seconds in self._sent_earlier:
             return True
@@ -118,6 +120,14 @@ class _HoursAsked:
         return any(one.asks_to_derive for one in since if one.phrases) or any(
             self._is_vague(one) or (has_length and one.time.traits & RANGE) for one in self._wanted
         )
+
+    def _is_bound_in_other_half(self, sent: SentDate) -> bool:
+        """The bound in "from 9 pm on" leaves the hour to the model, but does not explain 09:00."""
+        seconds, offset = _clock(sent)
+        twins = (one for times in self._sources((seconds + _DAY // 2) % _DAY, offset).values() for one in times)
+        side = "start" if sent.layout.edge is Edge.END else "end"
+        bounds = (one for one in twins if one in self._unused and not one.time.traits & LOOSE)
+        return any(span.open == side for one in bounds for span in one.spans(self._calendar))
 
     def _is_vague(self, named: NamedTime) -> bool:
         """A part of the day has no one hour, and the model may have read the clock at another minute than we do."""

@@ -9,7 +9,7 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, table
 from toolmend.seen.times.today import statements
 from toolmend.text.clauses import clause_at
-from toolmend.text.negation import has_negation, is_ruled_out, retracted
+from toolmend.text.negation import has_negation, is_negated, is_ruled_out, retracted
 from toolmend.text.numbers import numbers_in
 from toolmend.text.words import any_of
 from toolmend.when.calendar import DAY, HOUR, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span
@@ -186,6 +186,10 @@ class TimesInText:
         start, end = named.place
         gaps = ((min(end, one.phrase.end), max(start, one.phrase.start)) for one in self.named if one is not named)
         return not any(last - first <= _LONGEST_JOINT and self.text[first:last] != " " for first, last in gaps)
+
+    def is_negated(self, named: NamedTime) -> bool:
+        """Whether it is in this text, after a negation in its clause."""
+        return named in self.named and is_negated(self.text, *named.place)
 
     def is_denied(self, named: NamedTime) -> bool:
         """Whether it is retracted, or its clause has a negation and so may be refusing it: "I can't do Monday"."""
