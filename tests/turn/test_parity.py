@@ -31,13 +31,13 @@ replies = st.builds(
     lambda texts, thinking, calls: sum(calls, say("".join(texts), thinking=thinking)),
     st.lists(st.sampled_from(TEXTS), max_size=4),
     st.sampled_from(["", "Let me think."]),
-    # In a stream, one call twice over with one id counts as sent again.
-    st.lists(st.sampled_from(CALLS), max_size=2, unique_by=id),
+    st.lists(st.sampled_from(CALLS), max_size=2),
 ).filter(lambda reply: reply.calls or reply.text.strip())
 
 
 @pytest.mark.parametrize("form", FORMS)
 @settings(max_examples=12)
+@example(steps=[CALLS[3] + CALLS[3]] * 3)
 @example(steps=[say(f"好的。{WRITTEN}")] * 3)
 @given(steps=st.lists(replies, min_size=3, max_size=3))
 def test_streams_end_as_whole_replies_do(model, clients, form, steps):
@@ -59,3 +59,14 @@ def test_streams_end_as_whole_replies_do(model, clients, form, steps):
     assert streamed == whole
     # A stream has also shown the text of earlier rounds.
     assert streamed_text == whole_text or (whole[2] > 1 and streamed_text.endswith(whole_text))
+
+
+@pytest.mark.parametrize("form", ["openai", "responses", "anthropic"])
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_call_that_is_sent_again_with_its_id_runs_once(model, clients, form, stream):
+    hello, other = (call("save", {"text": text}, id=text) for text in ("hello", "other"))
+    model.script(hello + other + hello, "Done.")
+    talk = Talk(form, stream, clients[form])
+    talk.use()
+    assert talk.say("Save hello and other").calls == [("save", {"text": "hello"}), ("save", {"text": "other"})]
+    assert talk.say().text == "Done."

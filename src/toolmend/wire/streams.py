@@ -81,11 +81,14 @@ class Stream(ABC):
     def reply(self) -> Reply:
         reply = self._refused or self._wire.read(self._payload(), self._body)
         calls = reply.message.calls
-        stale = {at for at, (call, later) in enumerate(pairwise(calls)) if _is_snapshot(call, later)}
-        if not stale:
+        # The last snapshot of a call takes the place of the first, which has the signature, if there is one.
+        placed = list(enumerate(calls[:1]))
+        for at, (call, later) in enumerate(pairwise(calls), 1):
+            placed.append((placed.pop()[0] if _is_snapshot(call, later) else at, later))
+        if len(placed) == len(calls):
             return reply
         self.irregular = True
-        return self._wire.rewritten(reply, reply.message.text, [one for one in enumerate(calls) if one[0] not in stale])
+        return self._wire.rewritten(reply, reply.message.text, placed)
 
     @abstractmethod
     def say(self, text: str, payload: Json) -> list[Json]:
