@@ -18,6 +18,7 @@ from toolmend.fronts.gateway import Gateway
 from toolmend.fronts.proxy.exchange import ProxyExchange
 from toolmend.fronts.proxy.metrics import Metrics
 from toolmend.fronts.proxy.targets import Targets
+from toolmend.fronts.proxy.threads import Threads
 from toolmend.fronts.proxy.upstreams import MAX_HEADER, Upstreams
 from toolmend.store import StoreError
 from toolmend.turn import CorrectionsExhausted, InternalError, UpstreamError
@@ -61,11 +62,11 @@ class _Proxy:
 
     async def running(self, app: web.Application) -> AsyncIterator[None]:
         self._upstreams = Upstreams(self._targets, self._bounds)
-        # A thread for each request that wants one, so that none waits behind slow checks or a locked store.
-        self._threads = anyio.CapacityLimiter(self._bounds.max_concurrent)
+        self._threads = Threads(self._gateway.policy)
         yield
         await self._upstreams.close()
         await anyio.to_thread.run_sync(self._gateway.store.close)
+        self._threads.close()
 
     async def health(self, request: web.Request) -> web.Response:
         """Traffic goes on without the store, so a load balancer is not told to stop it."""

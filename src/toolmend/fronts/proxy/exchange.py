@@ -6,7 +6,6 @@ from functools import partial
 from typing import TypeVar
 
 import aiohttp
-import anyio.to_thread
 from aiohttp import web
 from multidict import CIMultiDict
 
@@ -16,6 +15,7 @@ from toolmend.fronts.gateway.inbound import REQUEST_HEADER, Inbound
 from toolmend.fronts.gateway.unchecked import fetches_replies
 from toolmend.fronts.proxy.stream import ClientStream
 from toolmend.fronts.proxy.targets import credentials_of, end_to_end
+from toolmend.fronts.proxy.threads import Threads
 from toolmend.fronts.proxy.upstreams import Upstreams
 from toolmend.turn.http.effects import Forward, Head, Open, Respond
 from toolmend.wire import WIRES, endpoint_of
@@ -30,9 +30,7 @@ _ADVICE = {status: {"x-should-retry": "false"} for status in _FINAL} | {503: {"r
 
 
 class ProxyExchange:
-    def __init__(
-        self, request: web.Request, gateway: Gateway, upstreams: Upstreams, threads: anyio.CapacityLimiter
-    ) -> None:
+    def __init__(self, request: web.Request, gateway: Gateway, upstreams: Upstreams, threads: Threads) -> None:
         self._request, self._gateway, self._upstreams, self._threads = request, gateway, upstreams, threads
         endpoint = endpoint_of(request.method, request.path, request.query.get("alt") if request.query_string else None)
         credential, host = "\n".join(credentials_of(request)), upstreams.targets.main.host
@@ -100,7 +98,7 @@ class ProxyExchange:
     async def in_thread(self, work: Callable[[], Value]) -> Value:
         with suppress(ConnectionError):  # A reply is recorded even if its client has left.
             await self._flush()
-        return await anyio.to_thread.run_sync(work, abandon_on_cancel=True, limiter=self._threads)
+        return await self._threads.run(work)
 
     async def _flush(self) -> None:
         if self._stream:
