@@ -66,6 +66,8 @@ def _in_text(text: str) -> tuple[Pointer, ...]:
 
 def _as_value(value: str) -> Pointer | None:
     text = value.strip().rstrip(".。")
+    if text[:1].isupper() and " " not in text:
+        return None  # Most codes end here, and the patterns need not even be compiled.
     for pattern in _POINTERS:
         if found := pattern.fullmatch(text[:1].lower() + text[1:]):
             pointer = _pointer(found, text)
