@@ -9,21 +9,14 @@ from typing import Any
 from toolmend.checks.base import PendingCall, Stage, check
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import value_at
-from toolmend.schema.parameters import declared_path, parameter_at
-from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.choices import Choices, listed
+from toolmend.seen.choices import Choices, listed, with_vocabulary
 from toolmend.text.words import is_unspaced, terms_of
 
 
-def _vocabularies(offer: Offer) -> list[Choices]:
-    paths = (declared_path(offer, "vocabulary", name) for name in offer.policy.vocabulary)
-    return [parameter_at(offer, path).derived(Choices) for path in paths]
-
-
-@check(Stage.RESOLVE, applies=lambda offer: offer.derived(_vocabularies))
+@check(Stage.RESOLVE, applies=with_vocabulary)
 def business_word(call: PendingCall, seen: Seen) -> Iterator[Finding]:
-    for choices in call.offer.derived(_vocabularies):
+    for choices in call.offer.derived(with_vocabulary):
         path = choices.parameter.path
         sent = value_at(call.arguments, path)
         if not (words := [one for one in listed(sent) if _meaning(one, choices)]):

@@ -10,12 +10,12 @@ from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Fact, Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
-from toolmend.core.values import leaves, value_at
+from toolmend.core.values import value_at
 from toolmend.languages import words
 from toolmend.schema.parameters import Parameter
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.choices import Choices, listed, settable
+from toolmend.seen.choices import Choices, listed, settable, terms_beside
 from toolmend.seen.times.named import times_in
 from toolmend.text.identifiers import THINGS, Vocabulary
 from toolmend.text.wishes import may_negate
@@ -58,6 +58,5 @@ def _is_bare(parameter: Parameter, call: PendingCall, request: str) -> bool:
     """Whether the tool's name, the other arguments and the times account for the whole request."""
     for phrase in times_in(request).phrases:
         request = request[: phrase.start] + " " * (phrase.end - phrase.start) + request[phrase.end :]
-    others = (str(value) for path, value in leaves(call.arguments) if path[: len(parameter.path)] != parameter.path)
-    known = terms_of(" ".join([call.name, *others]))
-    return not may_negate(request) and set(terms_of(_ASKING.sub(" ", lowered(request)))).issubset(known)
+    said = set(terms_of(_ASKING.sub(" ", lowered(request))))
+    return not may_negate(request) and said <= terms_beside(parameter, call.arguments)

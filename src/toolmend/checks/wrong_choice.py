@@ -16,10 +16,19 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
 from toolmend.core.values import ABSENT, leaves, value_at
 from toolmend.languages import patterns
-from toolmend.schema.parameters import declared_path, parameter_at
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.choices import Choices, Named, arguments_in_turn, listed, may_take_back, settable, wish_fact
+from toolmend.seen.choices import (
+    Choices,
+    Named,
+    arguments_in_turn,
+    listed,
+    may_take_back,
+    settable,
+    terms_beside,
+    wish_fact,
+    with_vocabulary,
+)
 from toolmend.text.clauses import clause_at, sentences
 from toolmend.text.negation import has_correction, retracted
 from toolmend.text.pointers import VERB_BEFORE
@@ -32,9 +41,8 @@ _AS_IT_IS = LazyPattern(patterns(lambda one: one.choices.AS_IT_IS) + r"\Z")
 
 
 def _choices(offer: Offer) -> list[Choices]:
-    declared = (parameter_at(offer, declared_path(offer, "vocabulary", name)) for name in offer.policy.vocabulary)
-    enums = (one for one in offer.derived(settable) if one.item.enum)
-    return [one.derived(Choices) for one in dict.fromkeys([*declared, *enums])]
+    enums = (one.derived(Choices) for one in offer.derived(settable) if one.item.enum)
+    return list(dict.fromkeys([*with_vocabulary(offer), *enums]))
 
 
 @check(applies=lambda offer: offer.derived(_choices))
@@ -98,10 +106,8 @@ def _is_asked_for(one: Named, values: Sequence[Any], choices: Choices, call: Pen
     """Whether the word is meant for this parameter of this call."""
     request, parameter = lowered(seen.request), choices.parameter
     clause = request[slice(*clause_at(request, one.start, one.end))]
-    others = (str(value) for path, value in leaves(call.arguments) if path[: len(parameter.path)] != parameter.path)
-    is_used = set(terms_of(request[one.start : one.end])) <= set(
-        terms_of(" ".join([call.name, parameter.key, *others]))
-    )
+    said = set(terms_of(request[one.start : one.end]))
+    is_used = said <= terms_beside(parameter, call.arguments).union(terms_of(parameter.key))
     is_default = not values and any(stands_in(str(value).lower(), parameter.usual) for value in one.values)
     if is_used or is_default or _WIDENING.search(clause):
         return False

@@ -97,7 +97,8 @@ class Ruling:
     def file(self, finding: Finding) -> bool:
         """For a check's finding. Returns whether it is a repair that later checks should see, if only as suggested."""
         if (handling := handling_of(finding, self._offer)) != "enforce":
-            self.observed += [finding] * (handling == "shadow")
+            if handling == "shadow":
+                self.observed.append(finding)
         elif self._is_applied(finding):
             self.repairs.append(without_values(finding))
             return True

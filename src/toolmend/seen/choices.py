@@ -10,8 +10,9 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Fact
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import Json, leaves
 from toolmend.languages import patterns, words
-from toolmend.schema.parameters import Parameter, context_keys, parameters_of
+from toolmend.schema.parameters import Parameter, context_keys, declared_path, parameter_at, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.text.clauses import clauses
@@ -19,7 +20,7 @@ from toolmend.text.negation import has_correction
 from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.quoting import as_json
 from toolmend.text.wishes import is_wanted, negates
-from toolmend.text.words import STOP_WORDS, UNSPACED, lowered, words_of
+from toolmend.text.words import STOP_WORDS, UNSPACED, lowered, terms_of, words_of
 
 EXCLUDING = words(lambda one: one.choices.EXCLUDING)
 
@@ -104,6 +105,18 @@ def settable(offer: Offer) -> list[Parameter]:
     pinned = context_keys(offer)
     free = (one for one in parameters_of(offer) if one.path not in pinned)
     return [one for one in free if all(offer.schema.at(one.path[:end]).properties for end in range(len(one.path)))]
+
+
+def with_vocabulary(offer: Offer) -> list[Choices]:
+    """For each parameter that has business words."""
+    paths = (declared_path(offer, "vocabulary", name) for name in offer.policy.vocabulary)
+    return [parameter_at(offer, path).derived(Choices) for path in paths]
+
+
+def terms_beside(parameter: Parameter, arguments: Json) -> set[str]:
+    """Those that the tool's name and the other arguments account for."""
+    others = (str(value) for path, value in leaves(arguments) if path[: len(parameter.path)] != parameter.path)
+    return set(terms_of(" ".join([parameter.offer.name, *others])))
 
 
 def arguments_in_turn(seen: Seen) -> list[Any]:
