@@ -27,6 +27,7 @@ def test_filter_that_no_word_can_mean(text):
         [user("All settled invoices")],
         [user("所有已付款的发票")],
         [{"role": "system", "content": "Show paid invoices unless told otherwise."}, user("Show invoices")],
+        [{"role": "system", "content": "Be brief. " * 300 + "Show paid invoices by default."}, user("Show invoices")],
         [user("I only care for what is settled"), assistant("Noted."), user("Show invoices")],
     ],
 )

@@ -325,3 +325,11 @@ JSON = st.recursive(
 def test_any_result_is_safe_to_read(content, sent, reply, text):
     call = get(text, sent, listed(reply, content))
     assert call.arguments == {"invoice_id": sent}
+
+
+def test_the_value_itself_shows_which_list_a_parameter_takes():
+    tools = [*TOOLS, definition("dispute", {"document_id": "string"})]
+    messages = [*listed(), user("Dispute the bookcase")]
+    assert pointed(review_one(tools, "dispute", {"document_id": A}, messages)) == B
+    assert about_references(review_one(tools, "dispute", {"document_id": B}, messages)) == []
+    assert about_references(review_one(tools, "dispute", {"document_id": "DOC-311"}, messages)) == []

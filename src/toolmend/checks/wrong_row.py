@@ -45,11 +45,17 @@ def wrong_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             path, sent = (*path, 0), sent[0]
         if type(sent) not in (str, int) or path[0] in seen.context:
             continue
-        column = latest_list(seen.conversation, parameter.takes)
+        column = latest_list(seen.conversation, parameter.takes) or _list_with(str(sent), seen)
         if column and (pick := _pick_against(str(sent), parameter, column, call, seen)):
             right, said = parameter.typed(column.value(pick.row)), seen.request[pick.start : pick.end]
             if parameter.node.accepts(right) and not _is_dealt_with(str(sent), str(right), column, call, seen):
                 yield Referent(column, pick.row).contradiction(path, said, sent, right)
+
+
+def _list_with(sent: str, seen: Seen) -> Column | None:
+    """The latest list of ids, whatever they are called, if it has this code: an `attendee_id` is a person's `id`."""
+    column = None if sent.isdigit() else latest_list(seen.conversation, lambda tool, parents, key: key == "id")
+    return column if column and sent in column.rows else None
 
 
 def _pick_against(
