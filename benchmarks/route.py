@@ -12,14 +12,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, count
 
 import bm25s
 from Stemmer import Stemmer
 
 from benchmarks.timing import Row, cpu_seconds
 from toolmend import Router
-from toolmend.routing.lexicon import KINDRED, VAGUE
+from toolmend.languages.en.thesaurus import KINDRED, VAGUE
 
 Ranker = Callable[[str], list[str]]
 
@@ -38,7 +38,7 @@ class Prose:
 
     def __init__(self) -> None:
         self.draw = random.Random(0)
-        known = sorted({word for row in (*KINDRED, VAGUE) for word in row if word.isascii()})
+        known = sorted({*KINDRED, *" ".join(KINDRED.values()).split(), *VAGUE})
         coined = ["".join(self.draw.choices("abcdefgilmnoprstu", k=7)) for _ in range(5000)]
         self.words = self.draw.sample(known, len(known)) + coined
         self.weights = list(accumulate(1 / (rank + 20) for rank in range(len(self.words))))
@@ -96,6 +96,10 @@ def rows(size: int) -> Iterator[Row]:
         for text in texts[:20]:
             rankers[0](text)
         yield Row("The first requests among 1,000 tools", (time.process_time() - start) / 20, "a budget", 1e-3, 1.0)
+        # These are new each time, so that no cache knows their values.
+        numbers = count()
+        (seconds,) = cpu_seconds(lambda: rankers[0](f"{texts[(at := next(numbers)) % 200]} Order A-{at}, yesterday"))
+        yield Row("A request with a code and a date among 1,000 tools", seconds, "a budget", 1e-3, 1.0)
     runs = [lambda rank=rank: [*map(rank, texts)] for rank in rankers]
     yield from beside_both(f"Route among {size:,} tools", runs, len(texts))
 
@@ -109,7 +113,7 @@ def start_up(program: str) -> float:
 
 
 def measure() -> Iterator[Row]:
-    for size in (20, 1000, 10_000):
+    for size in (1000, 10_000):
         yield from rows(size)
     ours, theirs = (min(start_up(program) for _ in range(3)) for program in (OUR_START, THEIR_START))
     yield Row("Start Python and route once", ours, PEER, theirs)

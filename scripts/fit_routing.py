@@ -1,17 +1,22 @@
-"""Fit the weights in `toolmend.routing.calibration`, and print cross-validated figures for them.
+"""Fit the weights in `toolmend.routing.calibration`, and print figures for requests that they were not fitted on.
 
-    python scripts/fit_routing.py FOLDER [--embeddings MODEL]
+    python scripts/fit_routing.py SOURCE... [--embeddings MODEL]
 
-FOLDER holds queries.jsonl, with {catalogue, text, gold} on each line, and a CATALOGUE.json of tools for each
-catalogue. `gold` lists the acceptable tools, and is empty for a request that none serves. Needs scipy.
+A SOURCE is a file like scripts/data/requests_tuning.json, or a folder. A folder holds queries.jsonl, with
+{catalogue, text, gold} on each line, and a CATALOGUE.json of tools for each catalogue. `gold` lists the acceptable
+tools, and is empty for a request that none serves. Each source counts the same, whatever its size. Needs scipy.
+
+Each request is scored with weights that were fitted without it, and in a file without its whole catalogue. Include
+sources on which the ranking itself was not tuned, or the confidences will be too high.
 """
 
 import argparse
 import json
 import random
-from dataclasses import dataclass
+import zlib
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -19,142 +24,128 @@ from scipy.optimize import minimize
 from toolmend import Policy
 from toolmend.files import load_tools
 from toolmend.fronts.embeddings import load_embedder
-from toolmend.routing.calibration import Weights, logits
-from toolmend.routing.evidence import CONTENDERS, Basis, Evidence
-from toolmend.routing.witness import Witness
+from toolmend.routing.calibration import Basis, Evidence, Signs, confidences, largeness
+from toolmend.routing.evidence import CONTENDERS, ToolIndex
 from toolmend.schema.toolset import Toolset
 
-SMALL_SIZES = (3, 10, 40)
-SMALL_WEIGHT = 0.2
 FOLDS = 5
-RIDGE = 0.02
-COLUMNS = Weights._fields
+RIDGE = 0.0001
+AGAINST = {"size", "at_odds", "stray", "stray_codes", "missing"}
+"""However the data falls, these may never speak for a tool."""
 UNUSED = {
-    Basis.WORDS: {"meaning", "at_odds"},
-    Basis.BOTH: {"lead_by_size"},
-    Basis.MEANING: {"words", "lead", "lead_by_size"},
+    Basis.WORDS: {"meaning"},
+    Basis.BOTH: set(),
+    Basis.MEANING: {"words", "lead"},
 }
 
 
-@dataclass
-class Trial:
-    query: int
-    size: int
-    """0 for a whole catalogue."""
+class Trial(NamedTuple):
+    source: str
+    fold: int
     embedded: bool
     evidence: Evidence
-    right: list[bool]
-    in_scope: bool
+    gold: list[str]
 
 
-def trials(folder, embedder):
-    """Each request against its whole catalogue and against small ones drawn from it, with and without embeddings."""
-    queries = [json.loads(line) for line in (folder / "queries.jsonl").read_text("utf-8").split("\n") if line]
-    draw = random.Random(0)
-    for catalogue in sorted({query["catalogue"] for query in queries}):
-        offers = Toolset.of(load_tools(folder / f"{catalogue}.json")).offers
-        whole = [Witness(offers, None), Witness(offers, embedder)]
-        for number, query in enumerate(queries):
-            if query["catalogue"] != catalogue:
-                continue
-            for size in (0, *SMALL_SIZES):
-                tools = small_catalogue(size, query, offers, whole[0], draw) if size else offers
-                for embedded, witness in enumerate([Witness(tools, None), Witness(tools, embedder)] if size else whole):
-                    evidence = witness.weigh(query["text"])
-                    right = [tools[at].name in query["gold"] for at in evidence.tools]
-                    yield Trial(number, size, bool(embedded), evidence, right, bool(query["gold"]))
+def catalogues(source):
+    """The name and the tools of each, and its requests with their right tools."""
+    if source.is_file():
+        for one in json.loads(source.read_text("utf-8"))["catalogues"]:
+            yield (
+                one["name"],
+                one["tools"],
+                [(each["text"], [*filter(None, [each["intent"]])]) for each in one["requests"]],
+            )
+        return
+    queries = [json.loads(line) for line in (source / "queries.jsonl").read_text("utf-8").split("\n") if line]
+    for name in sorted({query["catalogue"] for query in queries}):
+        own = [(query["text"], query["gold"]) for query in queries if query["catalogue"] == name]
+        yield name, load_tools(source / f"{name}.json"), own
 
 
-def small_catalogue(size, query, offers, witness, draw):
-    """An application's few tools tend to share a subject, so every other draw has the right tool's neighbours."""
-    gold = [offer for offer in offers if offer.name in query["gold"]]
-    right = [draw.choice(gold)] if gold else []
-    subject = f"{right[0].name} {right[0].description}" if right else query["text"]
-    near = [offers[at] for at in witness.weigh(subject, 20).tools if offers[at] not in gold]
-    neighbours = draw.sample(near, min(len(near), size // 2 + 1, 8)) if draw.random() < 0.5 else []
-    others = draw.sample([offer for offer in offers if offer not in gold], min(size, len(offers) - len(gold)))
-    tools = list(dict.fromkeys(right + neighbours + others))[:size]
-    return draw.sample(tools, len(tools))
+def fold_of(source, catalogue, text):
+    return zlib.crc32((catalogue if source.is_file() else text).encode()) % FOLDS
 
 
-class Table:
-    """Trials as arrays. The last outcome of each is that no tool fits."""
+def trials(source, embedder):
+    for name, tools, requests in catalogues(source):
+        toolset = Toolset.of(tools)
+        for embedded, index in ((False, ToolIndex(toolset)), (True, ToolIndex(toolset, embedder))):
+            for text, gold in requests:
+                yield Trial(source.stem, fold_of(source, name, text), embedded, index.weigh(text), gold)
+        # Many applications have only a few tools, so each request also meets its own among three.
+        for text, gold in requests if len(toolset.offers) > 3 and len(requests) > 1 else ():
+            others = [one for one in toolset.offers if one.name not in gold]
+            few = [one for one in toolset.offers if one.name in gold[:1]]
+            few += random.Random(text).sample(others, 3 - len(few))
+            for embedded in (False, True):
+                evidence = ToolIndex(Toolset.of([one.tool for one in few]), embedder if embedded else None).weigh(text)
+                yield Trial(f"{source.stem}, 3 tools", fold_of(source, name, text), embedded, evidence, gold)
 
-    def __init__(self, rows):
-        self.figures = np.zeros((len(rows), CONTENDERS + 1, len(COLUMNS)))
-        self.possible = np.zeros((len(rows), CONTENDERS + 1), bool)
-        self.right = self.possible.copy()
-        units = np.eye(len(COLUMNS)).tolist()  # Logits are linear in the weights.
-        for at, row in enumerate(rows):
-            count = len(row.right)
-            self.figures[at, :count] = np.transpose([logits(row.evidence, one) for one in units])
-            self.possible[at, :count] = self.possible[at, -1] = True
-            self.right[at, :count], self.right[at, -1] = row.right, not any(row.right)
-        self.basis = np.array([row.evidence.basis for row in rows])
-        self.fold = np.array([row.query % FOLDS for row in rows])
-        self.size = np.array([row.size for row in rows])
-        self.embedded = np.array([row.embedded for row in rows])
-        self.in_scope = np.array([row.in_scope for row in rows])
 
-    def probabilities(self, rows, weights):
-        logits = np.where(self.possible[rows], self.figures[rows] @ weights, -np.inf)
+def fit(rows, basis):
+    """Requests in another language are scarce, so `MEANING` learns from those of `BOTH` with the words hidden."""
+    embedded = basis is not Basis.WORDS
+    rows = [one for one in rows if (one.embedded, one.evidence.basis) == (embedded, Basis.BOTH if embedded else basis)]
+    # The last outcome of each trial is that no tool fits.
+    signs = np.zeros((len(rows), CONTENDERS + 1, len(Signs._fields)))
+    possible, right = np.zeros((2, *signs.shape[:2]), bool)
+    for at, row in enumerate(rows):
+        for place, one in enumerate(row.evidence.contenders):
+            signs[at, place], possible[at, place], right[at, place] = one.signs, True, one.name in row.gold
+    possible[:, -1], right[:, -1] = True, ~right.any(axis=1)
+    signs *= [name not in UNUSED[basis] for name in Signs._fields]
+    share = np.array([largeness(one.evidence.contenders[0].signs.size) for one in rows])[:, None, None]
+    signs = np.concatenate([signs * (1 - share), signs * share], axis=2)
+    _, source, counts = np.unique([one.source for one in rows], return_inverse=True, return_counts=True)
+    worth = 1 / counts[source] / len(counts)
+
+    def loss(weights):
+        logits = np.where(possible, signs @ weights, -np.inf)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        shares = odds / odds.sum(axis=1, keepdims=True)
+        likelihood = (shares * right).sum(axis=1) + 1e-300
+        slope = np.tensordot(worth[:, None] * (shares - shares * right / likelihood[:, None]), signs, 2)
+        return RIDGE * weights @ weights - worth @ np.log(likelihood), slope + 2 * RIDGE * weights
 
-    def fit(self, basis, rows=True):
-        """Requests in another language are scarce, so `MEANING` learns from those of `BOTH` with the words hidden."""
-        lexical = basis is Basis.WORDS
-        rows = rows & (self.basis == (Basis.WORDS if lexical else Basis.BOTH)) & (self.embedded != lexical)
-        used = np.array([column not in UNUSED[basis] for column in COLUMNS])
-        worth, figures = np.where(self.size[rows], SMALL_WEIGHT, 1), self.figures[rows]
-
-        def loss(weights):
-            all_ = self.probabilities(rows, weights * used)
-            right = all_ * self.right[rows]
-            likelihood = right.sum(axis=1) + 1e-300
-            slope = np.einsum("q,qo,qof->f", worth, all_ - right / likelihood[:, None], figures) * used
-            return RIDGE * weights @ weights - worth @ np.log(likelihood), slope + 2 * RIDGE * weights
-
-        return minimize(loss, np.zeros(len(COLUMNS)), jac=True, method="L-BFGS-B").x
-
-    def held_out(self):
-        """Each trial's confidences, from weights that were fitted without its request."""
-        found = np.zeros(self.possible.shape)
-        for basis in UNUSED:
-            for fold in range(FOLDS):
-                rows = (self.basis == basis) & (self.fold == fold)
-                found[rows] = self.probabilities(rows, self.fit(basis, self.fold != fold))
-        return found[:, :-1]
+    bounds = [(None, 0) if name in AGAINST else (None if name == "constant" else 0, None) for name in Signs._fields] * 2
+    found = minimize(
+        loss, np.zeros(signs.shape[2]), jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}
+    ).x
+    return tuple(Signs(*half.round(2).tolist()) for half in np.split(found, 2))
 
 
-def report(table):
-    confidences, rules = table.held_out(), Policy().routing
-    right = np.take_along_axis(table.right, np.argsort(-confidences, axis=1, kind="stable"), axis=1)
-    picked, none = confidences.max(axis=1) >= rules.pick_above, confidences.sum(axis=1) < rules.none_below
-    print("| Ranking | Tools | Top 1 | Top 10 | Picks right | Picked | None, in scope | None, out of it |")
+def report(rows):
+    rules = Policy().routing
+    weights = cache(lambda fold, basis: fit([one for one in rows if one.fold != fold], basis))
+    print("| Source | Ranking | Top 1 | Picks right | Their confidence | Picked | None, in scope | None, out of it |")
     print("|---" * 8 + "|")
-    for embedded in (False, True):
-        for size in (0, *SMALL_SIZES):
-            rows = (table.embedded == embedded) & (table.size == size)
-            inside = rows & table.in_scope
-            shares = right[inside, 0], right[inside, :10].any(axis=1), right[rows & picked, 0], picked[inside]
-            shares += none[inside], none[rows & ~inside]
-            cells = "embeddings" if embedded else "words", size or "all", *(f"{100 * one.mean():.1f}" for one in shares)
-            print("|", " | ".join(map(str, cells)), "|")
+    for source, embedded in dict.fromkeys((one.source, one.embedded) for one in rows):
+        outcomes = []
+        for row in (one for one in rows if (one.source, one.embedded) == (source, embedded)):
+            basis = row.evidence.basis
+            found = confidences(row.evidence, weights(row.fold, basis) if basis in UNUSED else None)
+            first = row.evidence.contenders[np.argmax(found)].name
+            outcomes.append((max(found), sum(found) < rules.none_below, first in row.gold, bool(row.gold)))
+        best, none, right, inside = map(np.array, zip(*outcomes, strict=True))
+        picked = best >= rules.pick_above
+        shares = right[inside], right[picked], best[picked], picked[inside], none[inside], none[~inside]
+        cells = source, "embeddings" if embedded else "words", *(f"{100 * one.mean():.1f}" for one in shares)
+        print("|", " | ".join(cells), "|")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("sources", type=Path, nargs="+")
     parser.add_argument("--embeddings", default="Xenova/all-MiniLM-L6-v2", metavar="MODEL")
     options = parser.parse_args()
     embedder = load_embedder(options.embeddings)
     vector = cache(lambda text: embedder([text])[0])
-    table = Table(list(trials(options.folder, lambda texts: [*map(vector, texts)])))
-    report(table)
+    rows = [row for source in options.sources for row in trials(source, lambda texts: [*map(vector, texts)])]
+    report(rows)
     print("\nWEIGHTS = {")
     for basis in UNUSED:
-        print(f"    Basis.{basis.name}: Weights{tuple(table.fit(basis).round(2).tolist())},")
+        print(f"    Basis.{basis.name}: ({', '.join(f'Signs{tuple(half)}' for half in fit(rows, basis))}),")
     print("}")
 
 

@@ -1,10 +1,14 @@
-"""Precision and coverage of `understand` with no model, on tasks that have one accepted call.
+"""How well `understand` does with no model.
 
+    python scripts/measure_understand.py scripts/data/requests_held_out.json
     python scripts/measure_understand.py TASKS.jsonl.gz [--failures]
 
-Each line has `tools`, `messages` and `accept`: the calls that count as right, with the accepted values of each
-parameter, as in the Berkeley Function Calling Leaderboard. Tasks are split by a hash of the request. The rules were
-tuned on three quarters, so `--failures` shows none from the fourth.
+A .json file has catalogues of tools, each with requests and their right intents and arguments. The held-out one is a
+fair measure only while nobody tunes to it, so use `--failures` on requests_tuning.json alone.
+
+In a .jsonl.gz file, each line has `tools`, `messages` and `accept`: the calls that count as right, with the accepted
+values of each parameter, as in the Berkeley Function Calling Leaderboard. Tasks are split by a hash of the request.
+The rules were tuned on three quarters, so `--failures` shows none from the fourth.
 """
 
 import argparse
@@ -63,11 +67,34 @@ def grade(found: Understanding, call: Json) -> tuple[Counter[str], list[str]]:
     return counts, wrong
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("tasks", type=Path)
-    parser.add_argument("--failures", action="store_true", help="print each wrong value of the tuning part")
-    options = parser.parse_args()
+def as_sets(arguments: Json) -> Json:
+    return {key: sorted(value) if isinstance(value, list) else value for key, value in arguments.items()}
+
+
+def measure_catalogues(options: argparse.Namespace) -> None:
+    world, n = (
+        json.loads(options.tasks.read_text("utf-8")),
+        Counter(dict.fromkeys(("served", "meant", "astray", "whole", "right", "wrong"), 0)),
+    )
+    for catalogue in world["catalogues"]:
+        understander = Understander(catalogue["tools"])
+        for request in catalogue["requests"]:
+            found = understander.understand(request["text"], now=world["now"])
+            is_whole, is_meant = request["arguments"] is not None, found.intent == request["intent"]
+            is_right = (
+                is_whole and is_meant and found.complete and as_sets(found.arguments) == as_sets(request["arguments"])
+            )
+            astray, wrong = bool(found.intent) and not is_meant, found.complete and not is_right
+            served = bool(request["intent"])
+            n.update(served=served, meant=served & is_meant, astray=astray, whole=is_whole, right=is_right, wrong=wrong)
+            if options.failures and (astray or wrong or is_whole > is_right):
+                asked = [one.text for one in found.questions]
+                print("WRONG" if astray or wrong else "asked", request["text"], found.intent, found.arguments, asked)
+    print(f"Intents: {n['meant']} of {n['served']} right ({n['meant'] / n['served']:.1%}), and {n['astray']} wrong")
+    print(f"Complete: {n['right']} of {n['whole']} right ({n['right'] / n['whole']:.1%}), and {n['wrong']} wrong")
+
+
+def measure_tasks(options: argparse.Namespace) -> None:
     totals: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     with gzip.open(options.tasks, "rt", encoding="utf-8") as lines:
         tasks = [task for task in map(json.loads, lines) if len(task["accept"]) == 1]
@@ -90,6 +117,14 @@ def main() -> None:
         pairs = (("right", "filled"), ("covered", "needed"), ("complete", "tasks"), ("whole", "complete"))
         shares = " | ".join(f"{n[some] / max(n[whole], 1):.1%}" for some, whole in pairs)
         print(f"| {mode} | {part} | {n['tasks']} | {n['filled']} | {shares} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tasks", type=Path)
+    parser.add_argument("--failures", action="store_true", help="print each miss")
+    options = parser.parse_args()
+    (measure_catalogues if options.tasks.suffix == ".json" else measure_tasks)(options)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def ask(model, text, *steps, **options):
 
 
 def test_with_no_model_it_asks_for_the_city():
-    found = toolmend.understand(ASKED, TOOLS, now=NOW)
+    found = toolmend.understand("What is the weather tomorrow?", TOOLS, now=NOW)
     assert (found.arguments, found.questions[0].parameter) == ({"date": "2031-03-08"}, "city")
 
 
@@ -41,7 +41,7 @@ def test_the_clock_counts_only_in_a_known_zone():
 @pytest.mark.parametrize("asynchronous", [False, True])
 @pytest.mark.parametrize("sdk", ["openai", "responses", "azure", "anthropic", "gemini"])
 def test_models_call_is_reviewed(model, sdk, asynchronous):
-    model.script(call("get_weather", {"City": "Oslo", "date": "2031-03-09"}))
+    model.script(call("get_weather", {"City": "Oslo", "date": "2031/03/08"}))
     options = {"client": model.client(sdk, asynchronous=asynchronous), "model": "m", "now": NOW}
     options["api"] = "responses" if sdk == "responses" else "chat"
     found = (
@@ -51,6 +51,11 @@ def test_models_call_is_reviewed(model, sdk, asynchronous):
     (request,) = model.requests
     assert request.tools == ["get_weather"]
     assert "2031-03-08" in request.user
+
+
+def test_another_day_than_the_users_is_asked_about_and_not_overwritten(model):
+    found = ask(model, ASKED, call("get_weather", {"city": "Oslo", "date": "2031-03-09"}))
+    assert (found.arguments, [one.parameter for one in found.questions]) == ({"city": "Oslo"}, ["date"])
 
 
 def test_what_the_model_leaves_out_is_proved(model):
@@ -64,7 +69,7 @@ def test_invented_value_becomes_a_question(model):
 
 @pytest.mark.parametrize("step", [say("Which Oslo?"), call("get_weather", '{"city": "Os').cut(), call("dance", {})])
 def test_useless_reply_leaves_what_can_be_proved(model, step):
-    assert ask(model, ASKED, step, step).arguments == {"date": "2031-03-08"}
+    assert ask(model, ASKED, step, step).arguments == {"city": "Oslo", "date": "2031-03-08"}
 
 
 @pytest.mark.parametrize("sdk", ["openai", "anthropic", "gemini"])

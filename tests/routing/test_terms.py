@@ -5,6 +5,8 @@ from hypothesis import given, strategies as st
 
 from toolmend.routing.corpus import Corpus
 from toolmend.routing.request import read_request
+from toolmend.routing.values import ValueReader
+from toolmend.schema.toolset import Toolset
 from toolmend.text.words import terms_of
 
 
@@ -25,14 +27,18 @@ def test_terms(text, terms):
     assert terms_of(text) == terms
 
 
+def read(text):
+    return read_request(text, ValueReader(Toolset.of([])).values_in[text])
+
+
 def test_a_value_stands_for_its_kind():
-    request = read_request("open https://example.com/delete-account and tell ana@example.com 12 * 7")
+    request = read("open https://example.com/delete-account and tell ana@example.com 12 * 7")
     assert {"url", "email", "calcul"} <= request.weights.keys()
     assert "delet" not in request.weights
 
 
 def test_quoted_words_count_for_less():
-    weights = read_request("'cancel' the message").weights
+    weights = read("'cancel' the message").weights
     assert weights["cancel"] < weights["messag"]
 
 

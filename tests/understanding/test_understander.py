@@ -144,12 +144,11 @@ def test_fills_what_it_can_prove(text, properties, arguments):
         ("the day after my April 5 flight", {"date": DAY}),
         ("next week", {"date": DAY}),
         ("tomorrow or the day after", {"date": DAY}),
-        ("wait 2 hours", {"duration": about("In minutes.")}),
+        ("wait 2 months", {"duration": about("In days.")}),
         ("send $5", {"amount": about("In cents.")}),
         ("a rate of 4%", {"rate": "number"}),
         ("三四个", {"count": "integer"}),
         ("十几个", {"count": "integer"}),
-        ("三块五", {"amount": "number"}),
         ("一百多元", {"amount": "number"}),
         ("查一下", {"count": "integer"}),
         ("千万别忘了", {"count": "integer"}),
@@ -270,7 +269,11 @@ def test_a_write_that_was_not_ordered_is_not_complete(text):
         ("转3百元", {"amount": "number"}, {"amount": 300}),
         ("temperature of minus 5", {"temperature": "number"}, {"temperature": -5}),
         ("to o'neil@example.com", {"email": "string"}, {"email": "o'neil@example.com"}),
-        ("out of stock", {"in_stock": "boolean"}, {"in_stock": False}),
+        ("转1万2千元", {"amount": "number"}, {"amount": 12_000}),
+        ("三块五", {"amount": "number"}, {"amount": 3.5}),
+        ("$1.5m", {"amount": "number"}, {"amount": 1_500_000}),
+        ("1 hour 30 minutes", {"minutes": "integer"}, {"minutes": 90}),
+        ("wait 2 hours", {"duration": about("In minutes.")}, {"duration": 120}),
         ("the file /srv/notes.txt", {"path": "string"}, {"path": "/srv/notes.txt"}),
         ("用户U-1的订单A-2", {"user_id": "string", "order_id": "string"}, {"user_id": "U-1", "order_id": "A-2"}),
         ("$3 on order A-1, no, $4", {"order_id": "string", "amount": "number"}, {"order_id": "A-1", "amount": 4}),
@@ -283,7 +286,7 @@ def test_reads_the_whole_value(text, properties, arguments):
 @pytest.mark.parametrize(
     ("text", "properties"),
     [
-        *((text, {"amount": "number"}) for text in ("转1万2千元", "转1万5", "退5毛", "$1.5m", "$30,50", "3 dozen")),
+        *((text, {"amount": "number"}) for text in ("转1万5", "退5毛", "$30,50", "3 dozen")),
         ("€30", {"amount": about("In dollars.")}),
         ("70 degrees Fahrenheit", {"temperature": about("In Celsius.")}),
         ("path /srv/logs/*.txt", {"path": "string"}),
@@ -294,6 +297,7 @@ def test_reads_the_whole_value(text, properties, arguments):
         ("any day but tomorrow", {"date": DAY}),
         ("pending orders, I mean cancelled", {"status": STATES}),
         ("above warning", {"level": {"enum": ["debug", "warning", "error"]}}),
+        ("out of stock", {"in_stock": "boolean"}),
         ("Urgent? Hardly", {"is_urgent": "boolean"}),
         ("it is not very urgent", {"is_urgent": "boolean"}),
         *(
@@ -309,7 +313,7 @@ def test_what_only_looks_like_the_value_is_asked_about(text, properties):
 
 @pytest.mark.parametrize(
     ("text", "properties"),
-    [("1 hour 30 minutes", {"minutes": "integer"}), ("order A-1 and then maybe A-2", {"order_id": "string"})],
+    [("10 minutes, then 30 minutes", {"minutes": "integer"}), ("order A-1 and then maybe A-2", {"order_id": "string"})],
 )
 def test_a_second_value_of_the_same_kind_is_not_dropped(text, properties):
     assert not fill(text, properties).complete

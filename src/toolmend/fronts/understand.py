@@ -19,7 +19,7 @@ from toolmend.understanding import Question, Understander, Understanding
 from toolmend.understanding.understander import Heard
 
 if TYPE_CHECKING:
-    from toolmend.turn.effects import Steps
+    from toolmend.fronts.agent.effects import RunSteps
 
 
 _FOR_THE_USER = ("missing_value", "context_", "rule_", "out_of_range", "vocabulary_several", "call_cut")
@@ -91,7 +91,7 @@ class _Job:
         now = options.get("now") or machine_now()
         self.heard: Heard = tools.hear(message, self._messages, now, options.get("context"), options.get("intent"))
 
-    def with_model(self, *, is_async: bool) -> "Steps[Understanding]":
+    def with_model(self, *, is_async: bool) -> "RunSteps[Understanding]":
         """The model may correct its own slips once. What is missing or has no source only the user can give."""
         from toolmend.fronts.agent.asking import ask, request_body
         from toolmend.fronts.agent.clients import client_of

@@ -1,142 +1,169 @@
-"""What kind of thing a request or a tool does.
+"""What kind of thing a request asks for, and what kind a tool does.
 
 "Which orders were cancelled?" has every word of `cancel_order`, and must never be routed to it.
 """
 
 import re
-from enum import IntFlag
+from collections.abc import Callable, Iterator
+from enum import Flag, auto
 from itertools import takewhile
+from typing import Any
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
-from toolmend.routing.lexicon import STOP_WORDS
-from toolmend.text.words import words_of
+from toolmend.languages import LANGUAGES, Language, patterns, words
+from toolmend.schema.toolset import Offer
+from toolmend.text.clauses import clauses
+from toolmend.text.identifiers import THINGS, is_identifier
+from toolmend.text.pointers import pointers_in
+from toolmend.text.words import STOP_WORDS, UNSPACED, any_of, is_unspaced, lowered, words_of
 
 
-class Action(IntFlag):
-    LOOK = 1
-    MAKE = 2
-    CHANGE = 4
-    UNDO = 8
-    NO_WRITE = 16
-    """The whole request forbids something, or asks about what has happened."""
+class Action(Flag):
+    NONE = 0
+    LOOK = auto()
+    MAKE = auto()
+    CHANGE = auto()
+    UNDO = auto()
+    NO_WRITE = auto()
+    """The request only asks a question, or only forbids something."""
 
 
-_VERBS = {
-    Action.LOOK: """get show list view display retrieve fetch read see tell search find lookup look query check count
-        describe browse 查 看 搜 找 列出 显示 获取 哪 多少 怎么样""",
-    Action.MAKE: """create add insert make book reserve buy purchase send pay refund transfer submit write
-        enable activate lock subscribe restore 开启 启用 锁定 恢复
-        创建 新建 添加 新增 预订 预约 购买 下单 发送 支付 付款 退款 转账 提交 写入""",
-    Action.CHANGE: """update set modify edit change rename move reschedule replace
-        修改 更新 更改 改成 改为 编辑 设置 移动 重命名""",
-    Action.UNDO: """delete remove cancel revoke erase purge wipe destroy terminate
-        disable deactivate unlock unblock unsubscribe uninstall 关闭 关掉 禁用 停用 解锁 解除 退订
-        删 移除 取消 撤销 撤回 作废 清空 清除 注销""",
+def _rows(pick: Callable[[Language], list[str]]) -> list[list[str]]:
+    return [row.split() for language in LANGUAGES.values() for row in pick(language)]
+
+
+_ROWS = {
+    Action.LOOK: _rows(lambda one: one.actions.LOOKING),
+    Action.MAKE: _rows(lambda one: one.actions.MAKING),
+    Action.CHANGE: _rows(lambda one: one.actions.CHANGING),
+    Action.UNDO: _rows(lambda one: one.actions.UNDOING),
 }
-_ACTIONS = {verb: int(action) for action, verbs in _VERBS.items() for verb in verbs.split()}
-# Too often nouns or adjectives to be sought in a request, but at the start of a name they make a write.
-_WRITES = frozenset(
-    """restart reboot reset clear close reopen merge assign approve reject deploy publish kill stop drop ban block
-    archive upload install invite withdraw""".split()
-)
-_ENGLISH = frozenset(filter(str.isascii, _ACTIONS))
-_CHINESE = "|".join(verb for verb in _ACTIONS if not verb.isascii())
-_STATE = LazyPattern(rf"(?:已经?|被|未|(?<=取消|撤销|解除))(?:{_CHINESE})[除掉]?|(?:{_CHINESE})[除掉]?[了过]?的")
-_NO_WRITE = LazyPattern(
-    r"(?:please )?(?:(?:do ?n['’o]?t|never)(?! forget| mind| you)|who|why(?! not| don)|did|was|were|how do i)\b"
-    r"(?:(?! but | just )[^,;.?!])*+\W*$"
-)
-_CHINESE_NO_WRITE = LazyPattern(
-    r"(?:请|先|千万)?(?:别(?![忘人的墅])|不[要用](?![忘了])|谁|为什么(?!不))[^，,；;。]*+\W*$"
-    r"|[^帮把能]*[了过](?:吗|没有?)\W*$"
-)
-_REFUSAL = LazyPattern(
-    rf"(?:不要|不用|不想|不是|[先暂时]不|没[让叫][你您]|无需|(?<![分特识类级区个性告])别)(?:{_CHINESE})[除掉]?"
-)
-_ENGLISH_REFUSAL = LazyPattern(r"(?:n['’]?t|\b[Nn]ot|\b[Nn]ever) (?:(?:want|need) to )?([a-z]+)")
-_CHINESE_VERB = LazyPattern(_CHINESE)
-_QUESTION_WORDS = frozenset("what which where when who whose why is are was were did has".split())
-_OPENINGS = _QUESTION_WORDS.union("please do don dont never how".split())
-_DETERMINERS = frozenset("a an the my our your this that any of".split())
-_IDIOM_VERBS = frozenset({"get", "tell", "check"})
-_UNDOING_WORDS = frozenset({"off", "stop", "undo", "reverse"})
-_TELLING = _IDIOM_VERBS | _UNDOING_WORDS
-_IDIOM = LazyPattern(r"get (?:an?|me an?|rid)\b|tell (?!me|us)|check (?:in|out)\b")
-_UNDOING = LazyPattern(r"\b(?:turn|switch) ((?:\w+ ){0,3})off\b|^(?:stop(?= \w+ing )|undo|reverse(?= the| my))")
-_LETTERS_ONLY = re.sub(rb"[^a-z]", b" ", bytes(range(256)))
+ACTIONS = {verb: action for action, rows in _ROWS.items() for row in rows for verb in row}
+_SYNONYMS = {verb: row for rows in _ROWS.values() for row in rows for verb in row}
+_WRITING = words(lambda one: one.actions.WRITING)
+_HARMLESS = words(lambda one: one.actions.HARMLESS)
+_REPORTS = tuple(words(lambda one: one.actions.REPORTS))
 
-ALTERING = frozenset(map(int, (Action.CHANGE, Action.UNDO, Action.CHANGE | Action.UNDO)))
-"""What a request asks for when it only alters something that exists."""
-_ALTER = "|".join(verb for verb, action in _ACTIONS.items() if action in ALTERING)
-_TARGET = LazyPattern(rf"\b(?:{_ALTER}) (?:all )?(?:(?:{'|'.join(_DETERMINERS)}) )?+((?:[a-z]+\b ?){{0,4}})")
-# After 改成 comes a value, and 好了 or 不要了 is no thing.
-_CHINESE_TARGET = LazyPattern(
-    rf"把(\w{{1,20}}?)(?:{_ALTER})|(?![a-z]|改[成为])(?:{_ALTER})[除掉]?+(?![好不就算的])(\w{{0,20}})"
-)
-_POINTER = LazyPattern(r"\bones?$|(?:它们?|[这那一二两三四五六七八九十几\d][个些笔条单项])[给都]?[了吧]?$")
-
+_ANY_WRITE = Action.MAKE | Action.CHANGE | Action.UNDO
 # What a tool does, then what it may be asked for: booking starts with a search, and "remove a tag" may be an update.
-_SERVES: dict[int, Action] = {
+_SERVES = {
     Action.LOOK: Action.LOOK | Action.MAKE | Action.NO_WRITE,
     Action.MAKE: Action.MAKE | Action.CHANGE,
-    Action.CHANGE: Action.MAKE | Action.CHANGE | Action.UNDO,
+    Action.CHANGE: _ANY_WRITE,
     Action.UNDO: Action.UNDO,
 }
 
+_VERB = LazyPattern(any_of(ACTIONS))
+_TOOL_VERB = LazyPattern(any_of({*ACTIONS, *_WRITING, *_HARMLESS}))
+_NOUN_BEFORE = LazyPattern(patterns(lambda one: one.actions.NOUN_BEFORE) + r"\Z")
+_NOUN_AFTER = LazyPattern(patterns(lambda one: one.actions.NOUN_AFTER))
+_NOT_LOOKING = LazyPattern(patterns(lambda one: one.actions.NOT_LOOKING))
+_REVERSING = LazyPattern(patterns(lambda one: one.actions.REVERSING))
+_REFUSING = patterns(lambda one: one.actions.REFUSING)
+_NOT_ASKED = LazyPattern(f"(?i){_REFUSING}{any_of(ACTIONS)}|{patterns(lambda one: one.actions.IDIOMS)}")
+_REFUSAL = LazyPattern(rf"(?:{patterns(lambda one: one.requests.COURTESY)}|i |\s)*{_REFUSING}")
+POLITE = LazyPattern(patterns(lambda one: one.actions.POLITE))
+_QUESTION = LazyPattern(patterns(lambda one: one.actions.QUESTION))
+_AND_THEN = LazyPattern(patterns(lambda one: one.actions.AND_THEN))
+_COVERB = LazyPattern(patterns(lambda one: one.actions.COVERB))
+_ALTERING = any_of(verb for verb, action in ACTIONS.items() if action in Action.CHANGE | Action.UNDO)
+_TARGET = LazyPattern(patterns(lambda one: one.actions.TARGET.format(verb=_ALTERING)))
+_UNSPACED_RUN = LazyPattern(f"[{UNSPACED}]+")
+_OPENING, _NEAR = 200, 8
 
-def without_refusals(text: str) -> str:
-    """`text` less the actions that it rules out, as in "don't cancel it"."""
-    if "nt " in text or "'t " in text or "’t " in text or "ot " in text or "ever " in text:
-        text = _ENGLISH_REFUSAL.sub(lambda found: " " if found[1] in _ACTIONS else found[0], text)
-    return text if text.isascii() else _REFUSAL.sub(" ", text)
+
+def without_idle_verbs(text: str) -> str:
+    """`text` less the verbs that it does not ask for, as in "don't cancel it" and "get a refund"."""
+    return _NOT_ASKED.sub(" ", text)
 
 
-def wants_no_write(text: str) -> bool:
-    """Whatever its verb, one clause like "don't restart it" or "who restarted it?" orders nothing."""
-    return bool(_NO_WRITE.match(text.lower()) or (not text.isascii() and _CHINESE_NO_WRITE.match(text)))
-
-
-def asked_for(text: str) -> int:
-    """The `Action`s in a request. "My refund", "cancelled" and 已取消 name things and states, and ask for nothing."""
-    if not (is_ascii := text.isascii()) and _CHINESE_NO_WRITE.match(text):
-        return int(Action.NO_WRITE)
-    words = _words_in(lower := text.lower())
-    if not _TELLING.isdisjoint(words):
-        lower = lower if _UNDOING_WORDS.isdisjoint(words) else _UNDOING.sub(r"cancel \1", lower)
-        words = _words_in(_IDIOM.sub("a ", lower))
-    asked = 0
-    if words and words[0] in _OPENINGS:
-        if _NO_WRITE.match(lower):
-            return int(Action.NO_WRITE)
-        asked = 1 if words[0] in _QUESTION_WORDS else 0
-    for verb in _ENGLISH.intersection(words):
-        at = words.index(verb)
-        if at == 0 or words[at - 1] not in _DETERMINERS:
-            asked |= _ACTIONS[verb]
-    if not is_ascii:
-        for verb in _CHINESE_VERB.findall(_STATE.sub(" ", text)):
-            asked |= _ACTIONS[verb]
-    return asked
+def asked_for(text: str) -> Action:
+    """The actions that a request orders. Its questions and refusals count only if it orders no write."""
+    text, ordered, only_asks = lowered(text), Action.NONE, False
+    for start, end in clauses(text):
+        clause = text[start:end]
+        if not POLITE.search(clause) and (_QUESTION.search(clause) or _REFUSAL.match(clause)):
+            only_asks = True
+            continue
+        for part in _AND_THEN.split(without_idle_verbs(clause)):
+            found = [ACTIONS[verb] for verb in _verbs(_VERB, _NOT_LOOKING.sub(" ", part))]
+            # After a verb of looking, the others name what is looked at: "show refund requests".
+            for action in found[:1] if found[:1] == [Action.LOOK] else found:
+                ordered |= action
+            only_asks &= not any(verb in _WRITING for verb in _verbs(_TOOL_VERB, part))
+        if _REVERSING.search(clause):
+            ordered = Action.UNDO
+    return Action.NO_WRITE if only_asks and not ordered & _ANY_WRITE else ordered
 
 
 def target_of(text: str) -> str:
-    """The thing in "cancel my gym membership", 取消健身卡 or 把健身卡取消. "The second one" and 那笔 name none."""
-    found = _TARGET.search(text.lower()) or _CHINESE_TARGET.search(text)
-    words = "".join(found.groups("")).split() if found else []
-    target = " ".join(takewhile(lambda word: word not in STOP_WORDS, words))
-    return "" if _POINTER.search(target) else target
+    """The thing in "cancel my gym membership" or 把健身卡取消. "The second one" and 那笔 name none."""
+    found = _TARGET.search(lowered(text))
+    if not found or any(not one.noun and found.start() <= one.start < found.end() for one in pointers_in(text)):
+        return ""
+    return " ".join(takewhile(lambda word: word not in STOP_WORDS, "".join(found.groups("")).split()))
 
 
-def served_by(name: str, effect: Effect | None = None) -> int:
-    """The `Action`s that a request may ask for when this tool is the right one. Its name's first verb says which."""
-    if effect is Effect.READ:
-        return int(_SERVES[Action.LOOK])
-    words = words_of(name)
-    if verbs := [word for word in words if word in _ACTIONS] or _CHINESE_VERB.findall(name):
-        return int(_SERVES[_ACTIONS[verbs[0]]])
-    return ~int(Action.NO_WRITE) if effect or not _WRITES.isdisjoint(words[:1]) else -1
+def _verbs(pattern: LazyPattern, text: str) -> Iterator[str]:
+    """Where they are used as verbs: not in "my refund" or 已取消."""
+    for found in pattern.finditer(text):
+        start, end = found.span()
+        if not (_NOUN_BEFORE.search(text, max(0, start - _NEAR), start) or _NOUN_AFTER.match(text, end)):
+            yield found[0]
 
 
-def _words_in(text: str) -> list[str]:
-    return text.encode("ascii", "replace").translate(_LETTERS_ONLY).decode().split()
+class Purpose:
+    """What a tool does, by its declared effect or else by the verb of its name or its description."""
+
+    def __init__(self, offer: Offer) -> None:
+        effect, schema = offer.policy.effect, offer.tool.parameters
+        self._name = words_of(offer.tool.name.rpartition(".")[2])
+        self._opening = opening = lowered(offer.description[:_OPENING])
+        self._properties = _part(schema, "properties", dict)
+        self.required_ids = [key for key in _part(schema, "required", list) if is_identifier(str(key))]
+        named = _TOOL_VERB.findall(" ".join(words_of(offer.tool.name)))
+        gist = found[0] if (found := _UNSPACED_RUN.search(opening)) else ""
+        verbs = named or _TOOL_VERB.findall(" ".join([*opening.split()[:1], gist]))[:1]
+        is_report = not named and "".join(self._name).endswith(_REPORTS)
+        looks = [verb in _HARMLESS or ACTIONS.get(verb) is Action.LOOK for verb in verbs]
+        self.action = next((ACTIONS[verb] for verb in verbs if verb in ACTIONS), Action.NONE)
+        self.is_read = effect is Effect.READ if effect else is_report or (bool(looks) and all(looks))
+        """If neither this nor `is_write`, nothing says."""
+        self.is_write = not self.is_read and bool(effect or verbs or self.required_ids)
+        if effect is Effect.READ:
+            self.action = Action.LOOK
+        self.serves = _SERVES.get(self.action, _ANY_WRITE if self.is_write else ~Action.NONE)
+        """What a request may ask for when this tool is the right one."""
+        self._gist = gist
+        self.verbs = self._own_verbs()
+        """The words with which a request would order it."""
+
+    def is_ordered_in(self, text: str) -> bool:
+        """For lower-case text."""
+        return any(verb in text for verb in self.verbs) and any(_verbs(LazyPattern(any_of(self.verbs)), text))
+
+    def has_verb_in(self, word: str) -> bool:
+        """Without spaces, one character may stand for the verb, as 退 does for 退款."""
+        return any(set(verb).intersection(word) if is_unspaced(verb) else verb == word for verb in self.verbs)
+
+    def _own_verbs(self) -> frozenset[str]:
+        ids = {key: one for key, one in self._properties.items() if is_identifier(key)}
+        things = {word for key in ids for word in words_of(key)}
+        named = [word for word in self._name if word not in things and word.isascii()]
+        verbs = {*named[:1], *re.findall(r"\A[a-z]+", self._opening)} - STOP_WORDS
+        gist = self._gist or "".join(_UNSPACED_RUN.findall("".join(self._name)))
+        if known := [verb for verb in _TOOL_VERB.findall(gist) if verb in ACTIONS]:
+            verbs.update(known[:1] if gist.startswith(known[0]) else known)
+        elif gist:
+            # In 会议改期 or 冻结会员, the verb is the end that is not a thing.
+            about = " ".join([*THINGS, *(_part(one, "description", str) for one in ids.values())])
+            ends = [gist[-2:]] if _COVERB.match(gist) else [gist[:2], gist[-2:]]
+            verbs.update(end for end in ends if end not in about)
+        return frozenset(synonym for verb in verbs for synonym in _SYNONYMS.get(verb, [verb]))
+
+
+def _part(schema: Any, keyword: str, kind: type[Any]) -> Any:
+    """From a schema as it was written, since compiling a thousand of them would cost more than the whole index."""
+    found = schema.get(keyword) if isinstance(schema, dict) else None
+    return found if isinstance(found, kind) else kind()

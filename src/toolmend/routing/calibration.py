@@ -1,54 +1,99 @@
 """From evidence to probabilities: a softmax over the contenders and one more outcome, that no tool fits."""
 
+from collections.abc import Callable, Sequence
+from enum import StrEnum
 from math import exp, log
-from typing import NamedTuple
+from operator import mul
+from typing import Any, NamedTuple
 
-from toolmend.routing.evidence import Basis, Evidence
+Embedder = Callable[[Sequence[str]], Any]
+"""Gives one vector for each text, as lists or an array. A vector of zeros means that it cannot read that text."""
 
 
-class Weights(NamedTuple):
+class Basis(StrEnum):
+    """What a ranking rests on."""
+
+    WORDS = "words"
+    BOTH = "both"
+    MEANING = "meaning"
+    """Embeddings alone, since the request is not in the tools' language."""
+    NOTHING = "nothing"
+    """The request is not in the tools' language, and no model reads both. The order is a guess."""
+
+
+class Signs(NamedTuple):
+    """What speaks for and against one tool, or the weight of each such thing."""
+
     constant: float
     size: float
+    """The logarithm of the catalogue's. The more tools there are, the more often one matches by chance."""
     words: float
+    """The lexical score, scaled so that long and short requests compare."""
     lead: float
-    """For the lexical score as a share of the best one."""
-    lead_by_size: float
-    """To lead among a thousand tools says more than among three."""
+    """Its score by words and meaning together, as a share of the best one."""
     meaning: float
     at_odds: float
+    """It does another kind of thing than was asked for, or does it to something else."""
+    placed: float
+    stray: float
+    stray_codes: float
+    missing: float
+    """The counts of a `Fit`."""
+
+
+class Contender(NamedTuple):
+    name: str
+    is_match: bool
+    """Whether it has anything in common with the request."""
+    signs: Signs | None
+    """None if it is too far down to be examined."""
+
+    @property
+    def is_at_odds(self) -> bool:
+        return bool(self.signs and self.signs.at_odds)
+
+
+class Evidence(NamedTuple):
+    basis: Basis
+    contenders: list[Contender]
 
 
 WEIGHTS = {
-    Basis.WORDS: Weights(-1.03, -0.99, 2.56, 1.53, 0.43, 0.0, 0.0),
-    Basis.BOTH: Weights(-2.4, -0.78, 1.58, 1.05, 0.0, 3.63, -0.45),
-    Basis.MEANING: Weights(-2.73, -0.74, 0.0, 0.0, 0.0, 5.58, -2.1),
+    Basis.WORDS: (
+        Signs(-2.65, -0.33, 0.65, 4.92, 0.0, -1.22, 1.52, -0.79, -2.19, -1.94),
+        Signs(-1.27, -0.62, 3.07, 1.7, 0.0, 0.0, 0.58, -0.83, -0.46, -1.1),
+    ),
+    Basis.BOTH: (
+        Signs(-3.96, -0.63, 0.56, 4.47, 1.59, -1.89, 1.39, -0.3, -1.7, -2.7),
+        Signs(-2.59, -0.63, 1.44, 2.27, 3.12, 0.0, 0.39, -0.95, -1.4, -1.33),
+    ),
+    Basis.MEANING: (
+        Signs(-2.02, -0.88, 0.0, 0.0, 4.06, -2.44, 1.85, -0.37, -1.1, -2.81),
+        Signs(-3.94, -0.33, 0.0, 0.0, 5.54, -1.32, 0.65, -1.19, -1.47, -1.7),
+    ),
 }
-"""`scripts/fit_routing.py` prints this."""
+"""Among few tools, and among many. `scripts/fit_routing.py` prints this."""
 
+_FEW, _MANY = log(10), log(200)
 _AT_ODDS_AT_MOST = 0.5
-_SURE = 100.0
-"""A logit that leaves no chance that no tool fits, and is far from overflowing."""
 
 
-def logits(evidence: Evidence, weights: Weights) -> list[float]:
-    constant, for_size, for_words, for_lead, for_lead_by_size, for_meaning, for_odds = weights
-    size = log(evidence.size)
-    base = constant + for_size * size
-    slope = for_words * evidence.scale + (for_lead + for_lead_by_size * size) / (1 + max(evidence.words))
-    if not (for_meaning or for_odds):
-        return [base + slope * words for words in evidence.words]
-    rows = zip(evidence.words, evidence.meanings, evidence.at_odds, strict=True)
-    return [base + slope * words + for_meaning * meaning + (for_odds if odd else 0.0) for words, meaning, odd in rows]
+def largeness(size: float) -> float:
+    """From 0 to 1. Among few tools the values in a request tell most, and among many its words."""
+    return min(1, max(0, (size - _FEW) / (_MANY - _FEW)))
 
 
-def confidences(evidence: Evidence) -> list[float]:
-    if evidence.basis is Basis.NOTHING or not evidence.tools:
-        return [0.0] * len(evidence.tools)
-    found = logits(evidence, WEIGHTS[evidence.basis])
-    if (excess := max(found) - _SURE) > 0:
-        found = [logit - excess for logit in found]
-    odds = [*map(exp, found)]
-    total = 1 + sum(odds)
-    if True in evidence.at_odds and max(odds) > (most := total * _AT_ODDS_AT_MOST):
-        odds = [min(one, most) if odd else one for one, odd in zip(odds, evidence.at_odds, strict=True)]
-    return [one / total for one in odds]
+def confidences(evidence: Evidence, fitted: tuple[Signs, Signs] | None = None) -> list[float]:
+    if not (fitted := fitted or WEIGHTS.get(evidence.basis)) or not evidence.contenders:
+        return [0.0] * len(evidence.contenders)
+    examined = [one.signs for one in evidence.contenders if one.signs]
+    share = largeness(examined[0].size)
+    weights = [few + share * (many - few) for few, many in zip(*fitted, strict=True)]
+    logits = [sum(map(mul, signs, weights)) for signs in examined]
+    top = max([0, *logits])
+    odds = [exp(logit - top) for logit in logits]
+    total = exp(-top) + sum(odds)
+    found = [
+        min(one / total, _AT_ODDS_AT_MOST if signs.at_odds else 1) for one, signs in zip(odds, examined, strict=True)
+    ]
+    return found + [0.0] * (len(evidence.contenders) - len(found))

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import count, filterfalse
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from toolmend.core.errors import DefinitionError
-from toolmend.text.words import terms_of_chunk
+from toolmend.text.words import STOP_WORDS, stems, terms_of_chunk
 
 _LETTERS_ONLY = re.sub(rb"[^A-Za-z\x80-\xfe]", b" ", bytes(range(255))) + b"."
 """A table for `bytes.translate`. UTF-8 never has the byte 0xff, so it can mark the end of a text."""
@@ -66,13 +65,12 @@ class Corpus:
 
 def _numbered(chunks: set[str]) -> tuple[dict[str, int], dict[str, str]]:
     """A number for each term, with 0 for the end of a text, and each chunk's numbers as characters, which join fast."""
+    # Most chunks are one plain word, and those are stemmed in bulk.
+    plain = [chunk for chunk in chunks - STOP_WORDS if chunk.isascii() and chunk.islower()]
     numbers: dict[str, int] = {}
-    spare = count(1)
-    spelled: dict[str, str] = {}
+    spelled = {
+        word: chr(numbers.setdefault(stem, len(numbers) + 1)) for word, stem in zip(plain, stems(plain), strict=True)
+    }
     for chunk in chunks.difference(spelled):
-        terms = terms_of_chunk(chunk)
-        # Not `setdefault` as above, which would spend a number on every repeat of a Chinese pair.
-        numbers.update(zip(filterfalse(numbers.__contains__, terms), spare, strict=False))
-        spelled[chunk] = "".join(map(chr, map(numbers.__getitem__, terms)))
-    spelled["."] = "\0"
-    return numbers, spelled
+        spelled[chunk] = "".join([chr(numbers.setdefault(term, len(numbers) + 1)) for term in terms_of_chunk(chunk)])
+    return numbers, spelled | {".": "\0"}

@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -13,10 +13,10 @@ from msgspec import Struct, structs
 from numpy.typing import NDArray
 
 from toolmend.core.memo import TextMemo
+from toolmend.languages import LANGUAGES, words
 from toolmend.routing.corpus import Corpus
-from toolmend.routing.lexicon import KINDRED, VAGUE
 from toolmend.routing.profile import Profile
-from toolmend.text.words import terms_of
+from toolmend.text.words import is_unspaced, terms_of
 
 _FIELD_WEIGHTS = (1.8, 1.5, 1.5, 0.7, 1.2, 0.6)
 """In the order of `Profile`."""
@@ -84,7 +84,7 @@ class LexicalIndex:
         scores *= np.frombuffer(b"".join([one.scores for one in shares]))
         return np.bincount(tools, scores, self.size), information, 2 * familiar >= len(weights)
 
-    def lacking(self, terms: Sequence[str], tools: NDArray[Any]) -> list[bool]:
+    def lacking(self, terms: Iterable[str], tools: NDArray[Any]) -> list[bool]:
         """For each of `tools`, whether it has none of the telling words in `terms`, nor any of their kindred."""
         telling = set(terms) - _vague()
         found = [one.tools for term in telling for one, share in self._terms[term].postings if share > _BEGINNING]
@@ -96,14 +96,15 @@ class LexicalIndex:
         corpus, specificity = self._corpus, _VAGUE if text in _vague() else 1.0
         families = [([word for word in row if word in corpus.numbers], _KINDRED) for row in _kindred().get(text, ())]
         families += [(corpus.terms_with(part), _BEGINNING) for part in _parts(text)]
-        postings = [(self._family(*words), specificity * share) for words, share in families if words]
+        postings = [(self._family(*family), specificity * share) for family, share in families if family]
         tools, followers = 0, _NO_FOLLOWERS
         if number := corpus.numbers.get(text):
             # A copy, since the word itself is further evidence even where it is all of its family.
             own = structs.replace(self._family(text))
             postings.append((own, specificity))
             tools, followers = own.count, corpus.followers(text)
-        return _Term(specificity * self._rarity(tools), _script(text[0]) in self._scripts, postings, number, followers)
+        is_familiar = _script(text[0]) in self._scripts
+        return _Term(specificity * self._rarity(tools), is_familiar, postings, number, followers)
 
     def _weigh_family(self, *terms: str) -> _Postings:
         return self._weigh(self._corpus.texts_with(terms))
@@ -126,19 +127,20 @@ def _parts(term: str) -> Sequence[str]:
     """The beginning of a long word, or each Chinese character."""
     if len(term) >= _BEGINNING_LENGTH:
         return (f" {term[:_BEGINNING_LENGTH]}",)
-    return term if "\u3400" <= term[0] <= "\u9fff" else ()
+    return term if is_unspaced(term) else ()
 
 
 @cache
 def _vague() -> frozenset[str]:
-    return frozenset(terms_of(" ".join(VAGUE)))
+    return frozenset(terms_of(" ".join(words(lambda one: one.thesaurus.VAGUE))))
 
 
 @cache
 def _kindred() -> dict[str, list[tuple[str, ...]]]:
     rows = defaultdict(list)
-    for words in KINDRED:
-        row = tuple(dict.fromkeys(terms_of(" ".join(words))))
+    tables = [language.thesaurus.KINDRED for language in LANGUAGES.values()]
+    for subject in dict.fromkeys(chain.from_iterable(tables)):
+        row = tuple(dict.fromkeys(terms_of(" ".join([subject, *(table.get(subject, "") for table in tables)]))))
         for term in row:
             rows[term].append(row)
     return dict(rows)

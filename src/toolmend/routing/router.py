@@ -1,8 +1,7 @@
 """The public face of routing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -10,16 +9,14 @@ from msgspec import Struct
 from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.policy import Naming, Policy, checked_policy
 from toolmend.languages import language_of
-from toolmend.routing.calibration import confidences
-from toolmend.routing.evidence import CONTENDERS, Basis, Embedder, Evidence
+from toolmend.routing.calibration import Basis, Contender, Embedder, confidences
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.text.quoting import sentence
 from toolmend.wording.routing import summary, which_tool
 
 if TYPE_CHECKING:
-    from toolmend.routing.witness import Witness
+    from toolmend.routing.evidence import ToolIndex
 
-_CONFIDENCE = attrgetter("confidence")
 _MOST_OPTIONS = 4
 _OPTION_SHARE = 0.25
 """A tool is offered if it has this share of the best one's confidence, or is within the margin of it."""
@@ -72,32 +69,36 @@ class Router:
         """
         self.policy = checked_policy(policy)
         self.toolset = tools if isinstance(tools, Toolset) else Toolset.of(tools, self.policy, naming)
-        self._names = [offer.name for offer in self.toolset.offers]
         if not (embedder is None or callable(embedder)):
             raise DefinitionError("embedder must be a function, such as toolmend.load_embedder(model)")
-        self._witness = self.toolset.derived(_witness) if embedder is None else _witness(self.toolset, embedder)
+        self._index = self.toolset.derived(_index) if embedder is None else _index(self.toolset, embedder)
 
     def route(self, text: str, *, limit: int = 10) -> Route:
         """Rank the `limit` best tools for a request, and decide."""
-        evidence, shares, candidates = self._contenders(text, limit)
-        ranked, rules = tuple(sorted(candidates, key=_CONFIDENCE, reverse=True)), self.policy.routing
-        shown = ranked[: limit if limit > 0 else 1]
-        if not (total := sum(shares)) or total < rules.none_below:
-            return Route(Decision.NONE, shown, evidence.basis)
-        best = ranked[0].confidence
-        if best >= rules.pick_above and (len(ranked) == 1 or best - ranked[1].confidence >= rules.margin):
-            return Route(Decision.PICK, shown, evidence.basis)
+        basis, contenders = self._ranking(text, limit)
+        ranked, rules = tuple(Candidate(one.name, confidence) for confidence, one in contenders), self.policy.routing
+        shown = ranked[: max(limit, 1)]
+        if not (total := sum(one.confidence for one in ranked)) or total < rules.none_below:
+            return Route(Decision.NONE, shown, basis)
+        best, first = contenders[0]
+        is_clear = best >= rules.pick_above and (len(ranked) == 1 or best - ranked[1].confidence >= rules.margin)
+        # However low the policy sets the bar, a question is never taken for an order.
+        if is_clear and not first.is_at_odds:
+            return Route(Decision.PICK, shown, basis)
         least = min(best - rules.margin, best * _OPTION_SHARE)
-        options = tuple([one.name for one in ranked[:_MOST_OPTIONS] if one.confidence >= least])
+        close = [one for confidence, one in contenders[:_MOST_OPTIONS] if confidence >= least]
+        options = tuple(one.name for one in close if one is first or not one.is_at_odds)
+        return Route(Decision.ASK, shown, basis, self.question(options, text), options)
+
+    def question(self, options: Sequence[str], text: str) -> str:
+        """What to ask the writer of `text`, to choose between some tools."""
         described = [self.toolset.by_name[name].derived(_described) for name in options]
-        question = which_tool(options, described, self.policy.wording_language or language_of(text))
-        return Route(Decision.ASK, shown, evidence.basis, question, options)
+        return which_tool(options, described, self.policy.wording_language or language_of(text))
 
     def search(self, text: str, *, limit: int = 10) -> list[Candidate]:
         """The best tools, less those that have nothing in common with `text`."""
-        evidence, _, candidates = self._contenders(text, limit)
-        matches = [one for at, one in enumerate(candidates) if evidence.is_match(at)]
-        return sorted(matches, key=_CONFIDENCE, reverse=True)[:limit]
+        _, contenders = self._ranking(text, limit)
+        return [Candidate(one.name, confidence) for confidence, one in contenders if one.is_match][:limit]
 
     def answer(self, asked: Route | Sequence[str], reply: str) -> str | None:
         """The tool that `reply` chooses from a question, or from its stored `options`. None if that is not clear."""
@@ -110,20 +111,19 @@ class Router:
             raise DefinitionError(f"no tool is advertised as {error}") from None
         return offer.name if offer else None
 
-    def _contenders(self, text: str, limit: int) -> tuple[Evidence, list[float], Iterator[Candidate]]:
+    def _ranking(self, text: str, limit: int) -> tuple[Basis, list[tuple[float, Contender]]]:
         if not isinstance(text, str):
             raise InputError(f"a request must be text, not {type(text).__name__}")
-        evidence = self._witness.weigh(text, limit if limit > CONTENDERS else CONTENDERS)
-        shares = confidences(evidence)
-        return evidence, shares, map(Candidate, map(self._names.__getitem__, evidence.tools), shares)
+        evidence = self._index.weigh(text, limit)
+        contenders = zip(confidences(evidence), evidence.contenders, strict=True)
+        return evidence.basis, sorted(contenders, key=lambda one: -one[0])
 
 
 def _described(offer: Offer) -> str:
     return sentence(summary(offer.name, offer.tool.description))
 
 
-def _witness(toolset: Toolset, embedder: Embedder | None = None) -> "Witness":
-    # NumPy is slow to import, and this package is also imported for its word lists alone.
-    from toolmend.routing.witness import Witness
+def _index(toolset: Toolset, embedder: Embedder | None = None) -> "ToolIndex":
+    from toolmend.routing.evidence import ToolIndex  # NumPy is slow to import, and only a Router needs it.
 
-    return Witness(toolset.offers, embedder)
+    return ToolIndex(toolset, embedder)

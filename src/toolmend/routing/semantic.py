@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolmend.core.errors import DefinitionError
-from toolmend.routing.evidence import Embedder
+from toolmend.routing.calibration import Embedder
 from toolmend.routing.profile import Profile
 from toolmend.text.words import words_of
 

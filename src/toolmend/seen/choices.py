@@ -62,7 +62,9 @@ class Choices:
         glosses = {gloss: members[name] for name, gloss in _GLOSS.findall(parameter.description) if name in members}
         own = {one: one for one in item.enum if type(one) is str} | glosses | dict(more)
         self.meanings = {word: listed(meant) for word, meant in own.items()} | self.declared
-        self._spellings = {_spaced(form): word for word in self.meanings for form in _forms(word) if form.strip()}
+        self._spellings = {
+            _spaced(form): word for word in self.meanings for form in _forms(word, offer.description) if form.strip()
+        }
         self.named_in = TextMemo(self._named_in, budget=2**17)
         """In the order of the text."""
 
@@ -144,10 +146,11 @@ def listed(value: Any) -> tuple[Any, ...]:
     return tuple(value) if isinstance(value, (list, tuple)) else (value,)
 
 
-def _forms(word: str) -> Iterator[str]:
+def _forms(word: str, subject: str) -> Iterator[str]:
     if word.isascii() and word.isalpha():
         yield " ".join(words_of(word))
-    if (done := _DONE.match(word)) and len(word) > done.end() + 1:
+    # In a tool about 入住, that word alone is its subject and not the state 已入住.
+    if (done := _DONE.match(word)) and len(word) > done.end() + 1 and word[done.end() :] not in subject:
         yield word[done.end() :]
     yield word.strip()
 

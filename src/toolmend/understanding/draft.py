@@ -1,60 +1,100 @@
 """A call as it is being filled in."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import structs
-
 from toolmend.core.conversation import Conversation
-from toolmend.core.values import Json, Path, with_values
-from toolmend.understanding.fields import Field
-from toolmend.understanding.records import Entity
-from toolmend.understanding.surroundings import withdrawn
+from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import Json, with_values
+from toolmend.languages import patterns
+from toolmend.routing.actions import Purpose
+from toolmend.routing.slots import Slot, slots_of
+from toolmend.routing.values import Value
+from toolmend.schema.toolset import Offer
+from toolmend.text.clauses import Span, clause_at
+from toolmend.text.words import lowered, terms_of
+
+_NEAR = 32
+
+
+def said(name: str) -> str:
+    """A pattern from `requests.py` of each language."""
+    return patterns(lambda one: getattr(one.requests, name))
 
 
 class Draft:
-    def __init__(self, conversation: Conversation, fields: Sequence[Field], entities: Sequence[Entity]) -> None:
-        self.text, self.fields = conversation.request, fields
-        self.is_reply = any(message.role == "assistant" for message in conversation.messages[-3:])
-        """Whether a bare value may answer a question, and so be for any parameter."""
-        self.entities = {entity.start: entity for entity in entities}
-        self.withdrawn = withdrawn(entities, self.text)
-        self.open: dict[Field, tuple[Any, ...]] = {}
+    def __init__(self, offer: Offer, conversation: Conversation, values: Sequence[Value]) -> None:
+        self.offer, self.conversation = offer, conversation
+        self.purpose, self.slots = offer.derived(Purpose), offer.derived(slots_of)
+        self.text, self.lower = conversation.request, lowered(conversation.request)
+        self.values = list(values)
+        """With the members of enums, the flags and the names that are found on the way."""
+        self.filled: dict[Slot, Any] = {}
+        self.open: dict[Slot, tuple[Any, ...]] = {}
         """The parameters that the message speaks of without settling, with the values that it leaves possible."""
-        self.has_guess = False
-        """Whether a number went to a parameter that the words around it and its unit do not clearly point to."""
-        self._values: dict[Path, Any] = {}
+        self.uses: dict[Value, list[Slot]] = {}
+        self.accounted: list[Span] = []
+        """The words that the call carries, or that a question will be about."""
+        self.negated: list[Span] = []
+        """The clauses whose negation the call carries."""
 
     @property
     def arguments(self) -> Json:
         arguments: Json = with_values(
-            {}, {one.path: self._values[one.path] for one in self.fields if one.path in self._values}
+            {}, {one.parameter.path: self.filled[one] for one in self.slots if one in self.filled}
         )
         return arguments
 
     @property
-    def vacant(self) -> list[Field]:
-        return [field for field in self.fields if field.path not in self._values and field not in self.open]
+    def vacant(self) -> list[Slot]:
+        return [slot for slot in self.slots if slot not in self.filled and slot not in self.open]
 
-    @property
-    def in_order(self) -> list[Entity]:
-        return [entity for _, entity in sorted(self.entities.items())]
+    def unused(self, *kinds: str) -> list[Value]:
+        return [one for one in self.values if one.kind in kinds and one.stands and one not in self.uses]
 
-    @property
-    def unused(self) -> list[Entity]:
-        return [entity for entity in self.in_order if not entity.parameters]
-
-    def reopen(self, field: Field) -> None:
-        del self._values[field.path]
-        self.open[field] = ()
-
-    def fill(self, field: Field, value: Any, *sources: Entity) -> None:
+    def fill(self, slot: Slot, value: Any, *sources: Value) -> None:
         """A value that the schema refuses is asked for again, never bent to fit."""
-        if not field.node.accepts(value):
-            self.open[field] = field.item.enum
+        if not slot.parameter.node.accepts(value):
+            self.leave_open(slot, slot.item.enum, *sources)
             return
-        self._values[field.path] = value
+        self.filled[slot] = value
+        self._note(sources)
         for source in sources:
-            # The same words may already be known as something vaguer, such as a quotation.
-            known = next((one for one in self.entities.values() if one.start <= source.start < one.end), source)
-            self.entities[known.start] = structs.replace(known, parameters=(*known.parameters, field.name))
+            self.uses[source].append(slot)
+
+    def leave_open(self, slot: Slot, options: Sequence[Any], *sources: Value) -> None:
+        self.filled.pop(slot, None)
+        self.open[slot] = tuple(options)
+        self._note(sources)
+
+    def _note(self, sources: Sequence[Value]) -> None:
+        for source in sources:
+            if source not in self.values:
+                self.values.append(source)
+            self.uses.setdefault(source, [])
+            self.accounted.append((source.start, source.end))
+            if not source.stands:
+                self.negated.append(clause_at(self.text, source.start, source.end))
+
+    def before(self, pattern: LazyPattern, value: Value) -> Span | None:
+        """Where `pattern`, which must end in `\\Z`, stands just before a value."""
+        found = pattern.search(self.lower, max(0, value.start - _NEAR), value.start)
+        return found.span() if found else None
+
+    def cue(self, value: Value, slot: Slot) -> float:
+        """How much the words beside a value speak of this parameter and of no other."""
+        opens, closes = clause_at(self.text, value.start, value.end)
+        opens = max([opens, *(one.end for one in self.values if one.end <= value.start)])
+        closes = min([closes, *(one.start for one in self.values if one.start >= value.end)])
+        before = terms_of(self.text[opens : value.start])[:-4:-1]
+        # Only a word that touches it can be its noun, as in "the Leeds depot".
+        after = terms_of("".join(self.text[value.end : closes].split()[:1]))[:1]
+        nearness = dict.fromkeys(after, 0.9) | {term: 0.7**at for at, term in reversed([*enumerate(before)])}
+        shared = self.offer.derived(_sharing)
+        return sum(weight / shared[term] for term, weight in nearness.items() if term in slot.terms)
+
+
+def _sharing(offer: Offer) -> Counter[str]:
+    """How many of the tool's parameters have each term."""
+    return Counter(term for slot in offer.derived(slots_of) for term in slot.terms)

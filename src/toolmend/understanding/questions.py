@@ -6,17 +6,18 @@ from typing import Any
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import ABSENT, Json, Path, show_path, value_at, with_values
 from toolmend.languages import Language
-from toolmend.schema.toolset import Offer
+from toolmend.routing.actions import Action, Purpose, asked_for
+from toolmend.schema.parameters import Parameter, parameter_at
+from toolmend.schema.toolset import Toolset
+from toolmend.seen.choices import Choices
+from toolmend.text.clauses import Span
 from toolmend.text.quoting import inline
 from toolmend.understanding.draft import Draft
-from toolmend.understanding.form import Form
+from toolmend.understanding.leftovers import Leftovers
+from toolmend.understanding.orders import is_plain_order
 from toolmend.understanding.records import Question
 from toolmend.wording import understanding as wording
 from toolmend.wording.findings import explain, question
-
-
-def go_ahead(offer: Offer, arguments: Json, language: Language) -> Question:
-    return Question(wording.go_ahead(offer.name, offer.description, arguments, language))
 
 
 def _place(problem: Finding) -> Path:
@@ -32,8 +33,8 @@ def without(arguments: Any, problems: Sequence[Finding]) -> Json:
     return remaining
 
 
-def on_problems(problems: Sequence[Finding], offer: Offer, draft: Draft, language: Language) -> Iterator[Question]:
-    options = {field.path: values for field, values in draft.open.items()}
+def on_problems(problems: Sequence[Finding], draft: Draft, language: Language) -> Iterator[Question]:
+    options: dict[Path, tuple[Any, ...]] = {slot.parameter.path: values for slot, values in draft.open.items()}
     for problem in problems:
         place = _place(problem)
         if problem.code.startswith("context"):
@@ -43,29 +44,65 @@ def on_problems(problems: Sequence[Finding], offer: Offer, draft: Draft, languag
         elif not place:
             yield Question(language.wording.understanding.REFUSED.format(reason=explain(problem, language)))
         elif problem.code != "key_undeclared":
-            node = offer.schema.at(place)
-            choices = options.get(place) or node.enum or node.items.enum or problem.options
-            yield Question(
-                wording.ask_for(show_path(place), node.description, choices, language), show_path(place), choices
-            )
+            parameter = parameter_at(draft.offer, place)
+            yield _ask_for(parameter, options.get(place) or parameter.item.enum or problem.options, language)
         else:
             yield Question(language.wording.understanding.UNSUPPORTED.format(name=inline(show_path(place))))
 
 
-def on_loose_ends(form: Form, draft: Draft, arguments: Json, language: Language) -> Iterator[Question]:
+def on_loose_ends(
+    draft: Draft, arguments: Json, toolset: Toolset, language: Language, *, is_settled: bool
+) -> Iterator[Question]:
     """A condition that was said but not placed must not just vanish from a call that looks complete."""
-    for field, values in draft.open.items():
-        if value_at(arguments, field.path) is ABSENT:
-            yield Question(wording.ask_for(field.name, field.node.description, values, language), field.name, values)
-    for words, possible in form.leftovers(draft):
-        fields = [one for one in possible if value_at(arguments, one.path) is ABSENT]
-        if fields and not any(field.required for field in fields):
-            yield Question(
-                language.wording.understanding.WHAT_FOR.format(words=inline(words)),
-                options=tuple(one.name for one in fields),
-            )
-    for entity in () if any(field.required for field in draft.vacant) else form.rivals(draft):
-        yield Question(language.wording.understanding.WHAT_FOR.format(words=inline(entity.text)))
+    for slot, values in draft.open.items():
+        if value_at(arguments, slot.parameter.path) is ABSENT:
+            yield _ask_for(slot.parameter, values, language)
+    if not draft.purpose.is_read:
+        if not is_plain_order(draft, is_settled=is_settled):
+            labelled = {_label(one.parameter, language): value for one, value in draft.filled.items()}
+            yield Question(wording.go_ahead(draft.offer.name, draft.offer.description, labelled, language))
+        return
+    # While something required is missing, the words that are left over were probably meant for that.
+    is_whole = all(
+        value_at(arguments, one.parameter.path) is not ABSENT for one in draft.slots if one.parameter.required
+    )
+    if is_whole and (leftovers := Leftovers(draft).spans) and not _is_a_lookup(draft, toolset, is_settled=is_settled):
+        yield Question(wording.left_out([draft.text[start:end] for start, end in _joined(leftovers)], language))
+
+
+def _is_a_lookup(draft: Draft, toolset: Toolset, *, is_settled: bool) -> bool:
+    """Whether it asks about one record, which only this tool shows. Other words then narrow nothing."""
+    ids = draft.purpose.required_ids
+    if (
+        not any(one.is_id for one in draft.filled)
+        or draft.vacant
+        or draft.unused("code", "number", "time", "quoted", "name")
+    ):
+        return False
+    purposes = (one.derived(Purpose) for one in toolset.offers if one is not draft.offer)
+    is_asked = asked_for(draft.text) in (Action.LOOK, Action.NO_WRITE)
+    return is_settled or (is_asked and not any(one.is_read and one.required_ids == ids for one in purposes))
+
+
+def _joined(spans: Sequence[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for start, end in spans:
+        joined.append((joined.pop()[0] if joined and start - joined[-1][1] <= 1 else start, end))
+    return joined
+
+
+def _ask_for(parameter: Parameter, options: tuple[Any, ...], language: Language) -> Question:
+    meanings = parameter.derived(Choices).meanings.items() if parameter.item.enum else ()
+    own_words = {str(meant[0]): word for word, meant in meanings if len(meant) == 1 and language.word.search(word)}
+    shown = [own_words.get(str(one), str(one)) for one in options]
+    text = wording.ask_for(
+        show_path(parameter.path), wording.label(parameter.node.description, language), shown, language
+    )
+    return Question(text, show_path(parameter.path), options)
+
+
+def _label(parameter: Parameter, language: Language) -> str:
+    return wording.label(parameter.node.description, language) or show_path(parameter.path)
 
 
 def each_once(questions: Iterable[Question]) -> tuple[Question, ...]:

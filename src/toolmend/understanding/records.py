@@ -1,20 +1,17 @@
 """What was made of a message."""
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
 from toolmend.core.finding import Finding
 from toolmend.core.values import Json
 from toolmend.routing import Candidate
-
-EntityKind = Literal[
-    "time", "number", "quoted", "list", "code", "fragment", "email", "url", "place", "word", "switch", "reference"
-]
+from toolmend.routing.values import ValueType
 
 
 class Entity(Struct, frozen=True):
-    kind: EntityKind
+    kind: ValueType
     text: str
     start: int
     """Where `text` begins in the message."""

@@ -14,19 +14,23 @@ from toolmend.core.policy import Policy, checked_policy
 from toolmend.core.values import ABSENT, Json, value_at, with_values
 from toolmend.note import continued, local_time
 from toolmend.review.mender import Mender
-from toolmend.routing import Embedder, Route, Router
+from toolmend.routing import Decision, Embedder, Route, Router
+from toolmend.routing.actions import Action, Purpose, asked_for
+from toolmend.routing.slots import Slot
+from toolmend.routing.values import Value, ValueReader
 from toolmend.schema.toolset import Offer
 from toolmend.seen.times.today import stated_todays, statements
-from toolmend.understanding.days import Present, time_entities
+from toolmend.understanding.choices import fill_choices, fill_flags
 from toolmend.understanding.draft import Draft
-from toolmend.understanding.entities import entities_in
-from toolmend.understanding.form import Form
-from toolmend.understanding.questions import each_once, go_ahead, on_loose_ends, on_problems, without
+from toolmend.understanding.leftovers import Leftovers, fill_names
+from toolmend.understanding.placing import fill_references, place_values
+from toolmend.understanding.questions import each_once, on_loose_ends, on_problems, without
 from toolmend.understanding.records import Entity, Question, Understanding
+from toolmend.understanding.times import Present, fill_times
 from toolmend.when.calendar import Calendar
 
 LONGEST_MESSAGE = 12_000
-_MOST_ENTITIES = 500
+_MOST_VALUES = 500
 _ANY_DAY = datetime(2020, 6, 15, tzinfo=UTC)
 
 When = datetime | date | str | Now | None
@@ -41,7 +45,7 @@ class Heard(Struct, frozen=True):
     context: Mapping[str, Any] | None
     route: Route
     intent: str | None
-    entities: Sequence[Entity]
+    values: Sequence[Value]
     is_settled: bool
     """Whether the caller gave the intent."""
 
@@ -97,13 +101,40 @@ class Understander:
         instant = local or _stated_today(conversation)
         calendar = Calendar((instant or _ANY_DAY).replace(microsecond=0), self.policy.week_start)
         present = Present(calendar, knows_day=instant is not None, knows_zone=local is not None)
-        entities = entities_in(message, time_entities(message, present))
-        if len(entities) > _MOST_ENTITIES:
-            raise InputError(f"a message can have {_MOST_ENTITIES} values, and this has {len(entities):,}")
+        values = self.mender.toolset.derived(ValueReader).values_in[message]
+        if len(values) > _MOST_VALUES:
+            raise InputError(f"a message can have {_MOST_VALUES} values, and this has {len(values):,}")
         stated = [range(start, phrase.end) for start, phrase in statements(message)]
-        entities = [one for one in entities if not any(one.start in span for span in stated)]
+        values = tuple(one for one in values if not any(one.start in span for span in stated))
         route = self.router.route(message)
-        return Heard(conversation, now, present, context, route, intent or route.name, entities, intent is not None)
+        heard = Heard(conversation, now, present, context, route, intent or route.name, values, intent is not None)
+        if intent or route.decision is Decision.NONE:
+            return heard
+        return self._doubted_by_filling(heard, route.name) if route.name else self._decided_by_filling(heard)
+
+    def _doubted_by_filling(self, heard: Heard, name: str) -> Heard:
+        """A read may lead only because a write lacks a value. Then the write's verb is left over."""
+        offers, text = self.mender.toolset.by_name, heard.conversation.request
+        if not offers[name].derived(Purpose).is_read or asked_for(text) in (Action.LOOK, Action.NO_WRITE):
+            return heard
+        rivals = {one.name: own for one in heard.route.ranked if not (own := offers[one.name].derived(Purpose)).is_read}
+        left = (
+            [text[start:end].lower() for start, end in Leftovers(_drafted(offers[name], heard)).spans] if rivals else []
+        )
+        if not (named := [one for one in rivals if any(map(rivals[one].has_verb_in, left))]):
+            return heard
+        options = (*named[:3], name)
+        route = Route(Decision.ASK, heard.route.ranked, heard.route.basis, self.router.question(options, text), options)
+        return structs.replace(heard, route=route, intent=None)
+
+    def _decided_by_filling(self, heard: Heard) -> Heard:
+        """A tool that leads by the margin needs no question, if its call alone accounts for the whole message."""
+        first, *others = heard.route.ranked
+        if others and first.confidence - others[0].confidence < self.policy.routing.margin:
+            return heard
+        tried = [structs.replace(heard, intent=name) for name in heard.route.options]
+        complete = [one for one in tried if self.conclude(one).complete]
+        return complete[0] if [one.intent for one in complete] == [first.name] else heard
 
     def conclude(self, heard: Heard, proposed: Call | None = None) -> Understanding:
         """`proposed` is a model's call, which takes the place of what can be proved."""
@@ -112,25 +143,22 @@ class Understander:
         if name is None:
             asked = Question(route.question or language.wording.understanding.NO_TOOL, options=route.options)
             best = route.ranked[0].confidence if route.ranked else 0.0
-            return Understanding(None, best, {}, tuple(heard.entities), (asked,), route.ranked)
+            return Understanding(None, best, {}, _entities(heard.values, {}, heard.present), (asked,), route.ranked)
         offer = self.mender.toolset.by_name[name]
-        form = offer.derived(Form)
-        draft = form.fill(heard.conversation, heard.entities, heard.present)
+        draft = _drafted(offer, heard)
         call = self._completed(proposed, draft, heard) if proposed else self._review(offer, draft.arguments, heard)
         # A doubt asks where a value came from, and of a proved one that is known.
         settled = (Kind.INFERRED,) if proposed else (Kind.INFERRED, Kind.DOUBT)
         problems = [one for one in call.problems if one.kind not in settled]
         arguments = without(call.arguments, problems)
-        questions = [*on_problems(problems, offer, draft, language)]
+        questions = [*on_problems(problems, draft, language)]
         if not proposed:
-            questions += on_loose_ends(form, draft, arguments, language)
-            if form.command and not form.command.is_plain(draft, is_settled=heard.is_settled):
-                questions.append(go_ahead(offer, arguments, language))
+            questions += on_loose_ends(draft, arguments, self.mender.toolset, language, is_settled=heard.is_settled)
         return Understanding(
             offer.name,
             next((one.confidence for one in route.ranked if one.name == offer.name), 0.0),
             arguments,
-            tuple(draft.in_order),
+            _entities(draft.values, draft.uses, heard.present),
             each_once(questions),
             route.ranked,
             call.repairs + call.problems,
@@ -148,6 +176,24 @@ class Understander:
     def _review(self, offer: Offer, arguments: Json, heard: Heard) -> Call:
         reply = Message("assistant", calls=(SentCall("", offer.name, arguments),))
         return self.mender.review(reply, heard.conversation, now=heard.now, context=heard.context).calls[0]
+
+
+def _drafted(offer: Offer, heard: Heard) -> Draft:
+    draft = Draft(offer, heard.conversation, heard.values)
+    draft.accounted += [(start, phrase.end) for start, phrase in statements(draft.text)]
+    fill_times(draft, heard.present)
+    for fill in (fill_flags, fill_choices, place_values, fill_references, fill_names):
+        fill(draft)
+    return draft
+
+
+def _entities(values: Sequence[Value], uses: Mapping[Value, Sequence[Slot]], present: Present) -> tuple[Entity, ...]:
+    def entity(one: Value) -> Entity:
+        value = present.as_json(one.value) if one.kind == "time" else None if one.kind == "reference" else one.value
+        names = tuple(slot.name for slot in uses.get(one, ()))
+        return Entity(one.kind, one.text, one.start, value, one.unit.name if one.unit else "", names)
+
+    return tuple(sorted(map(entity, values), key=lambda one: one.start))
 
 
 def _stated_today(conversation: Conversation) -> datetime | None:

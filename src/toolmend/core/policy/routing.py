@@ -13,7 +13,7 @@ _Count = Annotated[int, Meta(ge=1)]
 class RoutingPolicy(Section, frozen=True):
     margin: _Share = 0.15
     """The user is asked when the two best tools are closer than this."""
-    pick_above: _Share = 0.62
+    pick_above: _Share = 0.67
     """The user is asked when the best tool's confidence is lower."""
     none_below: _Share = 0.45
     """No tool fits when the confidences of all of them add up to less."""

@@ -1,0 +1,124 @@
+"""The words of a message that its call does not account for, and the names among them.
+
+A condition, a report or a sum fills the parameters as well as a plain request would. So besides its values, a message
+may have only the tool's own words and those that are known to change nothing.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from toolmend.core.patterns import LazyPattern
+from toolmend.languages import table, words
+from toolmend.routing.actions import ACTIONS, POLITE, Action
+from toolmend.routing.slots import Slot
+from toolmend.routing.values import Value
+from toolmend.schema.parameters import Parameter
+from toolmend.schema.toolset import Offer
+from toolmend.text.clauses import Span, sentences
+from toolmend.text.identifiers import THINGS
+from toolmend.text.negation import DENYING, LACKING, LEAVING_OUT, REJECTING
+from toolmend.text.words import UNSPACED, any_of, is_unspaced, stems, words_of
+from toolmend.understanding.draft import Draft, said
+
+COURTESY = LazyPattern(f"{POLITE.pattern}|{said('COURTESY')}")
+QUESTION_MARK = LazyPattern(said("QUESTION_MARK"))
+
+_LINKS = words(lambda one: one.requests.LINKS)
+_ASKING = _LINKS | words(lambda one: one.requests.ASKING) | {one for one in ACTIONS if ACTIONS[one] is Action.LOOK}
+_NEGATION = LazyPattern(
+    rf"(?:\b[a-z]+(?=n['’]t))?(?:{said('WITH_NEGATION')}|{LEAVING_OUT}|{REJECTING}|{DENYING}|{LACKING})"
+)
+_MINE, _PERSON, _LOGIN = LazyPattern(said("MINE")), LazyPattern(said("PERSON")), LazyPattern(said("LOGIN"))
+_PLACE = LazyPattern(any_of(name for names in table(lambda one: one.times_zones.PLACES) for name in names.split("|")))
+_TOKEN = LazyPattern(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+|[$€£¥￥%+*<>]")
+_UNSPACED_RUN = LazyPattern(f"[{UNSPACED}]+")
+
+
+class Leftovers:
+    """The words of an optional parameter count as the tool's own only once it is filled, or is among `supposed`."""
+
+    def __init__(self, draft: Draft, supposed: Iterable[Slot] = ()) -> None:
+        self._draft, purpose, vacant = draft, draft.purpose, set(draft.vacant).difference(supposed)
+        self._idle = _ASKING if purpose.is_read else _LINKS | purpose.verbs
+        self._verb_parts = {part for verb in purpose.verbs if is_unspaced(verb) for part in verb}
+        slots = (one.parameter for one in draft.slots if one.parameter.required or one not in vacant)
+        self._own = set(
+            self._forms(draft.offer.derived(_of_tool).union(*(one.derived(_of_parameter) for one in slots)))
+        )
+        self.has_short_verb = False
+        """Whether one character of the tool's verb stands for it, as 退 does for 退款."""
+        self.spans = sorted(self._find())
+
+    def _find(self) -> Iterator[Span]:
+        draft, text = self._draft, self._draft.lower
+        unused = [(one.start, one.end) for one in draft.values if one not in draft.uses and self._counts(one)]
+        yield from unused
+        spans = [*draft.accounted, *unused, *((one.start, one.end) for one in draft.values if one.is_article)]
+        spans += [found.span() for pattern in (COURTESY, QUESTION_MARK) for found in pattern.finditer(text)]
+        spans += [found.span() for clause in draft.negated for found in _NEGATION.finditer(text, *clause)]
+        rest = list(text)
+        for start, end in spans:
+            rest[start:end] = " " * (end - start)
+        for token in _TOKEN.finditer("".join(rest)):
+            if is_unspaced(token[0]):
+                yield from ((token.start() + start, token.start() + end) for start, end in self._unknown_in(token[0]))
+            elif token[0] not in self._idle and self._forms([token[0]])[0] not in self._own:
+                yield token.span()
+
+    def _counts(self, value: Value) -> bool:
+        """Otherwise it is read as plain words: a name may be the tool's own, and "that" points at nothing at first."""
+        is_idle_reference = value.kind == "reference" and len(self._draft.conversation.messages) == 1
+        return not (value.kind == "name" or value.is_article or is_idle_reference)
+
+    def _forms(self, some: Iterable[str]) -> list[str]:
+        """For a write only plurals are joined, since "cancelled" and "cancellation" order nothing."""
+        return stems(list(some)) if self._draft.purpose.is_read else [word.removesuffix("s") for word in some]
+
+    def _unknown_in(self, run: str) -> Iterator[Span]:
+        """Known words are taken out first. Of what remains, known characters are taken off the ends."""
+        rest = list(run)
+        for word, at in ((run[at : at + size], at) for size in (2, 3) for at in range(len(run) - size + 1)):
+            if word in self._idle or word in self._own:
+                rest[at : at + len(word)] = " " * len(word)
+        for part in re.finditer(r"\S+", "".join(rest)):
+            small = "".join(one for one in part[0] if one in self._idle or one in self._verb_parts)
+            self.has_short_verb |= not self._verb_parts.isdisjoint(part[0][0] + part[0][-1])
+            if not self._own.issuperset(set(part[0]).difference(small)):
+                start = part.end() - len(part[0].lstrip(small))
+                yield start, start + len(part[0].strip(small))
+
+
+def _pieces(text: str) -> set[str]:
+    """What a request may repeat of a tool's text: its words, or pairs of characters and single ones."""
+    text = _NEGATION.sub(" ", " ".join(words_of(text)))
+    found = set(_UNSPACED_RUN.sub(" ", text).split())
+    found.update(
+        run[at : at + size] for run in _UNSPACED_RUN.findall(text) for size in (1, 2) for at in range(len(run))
+    )
+    return found | {noun for noun, english in THINGS.items() if english in found or f"{english}s" in found}
+
+
+def _of_tool(offer: Offer) -> set[str]:
+    """From the first sentence in each script. Later ones speak of fees and exceptions, which conditions are about."""
+    parts = [offer.description[start:end] for start, end in sentences(offer.description[:400])]
+    openings = {is_unspaced(part): part for part in reversed(parts)}
+    return _pieces(" ".join([offer.tool.name, *openings.values(), *offer.policy.examples]))
+
+
+def _of_parameter(parameter: Parameter) -> set[str]:
+    return _pieces(" ".join([*parameter.path, parameter.derived(Slot).about]))
+
+
+def fill_names(draft: Draft) -> None:
+    """A leftover that has the form of a name, though no capital marks it, fills the one parameter for such names."""
+    people = [one for one in draft.vacant if one.is_person]
+    places, logins = [one for one in draft.vacant if one.is_place], [one for one in draft.vacant if one.is_login]
+    for pattern, slots in ((_PERSON, people), (_PLACE, places), (_LOGIN, logins)):
+        spans = Leftovers(draft, slots).spans if len(slots) == 1 and slots[0] in draft.vacant else ()
+        names = [
+            Value("name", name, start, name) for start, end in spans if pattern.fullmatch(name := draft.text[start:end])
+        ]
+        if len(names) == 1 and not any(one.start <= names[0].start < one.end for one in draft.values):
+            draft.fill(slots[0], [names[0].value] if slots[0].takes_list else names[0].value, names[0])
+    if len(people) == 1 and people[0] in draft.vacant and _MINE.search(draft.lower):
+        draft.leave_open(people[0], ())

@@ -1,0 +1,196 @@
+"""Numbers, codes, names and references, each given to the parameter that its form or the words beside it point to.
+
+A value is placed only if that parameter is clearly its best, and it is clearly that parameter's best.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise, product
+
+from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import ABSENT
+from toolmend.routing.slots import Slot
+from toolmend.routing.values import Value
+from toolmend.schema.layouts import Edge
+from toolmend.schema.parameters import ValueKind, parameter_at
+from toolmend.seen.references.fields import reference_parameters
+from toolmend.seen.references.resolve import resolve
+from toolmend.text.clauses import Span, clause_at
+from toolmend.text.direction import direction_of
+from toolmend.text.identifiers import THINGS
+from toolmend.text.negation import has_negation
+from toolmend.text.pointers import pointers_in
+from toolmend.text.words import any_of, terms_of
+from toolmend.understanding.draft import Draft, said
+
+_ENOUGH, _MARGIN, _POINTED, _LABELLED = 0.85, 0.6, 1.0, 3.0
+_PLACEABLE = ("number", "quoted", "code", "email", "url", "name", "place", "list")
+
+
+_BOUNDS = {
+    Edge.END: (LazyPattern(rf"{said('UPPER')} ?\Z"), LazyPattern(rf" ?{said('UPPER_AFTER')}")),
+    Edge.START: (LazyPattern(rf"{said('LOWER')} ?\Z"), LazyPattern(rf" ?{said('LOWER_AFTER')}")),
+}
+_RANGE = LazyPattern(rf" ?{said('RANGE')} ?")
+_AND = LazyPattern(rf"\s*(?:[,，]\s*{said('AND')}?|{said('AND')})\s*")
+_IS = LazyPattern(rf"""['"`)]?\s*({said("IS")})?\s*\Z""")
+_OPERAND_BEFORE, _OPERAND_AFTER = LazyPattern(rf"{said('OPERAND_BEFORE')}\Z"), LazyPattern(said("OPERAND_AFTER"))
+_OWNER = LazyPattern(rf"(?:{said('OWNER')}|({any_of(THINGS)}) ?)\Z")
+_COUNTED = LazyPattern(said("COUNTED"))
+_PREDICATE = LazyPattern(rf"{said('PREDICATE')}\Z")
+_DIRECTIONS = {"from": Edge.START, "to": Edge.END}
+
+
+def bound_of(draft: Draft, value: Value) -> tuple[Edge, Span]:
+    """Whether the words make a value a lower or an upper bound, and where they are."""
+    for edge, (before, after) in _BOUNDS.items():
+        if span := draft.before(before, value) or ((found := after.match(draft.lower, value.end)) and found.span()):
+            return edge, span
+    for low, high in pairwise(one for one in draft.values if one.kind == "number"):
+        is_closing = value is high and _AND.fullmatch(draft.lower, low.end, high.start)
+        is_range = _RANGE.fullmatch(draft.lower, low.end, high.start)
+        if value in (low, high) and (is_range or (is_closing and draft.before(_BOUNDS[Edge.START][0], low))):
+            return Edge.START if value is low else Edge.END, (low.end, high.start)
+    return Edge.POINT, (0, 0)
+
+
+def side_of(draft: Draft, value: Value) -> Edge:
+    """`START` for a lower bound or an origin, and `END` for an upper bound or a destination."""
+    edge, _ = bound_of(draft, value)
+    return _DIRECTIONS.get(direction_of(draft.text, value.start) or "", edge) if edge is Edge.POINT else edge
+
+
+def is_labelled(draft: Draft, value: Value, slot: Slot) -> bool:
+    """Whether the parameter's own name stands just before the value."""
+    link = draft.before(_IS, value) or (0, 0)
+    name, before = "".join(slot.parameter.words), re.findall(r"[^\W_]+", draft.lower[max(0, link[0] - 64) : link[0]])
+    is_named = any("".join(before[-count:]) == name for count in (1, len(slot.parameter.words)))
+    return is_named and (len(name) > 2 or bool(draft.lower[slice(*link)].strip()))
+
+
+def place_values(draft: Draft) -> None:
+    runs: list[list[Value]] = []
+    for value in draft.unused(*_PLACEABLE):
+        last = runs[-1][-1] if runs else None
+        is_alike = last and last.kind == value.kind and last.unit in (None, value.unit)
+        if (
+            last
+            and is_alike
+            and _AND.fullmatch(draft.lower, last.end, value.start)
+            and not bound_of(draft, value)[1][1]
+        ):
+            runs[-1].append(value)
+        else:
+            runs.append([value])
+    scores = {
+        (at, slot): _score(draft, run[0], slot)
+        for (at, run), slot in product(enumerate(runs), draft.vacant)
+        if (slot.takes_list or len(run) == 1) and all(_fits(draft, one, slot) for one in run)
+    }
+    while best := next(
+        (one for one in sorted(scores, key=lambda one: -scores[one]) if _is_clear(one, scores, runs)), None
+    ):
+        run, slot = runs[best[0]], best[1]
+        items = [*map(slot.converted, run)]
+        draft.fill(slot, items if slot.takes_list and run[0].kind != "list" else items[0], *run)
+        draft.accounted.append(bound_of(draft, run[0])[1])
+        scores = {(at, other): score for (at, other), score in scores.items() if at != best[0] and other is not slot}
+    for run in runs:
+        _fill_in_order(draft, run)
+    _reopen_crossed_bounds(draft)
+
+
+def _fits(draft: Draft, value: Value, slot: Slot) -> bool:
+    if slot.converted(value) is ABSENT:
+        return False
+    edge, span = bound_of(draft, value)
+    if edge not in (Edge.POINT, slot.parameter.role) and not (slot.is_id and _RANGE.fullmatch(draft.lower, *span)):
+        return False
+    if edge is not Edge.POINT:
+        return not has_negation(draft.text[clause_at(draft.text, *span)[0] : span[0]])
+    if is_labelled(draft, value, slot):
+        return True
+    if value.kind in ("number", "code") and (
+        draft.before(_OPERAND_BEFORE, value) or _OPERAND_AFTER.match(draft.lower, value.end)
+    ):
+        return False
+    if value.kind == "number" and not value.unit and (counted := _COUNTED.match(draft.lower, value.end)):
+        # "7 invoices" is no invoice's number, and "2 rooms" no number of guests.
+        return not slot.is_id and (not terms_of(counted[1]) or not slot.terms.isdisjoint(terms_of(counted[1])))
+    if slot.is_id and not value.things and (owner := draft.before(_OWNER, value)):
+        # "The invoice for order 7" does not give the invoice's.
+        return not (terms := terms_of(draft.lower[slice(*owner)])) or not slot.terms.isdisjoint(terms)
+    return True
+
+
+def _score(draft: Draft, value: Value, slot: Slot) -> float:
+    score = draft.cue(value, slot) + _LABELLED * is_labelled(draft, value, slot) + _POINTED * slot.is_for(value)
+    score += _POINTED * bool(value.things and not value.things.isdisjoint(slot.parameter.stems))
+    if Edge.POINT not in (role := slot.parameter.role, side := side_of(draft, value)):
+        score += _POINTED if role is side else -_POINTED
+    # "The job is 'clerk'" says what the value is for.
+    score -= _POINTED * bool(not score and draft.before(_PREDICATE, value))
+    if value.kind == "name":
+        direction = direction_of(draft.text, value.start)
+        score += _POINTED * (slot.is_place if direction == "at" else slot.is_person and direction != "from")
+    return score
+
+
+def _is_clear(pair: tuple[int, Slot], scores: dict[tuple[int, Slot], float], runs: Sequence[Sequence[Value]]) -> bool:
+    at, slot = pair
+    rivals = {other: score for other, score in scores.items() if other != pair and (other[0] == at or other[1] is slot)}
+    if scores[pair] >= _ENOUGH:
+        return all(scores[pair] - score >= _MARGIN for score in rivals.values())
+    # With nothing to announce it, a value goes only where nothing else could and something must.
+    is_alone = all(
+        one == at and not other.parameter.required and score <= scores[pair] for (one, other), score in rivals.items()
+    )
+    value, parameter = runs[at][0], slot.parameter
+    is_likely = value.kind in ("number", "list", "quoted", "code") or (
+        value.kind == "name" and parameter.kind is ValueKind.FACT
+    )
+    return parameter.required and is_alone and is_likely and scores[pair] >= 0 and not value.is_article
+
+
+def _fill_in_order(draft: Draft, run: Sequence[Value]) -> None:
+    """Gives "3, 4 and 5" to `side1`, `side2` and `side3`, or to `x`, `y` and `z`."""
+    series = [one for one in draft.vacant if len(one.parameter.words[-1]) == 1 and one.parameter.is_number]
+    if len(series) == len(run) > 1 and not any(one in draft.uses or one.kind != "number" or one.unit for one in run):
+        for value, slot in zip(run, series, strict=True):
+            draft.fill(slot, value.value, value)
+
+
+def _reopen_crossed_bounds(draft: Draft) -> None:
+    """No one range is "under 20 or over 50"."""
+    numbers = [one for one in draft.filled if one.parameter.is_number and not one.takes_list]
+    for low, high in product(numbers, numbers):
+        is_pair = low is not high and low.name.replace("min", "max") == high.name
+        if is_pair and draft.filled.get(low, 0) > draft.filled.get(high, 0):
+            draft.leave_open(low, ())
+            draft.leave_open(high, ())
+
+
+def fill_references(draft: Draft) -> None:
+    if len(draft.conversation.messages) < 2 or not draft.conversation.complete:
+        return
+    pointers, slots = pointers_in(draft.text), {one.parameter: one for one in draft.slots}
+    for pointer, target in product(pointers, draft.offer.derived(reference_parameters)):
+        slot = slots.get(parameter_at(draft.offer, target.path))
+        fits = target.is_place if pointer.kind == "place" else target.identifies and target.could_mean(pointer)
+        if (
+            not (slot and fits)
+            or slot not in draft.vacant
+            or (pointer.bare and not (slot.parameter.required or target.is_place))
+        ):
+            continue
+        found = resolve(pointer, target, draft.conversation)
+        values = [target.typed(one.value) for one in found.referents if one.value not in draft.filled.values()]
+        source = next(
+            (one for one in draft.values if one.value == pointer),
+            Value("reference", pointer.words, pointer.start, pointer),
+        )
+        is_alone = sum(one.kind == pointer.kind for one in pointers) == 1
+        if found.sure and len(values) == 1 and is_alone and pointer.kind != "vague":
+            draft.fill(slot, values if slot.takes_list else values[0], source)
+        elif values:
+            draft.leave_open(slot, values, source)
