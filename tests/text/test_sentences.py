@@ -47,6 +47,7 @@ def test_a_negation_further_off_negates_but_rules_nothing_out():
     text = "I can't find X, so use Y"
     assert is_negated(text, *span(text, "X")) and not is_ruled_out(text, *span(text, "X"))
     assert not is_negated(text, *span(text, "Y"))
+    assert is_negated("we cant do X", 11, 12) and not is_negated("不良的X", 3, 4)
     assert not is_negated("分别查X", 3, 4)
 
 

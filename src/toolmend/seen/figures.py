@@ -83,6 +83,12 @@ class Figures:
         return number in sums(paired) or any(follows(form, paired, (), 1) for form in forms)
 
     @lazy
+    def have_a_factor(self) -> bool:
+        """Whether the request has a word such as "half", "twice" or "10%", which changes its figures."""
+        plain = {abs(said.value) for said in self.said if said.is_sure and said.unit is not UNITS["percent"]}
+        return not plain.issuperset(stated_in(self._request))
+
+    @lazy
     def _has_span(self) -> bool:
         return any(
             not first.unit and spans(self._request[first.end : last.start]) for first, last in pairwise(self.said)

@@ -224,3 +224,12 @@ def test_two_numbers_that_changed_places():
     said = "A room for 4, for 2 hours"
     assert codes(review({"guests": 2, "hours": 4}, said)) == ["number_other"]
     assert codes(review({"guests": 4, "hours": 2}, said)) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "right"), [("Refund half of the 90", 45), ("Refund a third of $90", 30), ("90元打八折", 72)]
+)
+def test_a_figure_that_is_to_be_reckoned_with_is_never_offered_as_the_value(said, right):
+    (problem,) = review({"amount": 37}, said).problems
+    assert (problem.code, problem.kind, problem.facts) == ("number_unsourced", Kind.DOUBT, ())
+    assert codes(review({"amount": right}, said)) == []

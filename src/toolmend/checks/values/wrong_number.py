@@ -14,6 +14,7 @@ from toolmend.seen.unused import Unused
 from toolmend.text.arithmetic import MOST_TERMS, is_close
 from toolmend.text.identifiers import NUMBERED, Vocabulary
 from toolmend.text.numbers import readings_in
+from toolmend.text.units import UNITS
 from toolmend.text.words import stems_of, terms_of
 
 GIVEN_BY_USERS = (ValueKind.AMOUNT, ValueKind.FACT)
@@ -47,7 +48,12 @@ def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding |
             meant = rivals[0]
         elif not was_known and _needs_source(number, parameter, seen):
             return argument.doubt("number_unsourced")
-    return argument.contradiction("number_other", fact_of(meant, parameter.unit), meant.value) if meant else None
+    if not meant:
+        return None
+    # Naming the 80 of "half of the 80" would steer the model to it.
+    if figures.have_a_factor and meant.unit is not UNITS["percent"]:
+        return None if figures.had(number) else argument.doubt("number_unsourced")
+    return argument.contradiction("number_other", fact_of(meant, parameter.unit), meant.value)
 
 
 def could_fill(number: Mention, parameter: Parameter, request: str) -> bool:

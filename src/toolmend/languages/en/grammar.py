@@ -26,7 +26,7 @@ CALENDAR = """january february march april may june july august september octobe
     wednesday thursday friday saturday sunday""".split()
 """They are capitalised like names."""
 
-DENYING = r"n['’]t\b|\b(?:not|no|never|cannot)\b"
+DENYING = r"n['’]t\b|\b(?:not|no|never|cannot|(?:ca|wo|do|does|did|is|are|was|could|should)nt)\b"
 """They negate something in their clause."""
 
 LACKING = ""
@@ -54,7 +54,7 @@ CORRECTING = r"\b(?:i meant?|sorry|wait|actually|oops|correction|(?:make|scratch
 
 HINTS = (
     "not |n't|n’t|no,|no.|no!|r than|instead|except|excluded|wrong|mistake|i mean|sorry|wait|actually|oops|correction"
-    "|make it|make that|scratch"
+    "|cant|dont|wont|snt|dnt|arent|make it|make that|scratch"
 ).split("|")
 """Whatever rejects or corrects holds one of these, which are far quicker to look for than the patterns."""
 

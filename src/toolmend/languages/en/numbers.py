@@ -24,6 +24,7 @@ NEVER_LAST: list[str] = []
 UNITS_WITH_TENTHS = ""
 """The same for units, as a pattern that also takes the digits: the tenths in one group, the hundredths in the next."""
 IMPLIED = {"twice": 2, "double": 2, "couple": 2, "pair": 2, "both": 2, "triple": 3, "quarter": 0.25}
+IMPLIED |= {"third": 1 / 3, "thirds": 1 / 3, "quarters": 0.25}
 IMPLIED |= {"pi": 3.141592653589793, "π": 3.141592653589793}
 """Words from which a model may take a number, although they state none."""
 

@@ -17,7 +17,7 @@ ABBREVIATIONS = ()
 
 CALENDAR: list[str] = []
 
-DENYING = "不|(?<![分识識区區特个個类類级級性告])[别別]"
+DENYING = "不(?!良)|(?<![分识識区區特个個类類级級性告])[别別]"
 
 LACKING = "[没沒无無]"
 
