@@ -129,6 +129,11 @@ class Grammar:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.rules = list(rules)
+        self._needing: dict[frozenset[str], list[int]] = {}
+        """For some kinds, the rules that need one of them."""
+        for index, rule in enumerate(self.rules):
+            for need in rule.needs:
+                self._needing.setdefault(frozenset(need), []).append(index)
         self._possible = lru_cache(maxsize=4096)(self._find_possible)
 
     def reduce(self, tokens: list[Token]) -> list[Token]:
@@ -142,4 +147,5 @@ class Grammar:
                 return tokens
 
     def _find_possible(self, kinds: frozenset[str]) -> list[int]:
-        return [index for index, rule in enumerate(self.rules) if not any(map(kinds.isdisjoint, rule.needs))]
+        unmet = [rules for need, rules in self._needing.items() if kinds.isdisjoint(need)]
+        return sorted(set(range(len(self.rules))).difference(*unmet))
