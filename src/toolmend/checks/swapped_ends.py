@@ -14,6 +14,7 @@ from toolmend.seen import Seen
 from toolmend.seen.mentions import LONGEST
 from toolmend.seen.unused import Unused
 from toolmend.text.direction import Direction, direction_of
+from toolmend.text.pointers import ONE_REQUEST
 from toolmend.text.quoting import as_json
 from toolmend.text.search import find_whole
 from toolmend.text.words import is_unspaced, lowered
@@ -44,7 +45,10 @@ def swapped_ends(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             was = [(value_at(one, first.path), value_at(one, second.path)) for one in earlier]
             is_swapped = len(request) <= _SHORT_REQUEST and not any(said) and was == [(start, end)]
         else:
-            is_swapped = tuple(one - {None} for one in said) in _SWAPPED and all(len(one) < 2 for one in said)
+            ways = tuple(one - {None} for one in said)
+            # A longer request may name a place as one end of several journeys, or of one leg.
+            is_clear = all(ways) or len(request) <= ONE_REQUEST
+            is_swapped = is_clear and ways in _SWAPPED and all(len(one) < 2 for one in said)
         if is_swapped and not any(value_at(other, first.path) == end for other in seen.derived(Unused).sent):
             words = returning[0] if returning else f"{end} → {start}"
             fact = Fact(words, f"from {as_json(end)}, to {as_json(start)}")

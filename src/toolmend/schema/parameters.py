@@ -258,8 +258,11 @@ def parameter_at(offer: Offer, path: Path) -> Parameter:
 def arguments_of(offer: Offer, arguments: Json) -> list[Argument]:
     """The values of a call in order, each with its parameter."""
     root = root_of(offer)
-    each = (_values((key,), root.child(key), value) for key, value in arguments.items())
-    return list(islice((one for values in each for one in islice(values, _PER_PARAMETER)), _PER_CALL))
+    found: list[Argument] = []
+    for key, value in arguments.items():
+        if len(found) < _PER_CALL:
+            _collect((key,), root.child(key), value, found, min(len(found) + _PER_PARAMETER, _PER_CALL))
+    return found
 
 
 def _root(offer: Offer) -> Parameter:
@@ -278,15 +281,15 @@ def _below(parent: Parameter) -> Iterator[Parameter]:
             yield from _below(child)
 
 
-def _values(path: Path, parameter: Parameter, value: Any) -> Iterator[Argument]:
-    if type(value) is dict:
-        for key, item in value.items():
-            yield from _values((*path, key), parameter.child(key), item)
-    elif type(value) is list and value:
-        for at, item in enumerate(value):
-            yield from _values((*path, at), parameter, item)
-    else:
-        yield Argument(path, parameter, value)
+def _collect(path: Path, parameter: Parameter, value: Any, found: list[Argument], most: int) -> None:
+    """Adds to `found` until it has `most`."""
+    if type(value) is not dict and not (type(value) is list and value):
+        found.append(Argument(path, parameter, value))
+        return
+    for step, item in value.items() if type(value) is dict else enumerate(value):
+        if len(found) >= most:
+            break
+        _collect((*path, step), parameter.child(step) if type(value) is dict else parameter, item, found, most)
 
 
 def declared_path(offer: Offer, setting: str, name: str) -> Path:

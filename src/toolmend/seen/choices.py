@@ -19,7 +19,7 @@ from toolmend.text.clauses import clauses
 from toolmend.text.negation import has_correction
 from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.quoting import as_json
-from toolmend.text.wishes import is_wanted, negates
+from toolmend.text.wishes import is_straightforward, is_wanted, negates
 from toolmend.text.words import STOP_WORDS, UNSPACED, lowered, terms_of, words_of
 
 EXCLUDING = words(lambda one: one.choices.EXCLUDING)
@@ -128,6 +128,8 @@ def arguments_in_turn(seen: Seen) -> list[Any]:
 
 def may_take_back(named: Sequence[Named], request: str) -> bool:
     """Whether a clause that names none of the words negates or corrects something: "closed, but no repeats"."""
+    if is_straightforward(request):
+        return False
     loose = (
         span
         for span in clauses(request)

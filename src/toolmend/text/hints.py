@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from itertools import groupby
 
 from toolmend.core.patterns import LazyPattern
+from toolmend.text.words import lowered
 
 
 class Hints:
@@ -12,7 +13,8 @@ class Hints:
         self._all, self._ascii = _pattern(pieces), _pattern(filter(str.isascii, pieces))
 
     def occur_in(self, text: str) -> bool:
-        return (self._ascii if text.isascii() else self._all).search(text.lower()) is not None
+        found = self._ascii.search(text.lower()) if text.isascii() else self._all.search(lowered(text))
+        return found is not None
 
 
 def _pattern(pieces: Iterable[str]) -> LazyPattern:

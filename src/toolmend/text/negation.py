@@ -45,7 +45,7 @@ def has_negation(text: str) -> bool:
 
 
 def has_correction(text: str) -> bool:
-    return bool(_CORRECTION.search(lowered(text)))
+    return may_take_back(text) and bool(_CORRECTION.search(lowered(text)))
 
 
 def may_take_back(text: str) -> bool:

@@ -44,7 +44,7 @@ def is_wanted(text: str, start: int, end: int) -> bool | None:
 
 def negates(text: str) -> bool:
     """Whether `text` has a negation of any kind."""
-    return bool(_NEGATION.search(_PLAIN[text]))
+    return may_negate(text) and bool(_NEGATION.search(_PLAIN[text]))
 
 
 def may_negate(text: str) -> bool:

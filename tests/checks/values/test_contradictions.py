@@ -186,6 +186,11 @@ def test_ends_whose_order_is_not_plain_pass(said):
     assert codes(review({"from_depot": "Hull", "to_depot": "Leeds"}, said)) == []
 
 
+def test_one_end_alone_says_nothing_in_a_long_request():
+    said = "The crate is late again, and the customer keeps calling about it. " * 4 + "Try sending it via York to Hull."
+    assert codes(review({"from_depot": "Hull", "to_depot": "Leeds"}, "Leeds is waiting", said)) == []
+
+
 def test_the_way_back_is_not_the_way_out():
     out = {"from_depot": "Leeds", "to_depot": "Hull"}
     history = ["Leeds to Hull", calling("handle_booking", out, "earlier"), result("ok", "earlier"), "And the return"]

@@ -49,7 +49,7 @@ def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]
     is_short = len(seen.request) <= _SHORT_ANSWER
     if (
         seen.sources.have_new_results
-        or not (is_short or (may_take_back(seen.request) and has_correction(seen.request)))
+        or not (is_short or has_correction(seen.request))
         or not seen.derived(Unused).mentions
     ):
         return []

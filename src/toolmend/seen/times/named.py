@@ -11,6 +11,7 @@ from toolmend.seen.times.today import statements
 from toolmend.text.clauses import clause_at
 from toolmend.text.negation import has_negation, is_negated, is_ruled_out, retracted
 from toolmend.text.numbers import numbers_in
+from toolmend.text.wishes import is_straightforward
 from toolmend.text.words import any_of
 from toolmend.when.calendar import DAY, HOUR, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span
 from toolmend.when.intervals import NOW
@@ -171,8 +172,10 @@ class TimesInText:
     @lazy
     def retracted(self) -> set[NamedTime]:
         """Those that are ruled out or taken back: "not Monday", "Monday. Sorry, Tuesday"."""
+        if not self.sure or is_straightforward(self.text):
+            return set()
         # Words after a lone time may be about something else: "the invoice of 5 May is wrong".
-        text = self.text if len(self.sure) > 1 else self.text[: max((one.phrase.end for one in self.sure), default=0)]
+        text = self.text if len(self.sure) > 1 else self.text[: self.sure[0].phrase.end]
         found = {one for one in self.sure if is_ruled_out(text, *one.place)}
         for kind in (self.days, [one for one in self.sure if one.time.grain < DAY]):
             places = retracted(self.text, [one.place for one in kind]) if len(kind) > 1 else ()
