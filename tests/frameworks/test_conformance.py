@@ -78,8 +78,6 @@ def test_broken_histories_are_healed(model, front, form, talk):
 
 def test_a_call_is_held_unless_its_reply_is_known_to_have_ended_normally(model, front, talk):
     kind = type(front).__name__ if front.way == "other" else ""
-    if kind == "OpenAIAgents":
-        pytest.skip("its Chat Completions model drops the finish reason, so only a wrapped client sees that")
     with pytest.raises(ValueError, match="not a valid FinishReason") if kind == "SemanticKernel" else nullcontext():
         suite.test_a_call_is_held_unless_its_reply_is_known_to_have_ended_normally(model, talk)
     assert kind != "SemanticKernel" or not talk.ran

@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -106,3 +107,26 @@ def test_a_history_on_the_server_goes_through_a_correction_and_a_confirmation(mo
     done = front.run(Runner.run(agent, "yes", run_config=config, previous_response_id=asked.last_response_id))
     assert (done.final_output, ran) == ("Done.", [REFUND])
     front.close()
+
+
+@pytest.mark.parametrize("reason", ["abort", "length", "tool_calls"])
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_litellm_model_releases_a_call_only_after_a_normal_end(model, monkeypatch, reason, stream):
+    monkeypatch.setenv("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+    from agents.extensions.models.litellm_model import LitellmModel
+
+    ran = []
+
+    @function_tool
+    def ring(bell: int) -> None:
+        ran.append(bell)
+
+    async def run():
+        agent = Agent("ringer", model=toolmend.wrap(LitellmModel("openai/m", f"{model.url}/v1", "none")), tools=[ring])
+        if not stream:
+            return await Runner.run(agent, "Ring bell 2")
+        return [event async for event in Runner.run_streamed(agent, "Ring bell 2").stream_events()]
+
+    model.script(call("ring", {"bell": 2}).ended(reason), "Done.")
+    asyncio.run(run())
+    assert ran == [2] * (reason == "tool_calls")

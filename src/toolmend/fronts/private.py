@@ -68,6 +68,9 @@ PYDANTIC_AI_PROVIDER = Private("pydantic-ai-slim", "_provider")
 PYDANTIC_AI_CLIENT = Private("pydantic-ai-slim", "_client")
 PYDANTIC_AI_MODEL_NAME = Private("pydantic-ai-slim", "_model_name")
 
+# OpenAI Agents' models for Chat Completions and LiteLLM drop the finish reason. This gets the reply that still has it.
+AGENTS_FETCH = Private("openai-agents", "_fetch_response")
+
 # A model is told only the definitions of an agent's tools. This leads to their functions.
 PYDANTIC_AI_RUN_CONTEXT = Private("pydantic-ai-slim", "pydantic_ai._run_context:get_current_run_context")
 

@@ -17,13 +17,15 @@ from agents import (
     OpenAIResponsesModel,
     Usage,
 )
+from msgspec import structs
 from openai import BaseModel
 from openai.types.responses import Response, ResponseStreamEvent
 
+from toolmend.core.endings import ended_normally
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
-from toolmend.fronts import private
+from toolmend.fronts import finish_reasons, private
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.transcript import advertised, listed
@@ -154,12 +156,13 @@ class _RunnerRequest:
         return _WIRE.invented({}, self._name, uuid.uuid4().hex, 0).payload
 
     async def ask(self, send: Send) -> AsyncGenerator[Any]:
-        response = await self._model_for(send).get_response(**self._arguments(send))
-        yield self._received(response, self.blank() | {"output": [_plain(item) for item in response.output]})
+        watch = _FinishWatch(self._model_for(send))
+        response = await watch.model.get_response(**self._arguments(send))
+        yield self._received(response, self.blank() | {"output": [_plain(item) for item in response.output]}, watch)
 
     async def ask_streamed(self, send: Send) -> AsyncGenerator[Any]:
-        end, items = None, []
-        stream: Any = self._model_for(send).stream_response(**self._arguments(send))
+        end, items, watch = None, [], _FinishWatch(self._model_for(send))
+        stream: Any = watch.model.stream_response(**self._arguments(send))
         async with aclosing(stream):
             async for event in stream:
                 if event.type == "response.output_text.delta":
@@ -171,7 +174,8 @@ class _RunnerRequest:
         if end is None:
             raise UpstreamError("the model's stream ended in the middle of a reply, so no call was passed on")
         payload = _plain(end.response) | {"status": end.response.status or end.type.removeprefix("response.")}
-        yield self._received(end, payload | {"id": self.blank()["id"], "output": payload.get("output") or items})
+        payload |= {"id": self.blank()["id"], "output": payload.get("output") or items}
+        yield self._received(end, payload, watch)
 
     async def consult(self, send: Send) -> Reply:
         said = {"system_instructions": send.body["instructions"], "input": send.body["input"], "prompt": None}
@@ -179,9 +183,10 @@ class _RunnerRequest:
         response = await self._model_for(send).get_response(**self._options | said | plain)
         return _WIRE.read(self.blank() | {"output": [_plain(item) for item in response.output]}, {})
 
-    def _received(self, answer: Any, payload: Json) -> Reply:
+    def _received(self, answer: Any, payload: Json, watch: "_FinishWatch") -> Reply:
         self.answers.append(answer)
-        self._latest = _WIRE.read(payload, {})
+        reply = _WIRE.read(payload, {})
+        self._latest = reply if ended_normally(watch.reason) else structs.replace(reply, finish=watch.reason)
         return self._latest
 
     def _model_for(self, send: Send) -> Model:
@@ -196,6 +201,31 @@ class _RunnerRequest:
         tools = [_as_advertised(own[at], function) for at, function in advertised(send) if at < len(own)]
         said = {"system_instructions": send.body["instructions"], "input": send.body["input"]}
         return self._options | said | {"tools": tools}
+
+
+class _FinishWatch:
+    """A model for one request, and the finish reason that it would drop."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.reason: str | None = "stop"
+        if {"OpenAIChatCompletionsModel", "LitellmModel"} & {kind.__name__ for kind in type(model).__mro__}:
+            self.model, self._fetch = copy.copy(model), private.AGENTS_FETCH.of(model)
+            private.AGENTS_FETCH.put(self.model, self._fetched)
+
+    async def _fetched(self, *args: Any, **options: Any) -> Any:
+        answer, self.reason = await self._fetch(*args, **options), None
+        if isinstance(answer, tuple):
+            return answer[0], self._chunks(answer[1])
+        self.reason = finish_reasons.of_choice(answer.choices[0]) if answer.choices else None
+        return answer
+
+    async def _chunks(self, stream: Any) -> AsyncGenerator[Any]:
+        async with aclosing(stream) if hasattr(stream, "aclose") else stream:
+            async for chunk in stream:
+                if chunk.choices and (self.reason is None or ended_normally(self.reason)):
+                    self.reason = finish_reasons.of_stream(stream, chunk.choices[0].finish_reason) or self.reason
+                yield chunk
 
 
 class _Holder(BaseModel):
