@@ -35,8 +35,18 @@ _ZONE = r"UTC|GMT|Z|[A-Z]{1,2}[SD]T|CET|[A-Z][a-z]+/[A-Z]\w+"
 _TIME = rf"(?:[\d\s:/.,+T-]|{patterns(lambda one: one.answers.STAMP_WORDS)}|{_ZONE}){{4,48}}"
 _HAS_FIGURES = r"(?=[^\n\])】]{0,40}\d:\d\d|\d{4}[-/]\d)"
 _ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?"
-_STAMP = LazyPattern(rf"\A\s*(?:[\[(【]{_HAS_FIGURES}{_TIME}[\])】]|{_ISO})[ \t]*[-:|：]?")
-_APPLICATIONS_TAG = r"(?=[\w-]{0,24}(?:reminder|system|context|environment|meta|time|date))(?![\w-]*(?:query|input))"
+_LABEL = rf"(?i:{patterns(lambda one: one.answers.STAMP_LABELS)})[:：]? ?"
+_BRACKETED = rf"[\[(【](?:{_LABEL})?{_HAS_FIGURES}{_TIME}[\])】]"
+_STAMP = LazyPattern(
+    rf"\A\s*(?:{_BRACKETED}|{_ISO}|\d\d:\d\d:\d\d)[ \t]*[-:|：]?"
+    # Further on, only what no person would type as a condition.
+    rf"|^{_LABEL}{_HAS_FIGURES}{_TIME}$|(?=.{_LABEL}|[\[【].{{0,20}}\d{{4}}){_BRACKETED}\Z|^{_ISO}\Z",
+    re.MULTILINE,
+)
+_APPLICATIONS_TAG = (
+    r"(?=[\w-]{0,24}(?:reminder|system|context|environment|meta|timestamp|current|[_-](?:time|date)|datetime)"
+    r"|(?:time|date)[^>]{0,200}>\s*\d\d(?:\d\d[-/]|:\d\d))(?![\w-]*(?:query|input))"
+)
 _BLOCK = LazyPattern(
     rf"<({_APPLICATIONS_TAG}[\w-]{{1,40}})(?: [^<>]{{0,200}})?>(?:(?!<\1\b).){{0,20000}}?</\1>",
     re.DOTALL | re.IGNORECASE,
@@ -47,11 +57,11 @@ _LONGEST_DECORATED = 100_000
 def own_words(message: str) -> str:
     """A user's message without the timestamp and the tagged reminders that an application adds to it.
 
-    A time counts as a stamp only before the words: after a yes it may be a condition.
+    After a yes, a time may be a condition. There it is a stamp only with a label, or as a full date that is set apart.
     """
     if "</" in message and len(message) <= _LONGEST_DECORATED:
         message = _BLOCK.sub("", message)
-    return _STAMP.sub("", message).strip()
+    return _STAMP.sub("", message.strip()).strip()
 
 
 def read_answer(text: str, name: Collection[str] = ()) -> Answer:

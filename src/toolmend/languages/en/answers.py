@@ -37,3 +37,6 @@ STAMP_WORDS = (
     r"|(?:Nov|Dec)(?:ember)?"
 )
 """Those that a timestamp can hold."""
+
+STAMP_LABELS = r"(?:current|local|system) (?:date and time|date/time|datetime|date|time)(?: is)?|timestamp|sent(?: at)?"
+"""Before a time, these say that it is the present."""
