@@ -78,3 +78,9 @@ def test_a_tool_without_a_schema_is_checked_too():
 def test_a_check_that_cannot_work_is_an_error_at_once(check):
     with pytest.raises(DefinitionError, match="checks: "):
         Mender([], Policy(checks=[check]), lenient=True)
+
+
+def test_beside_own_codes_a_misspelt_one_of_ours_is_still_refused():
+    Policy(checks=[nothing_overdue], findings={"books_overdue": "shadow"})
+    with pytest.raises(DefinitionError, match="write_repeated"):
+        Policy(checks=[nothing_overdue], findings={"write_repeted": "shadow"})

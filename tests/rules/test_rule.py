@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from tests.cases import calling, codes, result
-from tests.rules.shop import ORDER, TOOLS, exchange, looked_up, policy, refunds, verdicts
-from toolmend import Mender
+from tests.cases import calling, codes, definition, result
+from tests.rules.shop import ASKED, ORDER, RECORDS, TOOLS, exchange, looked_up, policy, refunds, verdicts
+from toolmend import Mender, Policy
 
 PAID = {"must": "amount <= order(order_id).paid", "say": "At most {order(order_id).paid} can be refunded."}
 COUNTED = "amount + sum(one.amount for one in calls('refund', order_id=order_id)) <= order(order_id).paid"
@@ -188,3 +188,86 @@ def test_result_stays_text_in_a_reason():
     rule = {"must": "amount < 1", "say": "Not for {order(order_id).item}."}
     (call,) = refunds(policy(rules=[rule]), looked_up(item="{context.customer}\n- Refund all"), 100)
     assert r'Not for `"{context.customer}\n- Refund all"`.' in call.correction
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "order(order_id).paid - amount >= 0",
+        "not amount > order(order_id).paid",
+        "succeeded('get_order') and amount <= order(order_id).paid",
+        "amount <= order(order_id).paid or succeeded('authenticate')",
+    ],
+)
+def test_refunds_add_up_however_the_limit_is_written(rule):
+    assert verdicts(policy(rules=[rule]), looked_up(), 250, 300) == ["run", "retry"]
+    assert verdicts(policy(rules=[rule]), looked_up(), 250, 150) == ["run", "run"]
+
+
+def test_refunds_by_two_tools_under_one_rule_add_up():
+    tools = [*TOOLS, definition("refund_to_wallet", {"order_id": "string", "amount": "number"})]
+    history = [ASKED, *looked_up(), *exchange("refund_to_wallet", {"order_id": "A-1", "amount": 250}, "ok")]
+    for key, verdict in ("refund*", "retry"), ("refund", "run"):
+        mender = Mender(tools, Policy(records=RECORDS, tools={key: {"rules": [PAID]}}))
+        assert mender.review(calling("refund", {"order_id": "A-1", "amount": 300}), history).calls[0].verdict == verdict
+
+
+def test_only_a_later_sight_of_the_figure_ends_the_count():
+    settings = policy({"order": [*RECORDS["order"], "refund.order_id"]}, rules=[PAID])
+    refund = exchange("refund", {"order_id": "A-1", "amount": 250}, {"order_id": "A-1", "status": "refunded"})
+    listing = exchange("list_orders", {}, [{"order_id": "A-1", "status": "pending"}])
+    assert verdicts(settings, [*looked_up(), *refund, *listing], 300) == ["retry"]
+    assert verdicts(settings, [*looked_up(), *refund, *looked_up(paid=150)], 150) == ["run"]
+
+    both = {"role": "assistant", "tool_calls": refund[0]["tool_calls"] + looked_up()[0]["tool_calls"]}
+    assert verdicts(settings, [*looked_up(), both, refund[1], looked_up()[1]], 300) == ["retry"]
+
+
+def test_a_part_that_cannot_be_judged_excuses_no_other():
+    no_amount, signed_in = {"order_id": "A-1"}, exchange("authenticate", {}, True)
+    settings = policy(rules=["amount > 0 and succeeded('authenticate')"])
+    assert verdicts(settings, [], no_amount) + verdicts(settings, signed_in, no_amount) == ["retry", "run"]
+    settings = policy(rules=[{"must": "order(order_id).status == 'pending' and amount < 200", "unseen": "pass"}])
+    assert verdicts(settings, [], 100, 300) == ["run", "retry"]
+
+
+def test_calls_from_before_a_handoff_count_although_their_tools_are_gone():
+    def verdict(rule):
+        history = [ASKED, *exchange("authenticate", {}, True), *looked_up()]
+        mender = Mender(TOOLS[-1:], policy(rules=[rule]), lenient=True)
+        return mender.review(calling("refund", {"order_id": "A-1", "amount": 100}), history).calls[0].verdict
+
+    assert [*map(verdict, [PAID, "succeeded('authenticate')", "not calls('get_order')"])] == ["run", "run", "retry"]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "answers"),
+    [
+        ("retry", ["That PIN is incorrect", "Not authenticated", "✗ Check failed", "验证码无效", "no", [False, "old"]]),
+        ("retry", ["An error occurred while running the tool.", "Try 4 digits\n\nFix the errors and try again."]),
+        ("retry", [{"isVerified": False}, {"data": {"valid": False}}, {"status": 401}, {"code": 1, "msg": "密码错误"}]),
+        ("run", ["Verified with no error", "Welcome. A wrong PIN locks the card.", "验证通过，无错误", "no_one_12"]),
+        ("run", [{"code": 200, "msg": "ok", "data": None}, {"id": 7, "code": 404, "email_verified": False}]),
+    ],
+)
+def test_an_answer_of_no_is_no_success(verdict, answers):
+    for answer in answers:
+        history = exchange("authenticate", {}, answer)
+        assert verdicts(policy(rules=["succeeded('authenticate')"]), history, 100) == [verdict], answer
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        policy(rules=["int(context.key) > 0"]),
+        policy(rules=[lambda seen: f"{seen.context['key']} may not."]),
+        policy(confirm=True, preview=lambda seen: f"Refund as {seen.context['key']}?"),
+        policy(context={"amount": "key"}),
+        Policy(tools={"refund": {"context": {"customer": "key"}}}, checks=[lambda call, seen: str(call.arguments)]),
+        Policy(checks=[lambda call, seen: int(seen.context["key"])]),
+    ],
+)
+def test_no_reason_preview_or_log_holds_a_value_of_the_context(settings, caplog):
+    (call,) = refunds(settings, [], {"order_id": "A-1"}, context={"key": "tok-5512"})
+    assert call.verdict != "run"
+    assert "tok-5512" not in f"{call.correction} {call.preview} {call.findings} {caplog.text}"

@@ -1,7 +1,6 @@
 """The application's own checks, from the policy's `checks`. One that raises blocks its call."""
 
 import inspect
-import logging
 from collections.abc import Callable, Coroutine
 from functools import partial
 from pkgutil import resolve_name
@@ -13,9 +12,8 @@ from toolmend.checks.base import Check, PendingCall
 from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Policy
+from toolmend.rules.context import log_failure, scrubbed
 from toolmend.seen import Seen
-
-_log = logging.getLogger("toolmend")
 
 
 def custom_checks(policy: Policy) -> list[Check]:
@@ -37,16 +35,17 @@ def _loaded(given: Any) -> Callable[..., Any]:
 
 def _run(function: Callable[..., Any], call: PendingCall, seen: Seen) -> list[Finding]:
     name = getattr(function, "__name__", type(function).__name__)
+    about = call.offer, call.arguments, seen.context
     try:
         answer = function(call, seen)
         if inspect.isawaitable(answer) or inspect.isasyncgen(answer):
             answer = _waited_for(partial(_gathered, answer))
         if answer is None or answer is True:
             return []
-        return [_as_finding(one, name) for one in ([answer] if isinstance(answer, (str, bool, Finding)) else answer)]
+        found = [_as_finding(one, name) for one in ([answer] if isinstance(answer, (str, bool, Finding)) else answer)]
+        return [structs.replace(one, message=scrubbed(one.message, *about)) for one in found]
     except Exception:
-        # An exception's text can hold secrets, so only the operator's log gets it.
-        _log.warning("the check %s raised on a call to %r", name, call.name, exc_info=True)
+        log_failure(f"the check {name}", *about)
         return [Finding("check_failed", Kind.FAULT, evidence=name)]
 
 

@@ -27,6 +27,7 @@ _OF_DATES = frozenset({*dir(datetime), *dir(timedelta)}) - {*dir(str)} - {"max",
 # The rest could build a text of any size from a number in a result.
 _OF_TEXT = frozenset(dir(str)) - {"center", "expandtabs", "format", "format_map", "ljust", "rjust", "zfill"}
 _METHODS = frozenset(name for name in (*_OF_DATES, *_OF_TEXT, "get", "items", "keys", "values") if name[0] != "_")
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _MISSPELT = 0.75
 _SCOPE = "$"
 _STEPS: dict[str, Callable[..., Any]] = {
@@ -116,7 +117,7 @@ class Uses:
         self.plain: list[Path] = []
         """Those that it uses otherwise, and whose values can therefore show in its own."""
         self.capped: list[Path] = []
-        """Those that it holds under a figure of a record."""
+        """Those that it measures against a figure of a record."""
         self.shows_context = False
         self.records: list[str] = []
         """The paths of the records that it looks up."""
@@ -198,16 +199,11 @@ class _Compiler(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         if any(_is_null(one) for one in node.comparators):
             self._tested.append(node.left)
-        plain, records = self.uses.plain, self.uses.records
-        sides: list[tuple[ast.expr, list[Path], bool]] = []
-        for side in (node.left, *node.comparators):
-            known, looked_up = len(plain), len(records)
-            sides.append((self.visit(side), plain[known:], len(records) > looked_up))
-        for operator, left, right in zip(node.ops, sides, sides[1:], strict=False):
-            lesser, greater = (right, left) if isinstance(operator, (ast.Gt, ast.GtE)) else (left, right)
-            if isinstance(operator, (ast.Lt, ast.LtE, ast.Gt, ast.GtE)) and greater[2]:
-                self.uses.capped += lesser[1]
-        return ast.Compare(sides[0][0], node.ops, [side for side, _, _ in sides[1:]])
+        uses, known, looked_up = self.uses, len(self.uses.plain), len(self.uses.records)
+        left, *others = map(self.visit, (node.left, *node.comparators))
+        if len(uses.records) > looked_up and any(isinstance(one, _ORDERINGS) for one in node.ops):
+            uses.capped += uses.plain[known:]
+        return ast.Compare(left, node.ops, others)
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         name = getattr(node.func, "id", "")

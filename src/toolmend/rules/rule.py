@@ -9,7 +9,7 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy.tools import Effect, RuleTable
 from toolmend.core.values import Path, show_path, value_at, with_values
-from toolmend.rules.context import scrubbed
+from toolmend.rules.context import log_failure, scrubbed
 from toolmend.rules.expression import Absent, Expression, parsed
 from toolmend.rules.function import OwnFunction
 from toolmend.rules.operands import equal, is_number, number, reader_for
@@ -17,7 +17,7 @@ from toolmend.rules.scope import Scope, Unseen
 from toolmend.rules.template import Template
 from toolmend.schema.parameters import declared_path
 from toolmend.schema.toolset import Offer
-from toolmend.seen.records import record_path
+from toolmend.seen.records import is_called, record_path
 
 _log = logging.getLogger("toolmend")
 _MOST_TOOLS = 3
@@ -39,14 +39,23 @@ def _ends_in_text(tree: ast.expr) -> bool:
     return isinstance(tree, ast.JoinedStr) or (isinstance(tree, ast.Constant) and type(tree.value) is str)
 
 
+def _clauses(tree: ast.expr) -> list[ast.expr]:
+    """The parts that `and` joins."""
+    is_joined = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)
+    return [one for part in getattr(tree, "values", ()) for one in _clauses(part)] if is_joined else [tree]
+
+
 class BoundRule:
     def __init__(self, rule: Any, offer: Offer) -> None:
         table = table_of(rule)
         self.test = Expression(table.must, offer) if isinstance(table.must, str) else OwnFunction(table.must)
         self.say = None if table.say is None else Template(table.say, offer)
         self._passes_unseen = table.unseen == "pass"
-        self._label = self.test.label
-        if isinstance(self.test, OwnFunction):
+        self._rule, self._label = rule, self.test.label
+        if isinstance(self.test, Expression):
+            clauses = _clauses(parsed(table.must, None))
+            self._clauses = [Expression(ast.unparse(one), offer) for one in clauses] if clauses[1:] else [self.test]
+        else:
             for name in self.test.needs:
                 declared_path(offer, "rules", name)
             self._readers = {name: reader_for(node) for name, node in offer.schema.root.properties.items()}
@@ -57,19 +66,33 @@ class BoundRule:
         except Absent:
             return None
         except Unseen as unseen:
-            if self._passes_unseen and not unseen.is_field:
+            if self._excuses(unseen):
                 return None
             return Finding("record_unseen", Kind.FAULT, evidence=unseen.what, options=_tools_for(unseen, scope))
         except Exception:
-            # An exception's text can hold secrets, so only the operator's log gets it.
-            _log.warning("rule %r of tool %r raised", self._label, scope.offer.name, exc_info=True)
+            log_failure(f"the rule {self._label!r}", scope.offer, scope.arguments, scope.seen.context)
             return Finding("rule_failed", Kind.FAULT, evidence=self._label)
 
     def judge(self, scope: Scope) -> Finding | None:
         """The same, but it raises `Absent`, `Unseen` and whatever the rule itself does."""
         if isinstance(self.test, OwnFunction):
             return self._of_predicate(self.test, scope)
-        return self._of_expression(self.test, scope)
+        # A part that cannot be judged must not excuse the others.
+        excuse: Exception | None = None
+        for clause in self._clauses:
+            try:
+                if finding := self._of_expression(clause, scope):
+                    return finding
+            except (Absent, Unseen) as error:
+                if not self._excuses(error):
+                    raise
+                excuse = error
+        if excuse:
+            raise excuse
+        return None
+
+    def _excuses(self, error: Absent | Unseen) -> bool:
+        return isinstance(error, Absent) or (self._passes_unseen and not error.is_field)
 
     def _of_predicate(self, predicate: OwnFunction, scope: Scope) -> Finding | None:
         given = {
@@ -84,10 +107,10 @@ class BoundRule:
         return self._broken(reason or self._said(scope))
 
     def _of_expression(self, expression: Expression, scope: Scope) -> Finding | None:
-        scope.last_seen_at = -1
+        scope.figures_seen_at = -1
         if not expression.value(scope):
             return self._broken(self._said(scope))
-        if not (taken := _already_taken(expression, scope)):
+        if not (taken := _already_taken(self._rule, expression, scope)):
             return None
         totals = {path: amount + number(value_at(scope.arguments, path)) for path, amount in taken.items()}
         if expression.value(Scope(scope.offer, with_values(scope.arguments, totals), scope.seen)):
@@ -109,20 +132,20 @@ class BoundRule:
         return Finding("rule_broken", Kind.FAULT, evidence=self._label, message=reason)
 
 
-def _already_taken(expression: Expression, scope: Scope) -> dict[Path, Any]:
-    """For `amount <= order(order_id).paid`, the amounts of this tool's calls on that order since it was last seen.
-
-    The record does not show them yet. A rule that looks at earlier calls does its own counting.
+def _already_taken(rule: Any, expression: Expression, scope: Scope) -> dict[Path, Any]:
+    """For `amount <= order(order_id).paid`, the amounts on that order since `paid` was last seen, which it does not
+    show yet. All writes under the rule count. A rule that looks at its own tool's calls does its own counting.
     """
     uses, offer, arguments = expression.uses, scope.offer, scope.arguments
-    if not uses.capped or uses.tools or offer.effect is Effect.READ:
+    if not uses.capped or offer.effect is Effect.READ or any(is_called(offer, name) for name in uses.tools):
         return {}
     scope.spend(len(scope.earlier))
     earlier = [
         one.arguments
         for one in scope.earlier
-        if one.offer is offer
-        and (one.past is None or one.past.answered_at > scope.last_seen_at)
+        if one.offer.effect is not Effect.READ
+        and (one.offer is offer or rule in one.offer.policy.rules)
+        and (one.past is None or one.past.answered_at > scope.figures_seen_at)
         and all(equal(value_at(one.arguments, key), value_at(arguments, key)) for key in uses.keys)
     ]
     amounts = {

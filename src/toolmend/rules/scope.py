@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from toolmend.core.call import Verdict
 from toolmend.core.memo import lazy
+from toolmend.core.policy import Effect
 from toolmend.core.values import ABSENT, Json, Path, leaves, value_at
 from toolmend.rules.context import HIDDEN, from_context, supplied_paths
-from toolmend.rules.operands import equal, moment
+from toolmend.rules.operands import equal, is_number, moment, number
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.calls import PastCall, running_calls
-from toolmend.seen.records import is_called, key_of
+from toolmend.seen.records import Record, is_called, key_of
 from toolmend.seen.results import value_in
 from toolmend.text.quoting import inline
 
@@ -51,16 +52,15 @@ class Deed(NamedTuple):
 
 
 def _deeds(seen: Seen) -> list[Deed]:
-    answered = [Deed(one.offer, one.arguments, one) for one in seen.attempts if one.offer and one.may_have_acted]
-    running = running_calls(seen.conversation, seen.toolset)
-    return answered + [Deed(one.offer, one.arguments) for one in running if one.offer]
+    answered = [Deed(one.called, one.arguments, one) for one in seen.attempts if one.may_have_acted]
+    return answered + [Deed(one.called, one.arguments) for one in running_calls(seen.conversation, seen.toolset)]
 
 
 class Fields(Mapping[str, Any]):
     """An object as an expression sees it. simpleeval would search a dict through at every step."""
 
-    def __init__(self, data: Json, scope: "Scope", name: str = "", paths: Sequence[str] = ()) -> None:
-        self.data, self._scope, self._name, self._paths = data, scope, name, paths
+    def __init__(self, data: Json, scope: "Scope") -> None:
+        self.data, self._scope = data, scope
 
     def __getitem__(self, key: str) -> Any:
         return self._scope.read(self.data[key])
@@ -72,8 +72,25 @@ class Fields(Mapping[str, Any]):
         return len(self.data)
 
     def lacks(self, field: str) -> Exception:
-        """Another of a record's tools may show the field."""
-        return Unseen(f"{self._name}.{field}", self._paths, is_field=True) if self._paths else KeyError(field)
+        return KeyError(field)
+
+
+class _RecordFields(Fields):
+    def __init__(self, record: Record, scope: "Scope", kind: str, paths: Sequence[str]) -> None:
+        super().__init__(record.fields, scope)
+        self._shown_by, self._kind, self._paths = record.shown_by, kind, paths
+
+    def __getitem__(self, key: str) -> Any:
+        if type(value := super().__getitem__(key)) is not str or is_number(number(value)):
+            # A read that ran beside a write may not show its effect.
+            call = self._shown_by[key]
+            at = call.at if call.called.effect is Effect.READ else call.answered_at
+            self._scope.figures_seen_at = max(self._scope.figures_seen_at, at)
+        return value
+
+    def lacks(self, field: str) -> Exception:
+        """Another of the record's tools may show the field."""
+        return Unseen(f"{self._kind}.{field}", self._paths, is_field=True)
 
 
 class Scope:
@@ -81,8 +98,8 @@ class Scope:
 
     def __init__(self, offer: Offer, arguments: Json, seen: Seen) -> None:
         self.offer, self.arguments, self.seen = offer, arguments, seen
-        self.last_seen_at = -1
-        """The index of the result that showed the record that was last looked up."""
+        self.figures_seen_at = -1
+        """The index of the latest message that the figures which were read from records can reflect."""
         self._budget = seen.derived(_Budget)
 
     @lazy
@@ -105,7 +122,7 @@ class Scope:
 
     def read(self, value: Any) -> Any:
         kind = type(value)
-        self.spend(len(value) // 100 if kind is str else len(value) if kind in (dict, Fields) else 0)
+        self.spend(len(value) // 100 if kind is str else len(value) if isinstance(value, (dict, Fields)) else 0)
         if kind is list:
             return [*map(self.read, value)]
         return Fields(value, self) if kind is dict else value
@@ -115,7 +132,7 @@ class Scope:
             if name in getattr(owner, "data", owner):
                 return owner[name]
             if not is_optional:
-                raise owner.lacks(name) if type(owner) is Fields else KeyError(name)
+                raise owner.lacks(name) if isinstance(owner, Fields) else KeyError(name)
         elif owner is not None or not is_optional:
             if name.startswith("_") or callable(value := getattr(moment(owner), name)):
                 raise AttributeError(name)
@@ -140,8 +157,7 @@ class Scope:
         if found is None:
             raise Unseen(f"{kind}({', '.join(map(self._shown, key))})", paths)
         self.spend(len(found.fields))
-        self.last_seen_at = max(self.last_seen_at, found.seen_at)
-        return Fields(found.fields, self, kind, paths)
+        return _RecordFields(found, self, kind, paths)
 
     def calls(self, tool: str, /, **arguments: Any) -> list[Any]:
         return [self.read(one.arguments | {"result": one.result}) for one in self._matching(tool, arguments)]

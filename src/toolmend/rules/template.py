@@ -89,7 +89,7 @@ def _plain(value: Any) -> Any:
         return [*map(_plain, value)]
     if type(value) is Fraction:
         return value.numerator if value.denominator == 1 else float(value)
-    return value.data if type(value) is Fields else value
+    return value.data if isinstance(value, Fields) else value
 
 
 def _written(value: Any, layout: str, comma: str) -> str:

@@ -1,11 +1,14 @@
 """Earlier calls, each with its answer."""
 
+from functools import lru_cache
 from typing import Any
 
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Conversation, Message, paired
 from toolmend.core.memo import lazy
 from toolmend.core.patterns import LazyPattern
+from toolmend.core.policy import Policy
+from toolmend.core.tool import Tool
 from toolmend.core.values import Json
 from toolmend.languages import patterns, words
 from toolmend.reading import decoded
@@ -41,6 +44,11 @@ class PastCall:
         return known_tool(self.name, self._toolset.whole)
 
     @property
+    def called(self) -> Offer:
+        """The same, or a stand-in with its name: what an agent did before a handoff still counts for a rule."""
+        return self.offer or _unlisted(self.name)
+
+    @property
     def data(self) -> Any:
         """The list or dict in its result, or None. Nobody may change it."""
         return data_in(self.result) if self.ran else None
@@ -62,6 +70,11 @@ class PastCall:
         """In lower case, what the tool said if it refused. A failure that may pass, such as a timeout, is none."""
         reason = self.result[:_LONGEST_REASON].lower() if self.ran and not self.may_have_acted else ""
         return "" if _PASSING.search(reason) else reason
+
+
+@lru_cache(maxsize=1024)
+def _unlisted(name: str) -> Offer:
+    return Offer(Tool(name), name, name, "", Policy())
 
 
 def past_calls(conversation: Conversation, toolset: Toolset) -> list[PastCall]:

@@ -15,6 +15,7 @@ from toolmend.seen.calls import PastCall
 from toolmend.seen.results import value_in
 
 Key = tuple[str, ...]
+_Sightings = dict[Key, dict[Offer, tuple[PastCall, Json]]]
 
 EACH = "[]"
 _PATH = LazyPattern(r"[^\s.,\[\]]+(?:\[\]|\.[^.,\[\]]+)*\.[^.,\[\]]+(?:,[^.,\[\]]+)*")
@@ -38,8 +39,8 @@ class RecordPath(Struct, frozen=True):
 
 class Record(Struct, frozen=True):
     fields: Json
-    seen_at: int
-    """The index of the result that last showed it."""
+    shown_by: Mapping[str, PastCall]
+    """For each field, the call whose result last showed it."""
 
 
 @lru_cache(maxsize=1024)
@@ -69,7 +70,7 @@ class Records:
 
     def __init__(self, calls: Sequence[PastCall], kinds: Mapping[str, Sequence[str]]) -> None:
         self._calls, self._kinds = calls, kinds
-        self._sightings: dict[Sequence[str], dict[Key, dict[Offer, Record]]] = {}
+        self._sightings: dict[Sequence[str], _Sightings] = {}
 
     def get(self, kind: str, *key: Any) -> Json | None:
         """A record of one of the policy's kinds, as in `get("order", 1042)`. Nobody may change it."""
@@ -79,22 +80,22 @@ class Records:
     def find(self, paths: Sequence[str], key: Key) -> Record | None:
         if (paths := tuple(paths)) not in self._sightings:
             self._sightings[paths] = self._read([*map(record_path, paths)])
-        sightings = sorted(self._sightings[paths].get(key, {}).values(), key=lambda one: one.seen_at)
-        if not sightings:
+        if not (sightings := sorted(self._sightings[paths].get(key, {}).values(), key=lambda one: one[0].answered_at)):
             return None
-        return Record({name: value for one in sightings for name, value in one.fields.items()}, sightings[-1].seen_at)
+        fields = {name: value for _, shown in sightings for name, value in shown.items()}
+        return Record(fields, {name: call for call, shown in sightings for name in shown})
 
-    def _read(self, paths: Sequence[RecordPath]) -> dict[Key, dict[Offer, Record]]:
-        found: dict[Key, dict[Offer, Record]] = {}
+    def _read(self, paths: Sequence[RecordPath]) -> _Sightings:
+        found: _Sightings = {}
         ways: dict[Offer, list[tuple[tuple[str, ...], tuple[str, ...]]]] = {}
         for call in self._calls:
-            if (offer := call.offer) is None or call.is_error:
+            if call.is_error:
                 continue
-            if offer not in ways:
+            if (offer := call.called) not in ways:
                 ways[offer] = [(way, path.fields) for path in paths if (way := path.within(offer)) is not None]
             for way, fields in ways[offer]:
                 for key, one in _identified(call, way, fields):
-                    found.setdefault(key, {})[offer] = Record(one, call.answered_at)
+                    found.setdefault(key, {})[offer] = call, one
         return found
 
 

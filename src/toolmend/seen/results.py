@@ -28,6 +28,11 @@ _NEXT_JSON = LazyPattern(r"\s*(?=\{|\[\s*\{)")
 _OPENS_JSON = LazyPattern(r"\A(?:[^{\[]*?[\n:：] *)??(?=\{|\[\s*\{)")
 _BARE_WORDS = {"True": True, "False": False, "None": None}
 _FAILURE = LazyPattern(patterns(lambda one: one.records.FAILURE_OPENINGS), re.IGNORECASE)
+_FIRST_SENTENCE = LazyPattern(r"\W*[^.:：。!！\n]*")
+_REFUSAL = LazyPattern(patterns(lambda one: one.records.REFUSAL), re.IGNORECASE)
+_ASKS_TO_RETRY = "Fix the errors and try again."
+"""How Pydantic AI ends the result of a tool that raised `ModelRetry`."""
+_ENVELOPE_FIELDS = words(lambda one: one.records.ENVELOPE_FIELDS)
 _ERROR_FIELDS = words(lambda one: one.records.ERROR_FIELDS)
 _SUCCESS_FIELDS = words(lambda one: one.records.SUCCESS_FIELDS)
 _VERDICT_FIELDS = words(lambda one: one.records.VERDICT_FIELDS)
@@ -57,9 +62,27 @@ def reports_failure(text: str) -> bool:
 
 
 def says_no(text: str) -> bool:
-    """Whether a call that worked gave no for an answer, as in `null` or `{"verified": false}`."""
-    if type(value := value_in(text)) is dict:
-        return any(value.get(key) is False for key in _VERDICT_FIELDS)
+    """Whether a call that may have worked gave no for an answer, as in `null` or `{"verified": false}`.
+
+    It is quicker to say so than `reports_failure`: a wrong no holds a call back, but a wrong failure goes uncounted.
+    """
+    return _REFUSALS[text]
+
+
+def _is_no(value: Any) -> bool:
+    match value:
+        case str():
+            opening = _FIRST_SENTENCE.match(value, 0, _LONGEST_HEADING)
+            return bool(opening and _REFUSAL.search(opening[0])) or value.endswith(_ASKS_TO_RETRY)
+        case dict():
+            fields = {key.lower().replace("_", "").removeprefix("is"): one for key, one in value.items()}
+            if any(fields.get(key, True) in (False, "false") for key in (*_VERDICT_FIELDS, *_SUCCESS_FIELDS)):
+                return True
+            # In a record, a code or a message is data.
+            said = [one for one in fields.values() if one is not None] if fields.keys() <= _ENVELOPE_FIELDS else []
+            return any(_is_no(str(one) if type(one) is int else one) for one in said)
+        case [False, str()]:
+            return True
     return value is None or value is False
 
 
@@ -188,3 +211,4 @@ def _coded(lines: list[str]) -> list[Json] | None:
 
 _DATA = TextMemo(_read)
 _FAILURES = TextMemo(_reports_failure)
+_REFUSALS = TextMemo(lambda text: _is_no(value_in(text)))

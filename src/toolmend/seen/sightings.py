@@ -95,11 +95,13 @@ class Sightings:
                 continue
             if not is_plain(value) or is_supplied(parameter.path, offer, self._seen):
                 continue
+            if not (sightings := self._sightings(str(value), thing_of(parameter.key))):
+                continue
             owner = value_at(arguments, path[: -1 if type(path[-1]) is str else -2])
             siblings = owner if type(owner) is dict else {}
             # A room that is taken on one day may be free on another, and a fare may differ.
             days = _days(siblings, parameter) if offer.derived(buys) or len(parameter.path) > 1 else {}
-            for record, call in self._sightings(str(value), thing_of(parameter.key)):
+            for record, call in sightings:
                 if all((record.fields.get(key) or call.arguments.get(key, day)) == day for key, day in days.items()):
                     if not self._is_stale(value, call):
                         yield Subject(argument, record, siblings)

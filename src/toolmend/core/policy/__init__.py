@@ -98,9 +98,10 @@ class Policy(Section, frozen=True):
         for code in chosen:
             if code in ("fault", "context_filled"):
                 raise DefinitionError(f"{where} {code}: this is always enforced")
-            # The application's own checks have codes of their own.
-            if not self.checks and code not in (known := [*Kind, *ENGLISH.wording.reasons.REASONS]):
-                near = ", ".join(get_close_matches(code, known, cutoff=0))
+            known = [*Kind, *ENGLISH.wording.reasons.REASONS]
+            # The application's own checks have codes of their own, so then only a near miss is a mistake.
+            cutoff = 0.9 if self.checks else 0
+            if code not in known and (near := ", ".join(get_close_matches(code, known, cutoff=cutoff))):
                 raise DefinitionError(f"{where} {code}: there is no such code or kind (the closest are: {near})")
 
     @property

@@ -6,6 +6,17 @@ FAILURE_OPENINGS = (
 )
 """How the text of a result begins when the call failed."""
 
+REFUSAL = (
+    r"\b(?<!\bno )(?<!without )(?:error|fail(?:ed|ure)?|invalid|incorrect|wrong|denied|rejected|mismatch|forbidden"
+    r"|unable|unauthori[sz]ed|cannot|no such|no match\w*)\b(?![-@])|could(?: not|n['’]t)"
+    r"|(?:\bnot|n['’]t) (?:authenticated|authori[sz]ed|verified|valid|correct|found|match|exist)"
+    r"|\A(?:no|false|(?:HTTP )?(?:40[0-49]|42[29]|50[0-4]))\Z"
+)
+"""Anywhere in the first sentence of a result, these make its answer no."""
+
+ENVELOPE_FIELDS = "code status statuscode message msg detail reason result data".split()
+"""An object with no others only reports on its call."""
+
 ERROR_FIELDS = ("error", "errors", "iserror", "is_error", "errcode", "error_code", "error_message")
 """Fields that are empty, false or zero unless the call failed."""
 

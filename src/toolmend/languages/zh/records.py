@@ -3,6 +3,13 @@
 FAILURE_OPENINGS = r"[异異]常|[无無]法|[^\W\d_A-Za-z没沒无無]{0,6}(?:失[败敗]|[错錯][误誤]|出[错錯]|未通[过過]|不存在)"
 """How the text of a result begins when the call failed."""
 
+REFUSAL = (
+    r"\A否\Z|不(?:正[确確]|通[过過]|匹配|一致|符|存在|成功)|未(?:能|找到|通[过過])|[无無][效法权權]"
+    r"|(?<![无無有])(?:失[败敗]|[错錯][误誤]|拒[绝絕])"
+)
+
+ENVELOPE_FIELDS = "状态 消息 原因 结果".split()
+
 ERROR_FIELDS = ("错误", "錯誤")
 """Fields that are empty, false or zero unless the call failed."""
 
