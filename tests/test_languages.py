@@ -1,5 +1,6 @@
 """A language is one folder: it has all that English has, and no words of it stand anywhere else."""
 
+import ast
 import pkgutil
 import re
 import string
@@ -48,3 +49,14 @@ def test_every_name_that_the_source_takes_from_a_language_exists():
         pair for path in Path(en.__file__).parents[2].rglob("*.py") for pair in taken.findall(path.read_text("utf-8"))
     }
     assert used and [(file, name) for file, name in used if name not in names_in("en", file)] == []
+
+
+def test_no_chinese_word_stands_in_the_source_outside_its_folder():
+    """Comments and docstrings may quote an example."""
+    source, strays = Path(en.__file__).parents[2], []
+    for path in set(source.rglob("*.py")) - set(source.glob("languages/**/*.py")):
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        texts = (node for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
+        strays += [f"{path.name}:{one.lineno}" for one in texts if re.search("[\u4e00-\u9ffe]", str(one.value))]
+    assert strays == []
