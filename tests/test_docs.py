@@ -54,7 +54,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_finding_code_is_listed():
-    listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/findings.md").read_text("utf-8"), re.MULTILINE)
+    cells = re.findall(r"^\| (`.*?`) \|", (ROOT / "docs/findings.md").read_text("utf-8"), re.MULTILINE)
+    listed = re.findall(r"\w+", " ".join(cells))
     assert sorted(listed) == sorted(REASONS)
 
 
