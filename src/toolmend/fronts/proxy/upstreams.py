@@ -17,8 +17,6 @@ MAX_HEADER = 2**16
 """Bytes in one header. A signed token with many claims is over aiohttp's own 8 KiB."""
 
 _CONNECT_SECONDS = 30
-_TICK = 0.005
-"""uvloop's timers count whole milliseconds, and a wait must not end before the turn's own clock says so."""
 _DROPPED = (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, aiohttp.ClientConnectionResetError)
 
 
@@ -36,7 +34,7 @@ class Upstreams:
             # A server would answer a repeated key with the reply that it has already given.
             headers.popall("idempotency-key", None)
         if effect.seconds:
-            options["timeout"] = self._timeout(total=effect.seconds + _TICK)
+            options["timeout"] = self._timeout(total=effect.seconds)
         try:
             return await self._pooled.request(request.method, url, headers=headers, **options)
         except aiohttp.ClientConnectorError:

@@ -24,11 +24,6 @@ from toolmend.fronts.proxy.metrics import SHARED_FOLDER
 from toolmend.fronts.proxy.targets import Targets
 from toolmend.store import Store, StoreError
 
-try:
-    from uvloop import run as run_loop
-except ImportError:  # There is none for Windows.
-    from asyncio import run as run_loop  # type: ignore[assignment]
-
 _BACKLOG = 2048
 _STOPS = (signal.SIGINT, signal.SIGTERM)
 _log = logging.getLogger("toolmend")
@@ -87,7 +82,7 @@ def _work(upstream: str, policy: Policy, listener: socket.socket) -> None:
         await runner.cleanup()
 
     _set_up()
-    run_loop(run())
+    asyncio.run(run())
 
 
 def _supervise(upstream: str, policy: Policy, listener: socket.socket, count: int) -> None:
