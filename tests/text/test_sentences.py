@@ -13,7 +13,8 @@ def span(text, part):
 
 
 def test_words_keep_their_offsets():
-    assert words_in("İt's ２ 订单") == [("it's", 0, 4), ("2", 5, 6), ("订", 7, 8), ("单", 8, 9)]
+    found = [(word.text, word.start, word.end) for word in words_in("İt's ２ 订单")]
+    assert found == [("it's", 0, 4), ("2", 5, 6), ("订", 7, 8), ("单", 8, 9)]
     assert terms_of("Please listOpenOrders 帮我查订单") == ["list", "open", "order", "查订", "订单"]
 
 

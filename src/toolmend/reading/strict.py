@@ -15,6 +15,8 @@ def strict_value(text: str) -> Any:
     """The value of `text`, or `ABSENT` if it is not strict JSON."""
     if len(text) > MAX_TEXT:
         raise Unreadable("too_large", evidence=str(MAX_TEXT))
+    if text[:1] == "`":
+        return ABSENT  # A fence is common, and a parse that fails is slow.
     try:
         value = from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
     except ValueError:

@@ -46,10 +46,9 @@ def verdict_on_reply(calls: Iterable[Call]) -> Verdict:
 
 def handling_of(finding: Finding, offer: Offer) -> Handling:
     """What the policy's `findings` say. A tool's entry wins over the policy's, and a code over a kind."""
-    if finding.kind is not Kind.FAULT and finding.code != "context_filled":
-        for chosen in (offer.policy.findings, offer.settings.findings):
-            if handling := chosen.get(finding.code) or chosen.get(finding.kind):
-                return handling
+    for chosen in (offer.policy.findings, offer.settings.findings):
+        if chosen and (handling := chosen.get(finding.code) or chosen.get(finding.kind)):
+            return "enforce" if finding.kind is Kind.FAULT or finding.code == "context_filled" else handling
     return "enforce"
 
 
@@ -120,17 +119,14 @@ class Ruling:
         confirms = not problems and needs_confirmation(self._offer, call.arguments, self._seen)
         if not (confirms or problems or self.repairs or self._asked or self.stood_by or self.observed):
             return call
-        for_user = [one for one in problems if one.kind is Kind.QUESTION]
+        verdict = Verdict.CONFIRM if confirms else Verdict.RUN
         # What the model can mend comes first, and a confirmation shows a doubt without a question of its own.
-        if not (problems or confirms):
-            for_user += self._asked
-        if problems or for_user:
+        if held := problems or ([] if confirms else self._asked):
             language = self._seen.language
+            for_user = [one for one in problems if one.kind is Kind.QUESTION] if problems else held
             verdict = Verdict.ASK if for_user else Verdict.RETRY
-            told = correction(name, problems or for_user, language, self._seen.request)
+            told = correction(name, held, language, self._seen.request)
             asked = "\n".join(dict.fromkeys(question_about(one, language) for one in for_user)) or None
-        else:
-            verdict = Verdict.CONFIRM if confirms else Verdict.RUN
         return structs.replace(
             call,
             verdict=verdict,

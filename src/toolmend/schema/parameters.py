@@ -289,7 +289,7 @@ def _collect(path: Path, parameter: Parameter, value: Any, found: list[Argument]
     for step, item in value.items() if type(value) is dict else enumerate(value):
         if len(found) >= most:
             break
-        _collect((*path, step), parameter.child(step) if type(value) is dict else parameter, item, found, most)
+        _collect((*path, step), parameter.child(step) if isinstance(step, str) else parameter, item, found, most)
 
 
 def declared_path(offer: Offer, setting: str, name: str) -> Path:

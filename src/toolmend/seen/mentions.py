@@ -14,6 +14,7 @@ from toolmend.text.negation import is_ruled_out, retracted
 from toolmend.text.numbers import numbers_in
 from toolmend.text.quoting import as_json
 from toolmend.text.units import Unit, convert
+from toolmend.text.wishes import is_straightforward
 from toolmend.text.words import STOP_WORDS
 
 MentionKind = Literal["quoted", "url", "email", "code", "number", "ordinal", "name"]
@@ -91,10 +92,9 @@ def _read(text: str) -> tuple[Mention, ...]:
     for mention in _candidates(text):
         if not any(claimed[mention.start : mention.end]):
             claimed[mention.start : mention.end] = b"\1" * len(mention.text)
-            mention.is_ruled_out = is_ruled_out(text, mention.start, mention.end)
             kinds.setdefault(shape_of(mention.text) if mention.kind == "code" else mention.kind, []).append(mention)
-    for alike in kinds.values():
-        _mark_retracted(text, sorted(alike, key=lambda one: one.start))
+    for alike in () if is_straightforward(text) else kinds.values():
+        _mark_unwanted(text, sorted(alike, key=lambda one: one.start))
     return tuple(sorted((one for alike in kinds.values() for one in alike), key=lambda one: one.start))
 
 
@@ -104,8 +104,10 @@ def _candidates(text: str) -> Iterator[Mention]:
         # Quotes around the whole text mark no value.
         if found[0] != text.strip():
             yield Mention("quoted", found[0], found.start(), found[found.lastindex or 0])
-    yield from (Mention("url", found[0], found.start(), found[0]) for found in _URL.finditer(text))
-    yield from (Mention("email", found[0], found.start(), found[0]) for found in _EMAIL.finditer(text))
+    if "://" in text:
+        yield from (Mention("url", found[0], found.start(), found[0]) for found in _URL.finditer(text))
+    if "@" in text:
+        yield from (Mention("email", found[0], found.start(), found[0]) for found in _EMAIL.finditer(text))
     for number in numbers_in(text):
         if number.is_sure:
             written = text[number.start : number.end]
@@ -120,9 +122,11 @@ def _candidates(text: str) -> Iterator[Mention]:
             yield Mention("name", found[0], found.start(), found[0])
 
 
-def _mark_retracted(text: str, alike: list[Mention]) -> None:
-    """A number corrects one of its own dimension, or one without a unit."""
-    for dimension in {one.unit and one.unit.dimension for one in alike}:
+def _mark_unwanted(text: str, alike: list[Mention]) -> None:
+    for mention in alike:
+        mention.is_ruled_out = is_ruled_out(text, mention.start, mention.end)
+    # A number corrects one of its own dimension, or one without a unit.
+    for dimension in {one.unit and one.unit.dimension for one in alike} if len(alike) > 1 else ():
         rivals = [one for one in alike if not one.unit or one.unit.dimension == dimension]
         taken_back = retracted(text, [(one.start, one.end) for one in rivals])
         for mention in rivals:

@@ -5,8 +5,8 @@ import threading
 import unicodedata
 from collections.abc import Callable, Iterable
 from string import ascii_lowercase
-from typing import NamedTuple
 
+from msgspec import Struct
 from Stemmer import Stemmer
 
 from toolmend.core.memo import TextMemo
@@ -30,7 +30,7 @@ _LONGEST_NORMALISED = 24_000
 _LONGEST_NAME = 128
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True):
     text: str
     start: int
     end: int
