@@ -1,12 +1,14 @@
 """Policies, tool lists and case files, as people save them: UTF-8, with or without a byte order mark."""
 
+import codecs
 import io
 import json
 import os
 import re
 import tomllib
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,6 +17,12 @@ from toolmend.core.policy import Policy
 
 MAX_LINE = 128 * 2**20
 """Bytes in one record."""
+
+_CHUNK = 2**20
+_BOM = codecs.BOM_UTF8
+_VISIBLE = re.compile(r"\S")
+_NOTHING = object()
+_NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 
 
 def load_policy(path: str | os.PathLike[str]) -> Policy:
@@ -55,34 +63,26 @@ def all_records(stream: IO[bytes], source: str) -> list[Any]:
 def read_records(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
     """Each JSON value with its line number, or an `InputError` in the place of one that cannot be read.
 
-    JSON Lines are streamed. A JSON array, or indented objects, are read whole, and each item counts as a line.
+    JSON Lines, one array, or indented objects in a row. All are streamed, and an item or object counts as a line.
     """
-    lines = ((number, line) for number, line in enumerate(_lines(stream), 1) if not line.isspace())
-    first = next(((number, line) for number, line in lines if line.removeprefix(_BOM).strip()), None)
-    if first is None:
+    lines = ((number, line) for number, line in enumerate(_lines(stream), 1) if line.removeprefix(_BOM).strip())
+    if not (head := list(islice(lines, 1))):
         return
-    opening = first[1].removeprefix(_BOM).strip()
-    if opening == b"{" or opening.startswith(b"["):
-        rest = stream.read(MAX_LINE)
-        whole = _parse(first[1] + rest)
-        if not isinstance(whole, InputError):
-            yield from enumerate(whole if isinstance(whole, list) else [whole], 1)
+    first = head[0][1].removeprefix(_BOM).strip()
+    if first.startswith(b"["):
+        # Each line may be a list of its own. The next one tells, unless this one has no end in sight.
+        head += islice(lines, 1 if len(head[0][1]) <= MAX_LINE else 0)
+        is_open = first == b"[" or first.endswith((b"{", b",", b": ["))
+        if is_open or len(head) == 1 or head[1][1].lstrip().startswith((b",", b"]")):
+            sources = [*(io.BytesIO(line) for _, line in head), stream]
+            chunks = (chunk for source in sources for chunk in iter(partial(source.read, _CHUNK), b""))
+            yield from enumerate(_items(codecs.iterdecode(chunks, "utf-8-sig")), 1)
             return
-        if opening == b"{" and len(rest) < MAX_LINE:
-            yield from enumerate(map(_parse, _BETWEEN_OBJECTS.split(first[1] + rest)), 1)
-            return
-        if opening in (b"{", b"[") or opening.endswith((b",", b"{")):
-            yield first[0], whole
-            return
-        following = chain(_lines(io.BytesIO(rest + stream.readline(MAX_LINE))), _lines(stream))
-        lines = ((number, line) for number, line in enumerate(following, first[0] + 1) if not line.isspace())
-    for number, line in chain([first], lines):
+    elif first == b"{":
+        yield from enumerate(map(_parse, _objects(chain([first], _lines(stream)))), 1)
+        return
+    for number, line in chain(head, lines):
         yield number, _parse(line)
-
-
-_BETWEEN_OBJECTS = re.compile(rb"(?<=\n})\s*\n(?={)")
-_BOM = "\ufeff".encode()
-_NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
@@ -90,6 +90,55 @@ def _lines(stream: IO[bytes]) -> Iterator[bytes]:
         yield line
         while len(line) > MAX_LINE and not line.endswith(b"\n"):
             line = stream.readline(MAX_LINE + 1)
+
+
+def _objects(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """Only the outermost braces stand at the margin, unless nothing is indented."""
+    text, has_closed = bytearray(), False
+    for line in lines:
+        if has_closed and line.startswith(b"{"):
+            yield bytes(text)
+            text.clear()
+        has_closed = line.rstrip() == b"}" or (has_closed and line.isspace())
+        if len(text) <= MAX_LINE:
+            text += line
+    yield bytes(text)
+
+
+def _items(chunks: Iterator[str]) -> Iterator[Any]:
+    """Those of an array, as far as it is sound. ijson would refuse NaN and long integers, which a line may hold."""
+    decode = json.JSONDecoder().raw_decode
+    try:
+        text, at, is_over = next(filter(str.strip, chunks)).partition("[")[2], 0, False
+        while not is_over:
+            try:
+                start = _next_visible(text, at)
+                item, end = (_NOTHING, start) if text.startswith("]", start) else decode(text, start)
+                if not text.startswith((",", "]"), end := _next_visible(text, end)):
+                    raise json.JSONDecodeError("Expecting ',' delimiter", text, end)
+            except json.JSONDecodeError:
+                # The item may only lack its end. Doubling the text keeps the tries few.
+                size = len(text) - at
+                if size > MAX_LINE or not (more := "".join(islice(chunks, 1 + size // _CHUNK))):
+                    raise
+                text, at = text[at:] + more, 0
+            else:
+                at, is_over = end + 1, text[end] == "]"
+                if item is not _NOTHING:
+                    yield item
+        if any(map(str.strip, chain([text[at:]], chunks))):
+            yield InputError("not JSON: more follows the end of the array")
+    except UnicodeDecodeError:
+        yield InputError(_NOT_UTF8)
+    except json.JSONDecodeError as error:
+        cause = f"not JSON: {error.msg}, at {error.doc[error.pos : error.pos + 20]!r}. The array is read no further"
+        yield InputError(_NOT_UTF8 if "\0" in error.doc else cause)
+    except (RecursionError, ValueError) as error:
+        yield InputError(f"not readable as JSON: {error}")
+
+
+def _next_visible(text: str, at: int) -> int:
+    return found.start() if (found := _VISIBLE.search(text, at)) else len(text)
 
 
 def _parse(data: bytes) -> Any:

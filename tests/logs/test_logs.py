@@ -142,8 +142,8 @@ def test_indented_objects_one_after_another_as_a_console_exporter_prints_them(re
     assert len(read("\n".join([json.dumps(WHOLE, indent=4)] * 3))) == 3
 
 
-def test_a_message_on_each_line_with_the_id_of_its_conversation(read):
-    transcripts = read(lines(*(message | {"session_id": name} for name in "ab" for message in (USER, CHAT))))
+def test_a_message_on_each_line_from_users_who_talk_at_once(read):
+    transcripts = read(lines(*(message | {"session_id": name} for message in (USER, CHAT) for name in "ab")))
     assert [len(one.messages) for one in transcripts] == [2, 2]
 
 
@@ -181,6 +181,9 @@ def test_a_cut_archive_is_named_and_its_whole_lines_are_read(tmp_path):
         lines({"prompt": "hello"}),
         lines({"messages": [{"speaker": "bot"}]}),
         lines({"request": REQUEST}),
+        lines({"run_type": "llm", "inputs": 5}),
+        lines({"custom_id": "a", "body": REQUEST}),
+        "plain\ntext\nlines\n",
         lines({"request": REQUEST, "response": {"result": "?"}}),
         lines({"request": REQUEST, "response": {"choices": 5}}),
         lines({"request": REQUEST, "response": 'data: {"choices": []}\n\n'}),
@@ -198,3 +201,97 @@ def test_a_bad_line_is_named_and_the_rest_go_on(read, bad):
 def test_a_log_in_an_unknown_form_is_an_error(read, text):
     with pytest.raises(InputError, match="no conversation"):
         read(text, lambda complaint: None)
+
+
+RESPONSE = FORMATS["openai"][2]
+
+
+def test_langsmith_runs_as_langchain_traces_them(read):
+    collector = pytest.importorskip("langchain_core.tracers.run_collector")
+    model = pytest.importorskip("langchain_core.language_models.fake_chat_models").GenericFakeChatModel
+    message = pytest.importorskip("langchain_core.messages").AIMessage
+    reply = message("", tool_calls=[{"name": "weather", "args": ARGUMENTS, "id": "c1"}])
+    tracer = collector.RunCollectorCallbackHandler(_schema_format="original+chat")
+    (model(messages=iter([reply])).bind(tools=CHAT_TOOLS) | str).invoke([USER], {"callbacks": [tracer]})
+
+    def dumped(run):
+        return {key: getattr(run, key) for key in ("run_type", "inputs", "outputs", "extra")}
+
+    children = list(map(dumped, tracer.traced_runs[0].child_runs))
+    text = json.dumps([*children, {"run_type": "chain", "child_runs": children}], default=str)
+    flat, nested = read(text)
+    assert_has_the_call(flat)
+    assert_has_the_call(nested)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"run_type": "llm", "inputs": REQUEST, "outputs": RESPONSE},
+        {
+            "call_type": "acompletion",
+            "messages": [USER],
+            "model_parameters": {"tools": CHAT_TOOLS},
+            "response": RESPONSE,
+        },
+        {
+            "schemaType": "ModelInvocationLog",
+            "input": {"inputBodyJson": FORMATS["bedrock"][0]},
+            "output": {"outputBodyJson": FORMATS["bedrock"][2]},
+        },
+        {"input": REQUEST, "preferred_output": [CHAT], "non_preferred_output": []},
+    ],
+)
+def test_the_records_of_other_tools(read, record):
+    assert_has_the_call(*read(lines(record)))
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"run_type": "llm", "inputs": WHOLE, "outputs": None, "error": "timeout"},
+        {"call_type": "acompletion", "model_parameters": {}, "response": {}, "error_str": "timeout"} | WHOLE,
+        {"request": WHOLE, "response": None, "error": "timeout"},
+    ],
+)
+def test_a_failed_request_has_no_reply_to_review(read, record):
+    assert [one.replies for one in read(lines(record))] == [[]]
+
+
+@pytest.mark.parametrize(
+    ("asked", "answered"),
+    [
+        ({"custom_id": "a", "body": REQUEST}, {"custom_id": "a", "response": {"body": RESPONSE}, "error": None}),
+        (
+            {"custom_id": "a", "params": FORMATS["anthropic"][0]},
+            {"custom_id": "a", "result": {"type": "succeeded", "message": FORMATS["anthropic"][2]}},
+        ),
+        ({"key": "a", "request": FORMATS["gemini"][0]}, {"key": "a", "response": FORMATS["gemini"][2]}),
+    ],
+)
+def test_the_two_files_of_a_batch(tmp_path, asked, answered):
+    (first := tmp_path / "in.jsonl").write_text(lines(asked))
+    (second := tmp_path / "out.jsonl").write_text(lines(answered))
+    assert_has_the_call(*read_logs([first, second], pytest.fail))
+    assert_has_the_call(*read_logs([second, first], pytest.fail))
+
+
+def test_geminis_sdk_has_its_tools_in_config_and_dumps_in_snake_case(read):
+    request = FORMATS["gemini"][0]
+    request = {"contents": USER["content"], "config": {"tools": request["tools"]}}
+    ended, cut = ({"candidates": [{"content": GEMINI, "finish_reason": one}]} for one in ("STOP", "MAX_TOKENS"))
+    whole, streamed, short = read(lines(*({"request": request, "response": one} for one in (ended, [ended], cut))))
+    assert_has_the_call(whole)
+    assert_has_the_call(streamed)
+    assert short.replies[0].message.finish_reason == "MAX_TOKENS"
+
+
+def test_a_stream_tells_its_time_and_model(read):
+    event = {"created": 1_800_000_000, "model": "m", "choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}]}
+    (transcript,) = read(lines({"request": REQUEST, "response": [event]}))
+    assert (transcript.time, transcript.model) == (1_800_000_000, "m")
+
+
+def test_a_call_that_the_provider_itself_refused_is_reviewed(read):
+    error = {"code": "tool_use_failed", "failed_generation": f"<function=weather>{TEXT}</function>"}
+    assert_has_the_call(*read(lines({"request": REQUEST, "response": {"error": error}})))

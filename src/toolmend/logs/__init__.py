@@ -1,7 +1,8 @@
 """An application's logs as `Transcript`s, for `toolmend replay` and `toolmend init`.
 
     entries       files, folders and gzip, cut into one entry for each conversation or request
-    spans         OpenTelemetry's GenAI spans, restated as requests with their responses
+    exports       the records of LangSmith, LiteLLM, Bedrock and batches, restated as requests with their responses
+    spans         likewise OpenTelemetry's GenAI spans
     transcripts   what one entry holds, in whichever provider's format
 
 Nothing is skipped in silence: what cannot be read is named, and a file without a conversation is an error.

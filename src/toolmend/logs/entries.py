@@ -5,7 +5,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from toolmend.core.errors import InputError
 from toolmend.files import read_records
-from toolmend.logs.spans import exchange_of, spans_in
+from toolmend.logs.exports import Batches, restated
 from toolmend.reading.blocks import first
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")
@@ -24,6 +24,12 @@ _MESSAGE_KEYS = frozenset({"role", "lc", "parts"})
 _MESSAGE_TYPES = frozenset(
     {"human", "ai", "system", "tool", "function", "chat", "reasoning", "function_call", "function_call_output"}
 )
+_CONVERSATION_KEYS = ("conversation_id", "conversationId", "session_id", "sessionId", "thread_id", "threadId")
+_MOST_OPEN = 5000
+"""Conversations that are gathered at once. Past that, the one that has been silent longest counts as over."""
+_NO_RECORDS = "it holds no records, or only spans and runs without a model's messages"
+
+Numbered = Iterator[tuple[int, Any]]
 
 
 class LogEntry(Struct, frozen=True):
@@ -55,50 +61,58 @@ def _logs_below(folder: Path) -> Iterator[Path]:
 
 def entries_in(files: Iterable[Path], advance: Callable[[int], None] = lambda done: None) -> Iterator[LogEntry]:
     """`advance` is told how many bytes of the files have been read."""
-    done = 0
+    done, batches = 0, Batches()
     for path in files:
         is_empty = True
         try:
             with nullcontext(sys.stdin.buffer) if path == _STANDARD_INPUT else path.open("rb") as file:
                 start = done
-                for number, record in _conversations(read_records(_unpacked(file))):
-                    is_empty, done = False, start + (file.tell() if file.seekable() else 0)
+                for number, record in _conversations(_with_faults_joined(read_records(_unpacked(file)))):
+                    done = start + (file.tell() if file.seekable() else 0)
                     advance(done)
-                    yield LogEntry(f"{path}:{number}", record)
+                    for one in restated(record):
+                        is_empty = False
+                        yield from starmap(LogEntry, batches.add(f"{path}:{number}", one))
         except (OSError, EOFError, zlib.error) as error:
-            yield LogEntry(
-                str(path), InputError(f"cannot be read to its end: {getattr(error, 'strerror', '') or error}")
-            )
+            cause = getattr(error, "strerror", "") or error
+            yield LogEntry(str(path), InputError(f"cannot be read to its end: {cause}"))
         else:
             if is_empty:
-                yield LogEntry(
-                    str(path), InputError("it holds no records, or only spans without gen_ai.output.messages")
-                )
+                yield LogEntry(str(path), InputError(_NO_RECORDS))
+    yield from starmap(LogEntry, batches.unpaired())
 
 
 def _unpacked(file: Any) -> Any:
     return gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
 
 
-def _conversations(records: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
-    """Records that are each one message make one conversation, and one record may hold many spans."""
-    for conversation, group in groupby(records, key=lambda numbered: _conversation_of(numbered[1])):
-        if conversation is not None:
-            numbers, messages = zip(*group, strict=True)
-            yield numbers[0], list(messages)
+def _with_faults_joined(records: Numbered) -> Numbered:
+    """A stray file of plain text is one complaint, and not one for each line."""
+    for is_faulty, run in groupby(records, key=lambda numbered: isinstance(numbered[1], InputError)):
+        for number, record in run:
+            last = max((later for later, _ in run), default=0) if is_faulty else 0  # noqa: B031
+            yield number, InputError(f"{record}; nor can the lines up to {last} be read") if last else record
+
+
+def _conversations(records: Numbered) -> Numbered:
+    """Records that are each one message are gathered by their conversation's id, since users talk at the same time."""
+    gathered: dict[str, tuple[int, list[Any]]] = {}
+    for number, record in records:
+        if (name := _conversation_of(record)) is not None:
+            gathered[name] = gathered.pop(name, (number, []))
+            gathered[name][1].append(record)
+            if len(gathered) > _MOST_OPEN:
+                yield gathered.pop(next(iter(gathered)))
             continue
-        for number, record in group:
-            try:
-                spans = spans_in(record)
-                found = [record] if spans is None else list(filter(None, map(exchange_of, spans)))
-            except (AttributeError, LookupError, TypeError, ValueError):
-                found = [InputError("a span's attributes are not as OpenTelemetry's GenAI conventions have them")]
-            yield from ((number, one) for one in found)
+        if "" in gathered and not isinstance(record, InputError):
+            yield gathered.pop("")
+        yield number, record
+    yield from gathered.values()
 
 
 def _conversation_of(record: Any) -> str | None:
     """For a record that is one message, the id of its conversation or "". For any other, None."""
-    if not isinstance(record, dict) or record.keys() & {"messages", "request"}:
+    if not isinstance(record, dict) or record.keys() & {"messages", "request", "run_type"}:
         return None
     is_message = record.keys() & _MESSAGE_KEYS or str(record.get("type")) in _MESSAGE_TYPES
-    return str(first(record, "conversation_id", "session_id", "thread_id", default="")) if is_message else None
+    return str(first(record, *_CONVERSATION_KEYS, default="")) if is_message else None

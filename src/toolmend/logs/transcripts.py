@@ -20,7 +20,7 @@ from toolmend.wire import WIRES, Reply, Wire
 from toolmend.wire.codec import decode
 
 _FORMS = "expected {messages, tools?}, {request, response}, a list of messages or an OpenTelemetry GenAI span"
-_TIME_KEYS = ("timestamp", "time", "created", "created_at", "createTime")
+_TIME_KEYS = ("timestamp", "time", "created", "created_at", "createTime", "startTime")
 _LAST_SECOND = 1e11
 """A larger timestamp is in milliseconds."""
 
@@ -79,7 +79,11 @@ def transcript_of(entry: LogEntry) -> Transcript:
 def _read(place: str, record: Json) -> Transcript:
     is_wrapped = "request" in record or isinstance(record.get("input"), dict)
     request = _body(first(record, "request", "input")) if is_wrapped else record
-    response = _body(first(record, "response", "reply", "output", "completion"))
+    response = _body(first(record, "response", "reply", "output", "completion", "preferred_output"))
+    if response is None and is_wrapped and record.get("error"):
+        response = {"error": record["error"]}
+    if isinstance(request, dict) and "contents" in request:
+        request, response = _as_geminis_api(request, response)
     if not (wires := [wire for wire in WIRES.values() if isinstance(request, dict) and request.get(wire.history_key)]):
         raise InputError(f"it holds no messages: {_FORMS}")
     if response is None:
@@ -89,7 +93,7 @@ def _read(place: str, record: Json) -> Transcript:
         conversation = _conversation(wire, request)
         messages, replies, new_from = conversation.messages, _replies_among(conversation.messages, wire, request), 0
     else:
-        wire, choices = _choices(request, response, wires)
+        wire, choices, response = _choices(request, response, wires)
         conversation = _conversation(wire, request)
         messages, replies = conversation.messages, [LoggedReply(len(conversation.messages), one) for one in choices]
         new_from = max((at for at, one in enumerate(messages) if one.role == "assistant"), default=0)
@@ -123,6 +127,18 @@ def _body(logged: Any) -> Any:
     if isinstance(logged, dict) and "body" in logged:
         logged = logged["body"]
     return decoded if isinstance(logged, str) and isinstance(decoded := decode(logged), (dict, list)) else logged
+
+
+def _as_geminis_api(request: Json, response: Any) -> tuple[Json, Any]:
+    """Its SDK takes the tools and the system prompt in `config`, and dumps a response in snake case."""
+
+    def respelled(chunk: Any) -> Any:
+        if not (isinstance(chunk, dict) and chunk.get("candidates")):
+            return chunk
+        return chunk | {"candidates": [{"finishReason": one.get("finish_reason")} | one for one in chunk["candidates"]]}
+
+    request = (request.get("config") or {}) | request
+    return request, list(map(respelled, response)) if isinstance(response, list) else respelled(response)
 
 
 def _instant(stamp: Any) -> datetime | None:
@@ -162,21 +178,21 @@ def _joined(parts: Sequence[Message]) -> Message:
     return structs.replace(parts[-1], text="".join(part.text for part in parts), calls=calls)
 
 
-def _choices(request: Json, response: Any, wires: Sequence[Wire]) -> tuple[Wire, list[Message]]:
-    """The response may be a provider's, whole or streamed, or just the model's message or text."""
+def _choices(request: Json, response: Any, wires: Sequence[Wire]) -> tuple[Wire, list[Message], Any]:
+    """The response may be a provider's, whole or streamed, or just the model's message or text. It comes back whole."""
     for wire in (one.for_request(request) for one in wires):
         if replies := _replies_in(wire, request, response):
-            return wire, [structs.replace(one.message, finish_reason=one.finish) for one in replies]
+            return wire, [structs.replace(one.message, finish_reason=one.finish) for one in replies], replies[0].payload
     wire = _wire_of(request, wires)
     if isinstance(response, dict) and response.get("error"):
-        return wire, []
+        return wire, [], response
     if isinstance(response, str) and response.lstrip().startswith(("data:", "event:")):
         raise InputError("its response is a stream that broke off, or is in no known format")
     is_listed = isinstance(response, list) and all(isinstance(one, dict) and "role" in one for one in response)
     choices = [read_assistant(one) for one in (response if is_listed else [response])]
     if not (is_listed or isinstance(response, str) or any(one.text or one.calls for one in choices)):
         raise InputError("its response holds no message in a known format")
-    return wire, choices
+    return wire, choices, response
 
 
 def _replies_in(wire: Wire, request: Json, response: Any) -> list[Reply]:
@@ -186,6 +202,8 @@ def _replies_in(wire: Wire, request: Json, response: Any) -> list[Reply]:
             events = response if isinstance(response, list) else wire.framing.events_in(response.encode())
             return replies_from(wire, request, events)
         return []
+    if refused := wire.refused(response, request):
+        return [refused]
     # Anthropic's response has the keys of a bare message in another format, whose calls it would not see.
     if response.keys().isdisjoint(wire.reply_keys) or (wire.form == "anthropic" and "stop_reason" not in response):
         return []
