@@ -7,6 +7,8 @@ import pytest
 
 from tests.cases import calling, definition, result, review_one, user
 from toolmend import DefinitionError, Finding, Kind, Mender, Policy, Tool
+from toolmend.core.approval import HeldCall
+from toolmend.core.conversation import Conversation
 
 TOOLS = [definition("lend", {"book": "string"}), definition("loans", {}, effect="read")]
 SEEN = [user("Lend me Emma"), calling("loans", {}), result({"overdue": 2})]
@@ -84,3 +86,8 @@ def test_beside_own_codes_a_misspelt_one_of_ours_is_still_refused():
     Policy(checks=[nothing_overdue], findings={"books_overdue": "shadow"})
     with pytest.raises(DefinitionError, match="write_repeated"):
         Policy(checks=[nothing_overdue], findings={"write_repeted": "shadow"})
+
+
+def test_a_question_that_comes_up_at_the_yes_bars_the_call():
+    mender = Mender(TOOLS, Policy(checks=[lambda call, seen: Finding("edition", Kind.QUESTION, message="Which?")]))
+    assert not mender.still_allows([HeldCall("1", "lend", {"book": "Emma"}, "")], Conversation())

@@ -151,7 +151,7 @@ class Mender:
         seen = self.seen(conversation, now, context)
         seen.is_approved = True
         again = self._review(message, seen, False, False, False).calls
-        has_fault = any(problem.kind is Kind.FAULT for call in again for problem in call.problems)
+        has_fault = any(one.kind in (Kind.FAULT, Kind.QUESTION) for call in again for one in call.problems)
         is_refilled = any(repair.code == "context_filled" for call in again for repair in call.repairs)
         return not (has_fault or is_refilled)
 

@@ -11,7 +11,8 @@ from toolmend.checks.custom import custom_checks
 from toolmend.core.call import Call, Proposal, Verdict
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_FINDINGS
-from toolmend.core.values import ABSENT, Path, with_values
+from toolmend.core.policy import Effect
+from toolmend.core.values import ABSENT, Path, value_at, with_values
 from toolmend.repair.align import align
 from toolmend.repair.envelope import named_arguments
 from toolmend.repair.faults import find_faults
@@ -80,11 +81,24 @@ def _mend(proposal: Proposal, offer: Offer, ruling: Ruling, cut: bool) -> tuple[
     if schema.is_valid(arguments) and schema.declares_all(arguments):
         return arguments, True
     arguments, found = align(arguments, schema.root)
-    ruling.file_form(found)
+    ruling.file_form(_unless_instead(one, arguments, offer) for one in found)
     ruling.versions.append(arguments)
     # A correction that is already full gains nothing from more checks, which are slow on a flood of mistakes.
     is_full = len(ruling.problems) >= MAX_FINDINGS or any(one.code in _PAST_LIMIT for one in ruling.problems)
     return arguments, None if is_full else False
+
+
+def _unless_instead(finding: Finding, arguments: Any, offer: Offer) -> Finding:
+    """An unknown key beside a parameter that was left out may be meant for it.
+
+    A write must not then run with no known argument at all, nor past a rule that skips what is absent.
+    """
+    if finding.code != "key_undeclared" or offer.effect is Effect.READ or finding.before in (None, "", [], {}):
+        return finding
+    node, given = offer.schema.at(finding.path[:-1]), value_at(arguments, finding.path[:-1])
+    left_out = node.properties.keys() - given.keys() if type(given) is dict and not node.is_map else ()
+    is_instead = left_out and (offer.policy.rules or len(left_out) == len(node.properties))
+    return structs.replace(finding, kind=Kind.FAULT) if is_instead else finding
 
 
 def _check(call: PendingCall, is_valid: bool, checks: _Stages, seen: Seen, ruling: Ruling) -> Any:
