@@ -9,6 +9,7 @@ from enum import Flag, auto
 from itertools import takewhile
 from typing import Any
 
+from toolmend.core.memo import TextMemo, lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
 from toolmend.languages import LANGUAGES, Language, patterns, words
@@ -80,7 +81,11 @@ def without_idle_verbs(text: str) -> str:
 
 def asked_for(text: str) -> Action:
     """The actions that a request orders. Its questions and refusals count only if it orders no write."""
-    text, ordered, only_asks = lowered(text), Action.NONE, False
+    return _ASKED[lowered(text)]
+
+
+def _asked_for(text: str) -> Action:
+    ordered, only_asks = Action.NONE, False
     for start, end in clauses(text):
         clause = text[start:end]
         if not POLITE.search(clause) and (_QUESTION.search(clause) or _REFUSAL.match(clause)):
@@ -91,10 +96,13 @@ def asked_for(text: str) -> Action:
             # After a verb of looking, the others name what is looked at: "show refund requests".
             for action in found[:1] if found[:1] == [Action.LOOK] else found:
                 ordered |= action
-            only_asks &= not any(verb in _WRITING for verb in _verbs(_TOOL_VERB, part))
+            only_asks = only_asks and not any(verb in _WRITING for verb in _verbs(_TOOL_VERB, part))
         if _REVERSING.search(clause):
             ordered = Action.UNDO
     return Action.NO_WRITE if only_asks and not ordered & _ANY_WRITE else ordered
+
+
+_ASKED = TextMemo(_asked_for, budget=2**18)
 
 
 def target_of(text: str) -> str:
@@ -136,8 +144,6 @@ class Purpose:
         self.serves = _SERVES.get(self.action, _ANY_WRITE if self.is_write else ~Action.NONE)
         """What a request may ask for when this tool is the right one."""
         self._gist = gist
-        self.verbs = self._own_verbs()
-        """The words with which a request would order it."""
 
     def is_ordered_in(self, text: str) -> bool:
         """For lower-case text."""
@@ -147,7 +153,9 @@ class Purpose:
         """Without spaces, one character may stand for the verb, as 退 does for 退款."""
         return any(set(verb).intersection(word) if is_unspaced(verb) else verb == word for verb in self.verbs)
 
-    def _own_verbs(self) -> frozenset[str]:
+    @lazy
+    def verbs(self) -> frozenset[str]:
+        """The words with which a request would order it."""
         ids = {key: one for key, one in self._properties.items() if is_identifier(key)}
         things = {word for key in ids for word in words_of(key)}
         named = [word for word in self._name if word not in things and word.isascii()]

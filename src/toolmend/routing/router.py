@@ -86,8 +86,10 @@ class Router:
         if is_clear and not first.is_at_odds:
             return Route(Decision.PICK, shown, basis)
         least = min(best - rules.margin, best * _OPTION_SHARE)
-        close = [one for confidence, one in contenders[:_MOST_OPTIONS] if confidence >= least]
-        options = tuple(one.name for one in close if one is first or not one.is_at_odds)
+        # One that does another kind of thing than was asked for is offered only if nothing else comes near.
+        fitting = [(confidence, one) for confidence, one in contenders if one.is_match and not one.is_at_odds]
+        offered = fitting if fitting and fitting[0][0] >= best * _OPTION_SHARE else contenders
+        options = tuple(one.name for confidence, one in offered[:_MOST_OPTIONS] if confidence >= least)
         return Route(Decision.ASK, shown, basis, self.question(options, text), options)
 
     def question(self, options: Sequence[str], text: str) -> str:

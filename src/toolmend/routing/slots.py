@@ -34,6 +34,8 @@ _PHRASE_END = LazyPattern(r"[,;:(，。；：（、]|\.(?!\S)")
 _NUMBERED = LazyPattern(patterns(lambda one: one.requests.NUMBERED_MEMBER))
 _FILES = Vocabulary(lambda one: one.parameters.FILES)
 _MOST_COUNTED = 2
+_NAMING = Vocabulary(lambda one: one.requests.NAMING)
+_WITH_REGION = LazyPattern(patterns(lambda one: one.requests.WITH_REGION))
 _CALENDAR_UNITS = {"month", "year", "decade", "century"}
 
 
@@ -44,7 +46,7 @@ class Slot:
         self.parameter, self.item = parameter, parameter.item
         self.name = show_path(parameter.path)
         self.takes_list = "array" in parameter.node.types
-        self.about = " ".join(_PHRASE_END.split(part)[0].strip() for part in parameter.stated[:200].split(" / "))
+        self.about = " / ".join(_PHRASE_END.split(part)[0].strip() for part in parameter.stated[:200].split(" / "))
         """The opening of its description."""
         self._stems = (*parameter.stems, *stems_of(self.about))
         has_choices = parameter.item.enum or self.name in parameter.offer.policy.vocabulary
@@ -58,8 +60,14 @@ class Slot:
         has_form = "pattern" in self.item.keywords or CODE.search(parameter.examples) is not None
         self.is_id = is_named_so or (self.is_text and (is_identifier(self.about) or has_form))
         self.takes_name = self.is_text and not self.is_id
-        self.is_place = self.takes_name and _PLACES.meets(self._stems)
-        self.is_person = self.takes_name and not self.is_place and _PEOPLE.meets(self._stems)
+        # `guest_name` and "Agent name" take a person, but `guest_type` does not.
+        heads = [
+            [stem for stem in stems_of(text) if stem not in _NAMING][-1:]
+            for text in (parameter.key, *self.about.split(" / "))
+        ]
+        self.is_place = self.takes_name and any(map(_PLACES.meets, heads))
+        self.is_person = self.takes_name and not self.is_place and any(map(_PEOPLE.meets, heads))
+        self._takes_region = self.takes_name and bool(_WITH_REGION.search(parameter.node.description))
         self.is_free = self.takes_name and not (self.is_place or self.is_person)
         """Whether it may hold any words, those for a time among them."""
         self.is_login = self.is_text and _LOGINS.meets(self._stems)
@@ -89,15 +97,19 @@ class Slot:
             return ABSENT if type(amount) is float and "number" not in self.item.types else amount
         if value.kind == "number":
             return value.text if self.is_text and self.is_id and value.text.isdigit() else ABSENT
-        fits = {
-            "time": bool(self.layout),
-            "list": self.takes_list,
-            "quoted": self.is_text,
-            "name": self.takes_name,
-            "place": self.is_place,
-            "reference": self.is_id,
-            "code": self.is_text and not (self.is_person or self._is_of_another(value)),
-        }.get(value.kind, value.kind in _ADDRESSES and self.is_text)
+        match value.kind:
+            case "time":
+                fits = bool(self.layout)
+            case "list":
+                fits = self.takes_list
+            case "name" | "place":
+                fits = self.takes_name and self._takes_region == (value.kind == "place")
+            case "reference":
+                fits = self.is_id
+            case "code":
+                fits = self.is_text and not (self.is_person or self._is_of_another(value))
+            case kind:
+                fits = self.is_text and kind != "fragment"
         return value.value if fits else ABSENT
 
     def _is_of_another(self, code: Value) -> bool:

@@ -11,6 +11,7 @@ from toolmend.schema.layouts import Edge
 from toolmend.seen.choices import Choices, Named, may_take_back
 from toolmend.text.clauses import clause_at
 from toolmend.text.direction import direction_of
+from toolmend.text.negation import LACKING
 from toolmend.text.wishes import negates
 from toolmend.text.words import any_of
 from toolmend.understanding.draft import Draft, said
@@ -19,6 +20,7 @@ from toolmend.understanding.placing import bound_of, is_labelled, side_of
 
 _ON = words(lambda one: one.requests.ON)
 _SETTING = any_of(_ON | words(lambda one: one.requests.OFF))
+_LACKING = LazyPattern(LACKING)
 _STATED = LazyPattern(rf"""['"]? ?{said("IS")} ?['"]?({_SETTING})(?! ?\w)""")
 
 
@@ -89,7 +91,9 @@ def _is_unclear(draft: Draft, named: Named) -> bool:
     """In "open tickets that are not urgent", the negation has something else to be about."""
     opens, closes = clause_at(draft.text, named.start, named.end)
     is_for_another = (opens, closes) in draft.negated and not negates(draft.text[opens : named.start])
-    return named.is_wanted is None and not is_for_another
+    # 没发货 may mean "not yet", which leaves out the later states too.
+    is_not_yet = _LACKING.search(draft.text, max(0, named.start - 2), named.start)
+    return bool(is_not_yet) or (named.is_wanted is None and not is_for_another)
 
 
 def fill_flags(draft: Draft) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from toolmend.core.conversation import Conversation
@@ -21,6 +22,9 @@ _NEAR = 32
 def said(name: str) -> str:
     """A pattern from `requests.py` of each language."""
     return patterns(lambda one: getattr(one.requests, name))
+
+
+AND = LazyPattern(rf"\s*(?:[,，]\s*{said('AND')}?|{said('AND')})\s*")
 
 
 class Draft:
@@ -69,6 +73,11 @@ class Draft:
         self._note(sources)
 
     def _note(self, sources: Sequence[Value]) -> None:
+        self.accounted += [
+            (one.end, other.start)
+            for one, other in pairwise(sources)
+            if AND.fullmatch(self.lower, one.end, other.start)
+        ]
         for source in sources:
             if source not in self.values:
                 self.values.append(source)
@@ -82,17 +91,19 @@ class Draft:
         found = pattern.search(self.lower, max(0, value.start - _NEAR), value.start)
         return found.span() if found else None
 
-    def cue(self, value: Value, slot: Slot) -> float:
-        """How much the words beside a value speak of this parameter and of no other."""
+    def cues(self, value: Value, slots: Sequence[Slot]) -> list[float]:
+        """For each parameter, how much the words beside a value speak of it and of no other."""
+        shared, near = self.offer.derived(_sharing), self._nearness(value).items()
+        return [sum(weight / shared[term] for term, weight in near if term in slot.terms) for slot in slots]
+
+    def _nearness(self, value: Value) -> dict[str, float]:
         opens, closes = clause_at(self.text, value.start, value.end)
         opens = max([opens, *(one.end for one in self.values if one.end <= value.start)])
         closes = min([closes, *(one.start for one in self.values if one.start >= value.end)])
         before = terms_of(self.text[opens : value.start])[:-4:-1]
         # Only a word that touches it can be its noun, as in "the Leeds depot".
         after = terms_of("".join(self.text[value.end : closes].split()[:1]))[:1]
-        nearness = dict.fromkeys(after, 0.9) | {term: 0.7**at for at, term in reversed([*enumerate(before)])}
-        shared = self.offer.derived(_sharing)
-        return sum(weight / shared[term] for term, weight in nearness.items() if term in slot.terms)
+        return dict.fromkeys(after, 0.9) | {term: 0.7**at for at, term in reversed([*enumerate(before)])}
 
 
 def _sharing(offer: Offer) -> Counter[str]:

@@ -8,17 +8,19 @@ import re
 from collections.abc import Iterable, Iterator
 
 from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import ABSENT
 from toolmend.languages import table, words
 from toolmend.routing.actions import ACTIONS, POLITE, Action
 from toolmend.routing.slots import Slot
 from toolmend.routing.values import Value
-from toolmend.schema.parameters import Parameter
+from toolmend.schema.parameters import Parameter, ValueKind
 from toolmend.schema.toolset import Offer
 from toolmend.text.clauses import Span, sentences
 from toolmend.text.identifiers import THINGS
 from toolmend.text.negation import DENYING, LACKING, LEAVING_OUT, REJECTING
-from toolmend.text.words import UNSPACED, any_of, is_unspaced, stems, words_of
+from toolmend.text.words import STOP_WORDS, UNSPACED, any_of, is_unspaced, stems, words_of
 from toolmend.understanding.draft import Draft, said
+from toolmend.understanding.placing import is_whole_name
 
 COURTESY = LazyPattern(f"{POLITE.pattern}|{said('COURTESY')}")
 QUESTION_MARK = LazyPattern(said("QUESTION_MARK"))
@@ -91,7 +93,7 @@ class Leftovers:
 def _pieces(text: str) -> set[str]:
     """What a request may repeat of a tool's text: its words, or pairs of characters and single ones."""
     text = _NEGATION.sub(" ", " ".join(words_of(text)))
-    found = set(_UNSPACED_RUN.sub(" ", text).split())
+    found = set(_UNSPACED_RUN.sub(" ", text).split()) - STOP_WORDS
     found.update(
         run[at : at + size] for run in _UNSPACED_RUN.findall(text) for size in (1, 2) for at in range(len(run))
     )
@@ -120,5 +122,11 @@ def fill_names(draft: Draft) -> None:
         ]
         if len(names) == 1 and not any(one.start <= names[0].start < one.end for one in draft.values):
             draft.fill(slots[0], [names[0].value] if slots[0].takes_list else names[0].value, names[0])
+    free, names = [one for one in draft.vacant if one.takes_name], draft.unused("name")
+    if len(free) == len(names) == 1 and free[0].parameter.required and free[0].converted(names[0]) is not ABSENT:
+        # If it is all that is left over, it is what is still needed.
+        is_all = all(names[0].start <= start < names[0].end for start, _ in Leftovers(draft).spans)
+        if is_all and is_whole_name(draft, names[0]) and not free[0].takes_list and free[0].parameter.kind is ValueKind.FACT:
+            draft.fill(free[0], names[0].value, names[0])
     if len(people) == 1 and people[0] in draft.vacant and _MINE.search(draft.lower):
         draft.leave_open(people[0], ())

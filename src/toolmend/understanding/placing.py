@@ -4,7 +4,7 @@ A value is placed only if that parameter is clearly its best, and it is clearly 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
 from toolmend.core.patterns import LazyPattern
@@ -12,7 +12,7 @@ from toolmend.core.values import ABSENT
 from toolmend.routing.slots import Slot
 from toolmend.routing.values import Value
 from toolmend.schema.layouts import Edge
-from toolmend.schema.parameters import ValueKind, parameter_at
+from toolmend.schema.parameters import parameter_at
 from toolmend.seen.references.fields import reference_parameters
 from toolmend.seen.references.resolve import resolve
 from toolmend.text.clauses import Span, clause_at
@@ -20,10 +20,10 @@ from toolmend.text.direction import direction_of
 from toolmend.text.identifiers import THINGS
 from toolmend.text.negation import has_negation
 from toolmend.text.pointers import pointers_in
-from toolmend.text.words import any_of, terms_of
-from toolmend.understanding.draft import Draft, said
+from toolmend.text.words import any_of, stems_of, terms_of
+from toolmend.understanding.draft import AND, Draft, said
 
-_ENOUGH, _MARGIN, _POINTED, _LABELLED = 0.85, 0.6, 1.0, 3.0
+_ENOUGH, _MARGIN, _LABELLED = 0.85, 0.6, 4.0
 _PLACEABLE = ("number", "quoted", "code", "email", "url", "name", "place", "list")
 
 
@@ -32,12 +32,14 @@ _BOUNDS = {
     Edge.START: (LazyPattern(rf"{said('LOWER')} ?\Z"), LazyPattern(rf" ?{said('LOWER_AFTER')}")),
 }
 _RANGE = LazyPattern(rf" ?{said('RANGE')} ?")
-_AND = LazyPattern(rf"\s*(?:[,，]\s*{said('AND')}?|{said('AND')})\s*")
 _IS = LazyPattern(rf"""['"`)]?\s*({said("IS")})?\s*\Z""")
 _OPERAND_BEFORE, _OPERAND_AFTER = LazyPattern(rf"{said('OPERAND_BEFORE')}\Z"), LazyPattern(said("OPERAND_AFTER"))
 _OWNER = LazyPattern(rf"(?:{said('OWNER')}|({any_of(THINGS)}) ?)\Z")
 _COUNTED = LazyPattern(said("COUNTED"))
 _PREDICATE = LazyPattern(rf"{said('PREDICATE')}\Z")
+_ARTICLE = LazyPattern(rf"{said('DESCRIBING_BEFORE')}\Z")
+_NAME_AFTER = LazyPattern(rf"{said('INSIDE_NAME')}[A-Z](?![\w-]*\d)\w")
+_NAME_BEFORE = LazyPattern(rf"(?<=[^.!?] )[A-Z][A-Za-z]*{said('INSIDE_NAME')}\Z|[a-z]\Z")
 _DIRECTIONS = {"from": Edge.START, "to": Edge.END}
 
 
@@ -47,7 +49,7 @@ def bound_of(draft: Draft, value: Value) -> tuple[Edge, Span]:
         if span := draft.before(before, value) or ((found := after.match(draft.lower, value.end)) and found.span()):
             return edge, span
     for low, high in pairwise(one for one in draft.values if one.kind == "number"):
-        is_closing = value is high and _AND.fullmatch(draft.lower, low.end, high.start)
+        is_closing = value is high and AND.fullmatch(draft.lower, low.end, high.start)
         is_range = _RANGE.fullmatch(draft.lower, low.end, high.start)
         if value in (low, high) and (is_range or (is_closing and draft.before(_BOUNDS[Edge.START][0], low))):
             return Edge.START if value is low else Edge.END, (low.end, high.start)
@@ -73,20 +75,11 @@ def place_values(draft: Draft) -> None:
     for value in draft.unused(*_PLACEABLE):
         last = runs[-1][-1] if runs else None
         is_alike = last and last.kind == value.kind and last.unit in (None, value.unit)
-        if (
-            last
-            and is_alike
-            and _AND.fullmatch(draft.lower, last.end, value.start)
-            and not bound_of(draft, value)[1][1]
-        ):
+        if last and is_alike and AND.fullmatch(draft.lower, last.end, value.start) and not bound_of(draft, value)[1][1]:
             runs[-1].append(value)
         else:
             runs.append([value])
-    scores = {
-        (at, slot): _score(draft, run[0], slot)
-        for (at, run), slot in product(enumerate(runs), draft.vacant)
-        if (slot.takes_list or len(run) == 1) and all(_fits(draft, one, slot) for one in run)
-    }
+    scores = {(at, slot): score for at, run in enumerate(runs) for slot, score in _scores(draft, run)}
     while best := next(
         (one for one in sorted(scores, key=lambda one: -scores[one]) if _is_clear(one, scores, runs)), None
     ):
@@ -100,20 +93,40 @@ def place_values(draft: Draft) -> None:
     _reopen_crossed_bounds(draft)
 
 
-def _fits(draft: Draft, value: Value, slot: Slot) -> bool:
-    if slot.converted(value) is ABSENT:
-        return False
-    edge, span = bound_of(draft, value)
-    if edge not in (Edge.POINT, slot.parameter.role) and not (slot.is_id and _RANGE.fullmatch(draft.lower, *span)):
-        return False
+def _scores(draft: Draft, run: Sequence[Value]) -> Iterator[tuple[Slot, float]]:
+    """For each parameter that could take a value, or a run of them like "3, 4 and 5"."""
+    able = (one for one in draft.vacant if one.takes_list or len(run) == 1)
+    slots = [slot for slot in able if all(slot.converted(one) is not ABSENT for one in run)]
+    if not slots:
+        return
+    value = run[0]
+    bound, side = bound_of(draft, value), side_of(draft, value)
+    for slot, cue in zip(slots, draft.cues(value, slots), strict=True):
+        if (
+            is_labelled(draft, value, slot)
+            and bound[0] is Edge.POINT
+            and (value.kind != "name" or is_whole_name(draft, value))
+        ):
+            yield slot, cue + _LABELLED
+        elif _suits_name(draft, value, slot, cue) if value.kind == "name" else _suits(draft, value, slot, *bound):
+            points = slot.is_for(value) + (value.kind == "name") + (not value.things.isdisjoint(slot.parameter.stems))
+            if Edge.POINT not in (slot.parameter.role, side):
+                points += 1 if slot.parameter.role is side else -1
+            # "The job is 'clerk'" says what the value is for.
+            yield slot, cue + points or -bool(draft.before(_PREDICATE, value))
+
+
+def _suits(draft: Draft, value: Value, slot: Slot, edge: Edge, bound: Span) -> bool:
+    parameter = slot.parameter
     if edge is not Edge.POINT:
-        return not has_negation(draft.text[clause_at(draft.text, *span)[0] : span[0]])
-    if is_labelled(draft, value, slot):
+        is_its_bound = edge is parameter.role or (slot.is_id and _RANGE.fullmatch(draft.lower, *bound))
+        return bool(is_its_bound) and not has_negation(draft.text[clause_at(draft.text, *bound)[0] : bound[0]])
+    if value.kind not in ("number", "code"):
         return True
-    if value.kind in ("number", "code") and (
-        draft.before(_OPERAND_BEFORE, value) or _OPERAND_AFTER.match(draft.lower, value.end)
-    ):
+    if draft.before(_OPERAND_BEFORE, value) or _OPERAND_AFTER.match(draft.lower, value.end):
         return False
+    if parameter.is_number and parameter.role is not Edge.POINT and not parameter.required:
+        return False  # "With 32 GB" sets no minimum.
     if value.kind == "number" and not value.unit and (counted := _COUNTED.match(draft.lower, value.end)):
         # "7 invoices" is no invoice's number, and "2 rooms" no number of guests.
         return not slot.is_id and (not terms_of(counted[1]) or not slot.terms.isdisjoint(terms_of(counted[1])))
@@ -123,17 +136,24 @@ def _fits(draft: Draft, value: Value, slot: Slot) -> bool:
     return True
 
 
-def _score(draft: Draft, value: Value, slot: Slot) -> float:
-    score = draft.cue(value, slot) + _LABELLED * is_labelled(draft, value, slot) + _POINTED * slot.is_for(value)
-    score += _POINTED * bool(value.things and not value.things.isdisjoint(slot.parameter.stems))
-    if Edge.POINT not in (role := slot.parameter.role, side := side_of(draft, value)):
-        score += _POINTED if role is side else -_POINTED
-    # "The job is 'clerk'" says what the value is for.
-    score -= _POINTED * bool(not score and draft.before(_PREDICATE, value))
-    if value.kind == "name":
-        direction = direction_of(draft.text, value.start)
-        score += _POINTED * (slot.is_place if direction == "at" else slot.is_person and direction != "from")
-    return score
+def _suits_name(draft: Draft, name: Value, slot: Slot, cue: float) -> bool:
+    """Capitals alone do not say what something is the name of, so the words beside it must."""
+    direction, following = direction_of(draft.text, name.start), terms_of(draft.lower[name.end :][:24])[:1]
+    is_its_noun = cue > 0 and following == list(slot.parameter.stems[-1:])
+    is_placed = direction == "at" or (direction and slot.parameter.role is not Edge.POINT)
+    is_personal = direction in (None, "to") and not draft.before(_ARTICLE, name)
+    return is_whole_name(draft, name) and bool(
+        is_its_noun or (slot.is_place and is_placed) or (slot.is_person and is_personal)
+    )
+
+
+def is_whole_name(draft: Draft, name: Value) -> bool:
+    """Not "Art" in "Museum of Art", nor the tool's own words in capitals."""
+    goes_on = _NAME_AFTER.match(draft.text, name.end) or _NAME_BEFORE.search(
+        draft.text[max(1, name.start - 32) : name.start]
+    )
+    own = (*stems_of(draft.offer.tool.name), *(stem for one in draft.slots for stem in one.parameter.stems))
+    return not goes_on and set(terms_of(name.text)).isdisjoint(own)
 
 
 def _is_clear(pair: tuple[int, Slot], scores: dict[tuple[int, Slot], float], runs: Sequence[Sequence[Value]]) -> bool:
@@ -146,9 +166,7 @@ def _is_clear(pair: tuple[int, Slot], scores: dict[tuple[int, Slot], float], run
         one == at and not other.parameter.required and score <= scores[pair] for (one, other), score in rivals.items()
     )
     value, parameter = runs[at][0], slot.parameter
-    is_likely = value.kind in ("number", "list", "quoted", "code") or (
-        value.kind == "name" and parameter.kind is ValueKind.FACT
-    )
+    is_likely = value.kind in ("number", "list", "quoted")
     return parameter.required and is_alone and is_likely and scores[pair] >= 0 and not value.is_article
 
 

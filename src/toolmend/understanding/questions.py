@@ -12,6 +12,7 @@ from toolmend.schema.toolset import Toolset
 from toolmend.seen.choices import Choices
 from toolmend.text.clauses import Span
 from toolmend.text.quoting import inline
+from toolmend.text.words import stems_of, terms_of
 from toolmend.understanding.draft import Draft
 from toolmend.understanding.leftovers import Leftovers
 from toolmend.understanding.orders import is_plain_order
@@ -66,22 +67,33 @@ def on_loose_ends(
     is_whole = all(
         value_at(arguments, one.parameter.path) is not ABSENT for one in draft.slots if one.parameter.required
     )
-    if is_whole and (leftovers := Leftovers(draft).spans) and not _is_a_lookup(draft, toolset, is_settled=is_settled):
+    if (
+        is_whole
+        and (leftovers := Leftovers(draft).spans)
+        and not _is_a_lookup(draft, leftovers, toolset, is_settled=is_settled)
+    ):
         yield Question(wording.left_out([draft.text[start:end] for start, end in _joined(leftovers)], language))
 
 
-def _is_a_lookup(draft: Draft, toolset: Toolset, *, is_settled: bool) -> bool:
+def _is_a_lookup(draft: Draft, leftovers: Sequence[Span], toolset: Toolset, *, is_settled: bool) -> bool:
     """Whether it asks about one record, which only this tool shows. Other words then narrow nothing."""
-    ids = draft.purpose.required_ids
     if (
         not any(one.is_id for one in draft.filled)
         or draft.vacant
         or draft.unused("code", "number", "time", "quoted", "name")
     ):
         return False
-    purposes = (one.derived(Purpose) for one in toolset.offers if one is not draft.offer)
-    is_asked = asked_for(draft.text) in (Action.LOOK, Action.NO_WRITE)
-    return is_settled or (is_asked and not any(one.is_read and one.required_ids == ids for one in purposes))
+    if is_settled or asked_for(draft.text) not in (Action.LOOK, Action.NO_WRITE):
+        return is_settled
+    rivals = [one for one in toolset.offers if one is not draft.offer]
+    if any(
+        one.is_read and one.required_ids == draft.purpose.required_ids
+        for one in (rival.derived(Purpose) for rival in rivals)
+    ):
+        return False
+    # "The snapshots of srv-9" asks about another tool's things.
+    things = {stem for one in rivals for stem in stems_of(one.tool.name)[1:]}
+    return all(things.isdisjoint(terms_of(draft.text[start:end])) for start, end in leftovers)
 
 
 def _joined(spans: Sequence[Span]) -> list[Span]:

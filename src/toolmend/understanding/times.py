@@ -66,6 +66,7 @@ def _fill_count(draft: Draft, times: Sequence[Value], present: Present) -> None:
     is_around_today = Days.of(span).first - 1 <= present.calendar.now.toordinal() <= Days.of(span).last + 1
     unit = UNITS["year"] if is_year else numbers[0].unit if is_around_today else None
     takers = [one for one in draft.vacant if one.parameter.is_number and unit in one.parameter.units]
+    takers = [one for one in takers if not is_year or "year" in one.parameter.words]
     if len(takers) == 1:
         draft.fill(takers[0], numbers[0].value, times[0])
 
@@ -115,7 +116,7 @@ def _carry_other_end(draft: Draft, slot: Slot, time: Value, present: Present) ->
 
 
 def _announced(draft: Draft, time: Value, slots: Sequence[Slot]) -> Slot | None:
-    cues = {slot: draft.cue(time, slot) for slot in slots}
+    cues = dict(zip(slots, draft.cues(time, slots), strict=True))
     best = [slot for slot in slots if all(cues[slot] >= cues[other] + 0.6 for other in slots if other is not slot)]
     return best[0] if best else None
 
@@ -158,6 +159,13 @@ def _likely(spans: Sequence[Span], today: int, past: int) -> Sequence[Span]:
     first = days[0]
     if all(abs(one.first - first.first) <= 1 for one in days) and first.last - first.first > 1 and not spans[0].open:
         return spans[:1]
+    # What has happened "since Monday" has happened since the last one.
+    if (
+        past
+        and spans[0].open == "end"
+        and len(before := [one for one in spans if 0 <= today - one.start.toordinal() < 7]) == 1
+    ):
+        return before
     starts = [span.start.toordinal() for span in spans]
     if any(0 < abs(one - starts[0]) < 365 for one in starts):
         return spans

@@ -2,14 +2,14 @@
 
 COURTESY = (
     r"\b(?:(?:i|we)(?: want| need| would like|['’]d like)(?: you)?(?: to| an?)?|help me(?: to)?|go ahead and|let['’]s"
-    r"|please|pls|kindly|thanks|thank you|hi|hello|hey|ok|okay|yes|just|(?:right )?now|for me(?! and))\b|['’]s\b"
+    r"|please|pls|kindly|thanks|thank you|hi|hello|hey|ok|okay|yes|just|(?:right )?now|for me(?! and)|(?<=look |pull )up)\b|['’]s\b"
 )
 
 LINKS = "a an the my our this to into of for on at in from with as and id number called named".split()
 """They only join the words of an order."""
 
 ASKING = """what which where when who how much many is are was were be been do does did have has had there that
-    those these it ones any anything all every only me us i we you can could by about during between or up pull give
+    those these it ones any anything all every only me us i we you can could by about during between pull give
     got""".split()
 """A request to look something up may have these as well."""
 
@@ -74,6 +74,15 @@ LOGINS = "username login user handle".split()
 LINK_PARAMETERS = "url uri link endpoint website".split()
 MAIL_PARAMETERS = "email mail recipient to".split()
 """Words for parameters that take such a thing."""
+
+NAMING = ["name"]
+"""After one of those, it changes nothing."""
+
+WITH_REGION = r"[a-z], (?:[A-Z]{2}\b|[A-Z][a-z]+['\"])|[Cc]ity(?:,| and) (?:[Ss]tate|[Cc]ountry)"
+"""In a description as it is written, it shows that a place is to be given as "Austin, TX"."""
+
+INSIDE_NAME = r",? (?:(?:of|de|del|van|von|&)(?: the)? )?"
+"""Between two capitalised words of one name."""
 
 PERSON = ""
 """A person's name, in a script without capitals."""

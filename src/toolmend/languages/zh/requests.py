@@ -8,7 +8,7 @@ COURTESY = (
 LINKS = "我的 一个 一笔 个 编号 这 把 将 给 为 到 至 成 从 的 和 号 掉 下 要 再 上".split()
 
 ASKING = """哪些 哪个 哪里 哪儿 哪几 什么 多少 怎么样 有没有 是不是 是否 所有 全部 只看 只要 我们 我 你 有 还 都 是 在
-    吗 呢 啊 了 哪 几 谁 些 剩 列 出 来 只 或 情况 信息 记录 列表 一共 总共 现在 目前""".split()
+    吗 呢 啊 了 哪 几 谁 些 剩 列 出 来 只 情况 信息 记录 列表 一共 总共 现在 目前""".split()
 
 QUESTION_MARK = "？|[吗呢]"
 
@@ -40,7 +40,7 @@ NEW_THING = ""
 ON: list[str] = []
 OFF: list[str] = []
 
-DESCRIBING_BEFORE = ""
+DESCRIBING_BEFORE = "的"
 DESCRIBING_AFTER = "的"
 
 OPERAND_BEFORE = "增加|[减減]少|提高|降低|[付花]了"
@@ -55,6 +55,10 @@ PLACES = "城市 地点 地区 目的地 出发地".split()
 LOGINS = "用户名 登录名".split()
 LINK_PARAMETERS = ["链接"]
 MAIL_PARAMETERS = ["邮箱"]
+
+NAMING: list[str] = []
+WITH_REGION = ""
+INSIDE_NAME = ""
 
 _SURNAMES = (
     "王李张刘陈杨赵吴徐孙朱胡郭罗郑梁谢宋唐韩冯邓曹彭肖董袁潘蒋蔡杜苏魏吕丁沈姚卢姜崔谭陆汪范廖贾韦邹孟熊秦邱尹薛"
