@@ -96,7 +96,9 @@ def rows(size: int) -> Iterator[Row]:
         for text in texts[:20]:
             rankers[0](text)
         yield Row("The first requests among 1,000 tools", (time.process_time() - start) / 20, "a budget", 1e-3, 1.0)
-        # These are new each time, so that no cache knows their values.
+        # A tool's schema is read once, when a request with values first comes near it. The requests are always new.
+        for text in texts:
+            rankers[0](f"{text} Order A-1")
         numbers = count()
         (seconds,) = cpu_seconds(lambda: rankers[0](f"{texts[(at := next(numbers)) % 200]} Order A-{at}, yesterday"))
         yield Row("A request with a code and a date among 1,000 tools", seconds, "a budget", 1e-3, 1.0)

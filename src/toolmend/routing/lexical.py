@@ -87,8 +87,10 @@ class LexicalIndex:
     def lacking(self, terms: Iterable[str], tools: NDArray[Any]) -> list[bool]:
         """For each of `tools`, whether it has none of the telling words in `terms`, nor any of their kindred."""
         telling = set(terms) - _vague()
+        if not telling:
+            return [False] * len(tools)
         found = [one.tools for term in telling for one, share in self._terms[term].postings if share > _BEGINNING]
-        lacks = np.full(self.size, bool(telling))
+        lacks = np.ones(self.size, bool)
         lacks[np.frombuffer(b"".join(found), np.intp)] = False
         return lacks[tools].tolist()  # type: ignore[no-any-return]
 

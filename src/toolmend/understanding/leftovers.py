@@ -126,7 +126,12 @@ def fill_names(draft: Draft) -> None:
     if len(free) == len(names) == 1 and free[0].parameter.required and free[0].converted(names[0]) is not ABSENT:
         # If it is all that is left over, it is what is still needed.
         is_all = all(names[0].start <= start < names[0].end for start, _ in Leftovers(draft).spans)
-        if is_all and is_whole_name(draft, names[0]) and not free[0].takes_list and free[0].parameter.kind is ValueKind.FACT:
+        if (
+            is_all
+            and is_whole_name(draft, names[0])
+            and not free[0].takes_list
+            and free[0].parameter.kind is ValueKind.FACT
+        ):
             draft.fill(free[0], names[0].value, names[0])
     if len(people) == 1 and people[0] in draft.vacant and _MINE.search(draft.lower):
         draft.leave_open(people[0], ())

@@ -45,7 +45,7 @@ _DIRECTIONS = {"from": Edge.START, "to": Edge.END}
 
 def bound_of(draft: Draft, value: Value) -> tuple[Edge, Span]:
     """Whether the words make a value a lower or an upper bound, and where they are."""
-    for edge, (before, after) in _BOUNDS.items():
+    for edge, (before, after) in _BOUNDS.items() if value.kind in ("number", "word") else ():
         if span := draft.before(before, value) or ((found := after.match(draft.lower, value.end)) and found.span()):
             return edge, span
     for low, high in pairwise(one for one in draft.values if one.kind == "number"):
@@ -56,14 +56,15 @@ def bound_of(draft: Draft, value: Value) -> tuple[Edge, Span]:
     return Edge.POINT, (0, 0)
 
 
-def side_of(draft: Draft, value: Value) -> Edge:
-    """`START` for a lower bound or an origin, and `END` for an upper bound or a destination."""
-    edge, _ = bound_of(draft, value)
+def side_of(draft: Draft, value: Value, edge: Edge = Edge.POINT) -> Edge:
+    """`START` for an origin and `END` for a destination, unless the value is a bound with that `edge`."""
     return _DIRECTIONS.get(direction_of(draft.text, value.start) or "", edge) if edge is Edge.POINT else edge
 
 
 def is_labelled(draft: Draft, value: Value, slot: Slot) -> bool:
     """Whether the parameter's own name stands just before the value."""
+    if slot.parameter.words[-1] not in draft.lower:
+        return False
     link = draft.before(_IS, value) or (0, 0)
     name, before = "".join(slot.parameter.words), re.findall(r"[^\W_]+", draft.lower[max(0, link[0] - 64) : link[0]])
     is_named = any("".join(before[-count:]) == name for count in (1, len(slot.parameter.words)))
@@ -100,7 +101,7 @@ def _scores(draft: Draft, run: Sequence[Value]) -> Iterator[tuple[Slot, float]]:
     if not slots:
         return
     value = run[0]
-    bound, side = bound_of(draft, value), side_of(draft, value)
+    bound = bound_of(draft, value)
     for slot, cue in zip(slots, draft.cues(value, slots), strict=True):
         if (
             is_labelled(draft, value, slot)
@@ -110,7 +111,7 @@ def _scores(draft: Draft, run: Sequence[Value]) -> Iterator[tuple[Slot, float]]:
             yield slot, cue + _LABELLED
         elif _suits_name(draft, value, slot, cue) if value.kind == "name" else _suits(draft, value, slot, *bound):
             points = slot.is_for(value) + (value.kind == "name") + (not value.things.isdisjoint(slot.parameter.stems))
-            if Edge.POINT not in (slot.parameter.role, side):
+            if slot.parameter.role is not Edge.POINT and (side := side_of(draft, value, bound[0])) is not Edge.POINT:
                 points += 1 if slot.parameter.role is side else -1
             # "The job is 'clerk'" says what the value is for.
             yield slot, cue + points or -bool(draft.before(_PREDICATE, value))
@@ -142,8 +143,8 @@ def _suits_name(draft: Draft, name: Value, slot: Slot, cue: float) -> bool:
     is_its_noun = cue > 0 and following == list(slot.parameter.stems[-1:])
     is_placed = direction == "at" or (direction and slot.parameter.role is not Edge.POINT)
     is_personal = direction in (None, "to") and not draft.before(_ARTICLE, name)
-    return is_whole_name(draft, name) and bool(
-        is_its_noun or (slot.is_place and is_placed) or (slot.is_person and is_personal)
+    return bool(is_its_noun or (slot.is_place and is_placed) or (slot.is_person and is_personal)) and is_whole_name(
+        draft, name
     )
 
 

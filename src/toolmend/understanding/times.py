@@ -51,8 +51,8 @@ def fill_times(draft: Draft, present: Present) -> None:
     if not layouts:
         _fill_count(draft, times, present)
         return
-    clocks = {slot: layout for slot, layout in layouts.items() if not layout.day}
-    _share(draft, [one for one in times if present.readings(one.value)[0].timed], clocks, present)
+    if clocks := {slot: layout for slot, layout in layouts.items() if not layout.day}:
+        _share(draft, [one for one in times if present.readings(one.value)[0].timed], clocks, present)
     days = [one for one in times if not (clocks and one.value.time.cycle is DAY)]
     _share(draft, days, {slot: layout for slot, layout in layouts.items() if layout.day}, present)
 

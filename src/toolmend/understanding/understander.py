@@ -115,13 +115,12 @@ class Understander:
     def _doubted_by_filling(self, heard: Heard, name: str) -> Heard:
         """A read may lead only because a write lacks a value. Then the write's verb is left over."""
         offers, text = self.mender.toolset.by_name, heard.conversation.request
-        if not offers[name].derived(Purpose).is_read or asked_for(text) in (Action.LOOK, Action.NO_WRITE):
+        purposes = {one.name: offers[one.name].derived(Purpose) for one in heard.route.ranked}
+        writes = [one for one, purpose in purposes.items() if not purpose.is_read]
+        if name in writes or not writes or asked_for(text) in (Action.LOOK, Action.NO_WRITE):
             return heard
-        rivals = {one.name: own for one in heard.route.ranked if not (own := offers[one.name].derived(Purpose)).is_read}
-        left = (
-            [text[start:end].lower() for start, end in Leftovers(_drafted(offers[name], heard)).spans] if rivals else []
-        )
-        if not (named := [one for one in rivals if any(map(rivals[one].has_verb_in, left))]):
+        left = [text[start:end].lower() for start, end in Leftovers(_drafted(offers[name], heard)).spans]
+        if not (named := [one for one in writes if any(map(purposes[one].has_verb_in, left))]):
             return heard
         options = (*named[:3], name)
         route = Route(Decision.ASK, heard.route.ranked, heard.route.basis, self.router.question(options, text), options)
