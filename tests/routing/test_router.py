@@ -221,3 +221,25 @@ def test_never_picks_a_write_that_is_forbidden_asked_about_or_reversed(text):
 )
 def test_an_order_may_open_like_a_refusal(text):
     assert OPERATIONS.route(text).name == "restart_server"
+
+
+def test_the_values_in_a_request_choose_between_tools_with_the_same_words():
+    day, code = {"type": "string", "format": "date"}, {"type": "string", "description": "Such as CL-204"}
+    router = Router(
+        [
+            definition("find_claims", {"start_date": day, "end_date": day}, description="Show claims."),
+            definition("find_claim", {"claim_id": code}, ["claim_id"], description="Show a claim."),
+        ]
+    )
+    assert router.route("show the claims of last month").name == "find_claims"
+    assert router.route("show CL-877").name == "find_claim"
+
+
+def test_a_question_picks_no_write_however_low_the_bar():
+    router = Router(ENGLISH[1:], Policy(routing={"pick_above": 0, "margin": 0, "none_below": 0}))
+    assert router.route("why did you cancel order 12?").decision == "ask"
+
+
+def test_a_tool_with_a_bad_schema_can_still_be_found():
+    router = Router([{"name": "find_claim", "parameters": {"properties": {"id": {"type": 7}}}}])
+    assert router.route("find claim CL-877").ranked[0].name == "find_claim"

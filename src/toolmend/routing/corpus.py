@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -66,11 +67,10 @@ class Corpus:
 def _numbered(chunks: set[str]) -> tuple[dict[str, int], dict[str, str]]:
     """A number for each term, with 0 for the end of a text, and each chunk's numbers as characters, which join fast."""
     # Most chunks are one plain word, and those are stemmed in bulk.
-    plain = [chunk for chunk in chunks - STOP_WORDS if chunk.isascii() and chunk.islower()]
-    numbers: dict[str, int] = {}
-    spelled = {
-        word: chr(numbers.setdefault(stem, len(numbers) + 1)) for word, stem in zip(plain, stems(plain), strict=True)
-    }
+    plain = [*filter(str.islower, filter(str.isascii, chunks - STOP_WORDS))]
+    stemmed = stems(plain)
+    numbers = dict(zip(dict.fromkeys(stemmed), count(1)))
+    spelled = dict(zip(plain, map(chr, map(numbers.__getitem__, stemmed)), strict=True))
     for chunk in chunks.difference(spelled):
         spelled[chunk] = "".join([chr(numbers.setdefault(term, len(numbers) + 1)) for term in terms_of_chunk(chunk)])
     return numbers, spelled | {".": "\0"}

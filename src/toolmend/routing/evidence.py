@@ -13,7 +13,7 @@ from toolmend.routing.lexical import LexicalIndex
 from toolmend.routing.profile import profile_of
 from toolmend.routing.request import clipped, read_request
 from toolmend.routing.semantic import SemanticIndex
-from toolmend.routing.slots import Fit, fit_of
+from toolmend.routing.slots import fit_of
 from toolmend.routing.values import ValueReader
 from toolmend.schema.toolset import Toolset
 
@@ -21,7 +21,6 @@ CONTENDERS = 12
 _MEANING_OVER_WORDS = 3.0
 _AT_ODDS = 0.45
 """What is left of the lexical score of a tool that is at odds with the request."""
-_LARGE, _FITTED = 100, 4
 _CLOSE = 0.7
 _RELATED = 0.3
 
@@ -59,9 +58,7 @@ class ToolIndex:
         kept = [score * (_AT_ODDS if odd else 1) for score, odd in zip(words, at_odds, strict=False)]
         joint = [score + _MEANING_OVER_WORDS * max(0, meaning) for score, meaning in zip(kept, meanings, strict=False)]
         size, top = math.log(len(self._offers) or 1), max(joint, default=0)
-        # Reading a schema costs more than all the rest, and in a large catalogue seldom lifts a tool from far down.
-        fits = [fit_of(one, values, text) for one in offers[: CONTENDERS if len(self._offers) < _LARGE else _FITTED]]
-        fits += [Fit(0, *map(max, zip(*(fit[1:] for fit in fits), strict=True)))] * (len(purposes) - len(fits))
+        fits = [fit_of(one, values, text) for one in offers[:CONTENDERS]]
         # People leave out what a tool needs all the time. That only counts against it if a close rival needs less.
         least = min((fit.missing for fit, score in zip(fits, joint, strict=True) if score >= _CLOSE * top), default=0)
         signs = [

@@ -2,7 +2,8 @@
 
 COURTESY = (
     r"\b(?:(?:i|we)(?: want| need| would like|['’]d like)(?: you)?(?: to| an?)?|help me(?: to)?|go ahead and|let['’]s"
-    r"|please|pls|kindly|thanks|thank you|hi|hello|hey|ok|okay|yes|just|(?:right )?now|for me(?! and)|(?<=look |pull )up)\b|['’]s\b"
+    r"|please|pls|kindly|thanks|thank you|hi|hello|hey|ok|okay|yes|just"
+    r"|(?:right )?now|for me(?! and)|(?<=look |pull )up)\b|['’]s\b"
 )
 
 LINKS = "a an the my our this to into of for on at in from with as and id number called named".split()
@@ -53,7 +54,7 @@ NEW_THING = r"[a-z]+ an? ([a-z]+)"
 ON = "true on yes enabled".split()
 OFF = "false off no disabled".split()
 
-DESCRIBING_BEFORE = r"\b(?:the|my|our|this) "
+DESCRIBING_BEFORE = r"\b(?:the|my|our|this) |['’]s "
 DESCRIBING_AFTER = ""
 """Beside these, a value says which thing is meant, and not what it should become: "refund the $80 order"."""
 

@@ -65,7 +65,10 @@ _SURNAMES = (
     "闫侯陶黎贺郝龚邵覃戴莫孔汤施樊葛邢乔伍庞倪聂鲁岳翟殷詹耿俞柳祁阮裴霍涂苗翁冉骆靳柯喻滕穆卓娄窦蓝童欧梅"
 )
 _ALSO_WORDS = "黄周马何林高曾田于余叶程任钟石金夏付方白江段雷龙史顾毛万钱严武向常温康文易许"
-PERSON = rf"(?:欧阳|司马|上官|诸葛|[{_SURNAMES}])[\u3400-\u9fff]{{1,2}}|[{_ALSO_WORDS}][\u3400-\u9fff]{{2}}"
+_TITLES = "(?!.(?:[总姐哥工某]|先生|女士|小姐|经理|老师|师傅)$)"
+PERSON = (
+    _TITLES + rf"(?:(?:欧阳|司马|上官|诸葛|[{_SURNAMES}])[\u3400-\u9fff]{{1,2}}|[{_ALSO_WORDS}][\u3400-\u9fff]{{2}})"
+)
 """A surname that also begins everyday words, as 高 does 高级, counts only in a name of three characters."""
 
 LOGIN = ""
