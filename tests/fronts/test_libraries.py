@@ -145,9 +145,11 @@ def test_litellm_asks_other_models_at_the_same_provider(model, complete):
     assert len({one.form for one in model.requests}) == 1 and not model.requests[2].stream
 
 
-def test_litellm_releases_no_call_of_a_reply_that_was_aborted(model, litellm):
+@pytest.mark.parametrize("stream", [False, True])
+@pytest.mark.parametrize("function", ["completion", "acompletion"])
+def test_litellm_releases_no_call_of_a_reply_that_was_aborted(model, litellm, function, stream):
     model.script(GOOD.ended("abort"), "Sorry.")
-    assert Completion(litellm, model, "openai", "completion", stream=False)([user("Save hello")])[1] == []
+    assert Completion(litellm, model, "openai", function, stream=stream)([user("Save hello")])[1] == []
 
 
 def test_litellm_gets_the_class_that_asks_for_structured_output(model, litellm):

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from toolmend.core.values import Json
-from toolmend.fronts import private
+from toolmend.fronts import finish_reasons, private
 from toolmend.fronts.gateway import Endpoint
 from toolmend.fronts.wrap.binding import BINDING, Bind
 from toolmend.fronts.wrap.library_call import LibraryCall, answer, answer_async
@@ -68,17 +68,19 @@ class _Completion(LibraryCall):
 
     def payload_of(self, result: Any) -> Json:
         payload = _as_json(result)
-        for choice in payload.get("choices", ()):
-            # LiteLLM says "stop" for every reason that it does not know, such as vLLM's "abort".
-            own = choice.get("provider_specific_fields", {}).get("native_finish_reason")
-            choice["finish_reason"] = own if own and choice["finish_reason"] == "stop" else choice["finish_reason"]
+        for choice, own in zip(payload["choices"], result.choices, strict=True):
+            choice["finish_reason"] = finish_reasons.of_choice(own)
         return payload
 
     def chunks_of(self, result: Any) -> Any:
+        self._stream = result
         return result
 
     def event_of(self, chunk: Any) -> Json:
-        return _as_json(chunk)
+        event = _as_json(chunk)
+        for choice in event.get("choices", ()):
+            choice["finish_reason"] = finish_reasons.of_stream(self._stream, choice.get("finish_reason"))
+        return event
 
     def result_for(self, payload: Json, latest: Any) -> Any:
         result = self._litellm.ModelResponse(**payload)
