@@ -6,6 +6,7 @@ Other entries that name no tool are no mistake, since one policy may serve sever
 
 import logging
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 from msgspec import structs
@@ -16,6 +17,7 @@ from toolmend.core.tool import DECLARED, Tool
 from toolmend.repair.spelling import fold, is_typo
 from toolmend.review.mender import Mender
 from toolmend.schema.toolset import Offer, Toolset
+from toolmend.text.words import words_of
 
 _WHOLE_WORD = LazyPattern(r"[^\Wa-z_]")
 """A digit or a Chinese character says too much to be a slip."""
@@ -60,7 +62,7 @@ def guarding_mender(tools: Sequence[Any], policy: Policy) -> Mender:
     mender, guards = Mender(tools, policy, lenient=True), {}
     for name, key in misspelt_guards(policy, mender.toolset).items():
         _log.warning("there is no tool %r, which the policy guards, but there is %r", key, name)
-        if fold(key) == fold(name):
+        if _is_respelt(key, name):
             guards[name] = policy.tools[key]
         elif _asks(policy.tools[key]):
             guards[name] = ToolPolicy(confirm=True)
@@ -75,8 +77,17 @@ def misspelt_guards(policy: Policy, toolset: Toolset) -> dict[str, str]:
         offer.name: stray
         for stray in strays
         for offer in toolset.offers
-        if policy.tools.keys().isdisjoint(offer.policy_keys) and any(is_near(stray, key) for key in offer.policy_keys)
+        if policy.tools.keys().isdisjoint(offer.policy_keys) and any(_is_meant(stray, key) for key in offer.policy_keys)
     }
+
+
+def _is_meant(key: str, name: str) -> bool:
+    return is_near(key, name) or _is_respelt(key, name)
+
+
+def _is_respelt(key: str, name: str) -> bool:
+    """As `refundOrder` is for `refund_order` and for `refund_*`."""
+    return fold(key) == fold(name) or fnmatchcase("_".join(words_of(name)), key.lower())
 
 
 def _asks(entry: ToolPolicy) -> bool:
