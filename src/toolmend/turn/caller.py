@@ -8,7 +8,7 @@ from msgspec import Struct
 from toolmend.core.conversation import Now
 
 
-class Decision(Struct, frozen=True):
+class ApprovalAnswer(Struct, frozen=True):
     """An application's answer to a confirmation in the user's place, as from a button."""
 
     approval: str
@@ -24,7 +24,7 @@ class Caller(Struct, frozen=True):
     now: Now | None = None
     request: str = ""
     """The id that this request's events carry."""
-    decision: Decision | None = None
+    decision: ApprovalAnswer | None = None
     has_left: Callable[[], bool] | None = None
     """Whether the client has given up. It is asked just before an approval is spent, and from any thread."""
 

@@ -34,7 +34,7 @@ def ask(inputs: TurnInputs, last: Round) -> TurnSteps[Outcome]:
     return Outcome(last.asking(approval.question), question=approval.question, approval=approval)
 
 
-def hear(inputs: TurnInputs, asked: str) -> TurnSteps[Outcome | None]:
+def take_answer(inputs: TurnInputs, asked: str) -> TurnSteps[Outcome | None]:
     """Take the user's message as the answer to the question before it. None if the conversation goes to the model."""
     if not (asked or inputs.mender.toolset.whole.offers) or not (response := response_in(inputs.conversation)):
         return None

@@ -49,8 +49,6 @@ class Block(Struct, frozen=True):
 TurnSteps = Generator[Send | Block, Any, Value]
 """Yields effects, and is sent the result of each."""
 
-Steps = Generator[Any, Any, Value]
-
 
 def answering(
     steps: TurnSteps[Value], ask: Callable[[Send], Generator[Other, Any, Reply | None]]

@@ -11,7 +11,7 @@ from toolmend.languages import Language
 from toolmend.review.mender import Mender
 from toolmend.turn.caller import Caller
 from toolmend.turn.internal_errors import or_else
-from toolmend.turn.storage import Approvals, Store
+from toolmend.turn.storage import ApprovalStore, TurnStore
 from toolmend.wire import Reply, Wire
 from toolmend.wire.codec import decode, encode
 from toolmend.wording.approvals import anchor_of
@@ -25,7 +25,7 @@ class TurnInputs:
         wire: Wire,
         body: Json,
         mender: Mender,
-        store: Store,
+        store: TurnStore,
         caller: Caller,
         model: str,
         owns_loop: bool,
@@ -60,7 +60,7 @@ class TurnInputs:
         return Trace(self.caller.request, conversation_digest(self.conversation, self.caller))
 
     @lazy
-    def approvals(self) -> Approvals:
+    def approvals(self) -> ApprovalStore:
         return self.store.approvals.traced(self.trace)
 
     def shown_name(self, name: str) -> str:

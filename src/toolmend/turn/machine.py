@@ -20,7 +20,7 @@ from functools import partial, reduce
 
 from msgspec import structs
 
-from toolmend.core.call import Call, Verdict
+from toolmend.core.call import Verdict
 from toolmend.core.conversation import Conversation, Message
 from toolmend.core.finding import Finding
 from toolmend.core.values import Json
@@ -34,7 +34,7 @@ from toolmend.turn.internal_errors import or_else
 from toolmend.turn.outcome import CorrectionsExhausted, Outcome
 from toolmend.turn.reviewing import Reviewer
 from toolmend.turn.rounds import Round, without_repeats
-from toolmend.turn.storage import Store
+from toolmend.turn.storage import TurnStore
 from toolmend.wire import Reply, Wire
 from toolmend.wire.history import healed
 from toolmend.wire.usage import added
@@ -46,7 +46,7 @@ class Turn:
         wire: Wire,
         body: Json,
         mender: Mender,
-        store: Store,
+        store: TurnStore,
         caller: Caller,
         *,
         model: str,
@@ -93,7 +93,7 @@ class Turn:
         # An application may send its decision with each request of the tool loop that follows.
         if (decision := self.inputs.caller.decision) and self.inputs.last_role != "tool":
             return (yield from confirming.decide(self.inputs, decision.approval, decision.approved))
-        return (yield from confirming.hear(self.inputs, asked))
+        return (yield from confirming.take_answer(self.inputs, asked))
 
     @property
     def request(self) -> Send:
@@ -195,17 +195,16 @@ class _Rounds:
         return len(self.all) > 1 and not self.last.calls and self.all[-2].has_fault_of_form
 
     def add(self, reply: Reply, send: Send, messages: Sequence[Message]) -> TurnSteps[None]:
-        earlier = self.all[-1] if self.all else None
-        reply = reply if self._inputs.is_shadow else without_repeats(self._inputs.wire, reply)
+        inputs, earlier = self._inputs, self.last if self.all else None
+        reply = reply if inputs.is_shadow else without_repeats(inputs.wire, reply)
         review = yield from self.reviewer.review(reply, messages, send.model)
         if earlier and earlier.send.model == send.model:
-            self._inputs.store.audit.sequel(earlier.review, review, send.model, self._inputs.trace)
-        self.all.append(Round(self._inputs, reply, send, messages, review, earlier))
+            inputs.store.audit.sequel(earlier.review, review, send.model, inputs.trace)
+        self.all.append(Round(inputs, reply, send, messages, review, earlier))
 
 
 def _failure(last: Round, requests: int) -> str:
     """It goes into logs, so it holds no value and no name that the model made up."""
-    calls: Sequence[Call] = last.calls
-    faults = (f"{call.name if call.tool else 'no tool'}: {one.code}" for call in calls for one in call.problems)
+    faults = (f"{call.name if call.tool else 'no tool'}: {one.code}" for call in last.calls for one in call.problems)
     reasons = "; ".join(list(dict.fromkeys(faults))[:5]) or last.lack
     return f"corrections ran out after {requests} model call{'s' * (requests > 1)}, and no tool was run ({reasons})"

@@ -34,7 +34,7 @@ class Reviewer:
     def review(self, reply: Reply, messages: Sequence[Message], model: str) -> TurnSteps[Review]:
         inputs = self._inputs
         conversation = Conversation(messages, inputs.conversation.complete)
-        work = partial(self._menders, reply, conversation, model)
+        work = partial(self._by_the_mender, reply, conversation, model)
         review: Review = (yield Block(work)) if inputs.mender.runs_foreign_code else work()
         if review.calls and not inputs.is_shadow:
             review = self._deliverable(as_written(reply.message), review)
@@ -46,7 +46,7 @@ class Reviewer:
             inputs.record("correction", "malformed_call", model)
         return review
 
-    def _menders(self, reply: Reply, conversation: Conversation, model: str) -> Review:
+    def _by_the_mender(self, reply: Reply, conversation: Conversation, model: str) -> Review:
         inputs, message = self._inputs, as_written(reply.message)
         review = partial(
             inputs.mender.review,

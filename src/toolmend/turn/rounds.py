@@ -121,16 +121,16 @@ class Round:
         return wire.corrected(self.send.body, self.received, replay, results), messages
 
     def _with_distinct_ids(self, calls: Sequence[Call]) -> tuple[Call, ...]:
-        distinct, seen = list(calls), set[tuple[str, int | None]]()
-        ids = set()
+        distinct = list(calls)
+        # For each id, the reply's own calls that had it. Several calls may have been read out of one.
+        origins: dict[str, set[int | None]] = {}
         for at, call in enumerate(calls):
-            if call.id in ids if call.id else self._wire.needs_ids:
+            if call.id in origins if call.id else self._wire.needs_ids:
                 seeds = self.received.payload.get("id"), len(self._messages), at, call.name, call.arguments
                 distinct[at] = structs.replace(call, id=self._wire.call_id(*seeds))
-                if call.index is not None and (call.id, call.index) not in seen:
+                if call.index is not None and call.index not in origins.get(call.id, ()):
                     self._inputs.record("repair", "call_id", self.send.model, call.tool)
-            ids.add(call.id)
-            seen.add((call.id, call.index))
+            origins.setdefault(call.id, set()).add(call.index)
         return tuple(distinct)
 
     def _mended(self, call: Call) -> SentCall:

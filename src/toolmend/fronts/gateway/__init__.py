@@ -13,7 +13,7 @@ from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy, ToolPolicy
 from toolmend.core.tool import Tool
 from toolmend.core.values import Json
-from toolmend.fronts.gateway.hiding import without_context
+from toolmend.fronts.gateway.hiding import request_without_context
 from toolmend.fronts.gateway.scope import Scope
 from toolmend.fronts.gateway.tool_lists import RequestTools, ToolLists
 from toolmend.fronts.guards import with_declarations
@@ -79,7 +79,7 @@ class Gateway:
             if self.hides(caller.context):
                 # The checks still see the values, as they were in the calls that ran.
                 conversation = conversation or wire.conversation(body)
-                body = without_context(wire, body, tools.mender, conversation, caller.context or {})
+                body = request_without_context(wire, body, tools.mender, conversation, caller.context or {})
             body = body if tools.is_sendable or self.is_shadow else wire.renamed(body, tools.names)
             model = endpoint.model or str(body.get("model") or "")
             options: Json = {"model": model, "names": tools.names, "host": host, "conversation": conversation}

@@ -11,7 +11,7 @@ from toolmend.review.mender import Mender
 from toolmend.wire import Wire
 
 
-def without_context(
+def request_without_context(
     wire: Wire, body: Json, mender: Mender, conversation: Conversation, context: Mapping[str, Any]
 ) -> Json:
     if declared := _declared(mender, conversation):

@@ -3,6 +3,8 @@
 import secrets
 from collections.abc import Callable, Sequence
 
+from msgspec import Struct, field
+
 from toolmend.fronts.gateway.scope import Scope
 from toolmend.turn import Outcome
 from toolmend.wire.endpoints import Endpoint
@@ -10,22 +12,19 @@ from toolmend.wire.endpoints import Endpoint
 REQUEST_HEADER = "x-toolmend-request"
 
 
-class Inbound:
-    def __init__(
-        self,
-        endpoint: Endpoint | None,
-        content: bytes,
-        scope: Callable[[], Scope],
-        credential: str = "",
-        host: str = "",
-        *,
-        fetches_replies: bool = False,
-    ) -> None:
-        """There is no `endpoint` for an API that we do not know. Such a request may still fetch stored replies."""
-        self.endpoint, self.content, self.scope, self.credential, self.host = endpoint, content, scope, credential, host
-        self.fetches_replies = fetches_replies
-        self.id = secrets.token_hex(8)
-        """The response and each event in the audit carry it."""
-        self.has_left = False
-        """Whether the application no longer waits for the response."""
-        self.outcomes: Sequence[Outcome] = ()
+class Inbound(Struct):
+    endpoint: Endpoint | None
+    """None for an API that we do not know."""
+    content: bytes
+    scope: Callable[[], Scope]
+    credential: str = ""
+    host: str = ""
+    path: str = ""
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    """The response and each event in the audit carry it."""
+    has_left: bool = False
+    """Whether the application no longer waits for the response."""
+    outcomes: Sequence[Outcome] = ()
+
+    def __repr__(self) -> str:
+        return f"Inbound({self.id})"

@@ -10,12 +10,12 @@ from toolmend.core.values import Json
 from toolmend.fronts.gateway import Endpoint, Gateway, Scope
 from toolmend.fronts.gateway.inbound import Inbound
 from toolmend.fronts.gateway.tool_lists import decode_request
-from toolmend.fronts.gateway.unchecked import screened, unchecked, unknown_api
+from toolmend.fronts.gateway.unchecked import fetches_replies, screened, unchecked, unknown_api
 from toolmend.turn import Turn
 from toolmend.turn.http.effects import OFF_THE_LOOP, Forward, HttpEffect, HttpRequest, HttpSteps, Respond
 from toolmend.turn.http.exchange import Exchange
 from toolmend.turn.http.server_history import ServerHistory
-from toolmend.turn.http.shadow import observe
+from toolmend.turn.http.shadow import shadow_exchange
 from toolmend.turn.internal_errors import report
 from toolmend.wire import Wire
 from toolmend.wire.codec import encode
@@ -46,7 +46,9 @@ def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
         yield OFF_THE_LOOP
     if endpoint is None:
         headers = unknown_api(gateway, content)
-        return screened(gateway, content) if gateway.guards and inbound.fetches_replies else [Forward(content, headers)]
+        if gateway.guards and fetches_replies(inbound.path):
+            return screened(gateway, content)
+        return [Forward(content, headers)]
     body = decode_request(content)
     if not isinstance(body, dict) or (wire := endpoint.wire.for_request(body)).is_out_of_reach(body):
         return [Forward(content, unchecked(gateway, _OUT_OF_REACH))]
@@ -76,7 +78,7 @@ def _through_a_turn(
         return [Forward(inbound.content if sent is body else encode(sent))]
     request = HttpRequest(wire, inbound.content, body, endpoint.streamed or wire.is_streamed(body), endpoint.listed)
     if gateway.is_shadow:
-        return observe(request, turn)
+        return shadow_exchange(request, turn)
     exchange = Exchange(request, turn, time.monotonic, history)
     inbound.outcomes = exchange.outcomes
     return exchange.run()

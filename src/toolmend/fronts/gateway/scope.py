@@ -11,7 +11,7 @@ from toolmend.core.conversation import Now
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
 from toolmend.fronts.clock import machine_now
-from toolmend.turn import Caller, Decision
+from toolmend.turn import ApprovalAnswer, Caller
 from toolmend.wire.codec import decode
 
 OWN_HEADERS = "x-toolmend-"
@@ -59,6 +59,6 @@ class Scope(Struct, frozen=True):
             raise InputError(f"{self.timezone!r:.60} is not an IANA time zone like 'Asia/Shanghai'") from None
         if self.approve and self.deny:
             raise InputError("a request can approve or deny, but not both")
-        decision = Decision(approval, bool(self.approve)) if (approval := self.approve or self.deny) else None
+        decision = ApprovalAnswer(approval, bool(self.approve)) if (approval := self.approve or self.deny) else None
         principal = f"{len(credential)} {credential} {self.principal}"
         return Caller(principal, self.conversation, self.context, now, request, decision, has_left)

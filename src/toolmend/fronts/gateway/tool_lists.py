@@ -79,9 +79,9 @@ _fields_of = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 def decode_request(content: bytes) -> Any:
     """As `decode`. A long list of tools costs more to decode than all the rest, and comes with every request."""
     try:
-        fields = {key: bytes(raw) for key, raw in _fields_of(content).items()} if len(content) > _SMALL // 4 else {}
-        if fields.get("tools", b"").startswith(b"["):
-            return {key: _decoded[raw] if key == "tools" else msgspec.json.decode(raw) for key, raw in fields.items()}
+        fields = _fields_of(content) if len(content) > _SMALL // 4 else {}
+        if (tools := bytes(fields.get("tools", b""))).startswith(b"["):
+            return {key: _decoded[tools] if key == "tools" else msgspec.json.decode(raw) for key, raw in fields.items()}
     except (ValueError, TypeError, RecursionError):
         pass
     return decode(content)

@@ -12,7 +12,6 @@ from multidict import CIMultiDict
 from toolmend.fronts.gateway import Gateway, Scope
 from toolmend.fronts.gateway.drivers import drive_async
 from toolmend.fronts.gateway.inbound import REQUEST_HEADER, Inbound
-from toolmend.fronts.gateway.unchecked import fetches_replies
 from toolmend.fronts.proxy.stream import ClientStream
 from toolmend.fronts.proxy.targets import credentials_of, end_to_end
 from toolmend.fronts.proxy.threads import Threads
@@ -35,8 +34,7 @@ class ProxyExchange:
         endpoint = endpoint_of(request.method, request.path, request.query.get("alt") if request.query_string else None)
         credential, host = "\n".join(credentials_of(request)), upstreams.targets.main.host
         scope = partial(Scope().with_headers, request.headers.get)
-        fetches = not endpoint and fetches_replies(request.path)
-        self.inbound = Inbound(endpoint, b"", scope, credential, host, fetches_replies=fetches)
+        self.inbound = Inbound(endpoint, b"", scope, credential, host, request.path)
         self._wire = endpoint.wire if endpoint else WIRES["openai"]
         self._response: aiohttp.ClientResponse | None = None
         self._headers: CIMultiDict[str] = CIMultiDict()

@@ -37,9 +37,9 @@ class MendingClient:
         """None for a request that can neither hold tools nor get calls, such as an upload."""
         url, header, given = request.url, request.headers.get, self.binding.given
         endpoint = endpoint_of(request.method, url.path, url.params.get("alt") if url.query else None)
-        is_at_hand = isinstance(request.stream, self._httpx.ByteStream)
-        fetches = not endpoint and fetches_replies(url.path)
-        if not (endpoint or (is_at_hand and (fetches or "json" in header("content-type", "")))):
+        is_json = "json" in header("content-type", "")
+        is_upload = not isinstance(request.stream, self._httpx.ByteStream)
+        if not endpoint and (is_upload or not (is_json or fetches_replies(url.path))):
             # They may be among the client's default headers, which go with every request.
             for name in own_headers(request):
                 del request.headers[name]
@@ -47,12 +47,7 @@ class MendingClient:
         # A named user stays the same when a short-lived token is renewed.
         credential = "" if "principal" in given else "\n".join(credentials_in(header))
         return Inbound(
-            endpoint,
-            request.content,
-            lambda: Scope.of(given).with_headers(header),
-            credential,
-            url.host,
-            fetches_replies=fetches,
+            endpoint, request.content, lambda: Scope.of(given).with_headers(header), credential, url.host, url.path
         )
 
     def _failed(self, request: Any, error: ToolmendError, stream_type: type) -> Any:

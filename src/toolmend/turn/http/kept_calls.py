@@ -13,7 +13,7 @@ from toolmend.review.context import filled_from_context
 from toolmend.schema.parameters import context_keys
 from toolmend.turn.inputs import TurnInputs
 from toolmend.turn.outcome import Outcome
-from toolmend.turn.storage import Shelf
+from toolmend.turn.storage import ConversationStore
 from toolmend.wire.codec import decode
 
 MAX_RESPONSES = 512
@@ -38,27 +38,27 @@ def worth_keeping(sent: Iterable[Json], outcome: Outcome | None, inputs: TurnInp
     return wire.history(wire.without_parameters({wire.history_key: kept}, hidden))
 
 
-def load_calls(shelf: Shelf, key: str | None) -> list[Json]:
+def load_calls(store: ConversationStore, key: str | None) -> list[Json]:
     entries: list[list[Json]] = []
     size = 0
-    while key and len(entries) < MAX_RESPONSES and size < MAX_TEXT and (data := shelf.load(_owner(key)).data):
+    while key and len(entries) < MAX_RESPONSES and size < MAX_TEXT and (data := store.load(_owner(key)).data):
         key, items = decode(data)
         entries.append(items)
         size += len(data)
     return [item for items in reversed(entries) for item in items]
 
 
-def keep_calls(shelf: Shelf, key: str, earlier: str | None, items: list[Json], spare_key: str) -> None:
+def keep_calls(store: ConversationStore, key: str, earlier: str | None, items: list[Json], spare_key: str) -> None:
     if key == earlier:
         # A conversation keeps its id, so its latest entry makes room.
-        overwrite(shelf, _owner(earlier := spare_key), shelf.load(_owner(key)).data)
+        overwrite(store, _owner(earlier := spare_key), store.load(_owner(key)).data)
     if items or earlier:
-        overwrite(shelf, _owner(key), text_of([earlier, items]))
+        overwrite(store, _owner(key), text_of([earlier, items]))
 
 
-def overwrite(shelf: Shelf, owner: Owner, data: str) -> None:
+def overwrite(store: ConversationStore, owner: Owner, data: str) -> None:
     with suppress(ToolmendError):  # Two requests at once to one conversation: the server refuses that itself.
-        shelf.save(owner, data, shelf.load(owner))
+        store.save(owner, data, store.load(owner))
 
 
 def _owner(key: str) -> Owner:

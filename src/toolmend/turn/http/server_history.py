@@ -15,7 +15,7 @@ from toolmend.turn.http.effects import HttpSteps
 from toolmend.turn.http.kept_calls import keep_calls, load_calls, overwrite, worth_keeping
 from toolmend.turn.inputs import TurnInputs
 from toolmend.turn.outcome import Outcome
-from toolmend.turn.storage import Shelf
+from toolmend.turn.storage import ConversationStore
 from toolmend.wire import Reply, Result, Wire
 from toolmend.wire.codec import decode
 from toolmend.wire.reply import string, without
@@ -34,9 +34,11 @@ class _Difference(msgspec.Struct, frozen=True):
 
 
 class ServerHistory:
-    def __init__(self, wire: Wire, shelf: Shelf, body: Json, server: OnServer, *, keeps_calls: bool) -> None:
+    def __init__(
+        self, wire: Wire, store: ConversationStore, body: Json, server: OnServer, *, keeps_calls: bool
+    ) -> None:
         """With `keeps_calls`, the calls and results that pass are kept too, for the rules of later requests."""
-        self._wire, self._shelf, self._own, self._keeps_calls = wire, shelf, wire.history(body), keeps_calls
+        self._wire, self._store, self._own, self._keeps_calls = wire, store, wire.history(body), keeps_calls
         self._conversation, self._continues = server.conversation, server.conversation or server.previous
         self._previous, self._keeps_reply = server.previous, server.keeps_reply
         self._is_behind = False
@@ -54,8 +56,8 @@ class ServerHistory:
         if not self._continues:
             return
         if self._keeps_calls:
-            self._earlier = yield Block(lambda: load_calls(self._shelf, self._continues))
-        if not (data := (yield Block(lambda: self._shelf.load(_owner(self._continues)).data))):
+            self._earlier = yield Block(lambda: load_calls(self._store, self._continues))
+        if not (data := (yield Block(lambda: self._store.load(_owner(self._continues)).data))):
             return
         self._is_behind, self.owed, own = True, _Difference(*decode(data)), self._own
         # The application's own result takes the place of ours, which is straight after its call.
@@ -84,7 +86,7 @@ class ServerHistory:
         if self._keeps_calls and (key := self._conversation or shown_id):
             # An application that sends its whole history each time would have it all kept each time.
             passed = worth_keeping(self._own if self._continues else (), outcome, inputs)
-            yield Block(lambda: keep_calls(self._shelf, key, self._continues, passed, inputs.caller.request))
+            yield Block(lambda: keep_calls(self._store, key, self._continues, passed, inputs.caller.request))
         if stored:
             difference = self._after_model(stored, outcome, inputs)
         elif outcome:
@@ -94,7 +96,7 @@ class ServerHistory:
         differs = difference.items or (difference.previous != shown_id and not self._conversation)
         if differs or (self._conversation and self._is_behind):
             data = text_of(msgspec.structs.astuple(difference)) if differs else ""
-            yield Block(lambda: overwrite(self._shelf, _owner(self._conversation or shown_id), data))
+            yield Block(lambda: overwrite(self._store, _owner(self._conversation or shown_id), data))
 
     def _after_model(self, stored: Reply, outcome: Outcome | None, inputs: TurnInputs) -> _Difference:
         sent = dict.fromkeys(call.id for call in stored.message.calls)

@@ -15,7 +15,7 @@ _SHADOW = {"x-toolmend-mode": "shadow"}
 _log = logging.getLogger("toolmend")
 
 
-def observe(request: HttpRequest, turn: Turn) -> HttpSteps[None]:
+def shadow_exchange(request: HttpRequest, turn: Turn) -> HttpSteps[None]:
     wire, body = request.wire, turn.request.body
     head = yield Open(request.content)
     if not is_stream(head, request):
