@@ -271,3 +271,12 @@ def test_no_reason_preview_or_log_holds_a_value_of_the_context(settings, caplog)
     (call,) = refunds(settings, [], {"order_id": "A-1"}, context={"key": "tok-5512"})
     assert call.verdict != "run"
     assert "tok-5512" not in f"{call.correction} {call.preview} {call.findings} {caplog.text}"
+
+
+@pytest.mark.parametrize(
+    ("sent", "limit", "verdict"),
+    [("1,000", "399", "retry"), ("1e9", "399", "retry"), ("1000", "399 USD", "retry"), ("02134", "10001", "run")],
+)
+def test_a_number_is_not_compared_with_text_by_its_letters(sent, limit, verdict):
+    settings = policy(rules=["arguments['from'] <= order(order_id).paid"])
+    assert verdicts(settings, looked_up(paid=limit), {"order_id": "A-1", "from": sent}) == [verdict]

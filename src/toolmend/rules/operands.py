@@ -96,9 +96,17 @@ def _compared(operation: Operation) -> Operation:
     def apply(left: Any, right: Any) -> Any:
         if type(left) is not type(right) or type(left) in (str, datetime):
             left, right = _alike(left, right)
+        if type(left) is str is type(right) and not _sort_as_text(left, right):
+            raise TypeError("a number cannot be compared with text")
         return operation(left, right)
 
     return apply
+
+
+def _sort_as_text(left: str, right: str) -> bool:
+    """By its letters, "1,000" is less than "399". Codes of as many digits, such as "02134", do sort that way."""
+    has_number = is_number(number(left)) or is_number(number(right))
+    return not has_number or (len(left) == len(right) and (left + right).isdigit())
 
 
 def _calculated(operation: Operation) -> Operation:
