@@ -51,7 +51,7 @@ def tool(function: Any = None, /, *, name: str = "", description: str = "", **de
             # Marking it in place would also change the tool that others have made of the same function.
             function = update_wrapper(partial(function), function)
         source = getattr(function, "__func__", function)
-        if policy.rules or type(policy.confirm) is str:
+        if callable(source) and (policy.rules or type(policy.confirm) is str):
             _check_rules(policy, source)
         setattr(source, DECLARED, Tool(name, description, policy=policy, function=source))
         return function

@@ -73,9 +73,12 @@ AGENTS_FETCH = Private("openai-agents", "_fetch_response")
 
 # A model is told only the definitions of an agent's tools. This leads to their functions.
 PYDANTIC_AI_RUN_CONTEXT = Private("pydantic-ai-slim", "pydantic_ai._run_context:get_current_run_context")
+PYDANTIC_AI_OUTPUT_FUNCTION = Private("pydantic-ai-slim", "_function_schema")
 
 # What the frameworks have the author of a model override. Our subclasses do so too.
 LANGCHAIN_HOOKS = [Private("langchain-core", name) for name in ("_generate", "_agenerate", "_stream", "_astream")]
+LANGCHAIN_TOOL_HOOKS = "_run", "_arun"
+"""What the author of a tool's class writes, and may put `@tool` on."""
 LANGCHAIN_CONFIGURING = Private("langchain-core", "_prepare")
 LANGCHAIN_EVENT_HOOKS = "_stream_chat_model_events", "_astream_chat_model_events"
 """Only hidden, so older releases need not have them."""

@@ -7,7 +7,8 @@ from msgspec import Struct, structs
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy, ToolPolicy
-from toolmend.core.tool import DECLARED, Tool
+from toolmend.core.tool import Tool
+from toolmend.fronts.declared import declaration_of
 from toolmend.fronts.gateway import Gateway
 from toolmend.fronts.wrap import gateway_for, wrap
 
@@ -31,8 +32,8 @@ class Guard(Struct, frozen=True):
         return type(self)(policy or self.policy, {**self.given, **given}, tools)
 
     def declaring(self, functions: Iterable[tuple[str, Any]]) -> Self:
-        """With what `@tool` says on each function. It is the same guard if that is nothing."""
-        marked = ((name, getattr(function, DECLARED, None)) for name, function in functions)
+        """With what `@tool` says on each function or framework's tool. It is the same guard if that is nothing."""
+        marked = ((name, declaration_of(function)) for name, function in functions)
         found = {name: Tool(name, policy=declared.policy) for name, declared in marked if declared}
         return structs.replace(self, tools={**self.tools, **found}) if found else self
 

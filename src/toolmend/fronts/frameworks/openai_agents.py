@@ -82,9 +82,7 @@ def _named(args: tuple[Any, ...], options: Json) -> Json:
 
 
 def _functions(options: Json) -> list[tuple[str, Any]]:
-    return [
-        (tool.name, getattr(tool, "__wrapped__", None)) for tool in options["tools"] if isinstance(tool, FunctionTool)
-    ]
+    return [(tool.name, tool) for tool in options["tools"] if isinstance(tool, FunctionTool)]
 
 
 class MendingModel(Model):

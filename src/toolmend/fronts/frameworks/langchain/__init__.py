@@ -12,9 +12,9 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
-from toolmend.core.tool import DECLARED
 from toolmend.core.values import Json
 from toolmend.fronts import private
+from toolmend.fronts.declared import declaration_of
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.langchain.generating import generating
 from toolmend.fronts.frameworks.langchain.request import bound_tools
@@ -77,8 +77,8 @@ class _Mending:
 def _functions(tools: Sequence[Any]) -> Iterator[tuple[str, Any]]:
     for tool in tools:
         if isinstance(tool, BaseTool):
-            yield from ((tool.name, getattr(tool, kind, None)) for kind in ("func", "coroutine"))
-        elif hasattr(tool, DECLARED):
+            yield tool.name, tool
+        elif declaration_of(tool):
             yield name_of(convert_to_openai_tool(tool)), tool
 
 

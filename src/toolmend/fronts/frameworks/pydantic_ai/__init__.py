@@ -86,6 +86,8 @@ def _functions() -> Iterator[tuple[str, Any]]:
             tool = tool.source_tool
         if isinstance(tool, FunctionToolsetTool):
             yield name, getattr(getattr(tool.call_func, "__self__", None), "function", tool.call_func)
+        elif processor := getattr(tool.toolset, "processors", {}).get(name):
+            yield name, private.PYDANTIC_AI_OUTPUT_FUNCTION.of(processor)
 
 
 def _on_wrapped_client(model: Any, guard: Guard, settings: ModelSettings | None) -> Model | None:
