@@ -114,7 +114,7 @@ FLAGS = {"type": "object", "properties": {"dryRun": {"type": "boolean"}}}
 def test_every_kind_of_local_reference_is_followed(written, root):
     schema = of(written, **root)
     assert list(schema.at(("v",)).properties) == ["dryRun"]
-    assert not schema.declares_all({"v": {"dry_run": True}})
+    assert not schema.needs_no_repair({"v": {"dry_run": True}})
     assert [error.kind.name for error in schema.errors({"v": {"dryRun": 1}})] == ["type"]
 
 
@@ -135,3 +135,16 @@ def test_patterns_in_pythons_dialect(pattern, good, bad):
 
 def test_an_empty_list_of_properties():
     assert compile_schema({"type": "object", "properties": [], "required": None}).is_valid({})
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        {"not": {"properties": {"a": {"const": 1}}}},
+        {"oneOf": [{"properties": {"a": {}}}, {"properties": {"a": {}, "b": {}}}]},
+        {"if": {"properties": {"a": {"const": 1}}}, "then": {"required": ["c"]}},
+    ],
+)
+def test_an_invalid_value_needs_repair_even_if_the_closed_schema_takes_it(written):
+    schema = compile_schema(written)
+    assert not schema.is_valid({"a": 1, "b": 2}) and not schema.needs_no_repair({"a": 1, "b": 2})

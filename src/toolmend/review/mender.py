@@ -63,6 +63,7 @@ class Mender:
         entries = (*self.policy.tools.values(), *(tool.policy for tool, _ in self._tools))
         self.runs_foreign_code = bool(self.policy.checks) or any(map(_has_functions, entries))
         """Whether a review calls the application's own functions, which may block."""
+        self._sets_findings = bool(self.policy.findings) or any(entry.findings for entry in entries)
         self._resolver, self._lenient = resolver, lenient
         self._zone = ZoneInfo(self.policy.timezone) if self.policy.timezone else None
         self._plans: dict[Offer, Plan | None] = {}
@@ -132,8 +133,8 @@ class Mender:
         cut = _is_cut(finish_reason) or _is_cut(message.finish_reason)
         seen = mender.seen(conversation, now, context)
         review = mender._review(message, seen, cut, text_calls, unlisted)
-        has_text = text_calls and (message.text or message.reasoning)
-        if has_text and (handling := _handling_of_text_calls(review, mender.toolset)) != "enforce":
+        handling = _handling_of_text_calls(review, mender.toolset) if text_calls and self._sets_findings else "enforce"
+        if handling != "enforce":
             withheld = [structs.replace(one, shadowed=one.verdict) for one in review.calls if one.index is None]
             review = mender._review(message, mender.seen(conversation, now, context), cut, False, unlisted)
             review = structs.replace(review, withheld=tuple(withheld) if handling == "shadow" else ())

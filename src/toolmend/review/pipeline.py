@@ -78,7 +78,7 @@ def _mend(proposal: Proposal, offer: Offer, ruling: Ruling, cut: bool) -> tuple[
     if arguments is ABSENT:
         return arguments, None
     schema = offer.schema
-    if schema.is_valid(arguments) and schema.declares_all(arguments):
+    if schema.needs_no_repair(arguments):
         return arguments, True
     arguments, found = align(arguments, schema.root)
     ruling.file_form(_unless_instead(one, arguments, offer) for one in found)

@@ -88,10 +88,12 @@ class Ruling:
     def file_form(self, findings: Iterable[Finding]) -> None:
         """For what was found in reading a call. It needs its repairs, so one that is not enforced is suggested."""
         for finding in findings:
-            if finding.kind in REPAIRS and handling_of(finding, self._offer) != "enforce":
-                self.problems.append(finding)
-            else:
+            if finding.kind not in REPAIRS:
                 self.file(finding)
+            elif self._is_applied(finding) and handling_of(finding, self._offer) == "enforce":
+                self.repairs.append(finding)
+            else:
+                self.problems.append(finding)
 
     def file(self, finding: Finding) -> bool:
         """For a check's finding. Returns whether it is a repair that later checks should see, if only as suggested."""

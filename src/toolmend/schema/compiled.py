@@ -1,5 +1,6 @@
 """A schema, ready to validate. Compiling never opens a file or a URL."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,8 @@ from toolmend.schema.references import with_plain_references
 from toolmend.schema.walk import fragment, reachable, rewrite
 
 _PATTERNS = jsonschema_rs.FancyRegexOptions(backtrack_limit=100_000)
+_LOOSENED_BY_CLOSING = re.compile(rb'"(?:not|oneOf|if|maxContains|\$ref|\$dynamicRef)"')
+"""Only with these keywords might a value fit a schema that forbids undeclared keys, and not the schema as written."""
 _ROOT = "urn:toolmend:root"
 _LARGEST_EXPLAINED = 2**16
 """Bytes of JSON. The validator builds all errors before it gives one, at over a kilobyte each."""
@@ -28,8 +31,11 @@ class Schema:
         self.is_valid: Callable[[Any], bool] = _compile(restated).is_valid
         self.json = with_plain_references(restated)
         self._closed = rewrite(self.json, _closed)
-        self.declares_all: Callable[[Any], bool] = _compile(self._closed).is_valid
-        """A quick test that a valid value has no undeclared key. It may say no to one that has none."""
+        is_valid, fits_closed = self.is_valid, _compile(self._closed).is_valid
+        self.needs_no_repair: Callable[[Any], bool] = fits_closed
+        """A quick test that a value is valid and has no undeclared key. It may say no to one that is fine."""
+        if _LOOSENED_BY_CLOSING.search(encoded(restated)):
+            self.needs_no_repair = lambda value: is_valid(value) and fits_closed(value)
         self._nodes: dict[Path, Node] = {}
         self.root = self.node(())
 
@@ -67,7 +73,7 @@ class Schema:
         return self._nodes.setdefault(pointer, node)
 
     def validator(self, pointer: Path, *, closed: bool = False) -> Callable[[Any], bool]:
-        """If `closed`, it is to a part of the schema what `is_valid` and `declares_all` together are to the whole."""
+        """If `closed`, it is to a part of the schema what `needs_no_repair` is to the whole."""
         key, fits = fragment(pointer), self._parts.is_valid
         if closed:
             fits_closed = self._closed_parts.is_valid

@@ -60,7 +60,7 @@ def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]
     old = _naming(value, mentions)[-1]
     # Where the call took several such values from that message, a correction is most often about the last.
     carried = (one for _, item in islice(leaves(call.arguments), _MOST_VALUES) for one in _naming(item, mentions))
-    if any(one.start > old.start and _are_alike(one, old) for one in carried):
+    if any(one.start > old.start and are_alike(one, old) for one in carried):
         return []
     rivals = [one for one in _rivals(old, seen) if not _naming(one.value, mentions)]
     if has_correction(seen.request):
@@ -72,7 +72,7 @@ def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]
 
 
 def _rivals(mention: Mention, seen: Seen) -> list[Mention]:
-    return [one for one in seen.derived(Unused).of(mention.kind) if _are_alike(one, mention)]
+    return [one for one in seen.derived(Unused).of(mention.kind) if are_alike(one, mention)]
 
 
 def _naming(value: object, mentions: Iterable[Mention]) -> list[Mention]:
@@ -83,7 +83,7 @@ def _naming(value: object, mentions: Iterable[Mention]) -> list[Mention]:
     return [one for one in mentions if bare(str(one.value)) == text]
 
 
-def _are_alike(one: Mention, other: Mention) -> bool:
+def are_alike(one: Mention, other: Mention) -> bool:
     if one.kind == other.kind == "code":
         return shape_of(one.text) == shape_of(other.text)
     if one.kind == other.kind == "number":
