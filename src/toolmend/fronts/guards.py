@@ -13,7 +13,8 @@ from msgspec import structs
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect, Policy, ToolPolicy
-from toolmend.core.tool import DECLARED, Tool
+from toolmend.core.tool import Tool
+from toolmend.fronts.declared import declaration_of
 from toolmend.repair.spelling import fold, is_typo
 from toolmend.review.mender import Mender
 from toolmend.schema.toolset import Offer, Toolset
@@ -25,16 +26,20 @@ _log = logging.getLogger("toolmend")
 
 
 def declarations_in(tools: Any, policy: Policy) -> list[Tool]:
-    """The name and the declared policy of each of `tools`, which are whatever a `Mender` takes."""
+    """The name and the declared policy of each of `tools`: whatever a `Mender` takes, a framework's tools, or
+    functions by name."""
+    if isinstance(tools, Mapping) and all(callable(one) or declaration_of(one) for one in tools.values()):
+        return [Tool(name, policy=found.policy) for name, one in tools.items() if (found := declaration_of(one))]
     sources = [_bare(one) for one in tools] if isinstance(tools, list | tuple) else _bare(tools)
     return [Tool(offer.name, policy=offer.tool.policy) for offer in Toolset.of(sources, policy).offers]
 
 
 def _bare(source: Any) -> Any:
     """The request has a function's schema, so its signature may be one that none can be made of."""
-    if not (callable(source) and (declared := getattr(source, DECLARED, None))):
+    name = getattr(source, "name", None) or getattr(source, "__name__", None)
+    if isinstance(source, Tool) or not (name and (declared := declaration_of(source))):
         return source
-    return Tool(declared.name or source.__name__, policy=declared.policy)
+    return Tool(getattr(source, "name", None) or declared.name or name, policy=declared.policy)
 
 
 def with_declarations(policy: Policy, declared: Mapping[str, ToolPolicy]) -> Policy:
