@@ -26,6 +26,7 @@ from toolmend.files import load_tools
 from toolmend.fronts.embeddings import load_embedder
 from toolmend.routing.calibration import Basis, Evidence, Signs, confidences, largeness
 from toolmend.routing.evidence import CONTENDERS, ToolIndex
+from toolmend.routing.slots import Fit
 from toolmend.schema.toolset import Toolset
 
 FOLDS = 5
@@ -100,13 +101,16 @@ def fit(rows, basis):
     _, source, counts = np.unique([one.source for one in rows], return_inverse=True, return_counts=True)
     worth = 1 / counts[source] / len(counts)
 
+    # Large catalogues come with long requests, whose values are read less surely, so those signs are held back there.
+    ridge = RIDGE * np.array([1] * len(Signs._fields) + [30 if name in Fit._fields else 1 for name in Signs._fields])
+
     def loss(weights):
         logits = np.where(possible, signs @ weights, -np.inf)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         shares = odds / odds.sum(axis=1, keepdims=True)
         likelihood = (shares * right).sum(axis=1) + 1e-300
         slope = np.tensordot(worth[:, None] * (shares - shares * right / likelihood[:, None]), signs, 2)
-        return RIDGE * weights @ weights - worth @ np.log(likelihood), slope + 2 * RIDGE * weights
+        return ridge @ weights**2 - worth @ np.log(likelihood), slope + 2 * ridge * weights
 
     bounds = [(None, 0) if name in AGAINST else (None if name == "constant" else 0, None) for name in Signs._fields] * 2
     found = minimize(

@@ -98,3 +98,12 @@ def test_with_no_declared_effect_the_name_decides(name, is_complete):
     schema = {"type": "object", "properties": {"order_id": {"type": "string"}}}
     desk = Understander([{"name": name, "parameters": schema}])
     assert desk.understand("I wonder about order A-17", intent=name).complete == is_complete
+
+
+@pytest.mark.parametrize(
+    ("name", "description"), [("mark_as_read", "Mark a booking as read."), ("check_in_guest", "Check in a booking.")]
+)
+def test_a_verb_of_reading_inside_a_name_makes_no_read(name, description):
+    schema = {"properties": {"booking_id": {"type": "string"}}, "required": ["booking_id"]}
+    desk = Understander([{"name": name, "description": description, "parameters": schema}])
+    assert desk.understand("What about booking B-17?").intent is None

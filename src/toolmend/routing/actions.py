@@ -121,7 +121,7 @@ def _verbs(pattern: LazyPattern, text: str) -> Iterator[str]:
             yield found[0]
 
 
-class Purpose:
+class ToolPurpose:
     """What a tool does, by its declared effect or else by the verb of its name or its description."""
 
     def __init__(self, offer: Offer) -> None:
@@ -130,9 +130,16 @@ class Purpose:
         self._opening = opening = lowered(offer.description[:_OPENING])
         self._properties = _part(schema, "properties", dict)
         self.required_ids = [key for key in _part(schema, "required", list) if is_identifier(str(key))]
-        named = _TOOL_VERB.findall(" ".join(words_of(offer.tool.name)))
+        named = _TOOL_VERB.findall(_NOT_LOOKING.sub(" ", " ".join(words_of(offer.tool.name))))
+        # In `mark_as_read`, "Mark a message as read", the verb is the word with which both open.
+        if (
+            self._name[:1] == opening.split()[:1]
+            and self._name[:1] != named[:1]
+            and _NOUN_BEFORE.match(" ".join(opening.split()[1:2]) + " ")
+        ):
+            named = [*self._name[:1], *named]
         gist = found[0] if (found := _UNSPACED_RUN.search(opening)) else ""
-        verbs = named or _TOOL_VERB.findall(" ".join([*opening.split()[:1], gist]))[:1]
+        verbs = named or _TOOL_VERB.findall(" ".join([*_NOT_LOOKING.sub("-", opening).split()[:1], gist]))[:1]
         is_report = not named and "".join(self._name).endswith(_REPORTS)
         looks = [verb in _HARMLESS or ACTIONS.get(verb) is Action.LOOK for verb in verbs]
         self.action = next((ACTIONS[verb] for verb in verbs if verb in ACTIONS), Action.NONE)
@@ -141,6 +148,8 @@ class Purpose:
         self.is_write = not self.is_read and bool(effect or verbs or self.required_ids)
         if effect is Effect.READ:
             self.action = Action.LOOK
+        elif self.is_write and self.action is Action.LOOK:
+            self.action = Action.NONE
         self.serves = _SERVES.get(self.action, _ANY_WRITE if self.is_write else ~Action.NONE)
         """What a request may ask for when this tool is the right one."""
         self._gist = gist

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from toolmend.routing.actions import Purpose
+from toolmend.routing.actions import ToolPurpose
 from toolmend.routing.calibration import Basis, Contender, Embedder, Evidence, Signs
 from toolmend.routing.lexical import LexicalIndex
 from toolmend.routing.profile import profile_of
@@ -45,12 +45,9 @@ class ToolIndex:
         else:
             basis = Basis.BOTH if shares_script else Basis.MEANING
         best = _highest(scores * scale + similar * _MEANING_OVER_WORDS, max(count, CONTENDERS))
-        offers, words, meanings = (
-            [self._offers[at] for at in best.tolist()],
-            scores[best].tolist(),
-            similar[best].tolist(),
-        )
-        asked, purposes = request.actions, [one.derived(Purpose) for one in offers[:CONTENDERS]]
+        offers = [self._offers[at] for at in best.tolist()]
+        words, meanings = scores[best].tolist(), similar[best].tolist()
+        asked, purposes = request.actions, [one.derived(ToolPurpose) for one in offers[:CONTENDERS]]
         lacking = self._words.lacking(request.target if shares_script else (), best[:CONTENDERS])
         at_odds = [
             lacks or bool(asked and not asked & one.serves) for one, lacks in zip(purposes, lacking, strict=True)
@@ -61,17 +58,9 @@ class ToolIndex:
         fits = [fit_of(one, values, text) for one in offers[:CONTENDERS]]
         # People leave out what a tool needs all the time. That only counts against it if a close rival needs less.
         least = min((fit.missing for fit, score in zip(fits, joint, strict=True) if score >= _CLOSE * top), default=0)
+        fits = [fit._replace(missing=max(0, fit.missing - least)) for fit in fits]
         signs = [
-            Signs(
-                1,
-                size,
-                kept[at] * scale,
-                joint[at] / (1 + top),
-                meanings[at],
-                at_odds[at],
-                *fit[:-1],
-                max(0, fit.missing - least),
-            )
+            Signs(1, size, kept[at] * scale, joint[at] / (1 + top), meanings[at], at_odds[at], *fit)
             for at, fit in enumerate(fits)
         ]
         matches = (score > 0 or meaning > _RELATED for score, meaning in zip(words, meanings, strict=True))

@@ -11,7 +11,7 @@ from toolmend.core.memo import lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, show_path
 from toolmend.languages import patterns
-from toolmend.routing.actions import Purpose
+from toolmend.routing.actions import ToolPurpose
 from toolmend.routing.values import Value
 from toolmend.schema.layouts import Layout
 from toolmend.schema.parameters import Parameter, ValueKind
@@ -182,7 +182,7 @@ class Fit(NamedTuple):
 
 def fit_of(offer: Offer, values: Sequence[Value], text: str) -> Fit:
     if not values:
-        return Fit(missing=min(len(offer.derived(Purpose).required_ids), _MOST_COUNTED))
+        return Fit(missing=min(len(offer.derived(ToolPurpose).required_ids), _MOST_COUNTED))
     try:
         slots = offer.derived(slots_of)
     except DefinitionError:  # A tool with a bad schema can still be found. Reviewing a call to it names the fault.

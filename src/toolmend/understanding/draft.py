@@ -9,7 +9,7 @@ from toolmend.core.conversation import Conversation
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json, with_values
 from toolmend.languages import patterns
-from toolmend.routing.actions import Purpose
+from toolmend.routing.actions import ToolPurpose
 from toolmend.routing.slots import Slot, slots_of
 from toolmend.routing.values import Value
 from toolmend.schema.toolset import Offer
@@ -30,7 +30,7 @@ AND = LazyPattern(rf"\s*(?:[,，]\s*{said('AND')}?|{said('AND')})\s*")
 class Draft:
     def __init__(self, offer: Offer, conversation: Conversation, values: Sequence[Value]) -> None:
         self.offer, self.conversation = offer, conversation
-        self.purpose, self.slots = offer.derived(Purpose), offer.derived(slots_of)
+        self.purpose, self.slots = offer.derived(ToolPurpose), offer.derived(slots_of)
         self.text, self.lower = conversation.request, lowered(conversation.request)
         self.values = list(values)
         """With the members of enums, the flags and the names that are found on the way."""

@@ -6,7 +6,7 @@ from typing import Any
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import ABSENT, Json, Path, show_path, value_at, with_values
 from toolmend.languages import Language
-from toolmend.routing.actions import Action, Purpose, asked_for
+from toolmend.routing.actions import Action, ToolPurpose, asked_for
 from toolmend.schema.parameters import Parameter, parameter_at
 from toolmend.schema.toolset import Toolset
 from toolmend.seen.choices import Choices
@@ -88,7 +88,7 @@ def _is_a_lookup(draft: Draft, leftovers: Sequence[Span], toolset: Toolset, *, i
     rivals = [one for one in toolset.offers if one is not draft.offer]
     if any(
         one.is_read and one.required_ids == draft.purpose.required_ids
-        for one in (rival.derived(Purpose) for rival in rivals)
+        for one in (rival.derived(ToolPurpose) for rival in rivals)
     ):
         return False
     # "The snapshots of srv-9" asks about another tool's things.

@@ -15,7 +15,7 @@ from toolmend.core.values import ABSENT, Json, value_at, with_values
 from toolmend.note import continued, local_time
 from toolmend.review.mender import Mender
 from toolmend.routing import Decision, Embedder, Route, Router
-from toolmend.routing.actions import Action, Purpose, asked_for
+from toolmend.routing.actions import Action, ToolPurpose, asked_for
 from toolmend.routing.slots import Slot
 from toolmend.routing.values import Value, ValueReader
 from toolmend.schema.toolset import Offer
@@ -115,7 +115,7 @@ class Understander:
     def _doubted_by_filling(self, heard: Heard, name: str) -> Heard:
         """A read may lead only because a write lacks a value. Then the write's verb is left over."""
         offers, text = self.mender.toolset.by_name, heard.conversation.request
-        purposes = {one.name: offers[one.name].derived(Purpose) for one in heard.route.ranked}
+        purposes = {one.name: offers[one.name].derived(ToolPurpose) for one in heard.route.ranked}
         writes = [one for one, purpose in purposes.items() if not purpose.is_read]
         if name in writes or not writes or asked_for(text) in (Action.LOOK, Action.NO_WRITE):
             return heard
