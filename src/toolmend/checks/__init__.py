@@ -9,7 +9,7 @@ from toolmend.checks.base import Check
 
 @cache
 def built_in() -> tuple[Check, ...]:
-    """By stage, and within a stage by the name of the file."""
+    """By the name of the file, which is their order within a stage."""
     modules = (import_module(one.name) for one in pkgutil.walk_packages(__path__, f"{__name__}."))
     found = dict.fromkeys(value for module in modules for value in vars(module).values() if isinstance(value, Check))
-    return tuple(sorted(found, key=lambda check: check.stage))
+    return tuple(found)

@@ -45,6 +45,8 @@ class Stage(IntEnum):
     RESOLVE = 2
     """For words that stand in a value's place."""
     VALID = 3
+    LAST = 4
+    """For weak signs, which must not hide a firmer finding about the same value."""
 
 
 class Check(Struct, frozen=True):

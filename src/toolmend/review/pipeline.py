@@ -49,9 +49,10 @@ class Plan:
 
 
 def _by_stage(checks: list[Check]) -> _Stages:
+    checks = sorted(checks, key=lambda one: one.stage)
     return _Stages(
-        [one.run for one in checks if one.stage is not Stage.VALID],
-        [one.run for one in checks if one.stage is Stage.VALID],
+        [one.run for one in checks if one.stage < Stage.VALID],
+        [one.run for one in checks if one.stage >= Stage.VALID],
     )
 
 
