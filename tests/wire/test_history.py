@@ -11,6 +11,7 @@ from toolmend.reading.messages import read_messages
 from toolmend.testing import Request
 from toolmend.testing.providers import anthropic, chat, gemini, responses
 from toolmend.wire.history import heal, healed
+from toolmend.wording.history import NO_REPLY
 
 KEYS = {"openai": "messages", "responses": "input", "anthropic": "messages", "gemini": "contents"}
 JUDGES = {
@@ -258,3 +259,49 @@ def test_a_second_result_for_one_id_is_not_given_to_a_call_without_one():
     history = [app.user("hi"), *app.calling(("", "f", "{}"), ("b", "g", "{}")), *app.results(*[("b", "f", "ok")] * 2)]
     mended = heal(request("gemini", history), "gemini")
     assert heal(mended, "gemini") is mended
+
+
+@pytest.mark.parametrize(
+    ("form", "empty"),
+    [
+        *(("anthropic", {"role": "assistant", "content": one}) for one in ("", [], [{"type": "text", "text": " "}])),
+        ("bedrock", {"role": "assistant", "content": [{"text": ""}]}),
+        ("gemini", {"role": "model"}),
+    ],
+)
+def test_an_empty_reply_says_that_none_was_recorded(form, empty):
+    key, user = KEYS.get(form, "messages"), APPS[form].user("hi")
+    body, findings = healed({key: [user, empty, user]}, form)
+    assert (read_messages(body[key])[1].text, findings[0].code) == (NO_REPLY, "history_empty_reply")
+    assert heal(body, form) is body
+
+
+def test_an_empty_reply_that_claude_is_to_go_on_with_stays():
+    body = {"messages": [APPS["anthropic"].user("hi"), {"role": "assistant", "content": ""}]}
+    assert heal(body, "anthropic") is body
+
+
+@pytest.mark.parametrize(
+    ("result", "content"),
+    [
+        ({"content": ""}, ""),
+        ({"content": [{"type": "text", "text": ""}]}, []),
+        ({"content": "", "is_error": True}, [{"type": "text", "text": NO_REPLY}]),
+    ],
+)
+def test_claude_takes_a_blank_result_but_no_blank_block_or_failure(result, content):
+    app = APPS["anthropic"]
+    answer = {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "a", **result}]}
+    body = heal({"messages": [app.user("hi"), *app.calling(("a", "f", "{}")), answer]}, "anthropic")
+    assert body["messages"][-1]["content"][0]["content"] == content
+
+
+@pytest.mark.parametrize("setting", [{"thinking": {"type": "enabled"}}, {"reasoning_effort": "low"}])
+def test_claude_behind_litellm_does_not_start_thinking_after_a_confirmed_call(setting):
+    app, thought = APPS["openai"], {"thinking_blocks": [{"type": "thinking", "thinking": "Hm", "signature": "s"}]}
+    (calling,), results = app.calling(("a", "f", "{}")), app.results(("a", "f", "ok"))
+    asked = [app.user("hi"), said("openai", "Sure?") | thought, app.user("yes")]
+    body = request("openai", [*asked, calling, *results], "anthropic/claude-x")
+    assert heal(body | setting, "openai") == body
+    for change in {"model": "gemini/g"}, {"messages": asked}, {"messages": [*asked, calling | thought, *results]}:
+        assert heal(sound := body | setting | change, "openai") is sound

@@ -1,6 +1,7 @@
 """Streams as servers really send them, and the standard shape in which they come out."""
 
 import json
+import re
 
 import pytest
 
@@ -174,3 +175,30 @@ def test_ollamas_word_that_it_could_not_read_a_call_is_an_attempt():
     _, reply = assembled("ollama", [error])
     assert (reply.malformed, reply.message.text) == (True, '{"kg": 2,}')
     assert WIRES["ollama"].refused({"error": "model not found"}, {}) is None
+
+
+@pytest.mark.parametrize(("form", "key"), [("anthropic", "index"), ("bedrock", "contentBlockIndex")])
+def test_a_block_that_reuses_an_index_hides_no_call(form, key):
+    text = json.dumps(events_of(form, STEP + call("track", {"parcel": "2"})))
+    stream, reply = assembled(form, json.loads(re.sub(rf'"{key}": \d', f'"{key}": 0', text)))
+    assert [(one.name, one.arguments) for one in reply.message.calls] == [
+        ("ship", {"parcel": "包裹 1"}),
+        ("track", {"parcel": "2"}),
+    ]
+    assert stream.irregular
+
+
+def test_a_call_is_written_after_blocks_that_are_not_counted_from_zero():
+    start = {"type": "content_block_start", "index": 1, "content_block": {"type": "text", "text": "Hi"}}
+    stream, _ = assembled("anthropic", [{"type": "message_start", "message": {"id": "m"}}, start])
+    _, reply = assembled("anthropic", events_of("anthropic", call("ship")))
+    assert [event["index"] for event in stream.finish(reply) if "index" in event] == [1, 2, 2, 2]
+
+
+@pytest.mark.parametrize(("cap", "finish"), [(5, "max_tokens"), (6, "tool_use"), (4, "tool_use")])
+def test_a_call_in_anthropics_format_that_ends_at_the_cap_is_cut(cap, finish):
+    assert assembled("anthropic", events_of("anthropic", STEP), {"max_tokens": cap})[1].finish == finish
+
+
+def test_geminis_malformed_response_is_an_attempt():
+    assert assembled("gemini", [{"candidates": [{"finishReason": "MALFORMED_RESPONSE"}]}])[1].malformed

@@ -6,8 +6,9 @@ from typing import ClassVar
 from toolmend.core.values import Json
 from toolmend.wire.base import Wire
 from toolmend.wire.hiding import changed
-from toolmend.wire.history_shape import BlockHistory
+from toolmend.wire.history_shape import BlockHistory, Quirk
 from toolmend.wire.reply import Reply, Sort
+from toolmend.wording.history import NO_REPLY
 
 _SPOKEN = ("text", "tool_use", "server_tool_use", "mcp_tool_use", "thinking", "redacted_thinking")
 """The blocks that the model writes. The server may put its own, such as a summary, before them."""
@@ -51,18 +52,42 @@ def began_without_thinking(messages: Iterable[tuple[str, list[str]]], *, is_clau
     return has_thought and opening is not None and "thinking" not in opening
 
 
-def _no_empty_text(history: list[Json], body: Json) -> list[Json]:
-    def lean(message: Json) -> Json:
-        if type(blocks := message["content"]) is not list or not any(map(_is_blank, blocks)):
-            return message
-        kept = [block for block in blocks if not _is_blank(block)]
-        return message | {"content": kept} if kept else message
+def blank_quirks(text_block: Json) -> tuple[tuple[str, Quirk], ...]:
+    """Claude refuses blank text, an empty reply unless it is to go on with it, and a failure without words."""
+    words = [text_block | {"text": NO_REPLY}]
 
-    return list(map(lean, history))
+    def with_replies(history: list[Json], body: Json) -> list[Json]:
+        def filled(message: Json) -> Json:
+            return message | {"content": words} if message["role"] == "assistant" and _is_empty(message) else message
+
+        return [*map(filled, history[:-1]), *history[-1:]]
+
+    def lean_block(block: Json) -> Json:
+        if "toolResult" in block:
+            result = block["toolResult"]
+            is_mute = result.get("status") == "error" and _is_empty(result)
+            return {"toolResult": result | {"content": words}} if is_mute else block
+        if block.get("type") != "tool_result":
+            return block
+        if block.get("is_error") and _is_empty(block):
+            return block | {"content": words}
+        if type(inner := block.get("content")) is list and any(map(_is_blank, inner)):
+            return block | {"content": [one for one in inner if not _is_blank(one)]}
+        return block
+
+    def lean(message: Json) -> Json:
+        if type(blocks := message["content"]) is not list:
+            return message
+        kept = [lean_block(block) for block in blocks if not _is_blank(block)]
+        return message | {"content": kept} if kept and kept != blocks else message
+
+    return ("history_empty_reply", with_replies), ("history_empty_text", lambda history, _: list(map(lean, history)))
+
+
+def _is_empty(holder: Json) -> bool:
+    content = holder.get("content") or ""
+    return not content.strip() if type(content) is str else all(map(_is_blank, content))
 
 
 def _is_blank(block: Json) -> bool:
     return isinstance(text := block.get("text"), str) and not text.strip()
-
-
-EMPTY_TEXT = "history_empty_text", _no_empty_text

@@ -155,6 +155,24 @@ class Stream(ABC):
         return [part for part in reply.parts if part.sort is not Sort.TEXT][sent:]
 
 
+class BlockStream(Stream):
+    """Of a format whose events give the index of their block."""
+
+    def __init__(self, wire: Reader, body: Json) -> None:
+        super().__init__(wire, body)
+        self._next_index = 0
+        self._places: dict[int, int] = {}
+
+    def _place(self, index: int, *, opens: bool) -> int:
+        """Some gateways give every block one index. A call must not hide the one before it from the review."""
+        if opens:
+            self._places[index] = max(index, self._next_index)
+        place = self._places.get(index, index)
+        self._next_index = max(self._next_index, place + 1)
+        self.irregular |= place != index
+        return place
+
+
 def _is_snapshot(call: SentCall, later: SentCall) -> bool:
     is_same = bool(call.id) and (call.id, call.name) == (later.id, later.name)
     return is_same and supersedes(text_of(later.arguments), text_of(call.arguments))

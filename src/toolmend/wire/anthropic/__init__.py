@@ -147,6 +147,12 @@ class AnthropicWire(ClaudeWire):
     def _parts(self, payload: Json) -> list[Part]:
         return [_part(block) for block in payload.get("content") or ()]
 
+    def _finish(self, payload: Json, body: Json) -> str | None:
+        # vLLM says "tool_use" of a cut call too. A count past the cap is that of a server's own loop of tools.
+        reason, cap = super()._finish(payload, body), body.get("max_tokens")
+        is_cut = cap and reason == "tool_use" and (payload.get("usage") or {}).get("output_tokens") == cap
+        return "max_tokens" if is_cut else reason
+
     def _refused_call(self, reply: Reply) -> str | None:
         return "" if reply.finish == "schema_enforcement_failed" and reply.message.calls else None
 

@@ -3,7 +3,7 @@
 import re
 
 from toolmend.core.values import Json
-from toolmend.wire.claude import EMPTY_TEXT, began_without_thinking
+from toolmend.wire.claude import began_without_thinking, blank_quirks
 from toolmend.wire.history_shape import BlockHistory, Demands
 from toolmend.wire.reply import without
 
@@ -38,4 +38,5 @@ class AnthropicHistory(BlockHistory):
         return [block for block in self.blocks(after) if block.get("type") == "tool_result"]
 
 
-HISTORY = AnthropicHistory(Demands(re.compile(r"[A-Za-z0-9_-]+"), unique_ids=True, quirks=(EMPTY_TEXT,)))
+_QUIRKS = blank_quirks({"type": "text"})
+HISTORY = AnthropicHistory(Demands(re.compile(r"[A-Za-z0-9_-]+"), unique_ids=True, quirks=_QUIRKS))

@@ -4,14 +4,14 @@ from typing import Any
 
 from toolmend.core.values import Json, text_of
 from toolmend.wire.reply import Reply, string, without
-from toolmend.wire.streams import CALL, END, FREE, OPENING, Flow, Piece, Reader, Stream
+from toolmend.wire.streams import CALL, END, FREE, OPENING, BlockStream, Flow, Piece, Reader
 
 _STREAMED = {"text_delta": "text", "thinking_delta": "thinking", "input_json_delta": "partial_json"}
 _OPENING = ("id", "type", "role", "model", "content", "usage")
 _ENDING = ("stop_reason", "stop_sequence", "stop_details", "container")
 
 
-class AnthropicStream(Stream):
+class AnthropicStream(BlockStream):
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
         self._blocks: dict[Any, Json] = {}
@@ -19,7 +19,7 @@ class AnthropicStream(Stream):
         self._open: set[Any] = set()
 
     def say(self, text: str, payload: Json) -> list[Json]:
-        events, index = self._start(payload), len(self._blocks) - 1
+        events, index = self._start(payload), self._next_index - 1
         if not self._is_in_text:
             index += 1
             events += [*self._stops(), _event("start", index, content_block={"type": "text", "text": ""})]
@@ -30,10 +30,10 @@ class AnthropicStream(Stream):
         events = self._start(payload)
         for citation in self._uncited(reply, _citations_in) if self._is_in_text else ():
             events.append(
-                _event("delta", len(self._blocks) - 1, delta={"type": "citations_delta", "citation": citation})
+                _event("delta", self._next_index - 1, delta={"type": "citations_delta", "citation": citation})
             )
         events += self._stops()
-        for index, part in enumerate(self._unsent(reply), len(self._blocks)):
+        for index, part in enumerate(self._unsent(reply), self._next_index):
             events += _block_events(index, part.raw)
         ending = {"stop_sequence": None} | {key: payload[key] for key in _ENDING if key in payload}
         usage = {"output_tokens": 0} | (payload.get("usage") or {})
@@ -42,7 +42,9 @@ class AnthropicStream(Stream):
         return [*events, late | {"type": "message_delta", "delta": ending, "usage": usage}, {"type": "message_stop"}]
 
     def _add(self, event: Json) -> Piece:
-        kind, index = event.get("type"), event.get("index")
+        kind = string(event.get("type"))
+        is_of_block = kind.startswith("content_block_")
+        index = self._place(event.get("index") or 0, opens=kind.endswith("_start")) if is_of_block else None
         if kind == "content_block_delta":
             return self._add_delta(index, event["delta"])
         if kind == "content_block_start":
@@ -58,7 +60,7 @@ class AnthropicStream(Stream):
         elif kind == "message_start":
             self._head = event["message"]
             for at, block in enumerate(self._head.get("content") or ()):
-                self._blocks[at], self._pieces[at] = dict(block), []
+                self._blocks[self._place(at, opens=True)], self._pieces[at] = dict(block), []
             # Calls that the model's own code makes come whole, in the first event.
             self.is_pinned = bool(self._blocks)
             return CALL if self._blocks else FREE
@@ -89,7 +91,7 @@ class AnthropicStream(Stream):
 
     def _payload(self) -> Json:
         content = [self._whole(block, self._pieces[at]) for at, block in self._blocks.items()]
-        has_call = self._reason == "end_turn" and any(block.get("type") == "tool_use" for block in content)
+        has_call = self._reason != "pause_turn" and any(block.get("type") == "tool_use" for block in content)
         return self._head | {"content": content, "stop_reason": self._standard_reason(has_call, "tool_use")}
 
     def _whole(self, block: Json, pieces: list[str]) -> Json:
@@ -101,7 +103,7 @@ class AnthropicStream(Stream):
 
     @property
     def _is_in_text(self) -> bool:
-        index = len(self._blocks) - 1
+        index = self._next_index - 1
         return index in self._open and self._blocks[index].get("type") == "text"
 
     def _start(self, payload: Json) -> list[Json]:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from toolmend.core.values import Json
 from toolmend.wire.bedrock.blocks import call_in
-from toolmend.wire.claude import EMPTY_TEXT, began_without_thinking
+from toolmend.wire.claude import began_without_thinking, blank_quirks
 from toolmend.wire.history_shape import BlockHistory, Demands
 from toolmend.wire.reply import string, without
 
@@ -47,5 +47,5 @@ class BedrockHistory(BlockHistory):
         return list(filter(self.answer, self.blocks(after)))
 
 
-_QUIRKS = EMPTY_TEXT, ("history_order", _alternating)
+_QUIRKS = *blank_quirks({}), ("history_order", _alternating)
 HISTORY = BedrockHistory(Demands(re.compile(r"[A-Za-z0-9_.:-]{1,64}"), unique_ids=True, quirks=_QUIRKS))

@@ -8,7 +8,7 @@ from toolmend.core.values import Json, text_of
 from toolmend.wire.bedrock.blocks import call_in, citations_in, text_block
 from toolmend.wire.bedrock.event_stream import is_exception
 from toolmend.wire.reply import Reply, string, without
-from toolmend.wire.streams import CALL, END, FREE, Flow, Piece, Reader, Stream
+from toolmend.wire.streams import CALL, END, FREE, BlockStream, Flow, Piece, Reader
 
 
 class _Block:
@@ -26,7 +26,7 @@ class _Block:
         return CALL if call_in(self.start) is not None else FREE
 
 
-class BedrockStream(Stream):
+class BedrockStream(BlockStream):
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
         self._has_begun = False
@@ -36,7 +36,7 @@ class BedrockStream(Stream):
     def say(self, text: str, payload: Json) -> list[Json]:
         events, index = self._start(), self._open_text()
         if index is None:
-            events, index = events + self._stops(), max(self._blocks, default=-1) + 1
+            events, index = events + self._stops(), self._next_index
         return self._sent([*events, _event("Delta", index, delta={"text": text})])
 
     def finish(self, reply: Reply, *, last: bool = True) -> list[Json]:
@@ -44,7 +44,7 @@ class BedrockStream(Stream):
         if (index := self._open_text()) is not None:
             events += [_event("Delta", index, delta={"citation": one}) for one in self._uncited(reply, citations_in)]
         events += self._stops()
-        for index, part in enumerate(self._unsent(reply), max(self._blocks, default=-1) + 1):
+        for index, part in enumerate(self._unsent(reply), self._next_index):
             events += _block_events(index, part.raw)
         stop = {key: payload[key] for key in ("stopReason", "additionalModelResponseFields") if key in payload}
         return [*events, {"messageStop": stop}, {"metadata": without(payload, "output", *stop)}]
@@ -62,7 +62,7 @@ class BedrockStream(Stream):
             return END
         if not kind.startswith("contentBlock"):
             return FREE
-        block = self._blocks[data["contentBlockIndex"]]
+        block = self._blocks[self._place(data["contentBlockIndex"], opens=kind == "contentBlockStart")]
         block.start, block.is_open = data.get("start") or block.start, kind != "contentBlockStop"
         delta = data.get("delta") or {}
         for key, value in delta.items():

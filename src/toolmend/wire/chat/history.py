@@ -4,6 +4,7 @@ import re
 
 from toolmend.core.values import Json
 from toolmend.wire.chat import quirks
+from toolmend.wire.claude import began_without_thinking
 from toolmend.wire.gemini.fields import SIGNING_MODELS
 from toolmend.wire.history_shape import Demands, HistoryShape, Quirk
 from toolmend.wire.reply import without
@@ -73,8 +74,25 @@ def _signed_in_details(message: Json) -> Json:
     return message | {"reasoning_details": [*(one for one in details if one is not old), old | {"id": first}]}
 
 
+def _as_claudes(message: Json) -> tuple[str, list[str]]:
+    if message["role"] == "tool":
+        return "user", ["tool_result"]
+    return message["role"], ["thinking" if message.get("thinking_blocks") else "text"]
+
+
 class ChatHistory(HistoryShape):
     result_id = "tool_call_id"
+
+    def fitted(self, body: Json, history: list[Json]) -> tuple[str, Json] | None:
+        """Claude behind LiteLLM, which is known by its blocks of thinking or by a provider before the model's name."""
+        if "claude" not in (model := str(body.get("model"))):
+            return None
+        kind = thinking.get("type") if isinstance(thinking := body.get("thinking"), dict) else None
+        if not (kind == "enabled" if kind else body.get("reasoning_effort")):
+            return None
+        if not began_without_thinking(map(_as_claudes, history), is_claude=bool(kind) and "/" in model):
+            return None
+        return "history_thinking", without(body, "thinking", "reasoning_effort")
 
     def function(self, call: Json) -> Json:
         return call.get("function") or call["custom"]  # type: ignore[no-any-return]

@@ -18,7 +18,7 @@ from toolmend.wire.sse import ServerSentEvents
 
 _PATH = vertex_path("generateContent", "streamGenerateContent")
 _DECLARATIONS = spellings("functionDeclarations")
-_BAD_CALL = frozenset({"MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"})
+_BAD_CALL = frozenset({"MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL"})
 _BAD_CALL_PREFIX = re.compile(r"\A\s*(?:Malformed function call|Unexpected tool call):?\s*", re.IGNORECASE)
 _STATUSES = {401: "UNAUTHENTICATED", 422: "FAILED_PRECONDITION", 503: "UNAVAILABLE", 504: "DEADLINE_EXCEEDED"}
 

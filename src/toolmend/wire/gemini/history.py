@@ -4,6 +4,7 @@ from toolmend.core.values import Json
 from toolmend.wire.gemini.fields import SIGNATURE, SIGNING_MODELS, SKIP_SIGNATURE, field
 from toolmend.wire.history_shape import BlockHistory, Demands
 from toolmend.wire.reply import without
+from toolmend.wording.history import NO_REPLY
 
 
 def _signed_current_turn(history: list[Json], body: Json) -> list[Json]:
@@ -23,6 +24,12 @@ def _signed_current_turn(history: list[Json], body: Json) -> list[Json]:
                 parts[place] = without(parts[place], "thought_signature") | {SIGNATURE: SKIP_SIGNATURE}
                 changed[at] = content | {"parts": parts}
     return changed
+
+
+def _no_empty_replies(history: list[Json], body: Json) -> list[Json]:
+    """Gemini itself sends a content without parts, and then refuses it."""
+    words = {"parts": [{"text": NO_REPLY}]}
+    return [one | words if one.get("role") == "model" and not one.get("parts") else one for one in history]
 
 
 def _place_of(key: str, content: Json) -> int:
@@ -54,4 +61,5 @@ class GeminiHistory(BlockHistory):
         return self.results(after[:1]) == results
 
 
-HISTORY = GeminiHistory(Demands(), {SIGNING_MODELS: Demands(quirks=(("history_signature", _signed_current_turn),))})
+_EMPTY, _UNSIGNED = ("history_empty_reply", _no_empty_replies), ("history_signature", _signed_current_turn)
+HISTORY = GeminiHistory(Demands(quirks=(_EMPTY,)), {SIGNING_MODELS: Demands(quirks=(_EMPTY, _UNSIGNED))})
