@@ -1,6 +1,7 @@
 import gzip
 import json
 import multiprocessing
+import signal
 import stat
 import subprocess
 import sys
@@ -150,3 +151,20 @@ def test_a_finding_opens_to_its_examples_in_chromium(write, tmp_path, page):  # 
     assert page.locator("dd.user:visible").inner_text().startswith(" ".join(MARKUP))
     page.set_viewport_size({"width": 380, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_a_replay_that_is_killed(stop):
+    command = [sys.executable, "-m", "toolmend.cli", "replay", "-", "--jobs", "2"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        line = json.dumps({"messages": [USER, calling("ship", {"count": 5})]}).encode() + b"\n"
+        process.stdin.write(line * 100 + b"7\n" + line * 150)
+        process.stdin.flush()
+        assert b":101:" in process.stderr.readline()  # By now other processes do the reviews.
+        process.send_signal(stop)
+        process.communicate(timeout=30)  # It ends once none of them holds the pipes.
+
+
+def test_a_page_that_cannot_be_written_is_refused_before_the_work(tmp_path):
+    result = run("replay", tmp_path / "no log", "--html", tmp_path / "no folder" / "page.html")
+    assert (result.exit_code, "--html" in result.stderr) == (1, True)

@@ -45,6 +45,8 @@ def log_files(paths: Iterable[str | Path]) -> list[Path]:
     for path in map(Path, paths):
         if not (path == _STANDARD_INPUT or path.exists()):
             raise InputError(f"{path}: there is no such file or folder")
+        if path == _STANDARD_INPUT and sys.stdin is None:
+            raise InputError("standard input is closed")
         found = sorted(_logs_below(path)) if path.is_dir() else [path]
         if not found:
             raise InputError(f"{path}: no file in this folder ends in .jsonl, .json, .ndjson or .log, or in .gz too")

@@ -3,16 +3,18 @@
 This process reads the logs. Once they turn out to be long, others review them, a batch of entries at a time.
 """
 
+import multiprocessing
 import os
 import signal
+import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import chain, islice
 
 from msgspec import structs
 
-from toolmend.core.errors import InputError
+from toolmend.core.errors import InputError, ToolmendError
 from toolmend.logs.entries import LogEntry
 from toolmend.replay.results import Results
 from toolmend.replay.reviewer import LogReviewer, ReplaySettings
@@ -33,10 +35,13 @@ def replay(
 ) -> Results:
     """`complain` is told of each bad entry, in order. If none is good, that is an `InputError`."""
     total = Results()
-    for results in _reviewed(iter(entries), settings, jobs or min(os.cpu_count() or 1, _MOST_JOBS)):
-        for complaint in results.complaints:
-            complain(complaint)
-        total.add(results)
+    try:
+        for results in _reviewed(iter(entries), settings, jobs or min(os.cpu_count() or 1, _MOST_JOBS)):
+            for complaint in results.complaints:
+                complain(complaint)
+            total.add(results)
+    except BrokenExecutor:
+        raise ToolmendError("a reviewing process was killed, perhaps for want of memory; try --jobs 1") from None
     if not total.replies:
         raise InputError("no conversation with a reply of the model could be read from the logs")
     if total.sums.outcomes_at.total() < sum(n for group, n in total.sums.groups.items() if group.kind == "call"):
@@ -63,7 +68,15 @@ def _reviewed(entries: Iterator[LogEntry], settings: ReplaySettings, jobs: int) 
 def _start(settings: ReplaySettings) -> None:
     global _reviewer
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends the pool.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     _reviewer = LogReviewer(settings)
+
+
+def _end_with_parent() -> None:
+    """One that was killed could not end the pool, which would wait for work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _review(batch: list[LogEntry]) -> Results:

@@ -73,7 +73,7 @@ class Output:
         self.zone = ZoneInfo(policy.timezone) if policy.timezone else UTC
         self._as_json, self._page = as_json, page
         if page is not None and page != "-":
-            _refuse_other_files(Path(page))
+            _check_page(Path(page))
 
     def show(self, report: "Report", comparison: "Comparison | None" = None, *, is_replay: bool = False) -> None:
         from toolmend.cli.report import captions, page, terminal
@@ -100,8 +100,13 @@ def _start(since: str, zone: tzinfo) -> float:
     raise click.BadParameter("expected a length such as 24h or 7d, or an ISO 8601 date", param_hint="--since")
 
 
-def _refuse_other_files(path: Path) -> None:
-    """An easy slip: `toolmend report --html toolmend.db`, or `toolmend replay --html *.jsonl`."""
+def _check_page(path: Path) -> None:
+    """Before the work, which may be long."""
+    if not path.parent.is_dir():
+        raise InputError(f"{path.parent}: No such file or folder, for --html to write in")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; --html names the page to write")
+    # An easy slip: `toolmend report --html toolmend.db`, or `toolmend replay --html *.jsonl`.
     if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
         with path.open("rb") as file:
             if file.read(1) not in b"<":
