@@ -168,3 +168,8 @@ def test_no_process_outlives_a_replay_that_is_killed(stop):
 def test_a_page_that_cannot_be_written_is_refused_before_the_work(tmp_path):
     result = run("replay", tmp_path / "no log", "--html", tmp_path / "no folder" / "page.html")
     assert (result.exit_code, "--html" in result.stderr) == (1, True)
+
+
+def test_against_names_a_repair_that_becomes_a_correction(write):
+    (change,) = replayed(SAMPLE, "--against", write("new.toml", '[findings]\nvalue_type = "off"\n'))["changes"]
+    assert (change["after"], change["codes"]) == ("retry", ["value_type"])

@@ -295,3 +295,9 @@ def test_a_stream_tells_its_time_and_model(read):
 def test_a_call_that_the_provider_itself_refused_is_reviewed(read):
     error = {"code": "tool_use_failed", "failed_generation": f"<function=weather>{TEXT}</function>"}
     assert_has_the_call(*read(lines({"request": REQUEST, "response": {"error": error}})))
+
+
+@pytest.mark.parametrize("stamp", [18e8, 18 * 10**11, 18 * 10**14, str(18 * 10**17), "2027-01-15 08:00:00,000"])
+def test_a_timestamp_in_any_unit_and_never_a_duration(read, stamp):
+    timed, untimed = read(lines(WHOLE | {"time": 1.4, "created_at": stamp}, WHOLE | {"time": 1.4}))
+    assert (timed.time, untimed.now) == (18e8, None)

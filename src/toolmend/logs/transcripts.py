@@ -21,8 +21,8 @@ from toolmend.wire.codec import decode
 
 _FORMS = "expected {messages, tools?}, {request, response}, a list of messages or an OpenTelemetry GenAI span"
 _TIME_KEYS = ("timestamp", "time", "created", "created_at", "createTime", "startTime")
-_LAST_SECOND = 1e11
-"""A larger timestamp is in milliseconds."""
+_SECONDS = 1e9, 1e11
+"""The range of a timestamp. A smaller number is a duration or a stand-in, and a larger one is in a finer unit."""
 
 
 class LoggedReply(Struct, frozen=True):
@@ -101,7 +101,8 @@ def _read(place: str, record: Json) -> Transcript:
             new_from -= 1
         messages = [*messages, *choices[:1]]
     about = (response if isinstance(response, dict) else {}) | request | record
-    now, stamp, context = record.get("now"), _instant(first(about, *_TIME_KEYS)), record.get("context")
+    stamp = next(filter(None, (_instant(about[key]) for key in _TIME_KEYS if key in about)), None)
+    now, context = record.get("now"), record.get("context")
     moment = in_zone(now, None) if now else stamp
     return Transcript(
         place,
@@ -143,9 +144,11 @@ def _as_geminis_api(request: Json, response: Any) -> tuple[Json, Any]:
 
 def _instant(stamp: Any) -> datetime | None:
     with suppress(InputError, OverflowError, OSError, ValueError):
-        if type(stamp) in (int, float) and stamp > 0:
-            return datetime.fromtimestamp(stamp / 1000 if stamp > _LAST_SECOND else stamp, UTC)
-        return in_zone(stamp, UTC)
+        if not (type(stamp) in (int, float) or (isinstance(stamp, str) and stamp.isdigit())):
+            return in_zone(stamp, UTC)
+        for seconds in (float(stamp) / 1000**finer for finer in range(4)):
+            if _SECONDS[0] <= seconds < _SECONDS[1]:
+                return datetime.fromtimestamp(seconds, UTC)
     return None
 
 

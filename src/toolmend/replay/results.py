@@ -16,7 +16,7 @@ class Shift(NamedTuple):
     after: str
     """Each a fate, as in `Example`."""
     codes: tuple[str, ...]
-    """Of the findings that only one of the two policies acts on."""
+    """Of the findings that the two policies do not act on alike."""
 
 
 class Change(Struct, frozen=True):

@@ -132,12 +132,17 @@ def _compare(transcript: Transcript, reply: LoggedReply, before: Review, after: 
         old, new = olds.get(place), news.get(place)
         if old and new and (old.verdict, old.name, old.arguments) == (new.verdict, new.name, new.arguments):
             continue
-        had, has = ({one.code: one for one in (*call.repairs, *call.problems)} if call else {} for call in (old, new))
-        differing = [(had | has)[code] for code in sorted(had.keys() ^ has.keys())]
+        had, has = _acted_on(old), _acted_on(new)
+        differing = list({key[0]: (had | has)[key] for key in sorted(had.keys() ^ has.keys())}.values())
         call = news.get(place) or olds[place]
         shift = Shift(tool_label(call.tool), fate_of(old), fate_of(new), tuple(one.code for one in differing))
         example = _example(transcript, reply, call, differing)
         results.add_shift(shift, [example if new else structs.replace(example, fate="text", result="")])
+
+
+def _acted_on(call: Call | None) -> dict[tuple[str, bool], Finding]:
+    """By code, and by whether it was mended."""
+    return {(one.code, one in call.repairs): one for one in call.repairs + call.problems} if call else {}
 
 
 def _by_place(review: Review) -> dict[tuple[int | None, int], Call]:

@@ -86,7 +86,7 @@ def blank_quirks(text_block: Json) -> tuple[tuple[str, Quirk], ...]:
 
 def _is_empty(holder: Json) -> bool:
     content = holder.get("content") or ""
-    return not content.strip() if type(content) is str else all(map(_is_blank, content))
+    return not content.strip() if isinstance(content, str) else all(map(_is_blank, content))
 
 
 def _is_blank(block: Json) -> bool:
