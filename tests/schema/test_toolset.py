@@ -4,7 +4,8 @@ import pydantic
 import pytest
 
 from tests.cases import definition
-from toolmend import Mender, Plugin, Policy
+from toolmend import Mender, Plugin, Policy, Tool
+from toolmend.core.policy import ToolPolicy
 from toolmend.schema.compiled import compile_schema
 from toolmend.schema.toolset import Toolset
 
@@ -81,3 +82,24 @@ def test_a_definition_that_serves_another_parameter_too_stays_whole():
 def test_a_reference_to_a_hidden_parameter_still_resolves():
     tool = definition("pay", {"payer": "integer", "payee": {"$ref": "#/properties/payer"}})
     assert advertised(tool, "payer")["properties"] == {"payee": {"type": "integer"}}
+
+
+@pytest.mark.parametrize(
+    ("own", "entries", "confirms"),
+    [
+        ("irreversible", {"*": "write"}, True),
+        ("irreversible", {"drop_invoices": "write"}, False),
+        (None, {"drop_*": "irreversible", "*_invoices": "read"}, True),
+        (None, {"*": "irreversible", "*_invoices": "read"}, False),
+    ],
+)
+def test_an_unrelated_pattern_does_not_lift_a_confirmation(own, entries, confirms):
+    policy = Policy(tools={key: {"effect": effect} for key, effect in entries.items()})
+    (offer,) = Toolset.of([Tool("drop_invoices", policy=ToolPolicy(effect=own))], policy).offers
+    assert offer.needs_confirmation is confirms
+
+
+@pytest.mark.parametrize(("key", "confirms"), [("*", False), ("*_grades", True)])
+def test_a_pattern_guards_a_tool_that_is_named_like_an_output(key, confirms):
+    (offer,) = Toolset.of([Tool("final_result_grades")], Policy(tools={key: {"confirm": True}})).offers
+    assert offer.needs_confirmation is confirms

@@ -42,9 +42,7 @@ class Offer(Deriving):
         """The whole policy, where `policy` is this tool's part of it."""
         self.entries = self._entries() if policy.tools else []
         """The keys of the policy's entries that apply to the tool, the most specific last."""
-        self.policy = tool.policy
-        for key in self.entries:
-            self.policy = self.policy.overridden_by(policy.tools[key])
+        self.policy = self._merged() if self.entries else tool.policy
         self.effect = effect = self.policy.effect or Effect.WRITE
         self.is_output = bool(self.policy.output or (_OUTPUT_NAME.match(name) and not self._is_declared()))
         """Whether the tool only carries a framework's structured output, which the framework checks itself."""
@@ -60,9 +58,19 @@ class Offer(Deriving):
         matching.sort(key=lambda key: len(_WILDCARD.sub("", key)))
         return matching + [name for name in names if name in declared]
 
+    def _merged(self) -> ToolPolicy:
+        """Only the tool's own entry lifts `irreversible`, or a pattern within the one that set it."""
+        merged, set_by = self.tool.policy, ""
+        for key in self.entries:
+            entry = self.settings.tools[key]
+            if merged.effect is Effect.IRREVERSIBLE and not (key in self.policy_keys or fnmatchcase(key, set_by)):
+                entry = structs.replace(entry, effect=None)
+            merged, set_by = merged.overridden_by(entry), key if entry.effect else set_by
+        return merged
+
     def _is_declared(self) -> bool:
-        """Whether anyone has said something of this very tool, which a wildcard does not."""
-        return self.tool.policy != _UNDECLARED or any(name in self.entries for name in self.policy_keys)
+        """Whether anyone has said something of this tool that they have not said of all."""
+        return self.tool.policy != _UNDECLARED or any(key != "*" for key in self.entries)
 
     @property
     def policy_keys(self) -> Collection[str]:
