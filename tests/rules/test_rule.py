@@ -4,7 +4,7 @@ import pytest
 
 from tests.cases import calling, codes, definition, result
 from tests.rules.shop import ASKED, ORDER, RECORDS, TOOLS, exchange, looked_up, policy, refunds, verdicts
-from toolmend import Mender, Policy
+from toolmend import DefinitionError, Mender, Policy
 
 PAID = {"must": "amount <= order(order_id).paid", "say": "At most {order(order_id).paid} can be refunded."}
 COUNTED = "amount + sum(one.amount for one in calls('refund', order_id=order_id)) <= order(order_id).paid"
@@ -243,7 +243,10 @@ def test_calls_from_before_a_handoff_count_although_their_tools_are_gone():
 @pytest.mark.parametrize(
     ("verdict", "answers"),
     [
-        ("retry", ["That PIN is incorrect", "Not authenticated", "✗ Check failed", "验证码无效", "no", [False, "old"]]),
+        (
+            "retry",
+            ["That PIN is incorrect", "Not authenticated", "✗ Check failed", "验证码无效", "no", "", [False, "old"]],
+        ),
         ("retry", ["An error occurred while running the tool.", "Try 4 digits\n\nFix the errors and try again."]),
         ("retry", [{"isVerified": False}, {"data": {"valid": False}}, {"status": 401}, {"code": 1, "msg": "密码错误"}]),
         ("run", ["Verified with no error", "Welcome. A wrong PIN locks the card.", "验证通过，无错误", "no_one_12"]),
@@ -280,3 +283,24 @@ def test_no_reason_preview_or_log_holds_a_value_of_the_context(settings, caplog)
 def test_a_number_is_not_compared_with_text_by_its_letters(sent, limit, verdict):
     settings = policy(rules=["arguments['from'] <= order(order_id).paid"])
     assert verdicts(settings, looked_up(paid=limit), {"order_id": "A-1", "from": sent}) == [verdict]
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "{'order_id': 'A-1', 'paid': Decimal('400.00'), 'fee': -5, 'on': datetime.date(2031, 3, 1), 'held': False}",
+        "order_id='A-1' note='a b=c' paid=400.0 fee=-5 on=datetime.datetime(2031, 3, 1, 9, 0) held=False",
+        "order_id: A-1\npaid: 400\nfee: -5\non: 2031-03-01\nheld: false",
+    ],
+)
+def test_a_record_means_the_same_however_its_tool_prints_it(shown):
+    history, let = exchange("get_order", {"order_id": "A-1"}, shown), {"it": "order(order_id)"}
+    rule = "amount <= it.paid + it.fee and it.on < date(2031, 3, 2) and not it.held and it.held == false"
+    assert [verdicts(policy(let=let, rules=[rule]), history, one)[0] for one in (300, 400)] == ["run", "retry"]
+    assert verdicts(policy(let=let, rules=["it.held"]), history, 300) == ["retry"]
+
+
+@pytest.mark.parametrize("text", ["it.item.replace('a', it.item)", "it.item.join(it.item)"])
+def test_results_cannot_multiply_each_other(text):
+    with pytest.raises(DefinitionError, match="written in the rule"):
+        Mender(TOOLS, policy(let={"it": "order(order_id)"}, rules=[f"len({text}) > 0"]))

@@ -73,6 +73,12 @@ def parsed(text: str, records: Mapping[str, Sequence[str]] | None) -> ast.expr:
 
 def _check_call(call: ast.Call, records: Mapping[str, Sequence[str]] | None) -> None:
     match call:
+        case (
+            ast.Call(func=ast.Attribute(attr="join" as name, value=put))
+            | ast.Call(func=ast.Attribute(attr="replace" as name), args=[_, put, *_])
+        ) if not isinstance(put, ast.Constant):
+            # One result's text, put in for each letter of another's, could be of any size.
+            raise DefinitionError(f"{name} puts in only text that is written in the rule; use a predicate")
         case ast.Call(func=ast.Attribute(attr=name)):
             if name not in _METHODS:
                 raise DefinitionError(f"there is no method {name!r}")

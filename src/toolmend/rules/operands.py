@@ -17,6 +17,7 @@ Operation = Callable[[Any, Any], Any]
 _NUMBERS = (int, Fraction)
 _QUANTITIES = (*_NUMBERS, timedelta)
 _MOST_DIGITS = 100
+_TRUTHS = {spelt(str(one)): one for one in (True, False) for spelt in (str, str.lower, str.upper)}
 _DECIMAL = LazyPattern(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?")
 # The parts may be set off by signs of any script, as in 2031年9月30日.
 _YEAR_FIRST = LazyPattern(r"(\d{4})[^\dA-Z:](\d\d?)[^\dA-Z:](\d\d?)[^\d\x00-\x7f]?(?:[T ](\d\d?:.{2,24}))?")
@@ -66,6 +67,11 @@ def number(value: Any) -> Any:
     return value
 
 
+def truth(value: Any) -> Any:
+    """A table or a line of text spells its booleans, and as text, "false" would count as true."""
+    return _TRUTHS.get(value, value) if type(value) is str else value
+
+
 def is_number(value: Any) -> bool:
     """For what `number` gave."""
     return type(value) in _NUMBERS
@@ -78,6 +84,8 @@ def equal(left: Any, right: Any) -> bool:
 
 
 def _alike(left: Any, right: Any) -> tuple[Any, Any]:
+    if bool in (type(left), type(right)):
+        return truth(left), truth(right)
     one, other = number(left), number(right)
     return (one, other) if is_number(one) and is_number(other) else _as_moments(left, right)
 

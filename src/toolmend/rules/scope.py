@@ -9,7 +9,7 @@ from toolmend.core.memo import lazy
 from toolmend.core.policy import Effect
 from toolmend.core.values import ABSENT, Json, Path, leaves, value_at
 from toolmend.rules.context import HIDDEN, from_context, supplied_paths
-from toolmend.rules.operands import equal, is_number, moment, number
+from toolmend.rules.operands import equal, is_number, moment, number, truth
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.calls import PastCall, running_calls
@@ -86,7 +86,7 @@ class _RecordFields(Fields):
             call = self._shown_by[key]
             at = call.at if call.called.effect is Effect.READ else call.answered_at
             self._scope.figures_seen_at = max(self._scope.figures_seen_at, at)
-        return value
+        return truth(value)
 
     def lacks(self, field: str) -> Exception:
         """Another of the record's tools may show the field."""

@@ -5,6 +5,7 @@ import csv
 import json
 import re
 from collections import Counter
+from datetime import UTC, date, datetime
 from typing import Any
 
 from toolmend.core.memo import TextMemo
@@ -19,6 +20,8 @@ _LONGEST = 50_000
 _LONGEST_HEADING = 400
 
 _OPENS_REPR = LazyPattern(r"[\[({]|\w+\(")
+_OPENS_FIELDS = LazyPattern(r"\w+=")
+_BETWEEN_FIELDS = LazyPattern(r"""('[^']*'|"[^"]*")|(?<!,) (?=\w+=)""")
 _ENUM = LazyPattern(r"<[\w.]+: ([^<>]{1,80})>")
 _RULE = LazyPattern(r"(?=.*--)[-:|+ ]+")
 _HEADING = LazyPattern(r"[^\W\d][\w #.-]{0,39}")
@@ -109,6 +112,11 @@ def _read(text: str) -> Any:
     text = text.strip().encode(errors="replace").decode()
     if _OPENS_REPR.match(text) and (value := _repr(text)):
         return value
+    if _OPENS_FIELDS.match(text):
+        # How a pydantic model prints: `id='A-1' paid=399`.
+        fields = _BETWEEN_FIELDS.sub(lambda found: found[1] or ",", text.replace("\\'", ""))
+        if fields != text and (value := _repr(f"row({fields})")) and "='" in text:
+            return value
     lines = [line.strip().replace("**", "").replace("`", "") for line in text.splitlines() if line.strip()]
     if sum(bool(_RULE.fullmatch(line)) and "|" in line for line in lines) > 1:
         return None
@@ -161,9 +169,25 @@ def _literal(node: ast.expr | None) -> Any:
             return [*map(_literal, items)]
         case ast.Dict(keys=keys, values=values):
             return {str(_literal(key)): _literal(value) for key, value in zip(keys, values, strict=True)}
+        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as value)):
+            return -value
+        case ast.Call(func=ast.Name(id="Decimal" | "UUID"), args=[ast.Constant(value=str(value))]):
+            return value
+        case ast.Call(func=ast.Attribute(attr="date" | "datetime" as kind), args=parts, keywords=zone):
+            return _moment(kind, [*map(_literal, parts)], "".join(map(ast.unparse, zone)))
         case ast.Call(keywords=keywords) if keywords:
             return {str(one.arg): _literal(one.value) for one in keywords}
     return None
+
+
+def _moment(kind: str, parts: list[Any], zone: str) -> str | None:
+    """In ISO form. None for a zone other than UTC, without which it would be another time."""
+    is_utc = zone.lower().endswith((".utc", "(utc)", "(0)"))
+    try:
+        moment = date(*parts) if kind == "date" else datetime(*parts).replace(tzinfo=UTC if is_utc else None)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return moment.isoformat() if is_utc or not zone else None
 
 
 def _table(lines: list[str]) -> list[Json] | None:
@@ -211,4 +235,5 @@ def _coded(lines: list[str]) -> list[Json] | None:
 
 _DATA = TextMemo(_read)
 _FAILURES = TextMemo(_reports_failure)
-_REFUSALS = TextMemo(lambda text: _is_no(value_in(text)))
+# An MCP server sends no text for `None`.
+_REFUSALS = TextMemo(lambda text: not text.strip() or _is_no(value_in(text)))

@@ -108,7 +108,7 @@ def _cut(entries: deque[_Entry], most: int, text: int) -> list[_Entry]:
 def _outcome_only(result: Message) -> Message:
     """Without its data, a failure or a no must not turn into a success."""
     has_failed = result.is_error or reports_failure(result.text)
-    return Message("tool", "false" if says_no(result.text) else "", answers=result.answers, is_error=has_failed)
+    return Message("tool", text_of(not says_no(result.text)), answers=result.answers, is_error=has_failed)
 
 
 def _text_of(result: Json) -> str:
