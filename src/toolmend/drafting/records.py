@@ -7,7 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from toolmend.drafting.outline import NAME, Outline
-from toolmend.drafting.survey import Place, Slot, Survey, noun_of
+from toolmend.drafting.survey import ArgumentPlace, Place, Survey, noun_of
 from toolmend.rules.expression import RESERVED
 from toolmend.schema.toolset import Offer
 from toolmend.seen.actions import is_write
@@ -65,7 +65,7 @@ class Kinds:
                 found[slot.parameter] = self._path(place)
         return found
 
-    def _kinds(self, slot: Slot, offer: Offer) -> Iterator[Kind]:
+    def _kinds(self, slot: ArgumentPlace, offer: Offer) -> Iterator[Kind]:
         survey, noun = self._survey, noun_of(slot.key, offer.name)
         if not (places := [place for place in survey.places[noun] if self._can_name(place, noun, offer)]):
             return

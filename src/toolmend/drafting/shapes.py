@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from toolmend.drafting.outline import Outline
 from toolmend.drafting.records import Kind, is_python_name, policy_name
-from toolmend.drafting.survey import Slot, Survey, noun_of
+from toolmend.drafting.survey import ArgumentPlace, Survey, noun_of
 from toolmend.languages import words
 from toolmend.schema.toolset import Offer
 from toolmend.text.identifiers import Vocabulary, is_identifier
@@ -66,7 +66,7 @@ class Term(NamedTuple):
         return f"sum({self.text} for one in {self.each_of})" if self.each_of else self.text
 
 
-def candidates(offer: Offer, survey: Survey, kinds: dict[Slot, list[Kind]]) -> Iterator[Candidate]:
+def candidates(offer: Offer, survey: Survey, kinds: dict[ArgumentPlace, list[Kind]]) -> Iterator[Candidate]:
     usage = survey.usages[offer.name]
     given = {slot: term for slot, term in _arguments(usage.arguments) if survey.takes(offer, slot.parameter)}
     arguments = [*given.values()]
@@ -89,20 +89,20 @@ def candidates(offer: Offer, survey: Survey, kinds: dict[Slot, list[Kind]]) -> I
         yield Candidate(_rule(f"{record.text} is not None", record), is_sweeping=True, unseen="retry")
 
 
-def _arguments(outline: Outline) -> Iterator[tuple[Slot, Term]]:
+def _arguments(outline: Outline) -> Iterator[tuple[ArgumentPlace, Term]]:
     for name, one in outline.fields.items():
         term = Term(name if is_python_name(name) else f"arguments[{name!r}]", name, one)
-        yield Slot(name), term
+        yield ArgumentPlace(name), term
         if one.item:
             term = Term("one", name, one.item, term.text)
-            yield Slot(name, True), term
+            yield ArgumentPlace(name, True), term
         # An argument that is left out skips the rule, but a missing key of an item would break it.
         kept = [field for field in term.fields if not field.is_optional]
-        yield from ((Slot(name, bool(one.item), field.name), field) for field in kept)
+        yield from ((ArgumentPlace(name, bool(one.item), field.name), field) for field in kept)
 
 
-def _record(slot: Slot, kind: Kind, given: dict[Slot, Term]) -> Term | None:
-    keys = [slot, slot._replace(field=kind.day) if slot.field else Slot(kind.day)] if kind.day else [slot]
+def _record(slot: ArgumentPlace, kind: Kind, given: dict[ArgumentPlace, Term]) -> Term | None:
+    keys = [slot, slot._replace(field=kind.day) if slot.field else ArgumentPlace(kind.day)] if kind.day else [slot]
     if any(key not in given for key in keys):
         return None
     text = f"{kind.name}({', '.join(given[key].text for key in keys)})"

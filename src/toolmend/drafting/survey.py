@@ -38,7 +38,7 @@ _NO_TOOLS = Toolset(())
 _MOST_ITEMS, _MOST_SIGHTINGS = 20, 8
 
 
-class Slot(NamedTuple):
+class ArgumentPlace(NamedTuple):
     """Where values stand in a call: `order_id`, each of `item_ids`, or the `sku` of each of `lines`."""
 
     parameter: str
@@ -66,8 +66,8 @@ class Usage:
         """Of the calls that it accepted."""
         self.came_first: set[str] | None = None
         """The tools that had succeeded before each of those."""
-        self.values: Counter[Slot] = Counter()
-        self.shown_at: defaultdict[Slot, Counter[Place]] = defaultdict(Counter)
+        self.values: Counter[ArgumentPlace] = Counter()
+        self.shown_at: defaultdict[ArgumentPlace, Counter[Place]] = defaultdict(Counter)
         """For each slot, how many of its values an earlier result had shown, and where."""
 
 
@@ -213,14 +213,14 @@ def _is_bare(name: str) -> bool:
     return len(stems := stems_of(name)) == 1 and stems[0] in _BARE
 
 
-def _values_in(arguments: Json) -> Iterator[tuple[Slot, Any, Json]]:
+def _values_in(arguments: Json) -> Iterator[tuple[ArgumentPlace, Any, Json]]:
     """Each value that could be an id, with the arguments that stand beside it."""
     for name, value in arguments.items():
         is_list = type(value) is list
         for item in value[:_MOST_ITEMS] if is_list else [value]:
             for field, one in item.items() if type(item) is dict else [("", item)]:
                 if type(one) in (str, int) and NAME.fullmatch(name) and NAME.fullmatch(field or name):
-                    yield Slot(name, is_list, field), one, item if field else {} if is_list else arguments
+                    yield ArgumentPlace(name, is_list, field), one, item if field else {} if is_list else arguments
 
 
 def _records_in(call: PastCall) -> Iterator[tuple[Place, Sighting]]:
