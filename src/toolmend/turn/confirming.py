@@ -6,6 +6,7 @@ from msgspec import structs
 
 from toolmend.core.approval import Approval, Claim, Owner, Standing
 from toolmend.core.call import Call, SentCall, Verdict
+from toolmend.core.conversation import Conversation
 from toolmend.core.values import text_of
 from toolmend.turn.digits import shown_exactly
 from toolmend.turn.effects import Block, TurnSteps
@@ -35,8 +36,13 @@ def ask(inputs: TurnInputs, last: Round) -> TurnSteps[Outcome]:
 
 
 def take_answer(inputs: TurnInputs, asked: str) -> TurnSteps[Outcome | None]:
-    """Take the user's message as the answer to the question before it. None if the conversation goes to the model."""
-    if not (asked or inputs.mender.toolset.whole.offers) or not (response := response_in(inputs.conversation)):
+    """Take the user's message as the answer to the question before it. None if the conversation goes to the model.
+
+    Calls may have followed it, as when a triage agent hands over. It then counts only while the approval is open.
+    """
+    conversation, is_late = inputs.conversation, inputs.last_role == "tool"
+    said = Conversation(conversation.messages[: conversation.turn_start + 1]) if is_late else conversation
+    if not (asked or inputs.mender.toolset.whole.offers) or not (response := response_in(said)):
         return None
     if sum(response.approval in one.text for one in inputs.conversation.messages if one.role == "assistant") > 1:
         return None  # The model has copied an earlier question, and may mean another action by it.
@@ -51,7 +57,7 @@ def take_answer(inputs: TurnInputs, asked: str) -> TurnSteps[Outcome | None]:
         claim = yield Block(partial(_claim, inputs, response.approval, owner, shown))
         # A question that is refused was not ours: a model can imitate one.
         return None if claim.standing is Standing.REFUSED else _outcome(inputs, response.approval, claim)
-    if is_usable or response.answer == "no":
+    if is_usable or (response.answer == "no" and not is_late):
         yield Block(lambda: approvals.withdraw(response.approval, owner))
     return None
 
@@ -73,7 +79,10 @@ def decide(inputs: TurnInputs, approval_id: str, approved: bool) -> TurnSteps[Ou
 def _is_usable(pending: Approval | None, inputs: TurnInputs) -> bool:
     """Whether this request may make the calls. One for a title, or by another agent, leaves the approval open."""
     allowed = inputs.mender.toolset.by_name
-    return all(call.name in allowed for call in pending.calls) if pending else bool(allowed)
+    if pending:
+        return all(call.name in allowed for call in pending.calls)
+    # In the tool loop that follows an answer, there is no need to say what became of it.
+    return bool(allowed) and inputs.last_role != "tool"
 
 
 def _claim(inputs: TurnInputs, approval_id: str, owner: Owner, shown: str | None) -> Claim:

@@ -91,7 +91,7 @@ class Turn:
         if self.inputs.is_shadow:
             return None
         # An application may send its decision with each request of the tool loop that follows.
-        if (decision := self.inputs.caller.decision) and self.inputs.last_role != "tool":
+        if (decision := self.inputs.caller.decision) and (decision.approved or self.inputs.last_role != "tool"):
             return (yield from confirming.decide(self.inputs, decision.approval, decision.approved))
         return (yield from confirming.take_answer(self.inputs, asked))
 
