@@ -239,6 +239,8 @@ def test_langsmith_runs_as_langchain_traces_them(read):
             "input": {"inputBodyJson": FORMATS["bedrock"][0]},
             "output": {"outputBodyJson": FORMATS["bedrock"][2]},
         },
+        {"key": "no batch's", "request": REQUEST, "output": RESPONSE},
+        {"custom_id": "no batch's", "input": REQUEST, "response": RESPONSE},
         {"input": REQUEST, "preferred_output": [CHAT], "non_preferred_output": []},
     ],
 )

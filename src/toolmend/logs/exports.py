@@ -7,6 +7,9 @@ from toolmend.core.values import Json
 from toolmend.logs.spans import exchange_of, spans_in
 from toolmend.reading.blocks import first
 
+RESPONSE_KEYS = ("response", "reply", "output", "completion", "preferred_output")
+_HISTORIES = ("messages", "input", "contents")
+
 
 def restated(record: Any) -> list[Any]:
     """One record may tell of several requests, or of none. One that is not another tool's comes back as it is."""
@@ -55,7 +58,7 @@ class Batches:
     def add(self, place: str, record: Any) -> list[tuple[str, Any]]:
         """The pair that `record` completes, if any, or the record itself if it is no half of one."""
         match record:
-            case {"request": _, "response": _} | {"messages": _}:
+            case dict() if record.keys() & _HISTORIES or ("request" in record and record.keys() & RESPONSE_KEYS):
                 return [(place, record)]
             case {"custom_id": key, "body": body} | {"custom_id": key, "params": body} | {"key": key, "request": body}:
                 half = {"request": body}

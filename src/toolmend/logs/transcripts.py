@@ -13,6 +13,7 @@ from toolmend.core.errors import InputError
 from toolmend.core.now import in_zone
 from toolmend.core.values import Json
 from toolmend.logs.entries import LogEntry
+from toolmend.logs.exports import RESPONSE_KEYS
 from toolmend.reading.blocks import first
 from toolmend.reading.messages import read_assistant, read_messages
 from toolmend.turn.http.whole import replies_from
@@ -79,7 +80,7 @@ def transcript_of(entry: LogEntry) -> Transcript:
 def _read(place: str, record: Json) -> Transcript:
     is_wrapped = "request" in record or isinstance(record.get("input"), dict)
     request = _body(first(record, "request", "input")) if is_wrapped else record
-    response = _body(first(record, "response", "reply", "output", "completion", "preferred_output"))
+    response = _body(first(record, *RESPONSE_KEYS))
     if response is None and is_wrapped and record.get("error"):
         response = {"error": record["error"]}
     if isinstance(request, dict) and "contents" in request:
