@@ -4,8 +4,8 @@ from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
-from toolmend.core.values import Json
 from toolmend.languages import patterns
+from toolmend.schema.parameters import ValueKind, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 
@@ -29,18 +29,17 @@ def ambiguous_tool(call: PendingCall, seen: Seen) -> list[Finding] | None:
     own = confidence.pop(call.name, 0)
     for name, other in confidence.items():
         is_close = min(own, other) >= _LEAST_CONFIDENCE and abs(own - other) < seen.policy.routing.margin
-        if is_close and route.question and _could_serve(seen.toolset.by_name[name], call.arguments):
+        if is_close and route.question and _could_serve(seen.toolset.by_name[name], call):
             return [Finding("tool_ambiguous", Kind.QUESTION, evidence=route.question, options=route.options)]
     return None
 
 
-def _could_serve(rival: Offer, arguments: Json) -> bool:
+def _could_serve(rival: Offer, call: PendingCall) -> bool:
     """A tool that needs more than the user gave is a later step, and one that takes less is a poorer fit."""
-    schema = rival.tool.parameters or {}
-    needs, takes = schema.get("required"), schema.get("properties")
-    return (
-        len(needs if isinstance(needs, list) else ()) <= len(arguments) <= len(takes if isinstance(takes, dict) else ())
-    )
+    root = rival.schema.root
+    ids = {one.path[0] for one in call.values if one.parameter.kind is ValueKind.IDENTIFIER}
+    places = {one.path[0] for one in parameters_of(rival) if one.kind is ValueKind.IDENTIFIER or one.key in ids}
+    return len(root.required) <= len(call.arguments) <= len(root.properties) and len(ids) <= len(places)
 
 
 def _is_answer(seen: Seen) -> bool:

@@ -9,7 +9,8 @@ from toolmend.core.finding import Finding, Kind
 from toolmend.schema.parameters import Parameter, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.mentions import fact_of
+from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.times.named import times_in
 from toolmend.seen.unused import Unused
 from toolmend.text.negation import may_take_back
 from toolmend.text.numbers import readings_in
@@ -39,8 +40,14 @@ def unused_number(call: PendingCall, seen: Seen) -> list[Finding] | None:
     for number in unused:
         if number.value <= 2 or number.value in sources.numbers_from("tool"):
             continue
-        fitting = [one for one in left_out if could_fill(number, one, seen.request)]
+        places = [one for one in left_out if one.is_bound or not is_in_a_time(number, seen.request)]
+        fitting = [one for one in places if could_fill(number, one, seen.request)]
         if fitting and not any(number.value in readings_in(one.usual) for one in left_out):
             path = fitting[0].path if len(fitting) == 1 else ()
             return [Finding("request_uncarried", Kind.DOUBT, path, number.text, facts=(fact_of(number),))]
     return None
+
+
+def is_in_a_time(mention: Mention, request: str) -> bool:
+    """As the four of "quarter to four" is."""
+    return any(one.time and one.start <= mention.start < one.end for one in times_in(request).phrases)

@@ -64,7 +64,7 @@ def test_careful_passes_what_was_asked_and_what_it_cannot_read(said, arguments):
 def test_standard_doubts_a_value_with_no_source_where_the_request_is_about_something_else():
     named = {"captain": "Ola Berg"}
     assert ferry("Who painted the oldest church in Visby?", named, Policy()) == ["text_unsourced"]
-    assert ferry("Who painted the oldest church in Visby?", {}) == []
+    assert ferry("Who painted the oldest church in Visby?", {}, Policy()) == []
 
 
 def test_chinese_requests_are_held_against_chinese_tools():
@@ -106,6 +106,21 @@ def test_the_user_chooses_between_two_writes_that_fit_alike_and_is_asked_once():
     for shown in ([reply, result(call.correction)], [assistant(call.question)]):
         answered = [*asked, *shown, user("Cancel the first")]
         assert review_one(cancellers(), "cancel_order", {}, answered, CAREFUL).verdict == "run"
+
+
+def test_a_tool_with_no_place_for_the_id_is_no_rival():
+    def verdict(key):
+        order = definition("cancel_order", {"order_id": "string"}, description="Cancel the customer's order.")
+        other = definition("cancel_plan", {key: "string"}, description="Cancel the customer's plan.")
+        return review_one([order, other], "cancel_order", {"order_id": "K-77"}, [user("Cancel K-77")], CAREFUL).verdict
+
+    assert (verdict("plan_id"), verdict("reason")) == ("ask", "run")
+
+
+def test_a_number_inside_a_time_is_not_left_over():
+    tool = definition("book_sauna", {"start": "string", "minutes": "integer"}, ["start"])
+    said, sent = [user("Sauna on 3 May 2031 at quarter past six")], {"start": "2031-05-03T18:15"}
+    assert codes(review_one([tool], "book_sauna", sent, said, CAREFUL)) == []
 
 
 def test_nobody_is_asked_about_a_read_a_clear_request_or_under_standard():

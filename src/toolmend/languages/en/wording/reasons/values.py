@@ -3,6 +3,7 @@
 _OTHER = '{place} is {before}, but the user said "{evidence}".'
 _LOOK_UP = "Look it up or ask the user; do not invent it."
 _WHICH = "Just to be sure: do you mean {options} or {before}?"
+_WHICH_SAID = 'Just to be sure: do you mean "{evidence}" or {before}?'
 
 REASONS = {
     "placeholder": "{place} looks like a placeholder, not a real value.",
@@ -36,6 +37,10 @@ REASONS = {
     "optionals_blank": "The call would blank {options}, which the user did not mention.",
     "tool_unsuited": 'The user gave "{evidence}", for which this tool has no place. {options} would take it.',
     "tool_ambiguous": "Several tools fit the request, so the user is asked to choose: {options}.",
+    "tool_unrelated": "The request seems to be about something that none of the tools does.",
+    "option_unasked": "{place} is {before}, which is not its default, and nobody asked for that.",
+    "value_in_aside": '{place} is {before}, which the user mentioned in passing. No argument carries "{evidence}".',
+    "value_not_last": '{place} is {before}, but the user went on to say "{evidence}", which no argument carries.',
 }
 
 ADVICE = {
@@ -56,6 +61,8 @@ ADVICE = {
     "content_masked": "Change only the lines that need it, or ask the user.",
     "content_one_line": "Escape each line break only once.",
     "optionals_blank": "Leave out what is not to change.",
+    "tool_unrelated": "If this tool does not serve the request, answer without it.",
+    "option_unasked": "Leave it out unless the request needs it.",
 }
 
 QUESTIONS = {
@@ -71,4 +78,6 @@ QUESTIONS = {
     "ends_swapped": "Just to be sure: is it from {options} to {before}, or the other way round?",
     "tool_unsuited": 'What would you like me to do with "{evidence}"?',
     "tool_ambiguous": "{evidence}",
+    "value_in_aside": _WHICH_SAID,
+    "value_not_last": _WHICH_SAID,
 }

@@ -3,6 +3,7 @@
 _OTHER = "{place} 是 {before}，但用户说的是“{evidence}”。"
 _LOOK_UP = "请先查询或询问用户，不要编造。"
 _WHICH = "跟您确认一下：是 {options} 还是 {before}？"
+_WHICH_SAID = "跟您确认一下：是“{evidence}”还是 {before}？"
 
 REASONS = {
     "placeholder": "{place} 像是占位符，不是真实的值。",
@@ -36,6 +37,10 @@ REASONS = {
     "optionals_blank": "这次调用会清空 {options}，而用户并没有提到它们。",
     "tool_unsuited": "用户给出了“{evidence}”，但这个工具没有对应的参数，{options} 才有。",
     "tool_ambiguous": "有多个工具符合请求，已请用户选择：{options}。",
+    "tool_unrelated": "用户的请求似乎与现有的工具都无关。",
+    "option_unasked": "{place} 是 {before}，不是默认值，而没有人这样要求。",
+    "value_in_aside": "{place} 是 {before}，但用户只是顺带提到它；没有任何参数体现“{evidence}”。",
+    "value_not_last": "{place} 是 {before}，但用户随后又说了“{evidence}”，没有任何参数体现这一点。",
 }
 
 ADVICE = {
@@ -56,6 +61,8 @@ ADVICE = {
     "content_masked": "请只修改需要改的行，或询问用户。",
     "content_one_line": "换行只需转义一次。",
     "optionals_blank": "不需要修改的参数请不要填。",
+    "tool_unrelated": "如果这个工具满足不了请求，请不用工具直接回答。",
+    "option_unasked": "除非请求需要，否则不要传这个参数。",
 }
 
 QUESTIONS = {
@@ -71,4 +78,6 @@ QUESTIONS = {
     "ends_swapped": "跟您确认一下：是从 {options} 到 {before}，还是反过来？",
     "tool_unsuited": "请问“{evidence}”需要怎么处理？",
     "tool_ambiguous": "{evidence}",
+    "value_in_aside": _WHICH_SAID,
+    "value_not_last": _WHICH_SAID,
 }
