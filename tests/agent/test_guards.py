@@ -7,7 +7,7 @@ import pytest
 
 from tests.agent.conftest import echo, ping
 from tests.conformance.app import APPS, FORMS
-from toolmend import AsyncAgent, Fact, Finding, Kind, Policy, tool
+from toolmend import Agent, AsyncAgent, Fact, Finding, Kind, Policy, tool
 from toolmend.testing import call, error, say
 
 ORDERS = {"A-1": ("pending", "C-7"), "A-2": ("shipped", "C-7"), "B-1": ("pending", "C-9")}
@@ -201,3 +201,18 @@ def test_the_events_of_a_run_carry_its_id_and_those_of_a_conversation_one_digest
     assert first != second and {one.request for one in events} == {first, second}
     assert [one.kind for one in events if one.request == first] == ["repair", "limit"]
     assert len({one.conversation for one in events}) == 1 and events[0].conversation
+
+
+@pytest.mark.parametrize(("then", "paid"), [({"member": "M-1"}, ["M-1"]), ({"member": "M-2"}, []), ({}, [])])
+def test_a_yes_does_not_run_with_a_default_that_the_context_no_longer_has(model, then, paid):
+    ran = []
+
+    @tool(effect="irreversible")
+    def pay_fine(fine: int, member: str) -> None:
+        ran.append(member)
+
+    model.script(call("pay_fine", {"fine": 7}), "Paid.")
+    agent = Agent(model.client(), model="m", tools=[pay_fine])
+    agent.run("Pay fine 7", conversation="desk", context={"member": "M-1"})
+    agent.run("yes", conversation="desk", context=then)
+    assert ran == paid

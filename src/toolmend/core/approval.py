@@ -23,13 +23,15 @@ class Owner(Struct, frozen=True):
         return "Owner(...)"
 
 
-class HeldCall(Struct, frozen=True):
+class HeldCall(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str
     """As in `Call`."""
     arguments: Any
     schema: str
     """A digest of the tool's schema when the user was asked."""
+    from_context: tuple[str, ...] = ()
+    """The arguments that were filled from keys of their own names. The user was not shown them."""
 
 
 class Approval(Struct, frozen=True):

@@ -26,6 +26,7 @@ from toolmend.repair.names import Resolver, known_tool, resolve_name
 from toolmend.review.pipeline import Plan, judge
 from toolmend.review.unchecked import schemaless_call, unlisted_call, unnamed_call
 from toolmend.review.verdict import handling_of, verdict_on_reply
+from toolmend.rules.context import supplied
 from toolmend.schema.definitions import read_tools
 from toolmend.schema.toolset import Format, Offer, Toolset
 from toolmend.seen import Seen
@@ -154,7 +155,13 @@ class Mender:
         again = self._review(message, seen, False, False, False).calls
         has_fault = any(one.kind in (Kind.FAULT, Kind.QUESTION) for call in again for one in call.problems)
         is_refilled = any(repair.code == "context_filled" for call in again for repair in call.repairs)
-        return not (has_fault or is_refilled)
+        is_outdated = any(
+            supplied(offer, (key,), key, seen.context, call.arguments)
+            for call in calls
+            for key in call.from_context
+            if (offer := self.toolset.by_name.get(call.name))
+        )
+        return not (has_fault or is_refilled or is_outdated)
 
     def seen(
         self,

@@ -73,7 +73,7 @@ class Approvals:
         pairs = list(zip(calls, offers, strict=True))
         chosen = [at for at, call in enumerate(calls) if call.verdict is Verdict.CONFIRM] or range(len(calls))
         shown = [(spelled or calls)[at] for at in chosen]
-        held = tuple(HeldCall(call.id, call.name, call.arguments, offer.derived(_schema)) for call, offer in pairs)
+        held = tuple(_held(call, offer) for call, offer in pairs)
         summary = wording.summary(shown, language)
         terms = _Terms(
             secrets.token_hex(16), held, summary, language.code, time.time() + self._policy.expires_after, carry
@@ -201,6 +201,11 @@ class Approvals:
     def _announce(self, events: Sequence[Event]) -> None:
         for event in events:
             self._audit.announce(event)
+
+
+def _held(call: Call, offer: Offer) -> HeldCall:
+    keys = (one.evidence for one in call.repairs if one.code == "context_filled" and one.path == (one.evidence,))
+    return HeldCall(call.id, call.name, call.arguments, offer.derived(_schema), tuple(keys))
 
 
 def _find(transaction: Transaction, approval_id: str, owner: Owner) -> Row[Any] | None:
