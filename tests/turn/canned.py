@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from toolmend import Policy
-from toolmend.fronts.gateway import Gateway, Scope
+from toolmend.fronts.gateway import CallerScope, Gateway
 from toolmend.fronts.gateway.drivers import drive
 from toolmend.fronts.gateway.inbound import Inbound
 from toolmend.turn.http.effects import Forward, Head, Respond
@@ -72,7 +72,7 @@ class Canned:
 def exchange(form, body, *responses, policy=None, gateway=None, piece=2**16, path=None, alt=None, seen=None):
     """A response is a dict, the bytes of a stream, or a status and a dict."""
     content = body if isinstance(body, bytes) else json.dumps(body, indent=1).encode()
-    inbound, seen = Inbound(endpoint_of("POST", path or PATHS[form], alt), content, Scope, "key"), seen or Seen()
+    inbound, seen = Inbound(endpoint_of("POST", path or PATHS[form], alt), content, CallerScope, "key"), seen or Seen()
     upstream = Canned(responses, piece, seen.sent)
     for output in drive(gateway or Gateway(policy or Policy()), inbound, upstream):
         if isinstance(output, Forward):

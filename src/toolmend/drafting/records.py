@@ -22,7 +22,7 @@ _STATES = Vocabulary(lambda one: one.records.STATE_FIELDS)
 _FEWEST_SOURCED = 5
 
 
-class Kind(NamedTuple):
+class RecordKind(NamedTuple):
     name: str
     day: str
     """The field that identifies a record together with its id, as a flight's date does. Mostly empty."""
@@ -65,7 +65,7 @@ class Kinds:
                 found[slot.parameter] = self._path(place)
         return found
 
-    def _kinds(self, slot: ArgumentPlace, offer: Offer) -> Iterator[Kind]:
+    def _kinds(self, slot: ArgumentPlace, offer: Offer) -> Iterator[RecordKind]:
         survey, noun = self._survey, noun_of(slot.key, offer.name)
         if not (places := [place for place in survey.places[noun] if self._can_name(place, noun, offer)]):
             return
@@ -83,7 +83,7 @@ class Kinds:
             is_whole, paths = len(showing) == len(places), [self._path(one) + (day and f",{day}") for one in showing]
             name = self._name(noun if is_whole else f"{noun}_with_{_telling(fields)}", paths)
             self.whole |= {name} if is_whole else set()
-            yield Kind(name, day, Outline.merged([survey.outlines[place] for place in showing]), fields)
+            yield RecordKind(name, day, Outline.merged([survey.outlines[place] for place in showing]), fields)
 
     def _can_name(self, place: Place, noun: str, offer: Offer) -> bool:
         """A step that led to only one id may itself be somebody's name."""

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from toolmend.drafting.outline import Outline
-from toolmend.drafting.records import Kind, is_python_name, policy_name
+from toolmend.drafting.records import RecordKind, is_python_name, policy_name
 from toolmend.drafting.survey import ArgumentPlace, Survey, noun_of
 from toolmend.languages import words
 from toolmend.schema.toolset import Offer
@@ -23,7 +23,7 @@ _AMOUNTS = Vocabulary(lambda one: one.records.AMOUNT_FIELDS + one.records.TOTAL_
 _VERIFYING = Vocabulary(lambda one: one.records.VERIFYING)
 
 
-class Candidate(NamedTuple):
+class DraftRule(NamedTuple):
     must: str
     cues: Collection[str] = ()
     """The field or state that a refusal for this reason is likely to name."""
@@ -66,7 +66,7 @@ class Term(NamedTuple):
         return f"sum({self.text} for one in {self.each_of})" if self.each_of else self.text
 
 
-def candidates(offer: Offer, survey: Survey, kinds: dict[ArgumentPlace, list[Kind]]) -> Iterator[Candidate]:
+def candidates(offer: Offer, survey: Survey, kinds: dict[ArgumentPlace, list[RecordKind]]) -> Iterator[DraftRule]:
     usage = survey.usages[offer.name]
     given = {slot: term for slot, term in _arguments(usage.arguments) if survey.takes(offer, slot.parameter)}
     arguments = [*given.values()]
@@ -80,13 +80,13 @@ def candidates(offer: Offer, survey: Survey, kinds: dict[ArgumentPlace, list[Kin
     yield from _payments(arguments, fields)
     for slot in kinds:
         if slot in given and not (slot.is_list or slot.field) and is_python_name(slot.key):
-            yield Candidate(f"not calls({policy_name(offer)!r}, {slot.key}={slot.key})", is_sweeping=True)
+            yield DraftRule(f"not calls({policy_name(offer)!r}, {slot.key}={slot.key})", is_sweeping=True)
     for other in sorted(usage.came_first or ()):
         if survey.is_offered_with(offer.name, other):
             name, is_check = policy_name(survey.toolset.by_name[other]), _VERIFYING.meets(stems_of(other))
-            yield Candidate(f"succeeded({name!r})", is_likely=is_check, is_sweeping=not is_check)
+            yield DraftRule(f"succeeded({name!r})", is_likely=is_check, is_sweeping=not is_check)
     for _, record in records:
-        yield Candidate(_rule(f"{record.text} is not None", record), is_sweeping=True, unseen="retry")
+        yield DraftRule(_rule(f"{record.text} is not None", record), is_sweeping=True, unseen="retry")
 
 
 def _arguments(outline: Outline) -> Iterator[tuple[ArgumentPlace, Term]]:
@@ -101,7 +101,7 @@ def _arguments(outline: Outline) -> Iterator[tuple[ArgumentPlace, Term]]:
         yield from ((ArgumentPlace(name, bool(one.item), field.name), field) for field in kept)
 
 
-def _record(slot: ArgumentPlace, kind: Kind, given: dict[ArgumentPlace, Term]) -> Term | None:
+def _record(slot: ArgumentPlace, kind: RecordKind, given: dict[ArgumentPlace, Term]) -> Term | None:
     keys = [slot, slot._replace(field=kind.day) if slot.field else ArgumentPlace(kind.day)] if kind.day else [slot]
     if any(key not in given for key in keys):
         return None
@@ -121,33 +121,33 @@ def _cues(figure: Term) -> Collection[str]:
     return [figure.name, *(_FUNDS if figure.is_named(_BALANCES) else ())]
 
 
-def _states(fields: Sequence[Term], declared: str) -> Iterator[Candidate]:
+def _states(fields: Sequence[Term], declared: str) -> Iterator[DraftRule]:
     """Only fields that sort records into classes: a name or a city may have few values too, but they are private."""
     for field in fields:
         is_class, found = field.is_named(_CLASSES), field.outline.words or ()
         shown = sorted((one for one in found if is_class or type(one) is bool or repr(one) in declared), key=str)
         for word in shown:
             if type(word) is bool:
-                yield Candidate(_rule(f"{field.text} == {not word}", field), [field.name])
+                yield DraftRule(_rule(f"{field.text} == {not word}", field), [field.name])
             else:
-                yield Candidate(_rule(f"{field.text} != {word!r}", field), [word])
+                yield DraftRule(_rule(f"{field.text} != {word!r}", field), [word])
         for word in shown:
             if type(word) is str:
                 is_state = field.is_named(_STATES) and len(shown) > 1
-                yield Candidate(_rule(f"{field.text} == {word!r}", field), [word], is_state, is_sweeping=True)
+                yield DraftRule(_rule(f"{field.text} == {word!r}", field), [word], is_state, is_sweeping=True)
 
 
-def _limits(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]:
+def _limits(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
     for argument in (one for one in arguments if one.is_figure):
         for field in (one for one in fields if one.is_figure):
             is_likely = argument.is_named(_AMOUNTS) and field.is_named(_CEILINGS) and not field.is_optional
             for sign in ("<=", ">=", "=="):
                 rule = _rule(f"{argument.text} {sign} {field.text}", argument, field)
                 is_usual = is_likely and sign == "<="
-                yield Candidate(rule, _cues(field), is_usual, is_sweeping=not is_usual)
+                yield DraftRule(rule, _cues(field), is_usual, is_sweeping=not is_usual)
 
 
-def _members(ids: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]:
+def _members(ids: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
     """An id is one that another record holds, alone or in a list."""
     for argument in ids:
         for field in fields:
@@ -163,30 +163,30 @@ def _members(ids: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]
                 tests = [f"== {field.text}"] if is_identifier(field.name) else []
             for test in tests:
                 rule = _rule(f"{argument.text} {test}", argument, field)
-                yield Candidate(rule, [noun_of(argument.name, "")], is_likely=True)
+                yield DraftRule(rule, [noun_of(argument.name, "")], is_likely=True)
 
 
-def _agreements(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]:
+def _agreements(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
     """Two records, or a record and the call, have the same currency, owner or the like."""
     terms = [one for one in arguments if one.is_named(_CLASSES)]
     terms += [one for one in fields if one.is_named(_CLASSES) or is_identifier(one.name)]
     for first, second in combinations(terms, 2):
         if first.name == second.name:
-            yield Candidate(_rule(f"{first.text} == {second.text}", first, second), [first.name], is_sweeping=True)
+            yield DraftRule(_rule(f"{first.text} == {second.text}", first, second), [first.name], is_sweeping=True)
 
 
-def _lengths(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]:
+def _lengths(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
     lists = [one for one in arguments if one.outline.holds(list) and not one.each_of]
     for first, second in combinations(lists, 2):
         is_pair = stems_of(first.name)[-2:] == stems_of(second.name)[-2:]
-        yield Candidate(f"len({first.text}) == len({second.text})", is_likely=is_pair, is_sweeping=not is_pair)
+        yield DraftRule(f"len({first.text}) == len({second.text})", is_likely=is_pair, is_sweeping=not is_pair)
     for argument in lists:
         for field in fields:
             if field.name == argument.name and field.outline.holds(list) and not field.each_of:
-                yield Candidate(_rule(f"len({argument.text}) == len({field.text})", field), is_sweeping=True)
+                yield DraftRule(_rule(f"len({argument.text}) == len({field.text})", field), is_sweeping=True)
 
 
-def _payments(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Candidate]:
+def _payments(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
     """What is paid covers the cost, to which fees may be added. Or a balance does, less what is being replaced."""
     figures = [one for one in arguments if one.is_figure]
     lists = [one.text for one in arguments if one.outline.holds(list) and not one.each_of]
@@ -196,7 +196,7 @@ def _payments(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Can
         costs = [price.summed, *(price._replace(text=f"{one.text} * {price.text}").summed for one in counts)]
         if paid := [one for one in figures if one.is_named(_AMOUNTS)]:
             costs += [f"len({one}) * {price.summed}" for one in lists if one not in (price.each_of, paid[0].each_of)]
-            yield from (Candidate(f"{paid[0].summed} >= {cost}", [price.name]) for cost in costs)
+            yield from (DraftRule(f"{paid[0].summed} >= {cost}", [price.name]) for cost in costs)
             continue
         replaced = [one.summed for one in prices if one.name == price.name and one != price]
         for field in fields:
@@ -205,7 +205,7 @@ def _payments(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Can
                 replaced += [one.summed for one in columns if one.is_figure and one.is_named(_PRICES)]
         for balance in (one for one in fields if one.is_figure and one.is_named(_BALANCES)):
             for cost in costs + [f"{price.summed} - {old}" for old in replaced]:
-                yield Candidate(_rule(f"{cost} <= {balance.text}", balance), _cues(balance))
+                yield DraftRule(_rule(f"{cost} <= {balance.text}", balance), _cues(balance))
 
 
 def _prices(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Term]:

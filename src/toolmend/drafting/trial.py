@@ -15,7 +15,7 @@ from toolmend.core.conversation import Conversation
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
 from toolmend.drafting.records import Kinds
-from toolmend.drafting.shapes import Candidate, candidates
+from toolmend.drafting.shapes import DraftRule, candidates
 from toolmend.drafting.survey import Survey, calls_in
 from toolmend.logs import Transcript
 from toolmend.rules.expression import Absent, Expression
@@ -52,7 +52,7 @@ def _conversations(refusals: set[Refusal]) -> int:
 class Tally:
     """How one candidate fared."""
 
-    def __init__(self, candidate: Candidate, offer: Offer) -> None:
+    def __init__(self, candidate: DraftRule, offer: Offer) -> None:
         self.candidate, self._rule = candidate, BoundRule(candidate.must, offer)
         self.passes_unseen = candidate.unseen == "pass" and bool(Expression(candidate.must, offer).uses.records)
         self._cues = [set(terms) for cue in candidate.cues if (terms := terms_of(cue))]
@@ -148,7 +148,7 @@ class Trial:
         return seen
 
 
-def _tallies(proposed: Iterable[Candidate], offer: Offer) -> Iterator[Tally]:
+def _tallies(proposed: Iterable[DraftRule], offer: Offer) -> Iterator[Tally]:
     for candidate in proposed:
         # A key inside a logged argument may be none of the schema's.
         with suppress(DefinitionError):

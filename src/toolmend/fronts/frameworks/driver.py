@@ -13,7 +13,7 @@ import anyio.to_thread
 from toolmend.core.values import Json
 from toolmend.fronts.display import Display
 from toolmend.fronts.frameworks.guard import Guard
-from toolmend.fronts.gateway import Endpoint, Scope
+from toolmend.fronts.gateway import CallerScope, Endpoint
 from toolmend.fronts.threads import threaded
 from toolmend.turn import Block, Outcome, Purpose, Send, Turn
 from toolmend.turn.effects import TurnSteps
@@ -92,7 +92,7 @@ class Driver:
         self._steps, self._display = self._turn.conclude(choice), Display()
 
     def _run(self, guard: Guard, wire: Wire, body: Json) -> TurnSteps[Outcome]:
-        scope = Scope.of(guard.given)
+        scope = CallerScope.of(guard.given)
         caller = scope.caller("", self._id)
         self._turn: Turn = yield from guard.gateway().turn(Endpoint(wire), body, caller, scope.timezone, "")
         return (yield from self._turn.run())

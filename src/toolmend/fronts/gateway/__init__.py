@@ -14,7 +14,7 @@ from toolmend.core.policy import Policy, ToolPolicy
 from toolmend.core.tool import Tool
 from toolmend.core.values import Json
 from toolmend.fronts.gateway.hiding import request_without_context
-from toolmend.fronts.gateway.scope import Scope
+from toolmend.fronts.gateway.scope import CallerScope
 from toolmend.fronts.gateway.tool_lists import RequestTools, ToolLists
 from toolmend.fronts.guards import with_declarations
 from toolmend.rules.declarations import reads_history
@@ -24,7 +24,7 @@ from toolmend.turn.internal_errors import or_else
 from toolmend.wire import Wire
 from toolmend.wire.endpoints import Endpoint
 
-__all__ = ["Endpoint", "Gateway", "Scope"]
+__all__ = ["CallerScope", "Endpoint", "Gateway"]
 
 _MOST_VARIANTS = 64
 

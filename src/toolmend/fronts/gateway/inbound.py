@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct, field
 
-from toolmend.fronts.gateway.scope import Scope
+from toolmend.fronts.gateway.scope import CallerScope
 from toolmend.turn import Outcome
 from toolmend.wire.endpoints import Endpoint
 
@@ -16,7 +16,7 @@ class Inbound(Struct):
     endpoint: Endpoint | None
     """None for an API that we do not know."""
     content: bytes
-    scope: Callable[[], Scope]
+    scope: Callable[[], CallerScope]
     credential: str = ""
     host: str = ""
     path: str = ""

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from toolmend.core.errors import ToolmendError
 from toolmend.core.values import Json
-from toolmend.fronts.gateway import Endpoint, Gateway, Scope
+from toolmend.fronts.gateway import CallerScope, Endpoint, Gateway
 from toolmend.fronts.gateway.inbound import Inbound
 from toolmend.fronts.gateway.tool_lists import decode_request
 from toolmend.fronts.gateway.unchecked import fetches_replies, screened, unchecked, unknown_api
@@ -41,7 +41,7 @@ def steps_for(gateway: Gateway, inbound: Inbound) -> HttpSteps[None]:
 def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
     endpoint, content = inbound.endpoint, inbound.content
     # Ahead of any change of thread, since the application's functions may read its thread-local values.
-    scope = inbound.scope() if endpoint else Scope()
+    scope = inbound.scope() if endpoint else CallerScope()
     if len(content) > _LARGE or gateway.hides(scope.context):  # Hiding a parameter follows a schema's references.
         yield OFF_THE_LOOP
     if endpoint is None:
@@ -62,7 +62,7 @@ def _route(gateway: Gateway, inbound: Inbound) -> HttpSteps[_Route]:
 
 
 def _through_a_turn(
-    gateway: Gateway, inbound: Inbound, endpoint: Endpoint, body: Json, scope: Scope
+    gateway: Gateway, inbound: Inbound, endpoint: Endpoint, body: Json, scope: CallerScope
 ) -> HttpSteps[_Route]:
     wire, history = endpoint.wire, None
     if (server := wire.on_server(body)) and not (gateway.is_shadow or endpoint.asks_no_reply):

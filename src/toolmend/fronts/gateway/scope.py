@@ -23,7 +23,7 @@ def credentials_in(header: Callable[[str], str | None]) -> list[str]:
     return list(filter(None, map(header, CREDENTIAL_HEADERS)))
 
 
-class Scope(Struct, frozen=True):
+class CallerScope(Struct, frozen=True):
     """Each field is a keyword of `wrap`, and after `x-toolmend-` a header."""
 
     principal: str = ""
@@ -34,7 +34,7 @@ class Scope(Struct, frozen=True):
     deny: str = ""
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "Scope":
+    def of(cls, given: Mapping[str, Any]) -> "CallerScope":
         """Each field may be given as a function, which is called now."""
         fields = {name: given[name] for name in cls.__struct_fields__ if name in given}
         try:
@@ -44,7 +44,7 @@ class Scope(Struct, frozen=True):
             raise InputError(f"a function that was given to wrap raised {type(error).__name__}") from error
         return cls(**{name: value for name, value in values.items() if value is not None})
 
-    def with_headers(self, header: Callable[[str], str | None]) -> "Scope":
+    def with_headers(self, header: Callable[[str], str | None]) -> "CallerScope":
         given: Json = {key: value for key in self.__struct_fields__ if (value := header(OWN_HEADERS + key))}
         if "context" in given:
             given["context"] = decode(given["context"].encode(errors="surrogateescape"))

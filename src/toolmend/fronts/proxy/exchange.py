@@ -9,7 +9,7 @@ import aiohttp
 from aiohttp import web
 from multidict import CIMultiDict
 
-from toolmend.fronts.gateway import Gateway, Scope
+from toolmend.fronts.gateway import CallerScope, Gateway
 from toolmend.fronts.gateway.drivers import drive_async
 from toolmend.fronts.gateway.inbound import REQUEST_HEADER, Inbound
 from toolmend.fronts.proxy.stream import ClientStream
@@ -33,7 +33,7 @@ class ProxyExchange:
         self._request, self._gateway, self._upstreams, self._threads = request, gateway, upstreams, threads
         endpoint = endpoint_of(request.method, request.path, request.query.get("alt") if request.query_string else None)
         credential, host = "\n".join(credentials_of(request)), upstreams.targets.main.host
-        scope = partial(Scope().with_headers, request.headers.get)
+        scope = partial(CallerScope().with_headers, request.headers.get)
         self.inbound = Inbound(endpoint, b"", scope, credential, host, request.path)
         self._wire = endpoint.wire if endpoint else WIRES["openai"]
         self._response: aiohttp.ClientResponse | None = None

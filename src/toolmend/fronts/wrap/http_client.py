@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from toolmend.core.errors import ToolmendError
-from toolmend.fronts.gateway import Scope
+from toolmend.fronts.gateway import CallerScope
 from toolmend.fronts.gateway.drivers import drive, drive_async
 from toolmend.fronts.gateway.inbound import Inbound
 from toolmend.fronts.gateway.scope import credentials_in
@@ -47,7 +47,12 @@ class MendingClient:
         # A named user stays the same when a short-lived token is renewed.
         credential = "" if "principal" in given else "\n".join(credentials_in(header))
         return Inbound(
-            endpoint, request.content, lambda: Scope.of(given).with_headers(header), credential, url.host, url.path
+            endpoint,
+            request.content,
+            lambda: CallerScope.of(given).with_headers(header),
+            credential,
+            url.host,
+            url.path,
         )
 
     def _failed(self, request: Any, error: ToolmendError, stream_type: type) -> Any:

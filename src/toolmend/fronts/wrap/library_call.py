@@ -13,7 +13,7 @@ from typing import Any
 import anyio
 
 from toolmend.core.values import Json
-from toolmend.fronts.gateway import Endpoint, Scope
+from toolmend.fronts.gateway import CallerScope, Endpoint
 from toolmend.fronts.gateway.drivers import AsyncUpstream, drive, drive_async
 from toolmend.fronts.gateway.inbound import Inbound
 from toolmend.fronts.wrap.binding import Binding
@@ -91,7 +91,7 @@ async def answer_async(call: LibraryCall, binding: Binding) -> Any:
 
 def _inbound(call: LibraryCall, binding: Binding) -> Inbound:
     credential = "" if "principal" in binding.given else call.credential
-    return Inbound(call.endpoint, encode(call.body), lambda: Scope.of(binding.given), credential)
+    return Inbound(call.endpoint, encode(call.body), lambda: CallerScope.of(binding.given), credential)
 
 
 class _Calls:
