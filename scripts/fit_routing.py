@@ -24,9 +24,8 @@ from scipy.optimize import minimize
 from toolmend import Policy
 from toolmend.files import load_tools
 from toolmend.fronts.embeddings import load_embedder
-from toolmend.routing.calibration import Basis, Evidence, Signs, confidences, largeness
+from toolmend.routing.calibration import Basis, Evidence, Fit, Weights, blended, confidences, largeness, logits
 from toolmend.routing.evidence import CONTENDERS, ToolIndex
-from toolmend.routing.slots import Fit
 from toolmend.schema.toolset import Toolset
 
 FOLDS = 5
@@ -89,20 +88,22 @@ def fit(rows, basis):
     embedded = basis is not Basis.WORDS
     rows = [one for one in rows if (one.embedded, one.evidence.basis) == (embedded, Basis.BOTH if embedded else basis)]
     # The last outcome of each trial is that no tool fits.
-    signs = np.zeros((len(rows), CONTENDERS + 1, len(Signs._fields)))
+    signs = np.zeros((len(rows), CONTENDERS + 1, len(Weights._fields)))
     possible, right = np.zeros((2, *signs.shape[:2]), bool)
     for at, row in enumerate(rows):
+        # Logits are linear in the weights, so a weight of 1 by itself gives what it is the weight of.
+        found = np.transpose([logits(row.evidence, Weights(*alone)) for alone in np.eye(signs.shape[2]).tolist()])
         for place, one in enumerate(row.evidence.contenders):
-            signs[at, place], possible[at, place], right[at, place] = one.signs, True, one.name in row.gold
+            signs[at, place], possible[at, place], right[at, place] = found[place], True, one.name in row.gold
     possible[:, -1], right[:, -1] = True, ~right.any(axis=1)
-    signs *= [name not in UNUSED[basis] for name in Signs._fields]
-    share = np.array([largeness(one.evidence.contenders[0].signs.size) for one in rows])[:, None, None]
+    signs *= [name not in UNUSED[basis] for name in Weights._fields]
+    share = np.array([largeness(one.evidence.size) for one in rows])[:, None, None]
     signs = np.concatenate([signs * (1 - share), signs * share], axis=2)
     _, source, counts = np.unique([one.source for one in rows], return_inverse=True, return_counts=True)
     worth = 1 / counts[source] / len(counts)
 
     # Large catalogues come with long requests, whose values are read less surely, so those signs are held back there.
-    ridge = RIDGE * np.array([1] * len(Signs._fields) + [30 if name in Fit._fields else 1 for name in Signs._fields])
+    ridge = RIDGE * np.array([1] * len(Weights._fields) + [30 if name in Fit.__struct_fields__ else 1 for name in Weights._fields])
 
     def loss(weights):
         logits = np.where(possible, signs @ weights, -np.inf)
@@ -112,11 +113,11 @@ def fit(rows, basis):
         slope = np.tensordot(worth[:, None] * (shares - shares * right / likelihood[:, None]), signs, 2)
         return ridge @ weights**2 - worth @ np.log(likelihood), slope + 2 * ridge * weights
 
-    bounds = [(None, 0) if name in AGAINST else (None if name == "constant" else 0, None) for name in Signs._fields] * 2
+    bounds = [(None, 0) if name in AGAINST else (None if name == "constant" else 0, None) for name in Weights._fields] * 2
     found = minimize(
         loss, np.zeros(signs.shape[2]), jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}
     ).x
-    return tuple(Signs(*half.round(2).tolist()) for half in np.split(found, 2))
+    return tuple(Weights(*half.round(2).tolist()) for half in np.split(found, 2))
 
 
 def report(rows):
@@ -128,7 +129,7 @@ def report(rows):
         outcomes = []
         for row in (one for one in rows if (one.source, one.embedded) == (source, embedded)):
             basis = row.evidence.basis
-            found = confidences(row.evidence, weights(row.fold, basis) if basis in UNUSED else None)
+            found = confidences(row.evidence, blended(*weights(row.fold, basis), row.evidence.size) if basis in UNUSED else None)
             first = row.evidence.contenders[np.argmax(found)].name
             outcomes.append((max(found), sum(found) < rules.none_below, first in row.gold, bool(row.gold)))
         best, none, right, inside = map(np.array, zip(*outcomes, strict=True))
@@ -149,7 +150,7 @@ def main():
     report(rows)
     print("\nWEIGHTS = {")
     for basis in UNUSED:
-        print(f"    Basis.{basis.name}: ({', '.join(f'Signs{tuple(half)}' for half in fit(rows, basis))}),")
+        print(f"    Basis.{basis.name}: ({', '.join(f'Weights{tuple(half)}' for half in fit(rows, basis))}),")
     print("}")
 
 

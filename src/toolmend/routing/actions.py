@@ -13,6 +13,7 @@ from toolmend.core.memo import TextMemo, lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
 from toolmend.languages import LANGUAGES, Language, patterns, words
+from toolmend.routing.calibration import MOST_COUNTED, NO_FIT, Fit
 from toolmend.schema.toolset import Offer
 from toolmend.text.clauses import clauses
 from toolmend.text.identifiers import THINGS, is_identifier
@@ -150,8 +151,10 @@ class ToolPurpose:
             self.action = Action.LOOK
         elif self.is_write and self.action is Action.LOOK:
             self.action = Action.NONE
-        self.serves = _SERVES.get(self.action, _ANY_WRITE if self.is_write else ~Action.NONE)
-        """What a request may ask for when this tool is the right one."""
+        self.serves = _SERVES.get(self.action, _ANY_WRITE if self.is_write else ~Action.NONE).value
+        """The actions that a request may ask for when this tool is the right one. A number, since flags are slow."""
+        self.bare_fit = Fit(missing=min(len(self.required_ids), MOST_COUNTED)) if self.required_ids else NO_FIT
+        """That of a request without values."""
         self._gist = gist
 
     def is_ordered_in(self, text: str) -> bool:

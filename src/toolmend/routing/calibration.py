@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from math import exp, log
-from operator import mul
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 Embedder = Callable[[Sequence[str]], Any]
 """Gives one vector for each text, as lists or an array. A vector of zeros means that it cannot read that text."""
@@ -21,8 +23,8 @@ class Basis(StrEnum):
     """The request is not in the tools' language, and no model reads both. The order is a guess."""
 
 
-class Signs(NamedTuple):
-    """What speaks for and against one tool, or the weight of each such thing."""
+class Weights(NamedTuple):
+    """Of each thing that speaks for or against a tool."""
 
     constant: float
     size: float
@@ -41,59 +43,111 @@ class Signs(NamedTuple):
     """The counts of a `Fit`."""
 
 
-class Contender(NamedTuple):
+class Fit(Struct, frozen=True, gc=False):
+    """Counts of how the values in a request meet a tool's parameters."""
+
+    placed: int = 0
+    """Values that point to one of them."""
+    stray: int = 0
+    """Times, numbers and codes for which none is left."""
+    stray_codes: int = 0
+    """Codes that none could take at all."""
+    missing: int = 0
+    """Required identifiers, times, numbers and choices for which there is no value."""
+
+
+NO_FIT = Fit()
+"""Nothing speaks for the tool or against it."""
+MOST_COUNTED = 2
+
+
+class Contender(Struct, gc=False):
     name: str
     is_match: bool
     """Whether it has anything in common with the request."""
-    signs: Signs | None
-    """None if it is too far down to be examined."""
+    words: float = 0
+    meaning: float = 0
+    joint: float = 0
+    """Its score by words and meaning together."""
+    is_at_odds: bool = False
+    fit: Fit = NO_FIT
 
-    @property
-    def is_at_odds(self) -> bool:
-        return bool(self.signs and self.signs.at_odds)
 
-
-class Evidence(NamedTuple):
+class Evidence(Struct, frozen=True, gc=False):
     basis: Basis
+    size: int
+    """Of the catalogue."""
+    scale: float
+    """Makes the lexical scores of long and short requests comparable."""
     contenders: list[Contender]
+    further: Sequence[Contender]
+    """Those that are too far down to be examined."""
 
 
 WEIGHTS = {
     Basis.WORDS: (
-        Signs(-2.66, -0.33, 0.65, 4.92, 0.0, -1.24, 1.54, -0.8, -2.19, -1.91),
-        Signs(-1.41, -0.62, 3.04, 1.82, 0.0, 0.0, 0.42, -0.51, -0.07, -0.63),
+        Weights(-2.66, -0.33, 0.65, 4.92, 0.0, -1.24, 1.54, -0.8, -2.19, -1.91),
+        Weights(-1.41, -0.62, 3.04, 1.82, 0.0, 0.0, 0.42, -0.51, -0.07, -0.63),
     ),
     Basis.BOTH: (
-        Signs(-4.01, -0.59, 0.56, 4.46, 1.58, -1.92, 1.4, -0.32, -1.69, -2.66),
-        Signs(-3.07, -0.58, 1.47, 2.32, 3.08, 0.0, 0.34, -0.45, -0.16, -0.63),
+        Weights(-4.01, -0.59, 0.56, 4.46, 1.58, -1.92, 1.4, -0.32, -1.69, -2.66),
+        Weights(-3.07, -0.58, 1.47, 2.32, 3.08, 0.0, 0.34, -0.45, -0.16, -0.63),
     ),
     Basis.MEANING: (
-        Signs(-2.1, -0.82, 0.0, 0.0, 4.07, -2.45, 1.84, -0.41, -1.13, -2.76),
-        Signs(-4.6, -0.25, 0.0, 0.0, 5.51, -1.44, 0.56, -0.64, -0.16, -0.85),
+        Weights(-2.1, -0.82, 0.0, 0.0, 4.07, -2.45, 1.84, -0.41, -1.13, -2.76),
+        Weights(-4.6, -0.25, 0.0, 0.0, 5.51, -1.44, 0.56, -0.64, -0.16, -0.85),
     ),
 }
 """Among few tools, and among many. `scripts/fit_routing.py` prints this."""
 
 _FEW, _MANY = log(10), log(100)
 _AT_ODDS_AT_MOST = 0.5
+_CLOSE = 0.7
 
 
-def largeness(size: float) -> float:
+def largeness(size: int) -> float:
     """From 0 to 1. Among few tools the values in a request tell most, and among many its words."""
-    return min(1, max(0, (size - _FEW) / (_MANY - _FEW)))
+    return min(1, max(0, (log(size) - _FEW) / (_MANY - _FEW)))
 
 
-def confidences(evidence: Evidence, fitted: tuple[Signs, Signs] | None = None) -> list[float]:
-    if not (fitted := fitted or WEIGHTS.get(evidence.basis)) or not evidence.contenders:
+def blended(few: Weights, many: Weights, size: int) -> Weights:
+    share = largeness(size)
+    return Weights(*(low + share * (high - low) for low, high in zip(few, many, strict=True)))
+
+
+@lru_cache
+def _weights(basis: Basis, size: int) -> Weights:
+    return blended(*WEIGHTS[basis], size)
+
+
+def logits(evidence: Evidence, weights: Weights) -> list[float]:
+    """For each contender. That of "no tool fits" is 0."""
+    constant, size, words, lead, meaning, at_odds, placed, stray, stray_codes, missing = weights
+    contenders = evidence.contenders
+    top = max([one.joint for one in contenders])
+    base, words, lead = constant + size * log(evidence.size), words * evidence.scale, lead / (1 + top)
+    found = [base + words * one.words + lead * one.joint + meaning * one.meaning for one in contenders]
+    # People leave out what a tool needs all the time. That only counts against it if a close rival needs less.
+    least = min([one.fit.missing for one in contenders if one.joint >= _CLOSE * top])
+    for at, one in enumerate(contenders):
+        if one.is_at_odds:
+            found[at] += at_odds
+        if (fit := one.fit) is not NO_FIT:
+            found[at] += placed * fit.placed + stray * fit.stray + stray_codes * fit.stray_codes
+            found[at] += missing * max(0, fit.missing - least)
+    return found
+
+
+def confidences(evidence: Evidence, weights: Weights | None = None) -> list[float]:
+    """For each contender."""
+    if evidence.basis not in WEIGHTS or not evidence.contenders:
         return [0.0] * len(evidence.contenders)
-    examined = [one.signs for one in evidence.contenders if one.signs]
-    share = largeness(examined[0].size)
-    weights = [few + share * (many - few) for few, many in zip(*fitted, strict=True)]
-    logits = [sum(map(mul, signs, weights)) for signs in examined]
-    top = max([0, *logits])
-    odds = [exp(logit - top) for logit in logits]
+    found = logits(evidence, weights or _weights(evidence.basis, evidence.size))
+    top = max(0, *found)
+    odds = [exp(logit - top) for logit in found]
     total = exp(-top) + sum(odds)
-    found = [
-        min(one / total, _AT_ODDS_AT_MOST if signs.at_odds else 1) for one, signs in zip(odds, examined, strict=True)
-    ]
-    return found + [0.0] * (len(evidence.contenders) - len(found))
+    shares = [one / total for one in odds]
+    # They add up to less than 1, so only the best can pass a half.
+    if (best := max(shares)) > _AT_ODDS_AT_MOST and evidence.contenders[at := shares.index(best)].is_at_odds:
+        shares[at] = _AT_ODDS_AT_MOST
+    return shares

@@ -84,15 +84,15 @@ class LexicalIndex:
         scores *= np.frombuffer(b"".join([one.scores for one in shares]))
         return np.bincount(tools, scores, self.size), information, 2 * familiar >= len(weights)
 
-    def lacking(self, terms: Iterable[str], tools: NDArray[Any]) -> list[bool]:
-        """For each of `tools`, whether it has none of the telling words in `terms`, nor any of their kindred."""
+    def lacking(self, terms: Iterable[str], tools: NDArray[Any]) -> list[int]:
+        """Those of `tools` that have none of the telling words in `terms`, nor any of their kindred."""
         telling = set(terms) - _vague()
         if not telling:
-            return [False] * len(tools)
+            return []
         found = [one.tools for term in telling for one, share in self._terms[term].postings if share > _BEGINNING]
         lacks = np.ones(self.size, bool)
         lacks[np.frombuffer(b"".join(found), np.intp)] = False
-        return lacks[tools].tolist()  # type: ignore[no-any-return]
+        return tools[lacks[tools]].tolist()  # type: ignore[no-any-return]
 
     def _read(self, text: str) -> _Term:
         corpus, specificity = self._corpus, _VAGUE if text in _vague() else 1.0

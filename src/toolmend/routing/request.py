@@ -13,6 +13,7 @@ _ENDS = 1000
 _QUOTED_WEIGHT = 0.5
 _FADE = 0.03
 """People say what they want first, and give the particulars afterwards."""
+_ALTERING = (Action.CHANGE, Action.UNDO, Action.CHANGE | Action.UNDO)
 _SUM = LazyPattern(r"\d(?: ?[*^×÷] ?| [+/] )\d")
 
 
@@ -41,8 +42,8 @@ def read_request(text: str, values: Sequence[Value]) -> RoutedRequest:
     weights: dict[str, float] = {}
     for part, share in parts:
         for term in terms_of(_SUM.sub(" calculate ", without_idle_verbs(part))):
-            weights.setdefault(term, share / (1 + _FADE * len(weights)))
-    own_words = lowered(" ".join(part for part, share in parts if share == 1))
+            if term not in weights:
+                weights[term] = share / (1 + _FADE * len(weights))
+    own_words = " ".join([part for part, share in parts if share == 1])
     actions = asked_for(own_words)
-    only_alters = actions and actions in Action.CHANGE | Action.UNDO
-    return RoutedRequest(weights, actions, terms_of(target_of(own_words)) if only_alters else [])
+    return RoutedRequest(weights, actions, terms_of(target_of(lowered(own_words))) if actions in _ALTERING else [])

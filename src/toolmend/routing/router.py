@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from msgspec import Struct
 from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.policy import Naming, Policy, checked_policy
 from toolmend.languages import language_of
-from toolmend.routing.calibration import Basis, Contender, Embedder, confidences
+from toolmend.routing.calibration import Basis, Embedder, Evidence, confidences
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.text.quoting import sentence
 from toolmend.wording.routing import summary, which_tool
@@ -75,21 +76,24 @@ class Router:
 
     def route(self, text: str, *, limit: int = 10) -> Route:
         """Rank the `limit` best tools for a request, and decide."""
-        basis, contenders = self._ranking(text, limit)
-        ranked, rules = tuple(Candidate(one.name, confidence) for confidence, one in contenders), self.policy.routing
-        shown = ranked[: max(limit, 1)]
-        if not (total := sum(one.confidence for one in ranked)) or total < rules.none_below:
+        evidence = self._evidence(text, limit)
+        basis, shares, rules = evidence.basis, confidences(evidence), self.policy.routing
+        order = sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
+        contenders = evidence.contenders
+        ranked = [Candidate(contenders[at].name, shares[at]) for at in order]
+        shown = tuple((ranked + [Candidate(one.name, 0.0) for one in evidence.further])[: max(limit, 1)])
+        if not (total := sum(shares)) or total < rules.none_below:
             return Route(Decision.NONE, shown, basis)
-        best, first = contenders[0]
+        best = ranked[0].confidence
         is_clear = best >= rules.pick_above and (len(ranked) == 1 or best - ranked[1].confidence >= rules.margin)
         # However low the policy sets the bar, a question is never taken for an order.
-        if is_clear and not first.is_at_odds:
+        if is_clear and not contenders[order[0]].is_at_odds:
             return Route(Decision.PICK, shown, basis)
         least = min(best - rules.margin, best * _OPTION_SHARE)
         # One that does another kind of thing than was asked for is offered only if nothing else comes near.
-        fitting = [(confidence, one) for confidence, one in contenders if one.is_match and not one.is_at_odds]
-        offered = fitting if fitting and fitting[0][0] >= best * _OPTION_SHARE else contenders
-        options = tuple(one.name for confidence, one in offered[:_MOST_OPTIONS] if confidence >= least)
+        fitting = [at for at in order if contenders[at].is_match and not contenders[at].is_at_odds]
+        offered = fitting if fitting and shares[fitting[0]] >= best * _OPTION_SHARE else order
+        options = tuple([contenders[at].name for at in offered[:_MOST_OPTIONS] if shares[at] >= least])
         return Route(Decision.ASK, shown, basis, self.question(options, text), options)
 
     def question(self, options: Sequence[str], text: str) -> str:
@@ -99,8 +103,10 @@ class Router:
 
     def search(self, text: str, *, limit: int = 10) -> list[Candidate]:
         """The best tools, less those that have nothing in common with `text`."""
-        _, contenders = self._ranking(text, limit)
-        return [Candidate(one.name, confidence) for confidence, one in contenders if one.is_match][:limit]
+        evidence = self._evidence(text, limit)
+        weighed = zip_longest([*evidence.contenders, *evidence.further], confidences(evidence))
+        matches = [Candidate(one.name, confidence or 0.0) for one, confidence in weighed if one.is_match]
+        return sorted(matches, key=lambda one: -one.confidence)[:limit]
 
     def answer(self, asked: Route | Sequence[str], reply: str) -> str | None:
         """The tool that `reply` chooses from a question, or from its stored `options`. None if that is not clear."""
@@ -113,12 +119,10 @@ class Router:
             raise DefinitionError(f"no tool is advertised as {error}") from None
         return offer.name if offer else None
 
-    def _ranking(self, text: str, limit: int) -> tuple[Basis, list[tuple[float, Contender]]]:
+    def _evidence(self, text: str, limit: int) -> Evidence:
         if not isinstance(text, str):
             raise InputError(f"a request must be text, not {type(text).__name__}")
-        evidence = self._index.weigh(text, limit)
-        contenders = zip(confidences(evidence), evidence.contenders, strict=True)
-        return evidence.basis, sorted(contenders, key=lambda one: -one[0])
+        return self._index.weigh(text, limit)
 
 
 def _described(offer: Offer) -> str:

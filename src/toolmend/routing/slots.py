@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import structs
 
@@ -11,7 +11,7 @@ from toolmend.core.memo import lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT, show_path
 from toolmend.languages import patterns
-from toolmend.routing.actions import ToolPurpose
+from toolmend.routing.calibration import MOST_COUNTED, NO_FIT, Fit
 from toolmend.routing.values import Value
 from toolmend.schema.layouts import Layout
 from toolmend.schema.parameters import Parameter, ValueKind
@@ -33,7 +33,6 @@ _FRACTION = LazyPattern(patterns(lambda one: one.parameters.FRACTION))
 _PHRASE_END = LazyPattern(r"[,;:(，。；：（、]|\.(?!\S)")
 _NUMBERED = LazyPattern(patterns(lambda one: one.requests.NUMBERED_MEMBER))
 _FILES = Vocabulary(lambda one: one.parameters.FILES)
-_MOST_COUNTED = 2
 _NAMING = Vocabulary(lambda one: one.requests.NAMING)
 _WITH_REGION = LazyPattern(patterns(lambda one: one.requests.WITH_REGION))
 _CALENDAR_UNITS = {"month", "year", "decade", "century"}
@@ -167,26 +166,11 @@ def slots_of(offer: Offer) -> list[Slot]:
     return [one.derived(Slot) for one in offer.derived(settable) if one.words]
 
 
-class Fit(NamedTuple):
-    """Counts of how the values in a request meet a tool's parameters."""
-
-    placed: int = 0
-    """Values that point to one of them."""
-    stray: int = 0
-    """Times, numbers and codes for which none is left."""
-    stray_codes: int = 0
-    """Codes that none could take at all."""
-    missing: int = 0
-    """Required identifiers, times, numbers and choices for which there is no value."""
-
-
 def fit_of(offer: Offer, values: Sequence[Value], text: str) -> Fit:
-    if not values:
-        return Fit(missing=min(len(offer.derived(ToolPurpose).required_ids), _MOST_COUNTED))
     try:
         slots = offer.derived(slots_of)
     except DefinitionError:  # A tool with a bad schema can still be found. Reviewing a call to it names the fault.
-        return Fit()
+        return NO_FIT
     filled = {slot for slot in slots if slot.choices and slot.choices.named_in[text]}
     placed, stray, stray_codes = len(filled), 0, 0
     # A bare number could go anywhere, so it chooses last.
@@ -203,4 +187,4 @@ def fit_of(offer: Offer, values: Sequence[Value], text: str) -> Fit:
         ):
             stray += 1
     needed = {one for one in slots if one.parameter.required and not (one.takes_name or one.is_login)}
-    return Fit(*(min(count, _MOST_COUNTED) for count in (placed, stray, stray_codes, len(needed - filled))))
+    return Fit(*(min(count, MOST_COUNTED) for count in (placed, stray, stray_codes, len(needed - filled))))
