@@ -103,7 +103,9 @@ def fit(rows, basis):
     worth = 1 / counts[source] / len(counts)
 
     # Large catalogues come with long requests, whose values are read less surely, so those signs are held back there.
-    ridge = RIDGE * np.array([1] * len(Weights._fields) + [30 if name in Fit.__struct_fields__ else 1 for name in Weights._fields])
+    ridge = RIDGE * np.array(
+        [1] * len(Weights._fields) + [30 if name in Fit.__struct_fields__ else 1 for name in Weights._fields]
+    )
 
     def loss(weights):
         logits = np.where(possible, signs @ weights, -np.inf)
@@ -113,7 +115,9 @@ def fit(rows, basis):
         slope = np.tensordot(worth[:, None] * (shares - shares * right / likelihood[:, None]), signs, 2)
         return ridge @ weights**2 - worth @ np.log(likelihood), slope + 2 * ridge * weights
 
-    bounds = [(None, 0) if name in AGAINST else (None if name == "constant" else 0, None) for name in Weights._fields] * 2
+    bounds = [
+        (None, 0) if name in AGAINST else (None if name == "constant" else 0, None) for name in Weights._fields
+    ] * 2
     found = minimize(
         loss, np.zeros(signs.shape[2]), jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7}
     ).x
@@ -129,7 +133,9 @@ def report(rows):
         outcomes = []
         for row in (one for one in rows if (one.source, one.embedded) == (source, embedded)):
             basis = row.evidence.basis
-            found = confidences(row.evidence, blended(*weights(row.fold, basis), row.evidence.size) if basis in UNUSED else None)
+            found = confidences(
+                row.evidence, blended(*weights(row.fold, basis), row.evidence.size) if basis in UNUSED else None
+            )
             first = row.evidence.contenders[np.argmax(found)].name
             outcomes.append((max(found), sum(found) < rules.none_below, first in row.gold, bool(row.gold)))
         best, none, right, inside = map(np.array, zip(*outcomes, strict=True))

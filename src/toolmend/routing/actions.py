@@ -16,6 +16,7 @@ from toolmend.languages import LANGUAGES, Language, patterns, words
 from toolmend.routing.calibration import MOST_COUNTED, NO_FIT, Fit
 from toolmend.schema.toolset import Offer
 from toolmend.text.clauses import clauses
+from toolmend.text.hints import Hints
 from toolmend.text.identifiers import THINGS, is_identifier
 from toolmend.text.pointers import pointers_in
 from toolmend.text.words import STOP_WORDS, UNSPACED, any_of, is_unspaced, lowered, words_of
@@ -64,6 +65,7 @@ _NOT_LOOKING = LazyPattern(patterns(lambda one: one.actions.NOT_LOOKING))
 _REVERSING = LazyPattern(patterns(lambda one: one.actions.REVERSING))
 _REFUSING = patterns(lambda one: one.actions.REFUSING)
 _NOT_ASKED = LazyPattern(f"(?i){_REFUSING}{any_of(ACTIONS)}|{patterns(lambda one: one.actions.IDIOMS)}")
+_IDLE_HINTS = Hints(words(lambda one: one.actions.HINTS))
 _REFUSAL = LazyPattern(rf"(?:{patterns(lambda one: one.requests.COURTESY)}|i |\s)*{_REFUSING}")
 POLITE = LazyPattern(patterns(lambda one: one.actions.POLITE))
 _QUESTION = LazyPattern(patterns(lambda one: one.actions.QUESTION))
@@ -77,7 +79,7 @@ _OPENING, _NEAR = 200, 8
 
 def without_idle_verbs(text: str) -> str:
     """`text` less the verbs that it does not ask for, as in "don't cancel it" and "get a refund"."""
-    return _NOT_ASKED.sub(" ", text)
+    return _NOT_ASKED.sub(" ", text) if _IDLE_HINTS.occur_in(text) else text
 
 
 def asked_for(text: str) -> Action:
@@ -89,7 +91,8 @@ def _asked_for(text: str) -> Action:
     ordered, only_asks = Action.NONE, False
     for start, end in clauses(text):
         clause = text[start:end]
-        if not POLITE.search(clause) and (_QUESTION.search(clause) or _REFUSAL.match(clause)):
+        is_refusal = _IDLE_HINTS.occur_in(clause) and _REFUSAL.match(clause)
+        if (is_refusal or _QUESTION.search(clause)) and not POLITE.search(clause):
             only_asks = True
             continue
         for part in _AND_THEN.split(without_idle_verbs(clause)):
@@ -139,7 +142,7 @@ class ToolPurpose:
             and _NOUN_BEFORE.match(" ".join(opening.split()[1:2]) + " ")
         ):
             named = [*self._name[:1], *named]
-        gist = found[0] if (found := _UNSPACED_RUN.search(opening)) else ""
+        gist = found[0] if not opening.isascii() and (found := _UNSPACED_RUN.search(opening)) else ""
         verbs = named or _TOOL_VERB.findall(" ".join([*_NOT_LOOKING.sub("-", opening).split()[:1], gist]))[:1]
         is_report = not named and "".join(self._name).endswith(_REPORTS)
         looks = [verb in _HARMLESS or ACTIONS.get(verb) is Action.LOOK for verb in verbs]

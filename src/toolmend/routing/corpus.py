@@ -26,6 +26,7 @@ class Corpus:
         except ValueError:  # There are no more characters.
             raise DefinitionError("the tools have more than 1,100,000 different words") from None
         self._listed = f" {' '.join(self.numbers)} "
+        self.is_ascii = self._listed.isascii()
         numbered = "".join(map(spelled.__getitem__, chunks))
         self._terms = np.frombuffer(numbered.encode("utf-32-le", "surrogatepass"), "<i4")
         self._texts = (self._terms == 0).cumsum()
@@ -37,7 +38,7 @@ class Corpus:
 
     def initials(self) -> set[str]:
         """The letters that terms begin with, of which one stands for all in ASCII."""
-        return set(self._listed[1:2].strip()) if self._listed.isascii() else {term[0] for term in self.numbers}
+        return set(self._listed[1:2].strip()) if self.is_ascii else {term[0] for term in self.numbers}
 
     def terms_with(self, part: str) -> list[str]:
         """The terms that have `part` in them. A space stands for the start of a term."""

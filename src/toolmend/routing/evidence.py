@@ -12,7 +12,6 @@ from toolmend.routing.lexical import LexicalIndex
 from toolmend.routing.profile import profile_of
 from toolmend.routing.request import clipped, read_request
 from toolmend.routing.semantic import SemanticIndex
-from toolmend.routing.slots import fit_of
 from toolmend.routing.values import ValueReader
 from toolmend.schema.toolset import Toolset
 
@@ -56,8 +55,12 @@ class ToolIndex:
             if is_at_odds := at in lacking or (asked != 0 and not asked & purpose.serves):
                 words *= _AT_ODDS
             joint = words + _MEANING_OVER_WORDS * meaning if meaning > 0 else words
-            fit = fit_of(offer, values, text) if values else purpose.bare_fit
-            found.append(Contender(offer.name, is_match, words, meaning, joint, is_at_odds, fit))
+            found.append(Contender(offer.name, is_match, words, meaning, joint, is_at_odds, purpose.bare_fit))
+        if values:
+            from toolmend.routing.slots import fit_of  # Only values need the model of parameters, and its import.
+
+            for one, at in zip(found[:CONTENDERS], best.tolist(), strict=False):
+                one.fit = fit_of(self._offers[at], values, text)
         return Evidence(basis, len(self._offers), scale, found[:CONTENDERS], found[CONTENDERS:])
 
 

@@ -86,7 +86,7 @@ class LexicalIndex:
 
     def lacking(self, terms: Iterable[str], tools: NDArray[Any]) -> list[int]:
         """Those of `tools` that have none of the telling words in `terms`, nor any of their kindred."""
-        telling = set(terms) - _vague()
+        telling = [term for term in terms if not _is_vague(term)]
         if not telling:
             return []
         found = [one.tools for term in telling for one, share in self._terms[term].postings if share > _BEGINNING]
@@ -95,8 +95,9 @@ class LexicalIndex:
         return tools[lacks[tools]].tolist()  # type: ignore[no-any-return]
 
     def _read(self, text: str) -> _Term:
-        corpus, specificity = self._corpus, _VAGUE if text in _vague() else 1.0
-        families = [([word for word in row if word in corpus.numbers], _KINDRED) for row in _kindred().get(text, ())]
+        corpus, specificity = self._corpus, _VAGUE if _is_vague(text) else 1.0
+        rows = _kindred(text.isascii() and corpus.is_ascii).get(text, ())
+        families = [([word for word in row if word in corpus.numbers], _KINDRED) for row in rows]
         families += [(corpus.terms_with(part), _BEGINNING) for part in _parts(text)]
         postings = [(self._family(*family), specificity * share) for family, share in families if family]
         tools, followers = 0, _NO_FOLLOWERS
@@ -132,17 +133,27 @@ def _parts(term: str) -> Sequence[str]:
     return term if is_unspaced(term) else ()
 
 
-@cache
-def _vague() -> frozenset[str]:
-    return frozenset(terms_of(" ".join(words(lambda one: one.thesaurus.VAGUE))))
+def _is_vague(term: str) -> bool:
+    return term in _vague(term.isascii())
+
+
+def _terms(text: str, only_ascii: bool) -> list[str]:
+    """Reading other scripts takes a tenth of the start-up, which tools and requests in ASCII are spared."""
+    return terms_of(" ".join(filter(str.isascii, text.split())) if only_ascii else text)
 
 
 @cache
-def _kindred() -> dict[str, list[tuple[str, ...]]]:
+def _vague(only_ascii: bool) -> frozenset[str]:
+    return frozenset(_terms(" ".join(words(lambda one: one.thesaurus.VAGUE)), only_ascii))
+
+
+@cache
+def _kindred(only_ascii: bool) -> dict[str, list[tuple[str, ...]]]:
     rows = defaultdict(list)
     tables = [language.thesaurus.KINDRED for language in LANGUAGES.values()]
     for subject in dict.fromkeys(chain.from_iterable(tables)):
-        row = tuple(dict.fromkeys(terms_of(" ".join([subject, *(table.get(subject, "") for table in tables)]))))
+        listed = " ".join([subject, *(table.get(subject, "") for table in tables)])
+        row = tuple(dict.fromkeys(_terms(listed, only_ascii)))
         for term in row:
             rows[term].append(row)
     return dict(rows)

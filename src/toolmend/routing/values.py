@@ -1,22 +1,15 @@
-"""All the values in a request, whatever tool it is for: its mentions, its times and its references."""
+"""A value in a request, whatever tool it is for, and a quick test for the requests that have none."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
-from toolmend.reading import decoded
+from toolmend.languages import words
 from toolmend.schema.toolset import Toolset
-from toolmend.seen.mentions import mentions_in
-from toolmend.seen.times.named import times_in
-from toolmend.text.identifiers import CODE
-from toolmend.text.negation import is_ruled_out
-from toolmend.text.pointers import pointers_in
+from toolmend.text.time_words import may_hold_time
 from toolmend.text.units import Unit
-from toolmend.text.words import stems_of
 
 ValueType = (
     Literal["time", "number", "quoted", "list", "code", "fragment", "email", "url", "name", "place", "reference"]
@@ -24,14 +17,11 @@ ValueType = (
 )
 """The last two depend on the tool: a member of an enum, and the subject of a boolean."""
 
-_LIST = LazyPattern(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
-_PATH = LazyPattern(
-    r"(?a)(?<![\w#/~.\\-])(?:(?:[A-Z]:|~|\.\.?|/[\w.-]+)[/\\]|[A-Za-z][\w/-]*(?:_|\.(?=[a-z]{2})))[\w./\\-]*\w"
-    r"(?P<more>[/\\]?[*+~@%]|[/\\][^\s,.;，。；])?"
+_MORE_THAN_WORDS = LazyPattern(r"[^A-Za-z ,.?!']|\.\S| [A-Z][a-z]|(?<![A-Za-z])'")
+_WORD = LazyPattern("[a-z]+")
+_TELLING = words(
+    lambda one: (*one.numbers.CARDINALS, *one.numbers.ORDINALS, *one.numbers.SCALES, *one.requests.VALUE_HINTS)
 )
-"""Also a name with a dot or an underscore in it. With `more`, it is only the start of a pattern."""
-_REGION = LazyPattern(r", [A-Z]{2}\b(?!,? (?:\d{5}|US))")
-_PREFIX = LazyPattern(r"[A-Za-z]+(?=[-_]?\d)")
 
 
 class Value(Struct, frozen=True, eq=False):
@@ -56,59 +46,23 @@ class Value(Struct, frozen=True, eq=False):
         return self.value == 1 and bool(self.unit and self.unit.dimension == "count") and not self.text[0].isdigit()
 
 
+def may_have_values(text: str) -> bool:
+    """It fails only for plain words in ASCII, none of which counts, points or tells the time."""
+    return (
+        bool(_MORE_THAN_WORDS.search(text))
+        or not _TELLING.isdisjoint(_WORD.findall(text.lower()))
+        or may_hold_time(text)
+    )
+
+
 class ValueReader:
     def __init__(self, toolset: Toolset) -> None:
         self._toolset = toolset
         self.values_in = TextMemo(self._read, budget=2**18)
-        """In order. Where two could claim the same words, the more specific one has them."""
 
     def _read(self, text: str) -> tuple[Value, ...]:
-        claimed, kept = bytearray(len(text)), []
-        for value in self._candidates(text):
-            if not any(claimed[value.start : value.end]):
-                claimed[value.start : value.end] = b"\1" * len(value.text)
-                kept.append(value)
-        return tuple(sorted(kept, key=lambda one: one.start))
+        if not may_have_values(text):
+            return ()
+        from toolmend.routing.value_finder import find_values  # It takes longer to import than all the rest of routing.
 
-    def _candidates(self, text: str) -> Iterator[Value]:
-        mentions, times = mentions_in(text), times_in(text)
-        for found in _LIST.finditer(text):
-            if type(items := decoded(found[0])) is list:
-                yield Value("list", found[0], found.start(), items)
-        places = {one.place for one in times.sure}
-        for one in mentions:
-            if one.kind in ("quoted", "url", "email") and (one.start + 1, one.end - 1) not in places:
-                yield Value(one.kind, one.text, one.start, one.value, stands=one.stands)
-        for named in times.sure:
-            stands = named not in times.retracted and not is_ruled_out(text, *named.place)
-            yield Value("time", named.text, named.phrase.start, named, stands=stands)
-        for found in _PATH.finditer(text):
-            yield Value("fragment" if found["more"] else "code", found[0], found.start(), found[0])
-        for pointer in pointers_in(text):
-            if not pointer.bare or pointer.kind == "place":
-                yield Value("reference", pointer.words, pointer.start, pointer)
-        for one in mentions:
-            if one.kind == "name" and (region := _REGION.match(text, one.end)):
-                yield Value("place", one.text + region[0], one.start, one.text + region[0], stands=one.stands)
-            elif one.kind == "code":
-                things = self._toolset.derived(_things_by_prefix).get(_prefix(one.text), ())
-                yield Value("code", one.text, one.start, one.value, stands=one.stands, things=frozenset(things))
-            elif one.kind in ("number", "name"):
-                yield Value(one.kind, one.text, one.start, one.value, one.unit, one.stands)
-
-
-def _things_by_prefix(toolset: Toolset) -> dict[str, set[str]]:
-    """If one tool shows `INV-204` for an `invoice_id`, then INV-77 is an invoice for every tool."""
-    found: dict[str, set[str]] = defaultdict(set)
-    for offer in toolset.offers:
-        schema = offer.tool.parameters
-        properties = schema.get("properties") if isinstance(schema, dict) else None
-        for key, about in properties.items() if isinstance(properties, dict) else ():
-            if len(stems := stems_of(key)) > 1:
-                for prefix in filter(None, map(_prefix, CODE.findall(str(about)[:1000]))):
-                    found[prefix].update(stems[:-1])
-    return dict(found)
-
-
-def _prefix(code: str) -> str:
-    return found[0].upper() if (found := _PREFIX.match(code)) else ""
+        return find_values(text, self._toolset)

@@ -126,7 +126,7 @@ def arguments_in_turn(seen: Seen) -> list[Any]:
     return [*(one.arguments for one in seen.proposals), *(one.arguments for one in seen.calls if one.is_current)]
 
 
-def may_take_back(named: Sequence[Named], request: str) -> bool:
+def has_loose_negation(named: Sequence[Named], request: str) -> bool:
     """Whether a clause that names none of the words negates or corrects something: "closed, but no repeats"."""
     if is_straightforward(request):
         return False
@@ -177,3 +177,6 @@ def _find(form: str, text: str) -> Iterator[tuple[int, int]]:
         if not any(at and _LETTER.match(text, at - 1) and _LETTER.match(text, at) for at in (start, end)):
             yield start, end
         start = text.find(form, end)
+
+
+may_take_back = has_loose_negation

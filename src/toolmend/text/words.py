@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable
+from itertools import groupby
 from string import ascii_lowercase
 
 from msgspec import Struct
@@ -21,6 +22,7 @@ STOP_WORDS = words(lambda one: one.grammar.STOP_WORDS).union(ascii_lowercase)
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _WORD = LazyPattern(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][a-z]+)?")
 _RUN = LazyPattern(rf"([{UNSPACED}]+)|([^\W\d_{UNSPACED}]{{2,}})")
+_LETTERS = LazyPattern("[A-Za-z]{2,}")
 _UNSPACED = LazyPattern(rf"[{UNSPACED}]")
 _FILLER = LazyPattern(patterns(lambda one: one.grammar.FILLERS))
 _ESCAPED = LazyPattern(r"\\u[0-9a-fA-F]{4}")
@@ -53,10 +55,18 @@ def is_unspaced(text: str) -> bool:
 
 def any_of(spellings: Iterable[str]) -> str:
     """A pattern for any of `spellings` in lower-case text, the longest first, and never inside a spaced word."""
-    ordered = sorted(spellings, key=lambda one: (-len(one), one))
-    spaced = "|".join(re.escape(one) for one in ordered if one[-1] in ascii_lowercase) or "(?!)"
-    others = "|".join(re.escape(one) for one in ordered if one[-1] not in ascii_lowercase) or "(?!)"
-    return rf"(?:(?<![a-z])(?:{spaced})(?![a-z])(?!/s)|{others})"
+    every = [*spellings]
+    spaced = alternatives(one for one in every if one[-1] in ascii_lowercase)
+    others = [one for one in every if one[-1] not in ascii_lowercase]
+    signs, foreign = (alternatives(one for one in others if one[0].isascii() is kept) for kept in (True, False))
+    return rf"(?:(?<![a-z])(?:{spaced})(?![a-z])(?!/s)|{signs}|(?![\x00-\x7f])(?:{foreign}))"
+
+
+def alternatives(spellings: Iterable[str]) -> str:
+    """The longest first. `re` tries them one by one, so those with the same first letter are grouped under it."""
+    groups = groupby(sorted(spellings, key=lambda one: (one[0], -len(one), one)), key=lambda one: one[0])
+    branches = (f"{re.escape(first)}(?:{'|'.join(re.escape(one[1:]) for one in group)})" for first, group in groups)
+    return "|".join(branches) or "(?!)"
 
 
 def lowered(text: str) -> str:
@@ -104,6 +114,9 @@ def terms_of_chunk(chunk: str) -> list[str]:
     if chunk.isalpha() and chunk.isascii() and chunk[1:].islower():
         # Most chunks are one plain word, for which the patterns would cost five times as much.
         return [] if (word := chunk.lower()) in STOP_WORDS else stems([word])
+    if chunk.isascii():
+        runs = (word for run in _LETTERS.findall(chunk) for word in words_of(run))
+        return stems([word for word in runs if word not in STOP_WORDS])
     terms = []
     for unspaced, spaced in _RUN.findall(unicodedata.normalize("NFKC", chunk)):
         if unspaced:

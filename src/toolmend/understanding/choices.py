@@ -8,7 +8,7 @@ from toolmend.languages import words
 from toolmend.routing.slots import Slot
 from toolmend.routing.values import Value
 from toolmend.schema.layouts import Edge
-from toolmend.seen.choices import Choices, Named, may_take_back
+from toolmend.seen.choices import Choices, Named, has_loose_negation
 from toolmend.text.clauses import clause_at
 from toolmend.text.direction import direction_of
 from toolmend.text.negation import LACKING
@@ -79,7 +79,7 @@ def _fill(draft: Draft, slot: Slot, choices: Choices, words: dict[Named, Value])
     is_wide = bool(unwanted) or len(values) > 1
     # "Above warning" means other members than the one that it names.
     is_bound = any(bound_of(draft, one)[0] not in (Edge.POINT, slot.parameter.role) for one in words.values())
-    if is_bound or any(_is_unclear(draft, one) for one in named) or (is_wide and may_take_back(named, draft.text)):
+    if is_bound or any(_is_unclear(draft, one) for one in named) or (is_wide and has_loose_negation(named, draft.text)):
         draft.leave_open(slot, slot.item.enum, *words.values())
     elif not values or (len(values) > 1 and not slot.takes_list):
         draft.leave_open(slot, values, *words.values())

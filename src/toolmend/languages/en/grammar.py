@@ -22,8 +22,8 @@ CONJUNCTIONS = r"\b(?:but|however|because|although|though|then|so)\b(?!-)"
 ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "st", "no", "vs", "e.g", "i.e", "a.m", "p.m")
 """Their full stop ends no sentence."""
 
-CALENDAR = """january february march april may june july august september october november december monday tuesday
-    wednesday thursday friday saturday sunday""".split()
+MONTHS = "january february march april may june july august september october november december".split()
+CALENDAR = MONTHS + "monday tuesday wednesday thursday friday saturday sunday".split()
 """They are capitalised like names."""
 
 DENYING = r"n['’]t\b|\b(?:not|no|never|cannot|(?:ca|wo|do|does|did|is|are|was|could|should)nt)\b"

@@ -97,3 +97,6 @@ CHOOSING_AFTER = "one option tool please thanks".split()
 """The words of an answer, before and after the place in a list that it chooses."""
 OTHER = r"\b(?:none|nor|neither|dont|but|other|instead)\b|^(?:cancel|stop)\W*$"
 """Beside negations, they leave such an answer unclear. A bare "cancel" may be aimed at the question itself."""
+
+VALUE_HINTS = "half minus negative there that this these those them same last final previous latest other above".split()
+"""Besides the words for numbers and times, those that may be in a value: parts of numbers, and pointers."""

@@ -15,6 +15,7 @@ CONJUNCTIONS = "但是|不[过過]|可是|而是|因[为為]|所以|然[后後]"
 
 ABBREVIATIONS = ()
 
+MONTHS: list[str] = []
 CALENDAR: list[str] = []
 
 DENYING = "不(?!良)|(?<![分识識区區特个個类類级級性告])[别別]"

@@ -10,13 +10,15 @@ _COUNTER = f"[个個条條笔筆单單项項家位件张張份本部首班间間
 
 NO_NOUNS: list[str] = []
 
-POINTER = rf"""(?P<place>[那这這](?:[里裡裏边邊儿兒]|[个個](?:地方|城市))|[当當]地)
+POINTER = rf"""(?![\x00-\x7f])(?:  # Saying this first spares most places the alternatives.
+    (?P<place>[那这這](?:[里裡裏边邊儿兒]|[个個](?:地方|城市))|[当當]地)
   | (?:(?:倒[数數]第\ ?(?P<from_end>{_NUMERAL})|第\ ?(?P<rank>{_NUMERAL}))\ ?(?:{_COUNTER}|\Z|(?=[和与與跟及、到至]))
       | (?P<last>最[后後](?:的?那一?|一)){_COUNTER}|(?P<first>[头頭]一){_COUNTER}
       | (?P<vague>[上前]一{_COUNTER}|[那这這]些|[它他她][们們])
       | (?:(?:[刚剛][才刚剛]|上面)[说說]?的?)?[那这這]一?{_COUNTER}|(?<![应應因])[该該此](?={_THING})
     )(?P<noun>{_THING})?
-  | (?<!其)[它他她]"""
+  | (?<!其)[它他她]
+)"""
 
 NARROWING_BEFORE = (
     "(?<!列表)(?<![结結]果)(?<!其)(?<![上里]面)(?<!表[里中])(?:[的里裡中月天年周週]|里面)|(?<![帮幫给給替])我"

@@ -77,3 +77,5 @@ PLACE_IN_LIST = {"前者": 1, "前一个": 1, "最后一个": -1, "最后一项"
 CHOOSING = "好的 好 嗯 那 就 是 我 想 要 选择 选 用 选项 第".split()
 CHOOSING_AFTER = "那个 个 個 项 項 条 种 号 吧 啊 就行 好了 谢谢".split()
 OTHER = r"[没非除]|^(?:取消|停止)\W*$"
+
+VALUE_HINTS: list[str] = []

@@ -1,0 +1,78 @@
+"""Finding the values in a request: its mentions, its times and its references."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from toolmend.core.patterns import LazyPattern
+from toolmend.reading import decoded
+from toolmend.routing.values import Value
+from toolmend.schema.toolset import Toolset
+from toolmend.seen.mentions import mentions_in
+from toolmend.seen.times.named import times_in
+from toolmend.text.identifiers import CODE
+from toolmend.text.negation import is_ruled_out
+from toolmend.text.pointers import pointers_in
+from toolmend.text.words import stems_of
+
+_LIST = LazyPattern(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
+_PATH = LazyPattern(
+    r"(?a)(?<![\w#/~.\\-])(?:(?:[A-Z]:|~|\.\.?|/[\w.-]+)[/\\]|[A-Za-z][\w/-]*(?:_|\.(?=[a-z]{2})))[\w./\\-]*\w"
+    r"(?P<more>[/\\]?[*+~@%]|[/\\][^\s,.;，。；])?"
+)
+"""Also a name with a dot or an underscore in it. With `more`, it is only the start of a pattern."""
+_REGION = LazyPattern(r", [A-Z]{2}\b(?!,? (?:\d{5}|US))")
+_PREFIX = LazyPattern(r"[A-Za-z]+(?=[-_]?\d)")
+
+
+def find_values(text: str, toolset: Toolset) -> tuple[Value, ...]:
+    """In order. Where two could claim the same words, the more specific one has them."""
+    claimed, kept = bytearray(len(text)), []
+    for value in _candidates(text, toolset):
+        if not any(claimed[value.start : value.end]):
+            claimed[value.start : value.end] = b"\1" * len(value.text)
+            kept.append(value)
+    return tuple(sorted(kept, key=lambda one: one.start))
+
+
+def _candidates(text: str, toolset: Toolset) -> Iterator[Value]:
+    mentions, times = mentions_in(text), times_in(text)
+    for found in _LIST.finditer(text):
+        if type(items := decoded(found[0])) is list:
+            yield Value("list", found[0], found.start(), items)
+    places = {one.place for one in times.sure}
+    for one in mentions:
+        if one.kind in ("quoted", "url", "email") and (one.start + 1, one.end - 1) not in places:
+            yield Value(one.kind, one.text, one.start, one.value, stands=one.stands)
+    for named in times.sure:
+        stands = named not in times.retracted and not is_ruled_out(text, *named.place)
+        yield Value("time", named.text, named.phrase.start, named, stands=stands)
+    for found in _PATH.finditer(text):
+        yield Value("fragment" if found["more"] else "code", found[0], found.start(), found[0])
+    for pointer in pointers_in(text):
+        if not pointer.bare or pointer.kind == "place":
+            yield Value("reference", pointer.words, pointer.start, pointer)
+    for one in mentions:
+        if one.kind == "name" and (region := _REGION.match(text, one.end)):
+            yield Value("place", one.text + region[0], one.start, one.text + region[0], stands=one.stands)
+        elif one.kind == "code":
+            things = toolset.derived(_things_by_prefix).get(_prefix(one.text), ())
+            yield Value("code", one.text, one.start, one.value, stands=one.stands, things=frozenset(things))
+        elif one.kind in ("number", "name"):
+            yield Value(one.kind, one.text, one.start, one.value, one.unit, one.stands)
+
+
+def _things_by_prefix(toolset: Toolset) -> dict[str, set[str]]:
+    """If one tool shows `INV-204` for an `invoice_id`, then INV-77 is an invoice for every tool."""
+    found: dict[str, set[str]] = defaultdict(set)
+    for offer in toolset.offers:
+        schema = offer.tool.parameters
+        properties = schema.get("properties") if isinstance(schema, dict) else None
+        for key, about in properties.items() if isinstance(properties, dict) else ():
+            if len(stems := stems_of(key)) > 1:
+                for prefix in filter(None, map(_prefix, CODE.findall(str(about)[:1000]))):
+                    found[prefix].update(stems[:-1])
+    return dict(found)
+
+
+def _prefix(code: str) -> str:
+    return found[0].upper() if (found := _PREFIX.match(code)) else ""
