@@ -39,5 +39,8 @@ def _log_unknown_tools(offer: Offer, toolset: Toolset) -> None:
 def broken_rule(call: PendingCall, seen: Seen) -> list[Finding]:
     _log_unknown_tools(call.offer, seen.toolset.whole)
     scope = Scope(call.offer, call.arguments, seen)
-    found = (rule.finding(scope) for rule in call.offer.derived(Declared).rules)
-    return list(dict.fromkeys(one for one in found if one))
+    findings = []
+    for rule in call.offer.derived(Declared).rules:
+        if (finding := rule.finding(scope)) and finding not in findings:
+            findings.append(finding)
+    return findings

@@ -4,8 +4,6 @@
 "Friday", which has two readings, or 30 February: a doubt.
 """
 
-from collections.abc import Iterator
-
 from toolmend.checks.base import PendingCall, Stage, check
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.limits import MAX_READINGS
@@ -27,11 +25,13 @@ _PREPOSITION = LazyPattern(patterns(lambda one: one.times_context.PREPOSITIONS) 
 
 
 @check(Stage.RESOLVE, applies=may_take_dates)
-def date_layout(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+def date_layout(call: PendingCall, seen: Seen) -> list[Finding]:
+    findings = []
     for sent in call.derived(dates_of):
         is_misspelled = sent.layout.is_declared and not sent.layout.fits(sent.value)
         if is_misspelled and (finding := _judge(sent, call.offer.schema.at(sent.path), seen)):
-            yield finding
+            findings.append(finding)
+    return findings
 
 
 def _judge(sent: SentDate, node: Node, seen: Seen) -> Finding | None:

@@ -17,9 +17,10 @@ from toolmend.schema.layouts import Edge
 from toolmend.schema.stamps import ISO, spell
 from toolmend.seen import Seen
 from toolmend.seen.times import Times
+from toolmend.seen.times.days import are_given_in_full
 from toolmend.seen.times.facts import MOST_FACTS, meanings
 from toolmend.seen.times.named import EVER, NamedLength, NamedTime
-from toolmend.seen.times.sent import dates_of, may_take_dates
+from toolmend.seen.times.sent import SentDate, dates_of, may_take_dates
 from toolmend.seen.times.sent_day import SentDay, day_after
 from toolmend.text.clauses import sentences
 from toolmend.when.calendar import DAY, WEEK, YEAR
@@ -33,9 +34,15 @@ _MISSES = (-1, 1, -7, 7)
 
 
 @check(applies=may_take_dates)
-def wrong_day(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+def wrong_day(call: PendingCall, seen: Seen) -> Iterator[Finding] | None:
     dates = [one for one in call.derived(dates_of) if one.stamp and one.stamp.days]
-    for sent in dates if dates and seen.conversation.is_in_full_view else ():
+    if not dates or not seen.conversation.is_in_full_view or are_given_in_full(dates, seen.request):
+        return None
+    return _findings(dates, call, seen)
+
+
+def _findings(dates: list[SentDate], call: PendingCall, seen: Seen) -> Iterator[Finding]:
+    for sent in dates:
         this = SentDay(sent, dates, call.effect is Effect.READ, seen.derived(Times))
         if this.day in _CREDIBLE and (finding := _judge(this)):
             yield finding

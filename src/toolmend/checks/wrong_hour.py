@@ -30,10 +30,12 @@ _DAY_EDGES = (0, _DAY - 60, _DAY - 1, _DAY)
 
 
 @check(applies=may_take_dates)
-def wrong_hour(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+def wrong_hour(call: PendingCall, seen: Seen) -> Iterator[Finding] | None:
     timed = [one for one in call.derived(dates_of) if one.is_timed and one.layout.is_declared]
-    if not timed or not seen.conversation.is_in_full_view:
-        return
+    return _findings(timed, call, seen) if timed and seen.conversation.is_in_full_view else None
+
+
+def _findings(timed: list[SentDate], call: PendingCall, seen: Seen) -> Iterator[Finding]:
     hours = seen.derived(Times).derived(_HoursAsked)
     for sent in timed:
         partner = partners(timed).get(sent)

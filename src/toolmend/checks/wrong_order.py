@@ -3,23 +3,23 @@
 It runs after `wrong_day`, whose finding on the start says more.
 """
 
-from collections.abc import Iterator
 from datetime import timedelta
 
 from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import show_path
-from toolmend.schema.layouts import Edge
 from toolmend.schema.stamps import Stamp
 from toolmend.seen import Seen
-from toolmend.seen.times.sent import dates_of, may_take_dates, partners
+from toolmend.seen.times.sent import dates_of, may_take_dates, ranges
 
 
 @check(applies=may_take_dates)
-def wrong_order(call: PendingCall, _: Seen) -> Iterator[Finding]:
-    for start, end in partners(call.derived(dates_of)).items():
-        if start.layout.edge is Edge.START and _is_after(start.stamp, end.stamp):
-            yield Finding("date_order", Kind.DOUBT, start.path, show_path(end.path), start.value)
+def wrong_order(call: PendingCall, _: Seen) -> list[Finding]:
+    findings = {}
+    for start, end in ranges(call.derived(dates_of)):
+        if _is_after(start.stamp, end.stamp):
+            findings[start] = Finding("date_order", Kind.DOUBT, start.path, show_path(end.path), start.value)
+    return [*findings.values()]
 
 
 def _is_after(start: Stamp | None, end: Stamp | None) -> bool:

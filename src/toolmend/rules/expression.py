@@ -31,8 +31,15 @@ _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _MISSPELT = 0.75
 _SCOPE = "$"
 _STEPS: dict[str, Callable[..., Any]] = {
-    f"${name}": getattr(Scope, name) for name in ("argument", "read", "field", "context", "now", "record", *HISTORY)
+    f"${name}": getattr(Scope, name) for name in ("read", "field", "context", "now", "record", *HISTORY)
 }
+
+
+class _Argument(ast.expr):
+    """The commonest step has a node of its own, since a call costs simpleeval four."""
+
+    def __init__(self, path: Path, reader: Callable[[Any], Any] | None) -> None:
+        self.path, self.reader = path, reader
 
 
 class _Evaluators(threading.local):
@@ -40,6 +47,8 @@ class _Evaluators(threading.local):
 
     def __init__(self) -> None:
         self.evaluator = simpleeval.EvalWithCompoundTypes(OPERATORS, FUNCTIONS | _STEPS | {"$moment": moment})
+        names = self.evaluator.names = dict[str, Scope]()
+        self.evaluator.nodes[_Argument] = lambda node: names[_SCOPE].argument(node.path, node.reader)
 
 
 _threads = _Evaluators()
@@ -144,14 +153,14 @@ class Expression:
 
     def value(self, scope: Scope) -> Any:
         for path in self._needed:
-            if value_at(scope.arguments, path) in (None, ABSENT):
+            if (sent := value_at(scope.arguments, path)) is None or sent is ABSENT:
                 raise Absent(show_path(path))
         evaluator = _threads.evaluator
-        evaluator.names = {_SCOPE: scope}
+        evaluator.names[_SCOPE] = scope
         try:
             return evaluator.eval(self.label, self._tree)
         finally:
-            evaluator.names = {}
+            evaluator.names.clear()
 
 
 class _Compiler(ast.NodeTransformer):
@@ -180,7 +189,7 @@ class _Compiler(ast.NodeTransformer):
         (self.uses.keys if self._in_key else self.uses.plain).append(path)
         if node in self._tested:
             self.optional.add(path)
-        return _step("argument", path, reader_for(self._offer.schema.at(path)))
+        return _Argument(path, reader_for(self._offer.schema.at(path)))
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         name = node.id

@@ -110,7 +110,7 @@ class BoundRule:
         scope.figures_seen_at = -1
         if not expression.value(scope):
             return self._broken(self._said(scope))
-        if not (taken := _already_taken(self._rule, expression, scope)):
+        if not (expression.uses.capped and (taken := _already_taken(self._rule, expression, scope))):
             return None
         totals = {path: amount + number(value_at(scope.arguments, path)) for path, amount in taken.items()}
         if expression.value(Scope(scope.offer, with_values(scope.arguments, totals), scope.seen)):
@@ -137,7 +137,7 @@ def _already_taken(rule: Any, expression: Expression, scope: Scope) -> dict[Path
     show yet. All writes under the rule count. A rule that looks at its own tool's calls does its own counting.
     """
     uses, offer, arguments = expression.uses, scope.offer, scope.arguments
-    if not uses.capped or offer.effect is Effect.READ or any(is_called(offer, name) for name in uses.tools):
+    if offer.effect is Effect.READ or any(is_called(offer, name) for name in uses.tools):
         return {}
     scope.spend(len(scope.earlier))
     earlier = [

@@ -5,11 +5,13 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from itertools import dropwhile, islice, takewhile
 
+from msgspec import structs
+
 from toolmend.core.memo import lazy
 from toolmend.languages import language_of
 from toolmend.seen.times import Times, Utterance
 from toolmend.seen.times.fitting import DayIndex, NamedDays, readings_of
-from toolmend.seen.times.named import NamedLength, NamedTime, TimesInText
+from toolmend.seen.times.named import NamedLength, NamedTime, TimesInText, times_in
 from toolmend.seen.times.sent import SentDate
 from toolmend.seen.times.today import ANY_DAY
 from toolmend.when.calendar import DAY, WEEK, Calendar, WeekStart
@@ -172,6 +174,21 @@ class DaysAsked:
 
     def _calendar(self, day: int) -> Calendar:
         return self._times.calendar_at(datetime.fromordinal(day).replace(hour=12, tzinfo=UTC))
+
+
+def are_given_in_full(dates: list[SentDate], request: str) -> bool:
+    """Whether each is a plain day that the request names with its year. Nothing else then needs a look."""
+    index = times_in(request).derived(_full_dates)
+    for sent in dates:
+        if not sent.stamp or sent.stamp.seconds is not None or not index.fitting(sent, sent.stamp.days):
+            return False
+    return True
+
+
+def _full_dates(said: TimesInText) -> DayIndex:
+    days = (one for one in said.days if one.time.grain is DAY and one not in said.retracted)
+    fixed = (one for one in days if not (one.time.depends_on_today or one.is_dependent))
+    return DayIndex(structs.replace(one, today=0) for one in readings_of(fixed, Calendar(ANY_DAY), -1))
 
 
 @lru_cache(maxsize=64)

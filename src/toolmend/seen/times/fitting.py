@@ -48,8 +48,12 @@ class DayIndex:
                     elif len(periods) < _MOST_PERIODS:
                         periods.append((fitting, reading))
         by_day, periods = self._tables[key]
-        found = [reading for day in days for reading in by_day.get(day, ())]
-        return found + [reading for fitting, reading in periods for day in days if day in fitting]
+        found: list[NamedDays] = []
+        for day in days:
+            found += by_day.get(day, ())
+        for fitting, reading in periods:
+            found += [reading for day in days if day in fitting]
+        return found
 
 
 def readings_of(times: Iterable[NamedTime], calendar: Calendar, at: int) -> list[NamedDays]:

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from toolmend.core.memo import TextMemo, lazy
+from toolmend.core.memo import Deriving, TextMemo, lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, table
 from toolmend.seen.times.today import statements
@@ -96,7 +96,7 @@ class NamedLength(Struct, frozen=True):
         return unit >= WORKDAY or (unit is HOUR and count >= 24)
 
 
-class TimesInText:
+class TimesInText(Deriving):
     def __init__(self, text: str) -> None:
         self.text = text
         self.phrases = found = with_frames(find_phrases(text), text)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from toolmend.core.conversation import Now
 from toolmend.core.values import Json, Path
 from toolmend.schema.layouts import Edge, Layout
-from toolmend.schema.parameters import Argument, Parameter, arguments_of, parameters_of
+from toolmend.schema.parameters import Argument, Parameter, arguments_of, parameters_of, root_of
 from toolmend.schema.stamps import Stamp, looks_temporal
 from toolmend.schema.toolset import Offer
 
@@ -52,8 +52,8 @@ class SentDate(Struct, frozen=True, eq=False):
 
 
 class _Call(Protocol):
-    @property
-    def values(self) -> Sequence[Argument]: ...
+    offer: Offer
+    arguments: Json
 
 
 def may_take_dates(offer: Offer) -> bool:
@@ -62,12 +62,30 @@ def may_take_dates(offer: Offer) -> bool:
 
 
 def dates_in(offer: Offer, arguments: Json) -> list[SentDate]:
-    return _dates_among(arguments_of(offer, arguments))
+    found: list[SentDate] = []
+    layouts, others = offer.derived(_layouts), {}
+    for key, value in arguments.items():
+        layout = layouts.get(key)
+        if layout is _UNDECLARED and not _may_hold_date(value):
+            continue
+        # The usual date is at the top and needs no walk, unless one before it does: they are kept in order.
+        if layout and layout.is_declared and type(value) is str and not others:
+            found.append(SentDate((key,), layout, value, layout.read(value)))
+        else:
+            others[key] = value
+    return (found + _dates_among(arguments_of(offer, others)))[:_MOST_DATES] if others else found[:_MOST_DATES]
 
 
 def dates_of(call: _Call) -> list[SentDate]:
     """For `call.derived`, so that the checks on dates share one walk."""
-    return _dates_among(call.values)
+    return dates_in(call.offer, call.arguments)
+
+
+def _may_hold_date(value: Any) -> bool:
+    """For a parameter that suggests none."""
+    if type(value) is str:
+        return value[:1].isdigit()
+    return any(map(_may_hold_date, value)) if type(value) is list else type(value) is dict
 
 
 def _dates_among(values: Sequence[Argument]) -> list[SentDate]:
@@ -79,18 +97,30 @@ def _dates_among(values: Sequence[Argument]) -> list[SentDate]:
                 found.append(SentDate(path, layout, value, stamp))
         elif looks_temporal(value) and not parameter.item.enum and (stamp := layout.read(value)) and stamp.days:
             found.append(SentDate(path, layout, value, stamp))
-    return found[:_MOST_DATES]
+    return found
+
+
+def _layouts(offer: Offer) -> dict[str, Layout]:
+    root = root_of(offer)
+    return {key: root.child(key).derived(_layout) for key in root.item.properties}
 
 
 def _layout(parameter: Parameter) -> Layout:
     return parameter.layout.in_tool(parameter.offer.description) if parameter.layout else _UNDECLARED
 
 
-def partners(dates: list[SentDate]) -> dict[SentDate, SentDate]:
-    """Each start with its end, and each end with its start: created_after and created_before in one object."""
-    starts = {(one.path[:-1], one.layout.stem): one for one in dates if one.layout.edge is Edge.START}
-    found: dict[SentDate, SentDate] = {}
+def ranges(dates: list[SentDate]) -> list[tuple[SentDate, SentDate]]:
+    """Each start with its end: created_after and created_before in one object."""
+    starts, found = {}, []
+    for one in dates:
+        if one.layout.edge is Edge.START:
+            starts[one.path[:-1], one.layout.stem] = one
     for end in dates:
         if end.layout.edge is Edge.END and (start := starts.get((end.path[:-1], end.layout.stem))):
-            found |= {start: end, end: start}
+            found.append((start, end))
     return found
+
+
+def partners(dates: list[SentDate]) -> dict[SentDate, SentDate]:
+    """Each start with its end, and each end with its start."""
+    return {one: other for pair in ranges(dates) for one, other in (pair, pair[::-1])}
