@@ -53,7 +53,7 @@ def _judge(this: SentDay) -> Finding | None:
     requested = asked.in_request(sent)
     if not requested and asked.is_on_record(sent, asked.at):
         return None
-    sources = [one.named for one in requested or asked.current_sources(sent)]
+    sources = [one.named for one in requested or asked.sources(sent, asked.at)]
     if sources and not _is_coincidence(this, sources):
         return _mismatch(this, sources[:1]) if all(_is_last_year(this, one) for one in sources) else None
     # A day that was said or sent before the user named another is out of date, even if an old result echoes it.

@@ -17,7 +17,8 @@ from toolmend.reading.runs import NEXT_TURN, CallRun, read_run
 from toolmend.reading.tools import KnownTools
 
 _EVENT = LazyPattern(rf"(?=[<\[\]`◁=✿])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
-ANY_EVENT = LazyPattern(r"[<◁✿]|\[(?:TOOL_|/?THINK|unused11)|```tool_|=functions\.")
+ANY_EVENT = LazyPattern(r"<|◁|✿|\[(?:TOOL_|/?THINK|unused11)|```tool_|=functions\.")
+"""`re` skips ahead quickly only if each alternative begins with a plain character."""
 _GOES_ON = LazyPattern(r"[ \t]*+[^\s<`.。;]|\s*+\.\w++\(")
 _SIGNATURE = LazyPattern(r"[^\[{=]*+(?:\n|\Z)")
 _RETRACTED = (Finding("call_retracted", Kind.FAULT),)

@@ -36,7 +36,7 @@ MARKER = (
 Whether a call follows is for the readers to say.
 """
 
-GATE = LazyPattern(r"[:：.!。！]|\n(?<=\S\n)")
+GATE = LazyPattern(r":|：|\.|!|。|！|\n(?<=\S\n)")
 
 LEAD = (
     r"(?:\s++|```(?:[A-Za-z0-9_]{1,12}+(?![(.\\-]))?|`"

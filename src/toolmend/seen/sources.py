@@ -158,23 +158,25 @@ class Sources:
         elif origin == "descriptions":
             yield self._toolset.derived(_descriptions)
         else:
-            for message in self._messages:
-                if message.role == origin:
-                    yield message.text
-                    yield from (_searchable(call.arguments) for call in message.calls)
+            for message in self._messages(origin):
+                yield message.text
+                for call in message.calls:
+                    yield _searchable(call.arguments)
 
-    @lazy
-    def _messages(self) -> list[Message]:
+    def _messages(self, role: str) -> list[Message]:
+        messages = reversed(self._conversation.messages)
+        if role != "assistant":
+            return [one for one in messages if one.role == role and not one.is_correction]
         kept: list[Message] = []
         refused: set[str] = set()
-        for message in reversed(self._conversation.messages):
+        for message in messages:
             if message.is_correction:
                 refused.add(message.answers)
             elif refused and message.calls:
                 if ran := tuple(call for call in message.calls if call.id not in refused):
                     kept.append(Message(message.role, message.text, ran))
                 refused.clear()
-            else:
+            elif message.role == role:
                 kept.append(message)
         return kept
 

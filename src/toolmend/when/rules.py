@@ -15,7 +15,9 @@ An action returns what the tokens come to, or None to leave them alone.
 """
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import cycle, islice
+from operator import and_, or_
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -129,11 +131,13 @@ class Grammar:
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.rules = list(rules)
-        self._needing: dict[frozenset[str], list[int]] = {}
-        """For some kinds, the rules that need one of them."""
+        self._meeting: dict[str, list[int]] = {}
+        """For a kind, the rules whose first need it meets, those whose second it meets, and so on, as bits."""
+        most = max(len(rule.needs) for rule in self.rules)
         for index, rule in enumerate(self.rules):
-            for need in rule.needs:
-                self._needing.setdefault(frozenset(need), []).append(index)
+            for at, need in enumerate(islice(cycle(rule.needs), most)):
+                for kind in need:
+                    self._meeting.setdefault(kind, [0] * most)[at] |= 1 << index
         self._possible = lru_cache(maxsize=4096)(self._find_possible)
 
     def reduce(self, tokens: list[Token]) -> list[Token]:
@@ -147,5 +151,6 @@ class Grammar:
                 return tokens
 
     def _find_possible(self, kinds: frozenset[str]) -> list[int]:
-        unmet = [rules for need, rules in self._needing.items() if kinds.isdisjoint(need)]
-        return sorted(set(range(len(self.rules))).difference(*unmet))
+        by_need = zip(*filter(None, map(self._meeting.get, kinds)), strict=True)
+        met = reduce(and_, [reduce(or_, rules) for rules in by_need] or [0])
+        return [index for index in range(met.bit_length()) if met >> index & 1]

@@ -23,9 +23,9 @@ _FRACTION = LazyPattern(patterns(lambda one: one.parameters.FRACTION))
 
 def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
     _, parameter, value = argument
-    unit, is_fraction = parameter.unit, parameter.derived(takes_fraction)
     if type(value) not in (int, float) or not 0 < abs(value) < 1e30:
         return None
+    unit, is_fraction = parameter.unit, parameter.derived(takes_fraction)
     if not (unit or is_fraction):
         is_doubted = seen.policy.caution == "careful" and value >= 1 and takes_rate(parameter)
         as_given = is_doubted and any(one.unit is UNITS["percent"] and one.value == value for one in seen.mentions)

@@ -1,6 +1,6 @@
 """The days that were named, beside those that the calls carry: `times.derived(DaysAsked)`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from itertools import dropwhile, islice, takewhile
@@ -25,7 +25,7 @@ _MOST_ANCHORS, _MOST_LENGTHS = 3, 8
 class DaysAsked:
     def __init__(self, times: Times) -> None:
         self._times, self._now = times, times.seen.now
-        self._years: dict[int, DayIndex] = {}
+        self._indexes: dict[tuple[int, int | None], DayIndex] = {}
 
     @lazy
     def latest(self) -> list[Utterance]:
@@ -76,21 +76,16 @@ class DaysAsked:
                 return found
         return []
 
-    def current_sources(self, sent: SentDate) -> list[NamedDays]:
-        """The sources that are no older than the latest messages."""
-        return [one for one in self.sources(sent) if one.at >= self.at]
-
-    def sources(self, sent: SentDate) -> list[NamedDays]:
-        """The readings that `sent` fits, of all that anyone has named and not retracted."""
+    def sources(self, sent: SentDate, start: int = -1) -> list[NamedDays]:
+        """The readings that `sent` fits, of all that anyone has named and not retracted, from message `start` on."""
         days = sent.days(self._now)
-        if self._times.calendars or not days:
-            return self._said.fitting(sent, days)
         # With no today, a date that has no year is taken around the one that was sent.
-        return self._around(datetime.fromordinal(days[0]).year).fitting(sent, days)
+        year = None if self._times.calendars or not days else date.fromordinal(days[0]).year
+        return self._said(start, year).fitting(sent, days)
 
     def named_on(self, sent: SentDate, day: int) -> list[NamedDays]:
         """The times of the dialogue for which the parameter of `sent` would take `day`, and no period."""
-        found = self._said.fitting(sent, [day])
+        found = self._said().fitting(sent, [day])
         return [one for one in found if one.named.phrase.is_sure and one.named.time.grain <= DAY]
 
     def was_sent_earlier(self, sent: SentDate) -> bool:
@@ -123,15 +118,17 @@ class DaysAsked:
             moment = moment.replace(hour=12, minute=0, second=0, microsecond=0)
         return _index_of(request.times, request.at, moment, moment.tzinfo, week_start)
 
-    @lazy
-    def _said(self) -> DayIndex:
-        return self._index(self._times.utterances, self._times.calendars)
-
-    def _around(self, year: int) -> DayIndex:
-        if year not in self._years:
-            calendars = [Calendar(datetime(year, 7, 1, tzinfo=UTC))]
-            self._years[year] = self._index(self._times.utterances, calendars, knows_today=False)
-        return self._years[year]
+    def _said(self, start: int = -1, year: int | None = None) -> DayIndex:
+        """A `year` takes the place of today, for the words that need no more."""
+        if (start, year) not in self._indexes:
+            calendars = [Calendar(datetime(year, 7, 1, tzinfo=UTC))] if year else self._times.calendars
+            readings = []
+            for one in takewhile(lambda one: one.at >= start, self._times.utterances):
+                times = [named for named in one.times.standing if not (year and named.needs_today)]
+                for calendar in calendars if times else ():
+                    readings += readings_of(times, calendar, one.at)
+            self._indexes[start, year] = DayIndex(readings)
+        return self._indexes[start, year]
 
     @lazy
     def _sent_earlier(self) -> dict[int, None]:
@@ -160,17 +157,9 @@ class DaysAsked:
         following = [
             one for one in wanted if one.time.cycle or (one.time.grain > DAY and not one.time.traits & PRESENT)
         ]
-        earlier = [one.days.first for one in self._said.readings if one.at < self.at and one.named.phrase.is_sure]
+        earlier = [one.days.first for one in self._said().readings if one.at < self.at and one.named.phrase.is_sure]
         for anchor in {*earlier[:_MOST_ANCHORS], *list(self._sent_earlier)[:_MOST_ANCHORS]} - {0}:
             yield following, self._calendar(anchor)
-
-    def _index(self, utterances: Iterable[Utterance], calendars: list[Calendar], knows_today: bool = True) -> DayIndex:
-        standing = ((one.at, one.times.standing) for one in utterances)
-        if not knows_today:
-            standing = ((at, [one for one in times if not one.needs_today]) for at, times in standing)
-        return DayIndex(
-            one for at, times in standing for calendar in calendars for one in readings_of(times, calendar, at)
-        )
 
     def _calendar(self, day: int) -> Calendar:
         return self._times.calendar_at(datetime.fromordinal(day).replace(hour=12, tzinfo=UTC))

@@ -111,14 +111,12 @@ def _layout(parameter: Parameter) -> Layout:
 
 def ranges(dates: list[SentDate]) -> list[tuple[SentDate, SentDate]]:
     """Each start with its end: created_after and created_before in one object."""
-    starts, found = {}, []
-    for one in dates:
-        if one.layout.edge is Edge.START:
-            starts[one.path[:-1], one.layout.stem] = one
-    for end in dates:
-        if end.layout.edge is Edge.END and (start := starts.get((end.path[:-1], end.layout.stem))):
-            found.append((start, end))
-    return found
+    starts = {(one.path[:-1], one.layout.stem): one for one in dates if one.layout.edge is Edge.START}
+    return [
+        (start, end)
+        for end in dates
+        if end.layout.edge is Edge.END and (start := starts.get((end.path[:-1], end.layout.stem)))
+    ]
 
 
 def partners(dates: list[SentDate]) -> dict[SentDate, SentDate]:
