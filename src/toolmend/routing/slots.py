@@ -66,10 +66,20 @@ class Slot:
         ]
         self.is_place = self.takes_name and any(map(_PLACES.meets, heads))
         self.is_person = self.takes_name and not self.is_place and any(map(_PEOPLE.meets, heads))
-        self._takes_region = self.takes_name and bool(_WITH_REGION.search(parameter.node.description))
+        takes_region = self.takes_name and bool(_WITH_REGION.search(parameter.node.description))
         self.is_free = self.takes_name and not (self.is_place or self.is_person)
         """Whether it may hold any words, those for a time among them."""
         self.is_login = self.is_text and _LOGINS.meets(self._stems)
+        takes = {
+            "time": self.layout,
+            "list": self.takes_list,
+            "name": self.takes_name and not takes_region,
+            "place": takes_region,
+            "reference": self.is_id,
+            "code": self.is_text and not self.is_person,
+        } | dict.fromkeys(("quoted", "url", "email", "word", "switch"), self.is_text)
+        self._kinds = {kind for kind, is_taken in takes.items() if is_taken}
+        """Of the values that it takes, numbers aside."""
 
     @lazy
     def terms(self) -> frozenset[str]:
@@ -96,24 +106,12 @@ class Slot:
             return ABSENT if type(amount) is float and "number" not in self.item.types else amount
         if value.kind == "number":
             return value.text if self.is_text and self.is_id and value.text.isdigit() else ABSENT
-        match value.kind:
-            case "time":
-                fits = bool(self.layout)
-            case "list":
-                fits = self.takes_list
-            case "name" | "place":
-                fits = self.takes_name and self._takes_region == (value.kind == "place")
-            case "reference":
-                fits = self.is_id
-            case "code":
-                fits = self.is_text and not (self.is_person or self._is_of_another(value))
-            case kind:
-                fits = self.is_text and kind != "fragment"
+        fits = value.kind in self._kinds and not (value.things and self._is_of_another(value))
         return value.value if fits else ABSENT
 
     def _is_of_another(self, code: Value) -> bool:
         things = self.parameter.stems[:-1]
-        return bool(code.things) and (not self.is_id or (bool(things) and code.things.isdisjoint(things)))
+        return not self.is_id or (bool(things) and code.things.isdisjoint(things))
 
     def _amount(self, value: Value) -> Any:
         """Only lengths of time and percentages are converted, and those only where the result is exact."""

@@ -20,6 +20,7 @@ _PATH = LazyPattern(
     r"(?P<more>[/\\]?[*+~@%]|[/\\][^\s,.;，。；])?"
 )
 """Also a name with a dot or an underscore in it. With `more`, it is only the start of a pattern."""
+_IN_PATH = LazyPattern(r"[/\\_]|\.[a-z]")
 _REGION = LazyPattern(r", [A-Z]{2}\b(?!,? (?:\d{5}|US))")
 _PREFIX = LazyPattern(r"[A-Za-z]+(?=[-_]?\d)")
 
@@ -28,8 +29,9 @@ def find_values(text: str, toolset: Toolset) -> tuple[Value, ...]:
     """In order. Where two could claim the same words, the more specific one has them."""
     claimed, kept = bytearray(len(text)), []
     for value in _candidates(text, toolset):
-        if not any(claimed[value.start : value.end]):
-            claimed[value.start : value.end] = b"\1" * len(value.text)
+        start, end = value.start, value.end
+        if 1 not in claimed[start:end]:
+            claimed[start:end] = b"\1" * (end - start)
             kept.append(value)
     return tuple(sorted(kept, key=lambda one: one.start))
 
@@ -46,7 +48,7 @@ def _candidates(text: str, toolset: Toolset) -> Iterator[Value]:
     for named in times.sure:
         stands = named not in times.retracted and not is_ruled_out(text, *named.place)
         yield Value("time", named.text, named.phrase.start, named, stands=stands)
-    for found in _PATH.finditer(text):
+    for found in _PATH.finditer(text) if _IN_PATH.search(text) else ():
         yield Value("fragment" if found["more"] else "code", found[0], found.start(), found[0])
     for pointer in pointers_in(text):
         if not pointer.bare or pointer.kind == "place":

@@ -88,14 +88,20 @@ def _read(text: str) -> tuple[Mention, ...]:
         # A value at a cut may be only part of one.
         return tuple(one for one in head + tail if one.end < half - 2 or one.start > len(text) - half + 2)
     claimed = bytearray(len(text))
-    kinds: dict[str, list[Mention]] = {}
+    kept: list[Mention] = []
     for mention in _candidates(text):
-        if not any(claimed[mention.start : mention.end]):
-            claimed[mention.start : mention.end] = b"\1" * len(mention.text)
+        start, end = mention.start, mention.end
+        if 1 not in claimed[start:end]:
+            claimed[start:end] = b"\1" * (end - start)
+            kept.append(mention)
+    kept.sort(key=lambda one: one.start)
+    if not is_straightforward(text):
+        kinds: dict[str, list[Mention]] = {}
+        for mention in kept:
             kinds.setdefault(shape_of(mention.text) if mention.kind == "code" else mention.kind, []).append(mention)
-    for alike in () if is_straightforward(text) else kinds.values():
-        _mark_unwanted(text, sorted(alike, key=lambda one: one.start))
-    return tuple(sorted((one for alike in kinds.values() for one in alike), key=lambda one: one.start))
+        for alike in kinds.values():
+            _mark_unwanted(text, alike)
+    return tuple(kept)
 
 
 def _candidates(text: str) -> Iterator[Mention]:

@@ -1,8 +1,9 @@
 """Where sentences and clauses begin and end."""
 
+from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, words
-from toolmend.text.words import lowered
+from toolmend.text.words import NOT_IN_WORD, lowered
 
 Span = tuple[int, int]
 
@@ -11,9 +12,18 @@ REACH = 200
 
 _ABBREVIATED = "".join(rf"(?<!\b{one})" for one in sorted(words(lambda one: one.grammar.ABBREVIATIONS)))
 _STOP = rf"[!?;。！？；\n]|\.(?<=(?:{_ABBREVIATED})\.)(?!\S)"
-_SENTENCE_END = LazyPattern(_STOP)
 _CONJUNCTION = patterns(lambda one: one.grammar.CONJUNCTIONS)
-_CLAUSE_END = LazyPattern(rf"{_STOP}|[，—]|,(?:(?!\d)|(?<!\d,))| - |(?={_CONJUNCTION})")
+_Endings = TextMemo[str, list[Span]]
+
+
+def _endings(pattern: str) -> _Endings:
+    """Where `pattern` stands in a text. Each value in a request asks for its clause, and one search serves them all."""
+    ending = LazyPattern(pattern)
+    return TextMemo(lambda text: [found.span() for found in ending.finditer(lowered(text))], budget=2**17)
+
+
+_SENTENCE_END = _endings(_STOP)
+_CLAUSE_END = _endings(rf"{NOT_IN_WORD}(?:{_STOP}|[，—]|,(?:(?!\d)|(?<!\d,))| - |(?={_CONJUNCTION}))")
 
 
 def sentences(text: str) -> list[Span]:
@@ -35,19 +45,19 @@ def clause_at(text: str, start: int, end: int) -> Span:
     return _around(text, start, end, _CLAUSE_END)
 
 
-def _split(text: str, ending: LazyPattern) -> list[Span]:
-    edges = [0, *(at for found in ending.finditer(lowered(text)) for at in found.span()), len(text)]
+def _split(text: str, endings: _Endings) -> list[Span]:
+    edges = [0, *(at for span in endings[text] for at in span), len(text)]
     parts = ((start, text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
     return [(at + len(part) - len(part.lstrip()), at + len(part.rstrip())) for at, part in parts if part.strip()]
 
 
-def _around(text: str, start: int, end: int, ending: LazyPattern) -> Span:
+def _around(text: str, start: int, end: int, endings: _Endings) -> Span:
     offset = max(0, start - REACH)
-    near = lowered(text[offset : end + REACH])
+    near = text[offset : end + REACH]
     opens = 0
-    for found in ending.finditer(near):
-        if found.end() <= start - offset:
-            opens = found.end()
-        elif found.start() >= end - offset:
-            return offset + opens, offset + found.start()
+    for first, last in endings[near]:
+        if last <= start - offset:
+            opens = last
+        elif first >= end - offset:
+            return offset + opens, offset + first
     return offset + opens, offset + len(near)

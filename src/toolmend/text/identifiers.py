@@ -9,7 +9,7 @@ from toolmend.text.words import is_unspaced, stems, stems_of
 
 CODE = LazyPattern(
     r"(?<![\w#-])#?(?:[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b"
-    r"|[A-Za-z]+(?:[-_][A-Z]+)*[-_]?\d(?:[\w-]*\w)?|\d+[A-Za-z]+\d\w*|\d{4,}(?![-/.:]?\d))",
+    r"|[A-Za-z]++(?:[-_][A-Z]+)*[-_]?\d(?:[\w-]*\w)?|\d+[A-Za-z]+\d\w*|\d{4,}(?![-/.:]?\d))",
     re.ASCII,
 )
 """Such as `SO-17`, `20417` or a UUID, but not a date."""

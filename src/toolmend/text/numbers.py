@@ -11,7 +11,7 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, table, words
 from toolmend.text.units import AFTER, BEFORE, Unit, convert
-from toolmend.text.words import any_of, lowered
+from toolmend.text.words import NOT_IN_WORD, any_of, lowered
 
 CARDINALS: dict[str, int] = table(lambda one: one.numbers.CARDINALS)
 ORDINALS: dict[str, int] = table(lambda one: one.numbers.ORDINALS)
@@ -41,8 +41,7 @@ _DIGIT = any_of(word for word, value in CARDINALS.items() if value < 10)
 _SCALE, _UNIT = any_of(SCALES), any_of(AFTER)
 _FIGURE = r"(?:[1-9]\d{0,2}(?:,\d{3}){1,6}(?!\d)|\d{1,24})(?:\.\d{1,24})?|\.\d{1,24}"
 _PIECE = LazyPattern(
-    # No piece begins inside a word, and saying so first spares most places the alternatives.
-    r"(?![ ,]|(?<=[a-z])[a-z])(?:"
+    rf"{NOT_IN_WORD}(?![ ,])(?:"
     rf"(?P<figure>{_FIGURE})(?:(?:e| ?[x×*] ?10(?:\^|\*\*)\(?)(?P<power>[-+]?\d\d?)\)?)?"
     rf"|(?P<half>{_said('HALF')})"
     rf"|(?P<dictated>{_DIGIT}(?:[ -]?{_DIGIT}){{2,23}})(?! ?{_SCALE})"
@@ -59,7 +58,7 @@ _UNIT_AFTER = LazyPattern(rf"[ -]?({_UNIT})(?![/^²³]| per | squared)")
 _SCALE_AFTER = LazyPattern(f" ({_SCALE})")
 _AND_A_HALF = LazyPattern(_said("AND_A_HALF"))
 _BEFORE = LazyPattern(
-    rf"(?:(?P<rank>{_said('ORDINAL_BEFORE')} ?)|(?P<minus>(?<![\w)%])[-−]|{_said('MINUS')})?"
+    rf"{NOT_IN_WORD}(?:(?P<rank>{_said('ORDINAL_BEFORE')} ?)|(?P<minus>(?<![\w)%])[-−]|{_said('MINUS')})?"
     rf"(?:(?P<unit>{any_of(BEFORE)}) ?)?)\Z",
     re.ASCII,
 )
@@ -189,8 +188,10 @@ def _numeral(text: str, first: re.Match[str]) -> Number:
 
 
 def _next_piece(text: str, at: int) -> re.Match[str] | None:
-    ends = (end for end in range(at, min(at + 6, len(text))) if _JOINER.fullmatch(text, at, end))
-    return next(filter(None, (_PIECE.match(text, end) for end in ends)), None)
+    for end in range(at, min(at + 6, len(text))):
+        if _JOINER.fullmatch(text, at, end) and (piece := _PIECE.match(text, end)):
+            return piece
+    return None
 
 
 def _value(piece: re.Match[str]) -> float:

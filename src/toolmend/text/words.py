@@ -17,6 +17,9 @@ from toolmend.languages import patterns, words
 UNSPACED = r"\u3400-\u9fff\u3040-\u30ff\u0e00-\u0e7f"
 """Han, kana and Thai put no spaces between words. For a character class."""
 
+NOT_IN_WORD = r"(?<![a-z](?=[a-z]))"
+"""Before a pattern that never begins inside a spaced word, it spares most places the alternatives."""
+
 STOP_WORDS = words(lambda one: one.grammar.STOP_WORDS).union(ascii_lowercase)
 
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.languages import table, words
-from toolmend.routing.actions import ACTIONS, POLITE, Action
+from toolmend.routing.actions import ACTIONS, POLITE, Action, ToolPurpose
 from toolmend.routing.slots import Slot
 from toolmend.routing.values import Value
 from toolmend.schema.parameters import Parameter, ValueKind
@@ -18,11 +18,11 @@ from toolmend.schema.toolset import Offer
 from toolmend.text.clauses import Span, sentences
 from toolmend.text.identifiers import THINGS
 from toolmend.text.negation import DENYING, LACKING, LEAVING_OUT, REJECTING
-from toolmend.text.words import STOP_WORDS, UNSPACED, any_of, is_unspaced, stems, words_of
+from toolmend.text.words import NOT_IN_WORD, STOP_WORDS, UNSPACED, any_of, is_unspaced, stems, words_of
 from toolmend.understanding.draft import Draft, said
 from toolmend.understanding.placing import is_whole_name
 
-COURTESY = LazyPattern(f"{POLITE.pattern}|{said('COURTESY')}")
+COURTESY = LazyPattern(f"{NOT_IN_WORD}(?:{POLITE.pattern}|{said('COURTESY')})")
 QUESTION_MARK = LazyPattern(said("QUESTION_MARK"))
 
 _LINKS = words(lambda one: one.requests.LINKS)
@@ -43,10 +43,8 @@ class Leftovers:
         self._draft, purpose, vacant = draft, draft.purpose, set(draft.vacant).difference(supposed)
         self._idle = _ASKING if purpose.is_read else _LINKS | purpose.verbs
         self._verb_parts = {part for verb in purpose.verbs if is_unspaced(verb) for part in verb}
-        slots = (one.parameter for one in draft.slots if one.parameter.required or one not in vacant)
-        self._own = set(
-            self._forms(draft.offer.derived(_of_tool).union(*(one.derived(_of_parameter) for one in slots)))
-        )
+        slots = [one.parameter for one in draft.slots if one.parameter.required or one not in vacant]
+        self._own = draft.offer.derived(_of_tool).union(*[one.derived(_of_parameter) for one in slots])
         self.has_short_verb = False
         """Whether one character of the tool's verb stands for it, as 退 does for 退款."""
         self.spans = sorted(self._find())
@@ -64,17 +62,13 @@ class Leftovers:
         for token in _TOKEN.finditer("".join(rest)):
             if is_unspaced(token[0]):
                 yield from ((token.start() + start, token.start() + end) for start, end in self._unknown_in(token[0]))
-            elif token[0] not in self._idle and self._forms([token[0]])[0] not in self._own:
+            elif token[0] not in self._idle and _forms([token[0]], draft.offer)[0] not in self._own:
                 yield token.span()
 
     def _counts(self, value: Value) -> bool:
         """Otherwise it is read as plain words: a name may be the tool's own, and "that" points at nothing at first."""
         is_idle_reference = value.kind == "reference" and len(self._draft.conversation.messages) == 1
         return not (value.kind == "name" or value.is_article or is_idle_reference)
-
-    def _forms(self, some: Iterable[str]) -> list[str]:
-        """For a write only plurals are joined, since "cancelled" and "cancellation" order nothing."""
-        return stems(list(some)) if self._draft.purpose.is_read else [word.removesuffix("s") for word in some]
 
     def _unknown_in(self, run: str) -> Iterator[Span]:
         """Known words are taken out first. Of what remains, known characters are taken off the ends."""
@@ -90,31 +84,38 @@ class Leftovers:
                 yield start, start + len(part[0].strip(small))
 
 
-def _pieces(text: str) -> set[str]:
+def _forms(some: Iterable[str], offer: Offer) -> list[str]:
+    """For a write only plurals are joined, since "cancelled" and "cancellation" order nothing."""
+    return stems(list(some)) if offer.derived(ToolPurpose).is_read else [word.removesuffix("s") for word in some]
+
+
+def _pieces(text: str, offer: Offer) -> set[str]:
     """What a request may repeat of a tool's text: its words, or pairs of characters and single ones."""
     text = _NEGATION.sub(" ", " ".join(words_of(text)))
     found = set(_UNSPACED_RUN.sub(" ", text).split()) - STOP_WORDS
     found.update(
         run[at : at + size] for run in _UNSPACED_RUN.findall(text) for size in (1, 2) for at in range(len(run))
     )
-    return found | {noun for noun, english in THINGS.items() if english in found or f"{english}s" in found}
+    found |= {noun for noun, english in THINGS.items() if english in found or f"{english}s" in found}
+    return set(_forms(found, offer))
 
 
 def _of_tool(offer: Offer) -> set[str]:
     """From the first sentence in each script. Later ones speak of fees and exceptions, which conditions are about."""
     parts = [offer.description[start:end] for start, end in sentences(offer.description[:400])]
     openings = {is_unspaced(part): part for part in reversed(parts)}
-    return _pieces(" ".join([offer.tool.name, *openings.values(), *offer.policy.examples]))
+    return _pieces(" ".join([offer.tool.name, *openings.values(), *offer.policy.examples]), offer)
 
 
 def _of_parameter(parameter: Parameter) -> set[str]:
-    return _pieces(" ".join([*parameter.path, parameter.derived(Slot).about]))
+    return _pieces(" ".join([*parameter.path, parameter.derived(Slot).about]), parameter.offer)
 
 
 def fill_names(draft: Draft) -> None:
     """A leftover that has the form of a name, though no capital marks it, fills the one parameter for such names."""
-    people = [one for one in draft.vacant if one.is_person]
-    places, logins = [one for one in draft.vacant if one.is_place], [one for one in draft.vacant if one.is_login]
+    vacant = draft.vacant
+    people = [one for one in vacant if one.is_person]
+    places, logins = [one for one in vacant if one.is_place], [one for one in vacant if one.is_login]
     for pattern, slots in ((_PERSON, people), (_PLACE, places), (_LOGIN, logins)):
         spans = Leftovers(draft, slots).spans if len(slots) == 1 and slots[0] in draft.vacant else ()
         names = [

@@ -20,7 +20,7 @@ from toolmend.text.direction import direction_of
 from toolmend.text.identifiers import THINGS
 from toolmend.text.negation import has_negation
 from toolmend.text.pointers import pointers_in
-from toolmend.text.words import any_of, stems_of, terms_of
+from toolmend.text.words import NOT_IN_WORD, any_of, stems_of, terms_of
 from toolmend.understanding.draft import AND, Draft, said
 
 _ENOUGH, _MARGIN, _LABELLED = 0.85, 0.6, 4.0
@@ -33,7 +33,10 @@ _BOUNDS = {
 }
 _RANGE = LazyPattern(rf" ?{said('RANGE')} ?")
 _IS = LazyPattern(rf"""['"`)]?\s*({said("IS")})?\s*\Z""")
-_OPERAND_BEFORE, _OPERAND_AFTER = LazyPattern(rf"{said('OPERAND_BEFORE')}\Z"), LazyPattern(said("OPERAND_AFTER"))
+_OPERAND_BEFORE, _OPERAND_AFTER = (
+    LazyPattern(rf"{NOT_IN_WORD}{said('OPERAND_BEFORE')}\Z"),
+    LazyPattern(said("OPERAND_AFTER")),
+)
 _OWNER = LazyPattern(rf"(?:{said('OWNER')}|({any_of(THINGS)}) ?)\Z")
 _COUNTED = LazyPattern(said("COUNTED"))
 _PREDICATE = LazyPattern(rf"{said('PREDICATE')}\Z")
@@ -89,19 +92,21 @@ def place_values(draft: Draft) -> None:
         draft.fill(slot, items if slot.takes_list and run[0].kind != "list" else items[0], *run)
         draft.accounted.append(bound_of(draft, run[0])[1])
         scores = {(at, other): score for (at, other), score in scores.items() if at != best[0] and other is not slot}
-    for run in runs:
+    for run in (one for one in runs if len(one) > 1):
         _fill_in_order(draft, run)
     _reopen_crossed_bounds(draft)
 
 
 def _scores(draft: Draft, run: Sequence[Value]) -> Iterator[tuple[Slot, float]]:
     """For each parameter that could take a value, or a run of them like "3, 4 and 5"."""
-    able = (one for one in draft.vacant if one.takes_list or len(run) == 1)
-    slots = [slot for slot in able if all(slot.converted(one) is not ABSENT for one in run)]
+    slots = [one for one in draft.vacant if one.takes_list or len(run) == 1]
+    for value in run:
+        slots = [slot for slot in slots if slot.converted(value) is not ABSENT]
     if not slots:
         return
     value = run[0]
     bound = bound_of(draft, value)
+    is_operand = value.kind in ("number", "code") and bound[0] is Edge.POINT and _is_operand(draft, value)
     for slot, cue in zip(slots, draft.cues(value, slots), strict=True):
         if (
             is_labelled(draft, value, slot)
@@ -109,12 +114,19 @@ def _scores(draft: Draft, run: Sequence[Value]) -> Iterator[tuple[Slot, float]]:
             and (value.kind != "name" or is_whole_name(draft, value))
         ):
             yield slot, cue + _LABELLED
+        elif is_operand:
+            continue
         elif _suits_name(draft, value, slot, cue) if value.kind == "name" else _suits(draft, value, slot, *bound):
             points = slot.is_for(value) + (value.kind == "name") + (not value.things.isdisjoint(slot.parameter.stems))
             if slot.parameter.role is not Edge.POINT and (side := side_of(draft, value, bound[0])) is not Edge.POINT:
                 points += 1 if slot.parameter.role is side else -1
             # "The job is 'clerk'" says what the value is for.
             yield slot, cue + points or -bool(draft.before(_PREDICATE, value))
+
+
+def _is_operand(draft: Draft, value: Value) -> bool:
+    """As in "half of 80" and "the one after A-7"."""
+    return bool(draft.before(_OPERAND_BEFORE, value) or _OPERAND_AFTER.match(draft.lower, value.end))
 
 
 def _suits(draft: Draft, value: Value, slot: Slot, edge: Edge, bound: Span) -> bool:
@@ -124,8 +136,6 @@ def _suits(draft: Draft, value: Value, slot: Slot, edge: Edge, bound: Span) -> b
         return bool(is_its_bound) and not has_negation(draft.text[clause_at(draft.text, *bound)[0] : bound[0]])
     if value.kind not in ("number", "code"):
         return True
-    if draft.before(_OPERAND_BEFORE, value) or _OPERAND_AFTER.match(draft.lower, value.end):
-        return False
     if parameter.is_number and parameter.role is not Edge.POINT and not parameter.required:
         return False  # "With 32 GB" sets no minimum.
     if value.kind == "number" and not value.unit and (counted := _COUNTED.match(draft.lower, value.end)):
@@ -174,7 +184,7 @@ def _is_clear(pair: tuple[int, Slot], scores: dict[tuple[int, Slot], float], run
 def _fill_in_order(draft: Draft, run: Sequence[Value]) -> None:
     """Gives "3, 4 and 5" to `side1`, `side2` and `side3`, or to `x`, `y` and `z`."""
     series = [one for one in draft.vacant if len(one.parameter.words[-1]) == 1 and one.parameter.is_number]
-    if len(series) == len(run) > 1 and not any(one in draft.uses or one.kind != "number" or one.unit for one in run):
+    if len(series) == len(run) and not any(one in draft.uses or one.kind != "number" or one.unit for one in run):
         for value, slot in zip(run, series, strict=True):
             draft.fill(slot, value.value, value)
 

@@ -78,27 +78,36 @@ def _share(draft: Draft, times: Sequence[Value], layouts: dict[Slot, Layout], pr
     if pair and pair[1].about.startswith(_TRIP_STARTS):
         # Both are about the day of arrival, so they are the ends of a window and not of a stay.
         layouts = {slot: structs.replace(layout, is_trip=False) for slot, layout in layouts.items()}
-    owners = [_announced(draft, one, [*layouts]) for one in times]
+    owners: Sequence[Slot | None]
     if len(times) == 1 == len(layouts):
         owners = [*layouts]
-    elif len(times) == 2 and pair and owners[0] is not pair[1] and owners[1] is not pair[0] and any(owners):
-        owners = [*pair]
     elif len(times) == 1 and pair:
-        named, span = times[0].value, present.readings(times[0].value)[0]
-        days = Days.of(span)
-        is_one_day = days.first == days.last and not named.time.traits & RANGE
-        # To look at a day is to look at all of it. A stay or a journey only begins or ends on it.
-        is_window = draft.purpose.is_read and layouts[pair[1]].is_window_edge and span.start != span.end
-        is_start = named.follows_from and days.first >= present.calendar.now.toordinal()
-        if not is_one_day or (is_window and not is_start and not owners[0]):
-            times, owners = [times[0]] * 2, [*pair]
-        elif not owners[0] and not any(one.role == "assistant" for one in draft.conversation.messages[-3:]):
-            owners = [pair[0]]
+        owners = _ends_of(draft, times[0], pair, layouts[pair[1]], present)
+        times = [times[0]] * len(owners)
+    else:
+        owners = [_announced(draft, one, [*layouts]) for one in times]
+        if len(times) == 2 and pair and owners[0] is not pair[1] and owners[1] is not pair[0] and any(owners):
+            owners = pair
     for time, owner in zip(times, owners, strict=True):
         if owner and owners.count(owner) == 1:
             _put(draft, owner, layouts[owner], time, present)
     if len(times) == 1 and owners[0] in draft.filled and layouts[owners[0]].edge is not Edge.POINT:
         _carry_other_end(draft, owners[0], times[0], present)
+
+
+def _ends_of(draft: Draft, time: Value, pair: list[Slot], end: Layout, present: Present) -> Sequence[Slot | None]:
+    """Which of a start and an end the only time in a message is for, or both."""
+    named, span = time.value, present.readings(time.value)[0]
+    days = Days.of(span)
+    if days.first != days.last or named.time.traits & RANGE:
+        return pair
+    if owner := _announced(draft, time, pair):
+        return [owner]
+    # To look at a day is to look at all of it. A stay or a journey only begins or ends on it.
+    is_window = draft.purpose.is_read and end.is_window_edge and span.start != span.end
+    if is_window and not (named.follows_from and days.first >= present.calendar.now.toordinal()):
+        return pair
+    return [None if any(one.role == "assistant" for one in draft.conversation.messages[-3:]) else pair[0]]
 
 
 def _carry_other_end(draft: Draft, slot: Slot, time: Value, present: Present) -> None:
