@@ -20,6 +20,7 @@ PARAMETERS = {
     "weight_unit": "string",
     "adult_num": "integer",
     "city": "string",
+    "plate": "string",
     "phone": "string",
     "path": "string",
     "from_depot": "string",
@@ -79,6 +80,8 @@ def review(arguments, *messages):
         ),
         (["Open BK-40117"], "booking_id", "BK-99999", "BK-40117", "identifier_other"),
         (["Open BK-40117"], "booking_id", "BK-40171", "BK-40117", "value_miscopied"),
+        (["Its plate is KT58213"], "plate", "KT58231", "KT58213", "value_miscopied"),
+        (["车牌是粤B5D804"], "plate", "粤B5D840", "粤B5D804", "value_miscopied"),
         (["Book it in Ghent"], "city", "Lisbon", "Ghent", "name_other"),
         (["打开 台账/第2期（终稿）.md"], "path", "台账/第 2 期(终稿).md", "台账/第2期（终稿）.md", "value_miscopied"),
     ],
@@ -152,6 +155,10 @@ def test_a_miscopied_id_from_a_result_is_shown_beside_its_original():
     call = review({"booking_id": (slip := UUID.replace("4c03", "4c08"))}, *history)
     assert (codes(call), call.arguments) == (["value_miscopied"], {"booking_id": slip})
     assert slip in call.correction and UUID in call.correction
+
+
+def test_the_next_code_of_a_series_is_no_miscopy():
+    assert "value_miscopied" not in codes(review({"plate": "KT58214"}, "Issue the plate after KT58213"))
 
 
 def test_no_original_is_offered_where_several_are_as_near():

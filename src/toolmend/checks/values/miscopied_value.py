@@ -14,6 +14,7 @@ from toolmend.core.values import leaves
 from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
 from toolmend.seen.sources import LONGEST_VALUE, Sources
+from toolmend.text.identifiers import CODE
 from toolmend.text.quoting import as_json
 from toolmend.text.words import bare
 
@@ -30,6 +31,10 @@ def miscopied_value(argument: Argument, call: PendingCall, seen: Seen) -> Findin
         originals = set() if sources.have_verbatim(text.rpartition("/")[2]) else _with_other_marks(text, sources)
     elif parameter.kind is ValueKind.IDENTIFIER and not sources.contain(text) and sources.are_binding:
         originals = set() if is_completed(text, sources) else _near(text, sources)
+    elif parameter.kind is ValueKind.FACT and (code := _code_at_end(text)) and not sources.contain(code):
+        # Such a value may be the next in its series, which differs in its last character.
+        near = _near(code, sources) if sources.are_binding else ()
+        originals = {text.removesuffix(code) + one for one in near if one[:-1] != code[:-1]}
     else:
         return None
     # A call that also carries the original means to tell the two apart, as in a rename.
@@ -39,6 +44,12 @@ def miscopied_value(argument: Argument, call: PendingCall, seen: Seen) -> Findin
     if original in seen.request and len(seen.proposals) < 2 and not sources.have_new_results:
         return argument.contradiction("value_miscopied", Fact(original, as_json(original)), original)
     return argument.doubt("value_miscopied", options=(original,))
+
+
+def _code_at_end(text: str) -> str:
+    """A reference or a number plate is copied like an identifier, whatever its parameter is called."""
+    code = next((found[0] for found in CODE.finditer(text) if found.end() == len(text)), "")
+    return code if len(code) >= _SHORTEST and not code.isdigit() else ""
 
 
 def _near(code: str, sources: Sources) -> set[str]:
