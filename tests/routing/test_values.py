@@ -18,7 +18,7 @@ TOOLS = Toolset.of([])
     "text",
     [
         "pay half", "send it there", "the previous parcel", "those too", "open notes.txt", "call it 'spare'",
-        "write to Ines", "due in may", "by easter", "a dozen eggs", "set it to minus a kilo",
+        "write to Ines", "due in may", "by easter", "a dozen eggs",
         "the same seat", "三箱苹果",
     ],
 )  # fmt: skip

@@ -1,6 +1,9 @@
+import random
+
 import pytest
 
 from toolmend.text.hints import Hints
+from toolmend.text.numbers import may_state_number, numbers_in
 from toolmend.text.wishes import is_straightforward
 
 
@@ -31,3 +34,12 @@ def test_what_negates_or_takes_back_is_not_straightforward(text):
 def test_a_plain_request_is_straightforward_unless_it_is_too_long_to_scan():
     assert is_straightforward("Thanks, exchange the lamp") and is_straightforward("查一下订单")
     assert not is_straightforward("lamp " * 1000)
+
+
+def test_a_text_that_may_state_no_number_has_no_sure_one():
+    pieces = "a an of to kilo usd rmb us$ $ # A- v x_ 5 12 2.5 1,500 k th half minus two dozen - / . : (".split()
+    draw = random.Random(0)
+    texts = ["".join(one + draw.choice(["", " "]) for one in draw.choices(pieces, k=4)) for _ in range(5000)]
+    passed_over = [text for text in texts if not may_state_number(text)]
+    assert len(passed_over) > 500 and not may_state_number("cancel SO-17 and T204")
+    assert [text for text in passed_over if any(one.is_sure for one in numbers_in(text))] == []

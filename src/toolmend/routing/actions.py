@@ -19,7 +19,7 @@ from toolmend.text.clauses import clauses
 from toolmend.text.hints import Hints
 from toolmend.text.identifiers import THINGS, is_identifier
 from toolmend.text.pointers import pointers_in
-from toolmend.text.words import STOP_WORDS, UNSPACED, any_of, is_unspaced, lowered, words_of
+from toolmend.text.words import NOT_IN_WORD, STOP_WORDS, UNSPACED, any_of, is_unspaced, lowered, words_of
 
 
 class Action(Flag):
@@ -57,7 +57,7 @@ _SERVES = {
     Action.UNDO: Action.UNDO,
 }
 
-_VERB = LazyPattern(any_of(ACTIONS))
+_VERB = LazyPattern(NOT_IN_WORD + any_of(ACTIONS))
 _TOOL_VERB = LazyPattern(any_of({*ACTIONS, *_WRITING, *_HARMLESS}))
 _NOUN_BEFORE = LazyPattern(patterns(lambda one: one.actions.NOUN_BEFORE) + r"\Z")
 _NOUN_AFTER = LazyPattern(patterns(lambda one: one.actions.NOUN_AFTER))

@@ -8,6 +8,7 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import words
 from toolmend.schema.toolset import Toolset
+from toolmend.text.numbers import may_state_number
 from toolmend.text.time_words import may_hold_time
 from toolmend.text.units import Unit
 
@@ -19,9 +20,7 @@ ValueType = (
 
 _MORE_THAN_WORDS = LazyPattern(r"[^A-Za-z ,.?!']|\.\S| [A-Z][a-z]|(?<![A-Za-z])'")
 _WORD = LazyPattern("[a-z]+")
-_TELLING = words(
-    lambda one: (*one.numbers.CARDINALS, *one.numbers.ORDINALS, *one.numbers.SCALES, *one.requests.VALUE_HINTS)
-)
+_POINTING = words(lambda one: one.requests.POINTING)
 
 
 class Value(Struct, frozen=True, eq=False):
@@ -48,11 +47,9 @@ class Value(Struct, frozen=True, eq=False):
 
 def may_have_values(text: str) -> bool:
     """It fails only for plain words in ASCII, none of which counts, points or tells the time."""
-    return (
-        bool(_MORE_THAN_WORDS.search(text))
-        or not _TELLING.isdisjoint(_WORD.findall(text.lower()))
-        or may_hold_time(text)
-    )
+    if _MORE_THAN_WORDS.search(text) or not _POINTING.isdisjoint(_WORD.findall(text.lower())):
+        return True
+    return may_state_number(text) or may_hold_time(text)
 
 
 class ValueReader:

@@ -11,7 +11,7 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.languages import words
 from toolmend.text.identifiers import CODE, shape_of
 from toolmend.text.negation import is_ruled_out, retracted
-from toolmend.text.numbers import numbers_in
+from toolmend.text.numbers import may_state_number, numbers_in
 from toolmend.text.quoting import as_json
 from toolmend.text.units import Unit, convert
 from toolmend.text.wishes import is_straightforward
@@ -114,7 +114,7 @@ def _candidates(text: str) -> Iterator[Mention]:
         yield from (Mention("url", found[0], found.start(), found[0]) for found in _URL.finditer(text))
     if "@" in text:
         yield from (Mention("email", found[0], found.start(), found[0]) for found in _EMAIL.finditer(text))
-    for number in numbers_in(text):
+    for number in numbers_in(text) if may_state_number(text) else ():
         if number.is_sure:
             written = text[number.start : number.end]
             yield Mention(

@@ -66,6 +66,9 @@ _RANK_AFTER = LazyPattern(_said("ORDINAL_AFTER"), re.ASCII)
 _UNSURE_BEFORE = LazyPattern(rf"(?:[a-z_^*#]|\w[-/:.,]|(?<![\w-])\d{{3,4}} |{_said('NO_AMOUNT_BEFORE')})\Z", re.ASCII)
 _UNSURE_AFTER = LazyPattern(rf"[a-z_^*µμπ]|[-/:.,]?\d| \d{{3}}|{_DIGIT}|{_said('NO_AMOUNT_AFTER')}", re.ASCII)
 _NEAR = 20
+_OWN_DIGIT = LazyPattern(r"\d(?<!\w\d)(?<!\w-\d)")
+_WORD = LazyPattern("[a-z]+")
+_HINTS = words(lambda one: one.numbers.HINTS).union(CARDINALS, ORDINALS, SCALES, BEFORE)
 
 _DATE = LazyPattern(r"(\d{4})-\d\d-\d\d(?:[Tt ]\d\d:\d\d(?::\d\d)?)?")
 _FIGURES = LazyPattern(rf"(?:{_FIGURE})(?:e[-+]?\d\d?(?!\w))?", re.ASCII)
@@ -91,6 +94,11 @@ def numbers_in(text: str) -> list[Number]:
                 last.is_sure = number.is_sure = False
             numbers.append(number)
     return numbers
+
+
+def may_state_number(text: str) -> bool:
+    """A quick test: if it fails, no number in `text` is sure. Digits that end a code, as in SO-17, are not."""
+    return not text.isascii() or bool(_OWN_DIGIT.search(text)) or not _HINTS.isdisjoint(_WORD.findall(text.lower()))
 
 
 def number_of(text: str) -> Number | None:
@@ -144,7 +152,7 @@ def _numbers(text: str) -> Iterator[Number]:
         number = _numeral(text, piece)
         _read_before(text, number, at)
         _read_after(text, number, is_figure=bool(piece["figure"]))
-        is_alone = piece.end() == number.end or (piece.lastgroup is None and number.value == 1)
+        is_alone = piece.end() == number.end or (piece.lastgroup is None and abs(number.value) == 1)
         if is_alone and not piece["figure"] and not number.is_ordinal:
             # "One" is also a pronoun, "a day" may be a rate, and a lone character is part of many words.
             number.is_sure &= number.value > 1 and len(piece[0]) > 1

@@ -66,8 +66,8 @@ def _is_own(draft: Draft, word: Value, slot: Slot, rivals: Sequence[tuple[Slot, 
 
 def _fill(draft: Draft, slot: Slot, choices: Choices, words: dict[Named, Value]) -> None:
     named = [*words]
-    directions = [direction_of(draft.text, one.start) for one in named]
-    if directions == ["from", "to"] and draft.purpose.is_write and not slot.takes_list:
+    may_change = draft.purpose.is_write and not slot.takes_list
+    if may_change and [direction_of(draft.text, one.start) for one in named] == ["from", "to"]:
         draft.accounted.append((named[0].start, named[0].end))
         words = {named[1]: words[named[1]]}
     unwanted = [value for one in words if (one.is_wanted is False) != choices.excludes for value in one.values]
@@ -89,11 +89,13 @@ def _fill(draft: Draft, slot: Slot, choices: Choices, words: dict[Named, Value])
 
 def _is_unclear(draft: Draft, named: Named) -> bool:
     """In "open tickets that are not urgent", the negation has something else to be about."""
-    opens, closes = clause_at(draft.text, named.start, named.end)
-    is_for_another = (opens, closes) in draft.negated and not negates(draft.text[opens : named.start])
     # 没发货 may mean "not yet", which leaves out the later states too.
-    is_not_yet = _LACKING.search(draft.text, max(0, named.start - 2), named.start)
-    return bool(is_not_yet) or (named.is_wanted is None and not is_for_another)
+    if _LACKING.search(draft.text, max(0, named.start - 2), named.start):
+        return True
+    if named.is_wanted is not None:
+        return False
+    opens, closes = clause_at(draft.text, named.start, named.end)
+    return (opens, closes) not in draft.negated or negates(draft.text[opens : named.start])
 
 
 def fill_flags(draft: Draft) -> None:

@@ -37,7 +37,7 @@ _OPERAND_BEFORE, _OPERAND_AFTER = (
     LazyPattern(rf"{NOT_IN_WORD}{said('OPERAND_BEFORE')}\Z"),
     LazyPattern(said("OPERAND_AFTER")),
 )
-_OWNER = LazyPattern(rf"(?:{said('OWNER')}|({any_of(THINGS)}) ?)\Z")
+_OWNER = LazyPattern(rf"{NOT_IN_WORD}(?:{said('OWNER')}|({any_of(THINGS)}) ?)\Z")
 _COUNTED = LazyPattern(said("COUNTED"))
 _PREDICATE = LazyPattern(rf"{said('PREDICATE')}\Z")
 _ARTICLE = LazyPattern(rf"{said('DESCRIBING_BEFORE')}\Z")

@@ -36,6 +36,8 @@ JOINER = "[ -]| and "
 """Between the words of one number."""
 POINT = " point "
 MINUS = r"\b(?:negative|(?<=\b(?:to|of|is|at) )minus) "
+HINTS = ["half"]
+"""The words of `HALF`, which are far quicker to look for than the pattern."""
 ORDINAL_BEFORE = ""
 ORDINAL_AFTER = r"(?:st|nd|rd|th)\b"
 TENTHS = ""

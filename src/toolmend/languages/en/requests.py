@@ -98,5 +98,5 @@ CHOOSING_AFTER = "one option tool please thanks".split()
 OTHER = r"\b(?:none|nor|neither|dont|but|other|instead)\b|^(?:cancel|stop)\W*$"
 """Beside negations, they leave such an answer unclear. A bare "cancel" may be aimed at the question itself."""
 
-VALUE_HINTS = "half minus negative there that this these those them same last final previous latest other above".split()
-"""Besides the words for numbers and times, those that may be in a value: parts of numbers, and pointers."""
+POINTING = "there that this these those them same last final previous latest other above".split()
+"""A pointer that counts as a value has a number or one of these."""

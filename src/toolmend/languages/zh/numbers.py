@@ -22,6 +22,7 @@ AND_A_HALF = "[个個]?半"
 JOINER = ""
 POINT = "[点點]"
 MINUS = "[负負]|零下"
+HINTS: list[str] = []
 ORDINAL_BEFORE = "第"
 ORDINAL_AFTER = ""
 TENTHS = "[折成]"

@@ -78,4 +78,4 @@ CHOOSING = "好的 好 嗯 那 就 是 我 想 要 选择 选 用 选项 第".sp
 CHOOSING_AFTER = "那个 个 個 项 項 条 种 号 吧 啊 就行 好了 谢谢".split()
 OTHER = r"[没非除]|^(?:取消|停止)\W*$"
 
-VALUE_HINTS: list[str] = []
+POINTING: list[str] = []
