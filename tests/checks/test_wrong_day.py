@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 
 import pytest
 from hypothesis import given, strategies as st
@@ -395,4 +395,36 @@ def test_one_request_is_read_anew_for_each_day_and_hour():
     ],
 )
 def test_a_refused_or_past_weekday_is_not_the_one_asked_for(said, tool, sent, found):
+    assert codes(judged(said, tool, sent)) == found
+
+
+class UnhashableZone(tzinfo):
+    """Like those of dateutil."""
+
+    __hash__ = None
+
+    def utcoffset(self, moment):
+        return timedelta(hours=8)
+
+    def dst(self, moment):
+        return timedelta()
+
+
+def test_now_may_be_in_a_zone_that_cannot_be_hashed():
+    now = datetime(2026, 5, 14, 10, tzinfo=UnhashableZone())
+    said = [system("Today is 2026-05-14."), user("Figures for yesterday")]
+    assert codes(judged(said, "day", "05-13", now)) == []
+    assert codes(judged(said, "day", "05-11", now)) == ["date_mismatch"]
+
+
+@pytest.mark.parametrize(
+    ("said", "tool", "sent", "found"),
+    [
+        ("Parcels from 2026-05-04 to 2026-05-08", "span", "05-04 05-08", []),
+        ("Parcels from 2026-05-04 to 2026-05-08", "span", "05-04 05-04", ["date_mismatch"]),
+        ("Book 2026-06-01. Sorry, I mean 2026-06-02", "book", "06-01", ["date_mismatch"]),
+        ("Book 9/30/43", "book", "1943-09-30", ["date_mismatch"]),
+    ],
+)
+def test_a_date_in_full_excuses_only_what_it_asks_for(said, tool, sent, found):
     assert codes(judged(said, tool, sent)) == found

@@ -6,6 +6,7 @@ from hypothesis import given, strategies as st
 
 from toolmend import InputError, find_times
 from toolmend.languages import LANGUAGES
+from toolmend.text import time_words
 from toolmend.when import phrases
 from toolmend.when.holidays import easter
 from toolmend.when.lexer import runs
@@ -462,9 +463,11 @@ SPANISH = SimpleNamespace(
 )
 def test_a_third_language_needs_only_its_words(monkeypatch, text, expected):
     monkeypatch.setitem(LANGUAGES, "es", SPANISH)
-    lexicon = Lexicon()
+    lexicon, words, characters = Lexicon(), time_words._words.__wrapped__(), time_words._characters.__wrapped__()
     monkeypatch.undo()
     monkeypatch.setattr(phrases, "_lexicon", lambda: lexicon)
+    monkeypatch.setattr(time_words, "_words", lambda: words)
+    monkeypatch.setattr(time_words, "_characters", lambda: characters)
     assert found(text) == [expected]
 
 

@@ -22,8 +22,8 @@ from toolmend.seen.choices import (
     Choices,
     Named,
     arguments_in_turn,
+    has_loose_negation,
     listed,
-    may_take_back,
     settable,
     terms_beside,
     wish_fact,
@@ -91,7 +91,7 @@ def _unmet(
         rest = "" if taken_back else f"{request[: one.start]} {request[one.end :]}"
         if part := [value for value in values if value in one.values]:
             is_narrowed = _is_spoken_of(part, rest) or any(value in one.values for value in others)
-            if choices.takes_list and not is_narrowed and not may_take_back(named, request):
+            if choices.takes_list and not is_narrowed and not has_loose_negation(named, request):
                 return "vocabulary_partial", one
         elif choices.takes_list or all(each.values == one.values for each in wanted):
             # A list that has one of the things named should have the others too.

@@ -6,8 +6,9 @@ from itertools import takewhile
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.text.numbers import number_of
+from toolmend.text.time_words import CONTENT
 from toolmend.when import digits
-from toolmend.when.lexicon import CONTENT, LETTERS, Lexicon, TrieNode
+from toolmend.when.lexicon import LETTERS, Lexicon, TrieNode
 from toolmend.when.rules import Senses, Token
 
 _ATOM = LazyPattern(rf"(?!utc|gmt){LETTERS}+|(?=[\d$€£¥￥#+ug-])(?:{digits.PATTERN})|{LETTERS}+|[^ \t\xa0]", re.ASCII)

@@ -6,7 +6,6 @@ from datetime import timedelta, timezone
 from typing import Any
 
 from toolmend.languages import LANGUAGES, Language, patterns
-from toolmend.text.words import STOP_WORDS, lowered
 from toolmend.when import holidays
 from toolmend.when.calendar import Length, TimeUnit
 from toolmend.when.clocks import DAY_PARTS
@@ -16,19 +15,8 @@ from toolmend.when.rules import Senses
 LETTERS = "[a-zß-öø-ɏά-ώа-џ]"
 """Those of the scripts that put spaces between words: Latin, Greek and Cyrillic."""
 _ATOM = re.compile(rf"{LETTERS}+|\d+|\S")
-_TIME_KINDS = frozenset(
-    """length unit units whole_units month weekday weekdays days_of_week relative relative_pair dependent
-    relative_part dependent_part now unit_to_date
-    unit_end holiday lunar_month part_of_year days_of_month meridiem hour_mark named_hour
-    hour_letter day_part day_mark month_mark decade_mark half_more week_of season that_day week_after""".split()
-)
-_NUMBER_KINDS = frozenset({"numeral", "ordinal", "number", "serial", "clock", "time", "brief"})
-CONTENT = _TIME_KINDS | _NUMBER_KINDS
-"""Every expression has a token of one of these kinds."""
-
 _NAMED: dict[str, Any] = {unit.name.lower(): unit for unit in TimeUnit} | DAY_PARTS
 _LARGEST_SCALE = 1000
-_WORD_OR_DIGIT = re.compile(r"[a-z]+|\d")
 
 
 class TrieNode(dict[str, "TrieNode"]):
@@ -40,22 +28,12 @@ class TrieNode(dict[str, "TrieNode"]):
 class Lexicon:
     def __init__(self) -> None:
         self.root = TrieNode()
-        self._clue_words = set("0123456789")
-        clue_characters: set[str] = set()
         entries = (entry for language in LANGUAGES.values() for entry in _entries(language))
         for kind, phrase, value in sorted(entries, key=lambda entry: len(entry[1])):
-            atoms = _ATOM.findall(phrase)
-            self._add(atoms, ordinal(value) if kind == "ordinal" else {kind: value})
-            if phrase.isascii() and kind in CONTENT:
-                telling = [one for one in atoms if kind == "month" or one not in STOP_WORDS]
-                self._clue_words.add(max(telling, key=len, default=""))
-            elif kind in _TIME_KINDS and clue_characters.isdisjoint(phrase):
-                clue_characters.add(next(one for one in reversed(phrase) if not one.isascii()))
+            self._add(_ATOM.findall(phrase), ordinal(value) if kind == "ordinal" else {kind: value})
         self._plain = {
             old: new for one in LANGUAGES.values() for old, new in str.maketrans(*one.times.VARIANTS).items()
         }
-        plain = {chr(old): chr(new) for old, new in self._plain.items()}
-        self._clue_characters = clue_characters | {old for old, new in plain.items() if new in clue_characters}
         self._idioms = re.compile(patterns(lambda one: one.times.IDIOMS))
         self.contested = re.compile(patterns(lambda one: one.times.CONTESTED))
         self.qualified = re.compile(patterns(lambda one: one.times.QUALIFIED))
@@ -63,13 +41,6 @@ class Lexicon:
         self.other_zone = re.compile(patterns(lambda one: one.times_zones.UNLISTED))
         self._past = re.compile(patterns(lambda one: _as_words(one.times.PAST)))
         self._future = re.compile(patterns(lambda one: _as_words(one.times.FUTURE)))
-
-    def may_hold_time(self, text: str) -> bool:
-        """A quick test that spares most sentences the lexer."""
-        text = lowered(text)
-        return not (
-            self._clue_characters.isdisjoint(text) and self._clue_words.isdisjoint(_WORD_OR_DIGIT.findall(text))
-        )
 
     def plain(self, text: str) -> str:
         """`text` as the vocabularies spell it, with idioms blotted out. Every character keeps its place."""

@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.text.clauses import clause_at, sentence_at
+from toolmend.text.time_words import may_hold_time
 from toolmend.when import frames, times
 from toolmend.when.calendar import DAY, WORKDAY, YEAR, Calendar, Length, Span
 from toolmend.when.lexer import runs
@@ -65,9 +66,9 @@ def _grammar() -> Grammar:
 
 
 def find_phrases(text: str) -> list[Phrase]:
-    lexicon = _lexicon()
-    if not lexicon.may_hold_time(text):
+    if not may_hold_time(text):
         return []
+    lexicon = _lexicon()
     plain = lexicon.plain(text)
     phrases: list[Phrase] = []
     antecedent = None

@@ -1,5 +1,7 @@
 """The words around a time that bear on which day it is. Patterns are matched in lower case."""
 
+from toolmend.languages.en import grammar
+
 RELATING = (
     r"\b(?:before(?:hand)?|after(?:wards?)?|prior|previous|preceding|following|earlier|later|sooner|ahead|in advance"
     r"|eve|plus|minus|or so|compared?|versus|vs)\b"
@@ -15,7 +17,7 @@ ONE_DAY = r"(?:day|eve)\b"
 """In the name of a holiday, it leaves out the days off around it."""
 
 SAYING_TODAY = (
-    r"(?<!to )(?<!for )(?<!until )(?:today(?:['’]?s)?(?:[ _]date)?|date (?:today|now)"
+    r"(?=[tdc])(?<!to )(?<!for )(?<!until )(?:today(?:['’]?s)?(?:[ _]date)?|date (?:today|now)"
     r"|current[ _]?(?:(?:local|system|server|utc)[ _])?(?:date|time|day)(?:[ _/]?(?:and |& )?time)?)"
     r"(?: \([^()]{1,30}\)| in [\w/ ]{1,30}?(?= is|:))?(?: is| were| as| to be)?"
 )
@@ -26,6 +28,6 @@ HEADING_TODAY = r"\b(?:now(?: is)?|the date is|it(?: is|'s)(?: currently| now)?)
 WEEK_MAY_START_ON_SUNDAY = True
 """Whether some speakers count weeks from Sunday, whatever the policy says."""
 
-MONTHS_IN_DATA = "January February March April May June July August September October November December".split()
+MONTHS_IN_DATA = [month.title() for month in grammar.MONTHS]
 DAYS_IN_DATA = ("{month} {day}", "{month:.3} {day}", "{day} {month:.3}", "{day}-{month:.3}")
 """How a tool's result spells a day in words."""

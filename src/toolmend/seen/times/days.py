@@ -1,7 +1,7 @@
 """The days that were named, beside those that the calls carry: `times.derived(DaysAsked)`."""
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from itertools import dropwhile, islice, takewhile
 
@@ -116,7 +116,7 @@ class DaysAsked:
         request, week_start = self._times.request, self._times.seen.policy.week_start
         if not request.times.has_hours:
             moment = moment.replace(hour=12, minute=0, second=0, microsecond=0)
-        return _index_of(request.times, request.at, moment, moment.tzinfo, week_start)
+        return _index_of(request.times, request.at, moment, repr(moment.tzinfo), week_start)
 
     def _said(self, start: int = -1, year: int | None = None) -> DayIndex:
         """A `year` takes the place of today, for the words that need no more."""
@@ -177,10 +177,15 @@ def are_given_in_full(dates: list[SentDate], request: str) -> bool:
 def _full_dates(said: TimesInText) -> DayIndex:
     days = (one for one in said.days if one.time.grain is DAY and one not in said.retracted)
     fixed = (one for one in days if not (one.time.depends_on_today or one.is_dependent))
-    return DayIndex(structs.replace(one, today=0) for one in readings_of(fixed, Calendar(ANY_DAY), -1))
+    readings = readings_of(fixed, Calendar(ANY_DAY), -1)
+    # An earlier day may have a two-digit year, whose century depends on today.
+    return DayIndex(structs.replace(one, today=0) for one in readings if one.days.first > one.today)
 
 
 @lru_cache(maxsize=64)
-def _index_of(said: TimesInText, at: int, now: datetime, _: tzinfo | None, week_start: WeekStart) -> DayIndex:
-    """Each round of a turn has the same request. The zone is in the key because equal moments may differ in it."""
+def _index_of(said: TimesInText, at: int, now: datetime, _zone: str, week_start: WeekStart) -> DayIndex:
+    """Each round of a turn has the same request.
+
+    Equal moments may differ in their zone. It is in the key as text, since not every library's zones can be hashed.
+    """
     return DayIndex(readings_of(said.standing, Calendar(now, week_start), at))

@@ -63,7 +63,8 @@ def may_take_dates(offer: Offer) -> bool:
 
 def dates_in(offer: Offer, arguments: Json) -> list[SentDate]:
     found: list[SentDate] = []
-    layouts, others = offer.derived(_layouts), {}
+    others: Json = {}
+    layouts = offer.derived(_layouts)
     for key, value in arguments.items():
         layout = layouts.get(key)
         if layout is _UNDECLARED and not _may_hold_date(value):
@@ -73,7 +74,9 @@ def dates_in(offer: Offer, arguments: Json) -> list[SentDate]:
             found.append(SentDate((key,), layout, value, layout.read(value)))
         else:
             others[key] = value
-    return (found + _dates_among(arguments_of(offer, others)))[:_MOST_DATES] if others else found[:_MOST_DATES]
+    if others:
+        found += _dates_among(arguments_of(offer, others))
+    return found[:_MOST_DATES]
 
 
 def dates_of(call: _Call) -> list[SentDate]:

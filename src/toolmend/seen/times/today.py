@@ -6,6 +6,7 @@ also say what day it is, and the last to do so adds a reading. A tool cannot: it
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from toolmend.core.conversation import Message, Now
 from toolmend.core.memo import TextMemo
@@ -41,10 +42,17 @@ def stated_todays(messages: Sequence[Message], now: Now | None) -> list[datetime
     for message in reversed(messages):
         for _, phrase in reversed(statements(message.text)) if message.role in ("system", "user") else ():
             if phrase.time and (phrase.is_sure or message.role == "system") and (now or not phrase.time.cycle):
-                spans = phrase.readings(Calendar(now.instant if now else ANY_DAY))
-                spans = spans[:1] if phrase.time.cycle else spans
-                return [span.start if span.timed else span.start.replace(hour=12) for span in spans]
+                today = Calendar(now.instant if now else ANY_DAY).today
+                return list(_moments(phrase, today, repr(today.tzinfo)))
     return []
+
+
+@lru_cache(maxsize=64)
+def _moments(stated: Phrase, today: datetime, _zone: str) -> list[datetime]:
+    """A system prompt comes back all day. Equal moments may differ in their zone, which may not be hashable."""
+    spans = stated.readings(Calendar(today))
+    spans = spans[:1] if stated.time and stated.time.cycle else spans
+    return [span.start if span.timed else span.start.replace(hour=12) for span in spans]
 
 
 def statements(text: str) -> list[tuple[int, Phrase]]:
