@@ -89,13 +89,14 @@ def asked_for(text: str) -> Action:
 
 def _asked_for(text: str) -> Action:
     ordered, only_asks = Action.NONE, False
+    has_idle_verbs = _IDLE_HINTS.occur_in(text)
     for start, end in clauses(text):
         clause = text[start:end]
-        is_refusal = _IDLE_HINTS.occur_in(clause) and _REFUSAL.match(clause)
+        is_refusal = has_idle_verbs and _REFUSAL.match(clause)
         if (is_refusal or _QUESTION.search(clause)) and not POLITE.search(clause):
             only_asks = True
             continue
-        for part in _AND_THEN.split(without_idle_verbs(clause)):
+        for part in _AND_THEN.split(without_idle_verbs(clause) if has_idle_verbs else clause):
             found = [ACTIONS[verb] for verb in _verbs(_VERB, _NOT_LOOKING.sub(" ", part))]
             # After a verb of looking, the others name what is looked at: "show refund requests".
             for action in found[:1] if found[:1] == [Action.LOOK] else found:

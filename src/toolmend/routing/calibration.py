@@ -126,13 +126,14 @@ def logits(evidence: Evidence, weights: Weights) -> list[float]:
     contenders = evidence.contenders
     top = max([one.joint for one in contenders])
     base, words, lead = constant + size * log(evidence.size), words * evidence.scale, lead / (1 + top)
-    found = [base + words * one.words + lead * one.joint + meaning * one.meaning for one in contenders]
-    # People leave out what a tool needs all the time. That only counts against it if a close rival needs less.
-    least = min([one.fit.missing for one in contenders if one.joint >= _CLOSE * top])
-    for at, one in enumerate(contenders):
-        if one.is_at_odds:
-            found[at] += at_odds
-        if (fit := one.fit) is not NO_FIT:
+    found = [
+        base + words * one.words + lead * one.joint + meaning * one.meaning + (at_odds if one.is_at_odds else 0.0)
+        for one in contenders
+    ]
+    if fits := {at: one.fit for at, one in enumerate(contenders) if one.fit is not NO_FIT}:
+        # People leave out what a tool needs all the time. That only counts against it if a close rival needs less.
+        least = min([one.fit.missing for one in contenders if one.joint >= _CLOSE * top])
+        for at, fit in fits.items():
             found[at] += placed * fit.placed + stray * fit.stray + stray_codes * fit.stray_codes
             found[at] += missing * max(0, fit.missing - least)
     return found

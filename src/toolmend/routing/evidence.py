@@ -1,6 +1,7 @@
 """The tools worth a closer look for a request, with what speaks for and against each. Importing this loads NumPy."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ _RELATED = 0.3
 class ToolIndex:
     def __init__(self, toolset: Toolset, embedder: Embedder | None = None) -> None:
         self._offers, self._reader = toolset.offers, toolset.derived(ValueReader)
+        self._purpose = cache(lambda at: toolset.offers[at].derived(ToolPurpose))
         profiles = [*map(profile_of, self._offers)]
         self._words = LexicalIndex(profiles)
         self._meaning = SemanticIndex(profiles, embedder) if embedder and profiles else None
@@ -44,28 +46,30 @@ class ToolIndex:
             basis = Basis.BOTH if shares_script else Basis.MEANING
             best = _highest(scores * scale + similar * _MEANING_OVER_WORDS, count)
             meanings = similar[best].tolist()
-        asked, found = request.actions.value, []
+        places, words = best.tolist(), scores[best].tolist()
+        found = [
+            Contender(self._offers[at].name, score > 0.0 or meaning > _RELATED, score, meaning)
+            for at, score, meaning in zip(places, words, meanings, strict=True)
+        ]
+        asked, contenders = request.actions.value, found[:CONTENDERS]
         lacking = self._words.lacking(request.target, best) if request.target and shares_script else ()
-        for at, words, meaning in zip(best.tolist(), scores[best].tolist(), meanings, strict=True):
-            offer, is_match = self._offers[at], words > 0 or meaning > _RELATED
-            if len(found) >= CONTENDERS:
-                found.append(Contender(offer.name, is_match))
-                continue
-            purpose = offer.derived(ToolPurpose)
-            if is_at_odds := at in lacking or (asked != 0 and not asked & purpose.serves):
-                words *= _AT_ODDS
-            joint = words + _MEANING_OVER_WORDS * meaning if meaning > 0 else words
-            found.append(Contender(offer.name, is_match, words, meaning, joint, is_at_odds, purpose.bare_fit))
+        for one, at in zip(contenders, places, strict=False):
+            purpose = self._purpose(at)
+            if at in lacking or (asked and not asked & purpose.serves):
+                one.is_at_odds, one.words = True, one.words * _AT_ODDS
+            one.joint = one.words + _MEANING_OVER_WORDS * one.meaning if one.meaning > 0.0 else one.words
+            one.fit = purpose.bare_fit
         if values:
             from toolmend.routing.slots import fit_of  # Only values need the model of parameters, and its import.
 
-            for one, at in zip(found[:CONTENDERS], best.tolist(), strict=False):
+            for one, at in zip(contenders, places, strict=False):
                 one.fit = fit_of(self._offers[at], values, text)
-        return Evidence(basis, len(self._offers), scale, found[:CONTENDERS], found[CONTENDERS:])
+        return Evidence(basis, len(self._offers), scale, contenders, found[CONTENDERS:])
 
 
 def _highest(scores: NDArray[Any], count: int) -> NDArray[Any]:
     """The places of the `count` highest scores, in order. Among equals the earlier comes first."""
-    least = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
-    (places,) = (scores >= least).nonzero()
+    if len(scores) <= count:
+        return (-scores).argsort(kind="stable")
+    (places,) = (scores >= np.partition(scores, -count)[-count]).nonzero()
     return places[(-scores[places]).argsort(kind="stable")[:count]]

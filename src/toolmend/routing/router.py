@@ -81,7 +81,9 @@ class Router:
         order = sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
         contenders = evidence.contenders
         ranked = [Candidate(contenders[at].name, shares[at]) for at in order]
-        shown = tuple((ranked + [Candidate(one.name, 0.0) for one in evidence.further])[: max(limit, 1)])
+        if evidence.further:
+            ranked += [Candidate(one.name, 0.0) for one in evidence.further]
+        shown = tuple(ranked[: max(limit, 1)])
         if not (total := sum(shares)) or total < rules.none_below:
             return Route(Decision.NONE, shown, basis)
         best = ranked[0].confidence

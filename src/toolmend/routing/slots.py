@@ -1,6 +1,6 @@
 """Which values a tool's parameters can take, and so how well a request fits the tool."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -61,16 +61,18 @@ class Slot:
         self.takes_name = self.is_text and not self.is_id
         # `guest_name` and "Agent name" take a person, but `guest_type` does not.
         heads = [
-            [stem for stem in stems_of(text) if stem not in _NAMING][-1:]
+            head
             for text in (parameter.key, *self.about.split(" / "))
+            for head in [stem for stem in stems_of(text) if stem not in _NAMING][-1:]
         ]
-        self.is_place = self.takes_name and any(map(_PLACES.meets, heads))
-        self.is_person = self.takes_name and not self.is_place and any(map(_PEOPLE.meets, heads))
+        self.is_place = self.takes_name and _PLACES.meets(heads)
+        self.is_person = self.takes_name and not self.is_place and _PEOPLE.meets(heads)
         takes_region = self.takes_name and bool(_WITH_REGION.search(parameter.node.description))
         self.is_free = self.takes_name and not (self.is_place or self.is_person)
         """Whether it may hold any words, those for a time among them."""
         self.is_login = self.is_text and _LOGINS.meets(self._stems)
         takes = {
+            "number": parameter.is_number or (self.is_text and self.is_id),
             "time": self.layout,
             "list": self.takes_list,
             "name": self.takes_name and not takes_region,
@@ -78,8 +80,8 @@ class Slot:
             "reference": self.is_id,
             "code": self.is_text and not self.is_person,
         } | dict.fromkeys(("quoted", "url", "email", "word", "switch"), self.is_text)
-        self._kinds = {kind for kind, is_taken in takes.items() if is_taken}
-        """Of the values that it takes, numbers aside."""
+        self.kinds = {kind for kind, is_taken in takes.items() if is_taken}
+        """Of the values that it may take."""
 
     @lazy
     def terms(self) -> frozenset[str]:
@@ -106,7 +108,7 @@ class Slot:
             return ABSENT if type(amount) is float and "number" not in self.item.types else amount
         if value.kind == "number":
             return value.text if self.is_text and self.is_id and value.text.isdigit() else ABSENT
-        fits = value.kind in self._kinds and not (value.things and self._is_of_another(value))
+        fits = value.kind in self.kinds and not (value.things and self._is_of_another(value))
         return value.value if fits else ABSENT
 
     def _is_of_another(self, code: Value) -> bool:
@@ -164,6 +166,11 @@ def slots_of(offer: Offer) -> list[Slot]:
     return [one.derived(Slot) for one in offer.derived(settable) if one.words]
 
 
+def takers_of(value: Value, slots: Iterable[Slot]) -> list[Slot]:
+    """Those of `slots` that could take the value."""
+    return [one for one in slots if value.kind in one.kinds and one.converted(value) is not ABSENT]
+
+
 def fit_of(offer: Offer, values: Sequence[Value], text: str) -> Fit:
     try:
         slots = offer.derived(slots_of)
@@ -173,11 +180,15 @@ def fit_of(offer: Offer, values: Sequence[Value], text: str) -> Fit:
     placed, stray, stray_codes = len(filled), 0, 0
     # A bare number could go anywhere, so it chooses last.
     for value in sorted(values, key=lambda one: one.kind == "number" and not one.unit):
-        able = [one for one in slots if one.converted(value) is not ABSENT]
+        able = takers_of(value, slots)
         if takers := [one for one in able if one.takes_list or one not in filled]:
+            if value.kind == "time":
+                filled.update(takers)
+                placed += 1
+                continue
             best = max(takers, key=lambda one: (one.is_for(value), one.parameter.required))
-            filled.update(takers if value.kind == "time" else [best])
-            placed += value.kind == "time" or best.is_for(value) or (best.is_id and best.parameter.required)
+            filled.add(best)
+            placed += best.is_for(value) or (best.is_id and best.parameter.required)
         elif value.kind == "code" and not able:
             stray_codes += 1
         elif value.kind in ("code", "number") or (
@@ -185,4 +196,4 @@ def fit_of(offer: Offer, values: Sequence[Value], text: str) -> Fit:
         ):
             stray += 1
     needed = {one for one in slots if one.parameter.required and not (one.takes_name or one.is_login)}
-    return Fit(*(min(count, MOST_COUNTED) for count in (placed, stray, stray_codes, len(needed - filled))))
+    return Fit(*[min(count, MOST_COUNTED) for count in (placed, stray, stray_codes, len(needed - filled))])

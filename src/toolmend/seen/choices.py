@@ -177,6 +177,3 @@ def _find(form: str, text: str) -> Iterator[tuple[int, int]]:
         if not any(at and _LETTER.match(text, at - 1) and _LETTER.match(text, at) for at in (start, end)):
             yield start, end
         start = text.find(form, end)
-
-
-may_take_back = has_loose_negation

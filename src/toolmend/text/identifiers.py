@@ -31,7 +31,10 @@ class Vocabulary:
 
     def meets(self, some: Sequence[str]) -> bool:
         """Whether one of the words is anywhere in `some`."""
-        return not self._stems.isdisjoint(some) or any(word in stem for stem in some for word in self._unspaced)
+        if not self._stems.isdisjoint(some):
+            return True
+        joined = " ".join(some)
+        return not joined.isascii() and any(word in joined for word in self._unspaced)
 
 
 _IDENTIFIERS = Vocabulary(lambda one: one.parameters.IDENTIFIERS)

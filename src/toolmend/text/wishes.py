@@ -14,8 +14,8 @@ _NEGATION = LazyPattern(f"(?P<far>{_FORBIDDING}|{LEAVING_OUT})|{_NEGATING}|{DENY
 _NEGATED_AFTER = LazyPattern(patterns(lambda one: one.choices.NEGATED_AFTER))
 _NOT_NEGATING = LazyPattern(patterns(lambda one: one.choices.NOT_NEGATING))
 _ALL_BUT = LazyPattern(patterns(lambda one: one.choices.ALL_BUT) + rf"{LEADING}\Z")
-_NEGATION_HINTS = Hints(words(lambda one: one.choices.HINTS))
-_ALL_HINTS = Hints(words(lambda one: (*one.choices.HINTS, *one.grammar.HINTS)))
+_HINTED = TextMemo(Hints(words(lambda one: one.choices.HINTS)).occur_in, budget=2**18)
+_HINTED_AT_ALL = TextMemo(Hints(words(lambda one: (*one.choices.HINTS, *one.grammar.HINTS))).occur_in, budget=2**18)
 _DEGREE = LazyPattern(patterns(lambda one: one.choices.DEGREE))
 _NEAR, _LONGEST_SCANNED = 40, 2000
 _FARTHEST = 4
@@ -49,14 +49,13 @@ def negates(text: str) -> bool:
 
 def may_negate(text: str) -> bool:
     """A quick test: if it fails, `text` rules nothing out."""
-    return _HINTED[text]
+    return not is_straightforward(text) and _HINTED[text]
 
 
 def is_straightforward(text: str) -> bool:
     """A quick test: if it holds, `text` negates nothing and takes nothing back."""
-    return len(text) <= _LONGEST_SCANNED and not _ALL_HINTS.occur_in(text)
+    return len(text) <= _LONGEST_SCANNED and not _HINTED_AT_ALL[text]
 
 
-_HINTED = TextMemo(_NEGATION_HINTS.occur_in, budget=2**18)
 _PLAIN = TextMemo(lambda text: _NOT_NEGATING.sub(lambda found: " " * len(found[0]), lowered(text)), budget=2**18)
 """A text in lower case, with what only looks like a negation blanked out."""

@@ -94,12 +94,15 @@ class Draft:
     def cues(self, value: Value, slots: Sequence[Slot]) -> list[float]:
         """For each parameter, how much the words beside a value speak of it and of no other."""
         shared, near = self.offer.derived(_sharing), self._nearness(value).items()
-        return [sum(weight / shared[term] for term, weight in near if term in slot.terms) for slot in slots]
+        return [sum([weight / shared[term] for term, weight in near if term in slot.terms]) for slot in slots]
 
     def _nearness(self, value: Value) -> dict[str, float]:
         opens, closes = clause_at(self.text, value.start, value.end)
-        opens = max([opens, *(one.end for one in self.values if one.end <= value.start)])
-        closes = min([closes, *(one.start for one in self.values if one.start >= value.end)])
+        for other in self.values:
+            if other.start >= value.end:
+                closes = min(closes, other.start)
+            elif other.end <= value.start:
+                opens = max(opens, other.end)
         before = terms_of(self.text[opens : value.start])[:-4:-1]
         # Only a word that touches it can be its noun, as in "the Leeds depot".
         after = terms_of("".join(self.text[value.end : closes].split()[:1]))[:1]

@@ -60,9 +60,9 @@ class Leftovers:
         for start, end in spans:
             rest[start:end] = " " * (end - start)
         for token in _TOKEN.finditer("".join(rest)):
-            if is_unspaced(token[0]):
-                yield from ((token.start() + start, token.start() + end) for start, end in self._unknown_in(token[0]))
-            elif token[0] not in self._idle and _forms([token[0]], draft.offer)[0] not in self._own:
+            if is_unspaced(word := token[0]):
+                yield from ((token.start() + start, token.start() + end) for start, end in self._unknown_in(word))
+            elif word not in self._idle and _forms([word], draft.offer)[0] not in self._own:
                 yield token.span()
 
     def _counts(self, value: Value) -> bool:

@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 
 from toolmend.core.patterns import LazyPattern
-from toolmend.core.values import ABSENT
-from toolmend.routing.slots import Slot
+from toolmend.routing.slots import Slot, takers_of
 from toolmend.routing.values import Value
 from toolmend.schema.layouts import Edge
 from toolmend.schema.parameters import parameter_at
@@ -84,9 +83,7 @@ def place_values(draft: Draft) -> None:
         else:
             runs.append([value])
     scores = {(at, slot): score for at, run in enumerate(runs) for slot, score in _scores(draft, run)}
-    while best := next(
-        (one for one in sorted(scores, key=lambda one: -scores[one]) if _is_clear(one, scores, runs)), None
-    ):
+    while best := _clearest(scores, runs):
         run, slot = runs[best[0]], best[1]
         items = [*map(slot.converted, run)]
         draft.fill(slot, items if slot.takes_list and run[0].kind != "list" else items[0], *run)
@@ -101,7 +98,7 @@ def _scores(draft: Draft, run: Sequence[Value]) -> Iterator[tuple[Slot, float]]:
     """For each parameter that could take a value, or a run of them like "3, 4 and 5"."""
     slots = [one for one in draft.vacant if one.takes_list or len(run) == 1]
     for value in run:
-        slots = [slot for slot in slots if slot.converted(value) is not ABSENT]
+        slots = takers_of(value, slots)
     if not slots:
         return
     value = run[0]
@@ -165,6 +162,12 @@ def is_whole_name(draft: Draft, name: Value) -> bool:
     )
     own = (*stems_of(draft.offer.tool.name), *(stem for one in draft.slots for stem in one.parameter.stems))
     return not goes_on and set(terms_of(name.text)).isdisjoint(own)
+
+
+def _clearest(scores: dict[tuple[int, Slot], float], runs: Sequence[Sequence[Value]]) -> tuple[int, Slot] | None:
+    """The best pair of a run, by its place, and a parameter about which there is no doubt."""
+    ordered = sorted(scores, key=scores.__getitem__, reverse=True)
+    return next((pair for pair in ordered if _is_clear(pair, scores, runs)), None)
 
 
 def _is_clear(pair: tuple[int, Slot], scores: dict[tuple[int, Slot], float], runs: Sequence[Sequence[Value]]) -> bool:
