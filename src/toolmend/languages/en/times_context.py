@@ -17,13 +17,15 @@ ONE_DAY = r"(?:day|eve)\b"
 """In the name of a holiday, it leaves out the days off around it."""
 
 SAYING_TODAY = (
-    r"(?=[tdc])(?<!to )(?<!for )(?<!until )(?:today(?:['’]?s)?(?:[ _]date)?|date (?:today|now)"
+    r"(?<!to )(?<!for )(?<!until )(?:today(?:['’]?s)?(?:[ _]date)?|date (?:today|now)"
     r"|current[ _]?(?:(?:local|system|server|utc)[ _])?(?:date|time|day)(?:[ _/]?(?:and |& )?time)?)"
     r"(?: \([^()]{1,30}\)| in [\w/ ]{1,30}?(?= is|:))?(?: is| were| as| to be)?"
 )
 """Just before a date, it says that this is today."""
 HEADING_TODAY = r"\b(?:now(?: is)?|the date is|it(?: is|'s)(?: currently| now)?)|(?<![^\n<])(?:date|time)(?=[:>])"
 """Likewise, but only in a system message. From a user it may answer a question or head a pasted email."""
+TODAY_HINTS = ("today", "date", "current", "now", "it is", "it's", "time")
+"""Whatever those two match has one of these in it."""
 
 WEEK_MAY_START_ON_SUNDAY = True
 """Whether some speakers count weeks from Sunday, whatever the policy says."""

@@ -11,6 +11,7 @@ ONE_DAY = "[日夕夜]"
 
 SAYING_TODAY = "(?:今[天日]|[现現]在(?=的?[是日时時])|[当當]前|系[统統])的?(?:日期|[时時][间間]){0,2}[是为為]?"
 HEADING_TODAY = r"(?<![^\n<])(?:日期|[时時][间間])(?=[:：>])"
+TODAY_HINTS = "今 现在 現在 当前 當前 系统 系統 日期 时 時".split()
 
 WEEK_MAY_START_ON_SUNDAY = False
 

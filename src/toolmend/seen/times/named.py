@@ -101,9 +101,8 @@ class TimesInText(Deriving):
         self.text = text
         self.phrases = found = with_frames(find_phrases(text), text)
         stated = {at for start, date in statements(text) for at in range(start, date.end)} if found else ()
-        is_moved = bool(found and _MOVING.search(text.lower()))
         self.named = [
-            self._named(one, one.time, is_moved)
+            self._named(one, one.time)
             for one in self.phrases
             if one.time and one.time.locate is not NOW.locate and one.start not in stated
         ]
@@ -205,9 +204,13 @@ class TimesInText(Deriving):
         ends = [*(one.phrase.start for one in self.sure), len(self.text)]
         return " ".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
 
-    def _named(self, phrase: Phrase, time: Time, is_moved: bool) -> NamedTime:
+    @lazy
+    def _moves_something(self) -> bool:
+        return _MOVING.search(self.text.lower()) is not None
+
+    def _named(self, phrase: Phrase, time: Time) -> NamedTime:
         before = self.text[max(0, phrase.start - 12) : phrase.start].lower()
-        follows_from, follows_to = bool(_FROM.search(before)), not is_moved and bool(_TO.search(before))
+        follows_from, follows_to = bool(_FROM.search(before)), bool(_TO.search(before)) and not self._moves_something
         return NamedTime(self.text[phrase.start : phrase.end], phrase, time, follows_from, follows_to)
 
 

@@ -11,7 +11,8 @@ from functools import lru_cache
 from toolmend.core.conversation import Message, Now
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
-from toolmend.languages import patterns
+from toolmend.languages import patterns, words
+from toolmend.text.hints import Hints
 from toolmend.when.calendar import DAY, YEAR, Calendar
 from toolmend.when.phrases import Phrase, find_phrases
 from toolmend.when.times import RANGE, RELATIVE, Time
@@ -23,6 +24,7 @@ _ZONES = (timedelta(hours=-12), timedelta(), timedelta(hours=14))
 _SAYING = patterns(lambda one: one.times_context.SAYING_TODAY)
 _HEADING = patterns(lambda one: one.times_context.HEADING_TODAY)
 _OPENING = LazyPattern(rf"""(?:{_SAYING}|(?P<heading>{_HEADING}))[\s:：=>"'*`,，(（\[]{{0,16}}""")
+_HINTS = Hints(words(lambda one: one.times_context.TODAY_HINTS))
 _REACH = 48
 
 
@@ -66,7 +68,7 @@ def _around_the_world(instant: datetime) -> list[datetime]:
 
 def _find_statements(text: str) -> list[tuple[int, Phrase]]:
     lower, found = text.replace("İ", "i").lower(), []
-    for opening in _OPENING.finditer(lower):
+    for opening in _OPENING.finditer(lower) if _HINTS.occur_in(lower) else ():
         rest = lower[opening.end() : opening.end() + _REACH]
         for phrase in find_phrases(rest)[:1] if any(map(str.isnumeric, rest[: _REACH // 2])) else ():
             if not phrase.start and phrase.time and _is_a_date(phrase.time):
