@@ -1,17 +1,17 @@
+import gc
 import random
 import subprocess
 import sys
+import weakref
 
 import pytest
 
+from toolmend import Router
 from toolmend.languages import ENGLISH
 from toolmend.routing.actions import without_idle_verbs
 from toolmend.routing.value_finder import find_values
-from toolmend.routing.values import may_have_values
-from toolmend.schema.toolset import Toolset
+from toolmend.routing.values import Prefixes, may_have_values
 from toolmend.text.units import AFTER, BEFORE
-
-TOOLS = Toolset.of([])
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_what_the_quick_test_turns_away_has_no_value():
     texts = [" ".join(draw.choices(plain + ["a", "the", "of"] * 40, k=12)) for _ in range(1000)]
     turned_away = [text for text in texts if not may_have_values(text)]
     assert len(turned_away) > 500
-    assert [text for text in turned_away if find_values(text, TOOLS)] == []
+    assert [text for text in turned_away if find_values(text, Prefixes([]))] == []
 
 
 @pytest.mark.parametrize(
@@ -60,3 +60,15 @@ def test_a_request_without_values_does_not_load_what_reads_them():
 toolmend.Router([{'name': 'track_parcel'}]).route('Where is my parcel?')
 assert not {'toolmend.when', 'toolmend.seen', 'toolmend.reading'} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_dropped_router_frees_its_tools_without_the_garbage_collector():
+    router = Router([{"name": "track_parcel"}])
+    router.route("Track my parcel")
+    offer = weakref.ref(router.toolset.offers[0])
+    gc.disable()
+    try:
+        del router
+        assert offer() is None
+    finally:
+        gc.enable()

@@ -1,6 +1,7 @@
 """The tools worth a closer look for a request, with what speaks for and against each. Importing this loads NumPy."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -25,8 +26,9 @@ _RELATED = 0.3
 
 class ToolIndex:
     def __init__(self, toolset: Toolset, embedder: Embedder | None = None) -> None:
-        self._offers, self._reader = toolset.offers, toolset.derived(ValueReader)
-        self._purpose = cache(lambda at: toolset.offers[at].derived(ToolPurpose))
+        self._offers = offers = toolset.offers
+        self._reader = toolset.derived(ValueReader)
+        self._purpose: Callable[[int], ToolPurpose] = cache(lambda at: offers[at].derived(ToolPurpose))
         profiles = [*map(profile_of, self._offers)]
         self._words = LexicalIndex(profiles)
         self._meaning = SemanticIndex(profiles, embedder) if embedder and profiles else None
@@ -70,6 +72,6 @@ class ToolIndex:
 def _highest(scores: NDArray[Any], count: int) -> NDArray[Any]:
     """The places of the `count` highest scores, in order. Among equals the earlier comes first."""
     if len(scores) <= count:
-        return (-scores).argsort(kind="stable")
+        return np.argsort(-scores, kind="stable")
     (places,) = (scores >= np.partition(scores, -count)[-count]).nonzero()
-    return places[(-scores[places]).argsort(kind="stable")[:count]]
+    return places[(-scores[places]).argsort(kind="stable")[:count]]  # type: ignore[no-any-return]

@@ -1,18 +1,14 @@
 """Finding the values in a request: its mentions, its times and its references."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.reading import decoded
-from toolmend.routing.values import Value
-from toolmend.schema.toolset import Toolset
+from toolmend.routing.values import Prefixes, Value
 from toolmend.seen.mentions import mentions_in
 from toolmend.seen.times.named import times_in
-from toolmend.text.identifiers import CODE
 from toolmend.text.negation import is_ruled_out
 from toolmend.text.pointers import pointers_in
-from toolmend.text.words import stems_of
 
 _LIST = LazyPattern(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
 _PATH = LazyPattern(
@@ -22,13 +18,12 @@ _PATH = LazyPattern(
 """Also a name with a dot or an underscore in it. With `more`, it is only the start of a pattern."""
 _IN_PATH = LazyPattern(r"[/\\_]|\.[a-z]")
 _REGION = LazyPattern(r", [A-Z]{2}\b(?!,? (?:\d{5}|US))")
-_PREFIX = LazyPattern(r"[A-Za-z]+(?=[-_]?\d)")
 
 
-def find_values(text: str, toolset: Toolset) -> tuple[Value, ...]:
+def find_values(text: str, prefixes: Prefixes) -> tuple[Value, ...]:
     """In order. Where two could claim the same words, the more specific one has them."""
     claimed, kept = bytearray(len(text)), []
-    for value in _candidates(text, toolset):
+    for value in _candidates(text, prefixes):
         start, end = value.start, value.end
         if 1 not in claimed[start:end]:
             claimed[start:end] = b"\1" * (end - start)
@@ -36,7 +31,7 @@ def find_values(text: str, toolset: Toolset) -> tuple[Value, ...]:
     return tuple(sorted(kept, key=lambda one: one.start))
 
 
-def _candidates(text: str, toolset: Toolset) -> Iterator[Value]:
+def _candidates(text: str, prefixes: Prefixes) -> Iterator[Value]:
     mentions, times = mentions_in(text), times_in(text)
     for found in _LIST.finditer(text):
         if type(items := decoded(found[0])) is list:
@@ -57,24 +52,7 @@ def _candidates(text: str, toolset: Toolset) -> Iterator[Value]:
         if one.kind == "name" and (region := _REGION.match(text, one.end)):
             yield Value("place", one.text + region[0], one.start, one.text + region[0], stands=one.stands)
         elif one.kind == "code":
-            things = toolset.derived(_things_by_prefix).get(_prefix(one.text), ())
-            yield Value("code", one.text, one.start, one.value, stands=one.stands, things=frozenset(things))
+            things = prefixes.things_of(one.text)
+            yield Value("code", one.text, one.start, one.value, stands=one.stands, things=things)
         elif one.kind in ("number", "name"):
             yield Value(one.kind, one.text, one.start, one.value, one.unit, one.stands)
-
-
-def _things_by_prefix(toolset: Toolset) -> dict[str, set[str]]:
-    """If one tool shows `INV-204` for an `invoice_id`, then INV-77 is an invoice for every tool."""
-    found: dict[str, set[str]] = defaultdict(set)
-    for offer in toolset.offers:
-        schema = offer.tool.parameters
-        properties = schema.get("properties") if isinstance(schema, dict) else None
-        for key, about in properties.items() if isinstance(properties, dict) else ():
-            if len(stems := stems_of(key)) > 1:
-                for prefix in filter(None, map(_prefix, CODE.findall(str(about)[:1000]))):
-                    found[prefix].update(stems[:-1])
-    return dict(found)
-
-
-def _prefix(code: str) -> str:
-    return found[0].upper() if (found := _PREFIX.match(code)) else ""

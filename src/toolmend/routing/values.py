@@ -1,16 +1,21 @@
 """A value in a request, whatever tool it is for, and a quick test for the requests that have none."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from toolmend.core.memo import TextMemo
+from toolmend.core.memo import TextMemo, lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import words
-from toolmend.schema.toolset import Toolset
+from toolmend.schema.toolset import Offer, Toolset
+from toolmend.text.identifiers import CODE
 from toolmend.text.numbers import may_state_number
 from toolmend.text.time_words import may_hold_time
 from toolmend.text.units import Unit
+from toolmend.text.words import stems_of
 
 ValueType = (
     Literal["time", "number", "quoted", "list", "code", "fragment", "email", "url", "name", "place", "reference"]
@@ -20,6 +25,8 @@ ValueType = (
 
 _MORE_THAN_WORDS = LazyPattern(r"[^A-Za-z ,.?!']|\.\S| [A-Z][a-z]|(?<![A-Za-z])'")
 _WORD = LazyPattern("[a-z]+")
+_DIGIT = LazyPattern(r"\d")
+_PREFIX = LazyPattern(r"[A-Za-z]+(?=[-_]?\d)")
 _POINTING = words(lambda one: one.requests.POINTING)
 
 
@@ -52,14 +59,42 @@ def may_have_values(text: str) -> bool:
     return may_state_number(text) or may_hold_time(text)
 
 
+class Prefixes:
+    """If one tool shows `INV-204` for an `invoice_id`, then INV-77 is an invoice for every tool."""
+
+    def __init__(self, offers: Sequence[Offer]) -> None:
+        self._offers = offers
+
+    def things_of(self, code: str) -> frozenset[str]:
+        return frozenset(self._things.get(_prefix(code), ()))
+
+    @lazy
+    def _things(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = defaultdict(set)
+        for offer in self._offers:
+            schema = offer.tool.parameters
+            properties = schema.get("properties") if isinstance(schema, dict) else None
+            for key, about in properties.items() if isinstance(properties, dict) else ():
+                # Most have no example, and a digit is far quicker to look for than a code.
+                if _DIGIT.search(text := str(about)[:1000]):
+                    for prefix in filter(None, map(_prefix, CODE.findall(text))):
+                        found[prefix].update(stems_of(key)[:-1])
+        return dict(found)
+
+
+def _prefix(code: str) -> str:
+    return found[0].upper() if (found := _PREFIX.match(code)) else ""
+
+
 class ValueReader:
     def __init__(self, toolset: Toolset) -> None:
-        self._toolset = toolset
-        self.values_in = TextMemo(self._read, budget=2**18)
+        # A reference to itself or to the toolset would leave a dropped catalogue to the garbage collector.
+        self.values_in = TextMemo(partial(_values_in, Prefixes(toolset.offers)), budget=2**18)
 
-    def _read(self, text: str) -> tuple[Value, ...]:
-        if not may_have_values(text):
-            return ()
-        from toolmend.routing.value_finder import find_values  # It takes longer to import than all the rest of routing.
 
-        return find_values(text, self._toolset)
+def _values_in(prefixes: Prefixes, text: str) -> tuple[Value, ...]:
+    if not may_have_values(text):
+        return ()
+    from toolmend.routing.value_finder import find_values  # It takes longer to import than all the rest of routing.
+
+    return find_values(text, prefixes)
