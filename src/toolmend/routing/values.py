@@ -30,7 +30,7 @@ _PREFIX = LazyPattern(r"[A-Za-z]+(?=[-_]?\d)")
 _POINTING = words(lambda one: one.requests.POINTING)
 
 
-class Value(Struct, frozen=True, eq=False):
+class Value(Struct, frozen=True, eq=False, gc=False):
     kind: ValueType
     text: str
     start: int

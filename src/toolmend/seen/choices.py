@@ -33,7 +33,7 @@ _LETTER = LazyPattern(rf"[^\W{UNSPACED}]")
 _JOINER = LazyPattern(rf"[ ,，]*(?:(?:[/、]|{patterns(lambda one: one.choices.JOINING)}) *)+")
 
 
-class Named(Struct, frozen=True):
+class Named(Struct, frozen=True, gc=False):
     """One place where a request names some values."""
 
     word: str

@@ -34,7 +34,7 @@ _NO_NAMES = STOP_WORDS | words(lambda one: one.grammar.CALENDAR)
 _MOST_FACTS = 8
 
 
-class Mention(Struct):
+class Mention(Struct, gc=False):
     kind: MentionKind
     text: str
     start: int

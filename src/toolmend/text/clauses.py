@@ -1,5 +1,7 @@
 """Where sentences and clauses begin and end."""
 
+import re
+
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, words
@@ -13,13 +15,13 @@ REACH = 200
 _ABBREVIATED = "".join(rf"(?<!\b{one})" for one in sorted(words(lambda one: one.grammar.ABBREVIATIONS)))
 _STOP = rf"[!?;。！？；\n]|\.(?<=(?:{_ABBREVIATED})\.)(?!\S)"
 _CONJUNCTION = patterns(lambda one: one.grammar.CONJUNCTIONS)
-_Endings = TextMemo[str, list[Span]]
+_Endings = TextMemo[str, tuple[Span, ...]]
 
 
 def _endings(pattern: str) -> _Endings:
     """Where `pattern` stands in a text. Each value in a request asks for its clause, and one search serves them all."""
     ending = LazyPattern(pattern)
-    return TextMemo(lambda text: [found.span() for found in ending.finditer(lowered(text))], budget=2**17)
+    return TextMemo(lambda text: tuple(map(re.Match.span, ending.finditer(lowered(text)))), budget=2**17)
 
 
 _SENTENCE_END = _endings(_STOP)

@@ -31,7 +31,7 @@ _NO_NOUNS = words(lambda one: one.references.NO_NOUNS) | STOP_WORDS
 _NEAR = 16
 
 
-class Pointer(Struct, frozen=True):
+class Pointer(Struct, frozen=True, gc=False):
     kind: Literal["ordinal", "one", "vague", "place"]
     """A vague one, such as "those" or "the previous one", is left to the model."""
     words: str

@@ -73,11 +73,9 @@ class Draft:
         self._note(sources)
 
     def _note(self, sources: Sequence[Value]) -> None:
-        self.accounted += [
-            (one.end, other.start)
-            for one, other in pairwise(sources)
-            if AND.fullmatch(self.lower, one.end, other.start)
-        ]
+        for one, other in pairwise(sources):
+            if AND.fullmatch(self.lower, one.end, other.start):
+                self.accounted.append((one.end, other.start))
         for source in sources:
             if source not in self.values:
                 self.values.append(source)

@@ -117,7 +117,9 @@ def fill_names(draft: Draft) -> None:
     people = [one for one in vacant if one.is_person]
     places, logins = [one for one in vacant if one.is_place], [one for one in vacant if one.is_login]
     for pattern, slots in ((_PERSON, people), (_PLACE, places), (_LOGIN, logins)):
-        spans = Leftovers(draft, slots).spans if len(slots) == 1 and slots[0] in draft.vacant else ()
+        if len(slots) != 1 or slots[0] not in draft.vacant:
+            continue
+        spans = Leftovers(draft, slots).spans
         names = [
             Value("name", name, start, name) for start, end in spans if pattern.fullmatch(name := draft.text[start:end])
         ]

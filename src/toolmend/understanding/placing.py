@@ -47,7 +47,9 @@ _DIRECTIONS = {"from": Edge.START, "to": Edge.END}
 
 def bound_of(draft: Draft, value: Value) -> tuple[Edge, Span]:
     """Whether the words make a value a lower or an upper bound, and where they are."""
-    for edge, (before, after) in _BOUNDS.items() if value.kind in ("number", "word") else ():
+    if value.kind not in ("number", "word"):
+        return Edge.POINT, (0, 0)
+    for edge, (before, after) in _BOUNDS.items():
         if span := draft.before(before, value) or ((found := after.match(draft.lower, value.end)) and found.span()):
             return edge, span
     for low, high in pairwise(one for one in draft.values if one.kind == "number"):

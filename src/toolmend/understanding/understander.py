@@ -104,8 +104,8 @@ class Understander:
         values = self.mender.toolset.derived(ValueReader).values_in[message]
         if len(values) > _MOST_VALUES:
             raise InputError(f"a message can have {_MOST_VALUES} values, and this has {len(values):,}")
-        stated = [range(start, phrase.end) for start, phrase in statements(message)]
-        values = tuple(one for one in values if not any(one.start in span for span in stated))
+        for start, phrase in statements(message):
+            values = tuple(one for one in values if not start <= one.start < phrase.end)
         route = self.router.route(message)
         heard = Heard(conversation, now, present, context, route, intent or route.name, values, intent is not None)
         if intent or route.decision is Decision.NONE:
