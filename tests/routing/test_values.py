@@ -72,3 +72,8 @@ def test_a_dropped_router_frees_its_tools_without_the_garbage_collector():
         assert offer() is None
     finally:
         gc.enable()
+
+
+def test_a_pointer_is_found_beside_a_time_and_not_inside_it():
+    kinds = [[one.kind for one in find_values(text, Prefixes([]))] for text in ("last week", "the last box, last week")]
+    assert kinds == [["time"], ["reference", "time"]]

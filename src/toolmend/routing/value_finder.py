@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.reading import decoded
-from toolmend.routing.values import Prefixes, Value
+from toolmend.routing.values import Prefixes, Value, may_point
 from toolmend.seen.mentions import mentions_in
-from toolmend.seen.times.named import times_in
+from toolmend.seen.times.named import NamedTime, times_in
 from toolmend.text.negation import is_ruled_out
 from toolmend.text.pointers import pointers_in
+from toolmend.text.wishes import is_straightforward
 
 _LIST = LazyPattern(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
 _PATH = LazyPattern(
@@ -41,11 +42,12 @@ def _candidates(text: str, prefixes: Prefixes) -> Iterator[Value]:
         if one.kind in ("quoted", "url", "email") and (one.start + 1, one.end - 1) not in places:
             yield Value(one.kind, one.text, one.start, one.value, stands=one.stands)
     for named in times.sure:
-        stands = named not in times.retracted and not is_ruled_out(text, *named.place)
+        stands = is_straightforward(text) or not (named in times.retracted or is_ruled_out(text, *named.place))
         yield Value("time", named.text, named.phrase.start, named, stands=stands)
     for found in _PATH.finditer(text) if _IN_PATH.search(text) else ():
         yield Value("fragment" if found["more"] else "code", found[0], found.start(), found[0])
-    for pointer in pointers_in(text):
+    # The "last" of "last week" is taken already.
+    for pointer in pointers_in(text) if may_point(_outside(times.sure, text)) else ():
         if not pointer.bare or pointer.kind == "place":
             yield Value("reference", pointer.words, pointer.start, pointer)
     for one in mentions:
@@ -56,3 +58,10 @@ def _candidates(text: str, prefixes: Prefixes) -> Iterator[Value]:
             yield Value("code", one.text, one.start, one.value, stands=one.stands, things=things)
         elif one.kind in ("number", "name"):
             yield Value(one.kind, one.text, one.start, one.value, one.unit, one.stands)
+
+
+def _outside(times: list[NamedTime], text: str) -> str:
+    for named in times:
+        start, end = named.place
+        text = f"{text[:start]}{' ' * (end - start)}{text[end:]}"
+    return text

@@ -54,9 +54,12 @@ class Value(Struct, frozen=True, eq=False, gc=False):
 
 def may_have_values(text: str) -> bool:
     """It fails only for plain words in ASCII, none of which counts, points or tells the time."""
-    if _MORE_THAN_WORDS.search(text) or not _POINTING.isdisjoint(_WORD.findall(text.lower())):
-        return True
-    return may_state_number(text) or may_hold_time(text)
+    return bool(_MORE_THAN_WORDS.search(text)) or may_point(text) or may_hold_time(text)
+
+
+def may_point(text: str) -> bool:
+    """A quick test: if it fails, `text` has no amount, and no pointer that counts as a value."""
+    return may_state_number(text) or not _POINTING.isdisjoint(_WORD.findall(text.lower()))
 
 
 class Prefixes:

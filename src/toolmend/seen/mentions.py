@@ -26,10 +26,11 @@ _QUOTED = LazyPattern(
     r"""(?<![0-9A-Za-z])(?:"([^"\n]+)"|'((?:[^'\n]|(?<=\w)'(?=[a-z]))+)'|`([^`\n]+)`)(?![0-9A-Za-z])"""
     r"|“([^“”\n]+)”|‘([^‘’\n]+)’|「([^「」\n]+)」|《([^《》\n]+)》"
 )
+_QUOTE = LazyPattern("[\"'`“‘「《]")
 _URL = LazyPattern(r"(?a)\bhttps?://[!#-&(-~]*[\w/=]")
 _EMAIL = LazyPattern(r"(?a)(?<![\w.+-])(?:\w{1,20}'(?=\w))?[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:-[A-Za-z]+)?"
-_NAME = LazyPattern(rf"(?<=[^.!?\s] ){_CAPITALISED}(?: {_CAPITALISED})*(?![A-Za-z0-9])")
+_CAPITAL, _REST = "[A-ZÀ-Þ]", r"[a-zß-ÿ]+(?:-[A-Za-z]+)?"
+_NAME = LazyPattern(rf"{_CAPITAL}(?<=[^.!?\s] .){_REST}(?: {_CAPITAL}{_REST})*(?![A-Za-z0-9])")
 _NO_NAMES = STOP_WORDS | words(lambda one: one.grammar.CALENDAR)
 _MOST_FACTS = 8
 
@@ -106,7 +107,7 @@ def _read(text: str) -> tuple[Mention, ...]:
 
 def _candidates(text: str) -> Iterator[Mention]:
     """Where two kinds could claim the same words, the more specific one comes first."""
-    for found in _QUOTED.finditer(text):
+    for found in _QUOTED.finditer(text) if _QUOTE.search(text) else ():
         # Quotes around the whole text mark no value.
         if found[0] != text.strip():
             yield Mention("quoted", found[0], found.start(), found[found.lastindex or 0])

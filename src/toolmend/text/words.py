@@ -17,8 +17,8 @@ from toolmend.languages import patterns, words
 UNSPACED = r"\u3400-\u9fff\u3040-\u30ff\u0e00-\u0e7f"
 """Han, kana and Thai put no spaces between words. For a character class."""
 
-NOT_IN_WORD = r"(?<![a-z](?=[a-z]))"
-"""Before a pattern that never begins inside a spaced word, it spares most places the alternatives."""
+NOT_IN_WORD = r"(?<![a-z](?=[a-z]))(?! [a-z])"
+"""Before a pattern that never begins inside a word or at the space before one, it spares most places the search."""
 
 STOP_WORDS = words(lambda one: one.grammar.STOP_WORDS).union(ascii_lowercase)
 
