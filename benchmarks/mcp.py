@@ -61,7 +61,6 @@ def measure():
                 rounds = [[spend(process, arguments, count) for process in processes] for _ in range(4)]
             # The first round warms up, and makes the store. The others are summed, as it is written once a second.
             ours, theirs = map(fmean, zip(*rounds[1:], strict=True))
-            # A list that may not be kept costs a second exchange with the server, which the peer does not make.
-            yield Row(f"MCP: {case}", ours, PEER, theirs, None if server[1:] else 2)
+            yield Row(f"MCP: {case}", ours, PEER, theirs)
     ours, theirs = map(min, zip(*starts, strict=True))
     yield Row("MCP: start, to the first result", ours, PEER, theirs)
