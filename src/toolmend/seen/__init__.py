@@ -29,8 +29,6 @@ class Seen(Deriving):
         self.conversation, self.toolset, self.policy = conversation, toolset, policy
         self.request = conversation.request
         """The user's latest message."""
-        self.is_straightforward = is_straightforward(self.request)
-        """A quick test: if it holds, the request negates nothing and takes nothing back."""
         self.now = now
         """Already in the policy's time zone, if there is one."""
         self.context = context
@@ -46,6 +44,11 @@ class Seen(Deriving):
     def language(self) -> Language:
         """The one to write in."""
         return self.conversation.language_under(self.policy)
+
+    @lazy
+    def is_straightforward(self) -> bool:
+        """A quick test: if it holds, the request negates nothing and takes nothing back."""
+        return is_straightforward(self.request)
 
     @lazy
     def mentions(self) -> Sequence[Mention]:
