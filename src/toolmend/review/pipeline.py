@@ -97,7 +97,7 @@ def _unless_instead(finding: Finding, arguments: Any, offer: Offer) -> Finding:
     if finding.code != "key_undeclared" or offer.effect is Effect.READ or finding.before in (None, "", [], {}):
         return finding
     node, given = offer.schema.at(finding.path[:-1]), value_at(arguments, finding.path[:-1])
-    left_out = node.properties.keys() - given.keys() if type(given) is dict and not node.is_map else ()
+    left_out = node.properties.keys() - given.keys() if type(given) is dict and node.is_form else ()
     is_instead = left_out and (offer.policy.rules or len(left_out) == len(node.properties))
     return structs.replace(finding, kind=Kind.FAULT) if is_instead else finding
 

@@ -88,6 +88,12 @@ class Node:
         return "patternProperties" in self.keywords or bool(self._extra.keywords)
 
     @cached_property
+    def is_form(self) -> bool:
+        """Whether its keys are there to be filled in. A schema may name one only to forbid it, or tie it to another."""
+        described = (child.types or child.description for child in self.properties.values())
+        return not self.is_map and ("object" in self.types or any(described))
+
+    @cached_property
     def items(self) -> "Node":
         return self._below("items")
 
