@@ -1,5 +1,6 @@
 """A schema, ready to validate. Compiling never opens a file or a URL."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -116,12 +117,20 @@ def compile_schema(written: Json) -> Schema:
     if not isinstance(written, dict):
         raise DefinitionError(f"a schema must be an object, not {type(written).__name__}")
     try:
-        return _COMPILED[msgspec.json.encode(written)]
+        return _COMPILED[_as_bytes(written)]
     except jsonschema_rs.ValidationError as error:
         where = show_path(tuple(error.instance_path)) or "the root"
         raise DefinitionError(f"bad schema at {where}: {error.message}") from None
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise DefinitionError(f"bad schema: {error}") from None
+
+
+def _as_bytes(schema: Json) -> bytes:
+    """JavaScript leaves half of a surrogate pair where it cuts a text. No call may hold one, so U+FFFD stands in."""
+    try:
+        return msgspec.json.encode(schema)
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(schema, ensure_ascii=False)).encode()
 
 
 def _compile(schema: Json, **options: Any) -> jsonschema_rs.Validator:
