@@ -70,7 +70,7 @@ def today_line(seen: Seen) -> str:
 
 def facts_in(seen: Seen) -> list[Fact]:
     """What the times, references and amounts of the request mean."""
-    pointed = reference_facts(seen.conversation)
+    pointed = reference_facts(seen)
     # "The 2nd" is a row here, and so not also a day.
     pointing = {at for start, end in pointed for at in range(start, end)}
     times = seen.derived(Times).facts_of_request(pointing) if seen.now and seen.now.local else []

@@ -2,13 +2,14 @@ import pytest
 
 from tests.cases import assistant, calling, result, user
 from tests.checks.invoices import ROWS, A, B, C, listed
+from toolmend import Mender
 from toolmend.core.conversation import Conversation
 from toolmend.reading.messages import read_messages
 from toolmend.seen.references import reference_facts
 
 
 def facts(text, earlier):
-    found = reference_facts(Conversation(read_messages([*earlier, user(text)])))
+    found = reference_facts(Mender([]).seen(Conversation(read_messages([*earlier, user(text)]))))
     assert all(text[start:end] == fact.words for (start, end), fact in found.items())
     return {fact.words: fact.meaning for fact in found.values()}
 

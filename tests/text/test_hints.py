@@ -3,8 +3,8 @@ import random
 import pytest
 
 from toolmend.text.hints import Hints
+from toolmend.text.negation import is_straightforward
 from toolmend.text.numbers import may_state_number, numbers_in
-from toolmend.text.wishes import is_straightforward
 
 
 @pytest.mark.parametrize(

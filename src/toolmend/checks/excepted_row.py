@@ -14,10 +14,9 @@ from toolmend.seen.choices import EXCLUDING, wish_fact
 from toolmend.seen.references.fields import ReferenceParameter, is_name, reference_parameters
 from toolmend.seen.references.resolve import named_rows
 from toolmend.seen.tables import is_cell, is_telling, latest_list
-from toolmend.text.negation import is_ruled_out
+from toolmend.text.negation import is_ruled_out, is_wanted
 from toolmend.text.pointers import ONE_REQUEST
 from toolmend.text.search import find_whole
-from toolmend.text.wishes import is_wanted
 from toolmend.text.words import lowered, words_of
 
 
@@ -33,7 +32,7 @@ def excepted_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
         return
     for parameter in call.offer.derived(_lists):
         sent = value_at(call.arguments, parameter.path)
-        if type(sent) is not list or not (column := latest_list(seen.conversation, parameter.takes)):
+        if type(sent) is not list or not (column := latest_list(seen, parameter.takes)):
             continue
         rows = {column.rows[str(value)]: value for value in sent if str(value) in column.rows}
         if len(rows) < 2 or rows.keys() <= named_rows(column, seen.conversation).keys():

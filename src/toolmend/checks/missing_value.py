@@ -61,10 +61,7 @@ def _suggestions(parameter: Parameter, call: PendingCall, seen: Seen) -> tuple[A
     if reference.is_id and not choices.meanings:
         found = [*map(reference.typed, CODE.findall(seen.request[:LONGEST_REQUEST]))]
     if not found and not reference.is_free_text:
-        columns = (
-            *result_columns(seen.conversation, reference.takes),
-            *argument_columns(seen.conversation, reference.takes),
-        )
+        columns = *result_columns(seen, reference.takes), *argument_columns(seen, reference.takes)
         last = latest(seen.conversation, columns)
         # Models copy what they are shown, and an old city or amount is wrong once the user has named another.
         found = [one.value for one in last.referents] if last.sure or reference.identifies else []

@@ -22,9 +22,9 @@ from toolmend.seen.choices import Choices, Named
 from toolmend.seen.mentions import Mention
 from toolmend.seen.unused import Unused
 from toolmend.text.clauses import clause_at
+from toolmend.text.negation import negates
 from toolmend.text.pointers import ONE_REQUEST
 from toolmend.text.search import find_whole, stands_in
-from toolmend.text.wishes import negates
 from toolmend.text.words import fold, lowered, terms_of
 
 Places = Sequence[Mention | Named]

@@ -10,10 +10,10 @@ from toolmend.checks.base import PendingCall, Stage, check
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Path, value_at
-from toolmend.seen import Seen
+from toolmend.seen import WINDOW, Seen
 from toolmend.seen.references.fields import ReferenceParameter, is_name, reference_parameters, verify_sources
 from toolmend.seen.references.resolve import Candidates, Referent, resolve
-from toolmend.seen.tables import WINDOW, is_cell
+from toolmend.seen.tables import is_cell
 from toolmend.text.identifiers import is_identifier
 from toolmend.text.pointers import Pointer, as_pointer
 from toolmend.text.quoting import clip
@@ -58,7 +58,7 @@ def _findings(
     if not _refers(pointer, parameter, seen):
         return
     sent, is_place = value_at(call.arguments, path), pointer.kind == "place"
-    found = resolve(pointer, parameter, seen.conversation) if seen.conversation.complete else Candidates()
+    found = resolve(pointer, parameter, seen) if seen.conversation.complete else Candidates()
     fitting = [one for one in found.referents if parameter.node.accepts(parameter.typed(one.value))]
     # Nobody travels from a place to the same place.
     fitting = [one for one in fitting if not (is_place and one.value in call.arguments.values())]

@@ -18,7 +18,7 @@ from toolmend.seen import Seen
 from toolmend.seen.choices import Choices, listed, settable, terms_beside
 from toolmend.seen.times.named import times_in
 from toolmend.text.identifiers import THINGS, Vocabulary
-from toolmend.text.wishes import may_negate
+from toolmend.text.negation import negates
 from toolmend.text.words import any_of, lowered, terms_of
 
 _FILTERS = Vocabulary(lambda one: one.choices.FILTERS)
@@ -59,4 +59,4 @@ def _is_bare(parameter: Parameter, call: PendingCall, request: str) -> bool:
     for phrase in times_in(request).phrases:
         request = request[: phrase.start] + " " * (phrase.end - phrase.start) + request[phrase.end :]
     said = set(terms_of(_ASKING.sub(" ", lowered(request))))
-    return not may_negate(request) and said <= terms_beside(parameter, call.arguments)
+    return not negates(request) and said <= terms_beside(parameter, call.arguments)

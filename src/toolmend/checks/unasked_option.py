@@ -16,8 +16,8 @@ from toolmend.schema.parameters import Parameter, ValueKind
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.choices import Choices, settable
+from toolmend.text.negation import negates
 from toolmend.text.numbers import figures_in
-from toolmend.text.wishes import negates
 from toolmend.text.words import bare
 
 _ROOM = 32_000

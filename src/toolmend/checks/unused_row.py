@@ -30,7 +30,7 @@ def unused_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     if len(seen.proposals) > 1 or seen.conversation.turn or len(seen.request) > ONE_REQUEST:
         return
     last = seen.calls[-1] if seen.calls else None
-    if not last or last.offer is not call.offer or len(pointed := referents(seen.conversation)) != 1:
+    if not last or last.offer is not call.offer or len(pointed := referents(seen)) != 1:
         return
     (start, end), referent = pointed.popitem()
     column, said = referent.column, seen.request[start:end]

@@ -21,9 +21,9 @@ from toolmend.seen.references.lists import asks, listing_of
 from toolmend.seen.references.picks import Pick, counted, other_pick
 from toolmend.seen.references.resolve import Referent, agrees, statements
 from toolmend.seen.tables import Column, latest_list, marks_in
+from toolmend.text.negation import is_wanted
 from toolmend.text.pointers import LONGEST_REQUEST, ONE_REQUEST, pointers_in
 from toolmend.text.search import find_whole
-from toolmend.text.wishes import is_wanted
 from toolmend.text.words import lowered, terms_of, words_of
 
 _DETERMINER = LazyPattern(patterns(lambda one: one.references.DETERMINER))
@@ -45,7 +45,7 @@ def wrong_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             path, sent = (*path, 0), sent[0]
         if type(sent) not in (str, int) or path[0] in seen.context:
             continue
-        column = latest_list(seen.conversation, parameter.takes) or _list_with(str(sent), seen)
+        column = latest_list(seen, parameter.takes) or _list_with(str(sent), seen)
         if column and (pick := _pick_against(str(sent), parameter, column, call, seen)):
             right, said = parameter.typed(column.value(pick.row)), seen.request[pick.start : pick.end]
             if parameter.node.accepts(right) and not _is_dealt_with(str(sent), str(right), column, call, seen):
@@ -54,7 +54,7 @@ def wrong_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
 
 def _list_with(sent: str, seen: Seen) -> Column | None:
     """The latest list of ids, whatever they are called, if it has this code: an `attendee_id` is a person's `id`."""
-    column = None if sent.isdigit() else latest_list(seen.conversation, lambda tool, parents, key: key == "id")
+    column = None if sent.isdigit() else latest_list(seen, lambda tool, parents, key: key == "id")
     return column if column and sent in column.rows else None
 
 

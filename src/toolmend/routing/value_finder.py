@@ -7,9 +7,8 @@ from toolmend.reading import decoded
 from toolmend.routing.values import Prefixes, Value, may_point
 from toolmend.seen.mentions import mentions_in
 from toolmend.seen.times.named import NamedTime, times_in
-from toolmend.text.negation import is_ruled_out
+from toolmend.text.negation import is_ruled_out, is_straightforward
 from toolmend.text.pointers import pointers_in
-from toolmend.text.wishes import is_straightforward
 
 _LIST = LazyPattern(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
 _PATH = LazyPattern(

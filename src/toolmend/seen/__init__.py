@@ -13,7 +13,10 @@ from toolmend.seen.calls import PastCall, past_calls
 from toolmend.seen.mentions import Mention, mentions_in
 from toolmend.seen.records import Records
 from toolmend.seen.sources import Sources
-from toolmend.text.wishes import is_straightforward
+from toolmend.text.negation import is_straightforward
+
+WINDOW = 60
+"""How many messages back a reference may reach."""
 
 
 class Seen(Deriving):
@@ -74,3 +77,9 @@ class Seen(Deriving):
     def calls(self) -> list[PastCall]:
         """The earlier calls that ran, with their results, the oldest first."""
         return [call for call in self.attempts if call.ran]
+
+    @lazy
+    def recent_calls(self) -> list[PastCall]:
+        """Those that a reference may still reach, the latest first."""
+        oldest = len(self.conversation.messages) - WINDOW
+        return [call for call in reversed(self.calls) if call.at >= oldest]

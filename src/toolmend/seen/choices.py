@@ -16,10 +16,9 @@ from toolmend.schema.parameters import Parameter, context_keys, declared_path, p
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.text.clauses import clauses
-from toolmend.text.negation import has_correction
+from toolmend.text.negation import has_correction, is_straightforward, is_wanted, negates
 from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.quoting import as_json
-from toolmend.text.wishes import is_straightforward, is_wanted, negates
 from toolmend.text.words import STOP_WORDS, UNSPACED, lowered, terms_of, words_of
 
 EXCLUDING = words(lambda one: one.choices.EXCLUDING)

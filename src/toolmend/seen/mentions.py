@@ -10,11 +10,10 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import words
 from toolmend.text.identifiers import CODE, shape_of
-from toolmend.text.negation import is_ruled_out, retracted
+from toolmend.text.negation import is_ruled_out, is_straightforward, retracted
 from toolmend.text.numbers import may_state_number, numbers_in
 from toolmend.text.quoting import as_json
 from toolmend.text.units import Unit, convert
-from toolmend.text.wishes import is_straightforward
 from toolmend.text.words import STOP_WORDS
 
 MentionKind = Literal["quoted", "url", "email", "code", "number", "ordinal", "name"]

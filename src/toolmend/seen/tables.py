@@ -7,16 +7,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from toolmend.core.conversation import Conversation, paired
 from toolmend.core.memo import TextMemo, lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
-from toolmend.reading import decoded
+from toolmend.seen import Seen
 from toolmend.seen.results import data_in
 from toolmend.text.words import STOP_WORDS, UNSPACED, Word, lowered
 
-WINDOW = 60
-"""How many messages back a reference may reach."""
 MOST_ROWS, LONGEST_TEXT = 200, 20_000
 """Past these, nobody picks a row by eye."""
 _DEPTH, _MOST_TABLES, _SAMPLE = 4, 32, 20
@@ -57,6 +54,10 @@ class Table:
                 found[mark.text].add(index)
         return {mark: rows for mark, rows in found.items() if len(rows) < len(self.rows)}
 
+    def tells_apart(self, key: str) -> bool:
+        """Whether there are several rows, and each has another value for `key`."""
+        return 1 < len(self.rows) == len(self.column[key])
+
     def best_row(self, text: str) -> int | None:
         """The one row that has most in common with a line of text."""
         scores: dict[int, float] = defaultdict(float)
@@ -94,8 +95,7 @@ class Column(Struct, frozen=True):
 
     @property
     def is_list(self) -> bool:
-        """Whether there are several rows, and this column tells them all apart."""
-        return 1 < len(self.table.rows) == len(self.rows)
+        return self.table.tells_apart(self.key)
 
     def value(self, row: int) -> Any:
         return self.table.rows[row][self.key]
@@ -105,26 +105,26 @@ def tables_in(result: str) -> tuple[Table, ...]:
     return _TABLES[result]
 
 
-def result_columns(conversation: Conversation, takes: Takes) -> Iterator[Column]:
+def result_columns(seen: Seen, takes: Takes) -> Iterator[Column]:
     """The matching columns of recent results, the latest first."""
-    for _, name, _, at in _recent_calls(conversation):
-        yield from _columns(at, name, tables_in(conversation.messages[at].text), takes)
+    for call in seen.recent_calls:
+        yield from _columns(call.answered_at, call.name, tables_in(call.result), takes)
 
 
-def latest_list(conversation: Conversation, takes: Takes) -> Column | None:
-    """The first of `result_columns` that is a list. Lone objects, which are most tables, are not looked into."""
-    for _, name, _, at in _recent_calls(conversation):
-        for table in tables_in(conversation.messages[at].text):
-            for column in _columns(at, name, [table], takes) if len(table.rows) > 1 else ():
-                if column.is_list:
-                    return column
+def latest_list(seen: Seen, takes: Takes) -> Column | None:
+    """The first of `result_columns` that is a list."""
+    for call in seen.recent_calls:
+        for table in _LISTS[call.result]:
+            for key in table.keys:
+                if takes(call.name, table.parents, key) and table.tells_apart(key):
+                    return Column(call.answered_at, call.name, table, key)
     return None
 
 
-def argument_columns(conversation: Conversation, takes: Takes) -> Iterator[Column]:
+def argument_columns(seen: Seen, takes: Takes) -> Iterator[Column]:
     """The matching arguments of recent calls, the latest first."""
-    for at, name, arguments, _ in _recent_calls(conversation):
-        yield from _columns(at, name, islice(_tables([decoded(arguments)], ()), _MOST_TABLES), takes)
+    for call in seen.recent_calls:
+        yield from _columns(call.at, call.name, islice(_tables([call.arguments], ()), _MOST_TABLES), takes)
 
 
 def marks_in(text: str) -> tuple[Word, ...]:
@@ -165,14 +165,6 @@ def _short(values: Iterable[Any]) -> list[str]:
     return [text for value in values if is_cell(value) and len(text := str(value)) <= _LONGEST_CELL]
 
 
-def _recent_calls(conversation: Conversation) -> list[tuple[int, str, Any, int]]:
-    """Those that ran, the latest first: the index of the message, the name, the arguments and that of the result."""
-    offset = max(0, len(conversation.messages) - WINDOW)
-    recent = conversation.messages[offset:]
-    ran = [(at, call, end) for at, call, end in paired(recent) if recent[end].is_result]
-    return [(offset + at, call.name, call.arguments, offset + end) for at, call, end in reversed(ran)]
-
-
 def _columns(at: int, tool: str, tables: Iterable[Table], takes: Takes) -> Iterator[Column]:
     return (Column(at, tool, table, key) for table in tables for key in table.keys if takes(tool, table.parents, key))
 
@@ -192,3 +184,5 @@ def _tables(values: list[Any], parents: tuple[str, ...]) -> Iterator[Table]:
 _UNPADDED = TextMemo(lambda mark: _PADDING.sub("", mark))
 _MARKS = TextMemo(_marks, budget=2**18)
 _TABLES = TextMemo(lambda text: tuple(islice(_tables([data], ()), _MOST_TABLES)) if (data := data_in(text)) else ())
+_LISTS = TextMemo(lambda text: [table for table in _TABLES[text] if len(table.rows) > 1])
+"""Most tables are lone objects."""

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from toolmend.checks.wrong_flag import Flag
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import words
 from toolmend.routing.slots import Slot
 from toolmend.routing.values import Value
 from toolmend.schema.layouts import Edge
 from toolmend.seen.choices import Choices, Named, has_loose_negation
+from toolmend.seen.flags import Flag
 from toolmend.text.clauses import clause_at
 from toolmend.text.direction import direction_of
-from toolmend.text.negation import LACKING
-from toolmend.text.wishes import negates
+from toolmend.text.negation import LACKING, negates
 from toolmend.text.words import any_of
 from toolmend.understanding.draft import Draft, said
 from toolmend.understanding.leftovers import QUESTION_MARK

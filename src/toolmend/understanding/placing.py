@@ -12,6 +12,8 @@ from toolmend.routing.slots import Slot, takers_of
 from toolmend.routing.values import Value
 from toolmend.schema.layouts import Edge
 from toolmend.schema.parameters import parameter_at
+from toolmend.schema.toolset import Toolset
+from toolmend.seen import Seen
 from toolmend.seen.references.fields import reference_parameters
 from toolmend.seen.references.resolve import resolve
 from toolmend.text.clauses import Span, clause_at
@@ -217,7 +219,7 @@ def fill_references(draft: Draft) -> None:
             or (pointer.bare and not (slot.parameter.required or target.is_place))
         ):
             continue
-        found = resolve(pointer, target, draft.conversation)
+        found = resolve(pointer, target, Seen(draft.conversation, Toolset([draft.offer]), draft.offer.settings))
         values = [target.typed(one.value) for one in found.referents if one.value not in draft.filled.values()]
         source = next(
             (one for one in draft.values if one.value == pointer),

@@ -14,12 +14,6 @@ DEGREE = r"\b(?:very|too|quite)\b"
 
 NEGATED_AFTER = r"(?: \w+)? (?:excluded|aside)\b"
 
-HINTS = (
-    "no|n't|n’t|dont|never|neither|without|avoid|minus|hide|instead|r than|but|except|exclud|ignor|skip|omit|leav"
-    "|apart|aside"
-).split("|")
-"""Every negation holds one of these, which are far quicker to look for than the patterns."""
-
 NOT_NEGATING = r"\b(?:not (?:only|just)|there no|don['’]?t forget|no\.)"
 """They only look like negations."""
 

@@ -53,10 +53,11 @@ CORRECTING = r"\b(?:i meant?|sorry|wait|actually|oops|correction|(?:make|scratch
 """They take back a value for the one that follows."""
 
 HINTS = (
-    "not |n't|n’t|no,|no.|no!|r than|instead|except|excluded|wrong|mistake|i mean|sorry|wait|actually|oops|correction"
-    "|cant|dont|wont|snt|dnt|arent|make it|make that|scratch"
+    "no|n't|n’t|cant|dont|wont|snt|dnt|arent|never|neither|without|avoid|minus|hide|instead|r than|but|except|exclud"
+    "|ignor|skip|omit|leav|apart|aside|wrong|mistake|i mean|sorry|wait|actually|oops|correction|make it|make that"
+    "|scratch"
 ).split("|")
-"""Whatever rejects or corrects holds one of these, which are far quicker to look for than the patterns."""
+"""Whatever negates or corrects, here or in `choices.py`, holds one of these. They are far quicker to look for."""
 
 FROM = r"\b(?:from|out of|off)\b"
 TO = r"\b(?:to|into|onto)\b"

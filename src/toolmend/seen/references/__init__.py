@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from toolmend.core.conversation import Conversation
 from toolmend.core.finding import Fact
+from toolmend.seen import Seen
 from toolmend.seen.references.fields import is_name
 from toolmend.seen.references.lists import rows_at
 from toolmend.seen.references.resolve import Referent, areas, is_direct, latest, named_rows
@@ -21,27 +22,28 @@ from toolmend.text.words import stems_of
 _MOST = 5
 
 
-def reference_facts(conversation: Conversation) -> dict[Span, Fact]:
+def reference_facts(seen: Seen) -> dict[Span, Fact]:
     """What the references and names in the request stand for, by their place in it. Only what is sure is given."""
-    request, found = conversation.request, referents(conversation)
+    request, found = seen.request, referents(seen)
     return {(start, end): fact for (start, end), one in found.items() for fact in one.facts(request[start:end])}
 
 
-def referents(conversation: Conversation) -> dict[Span, Referent]:
-    request = conversation.request
+def referents(seen: Seen) -> dict[Span, Referent]:
+    conversation, request = seen.conversation, seen.request
     if not conversation.complete or len(conversation.messages) < 2 or len(request) > LONGEST_REQUEST:
         return {}
-    columns = [*result_columns(conversation, _holds_id)] or [*result_columns(conversation, _holds_name)]
+    columns = [*result_columns(seen, _holds_id)] or [*result_columns(seen, _holds_name)]
     found = dict(_names(columns, conversation))
     for pointer in pointers_in(request)[:_MOST]:
-        if is_direct(pointer, request) and len(meant := _meanings(pointer, columns, conversation)) == 1:
+        if is_direct(pointer, request) and len(meant := _meanings(pointer, columns, seen)) == 1:
             found[pointer.start, pointer.end] = meant[0]
     return {span: found[span] for span in sorted(found)[:_MOST]}
 
 
-def _meanings(pointer: Pointer, columns: list[Column], conversation: Conversation) -> list[Referent]:
+def _meanings(pointer: Pointer, columns: list[Column], seen: Seen) -> list[Referent]:
+    conversation = seen.conversation
     if pointer.kind == "place":
-        found = latest(conversation, areas(conversation))
+        found = latest(conversation, areas(seen))
     elif pointer.bare or pointer.kind == "vague":
         return []
     elif pointer.rank:

@@ -10,9 +10,8 @@ from toolmend.seen.references.lists import rows_at
 from toolmend.seen.references.resolve import agrees, is_direct, is_landmark, named_rows
 from toolmend.seen.tables import Column, marks_in, whole_cells
 from toolmend.text.clauses import clause_at
-from toolmend.text.negation import is_negated
+from toolmend.text.negation import is_negated, is_wanted
 from toolmend.text.pointers import Pointer
-from toolmend.text.wishes import is_wanted
 from toolmend.text.words import Word, lowered
 
 _GIVING_UP = LazyPattern(patterns(lambda one: one.references.GIVING_UP))

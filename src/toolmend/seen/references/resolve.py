@@ -12,16 +12,16 @@ from toolmend.core.finding import Fact, Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Path
 from toolmend.languages import patterns, words
+from toolmend.seen import Seen
 from toolmend.seen.references.fields import ReferenceParameter, is_area
 from toolmend.seen.references.lists import SORTING, listing_of, rows_at
 from toolmend.seen.tables import LONGEST_TEXT, Column, argument_columns, is_telling, marks_in, result_columns
 from toolmend.text.clauses import clauses
 from toolmend.text.identifiers import CODE
-from toolmend.text.negation import LEADING
+from toolmend.text.negation import LEADING, is_wanted, negates
 from toolmend.text.pointers import LONGEST_REQUEST, VERB_BEFORE, Pointer, pointers_in
 from toolmend.text.quoting import as_json
 from toolmend.text.search import stands_in
-from toolmend.text.wishes import is_wanted, negates
 from toolmend.text.words import Word, lowered, terms_of
 
 _RELATIVE = LazyPattern(patterns(lambda one: one.references.RELATIVE))
@@ -63,11 +63,12 @@ class Candidates(Struct, frozen=True):
     """False if the user may mean something that is not among them."""
 
 
-def resolve(pointer: Pointer, parameter: ReferenceParameter, conversation: Conversation) -> Candidates:
+def resolve(pointer: Pointer, parameter: ReferenceParameter, seen: Seen) -> Candidates:
     """What a pointer may stand for in a parameter."""
-    results = list(islice(result_columns(conversation, parameter.takes), _MOST_COLUMNS))
+    conversation = seen.conversation
+    results = list(islice(result_columns(seen, parameter.takes), _MOST_COLUMNS))
     if pointer.kind == "place" and parameter.is_place:
-        found = latest(conversation, [*areas(conversation), *results])
+        found = latest(conversation, [*areas(seen), *results])
         is_alike = is_area(str(parameter.path[-1])) or all(one.column in results for one in found.referents)
         return Candidates(found.referents, found.sure and is_alike)
     fits = parameter.could_mean(pointer) and pointer.kind != "vague"
@@ -76,12 +77,12 @@ def resolve(pointer: Pointer, parameter: ReferenceParameter, conversation: Conve
         rows = rows_at(said[0].rank, column, conversation)
         is_sure = fits and len(rows) == 1 and is_direct(said[0], conversation.request)
         return Candidates([Referent(column, row) for row in rows or column.rows.values()], is_sure)
-    found = latest(conversation, [*results, *argument_columns(conversation, parameter.takes)])
+    found = latest(conversation, [*results, *argument_columns(seen, parameter.takes)])
     return Candidates(found.referents, found.sure and fits and not pointer.rank)
 
 
-def areas(conversation: Conversation) -> Iterable[Column]:
-    return argument_columns(conversation, lambda tool, parents, key: is_area(key))
+def areas(seen: Seen) -> Iterable[Column]:
+    return argument_columns(seen, lambda tool, parents, key: is_area(key))
 
 
 def latest(conversation: Conversation, columns: Iterable[Column]) -> Candidates:

@@ -9,9 +9,8 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, table
 from toolmend.seen.times.today import statements
 from toolmend.text.clauses import clause_at
-from toolmend.text.negation import has_negation, is_negated, is_ruled_out, retracted
+from toolmend.text.negation import has_negation, is_negated, is_ruled_out, is_straightforward, retracted
 from toolmend.text.numbers import numbers_in
-from toolmend.text.wishes import is_straightforward
 from toolmend.text.words import any_of
 from toolmend.when.calendar import DAY, HOUR, MONTH, ONE_DAY, WEEK, WORKDAY, Calendar, Length, Span
 from toolmend.when.intervals import NOW
