@@ -9,13 +9,13 @@ from collections.abc import Iterator
 
 from toolmend.checks.base import PendingCall, Stage, check
 from toolmend.checks.overlap import can_compare, roots_of
-from toolmend.checks.wrong_flag import Flag
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.values import value_at
 from toolmend.schema.parameters import Parameter, ValueKind
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.choices import Choices, settable
+from toolmend.seen.flags import Flag
 from toolmend.text.negation import negates
 from toolmend.text.numbers import figures_in
 from toolmend.text.words import bare
