@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from toolmend.testing import Reply, call, say
+from toolmend.testing import ScriptedReply, call, say
 
 NAME = "invoices-export"
 SYSTEM = "You keep the books. Today is Thursday 2026-05-14."
@@ -45,7 +45,7 @@ _UNBATCHED = {key: value for key, value in GOOD.items() if key != "batch_size"}
 
 @dataclass(frozen=True)
 class Fault:
-    reply: Reply
+    reply: ScriptedReply
     is_mended: bool
     """Whether it has one reading, and so runs with no second request. The tool is a write."""
     runs: tuple = (GOOD,)

@@ -46,7 +46,7 @@ def test_every_provider_gives_the_same_tool(source):
     assert (offer.name, offer.schema.json) == ("weather", SCHEMA)
 
 
-@pytest.mark.parametrize("form", ["openai", "responses", "anthropic", "gemini", "mcp"])
+@pytest.mark.parametrize("form", ["openai", "responses", "anthropic", "gemini", "ollama", "mcp"])
 def test_definitions_read_back(form):
     assert only(Mender([{"name": "weather", "parameters": SCHEMA}]).definitions(form)).schema.json == SCHEMA
 
@@ -217,7 +217,7 @@ def test_a_function_with_a_misspelt_type_is_not_dropped(kind):
 
 
 def test_an_unknown_form_is_refused():
-    with pytest.raises(DefinitionError, match="openai, responses, anthropic, gemini, mcp, not 'chat'"):
+    with pytest.raises(DefinitionError, match="openai, responses, anthropic, gemini, ollama, bedrock, mcp, not 'chat'"):
         Mender([]).definitions("chat")
 
 

@@ -138,7 +138,7 @@ def test_a_broken_callback_stops_nothing(caplog):
 
 
 def test_records_are_written_by_another_thread_without_a_flush(tmp_path, monkeypatch):
-    url, written, flush = f"sqlite:///{tmp_path}/store.db", threading.Event(), writer.Writer.flush
+    url, written, flush = f"sqlite:///{tmp_path}/store.db", threading.Event(), writer.AuditWriter.flush
     audit = store_at(url, audit={"flush_after": 0.01}).audit
 
     def committed(self):
@@ -146,7 +146,7 @@ def test_records_are_written_by_another_thread_without_a_flush(tmp_path, monkeyp
         if self is audit._writer and threading.current_thread() is not threading.main_thread():
             written.set()
 
-    monkeypatch.setattr(writer.Writer, "flush", committed)
+    monkeypatch.setattr(writer.AuditWriter, "flush", committed)
     audit.record(Event("history", "healed"))
     assert written.wait(60)
     assert sql(url, "SELECT code FROM toolmend_events") == [("healed",)]

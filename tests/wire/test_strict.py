@@ -81,7 +81,7 @@ def test_only_openai_takes_recursion():
 )
 def test_what_the_subset_cannot_express_stays_as_it_is(form, value):
     offers = Toolset.of([definition("f", {"x": value})]).offers
-    assert strict_definitions(offers, form) == [offers[0].definition(form)]
+    assert strict_definitions(offers, form) == WIRES[form].definitions(offers)
 
 
 def test_conditions_and_lookaround_become_words():

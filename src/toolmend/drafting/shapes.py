@@ -34,7 +34,7 @@ class DraftRule(NamedTuple):
     unseen: str = "pass"
 
 
-class Term(NamedTuple):
+class Operand(NamedTuple):
     """A value in a rule, such as `amount`, `order(order_id).paid` or, for each line, `one.sku`."""
 
     text: str
@@ -44,13 +44,13 @@ class Term(NamedTuple):
     """The list that `one` runs over."""
     is_optional: bool = False
 
-    def field(self, name: str) -> "Term":
+    def field(self, name: str) -> "Operand":
         outline = self.outline.fields[name]
         text = f"{self.text}[{name!r}]" if keyword.iskeyword(name) or name[0] == "_" else f"{self.text}.{name}"
-        return Term(text, name, outline, self.each_of, self.is_optional or outline.count < self.outline.count)
+        return Operand(text, name, outline, self.each_of, self.is_optional or outline.count < self.outline.count)
 
     @property
-    def fields(self) -> list["Term"]:
+    def fields(self) -> list["Operand"]:
         return [*map(self.field, self.outline.fields)]
 
     @property
@@ -89,39 +89,39 @@ def candidates(offer: Offer, survey: Survey, kinds: dict[ArgumentPlace, list[Rec
         yield DraftRule(_rule(f"{record.text} is not None", record), is_sweeping=True, unseen="retry")
 
 
-def _arguments(outline: Outline) -> Iterator[tuple[ArgumentPlace, Term]]:
+def _arguments(outline: Outline) -> Iterator[tuple[ArgumentPlace, Operand]]:
     for name, one in outline.fields.items():
-        term = Term(name if is_python_name(name) else f"arguments[{name!r}]", name, one)
+        term = Operand(name if is_python_name(name) else f"arguments[{name!r}]", name, one)
         yield ArgumentPlace(name), term
         if one.item:
-            term = Term("one", name, one.item, term.text)
+            term = Operand("one", name, one.item, term.text)
             yield ArgumentPlace(name, True), term
         # An argument that is left out skips the rule, but a missing key of an item would break it.
         kept = [field for field in term.fields if not field.is_optional]
         yield from ((ArgumentPlace(name, bool(one.item), field.name), field) for field in kept)
 
 
-def _record(slot: ArgumentPlace, kind: RecordKind, given: dict[ArgumentPlace, Term]) -> Term | None:
+def _record(slot: ArgumentPlace, kind: RecordKind, given: dict[ArgumentPlace, Operand]) -> Operand | None:
     keys = [slot, slot._replace(field=kind.day) if slot.field else ArgumentPlace(kind.day)] if kind.day else [slot]
     if any(key not in given for key in keys):
         return None
     text = f"{kind.name}({', '.join(given[key].text for key in keys)})"
-    return Term(text, kind.name, kind.outline, given[slot].each_of)
+    return Operand(text, kind.name, kind.outline, given[slot].each_of)
 
 
-def _rule(test: str, *terms: Term) -> str:
+def _rule(test: str, *terms: Operand) -> str:
     """`test` for each item of a list, and only where the record has the field. Nothing if it spans two lists."""
     lists = {term.each_of for term in terms if term.each_of}
     test = " or ".join([*(f"{term.text} is None" for term in terms if term.is_optional), test])
     return test if not lists else f"all({test} for one in {lists.pop()})" if len(lists) == 1 else ""
 
 
-def _cues(figure: Term) -> Collection[str]:
+def _cues(figure: Operand) -> Collection[str]:
     """A refusal says "balance" whatever the field is called."""
     return [figure.name, *(_FUNDS if figure.is_named(_BALANCES) else ())]
 
 
-def _states(fields: Sequence[Term], declared: str) -> Iterator[DraftRule]:
+def _states(fields: Sequence[Operand], declared: str) -> Iterator[DraftRule]:
     """Only fields that sort records into classes: a name or a city may have few values too, but they are private."""
     for field in fields:
         is_class, found = field.is_named(_CLASSES), field.outline.words or ()
@@ -137,7 +137,7 @@ def _states(fields: Sequence[Term], declared: str) -> Iterator[DraftRule]:
                 yield DraftRule(_rule(f"{field.text} == {word!r}", field), [word], is_state, is_sweeping=True)
 
 
-def _limits(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
+def _limits(arguments: Sequence[Operand], fields: Sequence[Operand]) -> Iterator[DraftRule]:
     for argument in (one for one in arguments if one.is_figure):
         for field in (one for one in fields if one.is_figure):
             is_likely = argument.is_named(_AMOUNTS) and field.is_named(_CEILINGS) and not field.is_optional
@@ -147,7 +147,7 @@ def _limits(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Draft
                 yield DraftRule(rule, _cues(field), is_usual, is_sweeping=not is_usual)
 
 
-def _members(ids: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
+def _members(ids: Sequence[Operand], fields: Sequence[Operand]) -> Iterator[DraftRule]:
     """An id is one that another record holds, alone or in a list."""
     for argument in ids:
         for field in fields:
@@ -155,7 +155,7 @@ def _members(ids: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]
             if field.is_optional or argument.outline.holds(list) or f"({argument.text}" in field.text:
                 continue
             if item and item.fields:
-                columns = [one for one in Term("row", field.name, item).fields if not one.is_optional]
+                columns = [one for one in Operand("row", field.name, item).fields if not one.is_optional]
                 tests = [f"in [{one.text} for row in {field.text}]" for one in columns if is_identifier(one.name)]
             elif item or field.outline.holds(dict):
                 tests = [f"in {field.text}"]
@@ -166,7 +166,7 @@ def _members(ids: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]
                 yield DraftRule(rule, [noun_of(argument.name, "")], is_likely=True)
 
 
-def _agreements(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
+def _agreements(arguments: Sequence[Operand], fields: Sequence[Operand]) -> Iterator[DraftRule]:
     """Two records, or a record and the call, have the same currency, owner or the like."""
     terms = [one for one in arguments if one.is_named(_CLASSES)]
     terms += [one for one in fields if one.is_named(_CLASSES) or is_identifier(one.name)]
@@ -175,7 +175,7 @@ def _agreements(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[D
             yield DraftRule(_rule(f"{first.text} == {second.text}", first, second), [first.name], is_sweeping=True)
 
 
-def _lengths(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
+def _lengths(arguments: Sequence[Operand], fields: Sequence[Operand]) -> Iterator[DraftRule]:
     lists = [one for one in arguments if one.outline.holds(list) and not one.each_of]
     for first, second in combinations(lists, 2):
         is_pair = stems_of(first.name)[-2:] == stems_of(second.name)[-2:]
@@ -186,7 +186,7 @@ def _lengths(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Draf
                 yield DraftRule(_rule(f"len({argument.text}) == len({field.text})", field), is_sweeping=True)
 
 
-def _payments(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[DraftRule]:
+def _payments(arguments: Sequence[Operand], fields: Sequence[Operand]) -> Iterator[DraftRule]:
     """What is paid covers the cost, to which fees may be added. Or a balance does, less what is being replaced."""
     figures = [one for one in arguments if one.is_figure]
     lists = [one.text for one in arguments if one.outline.holds(list) and not one.each_of]
@@ -201,14 +201,14 @@ def _payments(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Dra
         replaced = [one.summed for one in prices if one.name == price.name and one != price]
         for field in fields:
             if field.name == price.each_of and field.outline.item:
-                columns = Term("one", field.name, field.outline.item, field.text).fields
+                columns = Operand("one", field.name, field.outline.item, field.text).fields
                 replaced += [one.summed for one in columns if one.is_figure and one.is_named(_PRICES)]
         for balance in (one for one in fields if one.is_figure and one.is_named(_BALANCES)):
             for cost in costs + [f"{price.summed} - {old}" for old in replaced]:
                 yield DraftRule(_rule(f"{cost} <= {balance.text}", balance), _cues(balance))
 
 
-def _prices(arguments: Sequence[Term], fields: Sequence[Term]) -> Iterator[Term]:
+def _prices(arguments: Sequence[Operand], fields: Sequence[Operand]) -> Iterator[Operand]:
     """A record's price, or the one in its table of prices that an argument picks."""
     for price in (one for one in fields if one.is_named(_PRICES) and not one.is_optional):
         if price.is_figure:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, cast
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from msgspec import structs
 
@@ -15,7 +15,6 @@ from toolmend.fronts.embeddings import embedder_for
 from toolmend.note import note
 from toolmend.reading.messages import plain
 from toolmend.routing import Decision
-from toolmend.schema.toolset import Format
 from toolmend.understanding import Question, Understander, Understanding
 from toolmend.understanding.understander import Heard
 
@@ -112,9 +111,7 @@ class _Job:
             said = wire.with_note(said, noted)
         history = [*(wire.said("user", one) if isinstance(one, str) else plain(one) for one in self._messages), said]
         settings = Options(system=language.wording.understanding.FILL, settings=options.get("settings", {}))
-        body = request_body(
-            client, options["model"], history, mender.definitions(cast(Format, wire.form)), "auto", settings, False
-        )
+        body = request_body(client, options["model"], history, mender.definitions(wire.form), "auto", settings, False)
         readable: list[Call] = []
         has_more = False
         for _ in range(1 + bool(understander.policy.loop.corrections)):

@@ -4,7 +4,7 @@ import copy
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
-from typing import Any, Self, get_args
+from typing import Any, Self
 from zoneinfo import ZoneInfo
 
 from msgspec import structs
@@ -28,7 +28,7 @@ from toolmend.review.unchecked import schemaless_call, unlisted_call, unnamed_ca
 from toolmend.review.verdict import handling_of, verdict_on_reply
 from toolmend.rules.context import supplied
 from toolmend.schema.definitions import read_tools
-from toolmend.schema.toolset import Format, Offer, Toolset
+from toolmend.schema.toolset import Offer, Toolset
 from toolmend.seen import Seen
 
 _NO_CALL = SentCall("", "", None)
@@ -71,14 +71,14 @@ class Mender:
         self._renamed: dict[Naming, Self] = {}
         self._advertise(Toolset.named(self._tools, self.policy, naming))
 
-    def definitions(self, form: Format = "openai") -> list[Any]:
+    def definitions(self, form: str = "openai") -> list[Any]:
         """The tools to put in a request, under names that every provider accepts.
 
         They are dicts, typed as `Any` so that each SDK's own type for a tool takes them.
         """
-        if form not in get_args(Format):
-            raise DefinitionError(f"form must be one of {', '.join(get_args(Format))}, not {form!r:.40}")
-        return [offer.definition(form) for offer in self.toolset.offers]
+        from toolmend.wire import definitions  # Most reviews need no format, and importing all of them takes time.
+
+        return definitions(self.toolset.offers, form)
 
     def select(self, only: Iterable[str] | None = None, *, naming: Naming | None = None) -> Self:
         """A Mender for one request: with another naming scheme, or with only the tools that `only` names."""

@@ -39,7 +39,7 @@ def prompt_for(calls: Sequence[Call], reply: Sequence[Call], seen: Seen) -> str:
     others = [f"{one.name}: {clip(one.description, _OTHER_TOOL)}" for one in seen.toolset.offers if one not in offers]
     messages = [one for one in seen.conversation.messages if not one.is_correction]
     head = [
-        *_section("Tools", [offer.definition("mcp") for offer in offers], room // 6),
+        *_section("Tools", [offer.definition() for offer in offers], room // 6),
         *_section("Other tools", [others] if others else [], room // 24),
         *_section("System prompt", [one.text for one in messages if one.role == "system"], room // 4),
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
 
@@ -19,8 +19,6 @@ from toolmend.schema.naming import legal_names, name_tools
 
 if TYPE_CHECKING:
     from toolmend.schema.compiled import Schema
-
-Format = Literal["openai", "responses", "anthropic", "gemini", "mcp"]
 
 _UNDECLARED = ToolPolicy()
 _WILDCARD = re.compile(r"[*?]|\[.+?\]")
@@ -99,14 +97,9 @@ class Offer(Deriving):
         is_filled = self.policy.context and self.settings.mode != "shadow"
         return without(self.schema.json, context_keys(self)) if is_filled else self.schema.json
 
-    def definition(self, form: Format = "openai") -> Json:
-        """The tool in a provider's form. For Gemini, one function declaration."""
-        head = {"name": self.legal_name, "description": self.description}
-        key = {"anthropic": "input_schema", "gemini": "parametersJsonSchema", "mcp": "inputSchema"}.get(form)
-        body = head | {key or "parameters": self.advertised_schema}
-        if form == "openai":
-            return {"type": "function", "function": body}
-        return {"type": "function", **body, "strict": False} if form == "responses" else body
+    def definition(self, schema_key: str = "inputSchema") -> Json:
+        """The tool as MCP lists it. A provider's form is this with another key for the schema, and in a wrapper."""
+        return {"name": self.legal_name, "description": self.description, schema_key: self.advertised_schema}
 
 
 class Toolset(Deriving):

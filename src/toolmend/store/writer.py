@@ -42,7 +42,7 @@ class EventRow(NamedTuple):
         return cls(*(detail if name == "detail" else getattr(event, name) for name in cls._fields))  # type: ignore[arg-type]
 
 
-class Writer:
+class AuditWriter:
     def __init__(self, ledger: "Ledger", window: float) -> None:
         self._ledger, self._window = ledger, window
         self._start_empty()
@@ -110,10 +110,10 @@ class Writer:
                     return
 
 
-_writers: dict[Any, Writer] = {}
+_writers: dict[Any, AuditWriter] = {}
 
 
-def writer_for(ledger: "Ledger", policy: AuditPolicy) -> Writer:
+def writer_for(ledger: "Ledger", policy: AuditPolicy) -> AuditWriter:
     """One for each store and window, as a server may wrap a new client for every request."""
     key = ledger.database, policy.flush_after, policy.retention_days
-    return _writers.get(key) or _writers.setdefault(key, Writer(ledger, policy.flush_after))
+    return _writers.get(key) or _writers.setdefault(key, AuditWriter(ledger, policy.flush_after))

@@ -5,6 +5,6 @@ It reads and writes payloads with none of the rest of toolmend, so it is an inde
 
 from toolmend.testing.model import ScriptedModel, Step
 from toolmend.testing.request import Request
-from toolmend.testing.script import Reply, call, error, hang, say
+from toolmend.testing.script import ScriptedReply, call, error, hang, say
 
-__all__ = ["Reply", "Request", "ScriptedModel", "Step", "call", "error", "hang", "say"]
+__all__ = ["Request", "ScriptedModel", "ScriptedReply", "Step", "call", "error", "hang", "say"]

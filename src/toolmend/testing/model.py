@@ -8,10 +8,10 @@ from typing import Any, Literal, Self
 
 from toolmend.core.errors import MissingExtra
 from toolmend.testing.request import Request
-from toolmend.testing.script import Failure, Reply, error, say
+from toolmend.testing.script import Failure, ScriptedReply, error, say
 from toolmend.testing.server import ScriptedServer
 
-Step = str | Reply | Failure | Callable[[Request], "str | Reply | Failure"]
+Step = str | ScriptedReply | Failure | Callable[[Request], "str | ScriptedReply | Failure"]
 Sdk = Literal["openai", "responses", "azure", "anthropic", "gemini", "ollama", "bedrock"]
 
 
@@ -75,7 +75,7 @@ class ScriptedModel:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _answer(self, request: Request) -> Reply | Failure:
+    def _answer(self, request: Request) -> ScriptedReply | Failure:
         with self._lock:
             self.requests.append(request)
             if request.refusal is not None:

@@ -23,7 +23,7 @@ class ToolCall:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ScriptedReply:
     """One assistant message. Replies add up: `say("One moment.") + call("a") + call("b")`."""
 
     text: str = ""
@@ -36,28 +36,28 @@ class Reply:
     stall_after: int | None = None
     drop_after: int | None = None
 
-    def __add__(self, other: "Reply") -> "Reply":
+    def __add__(self, other: "ScriptedReply") -> "ScriptedReply":
         text, thinking = self.text + other.text, self.thinking + other.thinking
         source = self.source or other.source
         return replace(other, text=text, calls=self.calls + other.calls, thinking=thinking, source=source)
 
-    def programmed(self) -> "Reply":
+    def programmed(self) -> "ScriptedReply":
         """The same reply, with its calls made by the model's own code, in the formats that have that."""
         return replace(self, is_programmed=True)
 
-    def ended(self, reason: str) -> "Reply":
+    def ended(self, reason: str) -> "ScriptedReply":
         """The same reply, with this very finish reason."""
         return replace(self, reason=reason)
 
-    def cut(self) -> "Reply":
+    def cut(self) -> "ScriptedReply":
         """The same reply, with the finish reason that says it ran out of tokens."""
         return replace(self, is_cut=True)
 
-    def stalled(self, after: int = 0) -> "Reply":
+    def stalled(self, after: int = 0) -> "ScriptedReply":
         """Waits for `ScriptedModel.release` after that many events of a stream, or before a whole reply."""
         return replace(self, stall_after=after)
 
-    def dropped(self, after: int = 0) -> "Reply":
+    def dropped(self, after: int = 0) -> "ScriptedReply":
         """Loses the connection after that many events of a stream (negative: from its end), or before a whole reply."""
         return replace(self, drop_after=after)
 
@@ -69,16 +69,16 @@ class Failure:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-def say(text: str = "", *, thinking: str = "", source: str = "") -> Reply:
+def say(text: str = "", *, thinking: str = "", source: str = "") -> ScriptedReply:
     """Plain text. `thinking` is sent as the provider's signed reasoning, and the URL `source` as a citation."""
-    return Reply(text, thinking=thinking, source=source)
+    return ScriptedReply(text, thinking=thinking, source=source)
 
 
-def call(name: str, arguments: Any = None, *, id: str | None = None) -> Reply:
+def call(name: str, arguments: Any = None, *, id: str | None = None) -> ScriptedReply:
     """A tool call. Text is sent as it is, so it can be broken; any other value is encoded as JSON."""
     if not isinstance(arguments, str):
         arguments = json.dumps({} if arguments is None else arguments, ensure_ascii=False)
-    return Reply(calls=(ToolCall(name, arguments, id),))
+    return ScriptedReply(calls=(ToolCall(name, arguments, id),))
 
 
 def error(status: int = 500, message: str = "scripted error", *, headers: Mapping[str, str] | None = None) -> Failure:
@@ -86,6 +86,6 @@ def error(status: int = 500, message: str = "scripted error", *, headers: Mappin
     return Failure(status, message, headers or {})
 
 
-def hang(then: str = "") -> Reply:
+def hang(then: str = "") -> ScriptedReply:
     """No answer until `ScriptedModel.release`."""
     return say(then).stalled()

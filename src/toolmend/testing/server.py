@@ -13,15 +13,15 @@ from urllib.parse import unquote
 
 from toolmend.testing.providers import PROVIDERS
 from toolmend.testing.providers.base import ScriptedProvider
-from toolmend.testing.providers.rules import Refused
+from toolmend.testing.providers.rules import BadRequest
 from toolmend.testing.request import Json, Request
-from toolmend.testing.script import Failure, Reply
+from toolmend.testing.script import Failure, ScriptedReply
 
 
 class ScriptedServer(ThreadingHTTPServer):
     request_queue_size = 1024
 
-    def __init__(self, answer: Callable[[Request], Reply | Failure]) -> None:
+    def __init__(self, answer: Callable[[Request], ScriptedReply | Failure]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer = answer
         self.numbers = itertools.count()
@@ -88,7 +88,7 @@ class _Handler(BaseHTTPRequestHandler):
             request.model = unquote(found[1] or "") or request.body["model"]
             request.stream = provider.is_streamed(request.body, path)
             provider.read(request)
-        except Refused as refused:
+        except BadRequest as refused:
             request.refusal = str(refused)
         except (AttributeError, LookupError, TypeError, ValueError) as malformed:
             request.refusal = f"malformed request: {malformed!r}"
@@ -108,7 +108,9 @@ class _Handler(BaseHTTPRequestHandler):
         self._begin(status, {"content-type": "application/json", "content-length": str(len(data)), **headers})
         self.wfile.write(data)
 
-    def _stream(self, provider: ScriptedProvider, reply: Reply, request: Request, gate: threading.Event) -> None:
+    def _stream(
+        self, provider: ScriptedProvider, reply: ScriptedReply, request: Request, gate: threading.Event
+    ) -> None:
         events = list(map(provider.frame, provider.events(reply, request)))
         events[-1] += provider.last_event
         stall = None if reply.stall_after is None else len(events[: reply.stall_after])

@@ -38,6 +38,8 @@ class Wire(Requests):
     """A reply has at least one of them."""
     finish_key: ClassVar[str]
     key_header: ClassVar[str] = "authorization"
+    habit: ClassVar[str] = ""
+    """A header or a query parameter that only this format's clients send."""
     framing: ClassVar[Framing] = ServerSentEvents()
     stream_type: ClassVar[type[Stream]]
     choices_key: ClassVar[str] = ""
@@ -82,6 +84,10 @@ class Wire(Requests):
     def stand_ins(self, reply: Reply, known: Container[str]) -> list[Json]:
         """The calls of `reply` without their values, for a server that keeps only those with the `known` ids."""
         return []
+
+    def is_reply(self, payload: Json) -> bool:
+        """For a payload that may be in any format, or a bare message."""
+        return not payload.keys().isdisjoint(self.reply_keys)
 
     def read(self, payload: Json, body: Json) -> Reply:
         if payload.keys().isdisjoint(self.reply_keys) and not payload.get("error"):

@@ -11,7 +11,7 @@ from toolmend.core.conversation import Conversation, Message
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
 from toolmend.reading.messages import read_messages
-from toolmend.schema.toolset import Format, Offer
+from toolmend.schema.toolset import Offer
 from toolmend.wire import hiding
 from toolmend.wire.history_shape import HistoryShape
 from toolmend.wire.reply import Result, without
@@ -37,7 +37,6 @@ class OnServer(Struct, frozen=True):
 
 class Requests(ABC):
     form: ClassVar[str]
-    definition_form: ClassVar[Format] = "openai"
     subset: ClassVar[Subset | None] = None
     """Of JSON Schema, if strict mode does not take schemas as they are."""
     shape: ClassVar[HistoryShape]
@@ -132,7 +131,7 @@ class Requests(ABC):
     # Writing one
 
     def definitions(self, offers: Sequence[Offer], *, strict: bool = False) -> list[Json]:
-        definitions = [offer.definition(self.definition_form) for offer in offers]
+        definitions = [self._definition(offer) for offer in offers]
         if strict and self.subset:
             self.subset.apply(definitions, [self.subset.restated(offer.advertised_schema) for offer in offers])
         return definitions
@@ -258,6 +257,9 @@ class Requests(ABC):
     def _unresumed(self, body: Json) -> Json:
         """The request without a token that would resume the reply which it has had."""
         return body
+
+    def _definition(self, offer: Offer) -> Json:
+        return {"type": "function", "function": offer.definition("parameters")}
 
     def _function_name(self, tool: Json) -> str | None:
         return (tool.get("function") or tool).get("name") if tool.get("type") in (None, "function") else None

@@ -22,10 +22,10 @@ from toolmend.fronts.agent.turns import Setup
 from toolmend.repair.names import Resolver
 from toolmend.store import Store
 
-_KITS = 64
+_MOST_TOOLSETS = 64
 
 
-class _Base:
+class _AgentBase:
     _is_async = False
 
     def __init__(
@@ -55,14 +55,14 @@ class _Base:
         self._model, self._options = model, Options().updated(options)
         mender = FunctionMender(tools, policy, naming=self._options.naming, resolver=resolver)
         self._policy, self._store = mender.policy, Store(mender.policy)
-        self._kit = lru_cache(_KITS)(partial(AgentTools, mender, self._client.wire))
+        self._tools_for = lru_cache(_MOST_TOOLSETS)(partial(AgentTools, mender, self._client.wire))
         self._usual = self._set_up(self._options)
 
     def _setup(self, given: RunOptions) -> Setup:
         return self._set_up(self._options.updated(given)) if given else self._usual
 
     def _set_up(self, options: Options) -> Setup:
-        tools = self._kit(options.naming, None if options.only is None else tuple(options.only), options.strict)
+        tools = self._tools_for(options.naming, None if options.only is None else tuple(options.only), options.strict)
         return Setup.of(self._client, self._model, tools, self._store, options)
 
     def _owner(self, conversation: str, principal: str | None) -> Owner:
@@ -110,7 +110,7 @@ class _Base:
         ).forget()
 
 
-class Agent(_Base):
+class Agent(_AgentBase):
     """Runs a model's tool calls until it answers or the user has to. Threads can share one."""
 
     def __new__(cls, client: Any = None, **arguments: Any) -> Self:
@@ -156,7 +156,7 @@ class Agent(_Base):
         finish(self._forget(conversation, principal))
 
 
-class AsyncAgent(_Base):
+class AsyncAgent(_AgentBase):
     """`Agent` for asyncio. Plain functions run in threads, off the event loop."""
 
     _is_async = True

@@ -13,7 +13,7 @@ from typing import Any, Generic, Self, TypeVar
 
 import anyio.to_thread
 
-from toolmend.fronts.agent.effects import CallClient, Job, OutOfTime, RunEffect, RunJobs, RunSteps, Show
+from toolmend.fronts.agent.effects import CallClient, OutOfTime, RunEffect, RunJobs, RunSteps, Show, ToolJob
 from toolmend.fronts.threads import shared_loop, threaded
 from toolmend.turn import Block
 
@@ -122,7 +122,7 @@ def _work(work: RunJobs) -> None:
             work.ended(at, value, None)
 
 
-def _settled(job: Job) -> Any:
+def _settled(job: ToolJob) -> Any:
     value = job.start()
     return shared_loop.run(_within(value, job.seconds)) if inspect.isawaitable(value) else value
 
@@ -134,7 +134,7 @@ def _result(future: Future[Any], seconds: float | None) -> Any:
 
 
 async def _job(work: RunJobs, at: int) -> None:
-    async def settled(job: Job) -> Any:
+    async def settled(job: ToolJob) -> Any:
         value = job.start() if job.is_async else await asyncio.wrap_future(threaded(job.start))
         return await value if inspect.isawaitable(value) else value
 

@@ -23,7 +23,7 @@ class CallClient(Struct, frozen=True):
     seconds: float | None = None
 
 
-class Job(Struct, frozen=True):
+class ToolJob(Struct, frozen=True):
     """A tool's function, which may be of either kind whatever the driver's."""
 
     start: Callable[[], Any]
@@ -36,7 +36,7 @@ class Job(Struct, frozen=True):
 class RunJobs(Struct, frozen=True):
     """Run the jobs at the same time. As each ends, `ended` gets its index, and its value or its exception."""
 
-    jobs: Sequence[Job]
+    jobs: Sequence[ToolJob]
     ended: Callable[[int, Any, BaseException | None], None]
 
     @property

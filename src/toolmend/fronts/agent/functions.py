@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import structs
 
-from toolmend.fronts.agent.effects import Job, RunJobs, RunSteps
+from toolmend.fronts.agent.effects import RunJobs, RunSteps, ToolJob
 from toolmend.fronts.agent.records import Invocation
 from toolmend.fronts.agent.results import kind_of
 
@@ -44,11 +44,11 @@ def _bound(call: Invocation) -> tuple[list[Any], Any]:
     return call.tool.bind(call.arguments, call.key) if call.tool and call.tool.bind else ([], call.arguments)
 
 
-def _job(call: Invocation) -> Job:
+def _job(call: Invocation) -> ToolJob:
     level = depth.get() + 1
     is_async = inspect.iscoroutinefunction(call.tool and call.tool.function)
     # Nested runs would reach Python's recursion limit before ours.
-    return Job(partial(_start, call, level), is_async, call.policy.timeout, level % _LEVELS_ON_A_STACK == 0)
+    return ToolJob(partial(_start, call, level), is_async, call.policy.timeout, level % _LEVELS_ON_A_STACK == 0)
 
 
 def _start(call: Invocation, level: int) -> Any:

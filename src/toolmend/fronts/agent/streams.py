@@ -8,7 +8,7 @@ from toolmend.fronts.agent.effects import RunSteps
 from toolmend.fronts.agent.records import RunResult
 
 
-class _Stream:
+class _Running:
     def __init__(self, steps: RunSteps[RunResult]) -> None:
         self._cursor = Cursor(steps)
 
@@ -19,7 +19,7 @@ class _Stream:
         return self._cursor.result
 
 
-class RunStream(_Stream):
+class RunStream(_Running):
     def __init__(self, steps: RunSteps[RunResult]) -> None:
         super().__init__(steps)
         self._texts = drive(self._cursor)
@@ -40,7 +40,7 @@ class RunStream(_Stream):
         self._texts.close()
 
 
-class AsyncRunStream(_Stream):
+class AsyncRunStream(_Running):
     def __init__(self, steps: RunSteps[RunResult]) -> None:
         super().__init__(steps)
         self._texts = drive_async(self._cursor)

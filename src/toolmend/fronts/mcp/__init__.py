@@ -34,7 +34,7 @@ def stand_before(
     context: Json,
     session: str = "",
 ) -> int:
-    """McpRelay until either side ends, and return the server's exit status. `target` is a command, or a URL."""
+    """Relay until either side ends, and return the server's exit status. `target` is a command, or a URL."""
     server: Server
     if isinstance(target, str):
         _require_sdk()

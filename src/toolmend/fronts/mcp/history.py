@@ -19,7 +19,7 @@ OLDER_WRITES, OLDER_TEXT = 2048, 4 * 2**20
 """The same for earlier calls that could change something. They lose their results, but still count in a total."""
 
 
-class _Entry(Struct):
+class _Forwarded(Struct):
     call: SentCall
     is_write: bool
     begun: int
@@ -37,11 +37,11 @@ class CallHistory:
     """Threads can share one."""
 
     def __init__(self) -> None:
-        self._recent: deque[_Entry] = deque()
-        self._older: deque[_Entry] = deque()
+        self._recent: deque[_Forwarded] = deque()
+        self._older: deque[_Forwarded] = deque()
         self._numbers, self._lock = count(), threading.Lock()
         self._writes = 0
-        self.running: dict[Id, _Entry] = {}
+        self.running: dict[Id, _Forwarded] = {}
 
     def view(self) -> tuple[list[Message], int]:
         """The messages so far, and a mark for `begin`."""
@@ -58,7 +58,7 @@ class CallHistory:
                 return False
             self._writes += is_write
             number = next(self._numbers)
-            entry = _Entry(SentCall(f"call-{number}", name, text_of(arguments)), is_write, number)
+            entry = _Forwarded(SentCall(f"call-{number}", name, text_of(arguments)), is_write, number)
             self._recent.append(entry)
             self.running[request_id] = entry
             self._trim()
@@ -96,7 +96,7 @@ class CallHistory:
             del self.running[next(iter(self.running))]
 
 
-def _cut(entries: deque[_Entry], most: int, text: int) -> list[_Entry]:
+def _cut(entries: deque[_Forwarded], most: int, text: int) -> list[_Forwarded]:
     """Remove and return the oldest entries that are past a limit. The latest stays, whatever its size."""
     size, gone = sum(entry.size for entry in entries), []
     while len(entries) > 1 and (len(entries) > most or size > text):

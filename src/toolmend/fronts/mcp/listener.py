@@ -47,12 +47,12 @@ def listen(port: int, token: str, serve: Serve) -> None:
 
 
 def make_app(token: str, serve: Serve) -> RequestBodyLimitMiddleware:
-    endpoint = _Endpoint(token, serve)
+    endpoint = _Listener(token, serve)
     routes = [Route("/mcp", endpoint.handle, methods=["GET", "POST", "DELETE"])]
     return RequestBodyLimitMiddleware(Starlette(routes=routes, lifespan=endpoint.lifespan), MAX_LINE)
 
 
-class _Endpoint:
+class _Listener:
     def __init__(self, token: str, serve: Serve) -> None:
         self._token, self._serve = token, serve
         self._sessions: dict[str, Session] = {}

@@ -47,7 +47,7 @@ class Server(Protocol):
 class PipedHost:
     def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
         self.lines = _lines(source, "host")
-        self.send = _Writer(sink).send
+        self.send = _LineSink(sink).send
 
 
 class Child:
@@ -63,7 +63,7 @@ class Child:
         except OSError as error:
             raise InputError(f"cannot start {command[0]}: {error.strerror}") from None
         assert self._process.stdin and self._process.stdout
-        self._writer, self._output = _Writer(self._process.stdin), self._process.stdout
+        self._writer, self._output = _LineSink(self._process.stdin), self._process.stdout
         self._was_stopped = False
         # If the host's reader wrote to a server that has hung, it would never notice that the host has gone.
         self._writing = Lane()
@@ -108,7 +108,7 @@ class Child:
                 end()
 
 
-class _Writer:
+class _LineSink:
     """Whole lines from any thread. A closed pipe is no error here, as the reader from that side ends the session."""
 
     def __init__(self, sink: IO[bytes]) -> None:

@@ -22,7 +22,7 @@ IDLE = 1800
 Serve = Callable[[Host, str], object]
 """Relays for a host, under a session's name, until either side ends."""
 
-_Stream = asyncio.Queue[bytes | None]
+_Outbox = asyncio.Queue[bytes | None]
 _SUBSCRIPTION = "io.modelcontextprotocol/subscriptionId"
 _BACKLOG = 256
 _log = logging.getLogger("toolmend")
@@ -35,7 +35,7 @@ class Session:
         self.name, self._forget = name, forget
         self._loop = asyncio.get_running_loop()
         self._inbox: SimpleQueue[bytes | None] = SimpleQueue()
-        self.streams: dict[Id | None, _Stream] = {}
+        self.streams: dict[Id | None, _Outbox] = {}
         """By the id of their request. The one that a host opens with GET has None."""
         self._backlog: deque[bytes] = deque(maxlen=_BACKLOG)
         self._has_ended = False
@@ -63,7 +63,7 @@ class Session:
 
     async def exchange(self, request_id: Id | None, line: bytes | None) -> AsyncIterator[bytes]:
         """Pass a request on, and yield what comes back until its response has."""
-        stream = self.streams[request_id] = _Stream()
+        stream = self.streams[request_id] = _Outbox()
         if line:
             self.tell(line)
         if self._has_ended:

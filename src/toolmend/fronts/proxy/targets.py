@@ -13,7 +13,7 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.policy.proxy import ProxyPolicy
 from toolmend.fronts.gateway.scope import CREDENTIAL_HEADERS, OWN_HEADERS, credentials_in
 from toolmend.turn.http.effects import Open
-from toolmend.wire import WIRES, Wire
+from toolmend.wire import Wire, wire_by_habit
 
 _HOP_BY_HOP = frozenset(
     """connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer transfer-encoding
@@ -76,7 +76,11 @@ class Target:
         headers = self._passed(request)
         if self._key is not None:
             used = [name for name in CREDENTIAL_HEADERS if headers.popall(name, None)]
-            name = used[0] if used else (wire or _wire_by_habit(request)).key_header
+            name = (
+                used[0]
+                if used
+                else (wire or wire_by_habit([*request.query, *map(str.lower, request.headers)])).key_header
+            )
             headers[name] = f"Bearer {self._key}" if name == "authorization" else self._key
         elif self._token:
             for name in CREDENTIAL_HEADERS:
@@ -118,13 +122,6 @@ class Targets:
             return True
         given = [request.headers.get(f"{OWN_HEADERS}token", ""), *credentials_of(request)[:1]]
         return any(_is_token(one, self._token) for one in given)
-
-
-def _wire_by_habit(request: web.BaseRequest) -> Wire:
-    """Whose client made a request for which the path does not say, such as one that lists models."""
-    return WIRES[
-        "gemini" if "key" in request.query else "anthropic" if "anthropic-version" in request.headers else "openai"
-    ]
 
 
 def _is_token(given: str, token: str) -> bool:

@@ -16,7 +16,7 @@ from toolmend.testing.providers.base import (
 )
 from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
-from toolmend.testing.script import Reply, ToolCall
+from toolmend.testing.script import ScriptedReply, ToolCall
 
 _NAME = r"[a-zA-Z0-9_-]{1,128}"
 _THREAD_KEYS = ("system", "tools")
@@ -69,7 +69,7 @@ class Anthropic(ScriptedProvider):
         rules.require_strict_anthropic([tool["input_schema"] for tool in tools if tool.get("strict")])
         rules.require_calls(request.transcript, _NAME, r"[a-zA-Z0-9_-]+", unique_ids=True)
 
-    def whole(self, reply: Reply, request: Request) -> Json:
+    def whole(self, reply: ScriptedReply, request: Request) -> Json:
         content: list[Json] = []
         thinks = (request.body.get("thinking") or {}).get("type") == "enabled"
         if thinking := reply.thinking or ("Thinking." if thinks else ""):
@@ -105,7 +105,7 @@ class Anthropic(ScriptedProvider):
             "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
         }
 
-    def events(self, reply: Reply, request: Request) -> Iterator[Json]:
+    def events(self, reply: ScriptedReply, request: Request) -> Iterator[Json]:
         message, calls = self.whole(reply, request), iter(reply.calls)
         begun: Json = {"content": [], "stop_reason": None, "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": 1}}
         yield {"type": "message_start", "message": message | begun}
@@ -145,7 +145,7 @@ class Anthropic(ScriptedProvider):
         return body | held | {"messages": held["messages"] + body["messages"]}
 
 
-def stop_reason(reply: Reply) -> str:
+def stop_reason(reply: ScriptedReply) -> str:
     return reply.reason or ("max_tokens" if reply.is_cut else "tool_use" if reply.calls else "end_turn")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from toolmend.testing.request import Form, Json, Request
-from toolmend.testing.script import Reply
+from toolmend.testing.script import ScriptedReply
 
 INPUT_TOKENS, OUTPUT_TOKENS = 10, 5
 """The usage of every reply, so that sums are easy to assert."""
@@ -33,13 +33,13 @@ class ScriptedProvider(ABC):
 
     @abstractmethod
     def read(self, request: Request) -> None:
-        """Fill in the request's tools, tool choice and transcript. Raises `Refused`."""
+        """Fill in the request's tools, tool choice and transcript. Raises `BadRequest`."""
 
     @abstractmethod
-    def whole(self, reply: Reply, request: Request) -> Json: ...
+    def whole(self, reply: ScriptedReply, request: Request) -> Json: ...
 
     @abstractmethod
-    def events(self, reply: Reply, request: Request) -> Iterator[Json]: ...
+    def events(self, reply: ScriptedReply, request: Request) -> Iterator[Json]: ...
 
     def error(self, status: int, message: str) -> Json:
         kind = "server_error" if status >= 500 else "invalid_request_error"

@@ -18,7 +18,7 @@ from toolmend.testing.providers.base import (
 )
 from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
-from toolmend.testing.script import Reply, ToolCall
+from toolmend.testing.script import ScriptedReply, ToolCall
 
 _NAME = r"[a-zA-Z0-9_-]{1,64}"
 _ERRORS = {400: "Validation", 403: "AccessDenied", 404: "ResourceNotFound", 429: "Throttling"}
@@ -69,7 +69,7 @@ class Bedrock(ScriptedProvider):
         rules.require_tools(request.tools, _NAME)
         rules.require_calls(request.transcript, _NAME, r"[a-zA-Z0-9_.:-]{1,64}", unique_ids=True)
 
-    def whole(self, reply: Reply, request: Request) -> Json:
+    def whole(self, reply: ScriptedReply, request: Request) -> Json:
         content: list[Json] = []
         if thinking := reply.thinking or ("Thinking." if _thinks(request) else ""):
             signed = {"text": thinking, "signature": _signature(thinking, request)}
@@ -87,7 +87,7 @@ class Bedrock(ScriptedProvider):
         message = {"role": "assistant", "content": content}
         return {"output": {"message": message}, "stopReason": stop_reason(reply), **_COUNTS}
 
-    def events(self, reply: Reply, request: Request) -> Iterator[Json]:
+    def events(self, reply: ScriptedReply, request: Request) -> Iterator[Json]:
         calls = iter(reply.calls)
         yield {"messageStart": {"role": "assistant"}}
         for index, block in enumerate(self.whole(reply, request)["output"]["message"]["content"]):

@@ -8,7 +8,7 @@ from toolmend.testing.providers import rules
 from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedProvider, pieces, seal, text_of
 from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
-from toolmend.testing.script import Reply, ToolCall
+from toolmend.testing.script import ScriptedReply, ToolCall
 
 NAME = r"[a-zA-Z0-9_-]{1,64}"
 ROLES: dict[str, Any] = {"developer": "system"} | {role: role for role in ("system", "user", "assistant", "tool")}
@@ -56,7 +56,7 @@ class Chat(ScriptedProvider):
         if "gemini-3" in request.model:
             _require_signatures(messages, through_openrouter=request.model.startswith("google/"))
 
-    def whole(self, reply: Reply, request: Request) -> Json:
+    def whole(self, reply: ScriptedReply, request: Request) -> Json:
         message: Json = {"role": "assistant", "content": reply.text or (None if reply.calls else "")}
         if thinking := _thinking(reply, request):
             message["reasoning_content"] = thinking
@@ -66,7 +66,7 @@ class Chat(ScriptedProvider):
         choice = {"index": 0, "message": message, "finish_reason": _finish(reply)}
         return _head(request, "chat.completion") | {"choices": [choice], "usage": _USAGE}
 
-    def events(self, reply: Reply, request: Request) -> Iterator[Json]:
+    def events(self, reply: ScriptedReply, request: Request) -> Iterator[Json]:
         head = _head(request, "chat.completion.chunk")
         deltas: list[Json] = [{"role": "assistant"}]
         deltas += ({"reasoning_content": piece} for piece in pieces(_thinking(reply, request)))
@@ -83,7 +83,7 @@ class Chat(ScriptedProvider):
             yield head | {"choices": [], "usage": _USAGE}
 
 
-def citation(reply: Reply) -> Json:
+def citation(reply: ScriptedReply) -> Json:
     return {"url": reply.source, "title": "", "start_index": 0, "end_index": len(reply.text)}
 
 
@@ -100,7 +100,7 @@ def _sent(call: Json) -> ToolCall:
     return ToolCall(call["function"]["name"], call["function"]["arguments"], call.get("id"))
 
 
-def _calls(reply: Reply, request: Request) -> list[Json]:
+def _calls(reply: ScriptedReply, request: Request) -> list[Json]:
     calls = []
     for index, call in enumerate(reply.calls):
         made = f"c{request.number:05}{index:03}" if _is_mistral(request) else f"call_{request.number}_{index}"
@@ -111,7 +111,7 @@ def _calls(reply: Reply, request: Request) -> list[Json]:
     return calls
 
 
-def _lists(reply: Reply, request: Request) -> Json:
+def _lists(reply: ScriptedReply, request: Request) -> Json:
     lists: Json = {}
     if reply.source:
         lists["annotations"] = [{"type": "url_citation", "url_citation": citation(reply)}]
@@ -135,11 +135,11 @@ def _is_mistral(request: Request) -> bool:
     return request.model.startswith("mistral")
 
 
-def _thinking(reply: Reply, request: Request) -> str:
+def _thinking(reply: ScriptedReply, request: Request) -> str:
     return reply.thinking or ("Thinking." if request.model.startswith(("deepseek", "kimi")) else "")
 
 
-def _finish(reply: Reply) -> str:
+def _finish(reply: ScriptedReply) -> str:
     return reply.reason or ("length" if reply.is_cut else "tool_calls" if reply.calls else "stop")
 
 

@@ -10,7 +10,7 @@ from toolmend.testing.providers import rules
 from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, ScriptedProvider, pieces, seal, text_of
 from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
-from toolmend.testing.script import Reply, ToolCall
+from toolmend.testing.script import ScriptedReply, ToolCall
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.:-]{0,127}"
 _STAND_IN = "skip_thought_signature_validator"
@@ -51,7 +51,7 @@ class Gemini(ScriptedProvider):
             rules.require_openapi(one.get("parameters") or {})
         rules.require_calls(request.transcript, _NAME, ".+")
 
-    def whole(self, reply: Reply, request: Request) -> Json:
+    def whole(self, reply: ScriptedReply, request: Request) -> Json:
         parts: list[Json] = [{"text": reply.thinking, "thought": True}] if reply.thinking else []
         parts += [{"text": reply.text}] if reply.text or not reply.calls else []
         ending: Json = {"finishReason": reply.reason or ("MAX_TOKENS" if reply.is_cut else "STOP")}
@@ -70,7 +70,7 @@ class Gemini(ScriptedProvider):
             parts.append(part)
         return _response(request, parts, ending)
 
-    def events(self, reply: Reply, request: Request) -> Iterator[Json]:
+    def events(self, reply: ScriptedReply, request: Request) -> Iterator[Json]:
         (candidate,) = self.whole(reply, request)["candidates"]
         for part in candidate.pop("content").get("parts", ()):
             for piece in [part | {"text": piece} for piece in pieces(part["text"])] if "text" in part else [part]:

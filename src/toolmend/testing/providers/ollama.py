@@ -7,7 +7,7 @@ from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, Scripte
 from toolmend.testing.providers.chat import ROLES
 from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
-from toolmend.testing.script import Reply, ToolCall
+from toolmend.testing.script import ScriptedReply, ToolCall
 
 
 class Ollama(ScriptedProvider):
@@ -25,7 +25,7 @@ class Ollama(ScriptedProvider):
         request.tools = [tool["function"]["name"] for tool in request.body.get("tools") or ()]
         request.transcript = [_entry(message) for message in request.body["messages"]]
 
-    def whole(self, reply: Reply, request: Request) -> Json:
+    def whole(self, reply: ScriptedReply, request: Request) -> Json:
         # What the server cannot read as a call stays text.
         read = [call for call in reply.calls if isinstance(call.value, dict)]
         unread = (
@@ -47,7 +47,7 @@ class Ollama(ScriptedProvider):
             "eval_count": OUTPUT_TOKENS,
         }
 
-    def events(self, reply: Reply, request: Request) -> Iterator[Json]:
+    def events(self, reply: ScriptedReply, request: Request) -> Iterator[Json]:
         message = (whole := self.whole(reply, request))["message"]
         for key in ("thinking", "content"):
             yield from (_chunk(request, {key: piece}) for piece in pieces(message.get(key, "")))

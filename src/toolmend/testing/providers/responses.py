@@ -9,7 +9,7 @@ from toolmend.testing.providers.base import INPUT_TOKENS, OUTPUT_TOKENS, Scripte
 from toolmend.testing.providers.chat import NAME, ROLES, citation
 from toolmend.testing.providers.rules import require
 from toolmend.testing.request import Entry, Json, Request
-from toolmend.testing.script import Reply, ToolCall
+from toolmend.testing.script import ScriptedReply, ToolCall
 
 _USAGE = {
     "input_tokens": INPUT_TOKENS,
@@ -58,7 +58,7 @@ class Responses(ScriptedProvider):
             if item.get("type") == "reasoning" and item.get("encrypted_content"):
                 require(item["encrypted_content"] == seal(item["id"]), "encrypted_content could not be verified")
 
-    def whole(self, reply: Reply, request: Request) -> Json:
+    def whole(self, reply: ScriptedReply, request: Request) -> Json:
         stored, sent = self._items(request.body)
         output = _output(reply, request, _open_programs(stored + sent))
         response_id = f"resp_{request.number}"
@@ -81,7 +81,7 @@ class Responses(ScriptedProvider):
             "usage": _USAGE,
         }
 
-    def events(self, reply: Reply, request: Request) -> Iterator[Json]:
+    def events(self, reply: ScriptedReply, request: Request) -> Iterator[Json]:
         response = self.whole(reply, request)
         begun: Json = response | {"status": "in_progress", "incomplete_details": None, "output": [], "usage": None}
         events: list[Json] = [{"type": f"response.{stage}", "response": begun} for stage in ("created", "in_progress")]
@@ -131,7 +131,7 @@ def _require_programs(items: list[Json]) -> None:
     rules.require_programs(ids("program"), ids("program_output"), waiting)
 
 
-def _output(reply: Reply, request: Request, programs: list[str]) -> list[Json]:
+def _output(reply: ScriptedReply, request: Request, programs: list[str]) -> list[Json]:
     number = request.number
     output: list[Json] = []
     if reply.thinking:

@@ -12,13 +12,13 @@ _NOT_ANTHROPIC |= {"minLength", "maxLength", "maxItems", "uniqueItems"}
 _NOT_GEMINI = {"oneOf", "allOf", "const", "$ref"}
 
 
-class Refused(Exception):
+class BadRequest(Exception):
     """The provider answers this request with a 400."""
 
 
 def require(condition: object, otherwise: str) -> None:
     if not condition:
-        raise Refused(otherwise)
+        raise BadRequest(otherwise)
 
 
 def require_match(pattern: str, text: Any, what: str) -> None:

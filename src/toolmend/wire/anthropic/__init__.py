@@ -11,6 +11,7 @@ from typing import Any
 
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json, leaves
+from toolmend.schema.toolset import Offer
 from toolmend.wire.anthropic.history import HISTORY
 from toolmend.wire.anthropic.stream import AnthropicStream
 from toolmend.wire.anthropic.strict import AnthropicSubset
@@ -40,10 +41,10 @@ class AnthropicWire(ClaudeWire):
     path_endings = ("/messages",)
     replyless_endings = ("/messages/count_tokens", "/count-tokens:rawpredict")
     key_header = "x-api-key"
+    habit = "anthropic-version"
     shape = HISTORY
     stream_type = AnthropicStream
     framing = ServerSentEvents(heartbeat=b'event: ping\ndata: {"type": "ping"}\n\n')
-    definition_form = "anthropic"
     subset = AnthropicSubset()
     legal_name = re.compile(r"[A-Za-z0-9_-]{1,128}")
     reply_keys = ("content",)
@@ -112,6 +113,9 @@ class AnthropicWire(ClaudeWire):
         resumption = {"resumption": without(body["resumption"], "token")} if body.get("resumption") else {}
         return without(body, "fallback_credit_token") | resumption
 
+    def _definition(self, offer: Offer) -> Json:
+        return offer.definition("input_schema")
+
     def _opening(self, model: str, stream: bool, host: str) -> Json:
         return super()._opening(model, stream, host) | {"max_tokens": _MAX_TOKENS}
 
@@ -129,6 +133,10 @@ class AnthropicWire(ClaudeWire):
         return {"max_tokens": max_tokens}
 
     # Replies
+
+    def is_reply(self, payload: Json) -> bool:
+        # A bare message of another format has `content` too, and calls that we would not see.
+        return super().is_reply(payload) and self.finish_key in payload
 
     def is_paused(self, reply: Reply) -> bool:
         return reply.finish == "pause_turn"

@@ -14,7 +14,7 @@ from toolmend.wire.bedrock.history import HISTORY, thinking_of
 from toolmend.wire.bedrock.stream import BedrockStream
 from toolmend.wire.claude import ClaudeWire
 from toolmend.wire.endpoints import Endpoint
-from toolmend.wire.reply import Part, Reply, Result, has_call, string
+from toolmend.wire.reply import Part, Reply, Result, has_call, string, without
 from toolmend.wire.requests import ToolChoice
 
 _PATH = re.compile(r"/model/(.+)/(converse|converse-stream|count-tokens)/*\Z", re.IGNORECASE)
@@ -72,12 +72,6 @@ class BedrockWire(ClaudeWire):
     def speaks_of_tools(self, body: Json) -> bool:
         return bool(body.get("toolConfig"))
 
-    def definitions(self, offers: Sequence[Offer], *, strict: bool = False) -> list[Json]:
-        plain = (offer.definition("mcp") for offer in offers)
-        # An empty description is refused.
-        specs = ({key: value for key, value in one.items() if value} for one in plain)
-        return [{"toolSpec": spec | {"inputSchema": {"json": spec["inputSchema"]}}} for spec in specs]
-
     def said(self, role: str, text: str) -> Json:
         return {"role": role, "content": [{"text": text}]}
 
@@ -94,6 +88,10 @@ class BedrockWire(ClaudeWire):
         # A cache point covers what is before it, and a list without a tool is refused.
         kept = sorted(self._only(listed, names), key=lambda tool: "cachePoint" in tool)
         return body | {"toolConfig": body["toolConfig"] | {"tools": kept}} if self.tool_sources(kept) else body
+
+    def _definition(self, offer: Offer) -> Json:
+        spec = offer.definition() | {"inputSchema": {"json": offer.advertised_schema}}
+        return {"toolSpec": spec if offer.description else without(spec, "description")}  # An empty one is refused.
 
     def _function_name(self, tool: Json) -> str | None:
         return (tool.get("toolSpec") or {}).get("name")

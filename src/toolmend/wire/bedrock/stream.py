@@ -11,7 +11,7 @@ from toolmend.wire.reply import Reply, string, without
 from toolmend.wire.streams import CALL, END, FREE, BlockStream, Flow, Piece, Reader
 
 
-class _Block:
+class _StreamedBlock:
     def __init__(self) -> None:
         self.start: Json = {}
         self.deltas: defaultdict[str, list[Any]] = defaultdict(list)
@@ -30,7 +30,7 @@ class BedrockStream(BlockStream):
     def __init__(self, wire: Reader, body: Json) -> None:
         super().__init__(wire, body)
         self._has_begun = False
-        self._blocks: defaultdict[int, _Block] = defaultdict(_Block)
+        self._blocks: defaultdict[int, _StreamedBlock] = defaultdict(_StreamedBlock)
         self._ending: Json = {}
 
     def say(self, text: str, payload: Json) -> list[Json]:
@@ -77,7 +77,7 @@ class BedrockStream(BlockStream):
         stop = self._standard_reason(any(call_in(block) is not None for block in content), "tool_use")
         return self._ending | {"output": {"message": {"role": "assistant", "content": content}}, "stopReason": stop}
 
-    def _whole(self, block: _Block) -> Json:
+    def _whole(self, block: _StreamedBlock) -> Json:
         deltas = dict(block.deltas)
         if use := block.start.get("toolUse"):
             return {"toolUse": use | {"input": self._arguments([one["input"] for one in deltas.get("toolUse", ())])}}

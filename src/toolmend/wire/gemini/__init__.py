@@ -7,6 +7,7 @@ from msgspec import structs
 
 from toolmend.core.call import SentCall
 from toolmend.core.values import Json
+from toolmend.schema.toolset import Offer
 from toolmend.wire.base import Wire
 from toolmend.wire.endpoints import Endpoint, vertex_path
 from toolmend.wire.gemini.fields import SIGNATURE, SKIP_SIGNATURE, field, spellings
@@ -27,11 +28,11 @@ class GeminiWire(Wire):
     form = "gemini"
     replyless_endings = (":counttokens", "/cachedcontents")
     key_header = "x-goog-api-key"
+    habit = "key"
     shape = HISTORY
     stream_type = GeminiStream
     # The SDK would read a comment as the start of an error.
     framing = ServerSentEvents(heartbeat=b"\n", has_comments=False)
-    definition_form = "gemini"
     legal_name = re.compile(r"[A-Za-z_][A-Za-z0-9_.:-]{0,127}")
     history_key = "contents"
     system_keys = ("systemInstruction", "system_instruction")
@@ -97,6 +98,9 @@ class GeminiWire(Wire):
     def with_note(self, item: Json, note: str) -> Json:
         parts = item.get("parts") or []
         return item | {"parts": [*(parts if isinstance(parts, list) else [parts]), {"text": note}]}
+
+    def _definition(self, offer: Offer) -> Json:
+        return offer.definition("parametersJsonSchema")
 
     def _only(self, tools: list[Json], names: Sequence[str]) -> list[Json]:
         kept = []

@@ -8,6 +8,7 @@ from msgspec import structs
 from toolmend.core.call import SentCall
 from toolmend.core.conversation import Message
 from toolmend.core.values import Json, text_of
+from toolmend.schema.toolset import Offer
 from toolmend.wire.base import Wire, reached_cap
 from toolmend.wire.chat.quirks import error_type
 from toolmend.wire.chat.strict import OpenAISubset
@@ -29,7 +30,6 @@ class ResponsesWire(Wire):
     replyless_endings = ("/responses/input_tokens", "/responses/compact")
     shape = HISTORY
     stream_type = ResponsesStream
-    definition_form = "responses"
     subset = OpenAISubset()
     history_key = "input"
     system_keys = ("instructions",)
@@ -104,6 +104,9 @@ class ResponsesWire(Wire):
                 one | {"name": known_as(one)} if type(one) is dict and "namespace" in one else one for one in items
             ]
         return super()._messages(items, body)
+
+    def _definition(self, offer: Offer) -> Json:
+        return {"type": "function", **offer.definition("parameters"), "strict": False}
 
     def _plain_fields(self, body: Json, model: str, max_tokens: int) -> Json:
         return {"max_output_tokens": max_tokens, "store": False}

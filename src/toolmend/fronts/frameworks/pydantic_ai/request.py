@@ -29,7 +29,7 @@ def is_json(parameters: ModelRequestParameters) -> bool:
     return parameters.output_object is not None and parameters.output_mode != "tool"
 
 
-class _Part(NamedTuple):
+class _RequestPart(NamedTuple):
     """One part of a request, which is one message on the wire. The agent's instructions are text."""
 
     part: Any
@@ -46,10 +46,10 @@ class AgentRequest(FrameworkMessages[Any]):
         parameters: ModelRequestParameters,
     ) -> None:
         self.model, self._settings, self.parameters = model, settings, parameters
-        units: list[Any] = [_Part("\n\n".join(part.content for part in parameters.instruction_parts or ()))]
+        units: list[Any] = [_RequestPart("\n\n".join(part.content for part in parameters.instruction_parts or ()))]
         for message in messages:
             is_request = isinstance(message, pai.ModelRequest)
-            units += [_Part(part, message) for part in message.parts] if is_request else [message]  # type: ignore[arg-type]
+            units += [_RequestPart(part, message) for part in message.parts] if is_request else [message]  # type: ignore[arg-type]
         super().__init__(units)
         tools = [
             {"name": tool.name, "description": tool.description, "parameters": tool.parameters_json_schema}
@@ -84,15 +84,15 @@ class AgentRequest(FrameworkMessages[Any]):
         if said.role == "assistant":
             return _revised(like or pai.ModelResponse([], model_name=self.model.model_name), said)
         if said.role == "user":
-            return _Part(pai.UserPromptPart(said.text))
+            return _RequestPart(pai.UserPromptPart(said.text))
         if said.role == "system":
             # The instructions are sent anyway, so only what was added to them is new.
-            return _Part(pai.SystemPromptPart(said.text.removeprefix(like.part if like else "").strip()))
+            return _RequestPart(pai.SystemPromptPart(said.text.removeprefix(like.part if like else "").strip()))
         if like is None:
-            return _Part(pai.ToolReturnPart(tool, said.text, said.answers))
+            return _RequestPart(pai.ToolReturnPart(tool, said.text, said.answers))
         if (like.part.tool_name, like.part.tool_call_id) == (tool, said.answers):
             return like
-        return _Part(replace(like.part, tool_name=tool, tool_call_id=said.answers), like.of)
+        return _RequestPart(replace(like.part, tool_name=tool, tool_call_id=said.answers), like.of)
 
     async def ask(self, send: Send) -> AsyncGenerator[Any]:
         yield self._received(await self._model_for(send).request(*self._arguments(send)))
@@ -145,7 +145,7 @@ class AgentRequest(FrameworkMessages[Any]):
 
     def _messages(self, send: Send) -> list[pai.ModelMessage]:
         messages: list[pai.ModelMessage] = []
-        for is_request, group in groupby(self.messages(send), lambda unit: isinstance(unit, _Part)):
+        for is_request, group in groupby(self.messages(send), lambda unit: isinstance(unit, _RequestPart)):
             if not is_request:
                 messages += group
             elif units := [unit for unit in group if not isinstance(unit.part, str)]:
