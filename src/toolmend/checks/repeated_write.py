@@ -53,6 +53,6 @@ def _times_done(call: PendingCall, seen: Seen) -> int:
     return done
 
 
-def _counts_asked(call: PendingCall, seen: Seen, *, instructions: bool = True) -> set[float]:
+def _counts_asked(call: PendingCall, seen: Seen, *, instructions: bool = True) -> frozenset[float]:
     texts = [one.text for one in seen.conversation.messages[: int(instructions)]] + [seen.request]
     return readings_in(" ".join(text[:_INSTRUCTIONS] for text in texts)) - readings_in(str(call.arguments)[:_SAMPLE])

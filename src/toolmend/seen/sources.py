@@ -1,6 +1,6 @@
 """Where a model could have taken a value from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import TYPE_CHECKING, Literal
 
 from toolmend.core.conversation import Message
@@ -34,7 +34,6 @@ _UNREAD = LazyPattern(rf"(?![a-z]|{patterns(lambda one: one.script.WORD)})[^\W\d
 _FOLDED = TextMemo(fold, budget=8 * 2**20)
 _TOKENS = TextMemo(lambda text: frozenset(_TOKEN.findall(text)))
 _FIGURES = TextMemo(figures_in)
-_READINGS = TextMemo(readings_in)
 
 
 class Sources:
@@ -147,9 +146,9 @@ class Sources:
     def numbers_from(self, *origins: Origin) -> set[float]:
         return set().union(*self._numbers_by_text(*origins))
 
-    def _numbers_by_text(self, *origins: Origin) -> Iterator[set[float]]:
+    def _numbers_by_text(self, *origins: Origin) -> Iterator[Set[float]]:
         for origin in origins:
-            yield from map((_FIGURES if origin == "tool" else _READINGS).__getitem__, self.latest(origin))
+            yield from map(_FIGURES.__getitem__ if origin == "tool" else readings_in, self.latest(origin))
 
     def parts(self, origin: Origin) -> Iterator[str]:
         """The texts from there as they were written, the latest first."""

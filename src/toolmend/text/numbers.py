@@ -107,8 +107,12 @@ def number_of(text: str) -> Number | None:
     return found[0] if found and (found[0].start, found[0].end) == (0, len(text)) else None
 
 
-def readings_in(text: str) -> set[float]:
+def readings_in(text: str) -> frozenset[float]:
     """Every number that a reader could take from `text`, without its sign: a bare `1,500` is also 1.5, 1 and 500."""
+    return _READINGS[text]
+
+
+def _readings(text: str) -> frozenset[float]:
     text = _DATE.sub(r"\1", lowered(text))
     numbers = _NUMBERS[text]
     found = {*stated_in(text), *(abs(number.value) for number in numbers)}
@@ -129,7 +133,7 @@ def readings_in(text: str) -> set[float]:
             found.add(float(re.sub("[.,]", "", figure[0])))
             if figure[0].count(",") == 1:
                 found.add(float(figure[0].replace(".", "").replace(",", ".")))
-    return found
+    return frozenset(found)
 
 
 def figures_in(data: str) -> set[float]:
@@ -284,3 +288,4 @@ def _tidy(value: float) -> float:
 
 
 _NUMBERS = TextMemo(lambda text: tuple(_numbers(text)), budget=2**20)
+_READINGS = TextMemo(_readings)

@@ -12,7 +12,7 @@ from toolmend.checks.values.damaged_text import damaged_text
 from toolmend.checks.values.incomplete_value import incomplete_value
 from toolmend.checks.values.miscopied_value import miscopied_value
 from toolmend.checks.values.placeholder import placeholder
-from toolmend.checks.values.quick_look import unclear_in
+from toolmend.checks.values.quick_look import is_copied, unclear_in
 from toolmend.checks.values.replaced_value import replaced_value
 from toolmend.checks.values.wrong_identifier import wrong_identifier
 from toolmend.checks.values.wrong_name import wrong_name
@@ -49,7 +49,7 @@ def _findings(arguments: list[Argument], call: PendingCall, seen: Seen) -> Itera
     for argument in arguments:
         _, parameter, value = argument
         is_idle = value is None or type(value) is bool or value == parameter.default or str(value) in copied
-        if not is_idle and parameter.kind is not ValueKind.CHOICE:
+        if not is_idle and parameter.kind is not ValueKind.CHOICE and not is_copied(argument, seen):
             for run in _CHECKS:
                 if finding := run(argument, call, seen):
                     yield finding

@@ -9,37 +9,52 @@ from typing import Any
 from toolmend.checks.base import PendingCall
 from toolmend.checks.values.incomplete_value import prescribed_parts
 from toolmend.checks.values.placeholder import FILES, GAP, NOTHINGS
+from toolmend.checks.values.replaced_value import may_be_taken_back
+from toolmend.checks.values.wrong_identifier import SHORT_REQUEST
 from toolmend.checks.values.wrong_unit import takes_fraction, takes_rate
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
-from toolmend.schema.parameters import Parameter, ValueKind, root_of
+from toolmend.schema.parameters import Argument, Parameter, ValueKind, root_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.sources import LONGEST_VALUE
-from toolmend.text.negation import may_take_back
+from toolmend.text.negation import has_correction, may_take_back
 from toolmend.text.numbers import SCALES
+from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.search import find_whole
 from toolmend.text.words import any_of
 
 Test = Callable[[Any, str], bool]
 """Of a value and the request."""
 
-_SHORT_LIST, _SHORT_REQUEST = 16, 2000
+_SHORT_LIST = 16
 _GOES_ON = LazyPattern(rf"(?i)[.,]\d|[a-z]| ?{any_of(SCALES)}")
 """After digits, it makes them part of another number."""
+_PLAIN_ID = LazyPattern(r"(?a)(?=.*\d)#?\w[\w-]{0,63}")
 
 
 def unclear_in(call: PendingCall, seen: Seen) -> Json:
     """The arguments that need a closer look."""
     request, tests = seen.request, call.offer.derived(_tests)
     # After a correction, a value proves nothing by standing in the request.
-    if len(request) > _SHORT_REQUEST or may_take_back(request):
+    if len(request) > LONGEST_REQUEST or may_take_back(request):
         request = ""
     unclear = {}
     for key, value in call.arguments.items():
         if (test := tests.get(key, _never)) and not test(value, request):
             unclear[key] = value  # noqa: PERF403
     return unclear
+
+
+def is_copied(argument: Argument, seen: Seen) -> bool:
+    """Whether it is an id from the conversation that the request cannot contradict. Most of an agent's values are."""
+    _, parameter, value = argument
+    if parameter.kind is not ValueKind.IDENTIFIER or type(value) is not str or not _PLAIN_ID.fullmatch(value):
+        return False
+    is_settled = seen.sources.have_new_results or (
+        len(seen.request) > SHORT_REQUEST and not has_correction(seen.request)
+    )
+    return is_settled and seen.sources.hold(value) and not may_be_taken_back(value, seen.request)
 
 
 def _tests(offer: Offer) -> dict[str, Test | None]:

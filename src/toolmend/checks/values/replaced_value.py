@@ -9,6 +9,7 @@ from itertools import islice
 from toolmend.checks.base import PendingCall
 from toolmend.checks.values.wrong_number import DAYS_AND_HOURS
 from toolmend.core.finding import Finding
+from toolmend.core.memo import TextMemo
 from toolmend.core.values import leaves
 from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
@@ -20,6 +21,7 @@ from toolmend.text.negation import has_correction, may_take_back
 from toolmend.text.words import bare, fold
 
 _EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER = 2, 50, 60
+_BARE = TextMemo(bare, budget=2**18)
 
 
 def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
@@ -28,7 +30,7 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
         return None
     if type(value) is str and not value.isdigit() and fold(value.partition(", ")[0]) not in seen.sources.text("user"):
         return None
-    said = _naming(value, seen.mentions) if _may_be_taken_back(value, seen.request) else []
+    said = _naming(value, seen.mentions) if may_be_taken_back(value, seen.request) else []
     if said and not said[-1].stands:
         rivals = _rivals(said[-1], seen)
     elif (rivals := _later_rivals(value, call, seen)) and (said := _naming(value, seen.mentions)):
@@ -38,10 +40,12 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
     return argument.contradiction("value_replaced", fact_of(rivals[0], parameter.unit), rivals[0].value)
 
 
-def _may_be_taken_back(value: object, request: str) -> bool:
+def may_be_taken_back(value: object, request: str) -> bool:
     """A quick test. Only a number can stand in the request in other letters than its own."""
+    if not may_take_back(request):
+        return False
     text = bare(str(value).partition(", ")[0])
-    return may_take_back(request) and (type(value) is not str or text.isdigit() or text in bare(request))
+    return type(value) is not str or text.isdigit() or text in _BARE[request]
 
 
 def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]:

@@ -25,7 +25,7 @@ _ONLY_COPIED = LazyPattern(r"(?a)[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+
 """An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
 _RELATIVE = LazyPattern(patterns(lambda one: one.grammar.RELATIVE))
 _SHORTEST_TAIL = 2
-_PHONE_DIGITS, _LONGEST_ACRONYM, _SHORTEST_NUMBER, _SHORT_REQUEST = 7, 5, 4, 120
+_PHONE_DIGITS, _LONGEST_ACRONYM, _SHORTEST_NUMBER, SHORT_REQUEST = 7, 5, 4, 120
 
 
 def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
@@ -36,7 +36,7 @@ def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Findi
         return None
     is_invented = _is_unsourced(value, argument.parameter, sources) and sources.are_binding
     # A long request is about several things, and a result of this turn may lead from one id to another.
-    if not is_invented and (len(seen.request) > _SHORT_REQUEST or sources.have_new_results):
+    if not is_invented and (len(seen.request) > SHORT_REQUEST or sources.have_new_results):
         return None
     typed = [one for one in seen.derived(Unused).of("code", "number", "email") if _is_like(one, value)]
     if len(typed) == 1 and (is_invented or _is_all_that_is_named(typed[0], value, seen)):
