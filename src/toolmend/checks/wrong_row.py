@@ -84,8 +84,11 @@ def _pick_against(
 def _own_words(call: PendingCall, sent: str) -> set[str]:
     """Those that the tool and the other arguments account for: the 399 of "refund 399" does not pick a row."""
     others = (str(value) for _, value in leaves(call.arguments) if str(value) != sent)
-    texts = (" ".join(words_of(call.name)), call.offer.description, *islice(others, _MOST_VALUES))
-    return {mark.text for text in texts for mark in marks_in(text[:_OPENING])}
+    return call.offer.derived(_tool_words).union(*(marks_in(text[:_OPENING]) for text in islice(others, _MOST_VALUES)))
+
+
+def _tool_words(offer: Offer) -> set[str]:
+    return {*marks_in(" ".join(words_of(offer.name))[:_OPENING]), *marks_in(offer.description[:_OPENING])}
 
 
 def _is_an_aside(pick: Pick, request: str) -> bool:

@@ -110,7 +110,9 @@ class Sightings:
     def _sightings(self, text: str, thing: tuple[str, ...]) -> list[tuple[Sighting, PastCall]]:
         """The latest first."""
         if (text, thing) not in self._found and len(self._found) < _MOST_SOUGHT:
-            sightings = ((one, call) for call in reversed(self._seen.calls) for one in _in_result(call, text))
+            # Only a result that has the text is indexed. Other than ASCII, it may be escaped there.
+            calls = (call for call in reversed(self._seen.calls) if text in call.result or not text.isascii())
+            sightings = ((one, call) for call in calls if not call.is_error for one in sightings_in(call).get(text, ()))
             fitting = (pair for pair in sightings if is_a(thing, *pair))
             self._found[text, thing] = list(islice(fitting, _MOST_SIGHTINGS))
         return self._found.get((text, thing), [])
@@ -144,12 +146,6 @@ def is_a(thing: tuple[str, ...], record: Sighting, call: PastCall) -> bool:
 def sightings_in(call: PastCall) -> dict[str, list[Sighting]]:
     """Each object in a result that has an id, under that id as text."""
     return _INDEXES[call.result]
-
-
-def _in_result(call: PastCall, text: str) -> list[Sighting]:
-    if call.is_error or (text.isascii() and text not in call.result):
-        return []
-    return sightings_in(call).get(text, [])
 
 
 def _index(result: str) -> dict[str, list[Sighting]]:

@@ -20,7 +20,7 @@ _DEPTH, _MOST_TABLES, _SAMPLE = 4, 32, 20
 _LONGEST_CELL = 80
 """A longer one is prose, which shares words with any request."""
 
-_MARK = LazyPattern(rf"(?=([{UNSPACED}]{{2}}))|[^\W_{UNSPACED}]+(?:(?:[-_.:/@](?=\w*\d)|,(?=\d\d\d))[a-z0-9]+)*")
+_MARK = LazyPattern(rf"(?=([{UNSPACED}]{{2}}))|([^\W_{UNSPACED}]+(?:(?:[-_.:/@](?=\w*\d)|,(?=\d\d\d))[a-z0-9]+)*)")
 _PADDING = LazyPattern(r",|\A0(?=\d:)|\.0+\Z|(?<=\.\d)0\Z|(?<=[a-z]{2}[^s])s\Z")
 
 Takes = Callable[[str, tuple[str, ...], str], bool]
@@ -51,7 +51,7 @@ class Table:
         found = defaultdict(set)
         for index, row in enumerate(self.rows if len(self.rows) <= MOST_ROWS else ()):
             for mark in marks_in("\n".join(_short(_values(row)))):
-                found[mark.text].add(index)
+                found[mark].add(index)
         return {mark: rows for mark, rows in found.items() if len(rows) < len(self.rows)}
 
     def tells_apart(self, key: str) -> bool:
@@ -61,7 +61,7 @@ class Table:
     def best_row(self, text: str) -> int | None:
         """The one row that has most in common with a line of text."""
         scores: dict[int, float] = defaultdict(float)
-        for mark in {mark.text for mark in marks_in(text)} & self.marks.keys():
+        for mark in self.marks.keys() & marks_in(text):
             for row in self.marks[mark]:
                 scores[row] += 1 if is_telling(mark) else 0.1
         best = max(scores.values(), default=0)
@@ -70,7 +70,7 @@ class Table:
 
     def rows_in(self, text: str) -> list[int]:
         """The rows that `text` names by something that no other has, in its order and with repeats."""
-        having = (self.marks.get(mark.text, ()) for mark in marks_in(text) if is_telling(mark.text))
+        having = (self.marks[mark] for mark in filter(self.marks.__contains__, marks_in(text)) if is_telling(mark))
         return [row for rows in having if len(rows) == 1 for row in rows]
 
     def _column(self, key: str) -> dict[str, int]:
@@ -127,12 +127,17 @@ def argument_columns(seen: Seen, takes: Takes) -> Iterator[Column]:
         yield from _columns(call.at, call.name, islice(_tables([call.arguments], ()), _MOST_TABLES), takes)
 
 
-def marks_in(text: str) -> tuple[Word, ...]:
+def marks_in(text: str) -> tuple[str, ...]:
     """Words, whole codes and figures, and pairs of characters where there are no spaces.
 
     Only the plural is undone: "cancel it" says nothing of a row that is `cancelled`.
     """
     return _MARKS[text[:LONGEST_TEXT]]
+
+
+def placed_marks(text: str) -> tuple[Word, ...]:
+    """The same, each with its place."""
+    return _PLACED[text[:LONGEST_TEXT]]
 
 
 def is_telling(mark: str) -> bool:
@@ -147,12 +152,17 @@ def is_cell(value: Any) -> bool:
 def whole_cells(row: Json, said: Iterable[Word]) -> dict[str, list[Word]]:
     """The values of a row that were said in full, each with its words."""
     places = {mark.text: mark for mark in said}
-    marked = ((cell, [mark.text for mark in marks_in(cell)]) for cell in _short(row.values()))
+    marked = ((cell, marks_in(cell)) for cell in _short(row.values()))
     return {cell: [places[mark] for mark in marks] for cell, marks in marked if marks and places.keys() >= set(marks)}
 
 
-def _marks(text: str) -> tuple[Word, ...]:
-    found = [(one[1] or one[0], one.start()) for one in _MARK.finditer(lowered(text))]
+def _marks(text: str) -> tuple[str, ...]:
+    found = map("".join, _MARK.findall(lowered(text)))
+    return tuple([_UNPADDED[mark] for mark in found if mark not in STOP_WORDS])
+
+
+def _placed(text: str) -> tuple[Word, ...]:
+    found = [(one[1] or one[2], one.start()) for one in _MARK.finditer(lowered(text))]
     return tuple([Word(_UNPADDED[mark], at, at + len(mark)) for mark, at in found if mark not in STOP_WORDS])
 
 
@@ -182,7 +192,7 @@ def _tables(values: list[Any], parents: tuple[str, ...]) -> Iterator[Table]:
 
 
 _UNPADDED = TextMemo(lambda mark: _PADDING.sub("", mark))
-_MARKS = TextMemo(_marks, budget=2**18)
+_MARKS, _PLACED = TextMemo(_marks, budget=2**18), TextMemo(_placed, budget=2**18)
 _TABLES = TextMemo(lambda text: tuple(islice(_tables([data], ()), _MOST_TABLES)) if (data := data_in(text)) else ())
 _LISTS = TextMemo(lambda text: [table for table in _TABLES[text] if len(table.rows) > 1])
 """Most tables are lone objects."""

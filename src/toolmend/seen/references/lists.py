@@ -65,10 +65,9 @@ def _shown(column: Column, text: str, before: Sequence[Message]) -> Listing | No
     table, entries = column.table, _ENTRY.findall(_TABLE_HEAD.sub("", text))
     entries = [entry for entry in entries if entry[0] == entries[0][0]]
     if len(entries) > 1:
-        lines = [(row, line) for _, _, line in entries if (row := table.best_row(line)) is not None]
         numbers = [int(number) for _, number, _ in entries if number]
-        is_one_list = len(dict(lines)) == len(entries) and numbers in ([], [*range(1, len(entries) + 1)])
-        return Listing([list(dict(lines))], lines) if is_one_list else Listing()
+        is_one_list = len(entries) <= len(table.rows) and numbers in ([], [*range(1, len(entries) + 1)])
+        return _line_by_line(table, [line for _, _, line in entries]) if is_one_list else Listing()
     named = table.rows_in(text)
     if len(set(named)) < 2:
         return None
@@ -78,6 +77,16 @@ def _shown(column: Column, text: str, before: Sequence[Message]) -> Listing | No
     left = [row for row in named if str(column.value(row)) not in sent]
     readings = (list(dict.fromkeys(rows)) for rows in (*reversed(parts), named, left))
     return Listing([order for order in readings if len(order) > 1])
+
+
+def _line_by_line(table: Table, lines: list[str]) -> Listing:
+    """Each line must be about a row of its own."""
+    rows: dict[int, str] = {}
+    for line in lines:
+        if (row := table.best_row(line)) is None or row in rows:
+            return Listing()
+        rows[row] = line
+    return Listing([list(rows)], list(rows.items()))
 
 
 def _picks_rows(table: Table, reply: str) -> bool:

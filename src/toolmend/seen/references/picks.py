@@ -8,7 +8,7 @@ from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns
 from toolmend.seen.references.lists import rows_at
 from toolmend.seen.references.resolve import agrees, is_direct, is_landmark, named_rows
-from toolmend.seen.tables import Column, marks_in, whole_cells
+from toolmend.seen.tables import Column, placed_marks, whole_cells
 from toolmend.text.clauses import clause_at
 from toolmend.text.negation import is_negated, is_wanted
 from toolmend.text.pointers import Pointer
@@ -85,7 +85,7 @@ def _described(
     if pick.end - pick.start > _LONGEST_DESCRIPTION:
         return None
     # A mere part of a value may belong to another name, as "card" does in "my gift card", or repeat what was offered.
-    before = (one.text for one in marks_in(request) if request[one.end : pick.start] == " ")
+    before = (one.text for one in placed_marks(request) if request[one.end : pick.start] == " ")
     is_weak = any(word.isascii() and word not in ignored for word in before) or agrees(request)
     is_proper = request[pick.start].isupper()
     return None if is_weak and not is_proper and not whole_cells(column.table.rows[pick.row], marks) else pick

@@ -15,7 +15,15 @@ from toolmend.languages import patterns, words
 from toolmend.seen import Seen
 from toolmend.seen.references.fields import ReferenceParameter, is_area
 from toolmend.seen.references.lists import SORTING, listing_of, rows_at
-from toolmend.seen.tables import LONGEST_TEXT, Column, argument_columns, is_telling, marks_in, result_columns
+from toolmend.seen.tables import (
+    LONGEST_TEXT,
+    Column,
+    argument_columns,
+    is_telling,
+    marks_in,
+    placed_marks,
+    result_columns,
+)
 from toolmend.text.clauses import clauses
 from toolmend.text.identifiers import CODE
 from toolmend.text.negation import LEADING, is_wanted, negates
@@ -112,9 +120,11 @@ def named_rows(column: Column, conversation: Conversation, ignored: Collection[s
     lines = listing_of(column, conversation).lines
     for row, line in lines:
         for mark in marks_in(line):
-            listed[mark.text].add(row)
+            listed[mark].add(row)
     found, text = defaultdict(list), lowered(request)
-    for mark in marks_in(request):
+    for mark in placed_marks(request):
+        if mark.text not in table.marks and mark.text not in listed:
+            continue
         is_marked_id = mark.text in column.rows and text[mark.start - 1 : mark.start] == "#"
         is_idle = mark.text in ignored or mark.text in _ASSENT or VERB_BEFORE.match(text, mark.end)
         if (is_telling(mark.text) or is_marked_id) and not is_idle:
