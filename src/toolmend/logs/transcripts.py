@@ -155,11 +155,7 @@ def _instant(stamp: Any) -> datetime | None:
 
 def _wire_of(request: Json, wires: Sequence[Wire]) -> Wire:
     """Messages read alike in all formats, which differ in where they keep the tools and the system prompt."""
-    if wires[0].history_key != "messages":
-        return wires[0]
-    if "toolConfig" in request:
-        return WIRES["bedrock"]
-    return WIRES["anthropic"] if "system" in request else wires[0].for_request(request)
+    return max(wires, key=lambda wire: len(request.keys() & {*wire.system_keys, *wire.tool_keys})).for_request(request)
 
 
 def _conversation(wire: Wire, request: Json) -> Conversation:
@@ -208,7 +204,6 @@ def _replies_in(wire: Wire, request: Json, response: Any) -> list[Reply]:
         return []
     if refused := wire.refused(response, request):
         return [refused]
-    # Anthropic's response has the keys of a bare message in another format, whose calls it would not see.
-    if response.keys().isdisjoint(wire.reply_keys) or (wire.form == "anthropic" and "stop_reason" not in response):
+    if not wire.is_reply(response):
         return []
     return [wire.read(one, request) for one in wire.split(response)]
