@@ -10,7 +10,8 @@ from toolmend.core.policy import Policy, ToolPolicy
 from toolmend.core.tool import Tool
 from toolmend.fronts.declared import declaration_of
 from toolmend.fronts.gateway import Gateway
-from toolmend.fronts.wrap import gateway_for, wrap
+from toolmend.fronts.wrap import wrap
+from toolmend.fronts.wrap.binding import gateway_for
 
 _OUTPUT = ToolPolicy(output=True)
 

@@ -37,7 +37,7 @@ _WIRE = WIRES["responses"]
 _ORDER = ("system_instructions", "input", "model_settings", "tools", "output_schema", "handoffs", "tracing")
 
 
-def wrap_model(model: Model, policy: Policy | None, given: Mapping[str, Any]) -> Model:
+def wrapped(model: Model, policy: Policy | None, given: Mapping[str, Any]) -> Model:
     if not isinstance(model, Model):
         raise DefinitionError(f"wrap takes an agent's Model, not {type(model).__name__}")
     plain, guard = (model.wrapped, model.guard) if isinstance(model, MendingModel) else (model, Guard())

@@ -76,11 +76,8 @@ class Target:
         headers = self._passed(request)
         if self._key is not None:
             used = [name for name in CREDENTIAL_HEADERS if headers.popall(name, None)]
-            name = (
-                used[0]
-                if used
-                else (wire or wire_by_habit([*request.query, *map(str.lower, request.headers)])).key_header
-            )
+            wire = wire or wire_by_habit([*request.query, *map(str.lower, request.headers)])
+            name = used[0] if used else wire.key_header
             headers[name] = f"Bearer {self._key}" if name == "authorization" else self._key
         elif self._token:
             for name in CREDENTIAL_HEADERS:

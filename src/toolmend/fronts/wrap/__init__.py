@@ -1,32 +1,15 @@
 """`wrap`: a provider's own client, with every call mended on its way in."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any, TypeVar
 
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy, checked_policy
-from toolmend.fronts.frameworks import adapter_for
 from toolmend.fronts.guards import declarations_in
-from toolmend.fronts.wrap.bedrock import wrap_bedrock
-from toolmend.fronts.wrap.binding import Binding, gateway_for
-from toolmend.fronts.wrap.litellm import wrap_litellm
-from toolmend.fronts.wrap.sdks import is_wrapped, wrap_anthropic, wrap_gemini, wrap_ollama, wrap_openai
-
-__all__ = ["gateway_for", "is_wrapped", "wrap"]
+from toolmend.fronts.libraries import adapters_for
 
 Client = TypeVar("Client")
 Text = str | Callable[[], str | None] | None
-
-_WRAPPERS = {
-    "openai": wrap_openai,
-    "anthropic": wrap_anthropic,
-    "google": wrap_gemini,
-    "ollama": wrap_ollama,
-    "botocore": wrap_bedrock,
-    "litellm": wrap_litellm,
-}
-"""By the package that a client comes from. Each gives None for anything else of its package."""
 
 
 def wrap(
@@ -62,13 +45,10 @@ def wrap(
     given: dict[str, Any] = {name: value for name, value in said.items() if value is not None}
     if tools is not None:
         given["tools"] = tuple(declarations_in(tools, checked_policy(policy)))
-    packages = {str(getattr(one, "__module__", "")).partition(".")[0] for one in (client, *type(client).__mro__)}
-    for package in filter(packages.__contains__, _WRAPPERS):
-        wrapped: Client | None = _WRAPPERS[package](client, partial(Binding, policy, given))
+    for adapter in adapters_for(client):
+        wrapped: Client | None = adapter.wrapped(client, policy, given)
         if wrapped is not None:
             return wrapped
-    if adapter := adapter_for(packages):
-        return adapter(client, policy, given)  # type: ignore[no-any-return]
     raise DefinitionError(
         "wrap takes an OpenAI, Anthropic, google-genai, Ollama or Bedrock client, LiteLLM's completion functions, or a "
         f"model of LangChain, Pydantic AI, OpenAI Agents or Semantic Kernel, not {type(client).__name__}"

@@ -1,7 +1,7 @@
 """What `wrap` was given for one client."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from toolmend.core.policy import Policy, checked_policy
@@ -25,10 +25,6 @@ class Binding:
         self.given: dict[str, Any] = {**before, **given, "tools": tuple(tools.values())}
         """The keywords of `wrap`."""
         self.gateway = self._plain.declaring(tools.values())
-
-
-Bind = Callable[[Binding | None], Binding]
-"""From the binding that a client has, if any, to the one that it gets."""
 
 
 def gateway_for(policy: Policy | None, tools: Iterable[Tool] = ()) -> Gateway:

@@ -11,15 +11,20 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from toolmend.core.errors import ToolmendError
+from toolmend.core.policy import Policy
+from toolmend.core.values import Json
 from toolmend.fronts.gateway import CallerScope
 from toolmend.fronts.gateway.drivers import drive, drive_async
 from toolmend.fronts.gateway.inbound import Inbound
 from toolmend.fronts.gateway.scope import credentials_in
 from toolmend.fronts.gateway.unchecked import fetches_replies
+from toolmend.fronts.wrap.awaiting import awaited, completed, first_of
 from toolmend.fronts.wrap.binding import Binding
 from toolmend.fronts.wrap.upstream import AsyncHttpx, SyncHttpx, own_headers
 from toolmend.turn.http.effects import Forward, Open
 from toolmend.wire import endpoint_of
+
+NO_SOCKETS = "the policy guards tools, and calls over a WebSocket cannot be checked: connect with the unwrapped client"
 
 
 class MendingClient:
@@ -32,6 +37,32 @@ class MendingClient:
 
     def build_request(self, *args: Any, **options: Any) -> Any:
         return self.inner.build_request(*args, **options)
+
+    def over(self, inner: Any) -> "MendingClient":
+        """The same mending, for another HTTP client."""
+        return _view(inner, self.binding, self._sdk_error)
+
+    async def _exchange(self, request: Any, stream: bool, options: Json) -> Any:
+        send, is_async = partial(self.inner.send, **options), isinstance(self, _AsyncClient)
+        if (inbound := self._inbound(request)) is None:
+            return await awaited(send(request, stream=stream))
+        upstream: Any = (AsyncHttpx if is_async else SyncHttpx)(self._httpx, send, request, inbound.endpoint)
+        output = (drive_async if is_async else drive)(self.binding.gateway, inbound, upstream)
+        try:
+            first = await first_of(output)
+        except ToolmendError as error:
+            return self._failed(request, error)
+        if isinstance(first, Forward):
+            response = await awaited(send(upstream.request_for(Open(first.content)), stream=stream))
+            response.headers.update(first.headers)
+            return response
+        response = upstream.response_for(first, self._stream(_Body, output, inbound, upstream))
+        if not stream:
+            await awaited(response.aread() if is_async else response.read())
+        return response
+
+    def _stream(self, own: type, *arguments: Any) -> Any:
+        return _subclass(own, self._httpx.SyncByteStream, self._httpx.AsyncByteStream)(self, *arguments)
 
     def _inbound(self, request: Any) -> Inbound | None:
         """None for a request that can neither hold tools nor get calls, such as an upload."""
@@ -55,11 +86,11 @@ class MendingClient:
             url.path,
         )
 
-    def _failed(self, request: Any, error: ToolmendError, stream_type: type) -> Any:
+    def _failed(self, request: Any, error: ToolmendError) -> Any:
         """Older SDKs retry whatever `send` raises, and then disguise it. So it is raised as they read a refusal."""
         if self._sdk_error is None:
             raise error
-        stream = _subclass(stream_type, _RaisingBody)(self, error)
+        stream = self._stream(_RaisingBody, error)
         return self._httpx.Response(422, headers={"x-should-retry": "false"}, request=request, stream=stream)
 
     @contextmanager
@@ -77,26 +108,7 @@ class MendingClient:
 
 class _SyncClient(MendingClient):
     def send(self, request: Any, *, stream: bool = False, **options: Any) -> Any:
-        send = partial(self.inner.send, **options)
-        if (inbound := self._inbound(request)) is None:
-            return send(request, stream=stream)
-        upstream = SyncHttpx(self._httpx, send, request, inbound.endpoint)
-        output = drive(self.binding.gateway, inbound, upstream)
-        try:
-            first: Any = next(output)
-        except ToolmendError as error:
-            return self._failed(request, error, self._httpx.SyncByteStream)
-        if first.content is not None:
-            output.close()
-        if isinstance(first, Forward):
-            response = send(upstream.request_for(Open(first.content)), stream=stream)
-            response.headers.update(first.headers)
-            return response
-        body = _subclass(self._httpx.SyncByteStream, _SyncBody)(self, output, inbound, upstream)
-        response = upstream.response_for(first, body)
-        if not stream:
-            response.read()
-        return response
+        return completed(self._exchange(request, stream, options))
 
     def close(self) -> None:
         self.inner.close()
@@ -104,26 +116,7 @@ class _SyncClient(MendingClient):
 
 class _AsyncClient(MendingClient):
     async def send(self, request: Any, *, stream: bool = False, **options: Any) -> Any:
-        send = partial(self.inner.send, **options)
-        if (inbound := self._inbound(request)) is None:
-            return await send(request, stream=stream)
-        upstream = AsyncHttpx(self._httpx, send, request, inbound.endpoint)
-        output = drive_async(self.binding.gateway, inbound, upstream)
-        try:
-            first: Any = await anext(output)
-        except ToolmendError as error:
-            return self._failed(request, error, self._httpx.AsyncByteStream)
-        if first.content is not None:
-            await output.aclose()
-        if isinstance(first, Forward):
-            response = await send(upstream.request_for(Open(first.content)), stream=stream)
-            response.headers.update(first.headers)
-            return response
-        body = _subclass(self._httpx.AsyncByteStream, _AsyncBody)(self, output, inbound, upstream)
-        response = upstream.response_for(first, body)
-        if not stream:
-            await response.aread()
-        return response
+        return await self._exchange(request, stream, options)
 
     async def aclose(self) -> None:
         await self.inner.aclose()
@@ -135,8 +128,6 @@ class _Body:
     def __init__(self, client: MendingClient, output: Any, inbound: Inbound, upstream: Any) -> None:
         self._client, self._output, self._inbound, self._upstream = client, output, inbound, upstream
 
-
-class _SyncBody(_Body):
     def __iter__(self) -> Iterator[bytes]:
         with self._client._raising_for_the_sdk():
             yield from self._output
@@ -148,8 +139,6 @@ class _SyncBody(_Body):
         except ValueError:  # Another thread is reading, and stops once its wait ends.
             self._upstream.close()
 
-
-class _AsyncBody(_Body):
     async def __aiter__(self) -> AsyncIterator[bytes]:
         with self._client._raising_for_the_sdk():
             async for chunk in self._output:
@@ -172,17 +161,21 @@ class _RaisingBody:
     __aiter__ = __iter__
 
 
-def mending(inner: Any, binding: Binding, sdk_error: type | None = None) -> MendingClient:
+def mending(http: Any, policy: Policy | None, given: Json, sdk_error: type | None = None) -> MendingClient:
+    inner, earlier = (http.inner, http.binding) if isinstance(http, MendingClient) else (http, None)
+    return _view(inner, Binding(policy, given, earlier), sdk_error)
+
+
+def _view(inner: Any, binding: Binding, sdk_error: type | None) -> MendingClient:
     """The SDKs insist on a subclass of their HTTP client, which is httpx2's or httpx's."""
-    inner = inner.inner if isinstance(inner, MendingClient) else inner
     base = next(kind for kind in reversed(type(inner).__mro__) if kind.__name__ in ("Client", "AsyncClient"))
-    kind: type[MendingClient] = _subclass(base, _AsyncClient if base.__name__ == "AsyncClient" else _SyncClient)
+    kind: type[MendingClient] = _subclass(_AsyncClient if base.__name__ == "AsyncClient" else _SyncClient, base)
     return kind(inner, binding, sys.modules[base.__module__.partition(".")[0]], sdk_error)
 
 
 @cache
-def _subclass(base: type, own: type) -> Any:
-    return type(f"Mending{base.__name__}", (own, base), {})
+def _subclass(own: type, *bases: type) -> Any:
+    return type(f"Mending{bases[0].__name__}", (own, *bases), {})
 
 
 @cache

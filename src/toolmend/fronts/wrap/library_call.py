@@ -3,10 +3,8 @@
 The function's keywords stand for the request's body, and what it returns for the response.
 """
 
-import contextvars
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator
 from contextlib import aclosing, closing
 from typing import Any
 
@@ -16,6 +14,8 @@ from toolmend.core.values import Json
 from toolmend.fronts.gateway import CallerScope, Endpoint
 from toolmend.fronts.gateway.drivers import AsyncUpstream, drive, drive_async
 from toolmend.fronts.gateway.inbound import Inbound
+from toolmend.fronts.threads import threaded
+from toolmend.fronts.wrap.awaiting import awaited, completed, first_of
 from toolmend.fronts.wrap.binding import Binding
 from toolmend.turn.http.effects import Forward, Head, Open
 from toolmend.wire.codec import decode, encode
@@ -65,11 +65,7 @@ def answer(call: LibraryCall, binding: Binding) -> Any:
             for content in output:
                 yield from upstream.chunks_in(content)
 
-    if (first := next(output)).content is None:
-        return call.with_headers(call.stream_for(chunks(), upstream.latest), first.headers)
-    output.close()
-    result = upstream.send(Open(first.content)) if isinstance(first, Forward) else upstream.whole(first.content)
-    return call.with_headers(result, first.headers)
+    return completed(upstream.result(output, chunks()))
 
 
 async def answer_async(call: LibraryCall, binding: Binding) -> Any:
@@ -82,11 +78,7 @@ async def answer_async(call: LibraryCall, binding: Binding) -> Any:
                 for chunk in upstream.chunks_in(content):
                     yield chunk
 
-    if (first := await anext(output)).content is None:
-        return call.with_headers(call.stream_for(chunks(), upstream.latest), first.headers)
-    await output.aclose()
-    result = await upstream.send(Open(first.content)) if isinstance(first, Forward) else upstream.whole(first.content)
-    return call.with_headers(result, first.headers)
+    return await upstream.result(output, chunks())
 
 
 def _inbound(call: LibraryCall, binding: Binding) -> Inbound:
@@ -97,7 +89,7 @@ def _inbound(call: LibraryCall, binding: Binding) -> Inbound:
 class _Calls:
     def __init__(self, call: LibraryCall) -> None:
         self._call, self._framing = call, call.endpoint.wire.framing
-        self.latest: Any = None
+        self._latest: Any = None
         self._latest_content = self._rest = b""
         """`_rest` is what follows the chunks: all of a whole response, or the end of a stream."""
         self._stream: Any = None
@@ -105,8 +97,18 @@ class _Calls:
     def send(self, effect: Open) -> Any:
         return self._call.send(decode(effect.content), effect)
 
-    def whole(self, content: bytes) -> Any:
-        return self.latest if content == self._latest_content else self._call.result_for(decode(content), self.latest)
+    async def result(self, output: Any, chunks: Any) -> Any:
+        """For the application, from a driver's `output`. `chunks` are the rest of that, should it be a stream."""
+        call, first = self._call, await first_of(output)
+        if first.content is None:
+            result = call.stream_for(chunks, self._latest)
+        elif isinstance(first, Forward):
+            result = await awaited(self.send(Open(first.content)))
+        elif first.content == self._latest_content:
+            result = self._latest
+        else:
+            result = call.result_for(decode(first.content), self._latest)
+        return call.with_headers(result, first.headers)
 
     def chunks_in(self, content: bytes) -> list[Any]:
         return [
@@ -116,12 +118,12 @@ class _Calls:
     def _opened(self, result: Any, effect: Open) -> Head:
         call = self._call
         if call.endpoint.streamed and not effect.is_opinion:
-            self.latest, self._stream = result, call.chunks_of(result)
+            self._latest, self._stream = result, call.chunks_of(result)
             self._rest = self._framing.frame(call.last_event) if call.last_event else b""
             return Head(200, self._framing.media_type)
         self._rest = encode(call.payload_of(result))
         if not effect.is_opinion:
-            self.latest, self._latest_content = result, self._rest
+            self._latest, self._latest_content = result, self._rest
         return Head(200, "application/json")
 
     def _content_of(self, chunk: Any) -> bytes:
@@ -134,7 +136,8 @@ class _Calls:
 class _SyncCalls(_Calls):
     def open(self, effect: Open) -> Head:
         self.close()
-        result = _within(effect.seconds, lambda: self.send(effect)) if effect.seconds else self.send(effect)
+        # boto3 has no time limit for one request, so the wait for it has one.
+        result = threaded(lambda: self.send(effect)).result(effect.seconds) if effect.seconds else self.send(effect)
         head = self._opened(result, effect)
         self._chunks = iter(self._stream or ())
         return head
@@ -162,12 +165,3 @@ class _AsyncCalls(_Calls, AsyncUpstream):
         if hasattr(stream, "aclose"):
             with anyio.CancelScope(shield=True):
                 await stream.aclose()
-
-
-def _within(seconds: float, work: Callable[[], Any]) -> Any:
-    """boto3 has no time limit for one request, so the wait for it has one."""
-    pool = ThreadPoolExecutor(1, "toolmend-request")
-    try:
-        return pool.submit(contextvars.copy_context().run, work).result(seconds)
-    finally:
-        pool.shutdown(wait=False)

@@ -11,6 +11,7 @@ import anyio
 from toolmend.fronts.gateway import Endpoint
 from toolmend.fronts.gateway.drivers import AsyncUpstream
 from toolmend.fronts.gateway.scope import OWN_HEADERS
+from toolmend.fronts.wrap.awaiting import awaited, completed
 from toolmend.turn import Purpose
 from toolmend.turn.http.effects import Head, Open, Respond
 
@@ -59,12 +60,14 @@ class HttpxUpstream:
         new.elapsed = timedelta(seconds=time.monotonic() - self._started)
         return new
 
-    def _retried(self, effect: Open) -> tuple[type[Exception], ...]:
-        """llama.cpp, for one, drops its connection after a stream, and only a first request can the SDK try again."""
-        dropped = self._httpx.RemoteProtocolError, self._httpx.ReadError, self._httpx.WriteError
-        return () if effect.purpose is Purpose.FIRST else dropped
-
-    def _head(self, effect: Open) -> Head:
+    async def _open(self, effect: Open) -> Head:
+        try:
+            self._response = await awaited(self._send(self.request_for(effect), stream=True))
+        except (self._httpx.RemoteProtocolError, self._httpx.ReadError, self._httpx.WriteError):
+            # llama.cpp, for one, drops its connection after a stream, and only a first request can the SDK try again.
+            if effect.purpose is Purpose.FIRST:
+                raise
+            self._response = await awaited(self._send(self.request_for(effect), stream=True))
         self._shown = self._shown if effect.is_opinion else self._response
         return Head(self._response.status_code, self._response.headers.get("content-type", ""))
 
@@ -72,12 +75,9 @@ class HttpxUpstream:
 class SyncHttpx(HttpxUpstream):
     def open(self, effect: Open) -> Head:
         self.close()
-        try:
-            self._response = self._send(self.request_for(effect), stream=True)
-        except self._retried(effect):
-            self._response = self._send(self.request_for(effect), stream=True)
+        head = completed(self._open(effect))
         self._chunks: Iterator[bytes] = self._response.iter_bytes()
-        return self._head(effect)
+        return head
 
     def read(self) -> bytes:
         return next(self._chunks, b"")
@@ -90,12 +90,9 @@ class SyncHttpx(HttpxUpstream):
 class AsyncHttpx(HttpxUpstream, AsyncUpstream):
     async def open(self, effect: Open) -> Head:
         await self.close()
-        try:
-            self._response = await self._send(self.request_for(effect), stream=True)
-        except self._retried(effect):
-            self._response = await self._send(self.request_for(effect), stream=True)
+        head = await self._open(effect)
         self._chunks: AsyncIterator[bytes] = self._response.aiter_bytes()
-        return self._head(effect)
+        return head
 
     async def read(self) -> bytes:
         return await anext(self._chunks, b"")

@@ -23,7 +23,7 @@ from toolmend.fronts.frameworks.transcript import name_of
 from toolmend.turn import CorrectionsExhausted
 
 
-def wrap_model(model: Any, policy: Policy | None, given: Mapping[str, Any]) -> Any:
+def wrapped(model: Any, policy: Policy | None, given: Mapping[str, Any]) -> Any:
     if not isinstance(model, BaseChatModel):
         raise DefinitionError(f"wrap takes a chat model before tools are bound to it, not {type(model).__name__}")
     private.require(BaseChatModel, *private.LANGCHAIN_HOOKS)

@@ -24,7 +24,7 @@ from toolmend.wording.approvals import response_in
 _ON_OFFICIAL_CLIENTS = {"OpenAIChatModel", "OpenAIResponsesModel", "AnthropicModel", "GoogleModel"}
 
 
-def wrap_model(model: Any, policy: Policy | None, given: Mapping[str, Any]) -> Model:
+def wrapped(model: Any, policy: Policy | None, given: Mapping[str, Any]) -> Model:
     if not isinstance(model, Model):
         raise DefinitionError(f"wrap takes an agent's Model, not {type(model).__name__}")
     if isinstance(model, FallbackModel):

@@ -27,7 +27,7 @@ _CLIENTS = {
 }
 
 
-def wrap_model(service: Any, policy: Policy | None, given: Mapping[str, Any]) -> Any:
+def wrapped(service: Any, policy: Policy | None, given: Mapping[str, Any]) -> Any:
     if not isinstance(service, ChatCompletionClientBase):
         raise DefinitionError(f"wrap takes a chat completion service, not {type(service).__name__}")
     private.require(ChatCompletionClientBase, *private.SEMANTIC_KERNEL_HOOKS)

@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from toolmend.core.errors import DefinitionError
+from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts.gateway import Endpoint
 from toolmend.fronts.gateway.unchecked import unknown_api
-from toolmend.fronts.wrap.binding import BINDING, Bind, Binding
+from toolmend.fronts.wrap.binding import BINDING, Binding
 from toolmend.fronts.wrap.library_call import LibraryCall, answer
 from toolmend.turn.http.effects import Open
 from toolmend.wire import WIRES
@@ -20,21 +21,21 @@ _OF_THE_MODELS_OWN = ("invoke_model", "invoke_model_with_response_stream")
 """These take a body in each model's own format."""
 
 
-def wrap_bedrock(client: Any, bind: Bind) -> Any:
+def wrapped(client: Any, policy: Policy | None, given: Json) -> Any:
     if not hasattr(client, "converse"):
         return None
     if hasattr(client, "__aenter__"):
         raise DefinitionError("wrap takes boto3's Bedrock client, and not aiobotocore's")
     original, earlier = vars(client).get(BINDING, (client, None))
-    binding = bind(earlier)
+    binding = Binding(policy, given, earlier)
     # `copy.copy` sends a client's `__getattr__` into an endless loop.
-    wrapped = object.__new__(type(original))
-    vars(wrapped).update(vars(original), **{BINDING: (original, binding)})
-    wrapped.converse = lambda **keywords: answer(_Converse(original, keywords, streamed=False), binding)
-    wrapped.converse_stream = lambda **keywords: answer(_Converse(original, keywords, streamed=True), binding)
+    new = object.__new__(type(original))
+    vars(new).update(vars(original), **{BINDING: (original, binding)})
+    new.converse = lambda **keywords: answer(_Converse(original, keywords, streamed=False), binding)
+    new.converse_stream = lambda **keywords: answer(_Converse(original, keywords, streamed=True), binding)
     for name in _OF_THE_MODELS_OWN:
-        setattr(wrapped, name, partial(_unchecked, getattr(original, name), binding))
-    return wrapped
+        setattr(new, name, partial(_unchecked, getattr(original, name), binding))
+    return new
 
 
 class _Converse(LibraryCall):

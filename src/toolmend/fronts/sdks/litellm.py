@@ -2,15 +2,16 @@
 
 import inspect
 from functools import wraps
-from importlib import import_module
 from typing import Any
 
+import litellm
 import msgspec
 
+from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.fronts import finish_reasons, private
 from toolmend.fronts.gateway import Endpoint
-from toolmend.fronts.wrap.binding import BINDING, Bind
+from toolmend.fronts.wrap.binding import BINDING, Binding
 from toolmend.fronts.wrap.library_call import LibraryCall, answer, answer_async
 from toolmend.turn.http.effects import Open
 from toolmend.wire import WIRES
@@ -25,12 +26,12 @@ _OF_THE_REQUEST = frozenset(
 """Other keywords say how to reach the provider, and go with every request, a second opinion's included."""
 
 
-def wrap_litellm(function: Any, bind: Bind) -> Any:
+def wrapped(function: Any, policy: Policy | None, given: Json) -> Any:
     """Also takes the methods of a `Router` that have these names."""
     if getattr(function, "__name__", "") not in ("completion", "acompletion"):
         return None
     original, earlier = getattr(function, BINDING, (function, None))
-    binding, names = bind(earlier), list(inspect.signature(original).parameters)
+    binding, names = Binding(policy, given, earlier), list(inspect.signature(original).parameters)
 
     def completion(*arguments: Any, **keywords: Any) -> Any:
         return answer(_Completion(original, dict(zip(names, arguments, strict=False), **keywords)), binding)
@@ -38,16 +39,16 @@ def wrap_litellm(function: Any, bind: Bind) -> Any:
     async def acompletion(*arguments: Any, **keywords: Any) -> Any:
         return await answer_async(_Completion(original, dict(zip(names, arguments, strict=False), **keywords)), binding)
 
-    wrapped = wraps(original)(completion if original.__name__ == "completion" else acompletion)
-    setattr(wrapped, BINDING, (original, binding))
-    return wrapped
+    new = wraps(original)(completion if original.__name__ == "completion" else acompletion)
+    setattr(new, BINDING, (original, binding))
+    return new
 
 
 class _Completion(LibraryCall):
     last_event = DONE
 
     def __init__(self, function: Any, keywords: Json) -> None:
-        self._function, self._keywords, self._litellm = function, keywords, import_module("litellm")
+        self._function, self._keywords = function, keywords
         self.endpoint = Endpoint(WIRES["openai"], streamed=bool(keywords.get("stream")))
         given = {key: value for key, value in keywords.items() if key in _OF_THE_REQUEST and value is not None}
         self.body = msgspec.to_builtins(given, enc_hook=_as_json)
@@ -60,7 +61,7 @@ class _Completion(LibraryCall):
         keywords = without(self._keywords, *_OF_THE_REQUEST) | body | messages | own
         if effect.model and not inspect.ismethod(self._function):
             # LiteLLM picks a provider by the model's name, and would send this one's key there.
-            provider = keywords.get("custom_llm_provider") or self._litellm.get_llm_provider(self.body["model"])[1]
+            provider = keywords.get("custom_llm_provider") or litellm.get_llm_provider(self.body["model"])[1]
             keywords["model"] = f"{provider}/{effect.model.removeprefix(f'{provider}/')}"
         if effect.is_opinion:
             keywords |= {"timeout": effect.seconds, "num_retries": 0, "max_retries": 0}
@@ -83,18 +84,18 @@ class _Completion(LibraryCall):
         return event
 
     def result_for(self, payload: Json, latest: Any) -> Any:
-        result = self._litellm.ModelResponse(**payload)
+        result = litellm.ModelResponse(**payload)
         private.LITELLM_EXTRAS.of(result).update(private.LITELLM_EXTRAS.of(latest) if latest else {})
         return result
 
     def chunk_for(self, event: Json) -> Any:
-        return self._litellm.ModelResponseStream(**event)
+        return litellm.ModelResponseStream(**event)
 
     def stream_for(self, chunks: Any, latest: Any) -> Any:
         return chunks
 
     def with_headers(self, result: Any, headers: dict[str, str]) -> Any:
-        if isinstance(result, self._litellm.ModelResponse):
+        if isinstance(result, litellm.ModelResponse):
             extras = private.LITELLM_EXTRAS.of(result)
             extras["additional_headers"] = {**(extras.get("additional_headers") or {}), **headers}
         return result
