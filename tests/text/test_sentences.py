@@ -1,10 +1,10 @@
 import pytest
 
-from toolmend.seen.mentions import amount_facts, mentions_in
+from toolmend.seen.mentions import amount_facts, may_take_back, mentions_in
 from toolmend.text.clauses import clause_at, clauses, sentences
 from toolmend.text.direction import direction_of
 from toolmend.text.identifiers import is_identifier
-from toolmend.text.negation import is_negated, is_ruled_out, may_take_back
+from toolmend.text.negation import is_negated, is_ruled_out
 from toolmend.text.words import terms_of, words_in
 
 

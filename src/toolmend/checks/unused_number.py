@@ -12,7 +12,7 @@ from toolmend.seen import Seen
 from toolmend.seen.mentions import Mention, fact_of
 from toolmend.seen.times.named import times_in
 from toolmend.seen.unused import Unused
-from toolmend.text.negation import may_take_back
+from toolmend.text.negation import has_correction, rejections_in
 from toolmend.text.numbers import readings_in
 
 
@@ -26,7 +26,9 @@ def _optional_numbers(offer: Offer) -> list[Parameter]:
 @check(applies=lambda offer: offer.derived(_optional_numbers))
 def unused_number(call: PendingCall, seen: Seen) -> list[Finding] | None:
     left_out = [one for one in call.offer.derived(_optional_numbers) if call.arguments.get(one.key) is None]
-    if not left_out or (sources := seen.sources).have_new_results or may_take_back(seen.request):
+    if not left_out or (sources := seen.sources).have_new_results:
+        return None
+    if has_correction(seen.request) or rejections_in(seen.request):
         return None
     unused = seen.derived(Unused).of("number")
     # A number of the call that the user did not give may have been worked out from the one that seems unused.

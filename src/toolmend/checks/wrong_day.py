@@ -53,6 +53,9 @@ def _judge(this: SentDay) -> Finding | None:
     requested = asked.in_request(sent)
     if not requested and asked.is_on_record(sent, asked.at):
         return None
+    # The user's own words spare a look at the assistant's, which are far longer.
+    if not requested and not all(_is_last_year(this, one.named) for one in asked.sources(sent, asked.at, "user")):
+        return None
     sources = [one.named for one in requested or asked.sources(sent, asked.at)]
     if sources and not _is_coincidence(this, sources):
         return _mismatch(this, sources[:1]) if all(_is_last_year(this, one) for one in sources) else None

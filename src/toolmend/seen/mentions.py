@@ -8,9 +8,9 @@ from msgspec import Struct
 from toolmend.core.finding import Fact
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
-from toolmend.languages import words
+from toolmend.languages import patterns, words
 from toolmend.text.identifiers import CODE, shape_of
-from toolmend.text.negation import is_ruled_out, is_straightforward, retracted
+from toolmend.text.negation import has_correction, is_ruled_out, rejections_in, retracted
 from toolmend.text.numbers import may_state_number, numbers_in
 from toolmend.text.quoting import as_json
 from toolmend.text.units import Unit, convert
@@ -30,6 +30,7 @@ _URL = LazyPattern(r"(?a)\bhttps?://[!#-&(-~]*[\w/=]")
 _EMAIL = LazyPattern(r"(?a)(?<![\w.+-])(?:\w{1,20}'(?=\w))?[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _CAPITAL, _REST = "[A-ZÀ-Þ]", r"[a-zß-ÿ]+(?:-[A-Za-z]+)?"
 _NAME = LazyPattern(rf"{_CAPITAL}(?<=[^.!?\s] .){_REST}(?: {_CAPITAL}{_REST})*(?![A-Za-z0-9])")
+_PLAIN_WORD = LazyPattern(rf" (?!{patterns(lambda one: one.grammar.LEADING)})[a-z]+(?: |[,.!?](?!\S))")
 _NO_NAMES = STOP_WORDS | words(lambda one: one.grammar.CALENDAR)
 _MOST_FACTS = 8
 
@@ -64,6 +65,11 @@ def mentions_in(text: str) -> tuple[Mention, ...]:
     return _MENTIONS[text]
 
 
+def may_take_back(text: str) -> bool:
+    """A quick test: if it fails, every mention in `text` stands. Most negations are before a verb: "I don't have"."""
+    return _TAKES_BACK[text]
+
+
 def amount_facts(request: str) -> list[Fact]:
     """What the amounts are that stand in `request` and are not in plain digits: `"三千八" = 3800`."""
     amounts = (one for one in mentions_in(request) if one.kind == "number" and one.stands)
@@ -95,7 +101,7 @@ def _read(text: str) -> tuple[Mention, ...]:
             claimed[start:end] = b"\1" * (end - start)
             kept.append(mention)
     kept.sort(key=lambda one: one.start)
-    if not is_straightforward(text):
+    if may_take_back(text):
         kinds: dict[str, list[Mention]] = {}
         for mention in kept:
             kinds.setdefault(shape_of(mention.text) if mention.kind == "code" else mention.kind, []).append(mention)
@@ -128,6 +134,11 @@ def _candidates(text: str) -> Iterator[Mention]:
             yield Mention("name", found[0], found.start(), found[0])
 
 
+def _takes_back(text: str) -> bool:
+    following = (one["before"] and _PLAIN_WORD.match(text, one.end()) for one in rejections_in(text))
+    return has_correction(text) or any(not word or may_state_number(word[0]) for word in following)
+
+
 def _mark_unwanted(text: str, alike: list[Mention]) -> None:
     for mention in alike:
         mention.is_ruled_out = is_ruled_out(text, mention.start, mention.end)
@@ -139,4 +150,4 @@ def _mark_unwanted(text: str, alike: list[Mention]) -> None:
             mention.is_retracted |= (mention.start, mention.end) in taken_back
 
 
-_MENTIONS = TextMemo(_read)
+_MENTIONS, _TAKES_BACK = TextMemo(_read), TextMemo(_takes_back, budget=2**18)

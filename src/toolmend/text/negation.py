@@ -4,6 +4,7 @@ Two kinds of word negate. Those in `grammar.py` do so before any value, such as 
 `choices.py`, such as "non" and 未, do so only before an option, and elsewhere describe what is sought.
 """
 
+import re
 from collections.abc import Sequence
 
 from toolmend.core.memo import TextMemo
@@ -28,7 +29,7 @@ _FARTHEST = 4
 _NEGATION = LazyPattern(f"{DENYING}|{LEAVING_OUT}|{REJECTING}")
 _REJECTED = LazyPattern(rf"{REJECTING}{LEADING}\Z")
 _REJECTED_AFTER = LazyPattern(rf"\s?{patterns(lambda one: one.grammar.REJECTING_AFTER)}")
-_REJECTION = LazyPattern(f"{REJECTING}|{patterns(lambda one: one.grammar.REJECTING_AFTER)}")
+_REJECTION = LazyPattern(f"(?P<before>{REJECTING})|{patterns(lambda one: one.grammar.REJECTING_AFTER)}")
 _CORRECTION = LazyPattern(patterns(lambda one: one.grammar.CORRECTING))
 
 _FORBIDDING, _NEGATING = patterns(lambda one: one.choices.FORBIDDING), patterns(lambda one: one.choices.NEGATING)
@@ -49,17 +50,17 @@ def has_negation(text: str) -> bool:
 
 
 def has_correction(text: str) -> bool:
-    return _CORRECTS[text]
+    return bool(_CORRECTIONS[text])
 
 
-def may_take_back(text: str) -> bool:
-    """If not, nothing in `text` is ruled out or retracted."""
-    return _REJECTS[text] or _CORRECTS[text]
+def rejections_in(text: str) -> list[re.Match[str]]:
+    """The words that may rule a value out. Those with the group `before` stand before it, and the others after it."""
+    return _REJECTIONS[text]
 
 
 def is_ruled_out(text: str, start: int, end: int) -> bool:
     """Whether `text[start:end]` is surely not wanted: "not the 12th", "instead of Oslo", 不是周三, 周三除外."""
-    if not _REJECTS[text]:
+    if not _REJECTIONS[text]:
         return False
     before, after = lowered(text[max(0, start - _NEAR) : start]), lowered(text[end : end + _NEAR])
     return bool(_REJECTED.search(before) or _REJECTED_AFTER.match(after))
@@ -114,11 +115,11 @@ def is_wanted(text: str, start: int, end: int) -> bool | None:
     return False if len(earlier) == 1 and is_reached and not _DEGREE.search(between) else None
 
 
-def _searches(pattern: LazyPattern) -> TextMemo[str, bool]:
-    return TextMemo(lambda text: not is_straightforward(text) and bool(pattern.search(lowered(text))), budget=2**18)
+def _matches(pattern: LazyPattern) -> TextMemo[str, list[re.Match[str]]]:
+    return TextMemo(lambda text: [] if is_straightforward(text) else [*pattern.finditer(lowered(text))], budget=2**18)
 
 
 _HINTED = TextMemo(Hints(words(lambda one: one.grammar.HINTS)).occur_in, budget=2**18)
-_REJECTS, _CORRECTS = _searches(_REJECTION), _searches(_CORRECTION)
+_REJECTIONS, _CORRECTIONS = _matches(_REJECTION), _matches(_CORRECTION)
 _PLAIN = TextMemo(lambda text: _NOT_NEGATING.sub(lambda found: " " * len(found[0]), lowered(text)), budget=2**18)
 """A text in lower case, with what only looks like a negation blanked out."""

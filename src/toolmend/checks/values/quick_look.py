@@ -17,8 +17,9 @@ from toolmend.core.values import Json
 from toolmend.schema.parameters import Argument, Parameter, ValueKind, root_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
+from toolmend.seen.mentions import may_take_back
 from toolmend.seen.sources import LONGEST_VALUE
-from toolmend.text.negation import has_correction, may_take_back
+from toolmend.text.negation import has_correction
 from toolmend.text.numbers import SCALES
 from toolmend.text.pointers import LONGEST_REQUEST
 from toolmend.text.search import find_whole

@@ -13,11 +13,11 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.values import leaves
 from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
-from toolmend.seen.mentions import Mention, fact_of, mentions_in
+from toolmend.seen.mentions import Mention, fact_of, may_take_back, mentions_in
 from toolmend.seen.sources import LONGEST_VALUE
 from toolmend.seen.unused import Unused
 from toolmend.text.identifiers import shape_of
-from toolmend.text.negation import has_correction, may_take_back
+from toolmend.text.negation import has_correction
 from toolmend.text.words import bare, fold
 
 _EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER = 2, 50, 60

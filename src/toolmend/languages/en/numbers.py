@@ -35,8 +35,8 @@ JOINER = "[ -]| and "
 """Between the words of one number."""
 POINT = " point "
 MINUS = r"\b(?:negative|(?<=\b(?:to|of|is|at) )minus) "
-HINTS = ["half"]
-"""The words of `HALF`, which are far quicker to look for than the pattern."""
+HINTS = ["half", "negative"]
+"""The words with which `HALF` and `MINUS` may open a number. They are far quicker to look for than the patterns."""
 ORDINAL_BEFORE = ""
 ORDINAL_AFTER = r"(?:st|nd|rd|th)\b"
 TENTHS = ""

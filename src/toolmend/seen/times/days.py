@@ -25,7 +25,7 @@ _MOST_ANCHORS, _MOST_LENGTHS = 3, 8
 class DaysAsked:
     def __init__(self, times: Times) -> None:
         self._times, self._now = times, times.seen.now
-        self._indexes: dict[tuple[int, int | None], DayIndex] = {}
+        self._indexes: dict[tuple[int, int | None, str], DayIndex] = {}
 
     @lazy
     def latest(self) -> list[Utterance]:
@@ -76,12 +76,15 @@ class DaysAsked:
                 return found
         return []
 
-    def sources(self, sent: SentDate, start: int = -1) -> list[NamedDays]:
-        """The readings that `sent` fits, of all that anyone has named and not retracted, from message `start` on."""
+    def sources(self, sent: SentDate, start: int = -1, role: str = "") -> list[NamedDays]:
+        """The readings that `sent` fits, of all that was named and not retracted from message `start` on.
+
+        With a `role`, only its messages count.
+        """
         days = sent.days(self._now)
         # With no today, a date that has no year is taken around the one that was sent.
         year = None if self._times.calendars or not days else date.fromordinal(days[0]).year
-        return self._said(start, year).fitting(sent, days)
+        return self._said(start, year, role).fitting(sent, days)
 
     def named_on(self, sent: SentDate, day: int) -> list[NamedDays]:
         """The times of the dialogue for which the parameter of `sent` would take `day`, and no period."""
@@ -118,17 +121,17 @@ class DaysAsked:
             moment = moment.replace(hour=12, minute=0, second=0, microsecond=0)
         return _index_of(request.times, request.at, moment, repr(moment.tzinfo), week_start)
 
-    def _said(self, start: int = -1, year: int | None = None) -> DayIndex:
+    def _said(self, start: int = -1, year: int | None = None, role: str = "") -> DayIndex:
         """A `year` takes the place of today, for the words that need no more."""
-        if (start, year) not in self._indexes:
+        if (key := (start, year, role)) not in self._indexes:
             calendars = [Calendar(datetime(year, 7, 1, tzinfo=UTC))] if year else self._times.calendars
             readings = []
-            for one in takewhile(lambda one: one.at >= start, self._times.utterances):
+            for one in (one for one in self._times.utterances if one.at >= start and role in ("", one.role)):
                 times = [named for named in one.times.standing if not (year and named.needs_today)]
                 for calendar in calendars if times else ():
                     readings += readings_of(times, calendar, one.at)
-            self._indexes[start, year] = DayIndex(readings)
-        return self._indexes[start, year]
+            self._indexes[key] = DayIndex(readings)
+        return self._indexes[key]
 
     @lazy
     def _sent_earlier(self) -> dict[int, None]:
