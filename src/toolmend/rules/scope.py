@@ -122,7 +122,7 @@ class Scope:
 
     def read(self, value: Any) -> Any:
         kind = type(value)
-        self.spend(len(value) // 100 if kind is str else len(value) if isinstance(value, (dict, Fields)) else 0)
+        self.spend(len(value) // 100 if kind is str else len(value) if kind in (dict, Fields, _RecordFields) else 0)
         if kind is list:
             return [*map(self.read, value)]
         return Fields(value, self) if kind is dict else value

@@ -10,7 +10,7 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns, words
 from toolmend.text.identifiers import CODE, shape_of
-from toolmend.text.negation import has_correction, is_ruled_out, rejections_in, retracted
+from toolmend.text.negation import has_correction, is_ruled_out, is_straightforward, rejections_in, retracted
 from toolmend.text.numbers import may_state_number, numbers_in
 from toolmend.text.quoting import as_json
 from toolmend.text.units import Unit, convert
@@ -67,7 +67,7 @@ def mentions_in(text: str) -> tuple[Mention, ...]:
 
 def may_take_back(text: str) -> bool:
     """A quick test: if it fails, every mention in `text` stands. Most negations are before a verb: "I don't have"."""
-    return _TAKES_BACK[text]
+    return not is_straightforward(text) and _TAKES_BACK[text]
 
 
 def amount_facts(request: str) -> list[Fact]:

@@ -50,17 +50,17 @@ def has_negation(text: str) -> bool:
 
 
 def has_correction(text: str) -> bool:
-    return bool(_CORRECTIONS[text])
+    return not is_straightforward(text) and _CORRECTS[text]
 
 
 def rejections_in(text: str) -> list[re.Match[str]]:
     """The words that may rule a value out. Those with the group `before` stand before it, and the others after it."""
-    return _REJECTIONS[text]
+    return [] if is_straightforward(text) else _REJECTIONS[text]
 
 
 def is_ruled_out(text: str, start: int, end: int) -> bool:
     """Whether `text[start:end]` is surely not wanted: "not the 12th", "instead of Oslo", 不是周三, 周三除外."""
-    if not _REJECTIONS[text]:
+    if not rejections_in(text):
         return False
     before, after = lowered(text[max(0, start - _NEAR) : start]), lowered(text[end : end + _NEAR])
     return bool(_REJECTED.search(before) or _REJECTED_AFTER.match(after))
@@ -115,11 +115,8 @@ def is_wanted(text: str, start: int, end: int) -> bool | None:
     return False if len(earlier) == 1 and is_reached and not _DEGREE.search(between) else None
 
 
-def _matches(pattern: LazyPattern) -> TextMemo[str, list[re.Match[str]]]:
-    return TextMemo(lambda text: [] if is_straightforward(text) else [*pattern.finditer(lowered(text))], budget=2**18)
-
-
 _HINTED = TextMemo(Hints(words(lambda one: one.grammar.HINTS)).occur_in, budget=2**18)
-_REJECTIONS, _CORRECTIONS = _matches(_REJECTION), _matches(_CORRECTION)
+_REJECTIONS = TextMemo(lambda text: [*_REJECTION.finditer(lowered(text))], budget=2**18)
+_CORRECTS = TextMemo(lambda text: bool(_CORRECTION.search(lowered(text))), budget=2**18)
 _PLAIN = TextMemo(lambda text: _NOT_NEGATING.sub(lambda found: " " * len(found[0]), lowered(text)), budget=2**18)
 """A text in lower case, with what only looks like a negation blanked out."""

@@ -38,7 +38,7 @@ def unclear_in(call: PendingCall, seen: Seen) -> Json:
     """The arguments that need a closer look."""
     request, tests = seen.request, call.offer.derived(_tests)
     # After a correction, a value proves nothing by standing in the request.
-    if len(request) > LONGEST_REQUEST or may_take_back(request):
+    if len(request) > LONGEST_REQUEST or (not seen.is_straightforward and may_take_back(request)):
         request = ""
     unclear = {}
     for key, value in call.arguments.items():
