@@ -212,6 +212,17 @@ def test_refunds_by_two_tools_under_one_rule_add_up():
         assert mender.review(calling("refund", {"order_id": "A-1", "amount": 300}), history).calls[0].verdict == verdict
 
 
+def test_a_figure_that_is_seen_again_unchanged_ends_no_count():
+    history = looked_up() + exchange("refund", {"order_id": "A-1", "amount": 250}, "done") + looked_up()
+    assert verdicts(policy(rules=[PAID]), history, 300) == ["retry"]
+    assert verdicts(policy(rules=[PAID]), history, 150) == ["run"]
+
+
+def test_a_limit_on_each_call_counts_no_other():
+    settings = policy(rules=[PAID | {"adds_up": False}])
+    assert verdicts(settings, looked_up(), 250, 300, 401) == ["run", "run", "retry"]
+
+
 def test_only_a_later_sight_of_the_figure_ends_the_count():
     settings = policy({"order": [*RECORDS["order"], "refund.order_id"]}, rules=[PAID])
     refund = exchange("refund", {"order_id": "A-1", "amount": 250}, {"order_id": "A-1", "status": "refunded"})

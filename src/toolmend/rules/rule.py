@@ -50,7 +50,7 @@ class BoundRule:
         table = table_of(rule)
         self.test = Expression(table.must, offer) if isinstance(table.must, str) else OwnFunction(table.must)
         self.say = None if table.say is None else Template(table.say, offer)
-        self._passes_unseen = table.unseen == "pass"
+        self._passes_unseen, self._adds_up = table.unseen == "pass", table.adds_up
         self._rule, self._label = rule, self.test.label
         if isinstance(self.test, Expression):
             clauses = _clauses(parsed(table.must, None))
@@ -110,7 +110,7 @@ class BoundRule:
         scope.figures_seen_at = -1
         if not expression.value(scope):
             return self._broken(self._said(scope))
-        if not (expression.uses.capped and (taken := _already_taken(self._rule, expression, scope))):
+        if not (self._adds_up and expression.uses.capped and (taken := _already_taken(self._rule, expression, scope))):
             return None
         totals = {path: amount + number(value_at(scope.arguments, path)) for path, amount in taken.items()}
         if expression.value(Scope(scope.offer, with_values(scope.arguments, totals), scope.seen)):
@@ -133,7 +133,7 @@ class BoundRule:
 
 
 def _already_taken(rule: Any, expression: Expression, scope: Scope) -> dict[Path, Any]:
-    """For `amount <= order(order_id).paid`, the amounts on that order since `paid` was last seen, which it does not
+    """For `amount <= order(order_id).paid`, the amounts on that order since `paid` last changed, which it does not
     show yet. All writes under the rule count. A rule that looks at its own tool's calls does its own counting.
     """
     uses, offer, arguments = expression.uses, scope.offer, scope.arguments

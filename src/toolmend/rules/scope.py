@@ -78,12 +78,12 @@ class Fields(Mapping[str, Any]):
 class _RecordFields(Fields):
     def __init__(self, record: Record, scope: "Scope", kind: str, paths: Sequence[str]) -> None:
         super().__init__(record.fields, scope)
-        self._shown_by, self._kind, self._paths = record.shown_by, kind, paths
+        self._record, self._kind, self._paths = record, kind, paths
 
     def __getitem__(self, key: str) -> Any:
         if type(value := super().__getitem__(key)) is not str or is_number(number(value)):
-            # A read that ran beside a write may not show its effect.
-            call = self._shown_by[key]
+            # A figure that has stayed the same shows no write since, and neither may a read that ran beside one.
+            call = self._record.first_shown_by(key)
             at = call.at if call.called.effect is Effect.READ else call.answered_at
             self._scope.figures_seen_at = max(self._scope.figures_seen_at, at)
         return truth(value)
@@ -156,7 +156,7 @@ class Scope:
         found = self.seen.records.find(paths, key_of(key))
         if found is None:
             raise Unseen(f"{kind}({', '.join(map(self._shown, key))})", paths)
-        self.spend(len(found.fields))
+        self.spend(len(found.fields) + len(found.sightings))
         return _RecordFields(found, self, kind, paths)
 
     def calls(self, tool: str, /, **arguments: Any) -> list[Any]:

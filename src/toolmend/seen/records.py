@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from msgspec import Struct
@@ -15,7 +17,7 @@ from toolmend.seen.calls import PastCall
 from toolmend.seen.results import value_in
 
 Key = tuple[str, ...]
-_Sightings = dict[Key, dict[Offer, tuple[PastCall, Json]]]
+_Sightings = dict[Key, list[tuple[PastCall, Json]]]
 
 EACH = "[]"
 _PATH = LazyPattern(r"[^\s.,\[\]]+(?:\[\]|\.[^.,\[\]]+)*\.[^.,\[\]]+(?:,[^.,\[\]]+)*")
@@ -39,8 +41,13 @@ class RecordPath(Struct, frozen=True):
 
 class Record(Struct, frozen=True):
     fields: Json
-    shown_by: Mapping[str, PastCall]
-    """For each field, the call whose result last showed it."""
+    sightings: Sequence[tuple[PastCall, Json]]
+    """Each call that showed it, with what it showed, the oldest first."""
+
+    def first_shown_by(self, field: str) -> PastCall:
+        """The call since which a field has had its present value."""
+        having = [(call, shown[field] == self.fields[field]) for call, shown in self.sightings if field in shown]
+        return [next(run)[0] for is_present, run in groupby(having, key=itemgetter(1)) if is_present][-1]
 
 
 @lru_cache(maxsize=1024)
@@ -80,10 +87,11 @@ class Records:
     def find(self, paths: Sequence[str], key: Key) -> Record | None:
         if (paths := tuple(paths)) not in self._sightings:
             self._sightings[paths] = self._read([*map(record_path, paths)])
-        if not (sightings := sorted(self._sightings[paths].get(key, {}).values(), key=lambda one: one[0].answered_at)):
+        if not (sightings := self._sightings[paths].get(key)):
             return None
-        fields = {name: value for _, shown in sightings for name, value in shown.items()}
-        return Record(fields, {name: call for call, shown in sightings for name in shown})
+        by_tool = {call.called: (call.answered_at, shown) for call, shown in sightings}
+        latest = sorted(by_tool.values(), key=itemgetter(0))
+        return Record({name: value for _, shown in latest for name, value in shown.items()}, sightings)
 
     def _read(self, paths: Sequence[RecordPath]) -> _Sightings:
         found: _Sightings = {}
@@ -95,7 +103,7 @@ class Records:
                 ways[offer] = [(way, path.fields) for path in paths if (way := path.within(offer)) is not None]
             for way, fields in ways[offer]:
                 for key, one in _identified(call, way, fields):
-                    found.setdefault(key, {})[offer] = call, one
+                    found.setdefault(key, []).append((call, one))
         return found
 
 

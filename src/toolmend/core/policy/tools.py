@@ -31,6 +31,8 @@ class RuleTable(Section, frozen=True):
     """The `Template` of the reason that the model is given."""
     unseen: Literal["retry", "pass"] = "retry"
     """What becomes of a call when a record that the rule needs has not been seen."""
+    adds_up: bool = True
+    """False for a limit on each call, against which earlier calls do not count."""
 
 
 class ToolPolicy(Section, frozen=True):

@@ -119,8 +119,8 @@ def named_rows(column: Column, conversation: Conversation, ignored: Collection[s
     listed = defaultdict(set)
     lines = listing_of(column, conversation).lines
     for row, line in lines:
-        for mark in marks_in(line):
-            listed[mark].add(row)
+        for word in marks_in(line):
+            listed[word].add(row)
     found, text = defaultdict(list), lowered(request)
     for mark in placed_marks(request):
         if mark.text not in table.marks and mark.text not in listed:
