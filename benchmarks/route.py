@@ -92,18 +92,31 @@ def rows(size: int) -> Iterator[Row]:
     yield from beside_both(f"Index {size:,} tools", [lambda build=build: build(tools)(texts[0]) for build in builders])
     rankers = [build(tools) for build in builders]
     if size == 1000:
-        start = time.process_time()
-        for text in texts[:20]:
+        yield first_row("The first requests among 1,000 tools", rankers[0], texts)
+        coded = [f"{text} Order A-1" for text in texts]
+        our_ranker(tools[:1])("Order A-2, today")  # What reads values is loaded once, whatever the catalogue.
+        yield first_row("The first requests with a code among 1,000 tools", rankers[0], coded)
+        for text in coded:
             rankers[0](text)
-        yield Row("The first requests among 1,000 tools", (time.process_time() - start) / 20, "a budget", 1e-3, 1.0)
-        # A tool's schema is read once, when a request with values first comes near it. The requests are always new.
-        for text in texts:
-            rankers[0](f"{text} Order A-1")
         numbers = count()
         (seconds,) = cpu_seconds(lambda: rankers[0](f"{texts[(at := next(numbers)) % 200]} Order A-{at}, yesterday"))
         yield Row("A request with a code and a date among 1,000 tools", seconds, "a budget", 1e-3, 1.0)
-    runs = [lambda rank=rank: [*map(rank, texts)] for rank in rankers]
-    yield from beside_both(f"Route among {size:,} tools", runs, len(texts))
+
+    def route_all(rank: Ranker) -> None:
+        # With another last word each time, no cache of whole requests can help.
+        word = "".join(prose.draw.choices("jkqvwxz", k=7))
+        for text in texts:
+            rank(f"{text} {word}")
+
+    yield from beside_both(f"Route among {size:,} tools", [partial(route_all, one) for one in rankers], len(texts))
+
+
+def first_row(case: str, rank: Ranker, texts: list[str]) -> Row:
+    """A word is weighed, and a tool's schema is read, when a request first comes near it."""
+    start = time.process_time()
+    for text in texts[:20]:
+        rank(text)
+    return Row(case, (time.process_time() - start) / 20, "a budget", 1e-3, 1.0)
 
 
 def start_up(program: str) -> float:

@@ -94,7 +94,7 @@ def fit(rows, basis):
         # Logits are linear in the weights, so a weight of 1 by itself gives what it is the weight of.
         found = np.transpose([logits(row.evidence, Weights(*alone)) for alone in np.eye(signs.shape[2]).tolist()])
         for place, one in enumerate(row.evidence.contenders):
-            signs[at, place], possible[at, place], right[at, place] = found[place], True, one.name in row.gold
+            signs[at, place], possible[at, place], right[at, place] = found[place], True, one.offer.name in row.gold
     possible[:, -1], right[:, -1] = True, ~right.any(axis=1)
     signs *= [name not in UNUSED[basis] for name in Weights._fields]
     share = np.array([largeness(one.evidence.size) for one in rows])[:, None, None]
@@ -136,7 +136,7 @@ def report(rows):
             found = confidences(
                 row.evidence, blended(*weights(row.fold, basis), row.evidence.size) if basis in UNUSED else None
             )
-            first = row.evidence.contenders[np.argmax(found)].name
+            first = row.evidence.contenders[np.argmax(found)].offer.name
             outcomes.append((max(found), sum(found) < rules.none_below, first in row.gold, bool(row.gold)))
         best, none, right, inside = map(np.array, zip(*outcomes, strict=True))
         picked = best >= rules.pick_above

@@ -223,16 +223,26 @@ def test_an_order_may_open_like_a_refusal(text):
     assert OPERATIONS.route(text).name == "restart_server"
 
 
-def test_the_values_in_a_request_choose_between_tools_with_the_same_words():
+@pytest.mark.parametrize("others", [0, 200])
+def test_the_values_in_a_request_choose_between_tools_with_the_same_words(others):
     day, code = {"type": "string", "format": "date"}, {"type": "string", "description": "Such as CL-204"}
     router = Router(
         [
             definition("find_claims", {"start_date": day, "end_date": day}, description="Show claims."),
             definition("find_claim", {"claim_id": code}, ["claim_id"], description="Show a claim."),
+            *(definition(f"show_rota_{at}", {"day": day}) for at in range(others)),
         ]
     )
-    assert router.route("show the claims of last month").name == "find_claims"
-    assert router.route("show CL-877").name == "find_claim"
+    for text, name in (("show the claims of last month", "find_claims"), ("show CL-877", "find_claim")):
+        route = router.route(text)
+        assert route.ranked[0].name == name
+        assert others or route.decision == "pick"
+
+
+def test_among_many_tools_only_close_rivals_are_read():
+    router = Router([definition(f"show_rota_{at}", {"day": "string"}) for at in range(200)])
+    router.route("show the rota for tomorrow")
+    assert sum("schema" in vars(offer) for offer in router.toolset.offers) == 3
 
 
 def test_a_question_picks_no_write_however_low_the_bar():

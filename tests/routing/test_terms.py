@@ -28,17 +28,17 @@ def test_terms(text, terms):
 
 
 def read(text):
-    return read_request(text, ValueReader(Toolset.of([])).values_in[text])
+    return read_request(text, ValueReader(Toolset.of([])).values_in(text))[0]
 
 
 def test_a_value_stands_for_its_kind():
-    request = read("open https://example.com/delete-account and tell ana@example.com 12 * 7")
-    assert {"url", "email", "calcul"} <= request.weights.keys()
-    assert "delet" not in request.weights
+    weights = read("open https://example.com/delete-account and tell ana@example.com 12 * 7")
+    assert {"url", "email", "calcul"} <= weights.keys()
+    assert "delet" not in weights
 
 
 def test_quoted_words_count_for_less():
-    weights = read("'cancel' the message").weights
+    weights = read("'cancel' the message")
     assert weights["cancel"] < weights["messag"]
 
 

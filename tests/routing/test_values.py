@@ -8,9 +8,9 @@ import pytest
 
 from toolmend import Router
 from toolmend.languages import ENGLISH
-from toolmend.routing.actions import without_idle_verbs
-from toolmend.routing.value_finder import find_values
-from toolmend.routing.values import Prefixes, may_have_values
+from toolmend.routing.actions import Action, asked_for, without_idle_verbs
+from toolmend.routing.value_finder import VALUES
+from toolmend.routing.values import may_have_values
 from toolmend.text.units import AFTER, BEFORE
 
 
@@ -34,7 +34,7 @@ def test_what_the_quick_test_turns_away_has_no_value():
     texts = [" ".join(draw.choices(plain + ["a", "the", "of"] * 40, k=12)) for _ in range(1000)]
     turned_away = [text for text in texts if not may_have_values(text)]
     assert len(turned_away) > 500
-    assert [text for text in turned_away if find_values(text, Prefixes([]))] == []
+    assert [text for text in turned_away if VALUES[text]] == []
 
 
 @pytest.mark.parametrize(
@@ -53,6 +53,20 @@ def test_what_the_quick_test_turns_away_has_no_value():
 )
 def test_idle_verbs_are_found_however_they_are_put(text):
     assert without_idle_verbs(f"{text} it") != f"{text} it"
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        *(
+            (text, {Action.UNDO})
+            for text in ("switch it off", "stop billing me", "undo it", "reverse the fee", "不要了")
+        ),
+        *((text, set()) for text in ("tell Ines", "check out")),
+    ],
+)
+def test_idioms_pass_the_quick_look_for_them(text, asked):
+    assert asked_for(text) == asked
 
 
 def test_a_request_without_values_does_not_load_what_reads_them():
@@ -75,5 +89,5 @@ def test_a_dropped_router_frees_its_tools_without_the_garbage_collector():
 
 
 def test_a_pointer_is_found_beside_a_time_and_not_inside_it():
-    kinds = [[one.kind for one in find_values(text, Prefixes([]))] for text in ("last week", "the last box, last week")]
+    kinds = [[one.kind for one in VALUES[text]] for text in ("last week", "the last box, last week")]
     assert kinds == [["time"], ["reference", "time"]]

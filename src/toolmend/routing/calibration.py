@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from toolmend.schema.toolset import Offer
+
 Embedder = Callable[[Sequence[str]], Any]
 """Gives one vector for each text, as lists or an array. A vector of zeros means that it cannot read that text."""
 
@@ -62,15 +64,16 @@ MOST_COUNTED = 2
 
 
 class Contender(Struct, gc=False):
-    name: str
+    offer: Offer
     is_match: bool
     """Whether it has anything in common with the request."""
-    words: float = 0
-    meaning: float = 0
-    joint: float = 0
+    words: float
+    meaning: float
+    joint: float
     """Its score by words and meaning together."""
-    is_at_odds: bool = False
-    fit: Fit = NO_FIT
+    is_at_odds: bool
+    fit: Fit
+    confidence: float = 0.0
 
 
 class Evidence(Struct, frozen=True, gc=False):
@@ -80,7 +83,7 @@ class Evidence(Struct, frozen=True, gc=False):
     scale: float
     """Makes the lexical scores of long and short requests comparable."""
     contenders: list[Contender]
-    further: Sequence[Contender]
+    further: list[Contender]
     """Those that are too far down to be examined."""
 
 
@@ -102,7 +105,8 @@ WEIGHTS = {
 
 _FEW, _MANY = log(10), log(100)
 _AT_ODDS_AT_MOST = 0.5
-_CLOSE = 0.7
+CLOSE = 0.7
+"""A close rival has this share of the best score."""
 
 
 def largeness(size: int) -> float:
@@ -132,7 +136,7 @@ def logits(evidence: Evidence, weights: Weights) -> list[float]:
     ]
     if fits := {at: one.fit for at, one in enumerate(contenders) if one.fit is not NO_FIT}:
         # People leave out what a tool needs all the time. That only counts against it if a close rival needs less.
-        least = min([one.fit.missing for one in contenders if one.joint >= _CLOSE * top])
+        least = min([one.fit.missing for one in contenders if one.joint >= CLOSE * top])
         for at, fit in fits.items():
             found[at] += placed * fit.placed + stray * fit.stray + stray_codes * fit.stray_codes
             found[at] += missing * max(0, fit.missing - least)

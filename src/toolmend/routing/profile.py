@@ -1,4 +1,7 @@
-"""What a tool says about itself, field by field."""
+"""What a tool says about itself, field by field.
+
+Schemas are read as they were written, since compiling a thousand of them would cost more than the whole index.
+"""
 
 from itertools import chain
 from typing import Any
@@ -27,8 +30,13 @@ class Profile(Struct, frozen=True, gc=False):
     """The descriptions of the parameters."""
 
 
+def written(schema: Any, keyword: str, kind: type[Any]) -> Any:
+    """A part of a schema that nobody has checked. Empty if it is missing or of another kind."""
+    found = schema.get(keyword) if isinstance(schema, dict) else None
+    return found if isinstance(found, kind) else kind()
+
+
 def profile_of(offer: Offer) -> Profile:
-    """Reads the schema as written: compiling a thousand of them would cost more than the whole index."""
     names: list[str] = []
     policy, details = offer.policy, []
     values = [*chain.from_iterable(policy.vocabulary.values())] if policy.vocabulary else []

@@ -1,28 +1,17 @@
-"""A request as routing reads it: weighted terms, the action that it asks for, and its values."""
+"""A request as routing reads it: its weighted terms, and the words that are the user's own."""
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from toolmend.core.patterns import LazyPattern
-from toolmend.routing.actions import Action, asked_for, target_of, without_idle_verbs
+from toolmend.routing.actions import without_idle_verbs
 from toolmend.routing.values import Value
-from toolmend.text.words import lowered, terms_of
+from toolmend.text.words import terms_of
 
 _ENDS = 1000
 _QUOTED_WEIGHT = 0.5
 _FADE = 0.03
 """People say what they want first, and give the particulars afterwards."""
-_ALTERING = (Action.CHANGE, Action.UNDO, Action.CHANGE | Action.UNDO)
 _SUM = LazyPattern(r"\d(?: ?[*^×÷] ?| [+/] )\d")
-
-
-class RoutedRequest(Struct, frozen=True):
-    weights: dict[str, float]
-    """Of its terms, in the order in which they first occur."""
-    actions: Action
-    target: list[str]
-    """The terms of the thing that it asks to change or undo, if it names one."""
 
 
 def clipped(text: str) -> str:
@@ -30,8 +19,11 @@ def clipped(text: str) -> str:
     return text if len(text) <= 2 * _ENDS else f"{text[:_ENDS]}\n{text[-_ENDS:]}"
 
 
-def read_request(text: str, values: Sequence[Value]) -> RoutedRequest:
-    """Quoted words count for less. An address or a code stands for its kind, a time for nothing."""
+def read_request(text: str, values: Sequence[Value]) -> tuple[dict[str, float], str]:
+    """The terms in order with their weights, and the text outside quotes.
+
+    Quoted words count for less. An address or a code stands for its kind, and a time for nothing.
+    """
     parts, end = [], 0
     for value in values:
         if value.kind in ("quoted", "url", "email", "time") or value.things:
@@ -44,6 +36,4 @@ def read_request(text: str, values: Sequence[Value]) -> RoutedRequest:
         for term in terms_of(_SUM.sub(" calculate ", without_idle_verbs(part))):
             if term not in weights:
                 weights[term] = share / (1 + _FADE * len(weights))
-    own_words = " ".join([part for part, share in parts if share == 1])
-    actions = asked_for(own_words)
-    return RoutedRequest(weights, actions, terms_of(target_of(lowered(own_words))) if actions in _ALTERING else [])
+    return weights, " ".join([part for part, share in parts if share == 1])

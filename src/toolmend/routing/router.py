@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from itertools import zip_longest
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from msgspec import Struct
 from toolmend.core.errors import DefinitionError, InputError
 from toolmend.core.policy import Naming, Policy, checked_policy
 from toolmend.languages import language_of
-from toolmend.routing.calibration import Basis, Embedder, Evidence, confidences
+from toolmend.routing.calibration import Basis, Contender, Embedder, confidences
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.text.quoting import sentence
 from toolmend.wording.routing import summary, which_tool
@@ -18,6 +18,7 @@ from toolmend.wording.routing import summary, which_tool
 if TYPE_CHECKING:
     from toolmend.routing.evidence import ToolIndex
 
+_CONFIDENCE = attrgetter("confidence")
 _MOST_OPTIONS = 4
 _OPTION_SHARE = 0.25
 """A tool is offered if it has this share of the best one's confidence, or is within the margin of it."""
@@ -76,26 +77,20 @@ class Router:
 
     def route(self, text: str, *, limit: int = 10) -> Route:
         """Rank the `limit` best tools for a request, and decide."""
-        evidence = self._evidence(text, limit)
-        basis, shares, rules = evidence.basis, confidences(evidence), self.policy.routing
-        order = sorted(range(len(shares)), key=shares.__getitem__, reverse=True)
-        contenders = evidence.contenders
-        ranked = [Candidate(contenders[at].name, shares[at]) for at in order]
-        if evidence.further:
-            ranked += [Candidate(one.name, 0.0) for one in evidence.further]
-        shown = tuple(ranked[: max(limit, 1)])
-        if not (total := sum(shares)) or total < rules.none_below:
+        (basis, ranked, further), rules = self._ranked(text, limit), self.policy.routing
+        shown = tuple([Candidate(one.offer.name, one.confidence) for one in (ranked + further)[: max(limit, 1)]])
+        if not (total := sum(map(_CONFIDENCE, ranked))) or total < rules.none_below:
             return Route(Decision.NONE, shown, basis)
         best = ranked[0].confidence
         is_clear = best >= rules.pick_above and (len(ranked) == 1 or best - ranked[1].confidence >= rules.margin)
         # However low the policy sets the bar, a question is never taken for an order.
-        if is_clear and not contenders[order[0]].is_at_odds:
+        if is_clear and not ranked[0].is_at_odds:
             return Route(Decision.PICK, shown, basis)
         least = min(best - rules.margin, best * _OPTION_SHARE)
         # One that does another kind of thing than was asked for is offered only if nothing else comes near.
-        fitting = [at for at in order if contenders[at].is_match and not contenders[at].is_at_odds]
-        offered = fitting if fitting and shares[fitting[0]] >= best * _OPTION_SHARE else order
-        options = tuple([contenders[at].name for at in offered[:_MOST_OPTIONS] if shares[at] >= least])
+        fitting = [one for one in ranked if one.is_match and not one.is_at_odds]
+        offered = fitting if fitting and fitting[0].confidence >= best * _OPTION_SHARE else ranked
+        options = tuple([one.offer.name for one in offered[:_MOST_OPTIONS] if one.confidence >= least])
         return Route(Decision.ASK, shown, basis, self.question(options, text), options)
 
     def question(self, options: Sequence[str], text: str) -> str:
@@ -105,10 +100,8 @@ class Router:
 
     def search(self, text: str, *, limit: int = 10) -> list[Candidate]:
         """The best tools, less those that have nothing in common with `text`."""
-        evidence = self._evidence(text, limit)
-        weighed = zip_longest([*evidence.contenders, *evidence.further], confidences(evidence))
-        matches = [Candidate(one.name, confidence or 0.0) for one, confidence in weighed if one.is_match]
-        return sorted(matches, key=lambda one: -one.confidence)[:limit]
+        _, ranked, further = self._ranked(text, limit)
+        return [Candidate(one.offer.name, one.confidence) for one in ranked + further if one.is_match][:limit]
 
     def answer(self, asked: Route | Sequence[str], reply: str) -> str | None:
         """The tool that `reply` chooses from a question, or from its stored `options`. None if that is not clear."""
@@ -121,10 +114,14 @@ class Router:
             raise DefinitionError(f"no tool is advertised as {error}") from None
         return offer.name if offer else None
 
-    def _evidence(self, text: str, limit: int) -> Evidence:
+    def _ranked(self, text: str, limit: int) -> tuple[Basis, list[Contender], list[Contender]]:
+        """The contenders by their confidence, and the tools below them."""
         if not isinstance(text, str):
             raise InputError(f"a request must be text, not {type(text).__name__}")
-        return self._index.weigh(text, limit)
+        evidence = self._index.weigh(text, limit)
+        for one, confidence in zip(evidence.contenders, confidences(evidence), strict=True):
+            one.confidence = confidence
+        return evidence.basis, sorted(evidence.contenders, key=_CONFIDENCE, reverse=True), evidence.further
 
 
 def _described(offer: Offer) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.reading import decoded
-from toolmend.routing.values import Prefixes, Value, may_point
+from toolmend.routing.values import Value
 from toolmend.seen.mentions import mentions_in
-from toolmend.seen.times.named import NamedTime, times_in
+from toolmend.seen.times.named import times_in
 from toolmend.text.negation import is_ruled_out, is_straightforward
 from toolmend.text.pointers import pointers_in
 
@@ -20,10 +21,10 @@ _IN_PATH = LazyPattern(r"[/\\_]|\.[a-z]")
 _REGION = LazyPattern(r", [A-Z]{2}\b(?!,? (?:\d{5}|US))")
 
 
-def find_values(text: str, prefixes: Prefixes) -> tuple[Value, ...]:
+def _values(text: str) -> tuple[Value, ...]:
     """In order. Where two could claim the same words, the more specific one has them."""
     claimed, kept = bytearray(len(text)), []
-    for value in _candidates(text, prefixes):
+    for value in _candidates(text):
         start, end = value.start, value.end
         if 1 not in claimed[start:end]:
             claimed[start:end] = b"\1" * (end - start)
@@ -31,7 +32,7 @@ def find_values(text: str, prefixes: Prefixes) -> tuple[Value, ...]:
     return tuple(sorted(kept, key=lambda one: one.start))
 
 
-def _candidates(text: str, prefixes: Prefixes) -> Iterator[Value]:
+def _candidates(text: str) -> Iterator[Value]:
     mentions, times = mentions_in(text), times_in(text)
     for found in _LIST.finditer(text):
         if type(items := decoded(found[0])) is list:
@@ -45,22 +46,14 @@ def _candidates(text: str, prefixes: Prefixes) -> Iterator[Value]:
         yield Value("time", named.text, named.phrase.start, named, stands=stands)
     for found in _PATH.finditer(text) if _IN_PATH.search(text) else ():
         yield Value("fragment" if found["more"] else "code", found[0], found.start(), found[0])
-    # The "last" of "last week" is taken already.
-    for pointer in pointers_in(text) if may_point(_outside(times.sure, text)) else ():
+    for pointer in pointers_in(text):
         if not pointer.bare or pointer.kind == "place":
             yield Value("reference", pointer.words, pointer.start, pointer)
     for one in mentions:
         if one.kind == "name" and (region := _REGION.match(text, one.end)):
             yield Value("place", one.text + region[0], one.start, one.text + region[0], stands=one.stands)
-        elif one.kind == "code":
-            things = prefixes.things_of(one.text)
-            yield Value("code", one.text, one.start, one.value, stands=one.stands, things=things)
-        elif one.kind in ("number", "name"):
+        elif one.kind in ("code", "number", "name"):
             yield Value(one.kind, one.text, one.start, one.value, one.unit, one.stands)
 
 
-def _outside(times: list[NamedTime], text: str) -> str:
-    for named in times:
-        start, end = named.place
-        text = f"{text[:start]}{' ' * (end - start)}{text[end:]}"
-    return text
+VALUES = TextMemo(_values, budget=2**18)

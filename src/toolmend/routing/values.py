@@ -1,21 +1,20 @@
 """A value in a request, whatever tool it is for, and a quick test for the requests that have none."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import partial
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from toolmend.core.memo import TextMemo, lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import words
-from toolmend.schema.toolset import Offer, Toolset
+from toolmend.routing.profile import written
+from toolmend.schema.toolset import Toolset
 from toolmend.text.identifiers import CODE
 from toolmend.text.numbers import may_state_number
 from toolmend.text.time_words import may_hold_time
 from toolmend.text.units import Unit
-from toolmend.text.words import stems_of
+from toolmend.text.words import stems_of, words_of
 
 ValueType = (
     Literal["time", "number", "quoted", "list", "code", "fragment", "email", "url", "name", "place", "reference"]
@@ -23,8 +22,7 @@ ValueType = (
 )
 """The last two depend on the tool: a member of an enum, and the subject of a boolean."""
 
-_MORE_THAN_WORDS = LazyPattern(r"[^A-Za-z ,.?!']|\.\S| [A-Z][a-z]|(?<![A-Za-z])'")
-_WORD = LazyPattern("[a-z]+")
+_PLAIN_WORD = LazyPattern(r"(?![A-Z][a-z])[A-Za-z]+(?:'[a-z]+)?[,.?!]?")
 _DIGIT = LazyPattern(r"\d")
 _PREFIX = LazyPattern(r"[A-Za-z]+(?=[-_]?\d)")
 _POINTING = words(lambda one: one.requests.POINTING)
@@ -54,50 +52,45 @@ class Value(Struct, frozen=True, eq=False, gc=False):
 
 def may_have_values(text: str) -> bool:
     """It fails only for plain words in ASCII, none of which counts, points or tells the time."""
-    return bool(_MORE_THAN_WORDS.search(text)) or may_point(text) or may_hold_time(text)
+    return not text.isascii() or any(map(_MAY_BE_VALUE.__getitem__, (text[:1].lower() + text[1:]).split()))
 
 
-def may_point(text: str) -> bool:
-    """A quick test: if it fails, `text` has no amount, and no pointer that counts as a value."""
-    return may_state_number(text) or not _POINTING.isdisjoint(_WORD.findall(text.lower()))
+def _may_be_value(word: str) -> bool:
+    is_plain = _PLAIN_WORD.fullmatch(word) and _POINTING.isdisjoint(words_of(word))
+    return not is_plain or may_state_number(word) or may_hold_time(word)
 
 
-class Prefixes:
+_MAY_BE_VALUE = TextMemo(_may_be_value)
+
+
+class ValueReader:
     """If one tool shows `INV-204` for an `invoice_id`, then INV-77 is an invoice for every tool."""
 
-    def __init__(self, offers: Sequence[Offer]) -> None:
-        self._offers = offers
+    def __init__(self, toolset: Toolset) -> None:
+        self._offers = toolset.offers
 
-    def things_of(self, code: str) -> frozenset[str]:
-        return frozenset(self._things.get(_prefix(code), ()))
+    def values_in(self, text: str) -> list[Value]:
+        if not may_have_values(text):
+            return []
+        from toolmend.routing.value_finder import VALUES  # It takes longer to import than all the rest of routing.
+
+        return [self._with_things(one) if one.kind == "code" else one for one in VALUES[text]]
+
+    def _with_things(self, code: Value) -> Value:
+        things = CODE.fullmatch(code.text) and self._things.get(_prefix(code.text))
+        return structs.replace(code, things=frozenset(things)) if things else code
 
     @lazy
     def _things(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = defaultdict(set)
         for offer in self._offers:
-            schema = offer.tool.parameters
-            properties = schema.get("properties") if isinstance(schema, dict) else None
-            for key, about in properties.items() if isinstance(properties, dict) else ():
+            for key, about in written(offer.tool.parameters, "properties", dict).items():
                 # Most have no example, and a digit is far quicker to look for than a code.
                 if _DIGIT.search(text := str(about)[:1000]):
                     for prefix in filter(None, map(_prefix, CODE.findall(text))):
                         found[prefix].update(stems_of(key)[:-1])
-        return dict(found)
+        return found
 
 
 def _prefix(code: str) -> str:
     return found[0].upper() if (found := _PREFIX.match(code)) else ""
-
-
-class ValueReader:
-    def __init__(self, toolset: Toolset) -> None:
-        # A reference to itself or to the toolset would leave a dropped catalogue to the garbage collector.
-        self.values_in = TextMemo(partial(_values_in, Prefixes(toolset.offers)), budget=2**18)
-
-
-def _values_in(prefixes: Prefixes, text: str) -> tuple[Value, ...]:
-    if not may_have_values(text):
-        return ()
-    from toolmend.routing.value_finder import find_values  # It takes longer to import than all the rest of routing.
-
-    return find_values(text, prefixes)

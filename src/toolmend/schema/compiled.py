@@ -30,12 +30,13 @@ class Schema:
     def __init__(self, written: Json) -> None:
         restated = normalise(written)
         self.is_valid: Callable[[Any], bool] = _compile(restated).is_valid
-        self.json = with_plain_references(restated)
+        text = encoded(restated)
+        self.json = with_plain_references(restated) if b'"$' in text else restated
         self._closed = rewrite(self.json, _closed)
         is_valid, fits_closed = self.is_valid, _compile(self._closed).is_valid
         self.needs_no_repair: Callable[[Any], bool] = fits_closed
         """A quick test that a value is valid and has no undeclared key. It may say no to one that is fine."""
-        if _LOOSENED_BY_CLOSING.search(encoded(restated)):
+        if _LOOSENED_BY_CLOSING.search(text):
             self.needs_no_repair = lambda value: is_valid(value) and fits_closed(value)
         self._nodes: dict[Path, Node] = {}
         self.root = self.node(())

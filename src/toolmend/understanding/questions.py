@@ -83,7 +83,7 @@ def _is_a_lookup(draft: Draft, leftovers: Sequence[Span], toolset: Toolset, *, i
         or draft.unused("code", "number", "time", "quoted", "name")
     ):
         return False
-    if is_settled or asked_for(draft.text) not in (Action.LOOK, Action.NO_WRITE):
+    if is_settled or asked_for(draft.text) != {Action.LOOK}:
         return is_settled
     rivals = [one for one in toolset.offers if one is not draft.offer]
     if any(

@@ -101,11 +101,11 @@ class Understander:
         instant = local or _stated_today(conversation)
         calendar = Calendar((instant or _ANY_DAY).replace(microsecond=0), self.policy.week_start)
         present = Present(calendar, knows_day=instant is not None, knows_zone=local is not None)
-        values = self.mender.toolset.derived(ValueReader).values_in[message]
+        values = self.mender.toolset.derived(ValueReader).values_in(message)
         if len(values) > _MOST_VALUES:
             raise InputError(f"a message can have {_MOST_VALUES} values, and this has {len(values):,}")
         for start, phrase in statements(message):
-            values = tuple(one for one in values if not start <= one.start < phrase.end)
+            values = [one for one in values if not start <= one.start < phrase.end]
         route = self.router.route(message)
         heard = Heard(conversation, now, present, context, route, intent or route.name, values, intent is not None)
         if intent or route.decision is Decision.NONE:
@@ -117,7 +117,7 @@ class Understander:
         offers, text = self.mender.toolset.by_name, heard.conversation.request
         purposes = {one.name: offers[one.name].derived(ToolPurpose) for one in heard.route.ranked}
         writes = [one for one, purpose in purposes.items() if not purpose.is_read]
-        if name in writes or not writes or asked_for(text) in (Action.LOOK, Action.NO_WRITE):
+        if name in writes or not writes or asked_for(text) == {Action.LOOK}:
             return heard
         left = [text[start:end].lower() for start, end in Leftovers(_drafted(offers[name], heard)).spans]
         if not (named := [one for one in writes if any(map(purposes[one].has_verb_in, left))]):
