@@ -109,9 +109,11 @@ def test_a_history_on_the_server_goes_through_a_correction_and_a_confirmation(mo
     front.close()
 
 
+@pytest.mark.parametrize(("name", "path"), [("openai/m", "/v1"), ("anthropic/m", "")])
 @pytest.mark.parametrize("reason", ["abort", "length", "tool_calls"])
 @pytest.mark.parametrize("stream", [False, True])
-def test_a_litellm_model_releases_a_call_only_after_a_normal_end(model, monkeypatch, reason, stream):
+def test_a_litellm_model_releases_a_call_only_after_a_normal_end(model, monkeypatch, name, path, reason, stream):
+    monkeypatch.setenv("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
     monkeypatch.setenv("LITELLM_LOCAL_MODEL_COST_MAP", "True")
     from agents.extensions.models.litellm_model import LitellmModel
 
@@ -122,7 +124,7 @@ def test_a_litellm_model_releases_a_call_only_after_a_normal_end(model, monkeypa
         ran.append(bell)
 
     async def run():
-        agent = Agent("ringer", model=toolmend.wrap(LitellmModel("openai/m", f"{model.url}/v1", "none")), tools=[ring])
+        agent = Agent("ringer", model=toolmend.wrap(LitellmModel(name, model.url + path, "none")), tools=[ring])
         if not stream:
             return await Runner.run(agent, "Ring bell 2")
         return [event async for event in Runner.run_streamed(agent, "Ring bell 2").stream_events()]

@@ -145,11 +145,28 @@ def test_litellm_asks_other_models_at_the_same_provider(model, complete):
     assert len({one.form for one in model.requests}) == 1 and not model.requests[2].stream
 
 
-@pytest.mark.parametrize("stream", [False, True])
-@pytest.mark.parametrize("function", ["completion", "acompletion"])
-def test_litellm_releases_no_call_of_a_reply_that_was_aborted(model, litellm, function, stream):
-    model.script(GOOD.ended("abort"), "Sorry.")
-    assert Completion(litellm, model, "openai", function, stream=stream)([user("Save hello")])[1] == []
+@pytest.mark.parametrize("is_routed", [False, True])
+def test_litellm_releases_a_call_only_after_a_normal_end(model, litellm, complete, is_routed):
+    if is_routed:
+        deployment = {"model_name": complete.model, "litellm_params": {"model": complete.model, **complete.options}}
+        complete.function, complete.options = getattr(litellm.Router([deployment]), complete.function.__name__), {}
+    model.script(GOOD.ended("model_context_window_exceeded"), "Sorry.", GOOD)
+    assert complete([user("Save hello")])[1] == []
+    assert complete([user("Save hello")])[1] == SAVED
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "reason"),
+    [("bedrock/amazon.nova-lite-v1:0", "", "malformed_tool_use"), ("gemini/m", "/v1beta", "OTHER")],
+)
+def test_litellm_shows_how_any_providers_whole_reply_ended_and_keeps_a_logger(model, litellm, name, path, reason):
+    logged = []
+    options = {"api_key": "none", "api_base": model.url + path, "tools": [TOOL], "logger_fn": logged.append}
+    if name.startswith("bedrock"):
+        options |= {"aws_access_key_id": "none", "aws_secret_access_key": "none", "aws_region_name": "us-east-1"}
+    model.script(GOOD.ended(reason), "Sorry.", GOOD)
+    first, second = (toolmend.wrap(litellm.completion)(name, [user("Save hello")], **options) for _ in range(2))
+    assert not first.choices[0].message.tool_calls and second.choices[0].message.tool_calls and logged
 
 
 def test_litellm_gets_the_class_that_asks_for_structured_output(model, litellm):

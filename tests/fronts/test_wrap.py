@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import json
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -192,6 +193,19 @@ def test_a_raw_response_says_what_was_done(model):
     request = {"model": "m", "messages": [user("Save hello")], "tools": [{"type": "function", "function": TOOLS[0]}]}
     raw = toolmend.wrap(model.client()).chat.completions.with_raw_response.create(**request)
     assert raw.headers["x-toolmend-repairs"] == "1" and raw.elapsed.total_seconds() > 0
+
+
+@pytest.mark.parametrize(
+    "odd", [{"tag\ud83d": "string"}, {"tag": {"description": "Like \ud83d"}}, {"tag": {"enum": ["\ud83d", "b"]}}]
+)
+def test_half_an_emoji_in_a_schema_leaves_no_call_unchecked(model, odd):
+    body = {"model": "m", "messages": [user("Save hello")], "tools": [definition("save", {"text": "string"} | odd)]}
+    model.script(BAD, call("save", {"text": "hello"}))
+    # As a client in JavaScript writes it.
+    response = toolmend.wrap(model.client()).post(
+        "/chat/completions", content=json.dumps(body).encode(), cast_to=object
+    )
+    assert response["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"] == '{"text": "hello"}'
 
 
 def test_other_things_are_refused():

@@ -71,6 +71,9 @@ PYDANTIC_AI_MODEL_NAME = Private("pydantic-ai-slim", "_model_name")
 # OpenAI Agents' models for Chat Completions and LiteLLM drop the finish reason. This gets the reply that still has it.
 AGENTS_FETCH = Private("openai-agents", "_fetch_response")
 
+# A LiteLLM router's stream drops it too. These variables hold the stream that it reads, and its fallback's.
+LITELLM_ROUTED, LITELLM_FALLBACK = Private("litellm", "model_response"), Private("litellm", "fallback_response")
+
 # A model is told only the definitions of an agent's tools. This leads to their functions.
 PYDANTIC_AI_RUN_CONTEXT = Private("pydantic-ai-slim", "pydantic_ai._run_context:get_current_run_context")
 PYDANTIC_AI_OUTPUT_FUNCTION = Private("pydantic-ai-slim", "_function_schema")

@@ -36,7 +36,7 @@ class Wire(Requests):
     replyless_endings: ClassVar[tuple[str, ...]] = ()
     reply_keys: ClassVar[tuple[str, ...]]
     """A reply has at least one of them."""
-    finish_key: ClassVar[str]
+    finish_key: ClassVar[str] = ""
     key_header: ClassVar[str] = "authorization"
     habit: ClassVar[str] = ""
     """A header or a query parameter that only this format's clients send."""
@@ -95,6 +95,10 @@ class Wire(Requests):
         parts = self._parts(payload)
         reply = Reply(payload, parts, message_of(parts), self._finish(payload, body))
         return reply if (attempt := self._refused_call(reply)) is None else _malformed(reply, attempt)
+
+    def stated_finish(self, payload: Json) -> str | None:
+        """The provider's own word for the end, in a reply or in the event that ends its stream."""
+        return string(payload.get(self.finish_key)) or None
 
     def refused(self, error: Any, body: Json) -> Reply | None:
         """The reply behind an error which only says that the model's call was bad."""
@@ -239,7 +243,7 @@ class Wire(Requests):
         """A payload with no parts."""
 
     def _finish(self, payload: Json, body: Json) -> str | None:
-        return string(payload.get(self.finish_key)) or None
+        return self.stated_finish(payload)
 
     def _refused_call(self, reply: Reply) -> str | None:
         """If the reply says that the provider could not read the model's call, what it shows of that call."""

@@ -25,7 +25,8 @@ from toolmend.core.endings import ended_normally
 from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
-from toolmend.fronts import finish_reasons, private
+from toolmend.fronts import private
+from toolmend.fronts.finish_reasons import FinishWatch
 from toolmend.fronts.frameworks.driver import Driver
 from toolmend.fronts.frameworks.guard import Guard
 from toolmend.fronts.frameworks.transcript import advertised, listed
@@ -154,12 +155,12 @@ class _RunnerRequest:
         return _WIRE.invented({}, self._name, uuid.uuid4().hex, 0).payload
 
     async def ask(self, send: Send) -> AsyncGenerator[Any]:
-        watch = _FinishWatch(self._model_for(send))
+        watch = _WatchedModel(self._model_for(send))
         response = await watch.model.get_response(**self._arguments(send))
         yield self._received(response, self.blank() | {"output": [_plain(item) for item in response.output]}, watch)
 
     async def ask_streamed(self, send: Send) -> AsyncGenerator[Any]:
-        end, items, watch = None, [], _FinishWatch(self._model_for(send))
+        end, items, watch = None, [], _WatchedModel(self._model_for(send))
         stream: Any = watch.model.stream_response(**self._arguments(send))
         async with aclosing(stream):
             async for event in stream:
@@ -181,7 +182,7 @@ class _RunnerRequest:
         response = await self._model_for(send).get_response(**self._options | said | plain)
         return _WIRE.read(self.blank() | {"output": [_plain(item) for item in response.output]}, {})
 
-    def _received(self, answer: Any, payload: Json, watch: "_FinishWatch") -> Reply:
+    def _received(self, answer: Any, payload: Json, watch: "_WatchedModel") -> Reply:
         self.answers.append(answer)
         reply = _WIRE.read(payload, {})
         self._latest = reply if ended_normally(watch.reason) else structs.replace(reply, finish=watch.reason)
@@ -201,28 +202,34 @@ class _RunnerRequest:
         return self._options | said | {"tools": tools}
 
 
-class _FinishWatch:
+class _WatchedModel:
     """A model for one request, and the finish reason that it would drop."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
         self.reason: str | None = "stop"
-        if {"OpenAIChatCompletionsModel", "LitellmModel"} & {kind.__name__ for kind in type(model).__mro__}:
+        self._watch, classes = FinishWatch(), {kind.__name__ for kind in type(model).__mro__}
+        self._is_litellm = "LitellmModel" in classes
+        if self._is_litellm or "OpenAIChatCompletionsModel" in classes:
             self.model, self._fetch = copy.copy(model), private.AGENTS_FETCH.of(model)
             private.AGENTS_FETCH.put(self.model, self._fetched)
 
-    async def _fetched(self, *args: Any, **options: Any) -> Any:
-        answer, self.reason = await self._fetch(*args, **options), None
+    async def _fetched(self, instructions: Any, items: Any, settings: ModelSettings, *args: Any, **options: Any) -> Any:
+        if self._is_litellm:
+            extra = settings.extra_args or {}
+            settings = replace(settings, extra_args=extra | {"logger_fn": self._watch.logger(extra.get("logger_fn"))})
+        answer, self.reason = await self._fetch(instructions, items, settings, *args, **options), None
         if isinstance(answer, tuple):
+            self._watch.follow(answer[1])
             return answer[0], self._chunks(answer[1])
-        self.reason = finish_reasons.of_choice(answer.choices[0]) if answer.choices else None
+        self.reason = self._watch.of_choice(answer.choices[0]) if answer.choices else None
         return answer
 
     async def _chunks(self, stream: Any) -> AsyncGenerator[Any]:
         async with aclosing(stream) if hasattr(stream, "aclose") else stream:
             async for chunk in stream:
                 if chunk.choices and (self.reason is None or ended_normally(self.reason)):
-                    self.reason = finish_reasons.of_stream(stream, chunk.choices[0].finish_reason) or self.reason
+                    self.reason = self._watch.of_chunk(chunk.choices[0].finish_reason) or self.reason
                 yield chunk
 
 

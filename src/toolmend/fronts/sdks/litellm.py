@@ -9,7 +9,8 @@ import msgspec
 
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
-from toolmend.fronts import finish_reasons, private
+from toolmend.fronts import private
+from toolmend.fronts.finish_reasons import FinishWatch
 from toolmend.fronts.gateway import Endpoint
 from toolmend.fronts.wrap.binding import BINDING, Binding
 from toolmend.fronts.wrap.library_call import LibraryCall, answer, answer_async
@@ -65,22 +66,23 @@ class _Completion(LibraryCall):
             keywords["model"] = f"{provider}/{effect.model.removeprefix(f'{provider}/')}"
         if effect.is_opinion:
             keywords |= {"timeout": effect.seconds, "num_retries": 0, "max_retries": 0}
-        return self._function(**keywords)
+        self._watch = FinishWatch()
+        return self._function(**keywords | {"logger_fn": self._watch.logger(self._keywords.get("logger_fn"))})
 
     def payload_of(self, result: Any) -> Json:
         payload = _as_json(result)
         for choice, own in zip(payload["choices"], result.choices, strict=True):
-            choice["finish_reason"] = finish_reasons.of_choice(own)
+            choice["finish_reason"] = self._watch.of_choice(own)
         return payload
 
     def chunks_of(self, result: Any) -> Any:
-        self._stream = result
+        self._watch.follow(result)
         return result
 
     def event_of(self, chunk: Any) -> Json:
         event = _as_json(chunk)
         for choice in event.get("choices", ()):
-            choice["finish_reason"] = finish_reasons.of_stream(self._stream, choice.get("finish_reason"))
+            choice["finish_reason"] = self._watch.of_chunk(choice.get("finish_reason"))
         return event
 
     def result_for(self, payload: Json, latest: Any) -> Any:

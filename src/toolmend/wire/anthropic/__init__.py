@@ -138,6 +138,9 @@ class AnthropicWire(ClaudeWire):
         # A bare message of another format has `content` too, and calls that we would not see.
         return super().is_reply(payload) and self.finish_key in payload
 
+    def stated_finish(self, payload: Json) -> str | None:
+        return super().stated_finish(payload["delta"] if payload.get("type") == "message_delta" else payload)
+
     def is_paused(self, reply: Reply) -> bool:
         return reply.finish == "pause_turn"
 

@@ -137,7 +137,7 @@ class GeminiWire(Wire):
     def _parts(self, payload: Json) -> list[Part]:
         return [part_of(raw) for raw in parts_in(payload) if raw != {"text": ""}]
 
-    def _finish(self, payload: Json, body: Json) -> str | None:
+    def stated_finish(self, payload: Json) -> str | None:
         return string(candidate_of(payload).get("finishReason")) or None
 
     def _refused_call(self, reply: Reply) -> str | None:
