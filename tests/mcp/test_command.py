@@ -175,10 +175,18 @@ def test_it_ends_after_the_host_although_the_server_reads_nothing_and_a_check_ne
     never = threading.Event()
     monkeypatch.setattr(relay.McpRelay, "_review", lambda *_: never.wait())
     lines = [{"id": 2, "method": "ping", "params": {"text": "x" * 2**20}}, tools_call("stock", {})]
-    host = pipes.PipedHost(io.BytesIO(b"".join(map(messages.write, lines))), io.BytesIO())
+    host = pipes.PipedHost(io.BufferedReader(io.BytesIO(b"".join(map(messages.write, lines)))), io.BytesIO())
     server = [sys.executable, "-c", "import time; time.sleep(600)"]
     assert stand_before(server, Policy(checks=[lambda call, seen: None]), host, {}, {}) == 0
     never.set()
+
+
+def test_short_lines_that_fill_the_pipe_of_a_server_which_reads_nothing_hold_nobody_up():
+    child = pipes.Child([sys.executable, "-c", "import time; time.sleep(600)"])
+    for _ in range(2000):
+        child.send(b"x" * 999 + b"\n")
+    child.stop()
+    assert child.run(print) == 0
 
 
 def test_the_server_ends_with_it():

@@ -1,5 +1,6 @@
 """`toolmend mcp`: stand before an MCP server."""
 
+import io
 import json
 import logging
 import os
@@ -105,8 +106,6 @@ def command(
     if port is not None:
         return listen_before(url or server, policy, port, headers, context)
     # Python aborts at exit if a thread is still blocked on one of its own standard streams.
-    source, sink = (
-        os.fdopen(os.dup(standard_input().fileno()), "rb", BUFFER),
-        os.fdopen(os.dup(standard_output().fileno()), "wb"),
-    )
+    source = io.BufferedReader(io.FileIO(os.dup(standard_input().fileno())), BUFFER)
+    sink = os.fdopen(os.dup(standard_output().fileno()), "wb")
     sys.exit(stand_before(url or server, policy, PipedHost(source, sink), headers, context))

@@ -7,8 +7,6 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from msgspec import structs
-
 from toolmend.core.call import Review
 from toolmend.core.event import NO_TRACE, Event, Trace
 from toolmend.core.policy.audit import AuditPolicy
@@ -54,9 +52,9 @@ class Audit:
                 self._count("opinion_usage", label(name), model, trace, count=tokens)
 
     def record(self, event: Event) -> None:
-        names = {name: label(getattr(event, name)) for name in ("model", "tool", "path", "request")}
+        about = label(event.model), label(event.tool), label(event.path), event.shadow, event.time or time.time()
         detail = event.detail if self._policy.values else None
-        event = structs.replace(event, **names, time=event.time or time.time(), detail=detail)
+        event = Event(event.kind, event.code, *about, detail, label(event.request), event.conversation)
         if self._writer:
             self._writer.add(EventRow.of(event))
         self.announce(event)

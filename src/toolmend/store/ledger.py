@@ -28,7 +28,8 @@ _PRUNING = int.from_bytes(b"tm-prune")
 # Building a statement costs more than running it, and these run while a lock is held.
 _FIND = select(approvals).where(approvals.c.id == bindparam("id"), approvals.c.owner == bindparam("owner"))
 _MOVE = approvals.update().where(approvals.c.id == bindparam("which"), approvals.c.state == bindparam("source"))
-_ADD_APPROVAL, _ADD_EVENT = approvals.insert(), events.insert()
+_ADD_APPROVAL = approvals.insert()
+_EVENT_COLUMNS = (*EventRow._fields, "count")
 
 
 def step_events(step: str, model: str, tools: str, trace: Trace) -> list[Event]:
@@ -63,7 +64,7 @@ class Ledger:
 
 class Transaction:
     def __init__(self, connection: Connection, *, in_memory: bool) -> None:
-        self._execute = connection.execute
+        self._execute, self._execute_plain = connection.execute, connection.exec_driver_sql
         self._dialect = connection.dialect.name
         self._in_memory = in_memory
         self.now = time.time()
@@ -73,7 +74,10 @@ class Transaction:
     def add_events(self, counts: Mapping[EventRow, int]) -> None:
         """In memory, no report could read them."""
         if counts and not self._in_memory:
-            self._execute(_ADD_EVENT, [row._asdict() | {"count": count} for row, count in counts.items()])
+            # Every call adds a few, and SQLAlchemy would take twice as long over a row as the database does.
+            marks = ", ".join(["?" if self._dialect == "sqlite" else "%s"] * len(_EVENT_COLUMNS))
+            insert = f"INSERT INTO {events.name} ({', '.join(_EVENT_COLUMNS)}) VALUES ({marks})"
+            self._execute_plain(insert, [(*row, count) for row, count in counts.items()])
 
     def add_approval(self, **columns: Any) -> None:
         if self._in_memory:

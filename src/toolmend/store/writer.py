@@ -39,7 +39,8 @@ class EventRow(NamedTuple):
     @classmethod
     def of(cls, event: Event) -> "EventRow":
         detail = None if event.detail is None else json.dumps(event.detail, default=str)
-        return cls(*(detail if name == "detail" else getattr(event, name) for name in cls._fields))  # type: ignore[arg-type]
+        about = event.model, event.tool, event.path, event.shadow
+        return cls(event.time, event.kind, event.code, *about, detail, event.request, event.conversation)
 
 
 class AuditWriter:

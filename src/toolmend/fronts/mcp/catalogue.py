@@ -20,6 +20,8 @@ from toolmend.review.mender import Mender
 LISTING_TIME = 30
 """Seconds for all the pages of a list."""
 
+AT_ONCE = 0.05
+"""Seconds for which the host's other messages may wait behind a listing. That saves waking another thread."""
 MAX_TOOLS = 10_000
 
 UNPROMISED = 1.0
@@ -36,7 +38,10 @@ class Catalogue:
         self._answers: SimpleQueue[tuple[str, Json]] = SimpleQueue()
         self._ids = (f"{messages.OWN}list-{number}" for number in itertools.count())
         self._awaited = next(self._ids)
-        self._closed = False
+        self._latest: Json = {}
+        self._latest_line = b"", b""
+        """The last answer, and its bytes on each side of its id."""
+        self._closed = self._is_quick = False
         self._listing = threading.Lock()
         self.mender: Mender | None = None
         """For the latest list; None if there has been none."""
@@ -81,30 +86,39 @@ class Catalogue:
     def refresh(self, request: Json) -> None:
         """List the tools as the client of `request`. If that fails, the last list stays."""
         with self._listing:
-            changes, begun = self._changes, time.monotonic()
             try:
-                pages = self._list(messages.envelope(request), begun + LISTING_TIME)
+                self._refresh(request, LISTING_TIME)
             except InputError as error:
-                return _log.error("cannot list the server's tools: %s", error)
-            if (listed := [page["tools"] for page in pages]) != self._listed:
-                defined = [_definition(tool) for tools in listed for tool in tools if _has_name(tool)]
-                self._tools = {tool["name"]: tool for tool in defined}
-                self.clashing = {tool["name"] for tool in defined if tool != self._tools[tool["name"]]}
-                self.mender, self._listed = guarding_mender(list(self._tools.values()), self._policy), listed
-            self._lifetime = min(map(_lifetime, pages))
-            self._listed_at, self._begun = changes, begun
-        return None
+                _log.error("cannot list the server's tools: %s", error)
+
+    def refresh_at_once(self, request: Json) -> bool:
+        """As `refresh`, for a thread that cannot wait long. False if it did not succeed within `AT_ONCE`."""
+        if not (self._is_quick and self._listing.acquire(blocking=False)):
+            return False
+        try:
+            self._refresh(request, AT_ONCE)
+        except Exception:  # `refresh` meets the same error, and deals with it.
+            return False
+        finally:
+            self._listing.release()
+        return True
 
     def schema_of(self, name: str) -> Json | None:
         return self._tools.get(name, {}).get("inputSchema")
 
     def takes(self, line: bytes) -> bool:
         """Whether a message of the server's answers a request of ours, which the host must not see."""
-        response = messages.part(messages.read(line))
-        if "method" in response or not messages.is_own(response.get("id")):
-            return False
-        if response["id"] == self._awaited:
-            self._answers.put((response["id"], response))
+        awaited = self._awaited
+        before, found, after = line.partition(awaited.encode())
+        # A list that may not be kept is asked for again and again, and nearly always differs only in its id.
+        if not found or (before, after) != self._latest_line:
+            response = messages.part(messages.read(line))
+            if "method" in response or not messages.is_own(response.get("id")):
+                return False
+            if response["id"] != awaited:
+                return True  # Too late.
+            self._latest_line, self._latest = (before, after), response
+        self._answers.put((awaited, self._latest))
         return True
 
     def close(self) -> None:
@@ -119,6 +133,18 @@ class Catalogue:
                 if offer.policy.context:
                     return tool | {"inputSchema": offer.advertised_schema}
         return tool
+
+    def _refresh(self, request: Json, seconds: float) -> None:
+        changes, begun, self._is_quick = self._changes, time.monotonic(), False
+        pages = self._list(messages.envelope(request), begun + seconds)
+        self._is_quick = time.monotonic() - begun < AT_ONCE / 2
+        if (listed := [page["tools"] for page in pages]) != self._listed:
+            defined = [_definition(tool) for tools in listed for tool in tools if _has_name(tool)]
+            self._tools = {tool["name"]: tool for tool in defined}
+            self.clashing = {tool["name"] for tool in defined if tool != self._tools[tool["name"]]}
+            self.mender, self._listed = guarding_mender(list(self._tools.values()), self._policy), listed
+        self._lifetime = min(map(_lifetime, pages))
+        self._listed_at, self._begun = changes, begun
 
     def _list(self, envelope: Json, deadline: float) -> list[Json]:
         pages: list[Json] = []

@@ -21,7 +21,7 @@ class Lane:
 
     @property
     def is_idle(self) -> bool:
-        """For a lane that only one thread submits to."""
+        """For a lane that threads do not submit to at the same time."""
         return self._done == self._submitted
 
     def submit(self, work: Callable[[], object]) -> None:

@@ -1,13 +1,15 @@
 """The two ends of the middleware when they are pipes: one message on each line."""
 
+import select
 import shutil
 import subprocess
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from io import BufferedReader
 from subprocess import PIPE
-from typing import IO, Protocol
+from typing import IO, Protocol, cast
 
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
@@ -45,7 +47,7 @@ class Server(Protocol):
 
 
 class PipedHost:
-    def __init__(self, source: IO[bytes], sink: IO[bytes]) -> None:
+    def __init__(self, source: BufferedReader, sink: IO[bytes]) -> None:
         self.lines = _lines(source, "host")
         self.send = _LineSink(sink).send
 
@@ -63,13 +65,18 @@ class Child:
         except OSError as error:
             raise InputError(f"cannot start {command[0]}: {error.strerror}") from None
         assert self._process.stdin and self._process.stdout
-        self._writer, self._output = _LineSink(self._process.stdin), self._process.stdout
+        self._writer, self._output = _LineSink(self._process.stdin), cast(BufferedReader, self._process.stdout)
         self._was_stopped = False
         # If the host's reader wrote to a server that has hung, it would never notice that the host has gone.
-        self._writing = Lane()
+        self._writing, self._sending = Lane(), threading.Lock()
 
     def send(self, line: bytes, schema: Json | None = None) -> None:
-        self._writing.submit(partial(self._writer.send, line))
+        with self._sending:
+            # Waking another thread costs as much as reviewing a call.
+            if self._writing.is_idle and self._writer.has_room_for(line):
+                self._writer.send(line)
+            else:
+                self._writing.submit(partial(self._writer.send, line))
 
     def run(self, deliver: Callable[[bytes], None]) -> int:
         failures: list[Exception] = []
@@ -91,7 +98,8 @@ class Child:
         return 0 if self._was_stopped else status if status >= 0 else 128 - status
 
     def hang_up(self) -> None:
-        self._writing.submit(self._writer.close)
+        with self._sending:
+            self._writing.submit(self._writer.close)
         self._writing.close()
         self._stop_after(GRACE)
 
@@ -114,6 +122,13 @@ class _LineSink:
     def __init__(self, sink: IO[bytes]) -> None:
         self._sink, self._lock = sink, threading.Lock()
 
+    def has_room_for(self, line: bytes) -> bool:
+        """Whether sending it is sure not to wait. Windows cannot tell."""
+        if not hasattr(select, "poll") or len(line) > select.PIPE_BUF or self._sink.closed:
+            return False
+        (pipe := select.poll()).register(self._sink, select.POLLOUT)
+        return bool(pipe.poll(0))
+
     def send(self, line: bytes) -> None:
         with self._lock, suppress(OSError, ValueError):
             self._sink.write(line)
@@ -124,8 +139,9 @@ class _LineSink:
             self._sink.close()
 
 
-def _lines(source: IO[bytes], sender: str) -> Iterator[bytes]:
-    while line := source.readline(MAX_LINE + 1):
+def _lines(source: BufferedReader, sender: str) -> Iterator[bytes]:
+    # `readline` searches what is already in the buffer many times faster than what it has to read itself.
+    while source.peek() and (line := source.readline(MAX_LINE + 1)):
         if len(line) > MAX_LINE:
             raise InputError(f"a message from the {sender} is longer than the limit of {MAX_LINE // 2**20} MiB")
         yield line if line.endswith(b"\n") else line + b"\n"

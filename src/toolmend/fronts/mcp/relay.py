@@ -27,7 +27,7 @@ from toolmend.fronts.mcp.confirmations import Confirmations
 from toolmend.fronts.mcp.lanes import Lane, aside
 from toolmend.fronts.mcp.messages import Id, part
 from toolmend.fronts.mcp.pipes import GRACE, Host, Server
-from toolmend.fronts.mcp.reviewer import CallReviewer, running
+from toolmend.fronts.mcp.reviewer import CallReviewer, Judgement, running
 from toolmend.languages import ENGLISH
 from toolmend.languages.marks import NOT_RUN
 from toolmend.review.mender import Mender
@@ -180,34 +180,43 @@ class McpRelay:
             self._threads.add(aside(partial(self._review, request, line)))
         elif not self._reviewing.is_idle:
             self._reviewing.submit(partial(self._review, request, line))
-        elif not self._passes_at_once(request, line):
-            self._reviewing.submit(partial(self._review_by_new_list, request, line))
+        elif self._passes_at_once(first := self._first_look(request), request, line):
+            return None
+        elif first and self._catalogue.refresh_at_once(request):
+            self._review_by_new_list(first, request, line, is_listed=True)
+        else:
+            self._reviewing.submit(partial(self._review_by_new_list, first, request, line))
         return None
 
     def _review(self, request: Json, line: bytes) -> None:
-        if not self._passes_at_once(request, line):
-            self._review_by_new_list(request, line)
+        if not self._passes_at_once(first := self._first_look(request), request, line):
+            self._review_by_new_list(first, request, line)
 
-    def _passes_at_once(self, request: Json, line: bytes) -> bool:
-        """Pass a call on, if the list that we have is good enough for it."""
-        catalogue, name = self._catalogue, request["params"]["name"]
-        if not (catalogue.is_current and (mender := catalogue.mender)):
-            return False
+    def _first_look(self, request: Json) -> Judgement | None:
+        """By the list that we have, unless that may have changed."""
         try:
-            review, mark = self._judged(mender, request)
+            mender = self._catalogue.mender
+            return self._judged(mender, request) if mender and self._catalogue.is_current else None
         except Exception:  # The review by a new list meets the same error, and deals with it.
-            return False
-        # A name that we do not know may be that of a tool which has just been added.
-        is_good = (call := running(review)) and (
-            _is_as_sent(review, name) or catalogue.is_fresh(by_promise=call.name != name)
-        )
-        return bool(is_good or self._is_shadow) and self._carries_out(mender, review, mark, request, line)
+            return None
 
-    def _review_by_new_list(self, request: Json, line: bytes) -> None:
+    def _passes_at_once(self, first: Judgement | None, request: Json, line: bytes) -> bool:
+        """Pass a call on, if the list that we have is good enough for it."""
+        if first is None:
+            return False
+        name, call = request["params"]["name"], running(first.review)
+        # A name that we do not know may be that of a tool which has just been added.
+        is_good = call and (_is_as_sent(first.review, name) or self._catalogue.is_fresh(by_promise=call.name != name))
+        return bool(is_good or self._is_shadow) and self._carries_out(first, request, line)
+
+    def _review_by_new_list(self, first: Judgement | None, request: Json, line: bytes, is_listed: bool = False) -> None:
         try:
-            self._catalogue.refresh(request)
+            if not is_listed:
+                self._catalogue.refresh(request)
+            # The first verdict stands if the list is the same, and no result that has come meanwhile can matter.
+            stands = first and first.mender is self._catalogue.mender and not self._reviewer.keeps_history
             while mender := self._catalogue.mender:
-                if self._carries_out(mender, *self._judged(mender, request), request, line):
+                if self._carries_out(first if first and stands else self._judged(mender, request), request, line):
                     return
         except Exception as error:
             _log.error("a call could not be reviewed: %r", error if isinstance(error, ToolmendError) else type(error))
@@ -216,14 +225,15 @@ class McpRelay:
         else:
             self.refuse(request, NOT_RUN + self._language.wording.mcp.CANNOT_CHECK)
 
-    def _judged(self, mender: Mender, request: Json) -> tuple[Review, int]:
-        review, mark = self._reviewer.review(mender, request)
-        for name in self._catalogue.clashing.intersection(call.name for call in review.calls):
+    def _judged(self, mender: Mender, request: Json) -> Judgement:
+        judgement = self._reviewer.review(mender, request)
+        for name in self._catalogue.clashing.intersection(call.name for call in judgement.review.calls):
             raise DefinitionError(f"the server lists two different tools named {name!r}")
-        return review, mark
+        return judgement
 
-    def _carries_out(self, mender: Mender, review: Review, mark: int, request: Json, line: bytes) -> bool:
+    def _carries_out(self, judgement: Judgement, request: Json, line: bytes) -> bool:
         """False if the verdict is out of date, as when two refunds were reviewed side by side."""
+        mender, review, mark = judgement
         call = running(review)
         if call and not self._reviewer.admits(mender, request["id"], call.name, call.arguments, mark):
             return False

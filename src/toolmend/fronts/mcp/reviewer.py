@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from toolmend.core.approval import Approval
 from toolmend.core.call import Call, Review, SentCall, Verdict
@@ -19,6 +19,13 @@ from toolmend.store.digest import digest
 _CALLS, _CORRECTIONS, _SECONDS = 256, 4, 600
 
 
+class Judgement(NamedTuple):
+    mender: Mender
+    review: Review
+    mark: int
+    """Of the history that it rests on."""
+
+
 class CallReviewer:
     """It remembers recent corrections, so that a model which stands by a call gets it through.
 
@@ -28,13 +35,12 @@ class CallReviewer:
 
     def __init__(self, policy: Policy, context: Mapping[str, Any]) -> None:
         self.history = CallHistory()
-        self._keeps_history = bool(policy.tools or policy.records or policy.checks)
+        self.keeps_history = bool(policy.tools or policy.records or policy.checks)
         self._context = context
         self._told: dict[str, tuple[float, list[Call]]] = {}
         self._telling = threading.Lock()
 
-    def review(self, mender: Mender, request: Json) -> tuple[Review, int]:
-        """The verdict, and the mark of the history that it rests on."""
+    def review(self, mender: Mender, request: Json) -> Judgement:
         sent, (messages, mark) = _sent(request), self.history.view()
         told = self._told_of(sent) if self._told else []
         questions = [Message("assistant", call.question) for call in told if call.question]
@@ -44,7 +50,7 @@ class CallReviewer:
         for call in told:
             messages += Message("assistant", calls=(sent,)), Message("tool", call.correction or "", answers=sent.id)
         reply, conversation = Message("assistant", calls=(sent,)), Conversation(messages, complete=False)
-        return mender.review(reply, conversation, now=machine_now(), context=self._context), mark
+        return Judgement(mender, mender.review(reply, conversation, now=machine_now(), context=self._context), mark)
 
     def remember(self, request: Json, call: Call) -> None:
         """The model has been given the correction of `call`."""
@@ -58,7 +64,7 @@ class CallReviewer:
 
     def admits(self, mender: Mender, request_id: Id, name: str, arguments: Json, mark: int) -> bool:
         """Count a call as running, unless its verdict is out of date."""
-        if not self._keeps_history:
+        if not self.keeps_history:
             return True
         offer = mender.toolset.by_name.get(name)
         return self.history.begin(request_id, name, arguments, not offer or offer.effect is not Effect.READ, mark)
