@@ -35,7 +35,7 @@ REVERSING = r"\b(?:turn|switch) (?:\w+ ){0,3}off\b|^(?:stop(?= \w+ing )|undo|rev
 REFUSING = r"\b(?:(?:do ?n['’o]?t|never|not)(?: (?:want|need) to)? (?!forget|mind|you))"
 """Just before a verb, they rule it out."""
 
-HINTS = "not nt n't n’t never get need tell check off stop undo reverse".split()
+HINTS = "not |n't|n’t|dont|do nt|never|get |need |want |tell |check | off|stop |undo|reverse".split("|")
 """Whatever the four patterns above match holds one of these, which are far quicker to look for."""
 
 POLITE = r"\b(?:(?:can|could|would|will|why don['’]?t) you|why not)\b"
