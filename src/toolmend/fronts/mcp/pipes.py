@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from io import BufferedReader
 from subprocess import PIPE
-from typing import IO, Protocol, cast
+from typing import IO, Any, Protocol, cast
 
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
@@ -47,7 +47,7 @@ class Server(Protocol):
 
 
 class PipedHost:
-    def __init__(self, source: BufferedReader, sink: IO[bytes]) -> None:
+    def __init__(self, source: "BufferedReader[Any]", sink: IO[bytes]) -> None:
         self.lines = _lines(source, "host")
         self.send = _LineSink(sink).send
 
@@ -139,7 +139,7 @@ class _LineSink:
             self._sink.close()
 
 
-def _lines(source: BufferedReader, sender: str) -> Iterator[bytes]:
+def _lines(source: "BufferedReader[Any]", sender: str) -> Iterator[bytes]:
     # `readline` searches what is already in the buffer many times faster than what it has to read itself.
     while source.peek() and (line := source.readline(MAX_LINE + 1)):
         if len(line) > MAX_LINE:
