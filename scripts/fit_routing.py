@@ -24,8 +24,8 @@ from scipy.optimize import minimize
 from toolmend import Policy
 from toolmend.files import load_tools
 from toolmend.fronts.embeddings import load_embedder
-from toolmend.routing.calibration import Basis, Evidence, Fit, Weights, blended, confidences, largeness, logits
-from toolmend.routing.evidence import CONTENDERS, ToolIndex
+from toolmend.routing.calibration import CONTENDERS, Basis, Evidence, Fit, Weights, blended, largeness, logits, ranked
+from toolmend.routing.evidence import ToolIndex
 from toolmend.schema.toolset import Toolset
 
 FOLDS = 5
@@ -133,10 +133,10 @@ def report(rows):
         outcomes = []
         for row in (one for one in rows if (one.source, one.embedded) == (source, embedded)):
             basis = row.evidence.basis
-            found = confidences(
+            tools = ranked(
                 row.evidence, blended(*weights(row.fold, basis), row.evidence.size) if basis in UNUSED else None
             )
-            first = row.evidence.contenders[np.argmax(found)].offer.name
+            first, found = tools[0].offer.name, [one.confidence for one in tools]
             outcomes.append((max(found), sum(found) < rules.none_below, first in row.gold, bool(row.gold)))
         best, none, right, inside = map(np.array, zip(*outcomes, strict=True))
         picked = best >= rules.pick_above

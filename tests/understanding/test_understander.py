@@ -71,6 +71,9 @@ SKUS = {"skus": {"type": "array", "items": {"type": "string"}}}
     [
         ("for last month", RANGE, {"start_date": "2031-02-01", "end_date": "2031-02-28"}),
         ("昨天的", RANGE, {"start_date": "2031-03-06", "end_date": "2031-03-06"}),
+        ("since Monday", RANGE, {"start_date": "2031-03-03"}),
+        ("for 10 days from tomorrow", {"start_date": DAY, "days": "integer"}, {"start_date": "2031-03-08", "days": 10}),
+        ("for US", {"country": {"enum": ["US", "DE"]}}, {"country": "US"}),
         ("for March 3", {"date": DAY}, {"date": "2031-03-03"}),
         (
             "for last month",

@@ -10,6 +10,7 @@ from toolmend.core.values import Json
 from toolmend.lint.trouble import Spotted
 from toolmend.schema.toolset import Offer
 from toolmend.schema.walk import every_schema
+from toolmend.wire import WIRES
 
 _UNIONS = frozenset({"anyOf", "oneOf", "allOf"})
 _JSON_TYPES = frozenset("string number integer boolean array object null".split())
@@ -17,7 +18,7 @@ _BOUNDS = frozenset("minimum maximum exclusiveMinimum exclusiveMaximum multipleO
 
 
 class Provider(Struct, frozen=True):
-    names: str = "[A-Za-z0-9_-]{1,64}"
+    names: re.Pattern[str] = WIRES["openai"].legal_name
     keys: str | None = None
     """Of the top-level parameters."""
     most_tools: int | None = None
@@ -39,13 +40,16 @@ PROVIDERS = {
         strict_requires_all=True,
     ),
     "anthropic": Provider(
-        "[A-Za-z0-9_-]{1,128}", "[A-Za-z0-9_.-]{1,64}", not_at_root=_UNIONS, not_when_strict=_BOUNDS | {"oneOf", "not"}
+        WIRES["anthropic"].legal_name,
+        "[A-Za-z0-9_.-]{1,64}",
+        not_at_root=_UNIONS,
+        not_when_strict=_BOUNDS | {"oneOf", "not"},
     ),
-    "gemini": Provider("[A-Za-z_][A-Za-z0-9_.:-]{0,127}", "[A-Za-z_][A-Za-z0-9_]{0,63}", 512, takes_capitals=True),
+    "gemini": Provider(WIRES["gemini"].legal_name, "[A-Za-z_][A-Za-z0-9_]{0,63}", 512, takes_capitals=True),
     "mistral": Provider(),
     "bedrock": Provider(),
     "deepseek": Provider(most_tools=128, not_when_strict=frozenset(), strict_requires_all=True),
-    "mcp": Provider("[A-Za-z0-9._-]{1,128}"),
+    "mcp": Provider(re.compile("[A-Za-z0-9._-]{1,128}")),
 }
 USUAL_PROVIDERS = ("openai", "anthropic", "gemini")
 
@@ -70,7 +74,7 @@ def refusals(offer: Offer, written: Json, providers: Sequence[str]) -> Iterator[
 
 def _reasons(rules: Provider, offer: Offer, schemas: Sequence[Json], strict: bool) -> Iterator[tuple[str, str, str]]:
     # A function only ever reaches a provider through toolmend, which gives it a legal name.
-    if offer.tool.function is None and not re.fullmatch(rules.names, offer.name):
+    if offer.tool.function is None and not rules.names.fullmatch(offer.name):
         yield "name_refused", "", offer.legal_name
     root = offer.tool.parameters or {}
     for key in offer.schema.json.get("properties", ()):

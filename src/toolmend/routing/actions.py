@@ -71,7 +71,7 @@ _AND_THEN = LazyPattern(patterns(lambda one: one.actions.AND_THEN))
 _COVERB = LazyPattern(patterns(lambda one: one.actions.COVERB))
 _ALTERING_VERB = any_of(verb for verb, action in ACTIONS.items() if action in _ALTERING)
 _TARGET = LazyPattern(patterns(lambda one: one.actions.TARGET.format(verb=_ALTERING_VERB)))
-_UNSPACED_RUN = LazyPattern(f"[{UNSPACED}]+")
+UNSPACED_RUN = LazyPattern(f"[{UNSPACED}]+")
 _OPENING, _NEAR = 200, 8
 
 
@@ -92,7 +92,7 @@ def asked_for(text: str) -> set[Action]:
             continue
         plain = _NOT_LOOKING.sub(" ", _NOT_ASKED.sub(" ", clause)) if has_idioms else clause
         for part in _AND_THEN.split(plain):
-            if verbs := _verbs(_VERB, part):
+            if verbs := _verbs(part):
                 found = [ACTIONS[verb] for verb in verbs if verb in ACTIONS]
                 # After a verb of looking, the others name what is looked at: "show refund requests".
                 ordered.update(found[:1] if found[:1] == [Action.LOOK] else found)
@@ -112,7 +112,7 @@ def target_of(text: str, asked: set[Action]) -> str:
     return " ".join(takewhile(lambda word: word not in STOP_WORDS, "".join(found.groups("")).split()))
 
 
-def _verbs(pattern: LazyPattern, text: str) -> list[str]:
+def _verbs(text: str, pattern: LazyPattern = _VERB) -> list[str]:
     """Where they are used as verbs: not in "my refund" or 已取消."""
     return [
         one[0]
@@ -128,7 +128,7 @@ class ToolPurpose:
         effect, self._schema = offer.policy.effect, offer.tool.parameters
         self._name = words_of(offer.tool.name.rpartition(".")[2])
         self._opening = opening = lowered(offer.description[:_OPENING])
-        self._gist = found[0] if not opening.isascii() and (found := _UNSPACED_RUN.search(opening)) else ""
+        self._gist = found[0] if not opening.isascii() and (found := UNSPACED_RUN.search(opening)) else ""
         self.required_ids = [key for key in written(self._schema, "required", list) if is_identifier(str(key))]
         named = _VERB.findall(_NOT_LOOKING.sub(" ", " ".join(words_of(offer.tool.name))))
         first, second, *_ = *opening.split(maxsplit=2), "", ""
@@ -151,11 +151,15 @@ class ToolPurpose:
 
     def is_ordered_in(self, text: str) -> bool:
         """For lower-case text."""
-        return any(verb in text for verb in self.verbs) and any(_verbs(LazyPattern(any_of(self.verbs)), text))
+        return bool(_verbs(text, self._own_verb))
 
     def has_verb_in(self, word: str) -> bool:
         """Without spaces, one character may stand for the verb, as 退 does for 退款."""
         return any(set(verb).intersection(word) if is_unspaced(verb) else verb == word for verb in self.verbs)
+
+    @lazy
+    def _own_verb(self) -> LazyPattern:
+        return LazyPattern(any_of(self.verbs))
 
     @lazy
     def verbs(self) -> frozenset[str]:
@@ -164,7 +168,7 @@ class ToolPurpose:
         things = {word for key in ids for word in words_of(key)}
         named = [word for word in self._name if word not in things and word.isascii()]
         verbs = {*named[:1], *re.findall(r"\A[a-z]+", self._opening)} - STOP_WORDS
-        gist = self._gist or "".join(_UNSPACED_RUN.findall("".join(self._name)))
+        gist = self._gist or "".join(UNSPACED_RUN.findall("".join(self._name)))
         if known := [verb for verb in _VERB.findall(gist) if verb in ACTIONS]:
             verbs.update(known[:1] if gist.startswith(known[0]) else known)
         elif gist:

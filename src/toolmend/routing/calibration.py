@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from math import exp, log
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -61,6 +62,8 @@ class Fit(Struct, frozen=True, gc=False):
 NO_FIT = Fit()
 """Nothing speaks for the tool or against it."""
 MOST_COUNTED = 2
+CONTENDERS = 12
+"""Tools further down have no confidence."""
 
 
 class Contender(Struct, gc=False):
@@ -83,8 +86,6 @@ class Evidence(Struct, frozen=True, gc=False):
     scale: float
     """Makes the lexical scores of long and short requests comparable."""
     contenders: list[Contender]
-    further: list[Contender]
-    """Those that are too far down to be examined."""
 
 
 WEIGHTS = {
@@ -125,9 +126,9 @@ def _weights(basis: Basis, size: int) -> Weights:
 
 
 def logits(evidence: Evidence, weights: Weights) -> list[float]:
-    """For each contender. That of "no tool fits" is 0."""
+    """For each of the first `CONTENDERS`. That of "no tool fits" is 0."""
     constant, size, words, lead, meaning, at_odds, placed, stray, stray_codes, missing = weights
-    contenders = evidence.contenders
+    contenders = evidence.contenders[:CONTENDERS]
     top = max([one.joint for one in contenders])
     base, words, lead = constant + size * log(evidence.size), words * evidence.scale, lead / (1 + top)
     found = [
@@ -143,16 +144,14 @@ def logits(evidence: Evidence, weights: Weights) -> list[float]:
     return found
 
 
-def confidences(evidence: Evidence, weights: Weights | None = None) -> list[float]:
-    """For each contender."""
+def ranked(evidence: Evidence, weights: Weights | None = None) -> list[Contender]:
+    """The contenders with their confidences, the highest first."""
     if evidence.basis not in WEIGHTS or not evidence.contenders:
-        return [0.0] * len(evidence.contenders)
+        return evidence.contenders
     found = logits(evidence, weights or _weights(evidence.basis, evidence.size))
     top = max(0, *found)
     odds = [exp(logit - top) for logit in found]
     total = exp(-top) + sum(odds)
-    shares = [one / total for one in odds]
-    # They add up to less than 1, so only the best can pass a half.
-    if (best := max(shares)) > _AT_ODDS_AT_MOST and evidence.contenders[at := shares.index(best)].is_at_odds:
-        shares[at] = _AT_ODDS_AT_MOST
-    return shares
+    for one, own in zip(evidence.contenders, odds, strict=False):
+        one.confidence = min(own / total, _AT_ODDS_AT_MOST) if one.is_at_odds else own / total
+    return sorted(evidence.contenders, key=attrgetter("confidence"), reverse=True)

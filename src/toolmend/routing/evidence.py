@@ -8,8 +8,9 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
+from toolmend.core.errors import InputError
 from toolmend.routing.actions import ToolPurpose, asked_for, target_of
-from toolmend.routing.calibration import CLOSE, Basis, Contender, Embedder, Evidence, largeness
+from toolmend.routing.calibration import CLOSE, CONTENDERS, Basis, Contender, Embedder, Evidence, largeness
 from toolmend.routing.lexical import LexicalIndex
 from toolmend.routing.profile import profile_of
 from toolmend.routing.request import clipped, read_request
@@ -18,7 +19,7 @@ from toolmend.routing.values import Value, ValueReader
 from toolmend.schema.toolset import Toolset
 from toolmend.text.words import terms_of
 
-CONTENDERS, _RIVALS = 12, 2
+_RIVALS = 2
 _MEANING_OVER_WORDS = 3.0
 _AT_ODDS = 0.45
 """What is left of the lexical score of a tool that is at odds with the request."""
@@ -34,7 +35,9 @@ class ToolIndex:
         self._meaning = SemanticIndex(profiles, embedder) if embedder and profiles else None
 
     def weigh(self, text: str, count: int = CONTENDERS) -> Evidence:
-        """The best `count` tools, or more. Only the first `CONTENDERS` are examined."""
+        """For the best `count` tools, or more."""
+        if not isinstance(text, str):
+            raise InputError(f"a request must be text, not {type(text).__name__}")
         text, count = clipped(text), max(count, CONTENDERS)
         values = [one for one in self._reader.values_in(text) if one.stands and not one.is_article]
         weights, own_words = read_request(text, values)
@@ -61,7 +64,7 @@ class ToolIndex:
             found.append(Contender(offer, is_match, words, meaning, joint, is_at_odds, purpose.bare_fit))
         if values and found:
             self._fit(found[:CONTENDERS], values, text)
-        return Evidence(basis, self._words.size, scale, found[:CONTENDERS], found[CONTENDERS:])
+        return Evidence(basis, self._words.size, scale, found)
 
     def _fit(self, contenders: list[Contender], values: list[Value], text: str) -> None:
         """A tool's parameters are slow to read for the first time. Among many tools, values only part close rivals."""

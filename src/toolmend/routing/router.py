@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from toolmend.core.errors import DefinitionError, InputError
+from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Naming, Policy, checked_policy
 from toolmend.languages import language_of
-from toolmend.routing.calibration import Basis, Contender, Embedder, confidences
+from toolmend.routing.calibration import CONTENDERS, Basis, Embedder, ranked
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.text.quoting import sentence
 from toolmend.wording.routing import summary, which_tool
@@ -18,7 +17,6 @@ from toolmend.wording.routing import summary, which_tool
 if TYPE_CHECKING:
     from toolmend.routing.evidence import ToolIndex
 
-_CONFIDENCE = attrgetter("confidence")
 _MOST_OPTIONS = 4
 _OPTION_SHARE = 0.25
 """A tool is offered if it has this share of the best one's confidence, or is within the margin of it."""
@@ -77,21 +75,23 @@ class Router:
 
     def route(self, text: str, *, limit: int = 10) -> Route:
         """Rank the `limit` best tools for a request, and decide."""
-        (basis, ranked, further), rules = self._ranked(text, limit), self.policy.routing
-        shown = tuple([Candidate(one.offer.name, one.confidence) for one in (ranked + further)[: max(limit, 1)]])
-        if not (total := sum(map(_CONFIDENCE, ranked))) or total < rules.none_below:
-            return Route(Decision.NONE, shown, basis)
-        best = ranked[0].confidence
-        is_clear = best >= rules.pick_above and (len(ranked) == 1 or best - ranked[1].confidence >= rules.margin)
+        evidence, rules = self._index.weigh(text, limit), self.policy.routing
+        tools = ranked(evidence)
+        shown = tuple([Candidate(one.offer.name, one.confidence) for one in tools[: max(limit, 1)]])
+        shares = [one.confidence for one in tools]
+        if not (total := sum(shares)) or total < rules.none_below:
+            return Route(Decision.NONE, shown, evidence.basis)
+        best = shares[0]
+        is_clear = best >= rules.pick_above and (len(shares) == 1 or best - shares[1] >= rules.margin)
         # However low the policy sets the bar, a question is never taken for an order.
-        if is_clear and not ranked[0].is_at_odds:
-            return Route(Decision.PICK, shown, basis)
+        if is_clear and not tools[0].is_at_odds:
+            return Route(Decision.PICK, shown, evidence.basis)
         least = min(best - rules.margin, best * _OPTION_SHARE)
         # One that does another kind of thing than was asked for is offered only if nothing else comes near.
-        fitting = [one for one in ranked if one.is_match and not one.is_at_odds]
-        offered = fitting if fitting and fitting[0].confidence >= best * _OPTION_SHARE else ranked
+        fitting = [one for one in tools[:CONTENDERS] if one.is_match and not one.is_at_odds]
+        offered = fitting if fitting and fitting[0].confidence >= best * _OPTION_SHARE else tools
         options = tuple([one.offer.name for one in offered[:_MOST_OPTIONS] if one.confidence >= least])
-        return Route(Decision.ASK, shown, basis, self.question(options, text), options)
+        return Route(Decision.ASK, shown, evidence.basis, self.question(options, text), options)
 
     def question(self, options: Sequence[str], text: str) -> str:
         """What to ask the writer of `text`, to choose between some tools."""
@@ -100,8 +100,8 @@ class Router:
 
     def search(self, text: str, *, limit: int = 10) -> list[Candidate]:
         """The best tools, less those that have nothing in common with `text`."""
-        _, ranked, further = self._ranked(text, limit)
-        return [Candidate(one.offer.name, one.confidence) for one in ranked + further if one.is_match][:limit]
+        tools = ranked(self._index.weigh(text, limit))
+        return [Candidate(one.offer.name, one.confidence) for one in tools if one.is_match][:limit]
 
     def answer(self, asked: Route | Sequence[str], reply: str) -> str | None:
         """The tool that `reply` chooses from a question, or from its stored `options`. None if that is not clear."""
@@ -113,15 +113,6 @@ class Router:
         except KeyError as error:
             raise DefinitionError(f"no tool is advertised as {error}") from None
         return offer.name if offer else None
-
-    def _ranked(self, text: str, limit: int) -> tuple[Basis, list[Contender], list[Contender]]:
-        """The contenders by their confidence, and the tools below them."""
-        if not isinstance(text, str):
-            raise InputError(f"a request must be text, not {type(text).__name__}")
-        evidence = self._index.weigh(text, limit)
-        for one, confidence in zip(evidence.contenders, confidences(evidence), strict=True):
-            one.confidence = confidence
-        return evidence.basis, sorted(evidence.contenders, key=_CONFIDENCE, reverse=True), evidence.further
 
 
 def _described(offer: Offer) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
 from toolmend.languages import table, words
-from toolmend.routing.actions import ACTIONS, POLITE, Action, ToolPurpose
+from toolmend.routing.actions import ACTIONS, POLITE, UNSPACED_RUN, Action, ToolPurpose
 from toolmend.routing.slots import Slot
 from toolmend.routing.values import Value
 from toolmend.schema.parameters import Parameter, ValueKind
@@ -33,7 +33,6 @@ _NEGATION = LazyPattern(
 _MINE, _PERSON, _LOGIN = LazyPattern(said("MINE")), LazyPattern(said("PERSON")), LazyPattern(said("LOGIN"))
 _PLACE = LazyPattern(any_of(name for names in table(lambda one: one.times_zones.PLACES) for name in names.split("|")))
 _TOKEN = LazyPattern(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+|[$€£¥￥%+*<>]")
-_UNSPACED_RUN = LazyPattern(f"[{UNSPACED}]+")
 
 
 class Leftovers:
@@ -92,10 +91,8 @@ def _forms(some: Iterable[str], offer: Offer) -> list[str]:
 def _pieces(text: str, offer: Offer) -> set[str]:
     """What a request may repeat of a tool's text: its words, or pairs of characters and single ones."""
     text = _NEGATION.sub(" ", " ".join(words_of(text)))
-    found = set(_UNSPACED_RUN.sub(" ", text).split()) - STOP_WORDS
-    found.update(
-        run[at : at + size] for run in _UNSPACED_RUN.findall(text) for size in (1, 2) for at in range(len(run))
-    )
+    found = set(UNSPACED_RUN.sub(" ", text).split()) - STOP_WORDS
+    found.update(run[at : at + size] for run in UNSPACED_RUN.findall(text) for size in (1, 2) for at in range(len(run)))
     found |= {noun for noun, english in THINGS.items() if english in found or f"{english}s" in found}
     return set(_forms(found, offer))
 
