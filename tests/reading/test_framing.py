@@ -98,3 +98,13 @@ def test_a_closing_tag_inside_a_value_encloses_nothing():
 def test_code_that_the_user_asked_for_is_no_call():
     asked = [user("Write a Python snippet that tracks my parcel.")]
     assert outcome(f"```python\n{PYTHON}\n```", asked) == []
+
+
+@pytest.mark.parametrize(
+    ("lead", "count"),
+    [("Let me look it up:", 1), ("Let me look it up (one moment):", 1), ("For example, you could write:", 0)],
+)
+def test_an_element_that_is_named_for_a_tool_may_follow_an_announcement(lead, count):
+    mender = Mender([definition("track_parcel", {"code": "string"}, effect="read")])
+    calls = mender.review(f"{lead}\n<track_parcel><code>PX-7</code></track_parcel>").calls
+    assert [call.arguments for call in calls] == [{"code": "PX-7"}] * count

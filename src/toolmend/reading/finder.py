@@ -19,6 +19,8 @@ from toolmend.reading.tools import KnownTools
 _EVENT = LazyPattern(rf"(?=[<\[\]`◁=✿])(?:(?P<thinking>{THINKING})|(?P<thought>{THOUGHT}|<\|end\|>)|{MARKER})")
 ANY_EVENT = LazyPattern(r"<|◁|✿|\[(?:TOOL_|/?THINK|unused11)|```tool_|=functions\.")
 """`re` skips ahead quickly only if each alternative begins with a plain character."""
+_ARGUMENTS = LazyPattern(r"""\{|=|\((?<=[\w"'\[-]\()""")
+"""Every call without markup has one of these. The bracket of an aside follows a space."""
 _GOES_ON = LazyPattern(r"[ \t]*+[^\s<`.。;]|\s*+\.\w++\(")
 _SIGNATURE = LazyPattern(r"[^\[{=]*+(?:\n|\Z)")
 _RETRACTED = (Finding("call_retracted", Kind.FAULT),)
@@ -112,9 +114,9 @@ class CallFinder:
         if opening := OPENING.match(text, answer):
             yield answer, opening
         end = answer + _LONGEST_PREAMBLE
-        if event := ANY_EVENT.search(text, answer, end) and _EVENT.search(text, answer, end):
+        if (markup := ANY_EVENT.search(text, answer, end)) and (event := _EVENT.search(text, answer, end)):
             end = event.start()
-        if event or text.find("(", answer, end) >= 0 or text.find("{", answer, end) >= 0:
+        if markup or _ARGUMENTS.search(text, answer, end):
             for gate in GATE.finditer(text, answer, end):
                 if opening := OPENING.match(text, gate.end()):
                     yield gate.end(), opening
