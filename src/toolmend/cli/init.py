@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +10,7 @@ from typing import Any
 import click
 
 from toolmend.cli.mcp import header_option
-from toolmend.cli.streams import printable, standard_input, standard_output
+from toolmend.cli.streams import Complaints, standard_input, standard_output
 from toolmend.drafting import draft
 from toolmend.fronts.mcp import list_tools
 from toolmend.fronts.modules import load_source
@@ -49,19 +48,16 @@ def command(
     tools: list[Any] = [*(list_tools(url, headers) if url else ()), *(list_tools(server) if server else ())]
     if source:
         tools += found if isinstance(found := load_source(source), (list, tuple)) else [found]
-    is_faulty = False
+    complaints = Complaints()
 
     def complain(text: str) -> None:
-        nonlocal is_faulty
-        is_faulty = True
-        print(printable(text.replace(folder + os.sep, "")), file=sys.stderr)
+        complaints.add(text.replace(folder + os.sep, ""))
 
     with TemporaryDirectory() as folder:
         paths = [_rereadable(log, Path(folder, f"pipe {at}")) for at, log in enumerate(logs, 1)]
         page = draft(tools if source or url or server else None, paths, complain, LANGUAGES[language])
     standard_output().buffer.write(page.encode())
-    if is_faulty:
-        raise click.exceptions.Exit(1)
+    complaints.finish()
 
 
 def _rereadable(log: str, copy: Path) -> Path:

@@ -36,8 +36,6 @@ def command(words: tuple[str, ...], source: str, embeddings: str | None, jsonl: 
         raise InputError(f"{source}: holds no tool definitions")
 
     def route(case: Json) -> None:
-        if not isinstance(case.get("text"), str):
-            raise InputError("'text' must be a string" if "text" in case else "'text' is missing")
         found = router.route(case["text"])
         if for_people():
             _show(case["text"], found)

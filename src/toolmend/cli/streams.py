@@ -72,7 +72,13 @@ def for_each_request(words: Sequence[str], jsonl: bool, handle: Callable[[Json],
         return
     if len(words) > 1:
         raise click.UsageError("--jsonl takes one FILE, and no TEXT")
-    for_each_record(words[0] if words else "-", handle)
+
+    def checked(record: Json) -> None:
+        if not isinstance(record.get("text"), str):
+            raise InputError("'text' must be a string" if "text" in record else "'text' is missing")
+        handle(record)
+
+    for_each_record(words[0] if words else "-", checked)
 
 
 def _text(argument: str | None) -> str:

@@ -7,7 +7,6 @@ import click
 
 from toolmend.cli.options import config_option, words_argument
 from toolmend.cli.streams import console, emit, for_each_request, for_people, printable
-from toolmend.core.errors import InputError
 from toolmend.core.policy import Policy
 from toolmend.core.values import Json
 from toolmend.when import Mention, Reading, find_times
@@ -35,8 +34,6 @@ def command(
     """
 
     def answer(case: Json) -> None:
-        if "text" not in case:
-            raise InputError("'text' is missing")
         present = next((one for one in (case.get("now"), now) if one is not None), None)
         mentions = find_times(
             case["text"],

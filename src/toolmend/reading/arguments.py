@@ -74,15 +74,15 @@ def _tolerated(raw: str) -> tuple[list[Any], Repairs]:
 
 def _are_two_calls(one: Any, other: Any) -> bool:
     """Not the halves of one, as `{"id": 7}{"dry_run": true}` are, nor one that a stream sent again as it grew."""
-    return type(one) is dict and not one.keys().isdisjoint(other) and not _grows_into(one, other)
+    return type(one) is dict and not one.keys().isdisjoint(other) and not grows_into(one, other)
 
 
-def _grows_into(early: Any, late: Any) -> bool:
+def grows_into(early: Any, late: Any) -> bool:
     """Whether `early` is what a parser of partial JSON could have made of the beginning of `late`."""
     if type(early) is dict and type(late) is dict:
-        return all(key in late and _grows_into(item, late[key]) for key, item in early.items())
+        return all(key in late and grows_into(item, late[key]) for key, item in early.items())
     if type(early) is list and type(late) is list:
-        return len(early) <= len(late) and all(map(_grows_into, early, late))
+        return len(early) <= len(late) and all(map(grows_into, early, late))
     return early is None or str(late).startswith(str(early))
 
 

@@ -8,7 +8,7 @@ from toolmend.core.errors import DefinitionError
 from toolmend.core.policy import Effect, ToolPolicy
 from toolmend.core.tool import DECLARED, Plugin, Tool
 
-_SCHEMA_KEYS = (
+SCHEMA_KEYS = (
     "parameters",
     "input_schema",
     "inputSchema",
@@ -68,7 +68,7 @@ def _read_definition(
     kind = "function" if _is_table(outer.get("function")) else outer.get("type")
     definition = outer[kind] if isinstance(kind, str) and _is_table(outer.get(kind)) else outer
     name = definition.get("name")
-    for key in _SCHEMA_KEYS:
+    for key in SCHEMA_KEYS:
         if (schema := definition.get(key)) is not None:
             break
     if not (isinstance(name, str) and name):

@@ -142,6 +142,20 @@ class Approvals:
 
     def look(self, approval_id: str, owner: Owner) -> Claim | None:
         """What became of an approval, without changing it. None while it is pending."""
+        return found if isinstance(found := self._open_row(approval_id, owner), Claim) else None
+
+    def pending(self, approval_id: str, owner: Owner) -> Approval | None:
+        """The approval, if it can still be answered."""
+        return None if isinstance(found := self._open_row(approval_id, owner), Claim) else _read(found, owner)
+
+    def forget(self, owner: Owner) -> None:
+        """Withdraw the owner's approvals, and erase their calls and outcomes. Raises `StoreError` if it cannot."""
+        with self._ledger.transaction() as transaction:
+            withdrawals = transaction.forget_approvals(digest(owner))
+        self._announce(withdrawals)
+
+    def _open_row(self, approval_id: str, owner: Owner) -> Row[Any] | Claim:
+        """The row of an approval that can still be answered, or else what became of it."""
         try:
             with self._ledger.transaction(write=False) as transaction:
                 row = _find(transaction, approval_id, owner)
@@ -150,23 +164,7 @@ class Approvals:
             return Claim(Standing.UNAVAILABLE)
         if row is None or row.state != PENDING:
             return _settled(row)
-        return Claim(Standing.EXPIRED) if row.expires <= transaction.now else None
-
-    def pending(self, approval_id: str, owner: Owner) -> Approval | None:
-        """The approval, if it can still be answered."""
-        try:
-            with self._ledger.transaction(write=False) as transaction:
-                row = _find(transaction, approval_id, owner)
-        except StoreError as error:
-            _log.error("an approval could not be read: %s", error)
-            return None
-        return _read(row, owner) if row and row.state == PENDING and row.expires > transaction.now else None
-
-    def forget(self, owner: Owner) -> None:
-        """Withdraw the owner's approvals, and erase their calls and outcomes. Raises `StoreError` if it cannot."""
-        with self._ledger.transaction() as transaction:
-            withdrawals = transaction.forget_approvals(digest(owner))
-        self._announce(withdrawals)
+        return Claim(Standing.EXPIRED) if row.expires <= transaction.now else row
 
     def _settle(
         self,

@@ -15,7 +15,7 @@ from toolmend.turn.outcome import Outcome
 from toolmend.turn.rounds import Round
 from toolmend.wire.codec import decode_exactly, encode
 from toolmend.wire.reply import Sort
-from toolmend.wording.answers import does
+from toolmend.wording.answers import all_do
 from toolmend.wording.approvals import anchor_of_question, for_user, response_in
 
 
@@ -50,7 +50,7 @@ def take_answer(inputs: TurnInputs, asked: str) -> TurnSteps[Outcome | None]:
     owner = Owner(inputs.caller.principal, inputs.caller.conversation or response.anchor)
     pending: Approval | None = yield Block(lambda: approvals.pending(response.approval, owner))
     is_usable = _is_usable(pending, inputs)
-    if response.answer == "yes" and (not pending or does([call.name for call in pending.calls], response.verbs)):
+    if response.answer == "yes" and (not pending or all_do([call.name for call in pending.calls], response.verbs)):
         if not is_usable:
             return None
         shown = None if response.approval == asked else response.shown

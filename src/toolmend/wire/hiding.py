@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from toolmend.core.values import ABSENT, Json, Path, text_of, value_at, with_values
+from toolmend.schema.definitions import SCHEMA_KEYS
 from toolmend.schema.hiding import without
 from toolmend.schema.references import with_plain_references
 from toolmend.wire.codec import decode_exactly
@@ -15,8 +16,6 @@ Hidden = Mapping[str, Sequence[Path]]
 
 Changes = dict[int, Json]
 """What takes the place of each object, by the object's identity."""
-
-_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "parametersJsonSchema", "parameters_json_schema")
 
 
 def in_definitions(tools: Any, hidden: Hidden) -> Changes:
@@ -51,7 +50,7 @@ def changed(value: Any, changes: Changes) -> Any:
 def _schemas(tools: Any) -> Iterator[tuple[str, Json]]:
     """Each tool's name and schema, however its format wraps and groups them."""
     if isinstance(tools, dict):
-        if schema := next(filter(None, map(tools.get, _SCHEMA_KEYS)), None):
+        if schema := next(filter(None, map(tools.get, SCHEMA_KEYS)), None):
             yield string(tools.get("name")), schema.get("json", schema)  # Bedrock has one more wrapper.
             return
         tools = list(tools.values())

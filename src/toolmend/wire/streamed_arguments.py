@@ -1,9 +1,8 @@
 """A call's arguments, from the pieces that a stream brought."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from toolmend.core.values import text_of
+from toolmend.reading.arguments import grows_into
 from toolmend.wire.codec import decode
 
 
@@ -32,12 +31,4 @@ def supersedes(piece: str, earlier: str) -> bool:
     """Whether `piece` is a later snapshot of the arguments `earlier`."""
     if piece.startswith(earlier) or earlier.strip() == "{}":
         return True
-    return isinstance(old := decode(earlier), dict) and _has_grown(old, decode(piece))
-
-
-def _has_grown(old: Any, new: Any) -> bool:
-    if isinstance(old, dict):
-        return isinstance(new, dict) and all(key in new and _has_grown(old[key], new[key]) for key in old)
-    if isinstance(old, list):
-        return isinstance(new, list) and len(old) <= len(new) and all(map(_has_grown, old, new))
-    return old is None or text_of(new).startswith(text_of(old))
+    return isinstance(old := decode(earlier), dict) and grows_into(old, decode(piece))

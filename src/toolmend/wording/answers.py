@@ -71,7 +71,7 @@ def read_answer(text: str, name: Collection[str] = ()) -> Answer:
 
 
 def answer_with_verbs(text: str) -> tuple[Answer, frozenset[str]]:
-    """A firm yes may repeat an action. `does` says whether that is the tool's."""
+    """A firm yes may repeat an action. `all_do` says whether that is the tool's."""
     text = unicodedata.normalize("NFKC", text.strip()[: _LONGEST + 1]).casefold().replace("’", "'")
     if len(text) > _LONGEST or _LOOKALIKE.search(text) or not _MARKS.fullmatch(_WORD.sub(" ", text)):
         return "other", frozenset()
@@ -82,7 +82,7 @@ def answer_with_verbs(text: str) -> tuple[Answer, frozenset[str]]:
     return "no" if senses == {"no"} else "other", frozenset()
 
 
-def does(tools: Sequence[str], verbs: Collection[str]) -> bool:
+def all_do(tools: Sequence[str], verbs: Collection[str]) -> bool:
     """Whether `verbs` say what each of `tools` does."""
     return all(_actions_of(words_of(name)).issuperset(verbs) for name in tools)
 

@@ -65,14 +65,14 @@ class _AgentBase:
         tools = self._tools_for(options.naming, None if options.only is None else tuple(options.only), options.strict)
         return Setup.of(self._client, self._model, tools, self._store, options)
 
-    def _owner(self, conversation: str, principal: str | None) -> Owner:
+    def _saved(self, conversation: str, principal: str | None) -> SavedConversation:
         if not (isinstance(conversation, str) and conversation):
             raise InputError("a conversation is named by text that is not empty")
         options = self._options if principal is None else self._options.updated({"principal": principal})
-        return Owner(options.principal, conversation)
+        return SavedConversation(self._store, Owner(options.principal, conversation), self._client.wire, self._policy)
 
     def _load(self, conversation: str, principal: str | None) -> RunSteps[SavedConversation]:
-        saved = SavedConversation(self._store, self._owner(conversation, principal), self._client.wire, self._policy)
+        saved = self._saved(conversation, principal)
         yield from saved.load()
         return saved
 
@@ -103,11 +103,6 @@ class _AgentBase:
 
     def _awaiting(self, conversation: str, principal: str | None) -> RunSteps[Approval | None]:
         return (yield from (yield from self._load(conversation, principal)).awaited())
-
-    def _forget(self, conversation: str, principal: str | None) -> RunSteps[None]:
-        return SavedConversation(
-            self._store, self._owner(conversation, principal), self._client.wire, self._policy
-        ).forget()
 
 
 class Agent(_AgentBase):
@@ -153,7 +148,7 @@ class Agent(_AgentBase):
         return finish(self._history(conversation, principal))
 
     def forget(self, conversation: str, *, principal: str | None = None) -> None:
-        finish(self._forget(conversation, principal))
+        finish(self._saved(conversation, principal).forget())
 
 
 class AsyncAgent(_AgentBase):
@@ -190,4 +185,4 @@ class AsyncAgent(_AgentBase):
         return await finish_async(self._history(conversation, principal))
 
     async def forget(self, conversation: str, *, principal: str | None = None) -> None:
-        await finish_async(self._forget(conversation, principal))
+        await finish_async(self._saved(conversation, principal).forget())

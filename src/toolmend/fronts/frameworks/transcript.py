@@ -15,6 +15,7 @@ from toolmend.core.conversation import Message
 from toolmend.core.values import Json, text_of
 from toolmend.turn import Outcome, Send
 from toolmend.wire import WIRES, Reply
+from toolmend.wire.chat.quirks import MALFORMED_CALL
 
 CHAT = WIRES["openai"]
 _ORIGIN = "origin"
@@ -88,15 +89,15 @@ class FrameworkMessages(ABC, Generic[Own]):
                 messages.append(self.write(said, like))
         return messages
 
-    def received(self, message: Own, finish: str | None, *, is_malformed: bool = False) -> Reply:
-        """`is_malformed` says that the provider or the framework could not read the model's call.
+    def received(self, message: Own, finish: str | None, native: object = None) -> Reply:
+        """`native` is the provider's own word for `finish`, which may say that it could not read the model's call.
 
         Many connectors pass on no `finish` at all, so here only one that is given can hold a call back.
         """
         self.replies.append(message)
         choice = {"index": 0, "message": self._item(message), "finish_reason": finish or "stop"}
         reply = CHAT.read({"id": str(id(message)), "choices": [choice]}, {})
-        self._latest = structs.replace(reply, malformed=True) if is_malformed else reply
+        self._latest = structs.replace(reply, malformed=True) if MALFORMED_CALL in str(native or finish) else reply
         return self._latest
 
     def delivered(self, outcome: Outcome) -> Own:

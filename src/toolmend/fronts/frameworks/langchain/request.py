@@ -17,6 +17,7 @@ from toolmend.fronts.frameworks.subclassing import unguarded
 from toolmend.fronts.frameworks.transcript import CHAT, FrameworkMessages, advertised, name_of, opinion, sent_call
 from toolmend.turn import Purpose, Send
 from toolmend.wire import Reply
+from toolmend.wire.chat.quirks import MALFORMED_CALL
 from toolmend.wire.codec import decode
 from toolmend.wire.reply import without
 from toolmend.wire.usage import added
@@ -153,13 +154,13 @@ class ChatModelRequest(FrameworkMessages[Any]):
         for one in generations:
             message.response_metadata = (one.generation_info or {}) | message.response_metadata
         finish = next(filter(None, map(message.response_metadata.get, _FINISH_KEYS)), None)
-        return self.received(message, finish, is_malformed=finish == "MALFORMED_FUNCTION_CALL")
+        return self.received(message, finish)
 
     def _unreadable(self, error: ValidationError) -> Reply:
         """LangChain cannot build a message around arguments that are JSON but no object."""
         if error.title != "AIMessage":
             raise error
-        return self.received(lc.AIMessage(""), None, is_malformed=True)
+        return self.received(lc.AIMessage(""), None, MALFORMED_CALL)
 
     def _model_for(self, send: Send) -> Any:
         changes: Json = {"n": 1} if send.purpose is not Purpose.FIRST and getattr(self._model, "n", None) else {}

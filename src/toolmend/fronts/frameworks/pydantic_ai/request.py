@@ -125,7 +125,7 @@ class AgentRequest(FrameworkMessages[Any]):
     def _received(self, response: pai.ModelResponse) -> Reply:
         # Pydantic AI gives a reason that it does not know as none.
         raw = (response.provider_details or {}).get("finish_reason")
-        return self.received(response, response.finish_reason or raw, is_malformed=raw == "MALFORMED_FUNCTION_CALL")
+        return self.received(response, response.finish_reason or raw, raw)
 
     def _model_for(self, send: Send) -> Model:
         if not send.is_optional:

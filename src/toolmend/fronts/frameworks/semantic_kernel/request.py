@@ -94,8 +94,8 @@ class ServiceRequest(KernelMessages):
         return self._received(choices[0])
 
     def _received(self, message: sk.ChatMessageContent) -> Any:
-        is_malformed = "MALFORMED_FUNCTION_CALL" in str(message.metadata.get("finish_reason"))
-        return self.received(message, message.finish_reason and message.finish_reason.value, is_malformed=is_malformed)
+        finish = message.finish_reason and message.finish_reason.value
+        return self.received(message, finish, message.metadata.get("finish_reason"))
 
     def _service_for(self, send: Send) -> Any:
         return self.service.model_copy(update={"ai_model_id": send.model}) if send.is_optional else self.service
