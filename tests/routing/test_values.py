@@ -62,10 +62,12 @@ def test_idle_verbs_are_found_however_they_are_put(text):
             (text, {Action.UNDO})
             for text in ("switch it off", "stop billing me", "undo it", "reverse the fee", "不要了")
         ),
+        *((text, {Action.LOOK}) for text in ("hello, can i cancel", "退款了没，急", "show refund requests")),
+        ("show it, cancel it", {Action.LOOK, Action.UNDO}),
         *((text, set()) for text in ("tell Ines", "check out")),
     ],
 )
-def test_idioms_pass_the_quick_look_for_them(text, asked):
+def test_only_a_plain_order_is_spared_the_reading_by_clauses(text, asked):
     assert asked_for(text) == asked
 
 

@@ -66,7 +66,13 @@ _NOT_ASKED = LazyPattern(f"(?i){_REFUSING}{any_of(ACTIONS)}|{patterns(lambda one
 _HINTS = Hints(words(lambda one: one.actions.HINTS))
 _REFUSAL = LazyPattern(rf"(?:{patterns(lambda one: one.requests.COURTESY)}|i |\s)*{_REFUSING}")
 POLITE = LazyPattern(patterns(lambda one: one.actions.POLITE))
-_QUESTION = LazyPattern(patterns(lambda one: one.actions.QUESTION))
+_START = patterns(lambda one: one.actions.QUESTION_START)
+_WORD = patterns(lambda one: one.actions.QUESTION_WORD)
+_END = patterns(lambda one: one.actions.QUESTION_END)
+_QUESTION, _MAY_ASK = (
+    LazyPattern(f"^{_START}|{_WORD}|{_END}$"),
+    LazyPattern(f"{NOT_IN_WORD}(?:{_START}|{_WORD}|{_END})"),
+)
 _AND_THEN = LazyPattern(patterns(lambda one: one.actions.AND_THEN))
 _COVERB = LazyPattern(patterns(lambda one: one.actions.COVERB))
 _ALTERING_VERB = any_of(verb for verb, action in ACTIONS.items() if action in _ALTERING)
@@ -83,8 +89,11 @@ def without_idle_verbs(text: str) -> str:
 def asked_for(text: str) -> set[Action]:
     """The actions that a request orders. Its questions and refusals count only if it orders no write."""
     text, only_asks = lowered(text), False
-    ordered: set[Action] = set()
     has_idioms = _HINTS.occur_in(text)
+    if not (has_idioms or _MAY_ASK.search(text)) and len(verbs := _verbs(text)) < 2:
+        # Most requests are one plain order, and need not be split into clauses.
+        return {ACTIONS[verb] for verb in verbs if verb in ACTIONS}
+    ordered: set[Action] = set()
     for start, end in clauses(text):
         clause = text[start:end]
         if ((has_idioms and _REFUSAL.match(clause)) or _QUESTION.search(clause)) and not POLITE.search(clause):

@@ -14,7 +14,7 @@ from toolmend.text.identifiers import CODE
 from toolmend.text.numbers import may_state_number
 from toolmend.text.time_words import may_hold_time
 from toolmend.text.units import Unit
-from toolmend.text.words import stems_of, words_of
+from toolmend.text.words import stems_of
 
 ValueType = (
     Literal["time", "number", "quoted", "list", "code", "fragment", "email", "url", "name", "place", "reference"]
@@ -23,6 +23,7 @@ ValueType = (
 """The last two depend on the tool: a member of an enum, and the subject of a boolean."""
 
 _PLAIN_WORD = LazyPattern(r"(?![A-Z][a-z])[A-Za-z]+(?:'[a-z]+)?[,.?!]?")
+_WORD = LazyPattern("[a-z]+")
 _DIGIT = LazyPattern(r"\d")
 _PREFIX = LazyPattern(r"[A-Za-z]+(?=[-_]?\d)")
 _POINTING = words(lambda one: one.requests.POINTING)
@@ -55,9 +56,13 @@ def may_have_values(text: str) -> bool:
     return not text.isascii() or any(map(_MAY_BE_VALUE.__getitem__, (text[:1].lower() + text[1:]).split()))
 
 
+def may_point(text: str) -> bool:
+    """A quick test: if it fails, `text` has no amount, and no pointer that counts as a value."""
+    return may_state_number(text) or not _POINTING.isdisjoint(_WORD.findall(text.lower()))
+
+
 def _may_be_value(word: str) -> bool:
-    is_plain = _PLAIN_WORD.fullmatch(word) and _POINTING.isdisjoint(words_of(word))
-    return not is_plain or may_state_number(word) or may_hold_time(word)
+    return not _PLAIN_WORD.fullmatch(word) or may_point(word) or may_hold_time(word)
 
 
 _MAY_BE_VALUE = TextMemo(_may_be_value)

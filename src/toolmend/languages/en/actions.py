@@ -41,10 +41,12 @@ HINTS = "not |n't|n’t|dont|do nt|never|get |need |want |tell |check | off|stop
 POLITE = r"\b(?:(?:can|could|would|will|why don['’]?t) you|why not)\b"
 """They make an order look like a question."""
 
-QUESTION = (
-    r"^(?:what|which|where|when|who|whose|why|how|is|are|was|were|did|does|has|(?:can|should|do|have) (?:i|we))\b"
+QUESTION_START = (
+    r"(?:what|which|where|when|who|whose|why|how|is|are|was|were|did|does|has|(?:can|should|do|have) (?:i|we))\b"
 )
-"""In a clause, it asks for information."""
+QUESTION_WORD = ""
+QUESTION_END = ""
+"""At the start of a clause, anywhere in it or at its end, they ask for information."""
 
 AND_THEN = r"\b(?:and|just)\b"
 """Inside a clause, another order may follow."""
