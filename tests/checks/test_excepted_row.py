@@ -29,3 +29,7 @@ def test_a_row_that_was_taken_out_is_still_in_the_list(text):
 )
 def test_a_list_that_is_meant_to_have_the_row_passes(text, ids):
     assert codes(review(text, ids)) == []
+
+
+def test_a_row_is_taken_out_by_any_words_that_only_it_has():
+    assert codes(review("Print them all apart from the bookcase", [A, B, C])) == ["reference_excepted"]

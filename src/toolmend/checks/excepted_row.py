@@ -4,20 +4,22 @@ It passes if the call has only rows that were named: "keep all except the lamp" 
 """
 
 from collections.abc import Iterator
+from string import ascii_letters
 
 from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Finding, Kind
-from toolmend.core.values import Json, value_at
+from toolmend.core.values import value_at
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.choices import EXCLUDING, wish_fact
-from toolmend.seen.references.fields import ReferenceParameter, is_name, reference_parameters
+from toolmend.seen.references.fields import ReferenceParameter, reference_parameters
 from toolmend.seen.references.resolve import named_rows
-from toolmend.seen.tables import is_cell, is_telling, latest_list
+from toolmend.seen.tables import latest_list
 from toolmend.text.negation import is_ruled_out, is_wanted
 from toolmend.text.pointers import ONE_REQUEST
-from toolmend.text.search import find_whole
-from toolmend.text.words import lowered, words_of
+from toolmend.text.words import Word, words_of
+
+_IN_NAME = ascii_letters + "-_"
 
 
 def _lists(offer: Offer) -> list[ReferenceParameter]:
@@ -35,21 +37,27 @@ def excepted_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
         if type(sent) is not list or not (column := latest_list(seen, parameter.takes)):
             continue
         rows = {column.rows[str(value)]: value for value in sent if str(value) in column.rows}
-        if len(rows) < 2 or rows.keys() <= named_rows(column, seen.conversation).keys():
+        if len(rows) < 2 or rows.keys() <= (named := named_rows(column, seen.conversation)).keys():
             continue
         for row, value in rows.items():
-            if said := _excepted(column.table.rows[row], seen.request):
+            if said := _excepted(row, named, seen.request):
                 facts = (wish_fact(said, False, (), seen),)
                 path, kind = parameter.path, Kind.CONTRADICTION
                 yield Finding("reference_excepted", kind, path, said, sent, options=(value,), facts=facts)
                 break
 
 
-def _excepted(row: Json, request: str) -> str:
-    """The row's id or name, as the user wrote it, if it is ruled out."""
-    for name in (lowered(str(cell)) for key, cell in row.items() if is_cell(cell) and is_name(key)):
-        start = find_whole(name, lowered(request)) if is_telling(name) else -1
-        end = start + len(name)
-        if start >= 0 and is_ruled_out(request, start, end) and not is_wanted(request, start, end):
+def _excepted(row: int, named: dict[int, list[Word]], request: str) -> str:
+    """Adjacent words that name only this row, if they are ruled out."""
+    shared = {mark for other, marks in named.items() if other != row for mark in marks}
+    names: list[list[Word]] = []
+    for mark in named.get(row, ()):
+        if not names or mark.start > names[-1][-1].end + 1:
+            names.append([])
+        names[-1].append(mark)
+    for name in (name for name in names if not shared.issuperset(name)):
+        # The "db" of "db-replica" is too short to be a mark.
+        start, end = len(request[: name[0].start].rstrip(_IN_NAME)), name[-1].end
+        if is_ruled_out(request, start, end) and not is_wanted(request, start, end):
             return request[start:end]
     return ""

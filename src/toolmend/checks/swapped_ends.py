@@ -13,7 +13,7 @@ from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.mentions import LONGEST
 from toolmend.seen.unused import Unused
-from toolmend.text.direction import Direction, direction_of
+from toolmend.text.direction import Direction, count_of, direction_of
 from toolmend.text.pointers import ONE_REQUEST
 from toolmend.text.quoting import as_json
 from toolmend.text.search import find_whole
@@ -46,13 +46,17 @@ def swapped_ends(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             is_swapped = len(request) <= _SHORT_REQUEST and not any(said) and was == [(start, end)]
         else:
             ways = tuple(one - {None} for one in said)
-            # A longer request may name a place as one end of several journeys, or of one leg.
-            is_clear = all(ways) or len(request) <= ONE_REQUEST
+            # With only one end marked, the request may name a place as one end of several journeys, or of one leg.
+            is_clear = all(ways) or (len(request) <= ONE_REQUEST and _is_one_leg(ways, request))
             is_swapped = is_clear and ways in _SWAPPED and all(len(one) < 2 for one in said)
         if is_swapped and not any(value_at(other, first.path) == end for other in seen.derived(Unused).sent):
             words = returning[0] if returning else f"{end} → {start}"
             fact = Fact(words, f"from {as_json(end)}, to {as_json(start)}")
             yield Argument(first.path, first, start).contradiction("ends_swapped", fact, end)
+
+
+def _is_one_leg(ways: tuple[set[Direction | None], ...], request: str) -> bool:
+    return all(count_of(way, request) < 2 for one in ways for way in one if way)
 
 
 def _directions(value: object, request: str) -> set[Direction | None]:

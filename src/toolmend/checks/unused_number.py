@@ -37,7 +37,7 @@ def unused_number(call: PendingCall, seen: Seen) -> list[Finding] | None:
         for one in call.values
         if type(one.value) in (int, float) and one.parameter.kind in GIVEN_BY_USERS
     )
-    if not unused or not readings_in(sources.request).issuperset(sent):
+    if not unused or not readings_in(sources.request_as_written).issuperset(sent):
         return None
     for number in unused:
         if number.value <= 2 or number.value in sources.numbers_from("tool"):

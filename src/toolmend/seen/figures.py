@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _COMPANY = LazyPattern(patterns(lambda one: one.numbers.COMPANY))
 _ANOTHER = LazyPattern(patterns(lambda one: one.numbers.ANOTHER))
 _BOUND = LazyPattern(patterns(lambda one: one.numbers.BOUND))
+_IN_CODE = LazyPattern(r"(?a)[\w#/:-]")
 _TEMPERATURES = Vocabulary(lambda one: one.parameters.TEMPERATURES)
 _PARTIES = range(2, 9)
 _MOST_PERIODS, _MOST_PAIRED, _FEW_TERMS = 31, 60, 6
@@ -36,7 +37,7 @@ class Figures:
 
     def __init__(self, seen: "Seen") -> None:
         self._sources = seen.sources
-        self._request = seen.sources.request
+        self._request = seen.sources.request_as_written
         self.said = numbers_in(self._request)
         self.readings = readings_in(self._request)
 
@@ -98,6 +99,7 @@ class Figures:
     def _terms(self) -> list[float]:
         """A percentage acts as a factor, added on or taken off."""
         terms = stated_in(self._request)
+        terms += [said.value for said in self.said if self._may_be_a_figure(said)]
         terms += [factor for share in terms if share < 1 and share != 0.5 for factor in (1 + share, 1 - share)]
         if _ANOTHER.search(self._request):
             terms += [1, *(said.value for said in self.said if not said.is_sure and 1 < said.value < 10)]
@@ -106,6 +108,11 @@ class Figures:
                 share = abs(said.value) / 100
                 terms = [*(term for term in terms if term != said.value), share, 1 + share, 1 - share]
         return terms[:MOST_TERMS]
+
+    def _may_be_a_figure(self, said: Number) -> bool:
+        """Whether a number that is not surely an amount is too large for a day or an hour, and no part of a code."""
+        around = self._request[max(0, said.start - 1) : said.start] + self._request[said.end : said.end + 1]
+        return not said.is_sure and said.value > _MOST_PERIODS and not _IN_CODE.search(around)
 
     @lazy
     def _periods(self) -> list[float]:

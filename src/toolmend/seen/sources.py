@@ -12,7 +12,7 @@ from toolmend.schema.toolset import Toolset
 from toolmend.seen.mentions import LONGEST
 from toolmend.text.numbers import figures_in, readings_in
 from toolmend.text.search import find_whole
-from toolmend.text.words import fold
+from toolmend.text.words import fold, lowered
 
 if TYPE_CHECKING:
     from toolmend.seen import Seen
@@ -67,6 +67,11 @@ class Sources:
     def request(self) -> str:
         """The user's latest message, folded."""
         return _FOLDED[_ends(self._conversation.request, LONGEST)]
+
+    @lazy
+    def request_as_written(self) -> str:
+        """The same in lower case. Folding would make one figure of those on either side of a full-width comma."""
+        return lowered(_ends(self._conversation.request, LONGEST))
 
     @lazy
     def dialogue(self) -> str:

@@ -32,6 +32,12 @@ def direction_of(text: str, start: int) -> Direction | None:
     return None if _INFINITIVE.match(mark[0] + between) else cast(Direction, mark.lastgroup)
 
 
+def count_of(direction: Direction, text: str) -> int:
+    """How many such words `text` has, other than before a verb."""
+    marks = (one for one in _MARK.finditer(lowered(text)) if one.lastgroup == direction)
+    return sum(not _INFINITIVE.match(one.string, one.start()) for one in marks)
+
+
 def comparison_of(text: str, start: int, end: int) -> Literal["≥", "≤"] | None:
     """Which side of the number at `text[start:end]` is wanted. A negation could turn it either way."""
     near = lowered(f"{text[max(0, start - _NEAR) : start]}@{text[end : end + _NEAR]}")

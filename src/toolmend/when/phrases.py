@@ -15,9 +15,9 @@ from toolmend.when.calendar import DAY, WORKDAY, YEAR, Calendar, Length, Span
 from toolmend.when.lexer import runs
 from toolmend.when.lexicon import Lexicon
 from toolmend.when.lookalikes import is_surely_a_time
-from toolmend.when.partial import MODIFIERS, is_partial, touch
+from toolmend.when.partial import MODIFIERS, is_partial, senses_at, touch
 from toolmend.when.rules import Grammar, Token
-from toolmend.when.times import DEPENDENT, Time
+from toolmend.when.times import DEPENDENT, RANGE, Time
 
 _UNREAD = MODIFIERS | set("unit that_day week_after weekdays lunar_month count_of_units dotted to_date".split())
 """The kinds of token that speak of time although no rule has read them."""
@@ -163,6 +163,9 @@ def _is_about_days(tokens: list[Token], at: int) -> bool:
     senses = tokens[at].senses
     if "unit" not in senses:
         return "dotted" not in senses
+    following = senses_at(tokens, at + 1 + ("on" in senses_at(tokens, at + 1))).get("time")
+    if following and senses["unit"] is following.grain and "definite" not in senses and not following.traits & RANGE:
+        return False  # A sick day this Friday is that Friday.
     opens_a_word = at + 1 < len(tokens) and "word" in tokens[at + 1].senses and touch(tokens, at, 1)
     return senses["unit"] >= WORKDAY and not opens_a_word
 

@@ -20,7 +20,7 @@ from toolmend.text.identifiers import shape_of
 from toolmend.text.negation import has_correction
 from toolmend.text.words import bare, fold
 
-_EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER = 2, 50, 60
+_EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER, _NEAR = 2, 50, 60, 24
 _BARE = TextMemo(bare, budget=2**18)
 
 
@@ -33,6 +33,8 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
     said = _naming(value, seen.mentions) if may_be_taken_back(value, seen.request) else []
     if said and not said[-1].stands:
         rivals = _rivals(said[-1], seen)
+    elif said and (replacement := _replacement(said[-1], seen)):
+        rivals = [replacement]
     elif (rivals := _later_rivals(value, call, seen)) and (said := _naming(value, seen.mentions)):
         rivals = [one for one in rivals if one.start > said[-1].start]
     if len(rivals) != 1:
@@ -46,6 +48,14 @@ def may_be_taken_back(value: object, request: str) -> bool:
         return False
     text = bare(str(value).partition(", ")[0])
     return type(value) is not str or text.isdigit() or text in _BARE[request]
+
+
+def _replacement(said: Mention, seen: Seen) -> Mention | None:
+    """Among several values, a correction is about the last, if no call has what follows it: "A to B, sorry, C"."""
+    after = next((one for one in seen.mentions if one.start > said.start), None)
+    if not after or after.start - said.end > _NEAR or not has_correction(seen.request[said.end : after.start]):
+        return None
+    return after if after in _rivals(said, seen) else None
 
 
 def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]:

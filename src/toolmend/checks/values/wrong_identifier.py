@@ -10,26 +10,30 @@ from toolmend.languages import patterns
 from toolmend.schema.parameters import Argument, Parameter, ValueKind
 from toolmend.schema.stamps import looks_temporal
 from toolmend.seen import Seen
+from toolmend.seen.actions import CREATING, does
 from toolmend.seen.mentions import Mention, fact_of
 from toolmend.seen.sources import LONGEST_VALUE, Sources
 from toolmend.seen.unused import Unused
 from toolmend.text.direction import ranges_in
-from toolmend.text.identifiers import shape_of
+from toolmend.text.identifiers import Vocabulary, is_identifier, shape_of
 from toolmend.text.search import stands_in
 from toolmend.text.words import bare, fold
 
 _TOKEN = LazyPattern(r"[a-z0-9]+")
 _DIGITS = LazyPattern(r"[0-9]+")
 _PREFIXED = LazyPattern(r"([a-z][a-z_#-]+)([0-9]+)")
+_PREFIX = LazyPattern(r"[a-z]{1,6}[_-]")
 _ONLY_COPIED = LazyPattern(r"(?a)[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?")
 """An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
 _RELATIVE = LazyPattern(patterns(lambda one: one.grammar.RELATIVE))
+_VERSIONS = Vocabulary(lambda one: one.parameters.VERSIONS)
 _SHORTEST_TAIL = 2
 _PHONE_DIGITS, _LONGEST_ACRONYM, _SHORTEST_NUMBER, SHORT_REQUEST = 7, 5, 4, 120
 
 
 def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
-    if not holds_identifier(argument):
+    is_free = argument.parameter.derived(may_be_made_up) and type(argument.value) is str
+    if not (is_free or holds_identifier(argument)):
         return None
     sources, value = seen.sources, str(argument.value).strip().removesuffix(".0")
     if stands_in(fold(value), sources.request):
@@ -41,7 +45,13 @@ def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Findi
     typed = [one for one in seen.derived(Unused).of("code", "number", "email") if _is_like(one, value)]
     if len(typed) == 1 and (is_invented or _is_all_that_is_named(typed[0], value, seen)):
         return argument.contradiction("identifier_other", fact_of(typed[0]), typed[0].value)
-    return argument.doubt("identifier_unsourced") if is_invented else None
+    return argument.doubt("identifier_unsourced") if is_invented and not is_free else None
+
+
+def may_be_made_up(parameter: Parameter) -> bool:
+    """Whether it is the model's to choose, or else names one thing, as a `request_id` may be a leave request's."""
+    is_new = does(parameter.offer, CREATING) or _VERSIONS.meets(parameter.stems[:1])
+    return parameter.kind is ValueKind.OWN and is_identifier(parameter.key) and not is_new
 
 
 def _is_all_that_is_named(typed: Mention, value: str, seen: Seen) -> bool:
@@ -81,7 +91,8 @@ def _is_unsourced(value: str, parameter: Parameter, sources: Sources) -> bool:
         return not (is_given and not missing) and not sources.contain(f"{name}%40{domain}")
     digits = "".join(_DIGITS.findall(text))
     if not digits:
-        return bool(missing) and value.isupper() and value.isalpha() and len(value) > _LONGEST_ACRONYM
+        is_a_code = value.isupper() and value.isalpha() and len(value) > _LONGEST_ACRONYM
+        return (bool(missing) and is_a_code) or _mimics_a_code(text, sources)
     if is_completed(value, sources):
         return False
     if all(map(str.isalpha, missing)):
@@ -97,6 +108,13 @@ def is_completed(code: str, sources: Sources) -> bool:
             head = code.removesuffix(tail)
             return any(one.startswith(head) for one in alike) and not any(one.endswith(tail) for one in alike)
     return False
+
+
+def _mimics_a_code(text: str, sources: Sources) -> bool:
+    """Words after a prefix that the results have only before digits: `tk_lost_key` beside `tk_90c4e1`."""
+    prefix = _PREFIX.match(text)
+    real = re.findall(rf'"{prefix[0]}([\w-]+)"', sources.text("tool")) if prefix else []
+    return bool(real) and all(map(_DIGITS.search, real))
 
 
 def _is_stub(text: str, sources: Sources) -> bool:

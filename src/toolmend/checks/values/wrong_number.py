@@ -104,7 +104,7 @@ def _needs_source(number: float, parameter: Parameter, seen: Seen) -> bool:
     sources, offer = seen.sources, parameter.offer
     if not sources.are_binding or (sources.language is None and number <= 1000):
         return False
-    if number == 1:
+    if number == 1 or (number == 100 and parameter.measures("share")):
         return False
     if parameter.kind is ValueKind.AMOUNT:
         # Among many figures, a model may have worked out what is not tried here.

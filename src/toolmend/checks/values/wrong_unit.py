@@ -6,9 +6,11 @@ from toolmend.checks.base import PendingCall
 from toolmend.checks.values.wrong_number import GIVEN_BY_USERS
 from toolmend.core.finding import Fact, Finding
 from toolmend.core.patterns import LazyPattern
+from toolmend.core.values import ABSENT, value_at
 from toolmend.languages import patterns
 from toolmend.schema.parameters import Argument, Parameter
 from toolmend.seen import Seen
+from toolmend.seen.choices import settable
 from toolmend.seen.mentions import Mention, fact_of
 from toolmend.text.arithmetic import conversions, is_close
 from toolmend.text.identifiers import Vocabulary
@@ -41,9 +43,11 @@ def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
     )
     if is_a_count and len(measures) == 1 and _has_changed_places(argument, call, *measures[0]):
         return argument.contradiction("number_other", fact_of(measures[0][0], unit), _plain(measures[0][1]))
+    if unit and (finding := _of_another_parameter(argument, call, numbers)):
+        return finding
     # A gigabyte has a thousand megabytes as well as 1024.
     slack = 0.1 if unit and unit.dimension == "data" else 0
-    bare = (one.value for one in numbers_in(seen.sources.request) if not one.unit)
+    bare = (one.value for one in numbers_in(seen.sources.request_as_written) if not one.unit)
     rights = (*bare, *(one.value if right is None else right for one, right in meant))
     if any(is_close(value, right) or math.isclose(value, right, rel_tol=slack) for right in rights):
         return None
@@ -54,6 +58,19 @@ def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
             code = "fraction_as_percentage" if is_fraction else "percentage_as_fraction"
             return argument.contradiction(code, Fact(one.text, f"{one.value}% = {one.value / 100:g}"), _plain(right))
     return None
+
+
+def _of_another_parameter(argument: Argument, call: PendingCall, numbers: list[Mention]) -> Finding | None:
+    """The number was given in a unit that a parameter which is left out takes: `percent_off: 15` for "$15 off"."""
+    _, parameter, value = argument
+    said, *more = [one for one in numbers if one.value == value] or (None,)
+    if more or not (said and said.unit and parameter.parent) or parameter.measures(said.unit.dimension):
+        return None
+    left_out = (one for one in call.offer.derived(settable) if value_at(call.arguments, one.path) is ABSENT)
+    siblings = (one for one in left_out if one.parent is parameter.parent and one.is_number)
+    fitting = next((one for one in siblings if one.measures(said.unit.dimension)), None)
+    fact = Fact(said.text, f"{said.value} ({said.unit.name})")
+    return argument.contradiction("unit_misplaced", fact, fitting.key) if fitting else None
 
 
 def _has_changed_places(argument: Argument, call: PendingCall, measure: Mention, right: float) -> bool:

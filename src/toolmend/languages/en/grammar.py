@@ -38,13 +38,16 @@ LEAVING_OUT = (
 )
 """They take what follows out of a larger whole."""
 
-REJECTING = r"n['’]t\b|\b(?:not|except|instead of|(?:other|rather) than)\b"
+REJECTING = r"n['’]t\b|\b(?:not|except|instead of|(?:other|rather) than|(?:apart|aside) from|excluding)\b"
 """Right before any value, they rule it out. "No" and "skip" may instead be its label."""
 
 REJECTING_AFTER = r"(?:is|was) (?:wrong|a mistake)\b|excluded\b"
 """Right after a value, they rule it out."""
 
 AND = r"\b(?:and|or|between)\b"
+
+LISTING = r"\band\b|&"
+"""Between the last items of a list, all of which are meant."""
 
 LEADING = r"\b(?:the|an?|my|our|that|this|to|from|for|on|in|at)\b"
 """They may stand between a word and the value that it governs."""

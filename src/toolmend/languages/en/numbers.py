@@ -52,5 +52,6 @@ BOUND = r"\b(?:more|less|fewer) than \d"
 """More than 5 is at least 6."""
 COMPANY = (
     r"\b(?:me|myself)(?:, (?:my |our )?\w+){0,6},? (?:and|plus) (?!then\b|i\b)|\band (?:me|myself)\b|\bmy \w+ and i\b"
+    r"|, (?:his|her) \w+,? and (?:his|her|their)\b"
 )
-"""The speaker and others, who can be counted."""
+"""Someone and others, who can be counted."""

@@ -89,7 +89,7 @@ def dotted_range(first: Time, last: Time) -> Result:
     return intervals.between(first, last) if first.grain is last.grain else None
 
 
-@rule("<on dotted !word", "<weekday dotted", "dotted day_mark", "dotted >weekday|clock")
+@rule("<on dotted !word", "<weekday !figures dotted", "dotted day_mark", "dotted >weekday|clock")
 def dotted_date(dotted: Time) -> Result:
     return dotted.but(traits=0)
 

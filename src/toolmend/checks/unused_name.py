@@ -1,0 +1,43 @@
+"""A search leaves out a name that the request gives, although it has an optional parameter for text.
+
+"Who works in Finance at the Ghent office?" with `department` and no `location`. It is only a doubt, since the name
+may be the user's own, or that of the whole firm.
+"""
+
+from collections.abc import Iterator
+
+from toolmend.checks.base import PendingCall, Stage, check
+from toolmend.core.finding import Finding, Kind
+from toolmend.core.policy import Effect
+from toolmend.schema.parameters import Parameter, ValueKind
+from toolmend.schema.toolset import Offer
+from toolmend.seen import Seen
+from toolmend.seen.choices import settable
+from toolmend.seen.unused import Unused
+from toolmend.text.negation import negates
+from toolmend.text.words import fold
+
+_SHORT_REQUEST = 100
+_NAMING = (ValueKind.FACT, ValueKind.KNOWLEDGE, ValueKind.IDENTIFIER)
+
+
+def _text_filters(offer: Offer) -> list[Parameter]:
+    optional = (one for one in offer.derived(settable) if not one.required and len(one.path) == 1)
+    texts = (one for one in optional if one.kind is ValueKind.FACT and "string" in one.item.types and not one.usual)
+    return list(texts) if offer.effect is Effect.READ else []
+
+
+@check(Stage.LAST, applies=lambda offer: offer.derived(_text_filters))
+def unused_name(call: PendingCall, seen: Seen) -> Iterator[Finding]:
+    left_out = [one for one in call.offer.derived(_text_filters) if call.arguments.get(one.key) is None]
+    if not left_out or len(seen.request) > _SHORT_REQUEST or seen.request[1:].islower() or negates(seen.request):
+        return
+    sources = seen.sources
+    if sources.have_new_results or not sources.are_whole or len(names := seen.derived(Unused).of("name")) != 1:
+        return
+    # A name that was known before may be carried as its id, and one of the call's words may be its code.
+    name = fold(names[0].text)
+    is_known = any(name in sources.text(origin) for origin in ("tool", "system", "assistant", "descriptions"))
+    texts = (one for one in call.values if type(one.value) is str and one.parameter.kind in _NAMING)
+    if not is_known and all(sources.hold(one.value) for one in texts):
+        yield Finding("request_uncarried", Kind.DOUBT, left_out[0].path if len(left_out) == 1 else (), names[0].text)

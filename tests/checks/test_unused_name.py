@@ -1,0 +1,28 @@
+import pytest
+
+from tests.cases import codes, definition, review_one, user
+
+TOOLS = [definition("staff", {"team": "string", "office": "string"}, effect="read")]
+FIRM = {"role": "system", "content": "You work for Vandelay."}
+
+
+def review(text, sent):
+    return review_one(TOOLS, "staff", sent, [FIRM, user(text)])
+
+
+def test_a_search_leaves_out_a_name_that_it_has_a_parameter_for():
+    (problem,) = review("Who is in Legal at the Ghent office?", {"team": "Legal"}).problems
+    assert (problem.code, problem.path, problem.evidence) == ("request_uncarried", ("office",), "Ghent")
+
+
+@pytest.mark.parametrize(
+    ("text", "sent"),
+    [
+        ("Who is in Legal at the Ghent office?", {"team": "Legal", "office": "Ghent"}),
+        ("Who is in Legal at Vandelay?", {"team": "Legal"}),
+        ("Who is in Legal, but not in Ghent?", {"team": "Legal"}),
+        ("Who is in Human Resources?", {"team": "HR"}),
+    ],
+)
+def test_a_name_that_may_be_carried_or_needless_passes(text, sent):
+    assert codes(review(text, sent)) == []
