@@ -13,6 +13,7 @@ from toolmend.text.identifiers import CODE, shape_of
 from toolmend.text.negation import has_correction, is_ruled_out, is_straightforward, rejections_in, retracted
 from toolmend.text.numbers import may_state_number, numbers_in
 from toolmend.text.quoting import as_json
+from toolmend.text.search import first_claims
 from toolmend.text.units import Unit, convert
 from toolmend.text.words import STOP_WORDS
 
@@ -93,14 +94,7 @@ def _read(text: str) -> tuple[Mention, ...]:
             mention.start += len(text) - half
         # A value at a cut may be only part of one.
         return tuple(one for one in head + tail if one.end < half - 2 or one.start > len(text) - half + 2)
-    claimed = bytearray(len(text))
-    kept: list[Mention] = []
-    for mention in _candidates(text):
-        start, end = mention.start, mention.end
-        if 1 not in claimed[start:end]:
-            claimed[start:end] = b"\1" * (end - start)
-            kept.append(mention)
-    kept.sort(key=lambda one: one.start)
+    kept = first_claims(_candidates(text), text)
     if may_take_back(text):
         kinds: dict[str, list[Mention]] = {}
         for mention in kept:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from toolmend.core.memo import lazy
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import Language, table, words
 from toolmend.text.words import is_unspaced, stems, stems_of
@@ -21,13 +22,19 @@ class Vocabulary:
     """Words from every language, to be looked for among the stems of a name."""
 
     def __init__(self, pick: Callable[[Language], Iterable[str]]) -> None:
-        listed = words(pick)
-        self._stems = frozenset(stems(list(listed)))
-        self._unspaced = tuple(word for word in listed if not word.isascii() and is_unspaced(word))
+        self._listed = words(pick)
+
+    @lazy
+    def _stems(self) -> frozenset[str]:
+        return frozenset(stems(list(self._listed)))
+
+    @lazy
+    def _unspaced(self) -> tuple[str, ...]:
+        return tuple(filter(is_unspaced, self._listed))
 
     def __contains__(self, stem: str) -> bool:
         """Without spaces a whole name is one stem, and its last word says what it is."""
-        return stem in self._stems or stem.endswith(self._unspaced)
+        return stem in self._stems or (not stem.isascii() and stem.endswith(self._unspaced))
 
     def meets(self, some: Sequence[str]) -> bool:
         """Whether one of the words is anywhere in `some`."""

@@ -1,6 +1,19 @@
 """Finding a word or a number in text that may be megabytes long."""
 
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
+
 _MOST_NEAR_MISSES = 200
+
+
+class _Placed(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+Placed = TypeVar("Placed", bound=_Placed)
 
 
 def stands_in(part: str, text: str) -> bool:
@@ -19,6 +32,17 @@ def find_whole(part: str, text: str) -> int:
             break
         at, misses = text.find(part, at + 1), misses + 1
     return at
+
+
+def first_claims(candidates: Iterable[Placed], text: str) -> list[Placed]:
+    """Those that overlap no earlier candidate, in the order of `text`."""
+    claimed, kept = bytearray(len(text)), []
+    for one in candidates:
+        start, end = one.start, one.end
+        if 1 not in claimed[start:end]:
+            claimed[start:end] = b"\1" * (end - start)
+            kept.append(one)
+    return sorted(kept, key=lambda one: one.start)
 
 
 def _joins(neighbour: str, edge: str) -> bool:
