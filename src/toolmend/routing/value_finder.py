@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
 from toolmend.reading import decoded
-from toolmend.routing.values import Value
+from toolmend.routing.values import Value, may_point
 from toolmend.seen.mentions import mentions_in
 from toolmend.seen.times.named import times_in
 from toolmend.text.negation import is_ruled_out, is_straightforward
 from toolmend.text.pointers import pointers_in
+from toolmend.text.search import first_claims
 
 _LIST = LazyPattern(r"\[[^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)*\]")
 _PATH = LazyPattern(
@@ -21,18 +22,8 @@ _IN_PATH = LazyPattern(r"[/\\_]|\.[a-z]")
 _REGION = LazyPattern(r", [A-Z]{2}\b(?!,? (?:\d{5}|US))")
 
 
-def _values(text: str) -> tuple[Value, ...]:
-    """In order. Where two could claim the same words, the more specific one has them."""
-    claimed, kept = bytearray(len(text)), []
-    for value in _candidates(text):
-        start, end = value.start, value.end
-        if 1 not in claimed[start:end]:
-            claimed[start:end] = b"\1" * (end - start)
-            kept.append(value)
-    return tuple(sorted(kept, key=lambda one: one.start))
-
-
 def _candidates(text: str) -> Iterator[Value]:
+    """Where two could claim the same words, the more specific one comes first."""
     mentions, times = mentions_in(text), times_in(text)
     for found in _LIST.finditer(text):
         if type(items := decoded(found[0])) is list:
@@ -46,7 +37,8 @@ def _candidates(text: str) -> Iterator[Value]:
         yield Value("time", named.text, named.phrase.start, named, stands=stands)
     for found in _PATH.finditer(text) if _IN_PATH.search(text) else ():
         yield Value("fragment" if found["more"] else "code", found[0], found.start(), found[0])
-    for pointer in pointers_in(text):
+    # The "last" of "last week" is taken already.
+    for pointer in pointers_in(text) if may_point(times.without_times) else ():
         if not pointer.bare or pointer.kind == "place":
             yield Value("reference", pointer.words, pointer.start, pointer)
     for one in mentions:
@@ -56,4 +48,7 @@ def _candidates(text: str) -> Iterator[Value]:
             yield Value(one.kind, one.text, one.start, one.value, one.unit, one.stands)
 
 
-VALUES = TextMemo(_values, budget=2**18)
+VALUES: TextMemo[str, tuple[Value, ...]] = TextMemo(
+    lambda text: tuple(first_claims(_candidates(text), text)), budget=2**18
+)
+"""Those of each text, in order."""

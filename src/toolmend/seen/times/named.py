@@ -154,7 +154,7 @@ class TimesInText(Deriving):
     @lazy
     def asks_to_derive(self) -> bool:
         """Whether other times than those that it names are to be worked out: "remind me beforehand"."""
-        rest = self._without_times.lower()
+        rest = self.without_times.lower()
         return self.has_unread or bool(_RELATING.search(rest) or (self.lengths and _MOVING.search(rest)))
 
     @lazy
@@ -198,7 +198,7 @@ class TimesInText(Deriving):
         return named in self.retracted or has_negation(self.text[start:end])
 
     @property
-    def _without_times(self) -> str:
+    def without_times(self) -> str:
         starts = [0, *(one.phrase.end for one in self.sure)]
         ends = [*(one.phrase.start for one in self.sure), len(self.text)]
         return " ".join(self.text[start:end] for start, end in zip(starts, ends, strict=True))
