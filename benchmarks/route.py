@@ -130,5 +130,6 @@ def start_up(program: str) -> float:
 def measure() -> Iterator[Row]:
     for size in (1000, 10_000):
         yield from rows(size)
-    ours, theirs = (min(start_up(program) for _ in range(3)) for program in (OUR_START, THEIR_START))
+    # In turns, like the other rows, so that noise hits both alike.
+    ours, theirs = map(min, zip(*[(start_up(OUR_START), start_up(THEIR_START)) for _ in range(7)], strict=True))
     yield Row("Start Python and route once", ours, PEER, theirs)
