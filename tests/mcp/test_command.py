@@ -175,7 +175,7 @@ def test_it_ends_after_the_host_although_the_server_reads_nothing_and_a_check_ne
     never = threading.Event()
     monkeypatch.setattr(relay.McpRelay, "_review", lambda *_: never.wait())
     lines = [{"id": 2, "method": "ping", "params": {"text": "x" * 2**20}}, tools_call("stock", {})]
-    host = pipes.PipedHost(io.BufferedReader(io.BytesIO(b"".join(map(messages.write, lines)))), io.BytesIO())
+    host = pipes.PipedHost(io.BytesIO(b"".join(map(messages.write, lines))), io.BytesIO())
     server = [sys.executable, "-c", "import time; time.sleep(600)"]
     assert stand_before(server, Policy(checks=[lambda call, seen: None]), host, {}, {}) == 0
     never.set()
@@ -187,6 +187,14 @@ def test_short_lines_that_fill_the_pipe_of_a_server_which_reads_nothing_hold_nob
         child.send(b"x" * 999 + b"\n")
     child.stop()
     assert child.run(print) == 0
+
+
+def test_lines_come_whole_however_they_are_read_and_have_a_limit(monkeypatch):
+    lines = [b"a\r\n", b"\n", b"b" * 200_000 + b"\n", b"c\rd\n"]
+    assert list(pipes.PipedHost(io.BytesIO(b"".join(lines)[:-1]), io.BytesIO()).lines) == lines
+    monkeypatch.setattr(pipes, "MAX_LINE", 200_000)
+    with pytest.raises(InputError, match="longer than the limit"):
+        list(pipes.PipedHost(io.BytesIO(b"".join(lines)), io.BytesIO()).lines)
 
 
 def test_the_server_ends_with_it():

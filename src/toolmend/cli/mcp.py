@@ -1,6 +1,5 @@
 """`toolmend mcp`: stand before an MCP server."""
 
-import io
 import json
 import logging
 import os
@@ -89,7 +88,7 @@ def command(
     if bool(url) == bool(server) or (headers and not url):
         raise click.UsageError("give either -- COMMAND, or --url with any --header")
     from toolmend.fronts.mcp import listen_before, stand_before
-    from toolmend.fronts.mcp.pipes import BUFFER, PipedHost
+    from toolmend.fronts.mcp.pipes import PipedHost
     from toolmend.store import Store, default_url
     from toolmend.store.audit import fields_of
 
@@ -106,6 +105,6 @@ def command(
     if port is not None:
         return listen_before(url or server, policy, port, headers, context)
     # Python aborts at exit if a thread is still blocked on one of its own standard streams.
-    source = io.BufferedReader(io.FileIO(os.dup(standard_input().fileno())), BUFFER)
+    source = os.fdopen(os.dup(standard_input().fileno()), "rb")
     sink = os.fdopen(os.dup(standard_output().fileno()), "wb")
     sys.exit(stand_before(url or server, policy, PipedHost(source, sink), headers, context))

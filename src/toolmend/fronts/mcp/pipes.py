@@ -7,16 +7,16 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from io import BufferedReader
+from io import BufferedIOBase, BytesIO
 from subprocess import PIPE
-from typing import IO, Any, Protocol, cast
+from typing import IO, Protocol, cast
 
 from toolmend.core.errors import InputError
 from toolmend.core.values import Json
 from toolmend.files import MAX_LINE
 from toolmend.fronts.mcp.lanes import Lane, aside
 
-BUFFER = 2**16
+_CHUNK = 2**16
 
 GRACE = 5
 """Seconds that a server has to end by itself once the host has gone."""
@@ -47,7 +47,7 @@ class Server(Protocol):
 
 
 class PipedHost:
-    def __init__(self, source: "BufferedReader[Any]", sink: IO[bytes]) -> None:
+    def __init__(self, source: BufferedIOBase, sink: IO[bytes]) -> None:
         self.lines = _lines(source, "host")
         self.send = _LineSink(sink).send
 
@@ -61,11 +61,11 @@ class Child:
         try:
             # On Windows `npx` is `npx.cmd`, which only a search of the path finds.
             program = shutil.which(command[0]) or command[0]
-            self._process = subprocess.Popen([program, *command[1:]], BUFFER, stdin=PIPE, stdout=PIPE)
+            self._process = subprocess.Popen([program, *command[1:]], stdin=PIPE, stdout=PIPE)
         except OSError as error:
             raise InputError(f"cannot start {command[0]}: {error.strerror}") from None
         assert self._process.stdin and self._process.stdout
-        self._writer, self._output = _LineSink(self._process.stdin), cast(BufferedReader, self._process.stdout)
+        self._writer, self._output = _LineSink(self._process.stdin), cast(BufferedIOBase, self._process.stdout)
         self._was_stopped = False
         # If the host's reader wrote to a server that has hung, it would never notice that the host has gone.
         self._writing, self._sending = Lane(), threading.Lock()
@@ -139,9 +139,17 @@ class _LineSink:
             self._sink.close()
 
 
-def _lines(source: "BufferedReader[Any]", sender: str) -> Iterator[bytes]:
-    # `readline` searches what is already in the buffer many times faster than what it has to read itself.
-    while source.peek() and (line := source.readline(MAX_LINE + 1)):
-        if len(line) > MAX_LINE:
-            raise InputError(f"a message from the {sender} is longer than the limit of {MAX_LINE // 2**20} MiB")
-        yield line if line.endswith(b"\n") else line + b"\n"
+def _lines(source: BufferedIOBase, sender: str) -> Iterator[bytes]:
+    """Not by the source's own `readline`, which goes through what it reads one byte at a time."""
+    pieces: list[bytes] = []
+    size = 0
+    while chunk := source.read1(_CHUNK):
+        for piece in BytesIO(chunk):
+            pieces.append(piece)
+            if (size := size + len(piece)) > MAX_LINE:
+                raise InputError(f"a message from the {sender} is longer than the limit of {MAX_LINE // 2**20} MiB")
+            if piece.endswith(b"\n"):
+                yield b"".join(pieces)
+                pieces, size = [], 0
+    if pieces:
+        yield b"".join([*pieces, b"\n"])
