@@ -17,6 +17,7 @@ def review(text, things, *later):
         ("Reserve the drill, the step ladder and the saw", ["drill", "saw"], "step ladder"),
         ("Reserve it for Ines and Bruno", ["Ines"], "Bruno"),
         ("预留电钻、梯子、手锯", ["电钻", "梯子"], "手锯"),
+        ("Reserve drills, saws and also clamps", ["drills", "saws"], "clamps"),
         ("预留电钻、梯子和手锯", ["电钻", "手锯"], "梯子"),
     ],
 )
@@ -34,6 +35,8 @@ def test_a_list_lacks_one_of_the_things_that_were_listed(text, sent, missing):
         ("B-4, B-7 and B-9 came in. B-7 is broken, so reserve the others", ["B-4", "B-9"]),
         ("Reserve the drill, the stepladder and the saw", ["drill", "step ladder", "saw"]),
         ("Reserve B-4, please, and B-9", ["B-4", "B-9"]),
+        ("预留电钻、梯子，哦还有手锯", ["电钻", "梯子", "手锯"]),
+        ("Reserve the drill and the saw and pay", ["drill", "saw"]),
         ("Reserve Salem, Oregon", ["Salem"]),
         ("Reserve B-4 and B-7 for job J-22", ["B-4", "B-7"]),
     ],

@@ -21,6 +21,7 @@ def test_a_search_leaves_out_a_name_that_it_has_a_parameter_for():
         ("Who is in Legal at the Ghent office?", {"team": "Legal", "office": "Ghent"}),
         ("Who is in Legal at Vandelay?", {"team": "Legal"}),
         ("Who is in Legal, but not in Ghent?", {"team": "Legal"}),
+        ("Who was in Legal on Feb 3?", {"team": "Legal"}),
         ("Who is in Human Resources?", {"team": "HR"}),
     ],
 )

@@ -27,9 +27,9 @@ from toolmend.text.words import UNSPACED, fold, lowered, terms_of
 _AND = patterns(lambda one: one.grammar.LISTING)
 _JOINT = rf"(?:,? ?{_AND} ?|[,，、] ?)(?:{patterns(lambda one: one.grammar.LEADING)} )?"
 _JOINED = LazyPattern(_JOINT)
-_BETWEEN = LazyPattern(rf"{_JOINT}([\w@.-]+(?: [\w-]+)??){_JOINT}")
-_AFTER_MARK = LazyPattern(rf"、([{UNSPACED}]{{2,4}})(?![\w、])")
-"""This comma is used in lists alone."""
+_BETWEEN = LazyPattern(rf"{_JOINT}([\w@.-]{{2,}}(?: [\w-]+)??){_JOINT}")
+_LAST = LazyPattern(rf"(?:、|,? ?{_AND} ?)([{UNSPACED}]{{2,6}}|[a-z][\w@.-]*\w)(?:[,.，。!！]|\Z)")
+_COMMA = LazyPattern(", |、")
 _MOST_ITEMS = 20
 
 
@@ -70,7 +70,9 @@ def _among(places: list[Span], request: str) -> Iterator[Span]:
     for (_, start), (end, _) in pairwise(places):
         if (found := _BETWEEN.fullmatch(request, start, end)) and terms_of(found[1]):
             yield found.span(1)
-    if len(places) > 1 and (found := _AFTER_MARK.match(request, places[-1][1])):
+    # A list that has had only commas is still open.
+    is_open = len(places) > 1 and _COMMA.fullmatch(request, places[-2][1], places[-1][0])
+    if is_open and (found := _LAST.match(request, places[-1][1])) and terms_of(found[1]):
         yield found.span(1)
 
 

@@ -15,6 +15,7 @@ from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.mentions import Mention, fact_of
 from toolmend.seen.unused import Unused
+from toolmend.text.clauses import clauses
 from toolmend.text.identifiers import Vocabulary
 from toolmend.text.words import stems_of
 
@@ -44,6 +45,9 @@ def unsuited_tool(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     if not rivals or seen.sources.have_new_results:
         return
     for given in seen.derived(Unused).of(*call.offer.derived(_lacking)):
+        # A bare number in a request of several clauses may be part of the story.
+        if given.kind == "number" and not given.unit and len(clauses(request)) > 2:
+            continue
         needing = tuple(offer.legal_name for offer in rivals if _needs(offer, given, call, request))
         # An amount that was shown may only say which record is meant.
         if needing and given.value not in seen.sources.numbers_from("tool", "assistant"):

@@ -7,6 +7,7 @@ may be the user's own, or that of the whole firm.
 from collections.abc import Iterator
 
 from toolmend.checks.base import PendingCall, Stage, check
+from toolmend.checks.unused_number import is_in_a_time
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect
 from toolmend.schema.parameters import Parameter, ValueKind
@@ -23,7 +24,7 @@ _NAMING = (ValueKind.FACT, ValueKind.KNOWLEDGE, ValueKind.IDENTIFIER)
 
 def _text_filters(offer: Offer) -> list[Parameter]:
     optional = (one for one in offer.derived(settable) if not one.required and len(one.path) == 1)
-    texts = (one for one in optional if one.kind is ValueKind.FACT and "string" in one.item.types and not one.usual)
+    texts = (one for one in optional if one.kind is ValueKind.FACT and "string" in one.node.types and not one.usual)
     return list(texts) if offer.effect is Effect.READ else []
 
 
@@ -39,5 +40,5 @@ def unused_name(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     name = fold(names[0].text)
     is_known = any(name in sources.text(origin) for origin in ("tool", "system", "assistant", "descriptions"))
     texts = (one for one in call.values if type(one.value) is str and one.parameter.kind in _NAMING)
-    if not is_known and all(sources.hold(one.value) for one in texts):
+    if not (is_known or is_in_a_time(names[0], seen.request)) and all(sources.hold(one.value) for one in texts):
         yield Finding("request_uncarried", Kind.DOUBT, left_out[0].path if len(left_out) == 1 else (), names[0].text)

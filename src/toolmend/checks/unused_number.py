@@ -1,11 +1,12 @@
 """A number that the user gave and no call carries, while a parameter that could take it is left out.
 
-Under `standard` only bounds are looked at, as for "over 5000" without `min_total`.
+Under `standard` only bounds are looked at, as for "over 5000" without `min_total`, and a search's measures.
 """
 
 from toolmend.checks.base import PendingCall, check
 from toolmend.checks.values.wrong_number import GIVEN_BY_USERS, could_fill
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.policy import Effect
 from toolmend.schema.parameters import Parameter, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
@@ -20,7 +21,7 @@ def _optional_numbers(offer: Offer) -> list[Parameter]:
     is_careful = offer.settings.caution == "careful"
     numbers = (one for one in parameters_of(offer) if one.is_number and not one.required and len(one.path) == 1)
     given = (one for one in numbers if one.kind in GIVEN_BY_USERS or one.unit)
-    return [one for one in given if is_careful or one.is_bound]
+    return [one for one in given if is_careful or one.is_bound or (one.unit and offer.effect is Effect.READ)]
 
 
 @check(applies=lambda offer: offer.derived(_optional_numbers))

@@ -65,7 +65,7 @@ class Figures:
             if number in _PARTIES:
                 return True
             terms = [*terms, *_PARTIES]
-        forms = {number, number / 100}
+        forms = {number, number / 100} if _may_be_hundredths(parameter) else {number}
         if unit := parameter.unit:
             forms.update(convert(number, unit, said.unit) or number for said in self.said if said.unit)
         steps = 2 if len(terms) <= _FEW_TERMS else 1
@@ -132,12 +132,16 @@ class Figures:
         return self._sources.numbers_from("context").union(self._stated, totals)
 
 
+def _may_be_hundredths(parameter: Parameter) -> bool:
+    return not parameter.unit or parameter.unit.dimension in ("money", "share")
+
+
 def _forms(said: Number, parameter: Parameter) -> set[float]:
     """What a number of the request may rightly become in `parameter`."""
     value, into = abs(said.value), parameter.unit
     if into and into.dimension == "money":
         return {round(value * (said.unit.size if said.unit else 1) / into.size, 6)} - {value}
-    if into and not said.unit:
+    if into and (not said.unit or said.unit.dimension == "count"):
         # Its unit went unsaid, or is not one of ours.
         return {form for unit in UNITS.values() if (form := convert(value, unit, into))}
     if said.unit and said.unit.dimension != "money":

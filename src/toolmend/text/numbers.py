@@ -54,7 +54,8 @@ _JOINER = LazyPattern(f"{_said('JOINER')}|")
 _WITH_TENTHS = LazyPattern(_said("SCALES_WITH_TENTHS"))
 _TENTHS_OF_UNIT = LazyPattern(rf"{_said('UNITS_WITH_TENTHS')}(?!{_UNIT})")
 _SHORT_SCALE = LazyPattern(any_of(_SHORT_SCALES))
-_UNIT_AFTER = LazyPattern(rf"[ -]?({_UNIT})(?![/^²³]| per | squared)")
+_UNIT_AFTER = LazyPattern(rf"(?! {any_of(BEFORE)}\d)[ -]?({_UNIT})(?![/^²³]| per | squared)")
+"""The sign in "order 17 $45" is the second number's."""
 _SCALE_AFTER = LazyPattern(f" ({_SCALE})")
 _AND_A_HALF = LazyPattern(_said("AND_A_HALF"))
 _BEFORE = LazyPattern(

@@ -15,6 +15,12 @@ TOOLS = [
     definition("absence", {"day": DATE}),
     definition("meet", {"start": MOMENT}),
     definition("pay", {"amount": "number"}),
+    definition("bill", {"account_id": "string", "amount_cents": "integer"}),
+    definition("set_quota", {"quota": "integer"}),
+    definition("update_stock", {"delta": "integer"}),
+    definition("add_data", {"size_mb": "integer"}),
+    definition("idle_users", {"idle_days": "integer"}, effect="read"),
+    definition("massage", {"minutes": "integer"}),
     definition("seat", {"guests": "integer"}),
 ]
 
@@ -36,6 +42,19 @@ def found(text, name, arguments, *earlier):
             {"origin": "Leeds", "destination": "Hull"},
             "value_replaced",
         ),
+        (
+            "Bill AC-7730 $45",
+            "bill",
+            {"account_id": "AC-7730", "amount_cents": 4500},
+            {"account_id": "AC-7730", "amount_cents": 45},
+            "unit_mismatch",
+        ),
+        ("He has 80. Give him another 40", "set_quota", {"quota": 120}, {"quota": 40}, "change_as_total"),
+        ("现在是80，再加40", "set_quota", {"quota": 120}, {"quota": 40}, "change_as_total"),
+        ("Pay 700. Wait, 700 is too much, pay 450", "pay", {"amount": 450}, {"amount": 700}, "value_replaced"),
+        ("付700，看错了，是450", "pay", {"amount": 450}, {"amount": 700}, "value_replaced"),
+        ("Who has been idle for 45 days?", "idle_users", {"idle_days": 45}, {}, "request_uncarried"),
+        ("按两个半小时", "massage", {"minutes": 150}, {"minutes": 250}, "number_other"),
         ("I need a study day next Tuesday", "absence", {"day": "2031-03-11"}, {"day": "2031-03-12"}, "date_mismatch"),
     ],
 )
@@ -57,6 +76,12 @@ def test_an_id_is_made_up_from_a_real_prefix():
         ("一共48万，6期，先付一期", "pay", {"amount": 80000}),
         ("买9箱，45元一箱", "pay", {"amount": 405}),
         ("总价900，抵了一张150的卡，付剩下的", "pay", {"amount": 750}),
+        ("Ten more came in", "update_stock", {"delta": 10}),
+        ("No more than 40, so 40 or less", "set_quota", {"quota": 40}),
+        ("最多40", "set_quota", {"quota": 40}),
+        ("We are 5 guests, and one more is coming", "seat", {"guests": 6}),
+        ("再买2个G", "add_data", {"size_mb": 2048}),
+        ("货款2万，另加6个点", "pay", {"amount": 21200}),
         ("Waive the whole fee", "rebate", {"percent_off": 100}),
         ("Mr Roth, his wife and their two sons", "seat", {"guests": 4}),
         ("去虹桥站接人回酒店", "ship", {"origin": "虹桥站", "destination": "总部"}),
@@ -65,3 +90,15 @@ def test_an_id_is_made_up_from_a_real_prefix():
 )
 def test_a_right_call_that_is_worked_out_passes(text, name, arguments):
     assert found(text, name, arguments) == []
+
+
+def test_the_digits_of_another_code_are_no_source_for_an_id():
+    opened = [user("Report it on PL-55180"), calling("alarms", {}), result({"id": "TK-90417"})]
+    assert found("Mute it", "mute", {"alarm_id": "TK-55180"}, *opened) == ["identifier_unsourced"]
+    assert found("Mute 55180", "mute", {"alarm_id": "TK-55180"}, *opened) == []
+
+
+def test_a_length_may_count_from_a_day_on_record():
+    shown = [user("Who leaves when?"), calling("alarms", {}), result([{"leaves": "2031-03-08"}])]
+    shown.append({"role": "assistant", "content": "One leaves on the 8th, and another on the 9th."})
+    assert found("The first stays two nights longer", "absence", {"day": "2031-03-10"}, *shown) == []

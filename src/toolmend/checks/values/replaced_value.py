@@ -33,6 +33,9 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
     said = _naming(value, seen.mentions) if may_be_taken_back(value, seen.request) else []
     if said and not said[-1].stands:
         rivals = _rivals(said[-1], seen)
+    elif any(one.is_retracted for one in said):
+        # It may be said once more on the way: "200. Wait, 200 is too many, send 120".
+        rivals = [one for one in _rivals(said[-1], seen) if one.start > said[-1].start]
     elif said and (replacement := _replacement(said[-1], seen)):
         rivals = [replacement]
     elif (rivals := _later_rivals(value, call, seen)) and (said := _naming(value, seen.mentions)):

@@ -118,11 +118,15 @@ def _mimics_a_code(text: str, sources: Sources) -> bool:
 
 
 def _is_stub(text: str, sources: Sources) -> bool:
-    """A prefix before a number that was given is the tool's spelling of it, unless all real ones are longer."""
+    """A prefix before a number that was given is the tool's spelling of it, unless the real ones tell otherwise.
+
+    They do if all of them are longer, or if the number was given only as the end of another code.
+    """
     if not (parts := _PREFIXED.fullmatch(text)):
         return False
     real = re.findall(rf"{re.escape(parts[1])}([0-9]+)", sources.text("tool"))
-    return min(map(len, real), default=0) > len(parts[2]) + 1
+    is_given = re.search(rf"(?<![\w-]){parts[2]}(?![0-9])", f"{sources.text('user')} {sources.text('tool')}", re.ASCII)
+    return bool(real) and (not is_given or min(map(len, real)) > len(parts[2]) + 1)
 
 
 def _is_respelled(text: str, digits: str, sources: Sources) -> bool:

@@ -46,8 +46,10 @@ NO_AMOUNT_BEFORE = rf"{_MONTH}\.? (?:\d\d?(?:,| and| to| or) )?"
 NO_AMOUNT_AFTER = rf" ?(?:[ap]\.?m\b|o'clock)| {_MONTH}|[- ]way\b"
 """Beside these, a number is a day, an hour, part of a word or only a rough figure."""
 
-ANOTHER = r"\b(?:and|plus) (?:an?|my|our)\b"
-"""It adds one to a count."""
+ANOTHER = r"\b(?:(?:and|plus) (?:an?|my|our)|another|one (?:more|less|fewer|extra))\b"
+"""It adds one to a count, or takes one away."""
+CHANGE = r"\b(?:by|another|extra|additional) @|@ (?:more|less|fewer|extra)\b(?! than| or less)"
+"""The number at `@` is a difference."""
 BOUND = r"\b(?:more|less|fewer) than \d"
 """More than 5 is at least 6."""
 COMPANY = (

@@ -74,6 +74,10 @@ FRACTION = r"as a (?:decimal|fraction)|in decimal|(?:between 0(?:\.0)? and|sum t
 IN_PARTS = r"""\bform(?:at)?(?: of| as|:)? ['"]([a-z]+(?: name)?, [a-z]+)[a-z ()]{0,20}['"]"""
 """A format in two parts, such as "city, state", which is the pattern's one group."""
 BOTH_PARTS = r"\b(city) and (state|country)\b"
+TAKES_CHANGE = (
+    r"\b(?:by|delta|diff\w*|add\w*|extra|adjust\w*|[id][ne]crea\w+|[id][ne]crement|subtract|offset|negative)\b"
+)
+"""With one of these, a number may be a difference and not a total."""
 MARKUP = "html|xml|escap|entit|encod"
 """Where one of these is spoken of, HTML entities may be meant."""
 SKETCH = r"edit|patch|diff|sketch|snippet|append|insert|comment|message"

@@ -52,6 +52,7 @@ DEFAULT = "默认.{0,40}"
 FRACTION = "小数"
 IN_PARTS = ""
 BOTH_PARTS = ""
+TAKES_CHANGE = "[增追]加|[减減]|增量|[调調]整|[变變][动動化]|[负負][数數]"
 MARKUP = "[转轉][义義]"
 SKETCH = "编辑|追加"
 

@@ -29,7 +29,7 @@ AFTER = {
     "degree": "度",
     "celsius": "摄氏度",
     "fahrenheit": "华氏度",
-    "percent": "％",
+    "percent": "％ 个点 個點 个百分点 個百分點",
     "dollar": "美元 美金",
     "euro": "欧元",
     "sterling": "英镑",

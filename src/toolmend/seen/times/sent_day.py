@@ -65,7 +65,9 @@ class SentDay:
             return True
         if asked.fits_otherwise([self.sent, self.other_end or self.sent]) or any(map(self._is_counted, asked.lengths)):
             return True
-        return any(self._is_part(one) or self._is_in_the_same_night(one) for one in named)
+        return self._is_counted_from_a_record() or any(
+            self._is_part(one) or self._is_in_the_same_night(one) for one in named
+        )
 
     def _has_stale_year(self, named: NamedTime) -> bool:
         """No reasoning leads to the right month of some years ago, which is where a model's own calendar stopped."""
@@ -88,6 +90,13 @@ class SentDay:
         return bool(self.partner) and any(
             self.day == day_after(start, one, sign) for start in starts for one in lengths
         )
+
+    def _is_counted_from_a_record(self) -> bool:
+        """The request gives only a length, and a result has the day that it counts from: "two more nights"."""
+        request = self.times.request.times
+        lengths = [one.length for one in request.lengths if one.is_in_days] if not request.days else []
+        bases = (day_after(self.day, length, sign) for length in lengths[:MOST_FACTS] for sign in (1, -1))
+        return any(base and self.times.results().has_day(base) for base in bases)
 
     def _is_part(self, period: NamedTime) -> bool:
         """Whether it lies in a period of which only a part is meant, or that the system message lays out otherwise."""
