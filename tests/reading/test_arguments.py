@@ -11,6 +11,8 @@ from toolmend.core.limits import MAX_CALLS, MAX_DEPTH, MAX_TEXT
 from toolmend.core.values import ABSENT
 from toolmend.languages import LANGUAGES
 from toolmend.reading import decoded, read_reply
+from toolmend.reading.arguments import read_arguments
+from toolmend.reading.unreadable import Unreadable
 from toolmend.wording.findings import explain
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()
@@ -207,3 +209,9 @@ def test_arguments_that_a_stream_sent_again_as_they_grew_are_not_two_calls():
 )
 def test_growing_snapshots_are_not_several_calls(snapshots):
     assert outcome(calling("store_blob", snapshots)) == ["json_broken"]
+
+
+@pytest.mark.parametrize("text", ['{"a": 1e999}', '{"a": [-2.5E+400]}', '{"a": ' + "9" * 400 + ".0}"])
+def test_no_number_becomes_an_infinity(text):
+    with pytest.raises(Unreadable):
+        read_arguments(text)

@@ -128,4 +128,4 @@ def test_a_second_draft_with_another_contradiction_goes_to_the_user(kind, effect
     policy = Policy(checks=[finding(kind)])
     first = review_one(tools(effect), "heat", {"degrees": 18}, ASKED, policy)
     messages = [*ASKED, calling("heat", {"degrees": 18}), result(first.correction), user(f'{NOTE}"180" = 180')]
-    assert review_one(tools(effect), "heat", {"degrees": 80}, messages, policy).verdict == expected
+    assert review_one(tools(effect), "heat", {"degrees": 180}, messages, policy).verdict == expected

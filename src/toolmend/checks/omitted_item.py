@@ -11,7 +11,7 @@ from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import value_at
-from toolmend.languages import patterns
+from toolmend.languages import patterns, words
 from toolmend.schema.parameters import Parameter
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
@@ -22,15 +22,17 @@ from toolmend.text.identifiers import shape_of
 from toolmend.text.negation import has_correction, negates
 from toolmend.text.pointers import ONE_REQUEST
 from toolmend.text.search import find_whole, stands_in
-from toolmend.text.words import UNSPACED, fold, lowered, terms_of
+from toolmend.text.words import UNSPACED, any_of, fold, lowered, terms_of
 
-_AND = patterns(lambda one: one.grammar.LISTING)
+_ANDS = words(lambda one: one.grammar.LISTING)
+_AND, _JOINTS = any_of(_ANDS), (*_ANDS, *",，、")
+_ASCII_JOINTS = tuple(filter(str.isascii, _JOINTS))
 _JOINT = rf"(?:,? ?{_AND} ?|[,，、] ?)(?:{patterns(lambda one: one.grammar.LEADING)} )?"
 _JOINED = LazyPattern(_JOINT)
 _BETWEEN = LazyPattern(rf"{_JOINT}([\w@.-]{{2,}}(?: [\w-]+)??){_JOINT}")
 _LAST = LazyPattern(rf"(?:、|,? ?{_AND} ?)([{UNSPACED}]{{2,6}}|[a-z][\w@.-]*\w)(?:[,.，。!！]|\Z)")
+_PLAIN_WORDS = LazyPattern(rf"[a-z {UNSPACED}]+")
 _COMMA = LazyPattern(", |、")
-_MOST_ITEMS = 20
 
 
 def _lists(offer: Offer) -> list[Parameter]:
@@ -39,10 +41,12 @@ def _lists(offer: Offer) -> list[Parameter]:
 
 @check(applies=lambda offer: offer.derived(_lists))
 def omitted_item(call: PendingCall, seen: Seen) -> list[Finding]:
-    findings = []
-    for parameter in call.offer.derived(_lists):
+    findings, request = [], seen.request if len(seen.request) <= ONE_REQUEST else ""
+    # A list with one more item than the call's has as many joints as that has items.
+    joints = sum(map(request.count, _ASCII_JOINTS if request.isascii() else _JOINTS))
+    for parameter in call.offer.derived(_lists) if joints else ():
         sent = value_at(call.arguments, parameter.path)
-        if type(sent) is list and 0 < len(sent) <= _MOST_ITEMS and (span := _omitted(sent, seen)):
+        if type(sent) is list and 0 < len(sent) <= joints and (span := _omitted(sent, seen)):
             said = seen.request[slice(*span)]
             facts = (wish_fact(said, True, (), seen),)
             findings.append(Finding("item_omitted", Kind.CONTRADICTION, parameter.path, said, sent, facts=facts))
@@ -50,11 +54,12 @@ def omitted_item(call: PendingCall, seen: Seen) -> list[Finding]:
 
 
 def _omitted(sent: list[object], seen: Seen) -> Span | None:
-    request = lowered(seen.request) if len(seen.request) <= ONE_REQUEST else ""
-    texts = [lowered(one) for one in sent if type(one) is str and one]
-    places = sorted((at, at + len(text)) for text in texts if (at := find_whole(text, request)) >= 0)
-    if len(places) < len(sent):
-        return None
+    request, places = lowered(seen.request), []
+    for one in sent:
+        if not (type(one) is str and one) or (at := find_whole(lowered(one), request)) < 0:
+            return None
+        places.append((at, at + len(one)))
+    places.sort()
     for start, end in (*_among(places, request), *_beside(places, seen)):
         item = request[start:end]
         if request.count(item) > 1 or negates(request) or has_correction(request):
@@ -78,7 +83,7 @@ def _among(places: list[Span], request: str) -> Iterator[Span]:
 
 def _beside(places: list[Span], seen: Seen) -> Iterator[Span]:
     """A code, an address or a name that is joined to one like it at either end of the list."""
-    if not (_JOINED.match(seen.request, places[-1][1]) or _JOINED.search(seen.request[: places[0][0]][-12:])):
+    if all(_PLAIN_WORDS.fullmatch(seen.request, *place) for place in places):
         return
     for first, second in pairwise(seen.mentions):
         is_alike = first.kind == second.kind != "number" and (

@@ -1,5 +1,6 @@
 """JSON as the standard has it, less what parsers disagree on: repeated keys, infinities and lone surrogates."""
 
+import re
 from collections.abc import Iterable
 from math import isfinite
 from typing import Any
@@ -9,6 +10,8 @@ from jiter import from_json
 from toolmend.core.limits import MAX_DEPTH, MAX_TEXT
 from toolmend.core.values import ABSENT, encoded
 from toolmend.reading.unreadable import Unreadable
+
+_EXPONENT = re.compile("[0-9][eE]")
 
 
 def strict_value(text: str) -> Any:
@@ -21,7 +24,9 @@ def strict_value(text: str) -> Any:
         value = from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
     except ValueError:
         return ABSENT
-    _check_items([value], 0)
+    # Most arguments are too short to be too deep, or to spell an infinity without an exponent.
+    if len(text) > 2 * MAX_DEPTH or _EXPONENT.search(text):
+        _check_items([value], 0)
     return value
 
 

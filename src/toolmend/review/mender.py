@@ -131,7 +131,7 @@ class Mender:
             conversation = messages
         else:
             conversation = Conversation(earlier := read_messages(messages), bool(earlier))
-        cut = not all(map(ended_normally, filter(None, (finish_reason, message.finish_reason))))
+        cut = _is_cut(finish_reason, message.finish_reason) if finish_reason or message.finish_reason else False
         seen = mender.seen(conversation, now, context)
         review = mender._review(message, seen, cut, text_calls, unlisted)
         handling = _handling_of_text_calls(review, mender.toolset) if text_calls and self._sets_findings else "enforce"
@@ -236,6 +236,10 @@ class Mender:
 def _has_functions(entry: ToolPolicy) -> bool:
     tests = (rule.get("must") if isinstance(rule, Mapping) else getattr(rule, "must", rule) for rule in entry.rules)
     return callable(entry.preview) or any(map(callable, tests))
+
+
+def _is_cut(*finish_reasons: str | None) -> bool:
+    return not all(map(ended_normally, filter(None, finish_reasons)))
 
 
 def _handling_of_text_calls(review: Review, toolset: Toolset) -> Handling:

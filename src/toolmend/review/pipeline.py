@@ -75,7 +75,8 @@ def _mend(proposal: Proposal, offer: Offer, ruling: Ruling, cut: bool) -> tuple[
         if ruling.problems and any(problem.kind is Kind.FAULT for problem in ruling.problems):
             return proposal.arguments, None
     arguments, found = named_arguments(proposal, offer, cut=cut)
-    ruling.file_form(found)
+    if found:
+        ruling.file_form(found)
     if arguments is ABSENT:
         return arguments, None
     schema = offer.schema

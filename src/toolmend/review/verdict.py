@@ -119,8 +119,8 @@ class Ruling:
         """`call`, which was to go ahead, with the findings and their verdict. `name` is for a correction."""
         problems, told, asked = self.problems, None, None
         confirms = not problems and needs_confirmation(self._offer, call.arguments, self._seen)
-        if not (confirms or problems or self.repairs or self._asked or self.stood_by or self.observed):
-            return call
+        if not (confirms or problems or self._asked or self.stood_by or self.observed):
+            return structs.replace(call, repairs=tuple(self.repairs)) if self.repairs else call
         verdict = Verdict.CONFIRM if confirms else Verdict.RUN
         # What the model can mend comes first, and a confirmation shows a doubt without a question of its own.
         if held := problems or ([] if confirms else self._asked):

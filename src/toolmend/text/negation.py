@@ -6,6 +6,7 @@ Two kinds of word negate. Those in `grammar.py` do so before any value, such as 
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from toolmend.core.memo import TextMemo
 from toolmend.core.patterns import LazyPattern
@@ -42,7 +43,7 @@ _DEGREE = LazyPattern(patterns(lambda one: one.choices.DEGREE))
 
 def is_straightforward(text: str) -> bool:
     """A quick test: if it holds, `text` negates nothing and takes nothing back."""
-    return len(text) <= _LONGEST_SCANNED and not _HINTED[text]
+    return len(text) <= _LONGEST_SCANNED and not _is_hinted(text)
 
 
 def has_negation(text: str) -> bool:
@@ -115,7 +116,7 @@ def is_wanted(text: str, start: int, end: int) -> bool | None:
     return False if len(earlier) == 1 and is_reached and not _DEGREE.search(between) else None
 
 
-_HINTED = TextMemo(Hints(words(lambda one: one.grammar.HINTS)).occur_in, budget=2**18)
+_is_hinted = lru_cache(maxsize=256)(Hints(words(lambda one: one.grammar.HINTS)).occur_in)
 _REJECTIONS = TextMemo(lambda text: [*_REJECTION.finditer(lowered(text))], budget=2**18)
 _CORRECTS = TextMemo(lambda text: bool(_CORRECTION.search(lowered(text))), budget=2**18)
 _PLAIN = TextMemo(lambda text: _NOT_NEGATING.sub(lambda found: " " * len(found[0]), lowered(text)), budget=2**18)

@@ -46,7 +46,7 @@ REJECTING_AFTER = r"(?:is|was) (?:wrong|a mistake)\b|excluded\b"
 
 AND = r"\b(?:and|or|between)\b"
 
-LISTING = r"\band(?: also)?\b|&"
+LISTING = ["and", "and also", "&"]
 """Between the last items of a list, all of which are meant."""
 
 LEADING = r"\b(?:the|an?|my|our|that|this|to|from|for|on|in|at)\b"

@@ -30,7 +30,7 @@ REJECTING_AFTER = "除外|[以之]外|就?不[要用]了"
 
 AND = ""
 
-LISTING = "以及|[还還]有|[和与與及跟]"
+LISTING = "以及 还有 還有 和 与 與 及 跟".split()
 
 LEADING = "[从從到去在给給]|[这這那][个個]"
 
