@@ -27,3 +27,8 @@ def test_a_search_leaves_out_a_name_that_it_has_a_parameter_for():
 )
 def test_a_name_that_may_be_carried_or_needless_passes(text, sent):
     assert codes(review(text, sent)) == []
+
+
+def test_a_lookup_by_name_may_leave_another_name_for_the_next_call():
+    tools = [definition("find_person", {"name": "string", "office": "string"}, effect="read")]
+    assert codes(review_one(tools, "find_person", {"name": "Ines"}, [user("Hand the Initech deal to Ines")])) == []

@@ -5,6 +5,7 @@ It passes if the call has only rows that were named: "keep all except the lamp" 
 
 from collections.abc import Iterator
 from string import ascii_letters
+from typing import Any
 
 from toolmend.checks.base import PendingCall, check
 from toolmend.core.finding import Finding, Kind
@@ -14,7 +15,7 @@ from toolmend.seen import Seen
 from toolmend.seen.choices import EXCLUDING, wish_fact
 from toolmend.seen.references.fields import ReferenceParameter, reference_parameters
 from toolmend.seen.references.resolve import named_rows
-from toolmend.seen.tables import latest_list
+from toolmend.seen.tables import MOST_ROWS, Column, Table, latest_list, result_columns
 from toolmend.text.negation import is_ruled_out, is_wanted
 from toolmend.text.pointers import ONE_REQUEST
 from toolmend.text.words import Word, words_of
@@ -23,19 +24,19 @@ _IN_NAME = ascii_letters + "-_"
 
 
 def _lists(offer: Offer) -> list[ReferenceParameter]:
-    identifying = (one for one in offer.derived(reference_parameters) if one.identifies)
-    lists = (one for one in identifying if "array" in offer.schema.at(one.path).types)
+    lists = (one for one in offer.derived(reference_parameters) if "array" in offer.schema.at(one.path).types)
     return [one for one in lists if EXCLUDING.isdisjoint(words_of(str(one.path[-1])))]
 
 
-@check(applies=lambda offer: offer.derived(_lists), after_calls=True)
+@check(applies=lambda offer: offer.derived(_lists))
 def excepted_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     if seen.is_straightforward or len(seen.request) > ONE_REQUEST:
         return
     for parameter in call.offer.derived(_lists):
         sent = value_at(call.arguments, parameter.path)
-        if type(sent) is not list or not (column := latest_list(seen, parameter.takes)):
+        if type(sent) is not list or not 1 < len(sent) <= MOST_ROWS:
             continue
+        column = latest_list(seen, parameter.takes) or _column_of(sent, seen)
         rows = {column.rows[str(value)]: value for value in sent if str(value) in column.rows}
         if len(rows) < 2 or rows.keys() <= (named := named_rows(column, seen.conversation)).keys():
             continue
@@ -45,6 +46,13 @@ def excepted_row(call: PendingCall, seen: Seen) -> Iterator[Finding]:
                 path, kind = parameter.path, Kind.CONTRADICTION
                 yield Finding("reference_excepted", kind, path, said, sent, options=(value,), facts=facts)
                 break
+
+
+def _column_of(sent: list[Any], seen: Seen) -> Column:
+    """The latest that has all these values, whatever it is called. Or else the values are themselves the rows."""
+    texts = set(map(str, sent))
+    shown = (one for one in result_columns(seen, lambda *_: True) if one.is_list and one.rows.keys() >= texts)
+    return next(shown, None) or Column(len(seen.conversation.messages), "", Table((), [{"": one} for one in sent]), "")
 
 
 def _excepted(row: int, named: dict[int, list[Word]], request: str) -> str:

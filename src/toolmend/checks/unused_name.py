@@ -14,7 +14,9 @@ from toolmend.schema.parameters import Parameter, ValueKind
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.choices import settable
+from toolmend.seen.references.fields import is_name
 from toolmend.seen.unused import Unused
+from toolmend.text.identifiers import is_identifier
 from toolmend.text.negation import negates
 from toolmend.text.words import fold
 
@@ -32,6 +34,9 @@ def _text_filters(offer: Offer) -> list[Parameter]:
 def unused_name(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     left_out = [one for one in call.offer.derived(_text_filters) if call.arguments.get(one.key) is None]
     if not left_out or len(seen.request) > _SHORT_REQUEST or seen.request[1:].islower() or negates(seen.request):
+        return
+    # Looking someone up by name is as a rule a first step, and the other name is for the next.
+    if any(is_name(key) and not is_identifier(key) for key in call.arguments):
         return
     sources = seen.sources
     if sources.have_new_results or not sources.are_whole or len(names := seen.derived(Unused).of("name")) != 1:

@@ -97,7 +97,8 @@ def _unmet(
             # A list that has one of the things named should have the others too.
             is_begun = choices.takes_list and any(value in others for value in values)
             is_explained = not is_begun and (any(value in others for value in values) or _is_spoken_of(values, rest))
-            if not is_explained and _is_asked_for(one, values, choices, call, seen):
+            is_replaced = any((each.start, each.end) in taken_back and each.values == values for each in named)
+            if not is_explained and (is_replaced or _is_asked_for(one, values, choices, call, seen)):
                 return "vocabulary_unused" if one.word in choices.declared else "choice_unused", one
     return None
 

@@ -69,9 +69,10 @@ class Figures:
         if unit := parameter.unit:
             forms.update(convert(number, unit, said.unit) or number for said in self.said if said.unit)
         steps = 2 if len(terms) <= _FEW_TERMS else 1
-        return number in sums(terms) or any(
-            follows(form, terms, self._known, 1) or follows(form, terms, (), steps) for form in forms
-        )
+        # "Top it up to 300" leaves what a known figure lacks of that.
+        if number in sums(terms) or any(term > number and round(term - number, 6) in self._known for term in terms):
+            return True
+        return any(follows(form, terms, self._known, 1) or follows(form, terms, (), steps) for form in forms)
 
     def had(self, number: float) -> bool:
         """Whether `number` was known before, perhaps in cents, or is one step from two numbers that were."""

@@ -21,6 +21,13 @@ TOOLS = [
     definition("add_data", {"size_mb": "integer"}),
     definition("idle_users", {"idle_days": "integer"}, effect="read"),
     definition("massage", {"minutes": "integer"}),
+    definition("pause", {"plan": "string"}),
+    definition("create_plan", {"plan": "string"}),
+    definition("dim", {"rooms": {"type": "array", "items": {"type": "string"}}}),
+    definition("log", {"ticket_id": "string", "minutes": "integer"}),
+    definition("jab", {"kind": {"enum": ["flu", "measles"]}}),
+    definition("load", {"kg": "number"}),
+    definition("board", {"nights": "integer"}, ["nights"]),
     definition("seat", {"guests": "integer"}),
 ]
 
@@ -55,6 +62,16 @@ def found(text, name, arguments, *earlier):
         ("付700，看错了，是450", "pay", {"amount": 450}, {"amount": 700}, "value_replaced"),
         ("Who has been idle for 45 days?", "idle_users", {"idle_days": 45}, {}, "request_uncarried"),
         ("按两个半小时", "massage", {"minutes": 150}, {"minutes": 250}, "number_other"),
+        ("Pause K3180", "pause", {"plan": "K3180"}, {"plan": "K3108"}, "identifier_other"),
+        (
+            "Dim everything except the hall",
+            "dim",
+            {"rooms": ["den", "loft"]},
+            {"rooms": ["den", "hall", "loft"]},
+            "reference_excepted",
+        ),
+        ("都调暗，书房不用", "dim", {"rooms": ["客厅", "卧室"]}, {"rooms": ["客厅", "书房"]}, "reference_excepted"),
+        ("A flu jab. Sorry, I mean the measles one", "jab", {"kind": "measles"}, {"kind": "flu"}, "choice_unused"),
         ("I need a study day next Tuesday", "absence", {"day": "2031-03-11"}, {"day": "2031-03-12"}, "date_mismatch"),
     ],
 )
@@ -82,6 +99,9 @@ def test_an_id_is_made_up_from_a_real_prefix():
         ("We are 5 guests, and one more is coming", "seat", {"guests": 6}),
         ("再买2个G", "add_data", {"size_mb": 2048}),
         ("货款2万，另加6个点", "pay", {"amount": 21200}),
+        ("装了两吨三", "load", {"kg": 2300}),
+        ("He comes on Friday and leaves next Monday", "board", {"nights": 3}),
+        ("Make one to follow K3180", "create_plan", {"plan": "K3181"}),
         ("Waive the whole fee", "rebate", {"percent_off": 100}),
         ("Mr Roth, his wife and their two sons", "seat", {"guests": 4}),
         ("去虹桥站接人回酒店", "ship", {"origin": "虹桥站", "destination": "总部"}),
@@ -102,3 +122,21 @@ def test_a_length_may_count_from_a_day_on_record():
     shown = [user("Who leaves when?"), calling("alarms", {}), result([{"leaves": "2031-03-08"}])]
     shown.append({"role": "assistant", "content": "One leaves on the 8th, and another on the 9th."})
     assert found("The first stays two nights longer", "absence", {"day": "2031-03-10"}, *shown) == []
+
+
+def test_a_code_is_made_up_among_the_listed_ones_whatever_its_parameter_is_called():
+    listed = [user("Which run?"), calling("alarms", {}), result([{"id": "K3180"}, {"id": "K3244"}])]
+    assert found("Pause the newer", "pause", {"plan": "K9000"}, *listed) == ["identifier_unsourced"]
+    assert found("Pause the newer", "pause", {"plan": "K3244"}, *listed) == []
+    assert found("Pause the usual one", "pause", {"plan": "K9000"}) == []
+
+
+def test_a_figure_is_left_over_from_the_last_call():
+    first = [user("Log 25 min on T-11"), calling("log", {"ticket_id": "T-11", "minutes": 25}), result("ok")]
+    assert found("and 55 on T-12", "log", {"ticket_id": "T-12", "minutes": 25}, *first) == ["number_other"]
+    assert found("the same on T-12", "log", {"ticket_id": "T-12", "minutes": 25}, *first) == []
+
+
+def test_what_is_lacking_of_a_target_follows_from_it():
+    shown = [user("How much is on it?"), calling("alarms", {}), result({"balance": 85})]
+    assert found("Top it up to $400", "pay", {"amount": 315}, *shown) == []

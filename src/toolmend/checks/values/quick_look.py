@@ -10,7 +10,7 @@ from toolmend.checks.base import PendingCall
 from toolmend.checks.values.incomplete_value import prescribed_parts
 from toolmend.checks.values.placeholder import FILES, GAP, NOTHINGS
 from toolmend.checks.values.replaced_value import may_be_taken_back
-from toolmend.checks.values.wrong_identifier import SHORT_REQUEST, may_be_made_up
+from toolmend.checks.values.wrong_identifier import SHORT_REQUEST, is_code
 from toolmend.checks.values.wrong_unit import takes_fraction, takes_rate
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Json
@@ -72,8 +72,6 @@ def _test_for(parameter: Parameter) -> Test | None:
         return _never
     if prescribed_parts(parameter):
         return lambda value, request: type(value) is str and "," in value and _is_said(value, request)
-    if may_be_made_up(parameter):
-        return _is_said
     if kind is ValueKind.OWN and FILES.meets(parameter.stems[-1:]):
         return lambda value, request: str(value).isascii() and _is_clean(value, request)
     return {ValueKind.OWN: _is_clean, ValueKind.TIME: _is_stamp}.get(kind, _is_said)
@@ -97,6 +95,8 @@ def _is_clean(value: Any, request: str) -> bool:
         return type(value) in (int, float) or _all(_is_clean, value, request)
     if value.isalpha():
         return value not in NOTHINGS
+    if is_code(value):
+        return _is_said(value, request)
     if any(map(value.__contains__, "<&\\\0\b\f")) or value[1:2] == ":":
         return False
     if len(value) > LONGEST_VALUE:

@@ -15,13 +15,14 @@ from toolmend.seen.mentions import Mention, fact_of
 from toolmend.seen.sources import LONGEST_VALUE, Sources
 from toolmend.seen.unused import Unused
 from toolmend.text.direction import ranges_in
-from toolmend.text.identifiers import Vocabulary, is_identifier, shape_of
+from toolmend.text.identifiers import Vocabulary, shape_of
 from toolmend.text.search import stands_in
 from toolmend.text.words import bare, fold
 
 _TOKEN = LazyPattern(r"[a-z0-9]+")
 _DIGITS = LazyPattern(r"[0-9]+")
 _PREFIXED = LazyPattern(r"([a-z][a-z_#-]+)([0-9]+)")
+_CODE = LazyPattern(r"[A-Za-z]{1,6}[-_]?[0-9]{2,12}[A-Z]?")
 _PREFIX = LazyPattern(r"[a-z]{1,6}[_-]")
 _ONLY_COPIED = LazyPattern(r"(?a)[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?")
 """An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
@@ -32,8 +33,8 @@ _PHONE_DIGITS, _LONGEST_ACRONYM, _SHORTEST_NUMBER, SHORT_REQUEST = 7, 5, 4, 120
 
 
 def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
-    is_free = argument.parameter.derived(may_be_made_up) and type(argument.value) is str
-    if not (is_free or holds_identifier(argument)):
+    is_free = not holds_identifier(argument)
+    if is_free and not (argument.parameter.derived(may_name_a_thing) and is_code(argument.value)):
         return None
     sources, value = seen.sources, str(argument.value).strip().removesuffix(".0")
     if stands_in(fold(value), sources.request):
@@ -45,13 +46,24 @@ def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Findi
     typed = [one for one in seen.derived(Unused).of("code", "number", "email") if _is_like(one, value)]
     if len(typed) == 1 and (is_invented or _is_all_that_is_named(typed[0], value, seen)):
         return argument.contradiction("identifier_other", fact_of(typed[0]), typed[0].value)
-    return argument.doubt("identifier_unsourced") if is_invented and not is_free else None
+    is_doubted = is_invented and (not is_free or _is_like_listed_codes(value, sources))
+    return argument.doubt("identifier_unsourced") if is_doubted else None
 
 
-def may_be_made_up(parameter: Parameter) -> bool:
-    """Whether it is the model's to choose, or else names one thing, as a `request_id` may be a leave request's."""
+def may_name_a_thing(parameter: Parameter) -> bool:
+    """Whether a code in it may be of something that exists, although its name does not say so: `plan`, `request_id`."""
     is_new = does(parameter.offer, CREATING) or _VERSIONS.meets(parameter.stems[:1])
-    return parameter.kind is ValueKind.OWN and is_identifier(parameter.key) and not is_new
+    return parameter.kind in (ValueKind.OWN, ValueKind.FACT) and not is_new
+
+
+def is_code(value: object) -> bool:
+    return type(value) is str and bool(_CODE.fullmatch(value))
+
+
+def _is_like_listed_codes(value: str, sources: Sources) -> bool:
+    """Whether results have several values of its shape."""
+    alike = re.findall(rf'"{_DIGITS.sub("[0-9]+", fold(value))}"', sources.text("tool"))
+    return len(set(alike)) > 1
 
 
 def _is_all_that_is_named(typed: Mention, value: str, seen: Seen) -> bool:

@@ -6,10 +6,13 @@ from toolmend.checks.values.wrong_identifier import holds_identifier
 from toolmend.core.finding import Finding
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
+from toolmend.core.values import value_at
+from toolmend.languages import patterns
 from toolmend.schema.parameters import Argument, Parameter, ValueKind
 from toolmend.seen import Seen
 from toolmend.seen.figures import Figures
 from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.times.named import times_in
 from toolmend.seen.unused import Unused
 from toolmend.text.arithmetic import MOST_TERMS, is_close
 from toolmend.text.identifiers import NUMBERED, Vocabulary
@@ -22,10 +25,10 @@ DAYS_AND_HOURS = range(32)
 """A bare number among these may be a day, an hour, a rank or a count as well as an amount."""
 
 _NUMERAL = LazyPattern(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
-_NEXT_WORD = LazyPattern(r" [A-Za-z]+")
+_NEXT_WORD = LazyPattern(rf" (?!{patterns(lambda one: one.grammar.LEADING)})[A-Za-z]+")
 _MONEY = Vocabulary(lambda one: one.parameters.MONEY)
 _YEARS = range(2001, 2100)
-_MOST_ITEMS, _NEAR, _MOST_DIGITS, _LEAST_SUM = 40, 16, 9, 13
+_MOST_ITEMS, _NEAR, _MOST_DIGITS, _LEAST_SUM, _FOLLOW_UP = 40, 16, 9, 13, 40
 
 
 def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding | None:
@@ -44,7 +47,7 @@ def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding |
     meant = next((one for one in fitting if _is_misscaled(number, one, seen)), None)
     if not meant and not figures.lead_to(number, parameter):
         was_known = figures.had(number)
-        if len(rivals) == 1 and _outweighs(rivals[0], parameter, seen, was_known=was_known):
+        if len(rivals) == 1 and _outweighs(rivals[0], argument, seen, was_known=was_known):
             meant = rivals[0]
         elif not was_known and _needs_source(number, parameter, seen):
             return argument.doubt("number_unsourced")
@@ -91,13 +94,23 @@ def _is_misscaled(number: float, rival: Mention, seen: Seen) -> bool:
     return is_off and rival.value >= _LEAST_SUM and not seen.sources.have_number(number)
 
 
-def _outweighs(rival: Mention, parameter: Parameter, seen: Seen, *, was_known: bool) -> bool:
+def _outweighs(rival: Mention, argument: Argument, seen: Seen, *, was_known: bool) -> bool:
+    parameter = argument.parameter
     is_of_its_kind = parameter.kind is ValueKind.AMOUNT or bool(rival.unit and parameter.unit)
     if not was_known:
         return is_of_its_kind or not seen.sources.have_new_results
     # A figure that was shown may only say which record is meant.
     is_new = rival.value not in seen.sources.numbers_from("tool", "assistant")
+    is_of_its_kind = is_of_its_kind or _is_left_over(argument, seen)
     return is_of_its_kind and is_new and (bool(rival.unit) or rival.value not in DAYS_AND_HOURS)
+
+
+def _is_left_over(argument: Argument, seen: Seen) -> bool:
+    """Whether the last call had it in the same place, and the user has since asked for another: "and 50 on B-9"."""
+    last = seen.calls[-1] if seen.calls and len(seen.request) <= _FOLLOW_UP else None
+    if not last or last.is_current or last.offer is not argument.parameter.offer:
+        return False
+    return bool(value_at(last.arguments, argument.path) == argument.value)
 
 
 def _needs_source(number: float, parameter: Parameter, seen: Seen) -> bool:
@@ -106,6 +119,8 @@ def _needs_source(number: float, parameter: Parameter, seen: Seen) -> bool:
         return False
     if number == 1 or (number == 100 and parameter.measures("share")):
         return False
+    if parameter.measures("time") and len(times_in(seen.request).days) > 1:
+        return False  # It may be the nights between two days.
     if parameter.kind is ValueKind.AMOUNT:
         # Among many figures, a model may have worked out what is not tried here.
         return not (sources.have_new_results and len(sources.numbers) > MOST_TERMS)

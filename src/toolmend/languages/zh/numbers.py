@@ -12,7 +12,7 @@ SHORT_SCALES = {"w": 10**4}
 SCALES_WITH_TENTHS = "[百佰千仟万萬亿億]"
 """两千五 is 2500."""
 NEVER_LAST = "两 兩 俩".split()
-UNITS_WITH_TENTHS = rf"(?<=[块塊元米])(?:零(?=.[毛角]))?{_DIGIT}(?:[毛角](?:{_DIGIT}分?)?)?(?![\d十百千万萬.])"
+UNITS_WITH_TENTHS = rf"(?<=[块塊元米吨噸])(?:零(?=.[毛角]))?{_DIGIT}(?:[毛角](?:{_DIGIT}分?)?)?(?![\d十百千万萬.])"
 """三块五 is 3.5."""
 IMPLIED = {"双": 2, "雙": 2, "倍": 2, "打": 12}
 
