@@ -133,7 +133,7 @@ def test_a_code_is_made_up_among_the_listed_ones_whatever_its_parameter_is_calle
 
 def test_a_figure_is_left_over_from_the_last_call():
     first = [user("Log 25 min on T-11"), calling("log", {"ticket_id": "T-11", "minutes": 25}), result("ok")]
-    assert found("and 55 on T-12", "log", {"ticket_id": "T-12", "minutes": 25}, *first) == ["number_other"]
+    assert found("and 55 for T-12", "log", {"ticket_id": "T-12", "minutes": 25}, *first) == ["number_other"]
     assert found("the same on T-12", "log", {"ticket_id": "T-12", "minutes": 25}, *first) == []
 
 

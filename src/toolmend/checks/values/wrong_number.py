@@ -7,7 +7,6 @@ from toolmend.core.finding import Finding
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
 from toolmend.core.values import value_at
-from toolmend.languages import patterns
 from toolmend.schema.parameters import Argument, Parameter, ValueKind
 from toolmend.seen import Seen
 from toolmend.seen.figures import Figures
@@ -25,7 +24,7 @@ DAYS_AND_HOURS = range(32)
 """A bare number among these may be a day, an hour, a rank or a count as well as an amount."""
 
 _NUMERAL = LazyPattern(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
-_NEXT_WORD = LazyPattern(rf" (?!{patterns(lambda one: one.grammar.LEADING)})[A-Za-z]+")
+_NEXT_WORD = LazyPattern(r" [A-Za-z]+")
 _MONEY = Vocabulary(lambda one: one.parameters.MONEY)
 _YEARS = range(2001, 2100)
 _MOST_ITEMS, _NEAR, _MOST_DIGITS, _LEAST_SUM, _FOLLOW_UP = 40, 16, 9, 13, 40
