@@ -13,7 +13,7 @@ from toolmend.schema.parameters import Parameter, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.actions import SETTING, does, is_write
-from toolmend.seen.mentions import Mention
+from toolmend.seen.mentions import ValueMention
 from toolmend.text.words import lowered
 
 _CHANGE = LazyPattern(patterns(lambda one: one.numbers.CHANGE))
@@ -38,7 +38,7 @@ def change_as_total(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             yield argument.contradiction("change_as_total", Fact(said[0].text, meaning), meaning)
 
 
-def _is_a_change(number: Mention, request: str) -> bool:
+def _is_a_change(number: ValueMention, request: str) -> bool:
     before, after = request[max(0, number.start - _NEAR) : number.start], request[number.end : number.end + _NEAR]
     return bool(_CHANGE.search(lowered(f"{before}@{after}")))
 

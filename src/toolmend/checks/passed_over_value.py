@@ -19,7 +19,7 @@ from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
 from toolmend.seen.actions import is_write
 from toolmend.seen.choices import Choices, Named
-from toolmend.seen.mentions import Mention
+from toolmend.seen.mentions import ValueMention
 from toolmend.seen.unused import Unused
 from toolmend.text.clauses import clause_at
 from toolmend.text.negation import negates
@@ -27,7 +27,7 @@ from toolmend.text.pointers import ONE_REQUEST
 from toolmend.text.search import find_whole, stands_in
 from toolmend.text.words import fold, lowered, terms_of
 
-Places = Sequence[Mention | Named]
+Places = Sequence[ValueMention | Named]
 
 _PAST = LazyPattern(patterns(lambda one: one.asides.PAST))
 _BRACKETS = LazyPattern(r"[(（][^()（）]*[)）]")
@@ -49,7 +49,7 @@ def passed_over_value(call: PendingCall, seen: Seen) -> Iterator[Finding]:
         rival = rivals[-1]
         said = request[rival.start : rival.end]
         # A later name is most often that of something else.
-        is_name = isinstance(rival, Mention) and rival.kind == "name"
+        is_name = isinstance(rival, ValueMention) and rival.kind == "name"
         if all(_is_aside(request, one) for one in taken):
             yield argument.doubt("value_in_aside", evidence=said)
         elif not is_name and is_write(call.offer) and rival.start >= _clause(request, taken[-1]).stop:
@@ -71,14 +71,14 @@ def _mentions(argument: Argument, seen: Seen) -> tuple[Places, Places]:
     taken = [one for one in seen.mentions if one.value == value or stands_in(one.text, text)]
     # A name that opens a sentence or a bracket is not among the mentions.
     if not taken and text.istitle() and (at := find_whole(text, request)) >= 0:
-        taken = [Mention("name", text, at, text)]
+        taken = [ValueMention("name", text, at, text)]
     alike = [one for one in seen.derived(Unused).mentions if taken and are_alike(one, taken[-1])]
     if parameter.is_number:
         alike = [one for one in alike if could_fill(one, parameter, request)]
     return taken, [one for one in alike if not _is_explained(one, taken[-1], seen)]
 
 
-def _is_explained(rival: Mention, taken: Mention, seen: Seen) -> bool:
+def _is_explained(rival: ValueMention, taken: ValueMention, seen: Seen) -> bool:
     """Whether it says which Paris or which record is meant, is taken back elsewhere, or is part of a time."""
     return (
         (rival.kind == "name" and seen.request[taken.end : rival.start] == ", ")
@@ -88,12 +88,12 @@ def _is_explained(rival: Mention, taken: Mention, seen: Seen) -> bool:
     )
 
 
-def _is_aside(request: str, said: Mention | Named) -> bool:
+def _is_aside(request: str, said: ValueMention | Named) -> bool:
     """Whether it stands in a remark in brackets, or in a clause that is negated or tells of the past."""
     clause = request[_clause(request, said)]
     is_bracketed = any(one.start() < said.start < one.end() and terms_of(one[0]) for one in _BRACKETS.finditer(request))
     return is_bracketed or negates(clause) or bool(_PAST.search(lowered(clause)))
 
 
-def _clause(request: str, said: Mention | Named) -> slice:
+def _clause(request: str, said: ValueMention | Named) -> slice:
     return slice(*clause_at(request, said.start, said.end))

@@ -13,7 +13,7 @@ from toolmend.core.policy import Effect
 from toolmend.schema.parameters import ValueKind, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.mentions import ValueMention, fact_of
 from toolmend.seen.unused import Unused
 from toolmend.text.clauses import clauses
 from toolmend.text.identifiers import Vocabulary
@@ -56,7 +56,7 @@ def unsuited_tool(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             return
 
 
-def _needs(offer: Offer, given: Mention, call: PendingCall, request: str) -> bool:
+def _needs(offer: Offer, given: ValueMention, call: PendingCall, request: str) -> bool:
     """Whether a tool needs `given`, and otherwise only what the call already has."""
     more = [one for one in parameters_of(offer) if one.required and one.key not in call.arguments]
     if len(more) != 1:

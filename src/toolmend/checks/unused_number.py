@@ -10,7 +10,7 @@ from toolmend.core.policy import Effect
 from toolmend.schema.parameters import Parameter, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.mentions import ValueMention, fact_of
 from toolmend.seen.times.named import times_in
 from toolmend.seen.unused import Unused
 from toolmend.text.negation import has_correction, rejections_in
@@ -51,6 +51,6 @@ def unused_number(call: PendingCall, seen: Seen) -> list[Finding] | None:
     return None
 
 
-def is_in_a_time(mention: Mention, request: str) -> bool:
+def is_in_a_time(mention: ValueMention, request: str) -> bool:
     """As the four of "quarter to four" is."""
     return any(one.time and one.start <= mention.start < one.end for one in times_in(request).phrases)

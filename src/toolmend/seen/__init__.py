@@ -10,7 +10,7 @@ from toolmend.core.policy import Policy
 from toolmend.languages import Language
 from toolmend.schema.toolset import Toolset
 from toolmend.seen.calls import PastCall, past_calls
-from toolmend.seen.mentions import Mention, mentions_in
+from toolmend.seen.mentions import ValueMention, mentions_in
 from toolmend.seen.records import Records
 from toolmend.seen.sources import Sources
 from toolmend.text.negation import is_straightforward
@@ -54,7 +54,7 @@ class Seen(Deriving):
         return is_straightforward(self.request)
 
     @lazy
-    def mentions(self) -> Sequence[Mention]:
+    def mentions(self) -> Sequence[ValueMention]:
         """The numbers, codes, names and quoted texts in the request."""
         return mentions_in(self.request)
 

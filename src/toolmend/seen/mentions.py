@@ -36,7 +36,7 @@ _NO_NAMES = STOP_WORDS | words(lambda one: one.grammar.CALENDAR)
 _MOST_FACTS = 8
 
 
-class Mention(Struct, gc=False):
+class ValueMention(Struct, gc=False):
     kind: MentionKind
     text: str
     start: int
@@ -57,7 +57,7 @@ class Mention(Struct, gc=False):
         return not (self.is_ruled_out or self.is_retracted)
 
 
-def mentions_in(text: str) -> tuple[Mention, ...]:
+def mentions_in(text: str) -> tuple[ValueMention, ...]:
     """In order, and never overlapping. They are shared between requests, so nobody may change them.
 
     Digits alone are a number, even if they are an order's. A name is a run of capitalised words inside a sentence,
@@ -77,7 +77,7 @@ def amount_facts(request: str) -> list[Fact]:
     return [fact_of(one) for one in amounts if one.value != 1 and str(one.value) not in one.text][:_MOST_FACTS]
 
 
-def fact_of(mention: Mention, into: Unit | None = None) -> Fact:
+def fact_of(mention: ValueMention, into: Unit | None = None) -> Fact:
     """What a mention means as a value. A measure is also given in the unit `into`."""
     value, unit = mention.value, mention.unit
     if unit and into and unit.size != into.size and (converted := convert(value, unit, into)) is not None:
@@ -86,7 +86,7 @@ def fact_of(mention: Mention, into: Unit | None = None) -> Fact:
     return Fact(mention.text, f"{value} ({unit.name})" if unit and is_measure else as_json(value))
 
 
-def _read(text: str) -> tuple[Mention, ...]:
+def _read(text: str) -> tuple[ValueMention, ...]:
     if len(text) > LONGEST:
         half = LONGEST // 2
         head, tail = _read(text[:half]), _read(text[-half:])
@@ -96,7 +96,7 @@ def _read(text: str) -> tuple[Mention, ...]:
         return tuple(one for one in head + tail if one.end < half - 2 or one.start > len(text) - half + 2)
     kept = first_claims(_candidates(text), text)
     if may_take_back(text):
-        kinds: dict[str, list[Mention]] = {}
+        kinds: dict[str, list[ValueMention]] = {}
         for mention in kept:
             kinds.setdefault(shape_of(mention.text) if mention.kind == "code" else mention.kind, []).append(mention)
         for alike in kinds.values():
@@ -104,28 +104,28 @@ def _read(text: str) -> tuple[Mention, ...]:
     return tuple(kept)
 
 
-def _candidates(text: str) -> Iterator[Mention]:
+def _candidates(text: str) -> Iterator[ValueMention]:
     """Where two kinds could claim the same words, the more specific one comes first."""
     for found in _QUOTED.finditer(text) if _QUOTE.search(text) else ():
         # Quotes around the whole text mark no value.
         if found[0] != text.strip():
-            yield Mention("quoted", found[0], found.start(), found[found.lastindex or 0])
+            yield ValueMention("quoted", found[0], found.start(), found[found.lastindex or 0])
     if "://" in text:
-        yield from (Mention("url", found[0], found.start(), found[0]) for found in _URL.finditer(text))
+        yield from (ValueMention("url", found[0], found.start(), found[0]) for found in _URL.finditer(text))
     if "@" in text:
-        yield from (Mention("email", found[0], found.start(), found[0]) for found in _EMAIL.finditer(text))
+        yield from (ValueMention("email", found[0], found.start(), found[0]) for found in _EMAIL.finditer(text))
     for number in numbers_in(text) if may_state_number(text) else ():
         if number.is_sure:
             written = text[number.start : number.end]
-            yield Mention(
+            yield ValueMention(
                 "ordinal" if number.is_ordinal else "number", written, number.start, number.value, number.unit
             )
     for found in CODE.finditer(text):
         if not found[0].isdigit():
-            yield Mention("code", found[0], found.start(), found[0])
+            yield ValueMention("code", found[0], found.start(), found[0])
     for found in _NAME.finditer(text):
         if found[0].partition(" ")[0].lower() not in _NO_NAMES:
-            yield Mention("name", found[0], found.start(), found[0])
+            yield ValueMention("name", found[0], found.start(), found[0])
 
 
 def _takes_back(text: str) -> bool:
@@ -133,7 +133,7 @@ def _takes_back(text: str) -> bool:
     return has_correction(text) or any(not word or may_state_number(word[0]) for word in following)
 
 
-def _mark_unwanted(text: str, alike: list[Mention]) -> None:
+def _mark_unwanted(text: str, alike: list[ValueMention]) -> None:
     for mention in alike:
         mention.is_ruled_out = is_ruled_out(text, mention.start, mention.end)
     # A number corrects one of its own dimension, or one without a unit.

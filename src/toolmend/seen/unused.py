@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from toolmend.core.memo import lazy
 from toolmend.core.values import leaves
-from toolmend.seen.mentions import Mention, mentions_in
+from toolmend.seen.mentions import ValueMention, mentions_in
 from toolmend.text.arithmetic import conversions, is_close
 from toolmend.text.identifiers import CODE
 from toolmend.text.numbers import figures_in
@@ -33,15 +33,15 @@ class Unused:
         return fold(" ; ".join(dict.fromkeys(str(value)[:_LONGEST] for value in self._values)))
 
     @lazy
-    def mentions(self) -> list[Mention]:
+    def mentions(self) -> list[ValueMention]:
         """Those that stand."""
         return [one for one in mentions_in(self._request) if one.stands and not self._is_carried(one)]
 
-    def of(self, *kinds: str) -> list[Mention]:
+    def of(self, *kinds: str) -> list[ValueMention]:
         """The different ones of these kinds."""
         return list({one.value: one for one in self.mentions if one.kind in kinds}.values())
 
-    def _is_carried(self, mention: Mention) -> bool:
+    def _is_carried(self, mention: ValueMention) -> bool:
         if mention.kind in ("number", "ordinal"):
             value = abs(mention.value)
             forms = conversions(value, mention.unit) if mention.unit else {value}

@@ -13,7 +13,7 @@ from toolmend.core.memo import TextMemo
 from toolmend.core.values import leaves
 from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
-from toolmend.seen.mentions import Mention, fact_of, may_take_back, mentions_in
+from toolmend.seen.mentions import ValueMention, fact_of, may_take_back, mentions_in
 from toolmend.seen.sources import LONGEST_VALUE
 from toolmend.seen.unused import Unused
 from toolmend.text.identifiers import shape_of
@@ -53,7 +53,7 @@ def may_be_taken_back(value: object, request: str) -> bool:
     return type(value) is not str or text.isdigit() or text in _BARE[request]
 
 
-def _replacement(said: Mention, seen: Seen) -> Mention | None:
+def _replacement(said: ValueMention, seen: Seen) -> ValueMention | None:
     """Among several values, a correction is about the last, if no call has what follows it: "A to B, sorry, C"."""
     after = next((one for one in seen.mentions if one.start > said.start), None)
     if not after or after.start - said.end > _NEAR or not has_correction(seen.request[said.end : after.start]):
@@ -61,7 +61,7 @@ def _replacement(said: Mention, seen: Seen) -> Mention | None:
     return after if after in _rivals(said, seen) else None
 
 
-def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]:
+def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[ValueMention]:
     """What the request puts in place of a value from one of the user's last messages."""
     is_short = len(seen.request) <= _SHORT_ANSWER
     if (
@@ -88,11 +88,11 @@ def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[Mention]
     return [one for one in rivals if is_answer and one.kind != "name" and one.value not in DAYS_AND_HOURS]
 
 
-def _rivals(mention: Mention, seen: Seen) -> list[Mention]:
+def _rivals(mention: ValueMention, seen: Seen) -> list[ValueMention]:
     return [one for one in seen.derived(Unused).of(mention.kind) if are_alike(one, mention)]
 
 
-def _naming(value: object, mentions: Iterable[Mention]) -> list[Mention]:
+def _naming(value: object, mentions: Iterable[ValueMention]) -> list[ValueMention]:
     """Those of `mentions` that are `value`, be it in cents."""
     if isinstance(value, int | float):
         return [one for one in mentions if one.kind == "number" and value in (one.value, round(one.value * 100))]
@@ -100,7 +100,7 @@ def _naming(value: object, mentions: Iterable[Mention]) -> list[Mention]:
     return [one for one in mentions if bare(str(one.value)) == text]
 
 
-def are_alike(one: Mention, other: Mention) -> bool:
+def are_alike(one: ValueMention, other: ValueMention) -> bool:
     if one.kind == other.kind == "code":
         return shape_of(one.text) == shape_of(other.text)
     if one.kind == other.kind == "number":

@@ -11,7 +11,7 @@ from toolmend.schema.parameters import Argument, Parameter, ValueKind
 from toolmend.schema.stamps import looks_temporal
 from toolmend.seen import Seen
 from toolmend.seen.actions import CREATING, does
-from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.mentions import ValueMention, fact_of
 from toolmend.seen.sources import LONGEST_VALUE, Sources
 from toolmend.seen.unused import Unused
 from toolmend.text.direction import ranges_in
@@ -66,7 +66,7 @@ def _is_like_listed_codes(value: str, sources: Sources) -> bool:
     return len(set(alike)) > 1
 
 
-def _is_all_that_is_named(typed: Mention, value: str, seen: Seen) -> bool:
+def _is_all_that_is_named(typed: ValueMention, value: str, seen: Seen) -> bool:
     if _RELATIVE.search(fold(f"{seen.request[: typed.start]}@{seen.request[typed.end :]}")):
         return False
     # Digits alone do not show that two ids are of one kind of thing.
@@ -83,7 +83,7 @@ def holds_identifier(argument: Argument) -> bool:
     return parameter.kind is ValueKind.IDENTIFIER and value != []
 
 
-def _is_like(mention: Mention, value: str) -> bool:
+def _is_like(mention: ValueMention, value: str) -> bool:
     if mention.kind == "number":
         return mention.text.isdigit() and value.isdigit() and len(mention.text) == len(value) >= _SHORTEST_NUMBER
     return "@" in value if mention.kind == "email" else shape_of(mention.text.upper()) == shape_of(value.upper())

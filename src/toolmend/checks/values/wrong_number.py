@@ -10,7 +10,7 @@ from toolmend.core.values import value_at
 from toolmend.schema.parameters import Argument, Parameter, ValueKind
 from toolmend.seen import Seen
 from toolmend.seen.figures import Figures
-from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.mentions import ValueMention, fact_of
 from toolmend.seen.times.named import times_in
 from toolmend.seen.unused import Unused
 from toolmend.text.arithmetic import MOST_TERMS, is_close
@@ -58,7 +58,7 @@ def wrong_number(argument: Argument, call: PendingCall, seen: Seen) -> Finding |
     return argument.contradiction("number_other", fact_of(meant, parameter.unit), meant.value)
 
 
-def could_fill(number: Mention, parameter: Parameter, request: str) -> bool:
+def could_fill(number: ValueMention, parameter: Parameter, request: str) -> bool:
     """Whether a number is of a parameter's kind, going by its unit or else by the words beside it."""
     dimensions = {unit.dimension for unit in parameter.units} or ({"money"} if _MONEY.meets(parameter.stems) else set())
     if unit := number.unit:
@@ -86,14 +86,14 @@ def _size_of(argument: Argument) -> float | None:
     return abs(float(f"{float(value):.15g}")) if is_number and not holds_identifier(argument) else None
 
 
-def _is_misscaled(number: float, rival: Mention, seen: Seen) -> bool:
+def _is_misscaled(number: float, rival: ValueMention, seen: Seen) -> bool:
     """Off by a power of ten that the request does not give."""
     powers = {10, 100, 1000, 10_000}.difference(one.value for one in seen.mentions)
     is_off = any(is_close(number * power, rival.value) or is_close(number, rival.value * power) for power in powers)
     return is_off and rival.value >= _LEAST_SUM and not seen.sources.have_number(number)
 
 
-def _outweighs(rival: Mention, argument: Argument, seen: Seen, *, was_known: bool) -> bool:
+def _outweighs(rival: ValueMention, argument: Argument, seen: Seen, *, was_known: bool) -> bool:
     parameter = argument.parameter
     is_of_its_kind = parameter.kind is ValueKind.AMOUNT or bool(rival.unit and parameter.unit)
     if not was_known:

@@ -11,7 +11,7 @@ from toolmend.languages import patterns
 from toolmend.schema.parameters import Argument, Parameter
 from toolmend.seen import Seen
 from toolmend.seen.choices import settable
-from toolmend.seen.mentions import Mention, fact_of
+from toolmend.seen.mentions import ValueMention, fact_of
 from toolmend.text.arithmetic import conversions, is_close
 from toolmend.text.identifiers import Vocabulary
 from toolmend.text.numbers import numbers_in
@@ -60,7 +60,7 @@ def wrong_unit(argument: Argument, call: PendingCall, seen: Seen) -> Finding | N
     return None
 
 
-def _of_another_parameter(argument: Argument, call: PendingCall, numbers: list[Mention]) -> Finding | None:
+def _of_another_parameter(argument: Argument, call: PendingCall, numbers: list[ValueMention]) -> Finding | None:
     """The number was given in a unit that a parameter which is left out takes: `percent_off: 15` for "$15 off"."""
     _, parameter, value = argument
     said, *more = [one for one in numbers if one.value == value] or (None,)
@@ -73,7 +73,7 @@ def _of_another_parameter(argument: Argument, call: PendingCall, numbers: list[M
     return argument.contradiction("unit_misplaced", fact, fitting.key) if fitting else None
 
 
-def _has_changed_places(argument: Argument, call: PendingCall, measure: Mention, right: float) -> bool:
+def _has_changed_places(argument: Argument, call: PendingCall, measure: ValueMention, right: float) -> bool:
     """The one number that was given in this unit went to a parameter of another: `days: 3` for "3 pills for 2 days"."""
     others = (one.parameter for one in call.values if one.value == measure.value and one.path != argument.path)
     is_astray = any(one.kind in GIVEN_BY_USERS and not one.units & argument.parameter.units for one in others)
@@ -89,7 +89,7 @@ def takes_rate(parameter: Parameter) -> bool:
     return "number" in parameter.item.types and _RATES.meets(parameter.stems[-1:])
 
 
-def _in_unit_of(number: Mention, parameter: Parameter) -> float | None:
+def _in_unit_of(number: ValueMention, parameter: Parameter) -> float | None:
     if number.unit and number.unit.name == "percent" and parameter.derived(takes_fraction):
         return float(number.value / 100)
     return convert(number.value, number.unit, parameter.unit) if number.unit and parameter.unit else None
