@@ -218,6 +218,20 @@ def test_a_figure_that_is_seen_again_unchanged_ends_no_count():
     assert verdicts(policy(rules=[PAID]), history, 150) == ["run"]
 
 
+@pytest.mark.parametrize(
+    ("figure", "first", "again"),
+    [
+        ("paid", {"paid": 400}, {"paid": "400.00"}),
+        ("card.paid", {"card": {"paid": 400, "state": "settled"}}, {"card": {"paid": 400, "state": "refunding"}}),
+    ],
+)
+def test_a_figure_that_is_only_shown_otherwise_ends_no_count(figure, first, again):
+    first, again = (exchange("get_order", {"order_id": "A-1"}, {"order_id": "A-1"} | one) for one in (first, again))
+    history = [*first, *exchange("refund", {"order_id": "A-1", "amount": 250}, "done"), *again]
+    settings = policy(rules=[f"amount <= order(order_id).{figure}"])
+    assert (verdicts(settings, history, 300), verdicts(settings, history, 150)) == (["retry"], ["run"])
+
+
 def test_a_limit_on_each_call_counts_no_other():
     settings = policy(rules=[PAID | {"adds_up": False}])
     assert verdicts(settings, looked_up(), 250, 300, 401) == ["run", "run", "retry"]

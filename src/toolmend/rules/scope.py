@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from toolmend.core.call import Verdict
@@ -83,10 +84,23 @@ class _RecordFields(Fields):
     def __getitem__(self, key: str) -> Any:
         if type(value := super().__getitem__(key)) is not str or is_number(number(value)):
             # A figure that has stayed the same shows no write since, and neither may a read that ran beside one.
-            call = self._record.first_shown_by(key)
+            call = self._first_shown_by(key)
             at = call.at if call.called.effect is Effect.READ else call.answered_at
             self._scope.figures_seen_at = max(self._scope.figures_seen_at, at)
         return truth(value)
+
+    def _first_shown_by(self, key: str) -> PastCall:
+        """The call since which a field has had its present figures."""
+        now = self.data[key]
+        values = ((call, shown[key]) for call, shown in self._record.sightings if key in shown)
+        runs = groupby(values, key=lambda one: one[1] == now or self._figures(one[1]) == self._figures(now))
+        return [next(run)[0] for is_present, run in runs if is_present][-1]
+
+    def _figures(self, value: Any) -> dict[Path, Any]:
+        """One tool's "399.00" is another's 399, and a new status beside a sum shows no write to that."""
+        found = {path: number(one) for path, one in leaves(value)}
+        self._scope.spend(len(found))
+        return {path: one for path, one in found.items() if is_number(one)}
 
     def lacks(self, field: str) -> Exception:
         """Another of the record's tools may show the field."""

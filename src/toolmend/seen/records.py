@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
@@ -43,11 +42,6 @@ class Record(Struct, frozen=True):
     fields: Json
     sightings: Sequence[tuple[PastCall, Json]]
     """Each call that showed it, with what it showed, the oldest first."""
-
-    def first_shown_by(self, field: str) -> PastCall:
-        """The call since which a field has had its present value."""
-        having = [(call, shown[field] == self.fields[field]) for call, shown in self.sightings if field in shown]
-        return [next(run)[0] for is_present, run in groupby(having, key=itemgetter(1)) if is_present][-1]
 
 
 @lru_cache(maxsize=1024)
