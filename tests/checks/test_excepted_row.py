@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cases import codes, review_one, user
+from tests.cases import codes, definition, review_one, user
 from tests.checks.invoices import TOOLS, A, B, C, listed
 
 
@@ -33,3 +33,19 @@ def test_a_list_that_is_meant_to_have_the_row_passes(text, ids):
 
 def test_a_row_is_taken_out_by_any_words_that_only_it_has():
     assert codes(review("Print them all apart from the bookcase", [A, B, C])) == ["reference_excepted"]
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "sent"),
+    [
+        ("Run all the tests except integration", "args", ["pytest", "--ignore", "integration"]),
+        ("Run all the tests except slow", "marks", ["unit", "not slow"]),
+        ("Use pnpm instead of yarn", "packages", ["yarn", "corepack"]),
+        ("Why isn't parser working?", "paths", ["src/parser.py", "src/main.py"]),
+        ("Delete everything except notes", "keep", ["notes", "settings"]),
+        ("Anything except peanuts", "allergies", ["peanuts", "groundnut oil"]),
+    ],
+)
+def test_a_list_of_another_kind_may_have_what_was_ruled_out(text, key, sent):
+    tools = [definition("act", {key: {"type": "array", "items": {"type": "string"}}})]
+    assert codes(review_one(tools, "act", {key: sent}, [user(text)])) == []

@@ -23,6 +23,11 @@ def test_a_search_leaves_out_a_name_that_it_has_a_parameter_for():
         ("Who is in Legal, but not in Ghent?", {"team": "Legal"}),
         ("Who was in Legal on Feb 3?", {"team": "Legal"}),
         ("Who is in Human Resources?", {"team": "HR"}),
+        ("Who is in Legal? Thanks, Tom", {"team": "Legal"}),
+        ("Hey Robin, tell me who is in Legal", {"team": "Legal"}),
+        ("List who is in Legal as a Markdown table", {"team": "Legal"}),
+        ("List who is in Legal and send it to Priya", {"team": "Legal"}),
+        ("Show All Staff", {}),
     ],
 )
 def test_a_name_that_may_be_carried_or_needless_passes(text, sent):

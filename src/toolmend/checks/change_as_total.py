@@ -1,6 +1,6 @@
 """The user gave by how much something is to change, and a tool that sets it gets that figure as the new value.
 
-"Raise my limit by 500" with `set_limit(limit: 500)`. A parameter that says that it takes a change is left alone.
+"Raise my limit by 500" with `set_limit(limit: 500)`. A tool that says that it takes a change is left alone.
 """
 
 from collections.abc import Iterator
@@ -14,15 +14,17 @@ from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.actions import SETTING, does, is_write
 from toolmend.seen.mentions import ValueMention
-from toolmend.text.words import lowered
+from toolmend.text.words import lowered, words_of
 
 _CHANGE = LazyPattern(patterns(lambda one: one.numbers.CHANGE))
 _TAKES_CHANGE = LazyPattern(patterns(lambda one: one.parameters.TAKES_CHANGE))
-_NEAR = 12
+_NEAR = 48
 
 
 def _totals(offer: Offer) -> set[Parameter]:
-    if not (does(offer, SETTING) and is_write(offer)) or _TAKES_CHANGE.search(offer.description.lower()):
+    if not (does(offer, SETTING) and is_write(offer)):
+        return set()
+    if _TAKES_CHANGE.search(" ".join([*words_of(offer.tool.name), offer.description.lower()])):
         return set()
     numbers = (one for one in parameters_of(offer) if one.is_number and len(one.path) == 1)
     return {one for one in numbers if not _TAKES_CHANGE.search(" ".join([*one.words, one.description]))}

@@ -9,18 +9,24 @@ from collections.abc import Iterator
 from toolmend.checks.base import PendingCall, Stage, check
 from toolmend.checks.unused_number import is_in_a_time
 from toolmend.core.finding import Finding, Kind
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
+from toolmend.languages import patterns
 from toolmend.schema.parameters import Parameter, ValueKind
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
+from toolmend.seen.actions import name_of
 from toolmend.seen.choices import settable
+from toolmend.seen.mentions import ValueMention
 from toolmend.seen.references.fields import is_name
 from toolmend.seen.unused import Unused
+from toolmend.text.clauses import clauses
 from toolmend.text.identifiers import is_identifier
 from toolmend.text.negation import negates
-from toolmend.text.words import fold
+from toolmend.text.words import fold, lowered, terms_of
 
 _SHORT_REQUEST = 100
+_NOT_SOUGHT = LazyPattern(patterns(lambda one: one.grammar.NOT_SOUGHT))
 _NAMING = (ValueKind.FACT, ValueKind.KNOWLEDGE, ValueKind.IDENTIFIER)
 
 
@@ -45,5 +51,14 @@ def unused_name(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     name = fold(names[0].text)
     is_known = any(name in sources.text(origin) for origin in ("tool", "system", "assistant", "descriptions"))
     texts = (one for one in call.values if type(one.value) is str and one.parameter.kind in _NAMING)
-    if not (is_known or is_in_a_time(names[0], seen.request)) and all(sources.hold(one.value) for one in texts):
+    is_sought = not is_known and _may_be_sought(names[0], call.offer, seen.request)
+    if is_sought and all(sources.hold(one.value) for one in texts):
         yield Finding("request_uncarried", Kind.DOUBT, left_out[0].path if len(left_out) == 1 else (), names[0].text)
+
+
+def _may_be_sought(name: ValueMention, offer: Offer, request: str) -> bool:
+    """Not a greeting, a time, the tool's own subject in capitals, or what is to be done with the answer."""
+    opens, closes = max(clauses(request), key=lambda span: span[1] - span[0])
+    is_in_main_clause = opens <= name.start < closes
+    is_aside = _NOT_SOUGHT.search(lowered(f"{request[: name.start]}@")) or is_in_a_time(name, request)
+    return not is_aside and is_in_main_clause and set(terms_of(name.text)).isdisjoint(name_of(offer))

@@ -13,15 +13,24 @@ from toolmend.seen import Seen
 from toolmend.seen.mentions import ValueMention, fact_of
 from toolmend.seen.times.named import times_in
 from toolmend.seen.unused import Unused
+from toolmend.text.clauses import clauses
+from toolmend.text.identifiers import Vocabulary
 from toolmend.text.negation import has_correction, rejections_in
 from toolmend.text.numbers import readings_in
+
+_OWN = Vocabulary(lambda one: one.parameters.OWN)
 
 
 def _optional_numbers(offer: Offer) -> list[Parameter]:
     is_careful = offer.settings.caution == "careful"
     numbers = (one for one in parameters_of(offer) if one.is_number and not one.required and len(one.path) == 1)
     given = (one for one in numbers if one.kind in GIVEN_BY_USERS or one.unit)
-    return [one for one in given if is_careful or one.is_bound or (one.unit and offer.effect is Effect.READ)]
+    return [one for one in given if is_careful or one.is_bound or _is_a_search_measure(one)]
+
+
+def _is_a_search_measure(parameter: Parameter) -> bool:
+    """Not a setting of the model's own, such as `timeout_seconds`."""
+    return bool(parameter.unit) and parameter.offer.effect is Effect.READ and not _OWN.meets(parameter.stems[:1])
 
 
 @check(applies=lambda offer: offer.derived(_optional_numbers))
@@ -40,6 +49,9 @@ def unused_number(call: PendingCall, seen: Seen) -> list[Finding] | None:
     )
     if not unused or not readings_in(sources.request_as_written).issuperset(sent):
         return None
+    # Beside a search, a measure in a clause of its own is mostly background: "I run 10 km a day, find me a hotel".
+    if call.offer.settings.caution != "careful" and len(clauses(seen.request)) > 1:
+        left_out = [one for one in left_out if one.is_bound]
     for number in unused:
         if number.value <= 2 or number.value in sources.numbers_from("tool"):
             continue

@@ -53,8 +53,9 @@ def _judge(this: SentDay) -> Finding | None:
     requested = asked.in_request(sent)
     if not requested and asked.is_on_record(sent, asked.at):
         return None
-    # The user's own words spare a look at the assistant's, which are far longer.
-    if not requested and not all(_is_last_year(this, one.named) for one in asked.sources(sent, asked.at, "user")):
+    # The user's earlier words spare a look at the assistant's, which are far longer.
+    said = () if requested else asked.sources(sent, asked.at, "user")
+    if any(one.at < this.times.request.at and not _is_last_year(this, one.named) for one in said):
         return None
     sources = [one.named for one in requested or asked.sources(sent, asked.at)]
     if sources and not _is_coincidence(this, sources):

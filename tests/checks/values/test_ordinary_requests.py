@@ -29,6 +29,12 @@ TOOLS = [
     definition("load", {"kg": "number"}),
     definition("board", {"nights": "integer"}, ["nights"]),
     definition("seat", {"guests": "integer"}),
+    definition("update_image", {"width": "integer", "height": "integer"}),
+    definition("set_discount", {"percent": "number"}),
+    definition("set_timer", {"minutes": "integer"}),
+    definition("convert", {"into": "string"}),
+    definition("grep", {"pattern": "string", "timeout_seconds": "integer"}, effect="read"),
+    definition("cakes", {"discount_percent": "number"}, effect="read"),
 ]
 
 
@@ -57,6 +63,7 @@ def found(text, name, arguments, *earlier):
             "unit_mismatch",
         ),
         ("He has 80. Give him another 40", "set_quota", {"quota": 120}, {"quota": 40}, "change_as_total"),
+        ("It is 80. Raise it by 40", "set_quota", {"quota": 120}, {"quota": 40}, "change_as_total"),
         ("现在是80，再加40", "set_quota", {"quota": 120}, {"quota": 40}, "change_as_total"),
         ("Pay 700. Wait, 700 is too much, pay 450", "pay", {"amount": 450}, {"amount": 700}, "value_replaced"),
         ("付700，看错了，是450", "pay", {"amount": 450}, {"amount": 700}, "value_replaced"),
@@ -140,3 +147,38 @@ def test_a_figure_is_left_over_from_the_last_call():
 def test_what_is_lacking_of_a_target_follows_from_it():
     shown = [user("How much is on it?"), calling("alarms", {}), result({"balance": 85})]
     assert found("Top it up to $400", "pay", {"amount": 315}, *shown) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "arguments"),
+    [
+        ("Make it 800 by 600", "update_image", {"width": 800, "height": 600}),
+        ("Cut the price by 20%", "set_discount", {"percent": 20}),
+        ("Give me another 10 minutes", "set_timer", {"minutes": 10}),
+        ("Make it 40 more or less", "set_quota", {"quota": 40}),
+        ("差不多40吧", "set_quota", {"quota": 40}),
+        ("减少为40", "set_quota", {"quota": 40}),
+        ("int32 overflows, widen it", "convert", {"into": "int64"}),
+        ("Make this H264 clip HEVC", "convert", {"into": "H265"}),
+        ("Restate FY2024 for the previous year", "convert", {"into": "FY2023"}),
+        ("Ship it from Leeds to Hull and wait for Dave", "ship", {"origin": "Leeds", "destination": "Hull"}),
+        ("Ship it from Leeds to Hull, it's actually for Dave", "ship", {"origin": "Leeds", "destination": "Hull"}),
+        ("Ship it from Leeds to Hull. Sorry, Dave is away", "ship", {"origin": "Leeds", "destination": "Hull"}),
+        ("Pay 200. Wait, 300? Actually 200, I only have 250", "pay", {"amount": 200}),
+        ("Find out why it takes 30 seconds", "grep", {"pattern": "sleep"}),
+        ("I was away for 45 days. Who is idle?", "idle_users", {}),
+        ("找5个点心", "cakes", {}),
+    ],
+)
+def test_words_that_only_look_like_a_change_a_code_or_a_filter_stop_nothing(text, name, arguments):
+    assert found(text, name, arguments) == []
+
+
+def test_a_version_shows_no_shape_of_ids():
+    listed = [user("Any alarms?"), calling("alarms", {}), result([{"id": "api-v2"}])]
+    assert found("Mute the api errors", "mute", {"alarm_id": "api-errors"}, *listed) == []
+
+
+def test_a_day_that_was_turned_down_is_caught_without_a_clock():
+    messages = [user("I can't come on March 5, book March 7 at 3pm")]
+    assert codes(review_one(TOOLS, "meet", {"start": "2031-03-05T15:00:00+01:00"}, messages)) == ["date_mismatch"]

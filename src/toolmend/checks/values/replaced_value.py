@@ -10,17 +10,22 @@ from toolmend.checks.base import PendingCall
 from toolmend.checks.values.wrong_number import DAYS_AND_HOURS
 from toolmend.core.finding import Finding
 from toolmend.core.memo import TextMemo
+from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import leaves
+from toolmend.languages import patterns
 from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
 from toolmend.seen.mentions import ValueMention, fact_of, may_take_back, mentions_in
 from toolmend.seen.sources import LONGEST_VALUE
 from toolmend.seen.unused import Unused
+from toolmend.text.clauses import clause_at
 from toolmend.text.identifiers import shape_of
 from toolmend.text.negation import has_correction
-from toolmend.text.words import bare, fold
+from toolmend.text.words import bare, fold, lowered, terms_of
 
 _EARLIER_MESSAGES, _MOST_VALUES, _SHORT_ANSWER, _NEAR = 2, 50, 60, 24
+_BREAKS_OFF = LazyPattern(rf"\s*[^\w\s]\W*(?:\w\w?\W*)?{patterns(lambda one: one.grammar.CORRECTING)}")
+"""A clause that opens with a correction, perhaps after "oh"."""
 _BARE = TextMemo(bare, budget=2**18)
 
 
@@ -33,7 +38,7 @@ def replaced_value(argument: Argument, call: PendingCall, seen: Seen) -> Finding
     said = _naming(value, seen.mentions) if may_be_taken_back(value, seen.request) else []
     if said and not said[-1].stands:
         rivals = _rivals(said[-1], seen)
-    elif any(one.is_retracted for one in said):
+    elif len(said) > 1 and said[-2].is_retracted and _next_to(said[-2], seen) is said[-1]:
         # It may be said once more on the way: "200. Wait, 200 is too many, send 120".
         rivals = [one for one in _rivals(said[-1], seen) if one.start > said[-1].start]
     elif said and (replacement := _replacement(said[-1], seen)):
@@ -55,10 +60,16 @@ def may_be_taken_back(value: object, request: str) -> bool:
 
 def _replacement(said: ValueMention, seen: Seen) -> ValueMention | None:
     """Among several values, a correction is about the last, if no call has what follows it: "A to B, sorry, C"."""
-    after = next((one for one in seen.mentions if one.start > said.start), None)
-    if not after or after.start - said.end > _NEAR or not has_correction(seen.request[said.end : after.start]):
+    after, request = _next_to(said, seen), seen.request
+    if not after or after.start - said.end > _NEAR or not _BREAKS_OFF.match(lowered(request[said.end : after.start])):
         return None
-    return after if after in _rivals(said, seen) else None
+    # In "Sorry, Dave is away" the value opens a remark of its own.
+    is_alone = not terms_of(request[after.end : clause_at(request, after.start, after.end)[1]])
+    return after if is_alone and after in _rivals(said, seen) else None
+
+
+def _next_to(mention: ValueMention, seen: Seen) -> ValueMention | None:
+    return next((one for one in seen.mentions if one.start > mention.start), None)
 
 
 def _later_rivals(value: object, call: PendingCall, seen: Seen) -> list[ValueMention]:

@@ -22,8 +22,12 @@ from toolmend.text.words import bare, fold
 _TOKEN = LazyPattern(r"[a-z0-9]+")
 _DIGITS = LazyPattern(r"[0-9]+")
 _PREFIXED = LazyPattern(r"([a-z][a-z_#-]+)([0-9]+)")
-_CODE = LazyPattern(r"[A-Za-z]{1,6}[-_]?[0-9]{2,12}[A-Z]?")
+_CODE = LazyPattern(r"[A-Z]{1,6}[-_]?[0-9]{2,12}[A-Z]?")
+"""In lower case, it is as often a branch, a type or a version: `fix-12`, `int64`, `py312`."""
+_SERIAL = LazyPattern(r"(?<!\d)(?!(?:19|20)\d\d(?!\d))\d{4}")
+"""Fewer digits, or those of a year, may name a standard or a period that the model knows: H265, FY2023."""
 _PREFIX = LazyPattern(r"[a-z]{1,6}[_-]")
+_VERSION = LazyPattern(r"(?:^|[_-])v[0-9]+$")
 _ONLY_COPIED = LazyPattern(r"(?a)[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?")
 """An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
 _RELATIVE = LazyPattern(patterns(lambda one: one.grammar.RELATIVE))
@@ -43,11 +47,13 @@ def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Findi
     # A long request is about several things, and a result of this turn may lead from one id to another.
     if not is_invented and (len(seen.request) > SHORT_REQUEST or sources.have_new_results):
         return None
+    is_listed = is_free and _is_like_listed_codes(value, sources)
+    if is_free and not (is_listed or _SERIAL.search(value)):
+        return None
     typed = [one for one in seen.derived(Unused).of("code", "number", "email") if _is_like(one, value)]
     if len(typed) == 1 and (is_invented or _is_all_that_is_named(typed[0], value, seen)):
         return argument.contradiction("identifier_other", fact_of(typed[0]), typed[0].value)
-    is_doubted = is_invented and (not is_free or _is_like_listed_codes(value, sources))
-    return argument.doubt("identifier_unsourced") if is_doubted else None
+    return argument.doubt("identifier_unsourced") if is_invented and (is_listed or not is_free) else None
 
 
 def may_name_a_thing(parameter: Parameter) -> bool:
@@ -126,7 +132,7 @@ def _mimics_a_code(text: str, sources: Sources) -> bool:
     """Words after a prefix that the results have only before digits: `tk_lost_key` beside `tk_90c4e1`."""
     prefix = _PREFIX.match(text)
     real = re.findall(rf'"{prefix[0]}([\w-]+)"', sources.text("tool")) if prefix else []
-    return bool(real) and all(map(_DIGITS.search, real))
+    return bool(real) and all(_DIGITS.search(one) and not _VERSION.search(one) for one in real)
 
 
 def _is_stub(text: str, sources: Sources) -> bool:

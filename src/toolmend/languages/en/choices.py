@@ -48,6 +48,8 @@ FLAG_WORDS = """is has have should include includes including included with enab
 
 EXCLUDING = "no not exclude excluded except without skip ignore omit avoid disable hide waive suppress bypass".split()
 """A parameter with one of these in its name says what is not wanted."""
+SPARING = "keep preserve retain spare protect protected".split()
+"""One with one of these says what the tool is to leave alone."""
 
 GLOSS = ""
 """What follows a member of an enum, in a description, and is its name in this language: the pattern's one group."""

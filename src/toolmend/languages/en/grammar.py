@@ -49,10 +49,25 @@ AND = r"\b(?:and|or|between)\b"
 LISTING = ["and", "and also", "&"]
 """Between the last items of a list, all of which are meant."""
 
+PICKING = r"\b(?:(?<!rid |all )of|among|between|one|first|second|last|former|latter|others?|rest|either|only|keep)\b"
+"""With one of these, a request may list more things than it is about."""
+
+PREDICATE = r" (?:[a-z]+[^su]s|is|was|has|will|can|may|should)\b(?<!thanks)(?<! pls)"
+"""After a value, it makes that the subject of a clause of its own."""
+
+WHOLE = (
+    r"\b(?:all|every\w*|each|them|others|rest|(?<!anything )(?:except|excluding|(?:apart|aside) from|other than))\b"
+    r"|(?:,|but) not\b"
+)
+"""They speak of a whole, or take a part out of one."""
+
+NOT_SOUGHT = r"\b(?:as|to|on|with|my|here at|i['’]?m|i am)(?: an?)? @"
+"""The name at `@` is more often a form, a recipient or the speaker than what a search is for."""
+
 LEADING = r"\b(?:the|an?|my|our|that|this|to|from|for|on|in|at)\b"
 """They may stand between a word and the value that it governs."""
 
-CORRECTING = r"\b(?:i meant?|sorry|wait|actually|oops|correction|(?:make|scratch) (?:it|that)|no(?=[,.!]))\b"
+CORRECTING = r"\b(?:i meant?|sorry|wait(?! for)|actually|oops|correction|(?:make|scratch) (?:it|that)|no(?=[,.!]))\b"
 """They take back a value for the one that follows."""
 
 HINTS = (

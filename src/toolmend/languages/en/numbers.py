@@ -48,7 +48,10 @@ NO_AMOUNT_AFTER = rf" ?(?:[ap]\.?m\b|o'clock)| {_MONTH}|[- ]way\b"
 
 ANOTHER = r"\b(?:(?:and|plus) (?:an?|my|our)|another|one (?:more|less|fewer|extra))\b"
 """It adds one to a count, or takes one away."""
-CHANGE = r"\b(?:by|another|extra|additional) @|@ (?:more|less|fewer|extra)\b(?! than| or less)"
+CHANGE = (
+    r"\b(?:up|down|(?:rais|[id][ne]creas|lower|reduc|cut|drop|bump|boost|extend|shorten|grow)\w*)\b[^,.;]* by @"
+    r"|\b(?:another|extra|additional) @|@ (?:more|less|fewer)\b(?! than| or less)"
+)
 """The number at `@` is a difference."""
 BOUND = r"\b(?:more|less|fewer) than \d"
 """More than 5 is at least 6."""

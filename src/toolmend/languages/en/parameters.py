@@ -75,7 +75,8 @@ IN_PARTS = r"""\bform(?:at)?(?: of| as|:)? ['"]([a-z]+(?: name)?, [a-z]+)[a-z ()
 """A format in two parts, such as "city, state", which is the pattern's one group."""
 BOTH_PARTS = r"\b(city) and (state|country)\b"
 TAKES_CHANGE = (
-    r"\b(?:by|delta|diff\w*|add\w*|extra|adjust\w*|[id][ne]crea\w+|[id][ne]crement|subtract|offset|negative)\b"
+    r"\b(?:by|delta|diff\w*|add\w*|extra|adjust\w*|[id][ne]crea\w+|[id][ne]crement|subtract|offset|negative"
+    r"|discount|off|markup|delay|timer|step)\b"
 )
 """With one of these, a number may be a difference and not a total."""
 MARKUP = "html|xml|escap|entit|encod"

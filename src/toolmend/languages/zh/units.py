@@ -37,7 +37,8 @@ AFTER = {
     "other_currency": "日元 港币 港元 韩元 台币 澳元 加元",
     "dime": "毛 毛钱",
     "person": "人 位 名 个人 個人",
-    "piece": "个 個 件 份 条 條 张 張 台 本 笔 筆 间 間 箱 盒 瓶 杯 套 只 辆 包 袋 次 股",
+    "piece": "个 個 件 份 条 條 张 張 台 本 笔 筆 间 間 箱 盒 瓶 杯 套 只 辆 包 袋 次 股"
+    " 个点心 個點心 个点赞 個點讚 个点位 個點位",  # These are no points of a percentage.
 }
 
 BEFORE = {"percent": "百分之"}
