@@ -32,12 +32,6 @@ every_way = pytest.mark.parametrize("app", WAYS, ids="-".join, indirect=True)
 both_fronts = pytest.mark.parametrize("app", [("wrap", "openai"), ("proxy", "openai")], ids="-".join, indirect=True)
 
 
-@pytest.fixture(scope="module")
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
-
-
 class App:
     """An application with a tool loop of its own."""
 

@@ -14,18 +14,12 @@ import toolmend
 from tests.cases import definition, user
 from tests.conformance.app import APPS, ask
 from toolmend import CorrectionsExhausted, InputError, Policy
-from toolmend.testing import ScriptedModel, call, error, say
+from toolmend.testing import call, error, say
 
 TOOL = definition("save", {"text": "string"}, ["text"], description="Save a note.")
 GOOD, MISSPELT, BAD = call("save", {"text": "hello"}), call("Save", {"text": "hello"}), call("save", {"text": {}})
 SAVED = [("save", {"text": "hello"})]
 CONFIRM = Policy(tools={"save": {"confirm": True}})
-
-
-@pytest.fixture(scope="module")
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
 
 
 def called(form, client, stream=False):

@@ -34,12 +34,6 @@ CHAT = "/v1/chat/completions"
 
 
 @pytest.fixture(scope="module")
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
-
-
-@pytest.fixture(scope="module")
 def url(model):
     with proxy(model.url, Policy(proxy={"heartbeat_seconds": 0.02, "max_body": 2**22})) as address:
         yield address

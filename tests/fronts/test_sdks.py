@@ -15,7 +15,7 @@ import toolmend
 from tests.cases import definition, user
 from tests.conformance.app import APPS, FORMS, ask
 from tests.fronts.serving import proxy, running
-from toolmend.testing import ScriptedModel, call, say
+from toolmend.testing import call, say
 
 TOOL = definition("repeat", {"word": "string", "times": "integer"}, ["word", "times"])
 ASKED, RIGHT = "Repeat 好ab 2 times", {"word": "好ab", "times": 2}
@@ -36,12 +36,6 @@ class Repeat(pydantic.BaseModel):
 def repeat(word: str, times: int) -> str:
     """Repeat a word."""
     return word * times
-
-
-@pytest.fixture(scope="module")
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
 
 
 @pytest.fixture(scope="module")

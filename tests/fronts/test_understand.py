@@ -6,7 +6,7 @@ import toolmend
 from tests.cases import definition
 from toolmend import DefinitionError, Policy
 from toolmend.fronts.understand import understand, understand_async
-from toolmend.testing import ScriptedModel, call, say
+from toolmend.testing import call, say
 
 NOW = "2031-03-07T10:00:00+08:00"
 DAY = {"type": "string", "format": "date"}
@@ -15,12 +15,6 @@ TOOLS = [
     definition("cancel_order", {"order_id": "string"}, ["order_id"], "irreversible", "Cancel an order."),
 ]
 ASKED = "What is the weather in Oslo tomorrow?"
-
-
-@pytest.fixture(scope="module")
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
 
 
 def ask(model, text, *steps, **options):

@@ -17,17 +17,11 @@ import toolmend
 from tests.cases import definition, user
 from tests.conformance.app import APPS, ask
 from toolmend import CorrectionsExhausted, DefinitionError, InputError, Policy
-from toolmend.testing import ScriptedModel, call, error, say
+from toolmend.testing import call, error, say
 
 TOOLS = [definition("save", {"text": "string", "owner": "string"}, ["text"], description="Save a note.")["function"]]
 MISSPELT, BAD = call("Save", {"text": "hello"}), call("save", {"text": {"a": 1}})
 SDKS = ["openai", "azure", "responses", "anthropic", "gemini"]
-
-
-@pytest.fixture(scope="module")
-def model():
-    with ScriptedModel() as scripted:
-        yield scripted
 
 
 def called(sdk, client, stream=False, **options):

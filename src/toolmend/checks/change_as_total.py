@@ -14,7 +14,7 @@ from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.actions import SETTING, does, is_write
 from toolmend.seen.mentions import ValueMention
-from toolmend.text.words import lowered, words_of
+from toolmend.text.words import surroundings, words_of
 
 _CHANGE = LazyPattern(patterns(lambda one: one.numbers.CHANGE))
 _TAKES_CHANGE = LazyPattern(patterns(lambda one: one.parameters.TAKES_CHANGE))
@@ -41,8 +41,7 @@ def change_as_total(call: PendingCall, seen: Seen) -> Iterator[Finding]:
 
 
 def _is_a_change(number: ValueMention, request: str) -> bool:
-    before, after = request[max(0, number.start - _NEAR) : number.start], request[number.end : number.end + _NEAR]
-    return bool(_CHANGE.search(lowered(f"{before}@{after}")))
+    return bool(_CHANGE.search(surroundings(request, number.start, number.end, _NEAR)))
 
 
 def _says_which_way(call: PendingCall) -> bool:

@@ -18,6 +18,7 @@ from toolmend.schema.parameters import Parameter
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
 from toolmend.seen.choices import settable, wish_fact
+from toolmend.seen.mentions import are_alike
 from toolmend.seen.references.fields import is_area
 from toolmend.seen.unused import Unused
 from toolmend.text.clauses import Span
@@ -120,9 +121,7 @@ def _beside(places: list[Span], seen: Seen) -> Iterator[Span]:
     if all(_PLAIN_WORDS.fullmatch(seen.request, *place) for place in places):
         return
     for first, second in pairwise(seen.mentions):
-        is_alike = first.kind == second.kind != "number" and (
-            first.kind != "code" or shape_of(first.text) == shape_of(second.text)
-        )
+        is_alike = first.kind != "number" and are_alike(first, second)
         joint = _JOINED.fullmatch(seen.request, first.end, second.start) if is_alike else None
         # A comma alone makes no list of two, and a name after one may only say where: "Paris, Texas".
         if joint and not (joint[0].strip() in ",，" and (first.kind == "name" or len(places) == 1)):

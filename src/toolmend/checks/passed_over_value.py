@@ -9,8 +9,6 @@ The order alone is a weak sign, so it counts only for a write.
 from collections.abc import Iterator, Sequence
 
 from toolmend.checks.base import PendingCall, Stage, check
-from toolmend.checks.unused_number import is_in_a_time
-from toolmend.checks.values.replaced_value import are_alike
 from toolmend.checks.values.wrong_number import could_fill
 from toolmend.core.finding import Finding
 from toolmend.core.patterns import LazyPattern
@@ -19,7 +17,8 @@ from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
 from toolmend.seen.actions import is_write
 from toolmend.seen.choices import Choices, Named
-from toolmend.seen.mentions import ValueMention
+from toolmend.seen.mentions import ValueMention, are_alike
+from toolmend.seen.times.named import is_in_a_time
 from toolmend.seen.unused import Unused
 from toolmend.text.clauses import clause_at
 from toolmend.text.negation import negates
@@ -82,9 +81,9 @@ def _is_explained(rival: ValueMention, taken: ValueMention, seen: Seen) -> bool:
     """Whether it says which Paris or which record is meant, is taken back elsewhere, or is part of a time."""
     return (
         (rival.kind == "name" and seen.request[taken.end : rival.start] == ", ")
-        or (rival.kind == "number" and rival.value in seen.sources.numbers_from("tool"))
+        or (rival.kind == "number" and seen.sources.have_number(rival.value, "tool"))
         or any(one.value == rival.value and not one.stands for one in seen.mentions)
-        or is_in_a_time(rival, seen.request)
+        or is_in_a_time(seen.request, rival.start)
     )
 
 

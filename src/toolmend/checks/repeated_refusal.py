@@ -23,7 +23,7 @@ def repeated_refusal(call: PendingCall, seen: Seen) -> Iterator[Finding]:
     if any(one.name != call.name for one in seen.decided):
         return
     for past in reversed(seen.calls):
-        if past.offer is None or not past.offer.derived(is_write):
+        if past.offer is None or not is_write(past.offer):
             continue
         if past.may_have_acted:
             return

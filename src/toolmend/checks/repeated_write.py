@@ -47,7 +47,7 @@ def _times_done(call: PendingCall, seen: Seen) -> int:
     """Since the last write of a kind that might have undone it. Behind MCP nobody can tell when the user spoke."""
     done = 0
     for past in reversed(seen.calls if seen.conversation.turn_start >= 0 else []):
-        if not past.is_current or (past.offer and past.offer.derived(is_write) and not past.offer.derived(_adds_up)):
+        if not past.is_current or (past.offer and is_write(past.offer) and not past.offer.derived(_adds_up)):
             break
         done += past.offer is call.offer and past.arguments == call.arguments and past.may_have_acted
     return done

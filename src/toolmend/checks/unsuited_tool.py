@@ -50,7 +50,7 @@ def unsuited_tool(call: PendingCall, seen: Seen) -> Iterator[Finding]:
             continue
         needing = tuple(offer.legal_name for offer in rivals if _needs(offer, given, call, request))
         # An amount that was shown may only say which record is meant.
-        if needing and given.value not in seen.sources.numbers_from("tool", "assistant"):
+        if needing and not seen.sources.have_number(given.value, "tool", "assistant"):
             facts = () if str(given.value) in given.text else (fact_of(given),)
             yield Finding("tool_unsuited", Kind.CONTRADICTION, (), given.text, options=needing, facts=facts)
             return

@@ -7,7 +7,6 @@ may be the user's own, or that of the whole firm.
 from collections.abc import Iterator
 
 from toolmend.checks.base import PendingCall, Stage, check
-from toolmend.checks.unused_number import is_in_a_time
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.policy import Effect
@@ -19,6 +18,7 @@ from toolmend.seen.actions import name_of
 from toolmend.seen.choices import settable
 from toolmend.seen.mentions import ValueMention
 from toolmend.seen.references.fields import is_name
+from toolmend.seen.times.named import is_in_a_time
 from toolmend.seen.unused import Unused
 from toolmend.text.clauses import clauses
 from toolmend.text.identifiers import is_identifier
@@ -60,5 +60,5 @@ def _may_be_sought(name: ValueMention, offer: Offer, request: str) -> bool:
     """Not a greeting, a time, the tool's own subject in capitals, or what is to be done with the answer."""
     opens, closes = max(clauses(request), key=lambda span: span[1] - span[0])
     is_in_main_clause = opens <= name.start < closes
-    is_aside = _NOT_SOUGHT.search(lowered(f"{request[: name.start]}@")) or is_in_a_time(name, request)
+    is_aside = _NOT_SOUGHT.search(lowered(f"{request[: name.start]}@")) or is_in_a_time(request, name.start)
     return not is_aside and is_in_main_clause and set(terms_of(name.text)).isdisjoint(name_of(offer))

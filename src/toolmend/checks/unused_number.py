@@ -7,18 +7,15 @@ from toolmend.checks.base import PendingCall, check
 from toolmend.checks.values.wrong_number import GIVEN_BY_USERS, could_fill
 from toolmend.core.finding import Finding, Kind
 from toolmend.core.policy import Effect
-from toolmend.schema.parameters import Parameter, parameters_of
+from toolmend.schema.parameters import OWN, Parameter, parameters_of
 from toolmend.schema.toolset import Offer
 from toolmend.seen import Seen
-from toolmend.seen.mentions import ValueMention, fact_of
-from toolmend.seen.times.named import times_in
+from toolmend.seen.mentions import fact_of
+from toolmend.seen.times.named import is_in_a_time
 from toolmend.seen.unused import Unused
 from toolmend.text.clauses import clauses
-from toolmend.text.identifiers import Vocabulary
 from toolmend.text.negation import has_correction, rejections_in
 from toolmend.text.numbers import readings_in
-
-_OWN = Vocabulary(lambda one: one.parameters.OWN)
 
 
 def _optional_numbers(offer: Offer) -> list[Parameter]:
@@ -30,7 +27,7 @@ def _optional_numbers(offer: Offer) -> list[Parameter]:
 
 def _is_a_search_measure(parameter: Parameter) -> bool:
     """Not a setting of the model's own, such as `timeout_seconds`."""
-    return bool(parameter.unit) and parameter.offer.effect is Effect.READ and not _OWN.meets(parameter.stems[:1])
+    return bool(parameter.unit) and parameter.offer.effect is Effect.READ and not OWN.meets(parameter.stems[:1])
 
 
 @check(applies=lambda offer: offer.derived(_optional_numbers))
@@ -53,16 +50,11 @@ def unused_number(call: PendingCall, seen: Seen) -> list[Finding] | None:
     if call.offer.settings.caution != "careful" and len(clauses(seen.request)) > 1:
         left_out = [one for one in left_out if one.is_bound]
     for number in unused:
-        if number.value <= 2 or number.value in sources.numbers_from("tool"):
+        if number.value <= 2 or sources.have_number(number.value, "tool"):
             continue
-        places = [one for one in left_out if one.is_bound or not is_in_a_time(number, seen.request)]
+        places = [one for one in left_out if one.is_bound or not is_in_a_time(seen.request, number.start)]
         fitting = [one for one in places if could_fill(number, one, seen.request)]
         if fitting and not any(number.value in readings_in(one.usual) for one in left_out):
             path = fitting[0].path if len(fitting) == 1 else ()
             return [Finding("request_uncarried", Kind.DOUBT, path, number.text, facts=(fact_of(number),))]
     return None
-
-
-def is_in_a_time(mention: ValueMention, request: str) -> bool:
-    """As the four of "quarter to four" is."""
-    return any(one.time and one.start <= mention.start < one.end for one in times_in(request).phrases)

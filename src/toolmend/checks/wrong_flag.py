@@ -15,7 +15,7 @@ from toolmend.text.words import terms_of
 
 
 def _flags(offer: Offer) -> list[Flag]:
-    return [Flag(one) for one in offer.derived(settable) if one.node.is_boolean]
+    return [one.derived(Flag) for one in offer.derived(settable) if one.node.is_boolean]
 
 
 @check(applies=lambda offer: offer.derived(_flags))

@@ -38,9 +38,9 @@ def wrong_hour(call: PendingCall, seen: Seen) -> Iterator[Finding] | None:
 def _findings(timed: list[SentDate], call: PendingCall, seen: Seen) -> Iterator[Finding]:
     hours = seen.derived(Times).derived(_HoursAsked)
     for sent in timed:
-        partner = partners(timed).get(sent)
         if hours.explains(sent, is_only_hour=len(timed) == 1 and call.effect is not Effect.READ):
             continue
+        partner = partners(timed).get(sent)
         if missed := hours.missed(partner):
             # A search may reach to both sides of the time that was named.
             if not (partner and call.effect is Effect.READ and hours.lies_between(missed[0], sent, partner)):

@@ -18,7 +18,7 @@ from toolmend.text.words import stems_of
 
 _PLAIN_NAME = re.compile(r"[\w:/-]+(?:\.[\w:/-]+)*")
 _MONEY = Vocabulary(lambda one: one.records.PRICE_FIELDS + one.records.PAID_FIELDS + one.records.BALANCE_FIELDS)
-_STATES = Vocabulary(lambda one: one.records.STATE_FIELDS)
+STATES = Vocabulary(lambda one: one.records.STATE_FIELDS)
 _FEWEST_SOURCED = 5
 
 
@@ -105,7 +105,7 @@ class Kinds:
 
 
 def _telling(fields: list[str]) -> str:
-    return max(fields, key=lambda field: (_MONEY.meets(stems_of(field)), _STATES.meets(stems_of(field))))
+    return max(fields, key=lambda field: (_MONEY.meets(stems_of(field)), STATES.meets(stems_of(field))))
 
 
 def policy_name(offer: Offer) -> str:

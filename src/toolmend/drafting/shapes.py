@@ -6,14 +6,13 @@ from itertools import combinations
 from typing import NamedTuple
 
 from toolmend.drafting.outline import Outline
-from toolmend.drafting.records import RecordKind, is_python_name, policy_name
+from toolmend.drafting.records import STATES, RecordKind, is_python_name, policy_name
 from toolmend.drafting.survey import ArgumentPlace, Survey, noun_of
 from toolmend.languages import words
 from toolmend.schema.toolset import Offer
 from toolmend.text.identifiers import Vocabulary, is_identifier
 from toolmend.text.words import stems_of
 
-_STATES = Vocabulary(lambda one: one.records.STATE_FIELDS)
 _CLASSES = Vocabulary(lambda one: [*one.records.STATE_FIELDS, *one.records.CLASS_FIELDS])
 _PRICES = Vocabulary(lambda one: one.records.PRICE_FIELDS)
 _BALANCES = Vocabulary(lambda one: one.records.BALANCE_FIELDS)
@@ -133,7 +132,7 @@ def _states(fields: Sequence[Operand], declared: str) -> Iterator[DraftRule]:
                 yield DraftRule(_rule(f"{field.text} != {word!r}", field), [word])
         for word in shown:
             if type(word) is str:
-                is_state = field.is_named(_STATES) and len(shown) > 1
+                is_state = field.is_named(STATES) and len(shown) > 1
                 yield DraftRule(_rule(f"{field.text} == {word!r}", field), [word], is_state, is_sweeping=True)
 
 

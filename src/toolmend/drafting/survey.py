@@ -24,14 +24,13 @@ from toolmend.schema.toolset import Offer, Toolset
 from toolmend.seen.actions import READING
 from toolmend.seen.calls import PastCall, past_calls
 from toolmend.seen.records import EACH
+from toolmend.seen.references.fields import BARE, GENERAL
 from toolmend.seen.results import value_in
 from toolmend.seen.sightings import ENTRY, Sighting, is_a, sightings_in, thing_of
-from toolmend.text.identifiers import Vocabulary, is_identifier
+from toolmend.text.identifiers import is_identifier
 from toolmend.text.words import STOP_WORDS, stems_of, words_of
 
-_GENERAL = Vocabulary(lambda one: one.references.ANY_THING + one.references.GENERAL_VERBS)
 _VIEWS = words(lambda one: one.records.VIEWS)
-_BARE = Vocabulary(lambda one: one.references.BARE)
 _ROLES = STOP_WORDS | words(lambda one: one.parameters.VERSIONS + one.parameters.STARTS + one.parameters.ENDS)
 _TOOL_NAME = re.compile(r"[\w.:/-]{1,128}")
 _NO_TOOLS = Toolset(())
@@ -210,7 +209,7 @@ def _gist(tool: str) -> list[str]:
 
 
 def _is_bare(name: str) -> bool:
-    return len(stems := stems_of(name)) == 1 and stems[0] in _BARE
+    return len(stems := stems_of(name)) == 1 and stems[0] in BARE
 
 
 def _values_in(arguments: Json) -> Iterator[tuple[ArgumentPlace, Any, Json]]:
@@ -229,7 +228,7 @@ def _records_in(call: PastCall) -> Iterator[tuple[Place, Sighting]]:
     for sightings in sightings_in(call).values():
         for record in sightings:
             thing, listing = thing_of(record.key), stems_of(record.listed_as)[-1:]
-            is_general = not listing or listing[0] in _GENERAL
+            is_general = not listing or listing[0] in GENERAL
             is_own = not thing or is_general or listing == thing or ENTRY in record.way[-1:]
             if is_own and all(step in (EACH, ENTRY) or NAME.fullmatch(step) for step in (*record.way, record.key)):
                 has_own |= not record.way and str(record.id) in map(str, call.arguments.values())

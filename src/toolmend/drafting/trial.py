@@ -132,9 +132,9 @@ class Trial:
                 refusal = Refusal(_identity(transcript, calls), self._refusals[call.name])
                 self._refusals[call.name] += 1
             offer, seen = self._toolset.by_name[call.name], self._seen_before(call, calls, transcript)
-            tallies = self._tallies[call.name]
+            scope, tallies = Scope(offer, call.arguments, seen), self._tallies[call.name]
             for tally in tallies:
-                tally.add(call, Scope(offer, call.arguments, seen), refusal)
+                tally.add(call, scope, refusal)
             tallies[:] = [one for one in tallies if one.broken < one.refused + _LOST]
 
     def verdicts(self) -> dict[str, Judged]:

@@ -23,6 +23,7 @@ from toolmend.core.values import ABSENT
 from toolmend.reading import decoded, read_reply
 from toolmend.reading.messages import read_assistant, read_messages
 from toolmend.repair.names import Resolver, known_tool, resolve_name
+from toolmend.review.context import filled_from_context
 from toolmend.review.pipeline import Plan, judge
 from toolmend.review.unchecked import schemaless_call, unlisted_call, unnamed_call
 from toolmend.review.verdict import handling_of, verdict_on_reply
@@ -154,7 +155,7 @@ class Mender:
         seen.is_approved = True
         again = self._review(message, seen, False, False, False).calls
         has_fault = any(one.kind in (Kind.FAULT, Kind.QUESTION) for call in again for one in call.problems)
-        is_refilled = any(repair.code == "context_filled" for call in again for repair in call.repairs)
+        is_refilled = any(filled_from_context(call.repairs) for call in again)
         is_outdated = any(
             supplied(offer, (key,), key, seen.context, call.arguments)
             for call in calls

@@ -49,9 +49,8 @@ class Slot:
         """The opening of its description."""
         self._stems = (*parameter.stems, *stems_of(self.about))
         has_choices = parameter.item.enum or self.name in parameter.offer.policy.vocabulary
-        numbered = {
-            name: int(number) for number, name in _NUMBERED.findall(parameter.stated) if int(number) in self.item.enum
-        }
+        pairs = _NUMBERED.findall(parameter.stated) if self.item.enum else ()
+        numbered = {name: int(number) for number, name in pairs if int(number) in self.item.enum}
         self.choices = Choices(parameter, numbered) if has_choices else None
         self.layout = _layout(parameter)
         self.is_text = "string" in self.item.types and not (self.layout or self.item.enum)

@@ -23,10 +23,10 @@ _AMOUNTS = Vocabulary(lambda one: one.parameters.AMOUNTS)
 _SIZES = Vocabulary(lambda one: one.parameters.SIZES)
 _KNOWLEDGE = Vocabulary(lambda one: one.parameters.KNOWLEDGE)
 _PUBLIC = Vocabulary(lambda one: one.parameters.PUBLIC)
-_OWN = Vocabulary(lambda one: one.parameters.OWN)
+OWN = Vocabulary(lambda one: one.parameters.OWN)
 _OWN_OPENINGS = Vocabulary(lambda one: one.parameters.OWN_OPENINGS)
 _PAGING = Vocabulary(lambda one: one.parameters.PAGING)
-_VERSIONS = Vocabulary(lambda one: one.parameters.VERSIONS)
+VERSIONS = Vocabulary(lambda one: one.parameters.VERSIONS)
 _CALENDAR = Vocabulary(lambda one: one.parameters.CALENDAR)
 _BOUNDS = Vocabulary(lambda one: one.parameters.MINIMUM + one.parameters.MAXIMUM)
 _STARTS = Vocabulary(lambda one: one.parameters.STARTS)
@@ -186,7 +186,7 @@ class Parameter(Deriving):
             return ValueKind.FACT if self.is_bound else ValueKind.AMOUNT
         if _KNOWLEDGE.meets(stems):
             return ValueKind.KNOWLEDGE
-        return ValueKind.OWN if last in _OWN or first in _VERSIONS else ValueKind.FACT
+        return ValueKind.OWN if last in OWN or first in VERSIONS else ValueKind.FACT
 
     def _identifies(self) -> bool:
         if self.item.format in ("email", "uuid"):

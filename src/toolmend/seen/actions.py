@@ -49,6 +49,10 @@ def buys(offer: Offer) -> bool:
 
 def is_write(offer: Offer) -> bool:
     """A tool that nobody has declared counts as a write, but `get_order` is no reason for a doubt."""
+    return offer.derived(_is_write)
+
+
+def _is_write(offer: Offer) -> bool:
     if offer.policy.effect is not None:
         return offer.effect is not Effect.READ
     return not does(offer, READING) or bool(_NOT_ONLY_READING.search(" ".join(words_of(offer.tool.name))))

@@ -71,6 +71,18 @@ def may_take_back(text: str) -> bool:
     return not is_straightforward(text) and _TAKES_BACK[text]
 
 
+def are_alike(one: ValueMention, other: ValueMention) -> bool:
+    """Whether one could stand in the place of the other."""
+    if one.kind == other.kind == "code":
+        return shape_of(one.text) == shape_of(other.text)
+    if one.kind == other.kind == "number":
+        if one.unit and other.unit:
+            return one.unit.dimension == other.unit.dimension
+        # An account's number is no rival of an amount.
+        return abs(len(str(int(one.value))) - len(str(int(other.value)))) < 3
+    return one.kind == other.kind
+
+
 def amount_facts(request: str) -> list[Fact]:
     """What the amounts are that stand in `request` and are not in plain digits: `"三千八" = 3800`."""
     amounts = (one for one in mentions_in(request) if one.kind == "number" and one.stands)

@@ -126,7 +126,7 @@ class Sightings:
     @lazy
     def _written_at(self) -> dict[str, int]:
         """For each value, the answer of the last write that had it among its arguments."""
-        writes = (one for one in self._seen.attempts if one.offer and one.offer.derived(is_write))
+        writes = (one for one in self._seen.attempts if one.offer and is_write(one.offer))
         return {str(v): one.answered_at for one in writes if one.may_have_acted for _, v in leaves(one.arguments)}
 
 

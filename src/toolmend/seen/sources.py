@@ -12,7 +12,7 @@ from toolmend.schema.toolset import Toolset
 from toolmend.seen.mentions import LONGEST
 from toolmend.text.numbers import figures_in, readings_in
 from toolmend.text.search import find_whole
-from toolmend.text.words import fold, lowered
+from toolmend.text.words import bare, fold, lowered
 
 if TYPE_CHECKING:
     from toolmend.seen import Seen
@@ -77,6 +77,10 @@ class Sources:
     def dialogue(self) -> str:
         """What the user and the model have said lately, folded."""
         return fold("\n".join(self.latest("user", "assistant")))
+
+    @lazy
+    def bare_dialogue(self) -> str:
+        return bare(self.dialogue)
 
     @lazy
     def language(self) -> Language | None:
@@ -144,9 +148,10 @@ class Sources:
         """The latest texts that the model did not write itself."""
         return self.latest("user", "tool", "system", "context", room=_GIVEN)
 
-    def have_number(self, number: float) -> bool:
-        """Whether it is among `numbers`. Results are looked at first, since prose is slow to read."""
-        return any(number in some for some in self._numbers_by_text("tool", "context", "user", "assistant", "system"))
+    def have_number(self, number: float, *origins: Origin) -> bool:
+        """Whether it is among `numbers`, or those from `origins`. Results come first, since prose is slow to read."""
+        origins = origins or ("tool", "context", "user", "assistant", "system")
+        return any(number in some for some in self._numbers_by_text(*origins))
 
     def numbers_from(self, *origins: Origin) -> set[float]:
         return set().union(*self._numbers_by_text(*origins))

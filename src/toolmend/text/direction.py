@@ -5,7 +5,7 @@ from typing import Literal, cast
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns
 from toolmend.text.negation import is_negated
-from toolmend.text.words import lowered, words_in
+from toolmend.text.words import lowered, surroundings, words_in
 
 Direction = Literal["from", "to", "at"]
 
@@ -40,7 +40,7 @@ def count_of(direction: Direction, text: str) -> int:
 
 def comparison_of(text: str, start: int, end: int) -> Literal["≥", "≤"] | None:
     """Which side of the number at `text[start:end]` is wanted. A negation could turn it either way."""
-    near = lowered(f"{text[max(0, start - _NEAR) : start]}@{text[end : end + _NEAR]}")
+    near = surroundings(text, start, end, _NEAR)
     if is_negated(text, start, end):
         return None
     return "≥" if _ABOVE.search(near) else "≤" if _BELOW.search(near) else None

@@ -72,6 +72,11 @@ def alternatives(spellings: Iterable[str]) -> str:
     return "|".join(branches) or "(?!)"
 
 
+def surroundings(text: str, start: int, end: int, reach: int) -> str:
+    """What is near `text[start:end]`, in lower case, with `@` in its place for a pattern to hold on to."""
+    return lowered(f"{text[max(0, start - reach) : start]}@{text[end : end + reach]}")
+
+
 def lowered(text: str) -> str:
     """Lower case, with full-width letters and digits narrowed. Every character keeps its offset."""
     if not text.isascii():

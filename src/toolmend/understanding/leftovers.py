@@ -9,16 +9,17 @@ from collections.abc import Iterable, Iterator
 
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import ABSENT
-from toolmend.languages import table, words
+from toolmend.languages import words
 from toolmend.routing.actions import ACTIONS, POLITE, UNSPACED_RUN, Action, ToolPurpose
 from toolmend.routing.slots import Slot
 from toolmend.routing.values import Value
 from toolmend.schema.parameters import Parameter, ValueKind
 from toolmend.schema.toolset import Offer
+from toolmend.seen.times.named import PLACE
 from toolmend.text.clauses import Span, sentences
 from toolmend.text.identifiers import THINGS
 from toolmend.text.negation import DENYING, LACKING, LEAVING_OUT, REJECTING
-from toolmend.text.words import NOT_IN_WORD, STOP_WORDS, UNSPACED, any_of, is_unspaced, stems, words_of
+from toolmend.text.words import NOT_IN_WORD, STOP_WORDS, UNSPACED, is_unspaced, stems, words_of
 from toolmend.understanding.draft import Draft, said
 from toolmend.understanding.placing import is_whole_name
 
@@ -31,7 +32,6 @@ _NEGATION = LazyPattern(
     rf"(?:\b[a-z]+(?=n['’]t))?(?:{said('WITH_NEGATION')}|{LEAVING_OUT}|{REJECTING}|{DENYING}|{LACKING})"
 )
 _MINE, _PERSON, _LOGIN = LazyPattern(said("MINE")), LazyPattern(said("PERSON")), LazyPattern(said("LOGIN"))
-_PLACE = LazyPattern(any_of(name for names in table(lambda one: one.times_zones.PLACES) for name in names.split("|")))
 _TOKEN = LazyPattern(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+|[$€£¥￥%+*<>]")
 
 
@@ -113,7 +113,7 @@ def fill_names(draft: Draft) -> None:
     vacant = draft.vacant
     people = [one for one in vacant if one.is_person]
     places, logins = [one for one in vacant if one.is_place], [one for one in vacant if one.is_login]
-    for pattern, slots in ((_PERSON, people), (_PLACE, places), (_LOGIN, logins)):
+    for pattern, slots in ((_PERSON, people), (PLACE, places), (_LOGIN, logins)):
         if len(slots) != 1 or slots[0] not in draft.vacant:
             continue
         spans = Leftovers(draft, slots).spans

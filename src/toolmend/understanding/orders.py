@@ -8,12 +8,10 @@ from toolmend.text.direction import direction_of
 from toolmend.text.words import stems, stems_of
 from toolmend.understanding.draft import Draft, said
 from toolmend.understanding.leftovers import COURTESY, QUESTION_MARK, Leftovers
+from toolmend.understanding.placing import DESCRIBING_BEFORE
 
 _BECOMES = LazyPattern(rf"{said('BECOMES')}\s*\Z")
-_DESCRIBING_BEFORE, _DESCRIBING_AFTER = (
-    LazyPattern(rf"{said('DESCRIBING_BEFORE')}\Z"),
-    LazyPattern(said("DESCRIBING_AFTER")),
-)
+_DESCRIBING_AFTER = LazyPattern(said("DESCRIBING_AFTER"))
 _NEW_THING = LazyPattern(said("NEW_THING"))
 
 
@@ -51,5 +49,5 @@ def _may_describe(draft: Draft, value: Value) -> bool:
         return False
     if draft.purpose.action is Action.CHANGE:
         return not draft.before(_BECOMES, value)
-    is_attribute = draft.before(_DESCRIBING_BEFORE, value) or _DESCRIBING_AFTER.match(draft.lower, value.end)
+    is_attribute = draft.before(DESCRIBING_BEFORE, value) or _DESCRIBING_AFTER.match(draft.lower, value.end)
     return bool(is_attribute) and value.kind == "number"

@@ -41,7 +41,7 @@ _OPERAND_BEFORE, _OPERAND_AFTER = (
 _OWNER = LazyPattern(rf"{NOT_IN_WORD}(?:{said('OWNER')}|({any_of(THINGS)}) ?)\Z")
 _COUNTED = LazyPattern(said("COUNTED"))
 _PREDICATE = LazyPattern(rf"{said('PREDICATE')}\Z")
-_ARTICLE = LazyPattern(rf"{said('DESCRIBING_BEFORE')}\Z")
+DESCRIBING_BEFORE = LazyPattern(rf"{said('DESCRIBING_BEFORE')}\Z")
 _NAME_AFTER = LazyPattern(rf"{said('INSIDE_NAME')}[A-Z](?![\w-]*\d)\w")
 _NAME_BEFORE = LazyPattern(rf"(?<=[^.!?] )[A-Z][A-Za-z]*{said('INSIDE_NAME')}\Z|[a-z]\Z")
 _DIRECTIONS = {"from": Edge.START, "to": Edge.END}
@@ -153,7 +153,7 @@ def _suits_name(draft: Draft, name: Value, slot: Slot, cue: float) -> bool:
     direction, following = direction_of(draft.text, name.start), terms_of(draft.lower[name.end :][:24])[:1]
     is_its_noun = cue > 0 and following == list(slot.parameter.stems[-1:])
     is_placed = direction == "at" or (direction and slot.parameter.role is not Edge.POINT)
-    is_personal = direction in (None, "to") and not draft.before(_ARTICLE, name)
+    is_personal = direction in (None, "to") and not draft.before(DESCRIBING_BEFORE, name)
     return bool(is_its_noun or (slot.is_place and is_placed) or (slot.is_person and is_personal)) and is_whole_name(
         draft, name
     )

@@ -15,11 +15,10 @@ from toolmend.core.values import leaves
 from toolmend.languages import patterns
 from toolmend.schema.parameters import Argument, ValueKind
 from toolmend.seen import Seen
-from toolmend.seen.mentions import ValueMention, fact_of, may_take_back, mentions_in
+from toolmend.seen.mentions import ValueMention, are_alike, fact_of, may_take_back, mentions_in
 from toolmend.seen.sources import LONGEST_VALUE
 from toolmend.seen.unused import Unused
 from toolmend.text.clauses import clause_at
-from toolmend.text.identifiers import shape_of
 from toolmend.text.negation import has_correction
 from toolmend.text.words import bare, fold, lowered, terms_of
 
@@ -109,14 +108,3 @@ def _naming(value: object, mentions: Iterable[ValueMention]) -> list[ValueMentio
         return [one for one in mentions if one.kind == "number" and value in (one.value, round(one.value * 100))]
     text = bare(str(value)[:LONGEST_VALUE].partition(", ")[0])
     return [one for one in mentions if bare(str(one.value)) == text]
-
-
-def are_alike(one: ValueMention, other: ValueMention) -> bool:
-    if one.kind == other.kind == "code":
-        return shape_of(one.text) == shape_of(other.text)
-    if one.kind == other.kind == "number":
-        if one.unit and other.unit:
-            return one.unit.dimension == other.unit.dimension
-        # An account's number is no rival of an amount.
-        return abs(len(str(int(one.value))) - len(str(int(other.value)))) < 3
-    return one.kind == other.kind

@@ -7,7 +7,7 @@ from toolmend.checks.values.placeholder import is_stand_in
 from toolmend.core.finding import Finding
 from toolmend.core.patterns import LazyPattern
 from toolmend.languages import patterns
-from toolmend.schema.parameters import Argument, Parameter, ValueKind
+from toolmend.schema.parameters import VERSIONS, Argument, Parameter, ValueKind
 from toolmend.schema.stamps import looks_temporal
 from toolmend.seen import Seen
 from toolmend.seen.actions import CREATING, does
@@ -15,9 +15,9 @@ from toolmend.seen.mentions import ValueMention, fact_of
 from toolmend.seen.sources import LONGEST_VALUE, Sources
 from toolmend.seen.unused import Unused
 from toolmend.text.direction import ranges_in
-from toolmend.text.identifiers import Vocabulary, shape_of
+from toolmend.text.identifiers import shape_of
 from toolmend.text.search import stands_in
-from toolmend.text.words import bare, fold
+from toolmend.text.words import fold
 
 _TOKEN = LazyPattern(r"[a-z0-9]+")
 _DIGITS = LazyPattern(r"[0-9]+")
@@ -31,7 +31,6 @@ _VERSION = LazyPattern(r"(?:^|[_-])v[0-9]+$")
 _ONLY_COPIED = LazyPattern(r"(?a)[\w.+-]+@[\w-]+\.[\w.-]+|(?!1\d{12}$|\d+000$)\+?(?:[a-z-]{0,6}\d){11,24}[a-z]?")
 """An email address, or a number as long as a telephone's or a parcel's, whatever its parameter is called."""
 _RELATIVE = LazyPattern(patterns(lambda one: one.grammar.RELATIVE))
-_VERSIONS = Vocabulary(lambda one: one.parameters.VERSIONS)
 _SHORTEST_TAIL = 2
 _PHONE_DIGITS, _LONGEST_ACRONYM, _SHORTEST_NUMBER, SHORT_REQUEST = 7, 5, 4, 120
 
@@ -58,7 +57,7 @@ def wrong_identifier(argument: Argument, call: PendingCall, seen: Seen) -> Findi
 
 def may_name_a_thing(parameter: Parameter) -> bool:
     """Whether a code in it may be of something that exists, although its name does not say so: `plan`, `request_id`."""
-    is_new = does(parameter.offer, CREATING) or _VERSIONS.meets(parameter.stems[:1])
+    is_new = does(parameter.offer, CREATING) or VERSIONS.meets(parameter.stems[:1])
     return parameter.kind in (ValueKind.OWN, ValueKind.FACT) and not is_new
 
 
@@ -142,14 +141,15 @@ def _is_stub(text: str, sources: Sources) -> bool:
     """
     if not (parts := _PREFIXED.fullmatch(text)):
         return False
-    real = re.findall(rf"{re.escape(parts[1])}([0-9]+)", sources.text("tool"))
+    if not (real := re.findall(rf"{re.escape(parts[1])}([0-9]+)", sources.text("tool"))):
+        return False
     is_given = re.search(rf"(?<![\w-]){parts[2]}(?![0-9])", f"{sources.text('user')} {sources.text('tool')}", re.ASCII)
-    return bool(real) and (not is_given or min(map(len, real)) > len(parts[2]) + 1)
+    return not is_given or min(map(len, real)) > len(parts[2]) + 1
 
 
 def _is_respelled(text: str, digits: str, sources: Sources) -> bool:
     """Typed in groups, with another country code, in words, or as part of a range."""
-    if len(digits) >= _PHONE_DIGITS and digits[-_PHONE_DIGITS:] in bare(sources.dialogue):
+    if len(digits) >= _PHONE_DIGITS and digits[-_PHONE_DIGITS:] in sources.bare_dialogue:
         return True
     if len(digits) > 15 or not text.endswith(digits):
         return False

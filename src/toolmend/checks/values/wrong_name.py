@@ -60,7 +60,7 @@ def _share_said(text: str, sources: Sources) -> float | None:
     """How much of folded `text` the conversation holds, or None where it may be a translation."""
     if sources.language is not language_of(text):
         return None
-    if bare(text) in bare(sources.dialogue):
+    if bare(text) in sources.bare_dialogue:
         return 1
     # What follows a comma only says which Paris is meant.
     words = [word.text for word in words_in(text.partition(",")[0])][:_SAMPLED_WORDS]

@@ -99,7 +99,7 @@ def _outweighs(rival: ValueMention, argument: Argument, seen: Seen, *, was_known
     if not was_known:
         return is_of_its_kind or not seen.sources.have_new_results
     # A figure that was shown may only say which record is meant.
-    is_new = rival.value not in seen.sources.numbers_from("tool", "assistant")
+    is_new = not seen.sources.have_number(rival.value, "tool", "assistant")
     is_of_its_kind = is_of_its_kind or _is_left_over(argument, seen)
     return is_of_its_kind and is_new and (bool(rival.unit) or rival.value not in DAYS_AND_HOURS)
 

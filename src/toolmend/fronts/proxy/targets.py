@@ -76,8 +76,7 @@ class Target:
         headers = self._passed(request)
         if self._key is not None:
             used = [name for name in CREDENTIAL_HEADERS if headers.popall(name, None)]
-            wire = wire or wire_by_habit([*request.query, *map(str.lower, request.headers)])
-            name = used[0] if used else wire.key_header
+            name = used[0] if used else (wire or _wire_of(request)).key_header
             headers[name] = f"Bearer {self._key}" if name == "authorization" else self._key
         elif self._token:
             for name in CREDENTIAL_HEADERS:
@@ -119,6 +118,10 @@ class Targets:
             return True
         given = [request.headers.get(f"{OWN_HEADERS}token", ""), *credentials_of(request)[:1]]
         return any(_is_token(one, self._token) for one in given)
+
+
+def _wire_of(request: web.BaseRequest) -> Wire:
+    return wire_by_habit([*request.query, *map(str.lower, request.headers)])
 
 
 def _is_token(given: str, token: str) -> bool:

@@ -7,15 +7,14 @@ from typing import Any
 from toolmend.core.errors import DefinitionError
 from toolmend.core.patterns import LazyPattern
 from toolmend.core.values import Path
-from toolmend.schema.parameters import Parameter, context_keys, declared_path, parameter_at, parameters_of
+from toolmend.schema.parameters import VERSIONS, Parameter, context_keys, declared_path, parameter_at, parameters_of
 from toolmend.schema.toolset import Offer, Toolset
 from toolmend.text.identifiers import Vocabulary, is_identifier
 from toolmend.text.pointers import Pointer
 from toolmend.text.words import stems_of, terms_of
 
-_GENERAL = Vocabulary(lambda one: one.references.ANY_THING + one.references.GENERAL_VERBS)
-_BARE = Vocabulary(lambda one: one.references.BARE)
-_VERSIONS = Vocabulary(lambda one: one.parameters.VERSIONS)
+GENERAL = Vocabulary(lambda one: one.references.ANY_THING + one.references.GENERAL_VERBS)
+BARE = Vocabulary(lambda one: one.references.BARE)
 _NAMES = Vocabulary(lambda one: one.references.NAMES)
 _FREE_TEXT = Vocabulary(lambda one: one.references.FREE_TEXT)
 _AREAS = Vocabulary(lambda one: one.references.AREAS)
@@ -51,11 +50,11 @@ class ReferenceParameter:
         self.node, self._source = parameter.item, source.replace("[]", "")
         self._words = words = stems_of(name)
         self._about = f"{parameter.description} {offer.description}"[:1000].lower()
-        self._subjects = {word for word in stems_of(offer.tool.name) if word not in _GENERAL}
+        self._subjects = {word for word in stems_of(offer.tool.name) if word not in GENERAL}
         self.is_id = bool(source) or is_identifier(name)
         self.identifies = self.is_id or is_name(name) or (len(words) == 1 and words[0] in self._subjects)
         self.is_place = _is_place(name)
-        self.is_free_text = not source and (_FREE_TEXT.meets(words[-1:]) or _VERSIONS.meets(words[:1]))
+        self.is_free_text = not source and (_FREE_TEXT.meets(words[-1:]) or VERSIONS.meets(words[:1]))
         self.takes = lru_cache(maxsize=512)(self._takes)
 
     def could_mean(self, pointer: Pointer) -> bool:
@@ -85,8 +84,8 @@ class ReferenceParameter:
             field = "".join(f".{step}" for step in (*parents, key) if step)
             return self._source.endswith(field) and _is_called(tool, self._source.removesuffix(field))
         theirs, ours, list_name = stems_of(key), self._words, stems_of(parents[-1]) if parents else ()
-        owners = [word for word in list_name if word not in _GENERAL] or stems_of(tool)
-        if len(ours) == 1 and ours[0] in _BARE:
+        owners = [word for word in list_name if word not in GENERAL] or stems_of(tool)
+        if len(ours) == 1 and ours[0] in BARE:
             # A bare `id` says nothing of what it is the id of, so the tools' names have to.
             return theirs[-1:] == ours and not self._subjects.isdisjoint(theirs[:-1] or owners)
         if theirs == ours or (not key and bool(list_name) and list_name in (ours, ours[:-1])):

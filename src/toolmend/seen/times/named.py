@@ -25,7 +25,7 @@ _LONGEST_JOINT = len(", and ")
 _FROM = LazyPattern(patterns(lambda one: one.grammar.FROM) + " ?$")
 _TO = LazyPattern(patterns(lambda one: one.grammar.TO) + " ?$")
 _PLACES = {name: zone for names, zone in table(lambda one: one.times_zones.PLACES).items() for name in names.split("|")}
-_PLACE = LazyPattern(any_of(_PLACES))
+PLACE = LazyPattern(any_of(_PLACES))
 _RELATING = LazyPattern(patterns(lambda one: one.times_context.RELATING))
 _OWN_CALENDAR = LazyPattern(patterns(lambda one: one.times_context.OWN_CALENDAR))
 _ONE_DAY = LazyPattern(patterns(lambda one: one.times_context.ONE_DAY))
@@ -144,7 +144,7 @@ class TimesInText(Deriving):
     @lazy
     def zones(self) -> set[ZoneInfo]:
         """Those of the places that it names."""
-        return {ZoneInfo(_PLACES[name]) for name in _PLACE.findall(self.text.lower())}
+        return {ZoneInfo(_PLACES[name]) for name in PLACE.findall(self.text.lower())}
 
     @lazy
     def has_unread(self) -> bool:
@@ -211,6 +211,11 @@ class TimesInText(Deriving):
         before = self.text[max(0, phrase.start - 12) : phrase.start].lower()
         follows_from, follows_to = bool(_FROM.search(before)), bool(_TO.search(before)) and not self._moves_something
         return NamedTime(self.text[phrase.start : phrase.end], phrase, time, follows_from, follows_to)
+
+
+def is_in_a_time(text: str, at: int) -> bool:
+    """As the four of "quarter to four" is."""
+    return any(one.time and one.start <= at < one.end for one in times_in(text).phrases)
 
 
 def times_in(text: str) -> TimesInText:
