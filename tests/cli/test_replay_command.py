@@ -139,6 +139,39 @@ def test_the_page_is_private_and_overwrites_no_log(write):
     assert "is no page" in run("replay", "--html", log, SAMPLE).stderr
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        json.dumps({"count": "5", "password": 'hunter"2\\'}),
+        json.dumps({"count": "5", "password": "hunter ü 密码 🔑"}),
+        json.dumps({"count": "5", "password": "hunter2\n" * 300}),
+        r'{"count": "5", "password": "hunter\/\u003C2"}',
+        json.dumps({"count": "5", "password": ["abcd", "abcd-hunter2"]}),
+        '{"count": 5, "password": "hunter2',
+        '{"password": "hunter2", "password": "hunter3"}',
+    ],
+    ids=["quotes", "not ASCII", "long", "needless escapes", "one in another", "cut off", "unreadable"],
+)
+def test_a_credential_is_hidden_however_it_is_written(write, arguments):
+    log = write("log.jsonl", {"messages": [USER, calling("ship", arguments)], "tools": [SHIP]})
+    shown = run("replay", log, "--json").stdout
+    assert "ship" in shown and "[hidden]" in shown and "hunter" not in shown
+
+
+def test_the_credential_of_another_call_in_the_reply_is_hidden_too(write):
+    reply = calling("ship", {"count": "5"})
+    reply["tool_calls"] += calling("ship", {"count": 2, "password": "hunter2"}, "call_2")["tool_calls"]
+    log = write("log.jsonl", {"messages": ["Ship 5, and 2 with hunter2", reply], "tools": [SHIP]})
+    shown = run("replay", log, "--json").stdout
+    assert "Ship 5, and 2 with [hidden]" in shown and "hunter" not in shown
+
+
+def test_an_unreadable_call_with_no_sign_of_a_credential_is_shown(write):
+    tools = [definition("ship", {"count": "integer"})]
+    log = write("log.jsonl", {"messages": [USER, calling("ship", '{"count": 5, "count": 61}')], "tools": tools})
+    assert r"\"count\": 61" in run("replay", log, "--json").stdout
+
+
 def test_a_finding_opens_to_its_examples_in_chromium(write, tmp_path, page):  # noqa: F811
     words = " ".join(MARKUP) + "\ud83d"
     log = write("log.jsonl", {"messages": [words, calling("ship", {"count": "5"})], "tools": [SHIP]})

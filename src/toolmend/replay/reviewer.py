@@ -25,9 +25,8 @@ from toolmend.review.mender import Mender
 from toolmend.review.opinion import calls_to_show
 from toolmend.review.verdict import verdict_on_reply
 from toolmend.store.outcomes import counts_of, fate_of, findings_of
-from toolmend.store.redaction import label, masked, secrets_in, tool_label
+from toolmend.store.redaction import label, masked, secrets_in, tool_label, unless_secret
 from toolmend.store.summary import Example, Group
-from toolmend.text.quoting import clip
 from toolmend.turn.digits import as_written
 from toolmend.wording.findings import observe
 
@@ -122,7 +121,7 @@ def _count(transcript: Transcript, reply: LoggedReply, review: Review, needs_opi
             sums.groups[Group(kind, code, model, tool_label(call.tool), path, True)] += 1
             if code not in shown and sums.wants_example(code, tool_label(call.tool)):
                 shown.add(code)
-                example = _example(transcript, reply, call, [finding])
+                example = _example(transcript, reply, call, [finding], review)
                 sums.add_example(structs.replace(example, fate=kind, result="") if kind == "observed" else example)
 
 
@@ -136,7 +135,7 @@ def _compare(transcript: Transcript, reply: LoggedReply, before: Review, after: 
         differing = list({key[0]: (had | has)[key] for key in sorted(had.keys() ^ has.keys())}.values())
         call = news.get(place) or olds[place]
         shift = Shift(tool_label(call.tool), fate_of(old), fate_of(new), tuple(one.code for one in differing))
-        example = _example(transcript, reply, call, differing)
+        example = _example(transcript, reply, call, differing, after if new else before)
         results.add_shift(shift, [example if new else structs.replace(example, fate="text", result="")])
 
 
@@ -154,17 +153,20 @@ def _by_place(review: Review) -> dict[tuple[int | None, int], Call]:
     return calls
 
 
-def _example(transcript: Transcript, reply: LoggedReply, call: Call, findings: Sequence[Finding]) -> Example:
+def _example(
+    transcript: Transcript, reply: LoggedReply, call: Call, findings: Sequence[Finding], review: Review
+) -> Example:
     facts = "; ".join(fact_line(fact, ENGLISH) for problem in call.problems for fact in problem.facts)
     mended = f"{call.name} {text_of(call.arguments)}" if call.repairs else ""
+    sent = _as_sent(reply.message, call)
     texts = {
         "words": transcript.before(reply).request,
-        "call": _as_sent(reply.message, call),
+        "call": sent if type(call.arguments) is dict else unless_secret(sent[: _LONGEST * 2], call.tool),
         "evidence": " ".join(_NOT_CHECKED if one.code == "unchecked" else observe(one, ENGLISH) for one in findings),
         "result": call.question or (facts if call.verdict is Verdict.RETRY else mended),
         "answer": _answer(transcript, reply, call),
     }
-    secrets = secrets_in(call)
+    secrets = [secret for one in review.calls + review.withheld for secret in secrets_in(one)]
     return Example(
         ", ".join(one.code for one in findings),
         tool_label(call.tool),
@@ -172,7 +174,7 @@ def _example(transcript: Transcript, reply: LoggedReply, call: Call, findings: S
         shadow=True,
         source=transcript.place,
         model=label(transcript.model),
-        **{part: clip(masked(text[: _LONGEST * 2], secrets), _LONGEST) for part, text in texts.items()},
+        **{part: masked(text, secrets, _LONGEST) for part, text in texts.items()},
     )
 
 

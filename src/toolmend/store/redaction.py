@@ -1,5 +1,6 @@
 """What a record may say. Names come from the tool's definition, never from the model, which can put a value in one."""
 
+import json
 import re
 from functools import lru_cache, reduce
 from itertools import islice
@@ -14,7 +15,7 @@ from toolmend.languages import ENGLISH, patterns
 from toolmend.review.context import without_context
 from toolmend.schema.compiled import compile_schema
 from toolmend.schema.node import ANYTHING, Node
-from toolmend.text.quoting import visible
+from toolmend.text.quoting import clip, visible
 from toolmend.wording.findings import observe
 
 _HIDDEN = "[hidden]"
@@ -27,6 +28,7 @@ _KEY = r"://[^/\s]*@|\b[sprg]k[-_]\w|\bgh[ops]_\w|\beyJ\w{10}"
 _KEY_AND_REST = re.compile(rf"(?:{_KEY})[\w.-]*", re.ASCII)
 # That, or an unbroken run that is too long for a word, as keys are, but also many ids.
 _SECRET_SHAPE = re.compile(_KEY + r"|[A-Za-z0-9+=]{20}|(?=[A-Za-z_-]{0,24}\d)[A-Za-z0-9_-]{24}")
+_ESCAPES = re.compile(r'(?:\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt]))+')
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _visible = lru_cache(1024)(visible)
 
@@ -77,11 +79,30 @@ def secrets_in(call: Call) -> list[str]:
     return [text for text in found if len(text) >= _SHORTEST_SECRET]
 
 
-def masked(text: str, secrets: list[str]) -> str:
-    """For text that is shown in full: without `secrets`, and without what is surely a key."""
-    for secret in secrets:
+def masked(text: str, secrets: list[str], limit: int) -> str:
+    """The start of `text` without `secrets`, and without what is surely a key. A secret may reach past the cut."""
+    text = _without(secrets, text)
+    # JSON has many ways to write one secret, so the escapes are undone where they hide one.
+    plain = _ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), text) if secrets else text
+    if any(secret in plain for secret in secrets):
+        text = _without(secrets, plain)
+    return clip(_KEY_AND_REST.sub(_HIDDEN, text[: limit * 2]), limit)
+
+
+def unless_secret(unread: str, tool: Tool | None) -> str:
+    """For a call whose arguments could not be read, so that its secrets are not known."""
+    return _HIDDEN if _may_hold_secret(unread, root_of(tool)) else unread
+
+
+def _without(secrets: list[str], text: str) -> str:
+    for secret in sorted(secrets, key=len, reverse=True):  # One may be the start of another.
         text = text.replace(secret, _HIDDEN)
-    return _KEY_AND_REST.sub(_HIDDEN, text)
+    return text
+
+
+def _may_hold_secret(text: str, node: Node) -> bool:
+    """Text that failed to parse can hold any of the keys, so one word condemns it."""
+    return any(_is_secret(*pair) for pair in node.properties.items()) or _names_secret(text)
 
 
 def _values_of(finding: Finding, root: Node) -> Json:
@@ -101,10 +122,8 @@ def _leads_to_secret(path: Path, node: Node) -> bool:
 
 def _cleaned(value: Any, node: Node, depth: int) -> Any:
     if isinstance(value, str):
-        # Text that failed to parse can hold any of the keys, so one word condemns it.
         head = value[: _TEXT * 2]
-        holds_secrets = any(_is_secret(*pair) for pair in node.properties.items())
-        return _HIDDEN if holds_secrets or _names_secret(head) or _SECRET_SHAPE.search(head) else value[:_TEXT]
+        return _HIDDEN if _may_hold_secret(head, node) or _SECRET_SHAPE.search(head) else value[:_TEXT]
     if not isinstance(value, (dict, list)):
         return value
     if not depth:
