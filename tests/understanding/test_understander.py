@@ -1,3 +1,6 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 import pytest
 from hypothesis import given, strategies as st
 
@@ -320,3 +323,15 @@ def test_what_only_looks_like_the_value_is_asked_about(text, properties):
 )
 def test_a_second_value_of_the_same_kind_is_not_dropped(text, properties):
     assert not fill(text, properties).complete
+
+
+@pytest.mark.parametrize("text", ["list users with inactive = true", "list users inactive: true"])
+def test_a_flag_is_not_set_by_a_longer_word_that_ends_in_its_name(text):
+    assert fill(text, {"active": "boolean"}).arguments.get("active") is not True
+    assert fill(text.replace("inactive", "active"), {"active": "boolean"}).arguments == {"active": True}
+
+
+def test_a_time_that_the_clocks_skip_is_shown_as_one_that_exists():
+    now = datetime(2026, 3, 1, tzinfo=ZoneInfo("America/New_York"))
+    (time,) = fill("8 March 2026 at 2:30am", {"at": INSTANT}, now=now).entities
+    assert time.value[0]["start"] == "2026-03-08T03:30:00-04:00"

@@ -12,6 +12,7 @@ from toolmend.seen.flags import Flag
 from toolmend.text.clauses import clause_at
 from toolmend.text.direction import direction_of
 from toolmend.text.negation import LACKING, negates
+from toolmend.text.search import find_whole
 from toolmend.text.words import any_of
 from toolmend.understanding.draft import Draft, said
 from toolmend.understanding.leftovers import QUESTION_MARK
@@ -102,7 +103,7 @@ def fill_flags(draft: Draft) -> None:
         if not slot.parameter.node.is_boolean:
             continue
         name = " ".join(slot.parameter.words)
-        start = draft.lower.replace("_", " ").find(name)
+        start = find_whole(name, draft.lower.replace("_", " "))
         if start >= 0 and (stated := _STATED.match(draft.lower, start + len(name))):
             is_on = stated[1] in _ON
             draft.fill(slot, is_on, Value("switch", draft.text[start : stated.end()], start, is_on))

@@ -19,6 +19,7 @@ from toolmend.seen.times.named import Days, NamedTime, times_in
 from toolmend.text.units import UNITS
 from toolmend.understanding.draft import Draft, said
 from toolmend.when.calendar import DAY, ONE_DAY, YEAR, Calendar, Span
+from toolmend.when.mentions import readings_of_span
 from toolmend.when.times import LOOSE, RANGE
 
 _ZONED = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:Z|[+-]\d\d:\d\d)")
@@ -40,7 +41,8 @@ class Present(Struct, frozen=True):
         return self._readings[named]
 
     def as_json(self, named: NamedTime) -> list[dict[str, str | None]]:
-        return [*map(_as_json, self.readings(named))] if self.knows_day or not named.time.depends_on_today else []
+        spans = self.readings(named) if self.knows_day or not named.time.depends_on_today else ()
+        return [reading.as_json() for span in spans for reading in readings_of_span(span)]
 
 
 def fill_times(draft: Draft, present: Present) -> None:
@@ -182,13 +184,6 @@ def _likely(spans: Sequence[Span], today: int, past: int) -> Sequence[Span]:
     return [
         one for one in spans if one.start.toordinal() - today <= ahead and today - one.end.toordinal() < past
     ] or spans
-
-
-def _as_json(span: Span) -> dict[str, str | None]:
-    ends = (span.start, span.end) if span.timed else (span.start.date(), (span.end - ONE_DAY).date())
-    return {
-        side: None if span.open == side else end.isoformat() for side, end in zip(("start", "end"), ends, strict=True)
-    }
 
 
 def _whole_days(span: Span) -> Span:
